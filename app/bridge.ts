@@ -1,0 +1,176 @@
+// The IPC contract. A call is declared here once: its validation, preload method and handler type derive from it.
+import { z } from 'zod';
+import type { Result } from './failure.ts';
+import type { Language } from './messages/index.ts';
+import type { Refusal, RunningItem, SandboxStatus, SessionAccess } from './sandbox.ts';
+import {
+  type CommandResult,
+  type LoggedEvent,
+  type LogPage,
+  MAX_INPUT_LENGTH,
+  MODES,
+  type Session,
+} from './session.ts';
+import { MAX_TERMINAL_WRITE, type TerminalData, type TerminalInfo } from './terminal.ts';
+import { type FolderReport, MAX_MEMBERS, MAX_NAME_LENGTH, type Withheld, type Workspace } from './workspace.ts';
+
+interface Call<Schema extends z.ZodType, Value> {
+  readonly schema: Schema;
+  /** Carries the type alone. */
+  readonly value?: Value;
+}
+
+function takes<Shape extends z.ZodRawShape>(shape: Shape): { gives<Value = void>(): Call<z.ZodObject<Shape>, Value> } {
+  return { gives: () => ({ schema: z.object(shape) }) };
+}
+
+const id = z.string().min(1).max(64);
+const path = z.string().max(32_767);
+const name = z.string().trim().max(MAX_NAME_LENGTH);
+const stopRunning = z.boolean().default(false);
+const cells = z.int().min(1).max(10_000);
+
+const folder = z.object({ path, spelling: path.optional() });
+const member = folder.extend({
+  access: z.enum(['write', 'read']).default('write'),
+  alias: name.nullish(),
+  /** Left out, a member keeps its setting, and a new one gets the default. Main finds the path itself. */
+  gitData: z.object({ writable: z.boolean() }).nullish(),
+});
+/** In a commit, what is left out stays as it is. */
+const draft = {
+  name: name.optional(),
+  members: z.array(member),
+  extraPaths: z.array(folder).optional(),
+  network: z.boolean().optional(),
+};
+
+export const calls = {
+  'workspaces.list': takes({}).gives<Workspace[]>(),
+  'workspaces.create': takes(draft).gives<Workspace>(),
+  'workspaces.commit': takes({ ...draft, id, revision: z.int(), stopRunning }).gives<Workspace>(),
+  'workspaces.remove': takes({ id, stopRunning }).gives(),
+  'workspaces.reorder': takes({ ids: z.array(id) }).gives(),
+  'workspaces.resolveByPath': takes({ path }).gives<Workspace[]>(),
+  /** Takes paths as people paste them: quoted, with `~`, a trailing slash or `file://`. Stores nothing. */
+  'workspaces.inspectFolders': takes({ paths: z.array(path).max(MAX_MEMBERS) }).gives<FolderReport[]>(),
+  /** Looks at the disk now. */
+  'workspaces.withheld': takes({ id }).gives<readonly Withheld[]>(),
+  /** Bytes in the private temp and tool caches. */
+  'workspaces.scratchSize': takes({ id }).gives<number>(),
+  'workspaces.clearScratch': takes({ id, stopRunning }).gives(),
+
+  'sessions.create': takes({ workspaceId: id, cwd: path.optional() }).gives<Session>(),
+  'sessions.list': takes({ workspaceId: id.nullable() }).gives<Session[]>(),
+  'sessions.listAll': takes({}).gives<Session[]>(),
+  'sessions.update': takes({
+    id,
+    title: name.optional(),
+    pinned: z.boolean().optional(),
+    archived: z.boolean().optional(),
+  }).gives(),
+  'sessions.delete': takes({ id, stopRunning }).gives(),
+  'sessions.reattach': takes({ id, workspaceId: id, stopRunning }).gives(),
+  'sessions.setMode': takes({ id, mode: z.enum(MODES), stopRunning }).gives(),
+  'sessions.access': takes({ id }).gives<SessionAccess>(),
+  /** The newest events, or those before `before`. */
+  'sessions.log': takes({
+    id,
+    before: z.int().optional(),
+    limit: z.int().min(1).max(1000).default(100),
+  }).gives<LogPage>(),
+  /** Starts the tool host early, so that the first command does not wait for it. */
+  'sessions.warm': takes({ id }).gives(),
+  /** The composer's `!command`. A command that fails is still `ok`; a sandbox that fails is not. */
+  'sessions.run': takes({ id, command: z.string().min(1).max(MAX_INPUT_LENGTH) }).gives<CommandResult>(),
+
+  'terminals.list': takes({}).gives<TerminalInfo[]>(),
+  /** `cwd` is a current member, or by default the session's directory. */
+  'terminals.open': takes({
+    sessionId: id,
+    cwd: path.optional(),
+    cols: cells.default(80),
+    rows: cells.default(24),
+  }).gives<TerminalInfo>(),
+  /** Starts `terminals.data` for this terminal, beginning with its scrollback. */
+  'terminals.attach': takes({ id }).gives(),
+  /** Says that `length` more code units were drawn. Without it, output pauses. */
+  'terminals.acknowledge': takes({ id, length: z.int().min(0) }).gives(),
+  'terminals.write': takes({ id, data: z.string().max(MAX_TERMINAL_WRITE) }).gives(),
+  'terminals.resize': takes({ id, cols: cells, rows: cells }).gives(),
+  'terminals.close': takes({ id }).gives(),
+
+  'running.list': takes({}).gives<RunningItem[]>(),
+  /** A command's id is its call id. Resolves when its whole process tree has ended. */
+  'running.stop': takes({ id }).gives(),
+
+  'sandbox.status': takes({}).gives<SandboxStatus>(),
+  /** Runs the self-tests again, after the user has applied a remedy. */
+  'sandbox.recheck': takes({}).gives<SandboxStatus>(),
+  'sandbox.acceptGaps': takes({}).gives<SandboxStatus>(),
+
+  /** Empty when the user cancels. */
+  'desktop.pickFolders': takes({ multiple: z.boolean().default(true) }).gives<string[]>(),
+  'desktop.reveal': takes({ path }).gives(),
+  'desktop.openLink': takes({ url: z.url({ protocol: /^https?$/ }) }).gives(),
+  'desktop.copy': takes({ text: z.string() }).gives(),
+  'desktop.readClipboard': takes({}).gives<string>(),
+} as const;
+
+/** What main tells the window. */
+export interface Events {
+  'workspaces.changed': readonly Workspace[];
+  'sessions.changed': { readonly changed: readonly Session[]; readonly deleted: readonly string[] };
+  'sessions.logged': { readonly sessionId: string; readonly event: LoggedEvent };
+  /** More output of a running call. With `replace`, `text` is all there is to show. */
+  'sessions.output': {
+    readonly sessionId: string;
+    readonly callId: string;
+    readonly text: string;
+    readonly replace: boolean;
+  };
+  'terminals.changed': readonly TerminalInfo[];
+  'terminals.data': TerminalData;
+  'terminals.refused': { readonly id: string; readonly refusal: Refusal };
+  'running.changed': readonly RunningItem[];
+  'sandbox.changed': SandboxStatus;
+}
+
+export type Publish = <Name extends keyof Events>(name: Name, payload: Events[Name]) => void;
+
+export type CallName = keyof typeof calls;
+export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['schema']>;
+/** A call's input once it has passed its schema. */
+export type Request<Name extends CallName> = z.output<(typeof calls)[Name]['schema']>;
+export type CallValue<Name extends CallName> =
+  (typeof calls)[Name] extends Call<z.ZodType, infer Value> ? Value : never;
+
+/** The handlers of the calls in one or more groups, such as `'terminals' | 'running'`. */
+export type Handlers<Group extends string = string> = {
+  [Name in CallName & `${Group}.${string}`]: (request: Request<Name>) => CallValue<Name> | Promise<CallValue<Name>>;
+};
+
+export interface Environment {
+  readonly language: Language;
+  readonly platform: string;
+  readonly home: string;
+}
+
+type Method<Name extends CallName> = (
+  ...input: Record<string, never> extends CallInput<Name> ? [CallInput<Name>?] : [CallInput<Name>]
+) => Promise<Result<CallValue<Name>>>;
+
+type GroupOf<Name> = Name extends `${infer Group}.${string}` ? Group : never;
+
+/** `window.banyan`. */
+export type Bridge = {
+  readonly [Group in GroupOf<CallName>]: {
+    readonly [Name in CallName as Name extends `${Group}.${infer Verb}` ? Verb : never]: Method<Name>;
+  };
+} & {
+  readonly environment: Environment;
+  /** Returns a function that unsubscribes. */
+  on<Name extends keyof Events>(name: Name, listener: (payload: Events[Name]) => void): () => void;
+  /** The path of a dropped `File`. Empty if it is not on disk. */
+  pathOf(file: object): string;
+};

@@ -1,0 +1,41 @@
+import type { MessageKey, MessageValues } from './messages/index.ts';
+
+export type FailureCode =
+  /** The input is wrong. Nothing was stopped or changed. */
+  | 'invalid'
+  /** The workspace changed after the draft was begun. */
+  | 'stale'
+  /** Work is live, and the caller has not agreed to stop it. */
+  | 'busy'
+  | 'not-found'
+  /** Something outlived the deadline of a shutdown, so the old set stays. */
+  | 'survivors'
+  /** No backend passed its self-test, or its gaps have not been accepted. */
+  | 'no-sandbox'
+  /** The sandbox or its tool host failed; the command did not. */
+  | 'sandbox-failed'
+  | 'store'
+  /** A bug. */
+  | 'internal';
+
+/** An expected failure. It crosses the bridge as a coded value; anything else that is thrown is a bug. */
+export class Failure extends Error {
+  constructor(
+    readonly code: FailureCode,
+    readonly key: MessageKey,
+    readonly values: MessageValues & { readonly path?: string } = {},
+  ) {
+    super(`${key} ${JSON.stringify(values)}`);
+  }
+}
+
+export interface Failed {
+  readonly ok: false;
+  readonly code: FailureCode;
+  /** The cause and the next step, in the user's language. */
+  readonly message: string;
+  /** The path that the failure is about, if any, so that the editor can put it on its row. */
+  readonly path?: string;
+}
+
+export type Result<T> = { readonly ok: true; readonly value: T } | Failed;

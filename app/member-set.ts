@@ -1,0 +1,75 @@
+import { baseName, deepestAt, pathKey, samePath, segmentsOf } from './paths.ts';
+import type { Member, PinnedPath, Scope } from './workspace.ts';
+
+/** A distinct label for each member, in order: its alias, or as much of the end of its path as tells it apart. */
+export function memberLabels(members: readonly Pick<Member, 'spelling' | 'alias'>[]): string[] {
+  const candidates = members.map(({ spelling, alias }) => {
+    const segments = segmentsOf(spelling);
+    const tails = segments.map((_, index) => segments.slice(-index - 1).join('/'));
+    const names = [...tails, spelling];
+    return alias ? [alias, ...names.map((name) => `${alias} (${name})`)] : names;
+  });
+  let depths = members.map(() => 0);
+  for (;;) {
+    const labels = candidates.map((names, index) => names[depths[index] ?? 0] as string);
+    const uses = Map.groupBy(labels, (label) => label);
+    const next = depths.map((depth, index) => {
+      const clashes = (uses.get(labels[index] as string)?.length ?? 0) > 1;
+      return clashes && depth + 1 < (candidates[index]?.length ?? 0) ? depth + 1 : depth;
+    });
+    if (next.every((depth, index) => depth === depths[index])) return labels;
+    depths = next;
+  }
+}
+
+/** The name that a workspace gets when the user gives none. */
+export function defaultName(members: readonly Pick<Member, 'spelling' | 'alias'>[]): string {
+  const [primary] = members;
+  return primary ? primary.alias || baseName(primary.spelling) : '';
+}
+
+export interface ScopeChange {
+  readonly added: readonly Member[];
+  readonly removed: readonly Member[];
+  /** Members, as they will be, whose access differs. */
+  readonly accessChanged: readonly Member[];
+  /** Members, as they will be, whose outside Git data becomes or stops being writable. */
+  readonly gitDataChanged: readonly Member[];
+  /** Removed members that lie inside a write member, and so remain writable. */
+  readonly stillWritable: readonly { readonly member: Member; readonly inside: Member }[];
+  readonly extraPathsAdded: readonly PinnedPath[];
+  readonly extraPathsRemoved: readonly PinnedPath[];
+  readonly networkChanged: boolean;
+  /** False for a change of order or alias alone, which stops nothing. */
+  readonly changesGrant: boolean;
+}
+
+function without<T extends PinnedPath>(entries: readonly T[], others: readonly PinnedPath[]): T[] {
+  const keys = new Set(others.map(({ path }) => pathKey(path)));
+  return entries.filter(({ path }) => !keys.has(pathKey(path)));
+}
+
+const writableGitData = ({ gitData }: Member): string | undefined => (gitData?.writable ? gitData.path : undefined);
+
+export function compareScopes(before: Scope, after: Scope): ScopeChange {
+  const differingIn = (aspect: (member: Member) => unknown): Member[] =>
+    after.members.filter((member) => {
+      const old = before.members.find(({ path }) => samePath(path, member.path));
+      return old !== undefined && aspect(old) !== aspect(member);
+    });
+  const lists = {
+    added: without(after.members, before.members),
+    removed: without(before.members, after.members),
+    accessChanged: differingIn((member) => member.access),
+    gitDataChanged: differingIn(writableGitData),
+    extraPathsAdded: without(after.extraPaths, before.extraPaths),
+    extraPathsRemoved: without(before.extraPaths, after.extraPaths),
+  };
+  const stillWritable = lists.removed.flatMap((member) => {
+    const inside = deepestAt(after.members, member.path);
+    return inside?.access === 'write' ? [{ member, inside }] : [];
+  });
+  const networkChanged = before.network !== after.network;
+  const changesGrant = networkChanged || Object.values(lists).some((list) => list.length > 0);
+  return { ...lists, stillWritable, networkChanged, changesGrant };
+}

@@ -1,0 +1,100 @@
+import type { Catalogue } from './catalogue.ts';
+
+export const failures = {
+  'failure.schema': ['The request is not valid: {{detail}}', '请求无效：{{detail}}'],
+  'failure.tooLong': ['“{{field}}” is too long. The limit is {{limit}}.', '“{{field}}”过长，上限为 {{limit}}。'],
+  'failure.sender': ['Only Banyan’s own window may make this call.', '只有 Banyan 自己的窗口可以发起此调用。'],
+  'failure.internal': ['Banyan hit an unexpected error: {{detail}}', 'Banyan 遇到意外错误：{{detail}}'],
+  'failure.quitting': ['Banyan is quitting.', 'Banyan 正在退出。'],
+
+  'failure.noMembers': [
+    'A workspace cannot be empty. Add at least one folder.',
+    '工作区不能为空，请至少添加一个文件夹。',
+  ],
+  'failure.tooManyMembers': [
+    'Too many folders: {{given}}. A workspace holds at most {{limit}}.',
+    '文件夹过多（{{given}} 个）。一个工作区最多包含 {{limit}} 个。',
+  ],
+  'failure.tooManyExtraPaths': [
+    'Too many extra writable paths: {{given}}. The limit is {{limit}}.',
+    '额外可写路径过多（{{given}} 个），上限为 {{limit}} 个。',
+  ],
+  'failure.emptyPath': ['The path is empty. Type or choose a folder.', '路径为空，请输入或选择一个文件夹。'],
+  'failure.notAbsolute': [
+    '“{{path}}” is not an absolute path. Give the folder’s full path.',
+    '“{{path}}”不是绝对路径，请输入文件夹的完整路径。',
+  ],
+  'failure.badPath': ['“{{path}}” is not a path on this computer.', '“{{path}}”不是本机上的有效路径。'],
+  'failure.missingFolder': ['{{path}} does not exist. Check the path.', '{{path}} 不存在，请检查路径。'],
+  'failure.notFolder': ['{{path}} is a file, not a folder.', '{{path}} 是文件，不是文件夹。'],
+  'failure.unreadableFolder': [
+    '{{path}} cannot be read ({{detail}}). Check its permissions.',
+    '无法读取 {{path}}（{{detail}}），请检查其权限。',
+  ],
+  'failure.reservedFolder': [
+    '{{path}} belongs to Banyan or to the system, and cannot be added.',
+    '{{path}} 属于 Banyan 或系统，不能添加。',
+  ],
+  'failure.duplicate': [
+    '{{path}} is a duplicate: the same folder is already listed as {{other}}.',
+    '{{path}} 重复：同一文件夹已作为 {{other}} 列出。',
+  ],
+  'failure.stale': [
+    'This workspace was changed after you began editing (revision {{current}}, not {{given}}). Review it and save again.',
+    '此工作区在你开始编辑后已被更改（当前为修订 {{current}}，而非 {{given}}）。请检查后重新保存。',
+  ],
+  'failure.busy_one': [
+    '{{count}} terminal or command is still running, and has to stop first.',
+    '仍有 {{count}} 个终端或命令在运行，需要先停止。',
+  ],
+  'failure.busy_other': [
+    '{{count}} terminals or commands are still running, and have to stop first.',
+    '仍有 {{count}} 个终端或命令在运行，需要先停止。',
+  ],
+  'failure.survivors': [
+    'Nothing was changed, because these did not stop in time: {{names}}. Try again once they have ended.',
+    '以下进程未能及时停止，因此未做任何更改：{{names}}。请在它们结束后重试。',
+  ],
+
+  'failure.noWorkspace': ['This workspace no longer exists.', '此工作区已不存在。'],
+  'failure.noSession': ['This session no longer exists.', '此会话已不存在。'],
+  'failure.noTerminal': ['This terminal has ended. Open a new one.', '此终端已结束，请新建一个终端。'],
+  'failure.notMember': ['{{path}} is not a member of this workspace.', '{{path}} 不是此工作区的成员。'],
+  'failure.unassigned': [
+    'This session has no workspace, so it stays read-only. Move it to a workspace first.',
+    '此会话不属于任何工作区，因此保持只读。请先将它移入一个工作区。',
+  ],
+  'failure.assigned': ['This session already belongs to a workspace.', '此会话已属于一个工作区。'],
+  'failure.nulInCommand': ['A command cannot contain a NUL character.', '命令不能包含 NUL 字符。'],
+
+  'failure.noSandbox': [
+    'Nothing was run, because there is no working sandbox. {{detail}}',
+    '没有可用的沙箱，因此未运行任何内容。{{detail}}',
+  ],
+  'failure.needsConsent': [
+    'Nothing was run. {{detail}} Landlock can be used instead: open Sandbox in the sidebar to read and accept its gaps.',
+    '未运行任何内容。{{detail}}可以改用 Landlock：请在侧边栏打开“沙箱”，阅读并接受它的局限。',
+  ],
+  'failure.sandboxStart': [
+    'The sandbox failed to start, so nothing was run: {{detail}}',
+    '沙箱启动失败，因此未运行任何内容：{{detail}}',
+  ],
+  'failure.hostDied': [
+    'The sandbox’s tool host ended unexpectedly ({{detail}}). The command may have run in part. The next one starts a new host.',
+    '沙箱的工具宿主意外结束（{{detail}}）。命令可能只执行了一部分。下一条命令会启动新的宿主。',
+  ],
+
+  'failure.storeWrite': [
+    'Banyan could not save this, and nothing was changed: {{detail}}',
+    'Banyan 无法保存，未做任何更改：{{detail}}',
+  ],
+  'failure.storeNewer': [
+    '{{path}} was written by a newer Banyan (format {{found}}; this one reads up to {{supported}}). It was left untouched. Update Banyan to open it.',
+    '{{path}} 由更新版本的 Banyan 写入（格式 {{found}}，当前版本最高支持 {{supported}}）。该文件未被改动，请更新 Banyan 后再打开。',
+  ],
+  'failure.storeOpen': [
+    '{{path}} cannot be opened: {{detail}}. It was left untouched.',
+    '无法打开 {{path}}：{{detail}}。该文件未被改动。',
+  ],
+  'failure.cannotStart': ['Banyan cannot start', 'Banyan 无法启动'],
+} as const satisfies Catalogue;

@@ -1,0 +1,33 @@
+import { createInstance } from 'i18next';
+import { failures } from './failures.ts';
+import { sandbox } from './sandbox.ts';
+import { windowMessages } from './window/index.ts';
+
+export const catalogue = { ...failures, ...sandbox, ...windowMessages };
+
+export type Language = 'en' | 'zh-CN';
+type WithoutPlural<Key> = Key extends `${infer Base}_${'one' | 'other'}` ? Base : Key;
+export type MessageKey = WithoutPlural<keyof typeof catalogue>;
+export type MessageValues = Readonly<Record<string, string | number | undefined>>;
+export type Translate = (key: MessageKey, values?: MessageValues) => string;
+
+/** The first of the system's preferred locales that Banyan speaks. */
+export function chooseLanguage(locales: readonly string[]): Language {
+  return /^zh/i.test(locales.find((locale) => /^(en|zh)([-_.]|$)/i.test(locale)) ?? '') ? 'zh-CN' : 'en';
+}
+
+export function createTranslate(language: Language): Translate {
+  const column = language === 'en' ? 0 : 1;
+  const translation = Object.fromEntries(Object.entries(catalogue).map(([key, texts]) => [key, texts[column]]));
+  const i18n = createInstance();
+  void i18n.init({
+    lng: language,
+    resources: { [language]: { translation } },
+    initAsync: false,
+    keySeparator: false,
+    nsSeparator: false,
+    // Messages are only ever shown as text, never as markup.
+    interpolation: { escapeValue: false },
+  });
+  return (key, values) => i18n.t(key, { replace: values, count: values?.count as number | undefined });
+}

@@ -1,0 +1,113 @@
+import type { Catalogue } from './catalogue.ts';
+
+export const sandbox = {
+  'mode.read-only': ['Read-only', '只读'],
+  'mode.workspace-write': ['Workspace write', '工作区可写'],
+  'mode.full-access': ['Full access', '完全访问'],
+
+  'backend.bubblewrap': ['bubblewrap', 'bubblewrap'],
+  'backend.landlock': ['Landlock', 'Landlock'],
+
+  'fault.platform': ['Banyan has no sandbox for this operating system.', 'Banyan 没有适用于此操作系统的沙箱。'],
+  'fault.platform.remedy': ['Run Banyan on Linux.', '请在 Linux 上运行 Banyan。'],
+  'fault.noLauncher': ['Banyan’s launcher does not run: {{detail}}', 'Banyan 的启动器无法运行：{{detail}}'],
+  'fault.noLauncher.remedy': ['Build or install Banyan again.', '请重新构建或安装 Banyan。'],
+  'fault.noBwrap': ['bubblewrap (bwrap) is not installed.', '未安装 bubblewrap（bwrap）。'],
+  'fault.noBwrap.remedy': [
+    'Install the system package, for example with “sudo apt install bubblewrap”, then check again.',
+    '请安装该系统软件包，例如运行“sudo apt install bubblewrap”，然后重新检查。',
+  ],
+  'fault.namespaces': [
+    'This system forbids the user namespaces that bubblewrap needs ({{detail}}).',
+    '此系统禁止 bubblewrap 所需的用户命名空间（{{detail}}）。',
+  ],
+  'fault.namespaces.remedy': [
+    'Allow user namespaces for bwrap (on Ubuntu 24.04, with an AppArmor profile for /usr/bin/bwrap), then check again.',
+    '请为 bwrap 允许用户命名空间（在 Ubuntu 24.04 上，为 /usr/bin/bwrap 添加 AppArmor 配置），然后重新检查。',
+  ],
+  'fault.noLandlock': ['This kernel has no usable Landlock.', '此内核没有可用的 Landlock。'],
+  'fault.noLandlock.remedy': [
+    'Use Linux 5.19 or later with Landlock enabled.',
+    '请使用已启用 Landlock 的 Linux 5.19 或更高版本。',
+  ],
+  'fault.selfTest': ['{{backend}} failed its self-test: {{detail}}.', '{{backend}} 未通过自检：{{detail}}。'],
+  'fault.selfTest.remedy': [
+    'Update or reinstall {{backend}}, then check again.',
+    '请更新或重新安装 {{backend}}，然后重新检查。',
+  ],
+  'selfTest.refusedInside': ['a write inside a member did not arrive', '成员目录内的写入没有生效'],
+  'selfTest.allowedOutside': ['a file outside the members was changed', '成员目录之外的文件被改动'],
+
+  'gap.metadata': [
+    'Permissions, times and attributes of your files outside the workspace can be changed (chmod, touch).',
+    '工作区之外的文件，其权限、时间和属性仍可被更改（chmod、touch）。',
+  ],
+  'gap.truncate': [
+    'Files outside the workspace can be emptied (truncate).',
+    '工作区之外的文件仍可被清空（truncate）。',
+  ],
+  'gap.git-config': [
+    'The agent can change the Git hooks and config of a writable member.',
+    '智能体可以更改可写成员的 Git 钩子和配置。',
+  ],
+  'gap.names-visible': [
+    'The names of hidden files and of outside processes can be listed. Their contents cannot be read.',
+    '隐藏文件和外部进程的名称可被列出，但无法读取其内容。',
+  ],
+  'gap.signals': [
+    'Your other programs can be signalled or killed, and so can the supervisor that ends a command’s processes.',
+    '你的其他程序可被发送信号或终止，负责结束命令进程的监督进程也不例外。',
+  ],
+  'gap.abstract-sockets': [
+    'Abstract Unix sockets, such as the X server’s, can be reached by whatever shares your network.',
+    '共享本机网络的进程可以访问抽象 Unix 套接字（例如 X 服务器的套接字）。',
+  ],
+  'gap.later-sockets': [
+    'A Unix socket that another program opens later, outside /run and /tmp, can be reached.',
+    '其他程序之后在 /run 和 /tmp 之外创建的 Unix 套接字可被访问。',
+  ],
+  'gap.path-sockets': [
+    'Unix sockets such as the desktop bus and Docker’s can be reached, and through them, programs outside the sandbox.',
+    '桌面总线、Docker 等 Unix 套接字可被访问，进而可以触及沙箱之外的程序。',
+  ],
+  'gap.no-loopback': [
+    'The agent has no loopback of its own: its servers work only once the workspace’s network is on.',
+    '智能体没有独立的回环网络：只有开启工作区网络后，它启动的服务器才能使用。',
+  ],
+  'gap.tcp': ['The agent can use TCP even with the network off.', '即使网络已关闭，智能体仍可使用 TCP。'],
+  'gap.udp': ['The agent can use UDP even with the network off.', '即使网络已关闭，智能体仍可使用 UDP。'],
+  'gap.other-protocols': [
+    'Network protocols other than plain TCP and UDP are not blocked.',
+    '普通 TCP 和 UDP 之外的网络协议不会被拦截。',
+  ],
+  'gap.shared-memory': [
+    'Shared memory (/dev/shm) and terminal devices are shared with your other programs.',
+    '共享内存（/dev/shm）和终端设备与你的其他程序共用。',
+  ],
+
+  'withheld.missing': ['Missing', '缺失'],
+  'withheld.moved': ['Now leads somewhere else', '现已指向别处'],
+  'withheld.unreadable': ['Cannot be read', '无法读取'],
+  'withheld.protected': ['Part of Banyan, so never writable', '属于 Banyan 本身，始终不可写'],
+  'withheld.holds-protected': [
+    'Holds Banyan’s own files or credentials, which Landlock cannot exclude',
+    '包含 Banyan 自身的文件或凭据，而 Landlock 无法将其排除',
+  ],
+  'withheld.holds-read-only': [
+    'Holds a read-only member, which Landlock cannot exclude',
+    '包含只读成员，而 Landlock 无法将其排除',
+  ],
+
+  'terminalLine.commit': [
+    'Restarted because the workspace changed. This terminal now has its new folders and settings.',
+    '工作区已更改，终端已重启，现使用新的文件夹和设置。',
+  ],
+  'terminalLine.mode': ['Restarted because the mode changed to “{{mode}}”.', '模式已改为“{{mode}}”，终端已重启。'],
+  'terminalLine.unchanged': ['Restarted with the same folders and mode.', '终端已重启，文件夹和模式保持不变。'],
+  'terminalLine.cwdMissing': [
+    '{{path}} is not available, so this terminal starts in the private temp.',
+    '{{path}} 不可用，此终端改在私有临时目录中启动。',
+  ],
+  'terminalLine.exited': ['The shell ended with code {{code}}.', 'Shell 已结束，退出码 {{code}}。'],
+  'terminalLine.stopped': ['Stopped.', '已停止。'],
+} as const satisfies Catalogue;

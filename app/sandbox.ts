@@ -1,0 +1,78 @@
+import type { Mode } from './session.ts';
+import type { Withheld } from './workspace.ts';
+
+export type BackendName = 'bubblewrap' | 'landlock';
+
+/** `agent` also covers `!` commands. */
+export type Actor = 'person' | 'agent';
+
+/** Something that a backend cannot enforce on this system. Each has the message `gap.<name>`. */
+export type Gap =
+  | 'metadata'
+  | 'truncate'
+  | 'git-config'
+  | 'names-visible'
+  | 'signals'
+  | 'abstract-sockets'
+  | 'later-sockets'
+  | 'path-sockets'
+  | 'no-loopback'
+  | 'tcp'
+  | 'udp'
+  | 'other-protocols'
+  | 'shared-memory';
+
+/** Why a backend is not used. */
+export interface BackendFault {
+  readonly backend: BackendName | null;
+  readonly cause: string;
+  readonly remedy: string;
+}
+
+export type SandboxStatus =
+  | { readonly state: 'checking' }
+  | { readonly state: 'unavailable'; readonly faults: readonly BackendFault[] }
+  | {
+      /** `needs-consent`: it passed its self-test, but runs only once the user has accepted its gaps. */
+      readonly state: 'ready' | 'needs-consent';
+      readonly backend: BackendName;
+      readonly gaps: readonly Gap[];
+      /** Why each better backend was passed over. */
+      readonly faults: readonly BackendFault[];
+    };
+
+/** What one actor of a session can write and reach, read off its grant. */
+export interface ActorAccess {
+  readonly writable: readonly {
+    readonly path: string;
+    readonly kind: 'member' | 'git-data' | 'extra' | 'temp' | 'cache' | 'history';
+  }[];
+  /** Read-only members, and what stays read-only inside writable folders. */
+  readonly readOnly: readonly string[];
+  readonly hidden: readonly string[];
+  readonly withheld: readonly Withheld[];
+  readonly network: 'on' | 'loopback' | 'off';
+}
+
+/** In `full-access` nothing is confined, so there is nothing to list. */
+export type SessionAccess =
+  | { readonly mode: 'full-access' }
+  | ({ readonly mode: Exclude<Mode, 'full-access'> } & Readonly<Record<Actor, ActorAccess>>);
+
+/** A write that the sandbox refused. */
+export interface Refusal {
+  readonly path: string;
+  readonly reason: 'outside' | 'read-only-member' | 'read-only-mode' | 'protected' | 'withheld';
+  /** The folder to add (for `outside`), or the member concerned. */
+  readonly folder: string;
+}
+
+/** A row of the Running list. */
+export interface RunningItem {
+  readonly id: string;
+  readonly kind: 'terminal' | 'command' | 'background';
+  readonly sessionId: string;
+  /** A terminal's directory, or a command's text. */
+  readonly label: string;
+  readonly startedAt: number;
+}

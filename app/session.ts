@@ -1,0 +1,61 @@
+import type { Refusal } from './sandbox.ts';
+
+export const MODES = ['read-only', 'workspace-write', 'full-access'] as const;
+export type Mode = (typeof MODES)[number];
+
+/** In UTF-16 code units, for a command or a message. */
+export const MAX_INPUT_LENGTH = 200_000;
+
+export interface Session {
+  readonly id: string;
+  /** Null once its workspace has been removed. Such a session is read-only until it is reattached. */
+  readonly workspaceId: string | null;
+  readonly cwd: string;
+  readonly createdAt: number;
+  readonly updatedAt: number;
+  readonly mode: Mode;
+  /** Empty until the user names it or its first input does. */
+  readonly title: string;
+  readonly pinned: boolean;
+  readonly archived: boolean;
+}
+
+export interface CommandResult {
+  /**
+   * `exited`: the shell ended by itself. `stopped`: by the user. `interrupted`: by a commit, a change of mode, a quit
+   * or a crash. `failed`: the sandbox or its tool host failed, which says nothing about the command.
+   */
+  readonly outcome: 'exited' | 'stopped' | 'interrupted' | 'failed';
+  /** Null unless the outcome is `exited`. */
+  readonly exitCode: number | null;
+  /** Standard output and error, in order. Past the limit, the middle is left out and a line says how much. */
+  readonly output: string;
+  readonly durationMs: number;
+  /** Writes that the sandbox refused, as far as the output names them. */
+  readonly refusals: readonly Refusal[];
+  /** Whether it left processes behind. They are listed under Running. */
+  readonly background: boolean;
+  /** The cause and the remedy, when the outcome is `failed`. */
+  readonly message?: string;
+}
+
+export type Notice =
+  /** The session's directory is not there, so a command ran in the private temp instead. */
+  | { readonly about: 'cwd-missing'; readonly path: string }
+  /** A member or a protected file changed on disk, so the sandbox was replaced, and these commands ended with it. */
+  | { readonly about: 'background-stopped'; readonly commands: readonly string[] };
+
+export type SessionEvent =
+  | { readonly type: 'command'; readonly callId: string; readonly command: string }
+  | ({ readonly type: 'command-result'; readonly callId: string } & CommandResult)
+  | ({ readonly type: 'notice' } & Notice);
+
+/** `seq` counts from 1 within a session, without gaps. */
+export type LoggedEvent = SessionEvent & { readonly seq: number; readonly at: number };
+
+export interface LogPage {
+  /** Oldest first. There are earlier ones if the first `seq` is above 1. */
+  readonly events: readonly LoggedEvent[];
+  /** By call id, the output so far of calls that are still running. */
+  readonly live: Readonly<Record<string, string>>;
+}

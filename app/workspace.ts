@@ -1,0 +1,74 @@
+export const MAX_MEMBERS = 256;
+export const MAX_EXTRA_PATHS = 64;
+export const MAX_NAME_LENGTH = 200;
+
+export type Access = 'write' | 'read';
+
+/** A directory as it was when it was granted. */
+export interface PinnedPath {
+  /** The native realpath. Grants use this one. */
+  readonly path: string;
+  /** The absolute path as the user gave it, perhaps through a link. The window shows this one. */
+  readonly spelling: string;
+}
+
+/** A repository's data that lies outside the member that needs it. */
+export interface GitData {
+  /** `own`: the member is a linked worktree or a submodule. `enclosing`: a repository that merely holds the member. */
+  readonly kind: 'own' | 'enclosing';
+  readonly path: string;
+  readonly writable: boolean;
+}
+
+export interface Member extends PinnedPath {
+  readonly access: Access;
+  readonly alias?: string;
+  readonly gitData?: GitData;
+}
+
+/** The part of a workspace that grants derive from. */
+export interface Scope {
+  /** Ordered. The first is the primary. */
+  readonly members: readonly Member[];
+  /** Writable, but not members: an SDK or a shared build cache, say. */
+  readonly extraPaths: readonly PinnedPath[];
+  /** Whether the agent and `!` commands reach the network. Terminals always do. */
+  readonly network: boolean;
+}
+
+export interface Workspace extends Scope {
+  readonly id: string;
+  readonly name: string;
+  readonly revision: number;
+  /** The path the workspace was created with. It never changes and grants nothing. */
+  readonly anchor: string;
+  readonly formerDirectories: readonly string[];
+}
+
+/** Why a member is not granted right now. The other members go on working. */
+export type WithheldReason =
+  | 'missing'
+  /** Its path now leads somewhere else. */
+  | 'moved'
+  | 'unreadable'
+  /** It is part of Banyan itself. */
+  | 'protected'
+  /** It holds something that must stay out of reach, and this backend cannot exclude a subtree. */
+  | 'holds-protected'
+  | 'holds-read-only';
+
+export interface Withheld {
+  readonly path: string;
+  readonly reason: WithheldReason;
+}
+
+/** What a typed, dropped or picked path would be as a member. */
+export type FolderReport =
+  | (PinnedPath & {
+      readonly ok: true;
+      /** A home directory or a drive's root, or above a home directory: granting it asks for confirmation. */
+      readonly broad: boolean;
+      /** With `writable` at its default. */
+      readonly gitData?: GitData;
+    })
+  | { readonly ok: false; readonly spelling: string; readonly message: string };

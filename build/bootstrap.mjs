@@ -1,0 +1,14 @@
+// Entry point of every npm script. Plain JavaScript without dependencies, because it runs in a fresh clone and on a
+// Node that is too old for the rest: it finds a Node that runs TypeScript, and hands over to tasks.ts.
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { condaNode } from './conda-forge.mjs';
+
+try {
+  const node = process.features.typescript ? process.execPath : condaNode();
+  const tasks = fileURLToPath(new URL('tasks.ts', import.meta.url));
+  process.exitCode = spawnSync(node, [tasks, ...process.argv.slice(2)], { stdio: 'inherit' }).status ?? 1;
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+}

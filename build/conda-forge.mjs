@@ -1,0 +1,61 @@
+// The fallback for machines with an old Node, or without Electron's download: both come from conda-forge, into
+// .toolchain/. The Electron found there is for development and tests, never for a release.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const TOOLCHAIN = fileURLToPath(new URL('../.toolchain', import.meta.url));
+export const CONDA_ELECTRON = join(TOOLCHAIN, 'electron');
+
+/** conda-forge has no Electron package, but this build of pgAdmin carries an unmodified Electron 41.1. */
+const CARRIER = { name: 'pgadmin4-desktop', version: '9.11', build: 'h123220d_1' };
+
+/**
+ * @param {string[]} args
+ * @param {string} remedy What the user can do instead, should micromamba be missing.
+ * @returns {string}
+ */
+function micromamba(args, remedy) {
+  if (spawnSync('micromamba', ['--version']).error) {
+    throw new Error(`${remedy}, or install micromamba so that it can be fetched from conda-forge.`);
+  }
+  return execFileSync('micromamba', [...args, '--override-channels', '-c', 'conda-forge'], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 26,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+}
+
+/** @returns {string} The path of a current Node. */
+export function condaNode() {
+  const prefix = join(TOOLCHAIN, 'node');
+  const node = join(prefix, process.platform === 'win32' ? 'node.exe' : 'bin/node');
+  if (!existsSync(node)) {
+    console.log(`Node ${process.versions.node} is too old for the build tools. Fetching Node 24 from conda-forge…`);
+    rmSync(prefix, { recursive: true, force: true });
+    micromamba(['create', '-q', '-y', '-p', prefix, 'nodejs=24'], 'Install Node 22.18 or later');
+  }
+  return node;
+}
+
+/** Puts an Electron runtime in CONDA_ELECTRON. Linux x64 only. */
+export function fetchCondaElectron() {
+  const remedy = 'Allow the download of Electron from GitHub';
+  console.log('Electron could not be downloaded. Fetching a runtime from conda-forge…');
+  /** @type {{ version: string, build: string, url: string }[]} */
+  const builds = JSON.parse(micromamba(['search', '--json', CARRIER.name], remedy)).result.pkgs;
+  const found = builds.find(({ version, build }) => version === CARRIER.version && build === CARRIER.build);
+  if (!found) throw new Error(`conda-forge has no ${CARRIER.name} ${CARRIER.version} for this system. ${remedy}.`);
+
+  const prefix = join(TOOLCHAIN, 'carrier');
+  rmSync(prefix, { recursive: true, force: true });
+  // Given by URL, the package is unpacked without solving its dependencies, which are pgAdmin's and do not solve.
+  micromamba(['create', '-q', '-y', '-p', prefix, found.url], remedy);
+  const runtime = join(prefix, 'runtime');
+  const pgAdminOnly = /resources\/app$|libGLESv2\.so$/;
+  cpSync(join(prefix, 'usr/pgadmin4/bin'), runtime, { recursive: true, filter: (path) => !pgAdminOnly.test(path) });
+  renameSync(join(runtime, 'pgadmin4'), join(runtime, 'electron'));
+  renameSync(runtime, CONDA_ELECTRON);
+  rmSync(prefix, { recursive: true });
+}

@@ -1,0 +1,70 @@
+import { ensureDependencies, ensureElectron } from './dependencies.ts';
+import { buildNative } from './native.ts';
+import { ROOT, run, SetupError, tool } from './run.ts';
+import { ensureSystemPackages } from './system-packages.ts';
+
+async function build(): Promise<void> {
+  ensureSystemPackages('build');
+  ensureDependencies();
+  buildNative();
+  // Imported late: it needs the packages that were just installed.
+  await (await import('./bundle.ts')).bundle();
+}
+
+/** Runs Playwright on a display of its own, so that tests neither need one nor take the user's focus. */
+function playwright(project: string, args: string[]): void {
+  const command = [
+    ...tool('@playwright/test', 'playwright'),
+    'test',
+    '-c',
+    'e2e',
+    `--project=${project}`,
+    ...args,
+  ] as const;
+  const env = { BANYAN_TEST_ELECTRON: ensureElectron() };
+  run(process.platform === 'linux' ? ['xvfb-run', '-a', '-s', '-screen 0 1600x1000x24', ...command] : command, env);
+}
+
+const tasks: Record<string, (args: string[]) => Promise<void>> = {
+  build,
+
+  async start(args) {
+    ensureSystemPackages('build', 'run');
+    await build();
+    // Chromium's own sandbox refuses to start as root.
+    const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+    run([ensureElectron(), ROOT, ...flags, ...args]);
+  },
+
+  async check() {
+    ensureSystemPackages('build');
+    ensureDependencies();
+    run([...tool('@biomejs/biome', 'biome'), 'ci', '--error-on-warnings']);
+    run(tool('typescript', 'tsc'));
+    run([...tool('dependency-cruiser', 'depcruise'), 'app', 'main', 'renderer']);
+  },
+
+  /** With arguments, runs only the end-to-end tests that they select. */
+  async test(args) {
+    ensureSystemPackages('build', 'run', 'test');
+    await build();
+    if (args.length === 0) run([...tool('vitest', 'vitest'), 'run', '-c', 'build/vitest.config.ts']);
+    playwright('e2e', args);
+  },
+
+  async bench(args) {
+    ensureSystemPackages('build', 'run', 'test');
+    await build();
+    playwright('bench', args);
+  },
+};
+
+const [name = '', ...args] = process.argv.slice(2);
+try {
+  const task = tasks[name];
+  if (!task) throw new SetupError(`Unknown task "${name}". Tasks: ${Object.keys(tasks).join(', ')}`);
+  await task(args);
+} catch (error) {
+  console.error(error instanceof SetupError ? error.message : error);
+  process.exitCode = 1;
+}

@@ -1,0 +1,6 @@
+import { defineConfig } from 'vitest/config';
+import { ROOT } from './run.ts';
+
+export default defineConfig({
+  test: { root: ROOT, include: ['{app,main,renderer}/**/*.test.ts'], testTimeout: 30_000 },
+});
