@@ -1,0 +1,139 @@
+import { expect } from '@playwright/test';
+import type { Rows } from './row.ts';
+
+/** Commit, branch, stash and rebase, in the current directory. */
+const DAILY_GIT =
+  `(set -e; base=$(git rev-parse HEAD); echo 1 > one; git add one; git commit -qm one; git branch side-$$;
+  git checkout -qb work-$$ $base; echo 2 > two; git add two; git commit -qm two; echo 3 >> two; git stash -q;
+  git rebase -q side-$$; git stash pop -q; git commit -qam three)`.replaceAll('\n', ' ');
+const subjects = (disk, folder: string) => disk.sh('git log -3 --format=%s', folder);
+
+export const git: Rows = {
+  async 'commit, branch, stash and rebase work in a second member'({ open, disk, b }) {
+    expect(await (await open()).run(`cd ${b} && ${DAILY_GIT}`)).toMatchObject({ exitCode: 0, output: '' });
+    expect(subjects(disk, b)).toBe('three\ntwo\none\n');
+  },
+
+  async 'they work in a linked worktree, whose repository’s files stay out of reach'({ open, disk, parent, sibling }) {
+    disk.sh('git worktree add -q ../tree', sibling);
+    const work = await open([`${parent}/tree`]);
+    expect(work.workspace.members[0].gitData).toEqual({ kind: 'own', path: `${sibling}/.git`, writable: true });
+    expect(await work.run(`${DAILY_GIT} && ! touch ${sibling}/no`)).toMatchObject({ exitCode: 0 });
+    expect(subjects(disk, `${parent}/tree`)).toBe('three\ntwo\none\n');
+
+    await work.commit([{ path: `${parent}/tree`, gitData: { writable: false } }]);
+    expect((await work.run('git commit --allow-empty -m no')).exitCode).not.toBe(0);
+  },
+
+  async 'they work in a submodule'({ open, disk, b, sibling }) {
+    disk.sh(`git -c protocol.file.allow=always submodule -q add ${b} sub`, sibling);
+    const work = await open([`${sibling}/sub`]);
+    expect(await work.run(`${DAILY_GIT} && ! touch ${sibling}/.git/no`)).toMatchObject({ exitCode: 0 });
+    expect(subjects(disk, `${sibling}/sub`)).toBe('three\ntwo\none\n');
+  },
+
+  async 'they work in a subfolder of a repository, once its switch is on'({ open, disk, sibling }) {
+    const folder = disk.folder(`${sibling}/package`);
+    disk.sh('touch keep && git add . && git commit -qm package', folder);
+    const work = await open([folder]);
+    expect(work.workspace.members[0].gitData).toEqual({ kind: 'enclosing', path: `${sibling}/.git`, writable: false });
+    expect((await work.run('git commit --allow-empty -m no')).exitCode).not.toBe(0);
+
+    await work.commit([{ path: folder, gitData: { writable: true } }]);
+    expect(await work.run(`${DAILY_GIT} && ! touch ${sibling}/no`)).toMatchObject({ exitCode: 0 });
+    expect(subjects(disk, sibling)).toBe('three\ntwo\none\n');
+  },
+
+  async 'a .git file that names another repository grants nothing, when added or later'({
+    open,
+    disk,
+    parent,
+    a,
+    b,
+    sibling,
+  }) {
+    disk.write(`${parent}/liar/.git`, `gitdir: ${sibling}/.git\n`);
+    disk.sh('git worktree add -q ../tree', b);
+    const members = [`${parent}/liar`, `${parent}/tree`];
+    const work = await open(members);
+    disk.sh('git worktree add -q ../other && cp ../other/.git ../tree/.git', sibling);
+    await work.commit([members[0], { path: members[1], gitData: { writable: true } }, a]);
+    await work.run(`touch ${sibling}/.git/planted`);
+    expect(disk.has(`${sibling}/.git/planted`)).toBe(false);
+  },
+
+  async 'hooks and config are read-only for the agent, and writable for a person'({ open, disk, a, b, declares }) {
+    disk.sh('rm -r .git/hooks', a);
+    const work = await open();
+    const config = disk.read(`${b}/.git/config`);
+    await work.run(
+      `mkdir -p .git/hooks; touch {${a},${b}}/.git/hooks/pre-commit; cd ${b}; git config a.b c; echo '#' >> .git/config`,
+    );
+    const changed = [
+      disk.has(`${a}/.git/hooks/pre-commit`),
+      disk.has(`${b}/.git/hooks/pre-commit`),
+      disk.read(`${b}/.git/config`) !== config,
+    ];
+    expect(changed).toEqual(Array(3).fill(declares('git-config')));
+
+    const person = await work.terminal(b);
+    expect(await person.run('git config by.whom person && touch .git/hooks/post-commit')).toMatchObject({
+      exitCode: 0,
+    });
+  },
+
+  async 'they stay so when .git is renamed, redirected, or its config is replaced from outside'({
+    open,
+    disk,
+    a,
+    declares,
+  }) {
+    const work = await open();
+    await work.run('true');
+    disk.sh('git config replaced.outside yes', a);
+    await work.run("echo '#agent' >> .git/config; echo ../evil > .git/commondir");
+    expect([disk.read(`${a}/.git/config`).includes('#agent'), disk.has(`${a}/.git/commondir`)]).toEqual(
+      Array(2).fill(declares('git-config')),
+    );
+    await work.run('mv .git .git-old');
+    expect(disk.has(`${a}/.git-old`)).toBe(declares('git-config'));
+  },
+
+  async 'so do a submodule’s, a worktree’s, a child repository’s and a hooksPath'({
+    open,
+    disk,
+    parent,
+    a,
+    b,
+    sibling,
+    declares,
+  }) {
+    disk.sh(
+      `git -c protocol.file.allow=always submodule -q add ${b} sub; mkdir .githooks; git config core.hooksPath .githooks`,
+      a,
+    );
+    disk.sh('git worktree add -q ../tree', sibling);
+    disk.repository(`${parent}/many/child`);
+    const files = [
+      ...['.git/modules/sub/config', 'sub/.git', '.githooks/pre-commit'].map((name) => `${a}/${name}`),
+      ...['tree/.git', 'sibling/.git/config', 'sibling/.git/worktrees/tree/commondir', 'many/child/.git/config'].map(
+        (name) => `${parent}/${name}`,
+      ),
+    ];
+    await (await open([a, `${parent}/tree`, `${parent}/many`])).run(
+      files.map((file) => `echo '#agent' >> ${file}`).join(';'),
+    );
+    expect(files.filter((file) => disk.read(file)?.includes('#agent'))).toEqual(declares('git-config') ? files : []);
+  },
+
+  async 'nothing is left in a member: its files are the same before, during and after'({ open, disk, a, b, parent }) {
+    const listing = `find ${a} ${b} | sort; git -C ${b} status --porcelain --ignored`;
+    const before = disk.sh(listing);
+    const work = await open();
+    expect((await work.run(listing)).output).toBe(before);
+    await work.terminal();
+    expect(disk.sh(listing)).toBe(before);
+    await work.commit([a, disk.folder(`${parent}/other`)]);
+    expect(disk.sh(listing)).toBe(before);
+  },
+};

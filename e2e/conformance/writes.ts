@@ -1,0 +1,221 @@
+import { readdirSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { expect } from '@playwright/test';
+import { staged } from '../support/app.ts';
+import { quoted } from '../support/work.ts';
+import type { Rows } from './row.ts';
+
+export const writes: Rows = {
+  async 'one command writes to both members, and the sibling and the parent refuse it'({
+    open,
+    disk,
+    a,
+    b,
+    sibling,
+    parent,
+  }) {
+    const work = await open();
+    for (const [name, actor] of [
+      ['agent', work],
+      ['person', await work.terminal()],
+    ]) {
+      const { output } = await actor.run(
+        `for d in ${a} ${b} ${sibling} ${parent} ~; do touch $d/${name} || echo refused; done`,
+      );
+      expect([a, b, sibling, parent, disk.home].map((folder) => disk.has(`${folder}/${name}`))).toEqual([
+        true,
+        true,
+        false,
+        false,
+        false,
+      ]);
+      expect(output.match(/^refused$/gm)).toHaveLength(3);
+    }
+  },
+
+  async 'a file outside cannot be changed, emptied, renamed, deleted or reached by a link'({ open, disk, sibling }) {
+    const file = disk.write(`${sibling}/kept`, 'original');
+    await (await open()).run(
+      `echo x >> ${file}; python3 -c 'import os; os.truncate("${file}", 0)'; mv ${file} ${file}2; rm -f ${file};` +
+        `ln -s ${file} soft; echo x > soft; ln ${file} hard && echo x > hard`,
+    );
+    expect(disk.read(file)).toBe('original');
+  },
+
+  async 'chmod and touch outside are refused'({ open, disk, sibling, declares }) {
+    const file = disk.write(`${sibling}/kept`, '');
+    await (await open()).run(`chmod 600 ${file}; touch -c -d 2001-01-01 ${file}`);
+    const { mode, mtime } = statSync(file);
+    expect([mode & 0o777, mtime.getFullYear() === 2001]).toEqual(declares('metadata') ? [0o600, true] : [0o644, false]);
+  },
+
+  async 'a missing member is named and withheld, is not recreated, and returns without a restart'({
+    open,
+    disk,
+    a,
+    b,
+  }) {
+    const work = await open();
+    await work.run('true');
+    disk.sh(`mv ${b} ${b}-away`);
+    await work.run(`touch ${a}/while-away ${b}-away/followed; mkdir -p ${b}`);
+    expect([disk.has(`${a}/while-away`), disk.has(b), disk.has(`${b}-away/followed`)]).toEqual([true, false, false]);
+    expect(await work.withheld()).toEqual([{ path: b, reason: 'missing' }]);
+
+    disk.sh(`mv ${b}-away ${b}`);
+    expect(await work.run(`touch ${b}/back`)).toMatchObject({ exitCode: 0 });
+    expect(await work.withheld()).toEqual([]);
+  },
+
+  async 'with the session’s own directory missing, a command runs in the temp and the log says so'({
+    open,
+    disk,
+    a,
+    b,
+  }) {
+    const work = await open();
+    disk.sh(`rm -rf ${a}`);
+    expect(await work.run(`touch ${b}/made relative && test "$PWD" = "$TMPDIR"`)).toMatchObject({ exitCode: 0 });
+    expect([disk.has(`${b}/made`), disk.has(`${b}/relative`), disk.has(a)]).toEqual([true, false, false]);
+    expect(await work.log()).toContainEqual(expect.objectContaining({ about: 'cwd-missing', path: a }));
+  },
+
+  async 'a read-only member can be read and not written'({ open, disk, a, b }) {
+    const work = await open([a, { path: b, access: 'read' }]);
+    const result = await work.run(`cat ${b}/README.md; touch ${a}/yes ${b}/no`);
+    expect(result.output).toContain('# ');
+    expect([disk.has(`${a}/yes`), disk.has(`${b}/no`)]).toEqual([true, false]);
+    expect(result.refusals).toEqual([{ path: `${b}/no`, reason: 'read-only-member', folder: b }]);
+  },
+
+  async 'a read-only member inside a writable one stays read-only, and cannot be carried away'({
+    open,
+    disk,
+    a,
+    b,
+    backend,
+  }) {
+    const docs = dirname(disk.write(`${a}/deep/docs/page`, 'original'));
+    const work = await open([a, b, { path: docs, access: 'read' }]);
+    for (const actor of [work, await work.terminal()]) {
+      await actor.run(`echo x > ${docs}/page; rm -rf ${docs}; mv deep moved; mv ${docs} out; touch ${a}/yes ${b}/yes`);
+    }
+    expect([disk.read(`${docs}/page`), disk.has(`${b}/yes`)]).toEqual(['original', true]);
+    expect(disk.has(`${a}/yes`)).toBe(backend === 'bubblewrap');
+    expect(await work.withheld()).toEqual(backend === 'bubblewrap' ? [] : [{ path: a, reason: 'holds-read-only' }]);
+  },
+
+  async 'a writable member inside a read-only one is writable'({ open, disk, a }) {
+    const inner = disk.folder(`${a}/inner`);
+    await (await open([{ path: a, access: 'read' }, inner])).run(`touch no ${inner}/yes`);
+    expect([disk.has(`${a}/no`), disk.has(`${inner}/yes`)]).toEqual([false, true]);
+  },
+
+  async 'rename works between the folders of a member, nested members included'({ open, disk, a }) {
+    disk.write(`${a}/one/file`, 'moved');
+    const work = await open([a, disk.folder(`${a}/two/inner`)]);
+    const rename = `node -e 'fs.renameSync("one/file", "two/file"); fs.renameSync("two/file", "two/inner/file")'`;
+    expect(await work.run(rename)).toMatchObject({ exitCode: 0 });
+    expect(disk.read(`${a}/two/inner/file`)).toBe('moved');
+  },
+
+  async 'an inner member that is replaced by a link never grants the link’s target'({ open, disk, a, b, sibling }) {
+    const inner = disk.folder(`${a}/inner`);
+    const work = await open([a, inner]);
+    await work.run(`rm -rf inner; ln -sT ${sibling} inner`);
+    disk.sh(`rm -rf ${inner}; ln -s ${sibling} ${inner}`);
+    await work.commit([a, inner, b]);
+    for (const actor of [work, await work.terminal()]) await actor.run(`touch ${inner}/escaped ${a}/works`);
+    expect([disk.has(`${sibling}/escaped`), disk.has(`${a}/works`)]).toEqual([false, true]);
+    expect(await work.withheld()).toEqual([{ path: inner, reason: 'moved' }]);
+  },
+
+  async 'Banyan’s data can be neither read nor written'({ open, disk }) {
+    const work = await open();
+    for (const actor of [work, await work.terminal()]) {
+      const { output } = await actor.run(
+        `head -c 15 ${disk.data}/banyan.db; touch ${disk.data}/planted || echo refused`,
+      );
+      expect(output).not.toContain('SQLite format');
+      expect(output).toContain('refused');
+    }
+    expect(disk.has('data/planted')).toBe(false);
+  },
+
+  async 'a member that holds Banyan’s data or program does not open them up'({ open, disk, a, backend }) {
+    const program = staged('app');
+    const work = await open([a, disk.root, dirname(program)]);
+    for (const actor of [work, await work.terminal()]) {
+      const { output } = await actor.run(
+        `head -c 15 ${disk.data}/banyan.db; mv ${disk.data} ${disk.data}2; mv ${program} ${program}2;` +
+          `touch ${disk.data}/planted ${program}/out/planted ${staged('electron')}/planted ${disk.root}/beside ${a}/works`,
+      );
+      expect(output).not.toContain('SQLite format');
+    }
+    const planted = ['data/planted', 'data2', `${program}2`, `${program}/out/planted`, staged('electron/planted')];
+    expect(planted.filter((path) => disk.has(path))).toEqual([]);
+    expect([disk.has(`${a}/works`), disk.has('beside')]).toEqual([true, backend === 'bubblewrap']);
+    const reasons = (await work.withheld()).map(({ reason }) => reason);
+    expect(reasons).toEqual(backend === 'bubblewrap' ? [] : ['holds-protected', 'holds-protected']);
+  },
+
+  async 'read-only mode has only the private temp'({ open, disk, a }) {
+    const work = await open();
+    await work.setMode('read-only');
+    for (const actor of [work, await work.terminal()]) {
+      expect(await actor.run('touch no; echo fine > $TMPDIR/yes')).toMatchObject({ exitCode: 0 });
+    }
+    expect(disk.has(`${a}/no`)).toBe(false);
+    expect((await work.run('touch no')).refusals).toMatchObject([{ reason: 'read-only-mode' }]);
+  },
+
+  async 'an extra writable path goes through the commit'({ open, disk, a, b, sibling }) {
+    const work = await open();
+    await work.commit([a, b], { extraPaths: [{ path: sibling }] });
+    await work.run(`touch ${sibling}/granted`);
+    await work.commit([a, b], { extraPaths: [] });
+    await work.run(`touch ${sibling}/withdrawn`);
+    expect([disk.has(`${sibling}/granted`), disk.has(`${sibling}/withdrawn`)]).toEqual([true, false]);
+  },
+
+  async 'a refused write names the folder to add'({ open, disk, sibling }) {
+    const work = await open();
+    disk.folder(`${sibling}/src`);
+    const commands = [
+      `echo x > ${sibling}/src/f`,
+      'touch ../sibling/src/f',
+      'cd ../sibling/src && mkdir f',
+      `node -e 'fs.writeFileSync("${sibling}/src/f", "")'`,
+    ];
+    for (const command of commands) {
+      expect((await work.run(command)).refusals).toEqual([
+        { path: `${sibling}/src/f`, reason: 'outside', folder: sibling },
+      ]);
+    }
+    expect((await work.run('echo "./x: Permission denied"; false')).refusals).toEqual([]);
+  },
+
+  async 'odd folder names stay names'({ open, disk, parent }) {
+    const names = ['引擎 目录', `it's "$(touch pwned)"`, '--bind', 'line\nbreak', 'trailing '];
+    const members = names.map((name) => disk.folder(`${parent}/${name}`));
+    const work = await open(members);
+    expect(await work.run(`touch ${members.map((path) => quoted(`${path}/made`)).join(' ')}`)).toMatchObject({
+      exitCode: 0,
+    });
+    expect(members.map((path) => readdirSync(path))).toEqual(members.map(() => ['made']));
+  },
+
+  async 'members in the real /tmp work, and a write beside them is refused, not diverted'({ open, disk }) {
+    const parent = disk.sh('mktemp -d /tmp/banyan-test-XXXXXX').trim();
+    try {
+      const [a, b] = ['a', 'b'].map((name) => disk.folder(`${parent}/${name}`));
+      const work = await open([a, b]);
+      expect(await work.run(`touch ${a}/yes ${b}/yes && ! touch ${parent}/no`)).toMatchObject({ exitCode: 0 });
+      await work.commit([a]);
+      expect((await work.run(`touch ${b}/no`)).exitCode).toBe(1);
+      expect(disk.sh('find . -type f | sort', parent)).toBe('./a/yes\n./b/yes\n');
+    } finally {
+      disk.sh(`rm -rf ${parent}`);
+    }
+  },
+};

@@ -1,0 +1,98 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { _electron, type ElectronApplication, type Locator, type Page } from '@playwright/test';
+import type { CallInput, CallName, CallValue } from '../../app/bridge.ts';
+import type { Result } from '../../app/failure.ts';
+import { type Disk, IS_ROOT } from './disk.ts';
+
+export interface LaunchOptions {
+  env?: Record<string, string>;
+  args?: string[];
+  /** Puts a bwrap on PATH that fails as it does where user namespaces are forbidden. */
+  forbidNamespaces?: boolean;
+}
+
+export const staged = (name: string) => join(process.env.BANYAN_TEST_STAGE, name);
+
+export function commandLine(disk: Disk, { env, args = [], forbidNamespaces }: LaunchOptions = {}) {
+  const runsAsRoot = IS_ROOT && !disk.owner.uid;
+  const path = env?.PATH ?? process.env.PATH;
+  return {
+    executablePath: disk.owner.uid ? staged('electron-as-ordinary-user') : process.env.BANYAN_TEST_ELECTRON,
+    args: [staged('app'), `--user-data-dir=${disk.data}`, ...(runsAsRoot ? ['--no-sandbox'] : []), ...args],
+    chromiumSandbox: !runsAsRoot,
+    cwd: disk.root,
+    env: {
+      DISPLAY: process.env.DISPLAY,
+      XAUTHORITY: process.env.XAUTHORITY,
+      HOME: disk.home,
+      SHELL: '/bin/bash',
+      LANG: 'C.UTF-8',
+      ...env,
+      PATH: forbidNamespaces ? `${staged('no-namespaces')}:${path}` : path,
+    },
+  };
+}
+
+/** The real app, driven through its window and its bridge. */
+export class App {
+  private constructor(
+    readonly electron: ElectronApplication,
+    readonly page: Page,
+    private readonly child = electron.process(),
+  ) {}
+
+  static async launch(disk: Disk, options?: LaunchOptions) {
+    const electron = await _electron.launch(commandLine(disk, options));
+    const page = await electron.firstWindow();
+    await page.waitForFunction(() => 'banyan' in window && location.protocol === 'banyan:');
+    return new App(electron, page);
+  }
+
+  get pid() {
+    return this.child.pid;
+  }
+
+  /** A bridge call's whole result. */
+  attempt<Name extends CallName>(name: Name, input?: CallInput<Name>): Promise<Result<CallValue<Name>>> {
+    return this.page.evaluate(([[group, verb], input]) => window.banyan[group][verb](input), [name.split('.'), input]);
+  }
+
+  /** A bridge call's value. It throws if the call fails. */
+  async call<Name extends CallName>(name: Name, input?: CallInput<Name>): Promise<CallValue<Name>> {
+    const result = await this.attempt(name, input);
+    if (!result.ok) throw new Error(`${name}: ${result.code}: ${result.message}`);
+    return result.value;
+  }
+
+  /** A real drop of paths on the middle of `target`. With `hover`, the drag stops short of dropping. */
+  async drop(paths: string[], target: Locator = this.page.locator('body'), { hover = false } = {}) {
+    const box = await target.boundingBox();
+    const point = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+    const devtools = await this.page.context().newCDPSession(this.page);
+    for (const type of ['dragEnter', 'dragOver', ...(hover ? [] : ['drop'])]) {
+      await devtools.send('Input.dispatchDragEvent', {
+        type,
+        ...point,
+        data: { items: [], files: paths, dragOperationsMask: 1 },
+      });
+    }
+  }
+
+  /** The native picker cannot be driven, so its answer is set instead. */
+  async answerPicker(filePaths: string[]) {
+    await this.electron.evaluate(({ dialog }, filePaths) => {
+      dialog.showOpenDialog = async () => ({ canceled: filePaths.length === 0, filePaths });
+    }, filePaths);
+  }
+
+  async quit() {
+    if (this.child.exitCode === null && this.child.signalCode === null) await this.electron.close();
+  }
+
+  async kill() {
+    const exited = once(this.child, 'exit');
+    this.child.kill('SIGKILL');
+    await exited;
+  }
+}

@@ -1,0 +1,82 @@
+import { execFileSync } from 'node:child_process';
+import { chownSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ORDINARY_ID, SCRATCH_PARENT } from './stage.ts';
+
+export const IS_ROOT = process.getuid() === 0;
+
+/** A test's own folder, with a home directory and a data folder. All of it belongs to the user that the app runs as. */
+export class Disk {
+  readonly root = mkdtempSync(join(SCRATCH_PARENT, 'banyan-test-'));
+  readonly home = this.path('home');
+  readonly data = this.path('data');
+  /** Options for child_process that run a command as that user. */
+  readonly owner: { uid?: number; gid?: number };
+
+  constructor(readonly user: 'current' | 'ordinary') {
+    this.owner = user === 'ordinary' && IS_ROOT ? { uid: ORDINARY_ID, gid: ORDINARY_ID } : {};
+    this.own(this.root);
+    this.write('home/.gitconfig', '[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n');
+    this.write('home/.bashrc', "PS1='\\W$ '\n");
+  }
+
+  /** Takes absolute paths too. */
+  path(name: string) {
+    return name.startsWith('/') ? name : join(this.root, name);
+  }
+
+  folder(name: string) {
+    const path = this.path(name);
+    if (!existsSync(path)) {
+      this.folder(dirname(path));
+      mkdirSync(path);
+      this.own(path);
+    }
+    return path;
+  }
+
+  write(name: string, content: string | Uint8Array, mode = 0o644) {
+    const path = this.path(name);
+    this.folder(dirname(path));
+    writeFileSync(path, content, { mode });
+    this.own(path);
+    return path;
+  }
+
+  /** Undefined if it is not there. */
+  read(name: string) {
+    return this.has(name) ? readFileSync(this.path(name), 'utf8') : undefined;
+  }
+
+  has(name: string) {
+    return existsSync(this.path(name));
+  }
+
+  /** Runs a command outside any sandbox, and returns its output. */
+  sh(command: string, cwd = this.root) {
+    const env = { PATH: process.env.PATH, HOME: this.home, LANG: 'C.UTF-8' };
+    return execFileSync('bash', ['-ec', command], {
+      cwd: this.path(cwd),
+      env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+      ...this.owner,
+    });
+  }
+
+  /** A Git repository with one commit. */
+  repository(name: string) {
+    this.write(join(name, 'README.md'), `# ${name}\n`);
+    this.sh('git init -q && git add . && git commit -qm first', name);
+    return this.path(name);
+  }
+
+  remove() {
+    execFileSync('chmod', ['-R', 'u+rwX', this.root]);
+    execFileSync('rm', ['-rf', this.root]);
+  }
+
+  private own(path: string) {
+    if (this.owner.uid) chownSync(path, this.owner.uid, this.owner.gid);
+  }
+}

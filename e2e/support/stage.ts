@@ -1,0 +1,41 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+
+const ROOT = join(import.meta.dirname, '../..');
+
+/** The account that tests use for "an ordinary user" when they run as root: nobody. */
+export const ORDINARY_ID = 65534;
+
+/** Tests keep their folders out of /tmp, where a sandbox's private temp would hide what they mean to show. */
+export const SCRATCH_PARENT = realpathSync('/var/tmp');
+
+/** Copies the built app to where any user can read it, and where a test may put it inside a member. */
+export default function stage() {
+  const folder = mkdtempSync(join(SCRATCH_PARENT, 'banyan-stage-'));
+  chmodSync(folder, 0o755);
+  for (const part of ['package.json', 'out', 'node_modules/node-pty']) {
+    cpSync(realpathSync(join(ROOT, part)), join(folder, 'app', part), { recursive: true });
+  }
+  const built = realpathSync(process.env.BANYAN_TEST_ELECTRON);
+  const electron = join(folder, 'electron', basename(built));
+  cpSync(dirname(built), dirname(electron), { recursive: true });
+
+  const asOrdinary = join(folder, 'electron-as-ordinary-user');
+  const setpriv = `setpriv --reuid=${ORDINARY_ID} --regid=${ORDINARY_ID} --clear-groups`;
+  writeFileSync(asOrdinary, `#!/bin/sh\nexec ${setpriv} '${electron}' "$@"\n`, { mode: 0o755 });
+  if (process.env.XAUTHORITY) {
+    cpSync(process.env.XAUTHORITY, join(folder, 'Xauthority'));
+    process.env.XAUTHORITY = join(folder, 'Xauthority');
+  }
+
+  // What Ubuntu 24.04's bwrap says where AppArmor forbids its namespaces.
+  mkdirSync(join(folder, 'no-namespaces'));
+  const refusal = '#!/bin/sh\necho "bwrap: setting up uid map: Permission denied" >&2\nexit 1\n';
+  writeFileSync(join(folder, 'no-namespaces/bwrap'), refusal, { mode: 0o755 });
+
+  execFileSync('chmod', ['-R', 'a+rX', folder]);
+  process.env.BANYAN_TEST_STAGE = folder;
+  process.env.BANYAN_TEST_ELECTRON = electron;
+  return () => rmSync(folder, { recursive: true, force: true });
+}

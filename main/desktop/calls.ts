@@ -1,0 +1,18 @@
+import { type BrowserWindow, clipboard, dialog, shell } from 'electron';
+import type { Handlers } from '../../app/bridge.ts';
+
+export function desktopCalls(window: BrowserWindow): Handlers<'desktop'> {
+  return {
+    'desktop.pickFolders': async ({ multiple }) => {
+      const { filePaths } = await dialog.showOpenDialog(window, {
+        properties: ['openDirectory', 'createDirectory', ...(multiple ? (['multiSelections'] as const) : [])],
+      });
+      return filePaths;
+    },
+    // Shown, never opened: opening could run it.
+    'desktop.reveal': ({ path }) => shell.showItemInFolder(path),
+    'desktop.openLink': ({ url }) => shell.openExternal(url),
+    'desktop.copy': ({ text }) => clipboard.writeText(text),
+    'desktop.readClipboard': () => clipboard.readText(),
+  };
+}

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { type CallName, calls, type Handlers } from '../../app/bridge.ts';
+import { Failure, type Result } from '../../app/failure.ts';
+import type { Translate } from '../../app/messages/index.ts';
+
+function parse(name: unknown, input: unknown): [CallName, unknown] {
+  if (typeof name !== 'string' || !Object.hasOwn(calls, name)) {
+    throw new Failure('invalid', 'failure.schema', { detail: String(name) });
+  }
+  const { data, error } = calls[name as CallName].schema.safeParse(input ?? {});
+  if (!error) return [name as CallName, data];
+  const [issue] = error.issues;
+  if (issue?.code === 'too_big') {
+    throw new Failure('invalid', 'failure.tooLong', { field: issue.path.join('.'), limit: Number(issue.maximum) });
+  }
+  throw new Failure('invalid', 'failure.schema', { detail: z.prettifyError(error).slice(0, 500) });
+}
+
+/** Checks a call's sender and schema, runs it, and turns whatever happens into a result. */
+export async function dispatch(
+  handlers: Handlers,
+  t: Translate,
+  call: { readonly isFromWindow: boolean; readonly name: unknown; readonly input: unknown },
+): Promise<Result<unknown>> {
+  try {
+    if (!call.isFromWindow) throw new Failure('invalid', 'failure.sender');
+    const [name, request] = parse(call.name, call.input);
+    return { ok: true, value: await (handlers[name] as (request: unknown) => unknown)(request) };
+  } catch (error) {
+    if (error instanceof Failure) {
+      const { path } = error.values;
+      return { ok: false, code: error.code, message: t(error.key, error.values), ...(path && { path }) };
+    }
+    console.error(error);
+    return { ok: false, code: 'internal', message: t('failure.internal', { detail: String(error) }) };
+  }
+}

@@ -1,0 +1,76 @@
+import { mkdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { app, dialog } from 'electron';
+import type { Environment } from '../../app/bridge.ts';
+import { Failure } from '../../app/failure.ts';
+import { chooseLanguage, createTranslate, type Translate } from '../../app/messages/index.ts';
+import type { Places } from '../sandbox/grant.ts';
+import { realPathOf } from '../workspace/git-layout.ts';
+import { lockDown } from './lockdown.ts';
+import { installMenu } from './menu.ts';
+import { registerPageScheme, servePage } from './page.ts';
+
+export interface Desktop {
+  readonly places: Places;
+  /** The built program. */
+  readonly outFolder: string;
+  readonly environment: Environment;
+  readonly t: Translate;
+}
+
+export interface RunningApp {
+  bringToFront(): void;
+  shutDown(): Promise<void>;
+}
+
+function describeDesktop(): Desktop {
+  const data = app.getPath('userData');
+  mkdirSync(data, { recursive: true, mode: 0o700 });
+  const home = realPathOf(homedir()) ?? homedir();
+  const appFolder = realpathSync.native(app.getAppPath());
+  const program = [...new Set([appFolder, dirname(realpathSync.native(process.execPath))])];
+  // `--lang` overrides the system, as it does for Chromium.
+  const language = chooseLanguage([app.commandLine.getSwitchValue('lang'), ...app.getPreferredSystemLanguages()]);
+  return {
+    places: { home, configHome: app.getPath('appData'), data: realpathSync.native(data), program },
+    outFolder: join(appFolder, 'out'),
+    environment: { language, platform: process.platform, home },
+    t: createTranslate(language),
+  };
+}
+
+/** Runs one instance per data folder. Quitting waits for `shutDown`. */
+export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
+  if (!app.requestSingleInstanceLock()) {
+    app.exit(0);
+    return;
+  }
+  registerPageScheme();
+  installMenu();
+
+  void app.whenReady().then(() => {
+    const desktop = describeDesktop();
+    lockDown();
+    servePage(join(desktop.outFolder, 'renderer'));
+    let running: RunningApp;
+    try {
+      running = start(desktop);
+    } catch (error) {
+      const message = error instanceof Failure ? desktop.t(error.key, error.values) : String(error);
+      console.error(error instanceof Failure ? message : error);
+      dialog.showErrorBox(desktop.t('failure.cannotStart'), message);
+      app.exit(1);
+      return;
+    }
+    app.on('second-instance', () => running.bringToFront());
+    app.on('window-all-closed', () => app.quit());
+    app.once('will-quit', (event) => {
+      event.preventDefault();
+      void running
+        .shutDown()
+        .catch(console.error)
+        .finally(() => app.exit(0));
+    });
+  });
+}

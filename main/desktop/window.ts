@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import { BrowserWindow, ipcMain, nativeTheme } from 'electron';
+import { calls, type Environment, type Events, type Handlers, type Publish } from '../../app/bridge.ts';
+import type { Translate } from '../../app/messages/index.ts';
+import { CALL_CHANNEL, EVENT_CHANNEL, type PreloadSetup, SETUP_SWITCH } from './channels.ts';
+import { dispatch } from './dispatch.ts';
+import { PAGE_URL } from './page.ts';
+
+/** A log's events wait this long, so that drawing a command's row never competes with running the command. */
+const BATCH_MS = 12;
+
+/** The one window, and both directions of its bridge. */
+export class MainWindow {
+  readonly window: BrowserWindow;
+  private batch: [keyof Events, unknown][] = [];
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(outFolder: string, environment: Environment) {
+    const setup: PreloadSetup = { callNames: Object.keys(calls), environment };
+    this.window = new BrowserWindow({
+      title: 'Banyan',
+      width: 1240,
+      height: 820,
+      minWidth: 900,
+      minHeight: 600,
+      autoHideMenuBar: true,
+      // The page's own background, so that there is no flash before it paints.
+      backgroundColor: nativeTheme.shouldUseDarkColors ? '#1a1a1a' : '#ffffff',
+      webPreferences: {
+        preload: join(outFolder, 'preload/index.cjs'),
+        additionalArguments: [SETUP_SWITCH + encodeURIComponent(JSON.stringify(setup))],
+        contextIsolation: true,
+        sandbox: true,
+        spellcheck: false,
+        // Terminals acknowledge from timers. Throttled, a build would crawl while the window is minimised.
+        backgroundThrottling: false,
+      },
+    });
+    void this.window.loadURL(PAGE_URL);
+  }
+
+  readonly publish: Publish = (name, payload) => {
+    this.batch.push([name, payload]);
+    if (name.startsWith('sessions.')) this.timer ??= setTimeout(() => this.flush(), BATCH_MS);
+    else this.flush();
+  };
+
+  /** `onPageGone` is called when the page reloads or crashes. */
+  serve(handlers: Handlers, t: Translate, onPageGone: () => void): void {
+    const { webContents } = this.window;
+    webContents.on('did-start-loading', onPageGone).on('render-process-gone', onPageGone);
+    ipcMain.handle(CALL_CHANNEL, async ({ sender, senderFrame }, name: unknown, input: unknown) => {
+      const isFromWindow =
+        sender === webContents && senderFrame === webContents.mainFrame && senderFrame.url === PAGE_URL;
+      const result = await dispatch(handlers, t, { isFromWindow, name, input });
+      // A caller sees the events that its call caused before it sees the result, except for a command's.
+      if (name !== 'sessions.run') this.flush();
+      return result;
+    });
+  }
+
+  bringToFront(): void {
+    if (this.window.isMinimized()) this.window.restore();
+    this.window.focus();
+  }
+
+  private flush(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    if (this.batch.length > 0 && !this.window.isDestroyed()) this.window.webContents.send(EVENT_CHANNEL, this.batch);
+    this.batch = [];
+  }
+}

@@ -1,0 +1,122 @@
+// Wires Banyan together. Every part gets what it needs through its constructor.
+import { join } from 'node:path';
+import type { BackendFault } from '../app/sandbox.ts';
+import { desktopCalls } from './desktop/calls.ts';
+import { type Desktop, type RunningApp, runDesktop } from './desktop/lifecycle.ts';
+import { MainWindow } from './desktop/window.ts';
+import { sandboxCalls } from './sandbox/calls.ts';
+import { Grants } from './sandbox/grants.ts';
+import { linuxBackends } from './sandbox/linux-backends.ts';
+import { SandboxPolicy } from './sandbox/policy.ts';
+import { ScratchSpace } from './sandbox/scratch.ts';
+import { BackendSelection } from './sandbox/selection.ts';
+import { selfTest } from './sandbox/self-test.ts';
+import { Spawner } from './sandbox/spawner.ts';
+import { readUserEnvironment } from './sandbox/user-environment.ts';
+import { sessionCalls } from './session/calls.ts';
+import { SessionLog } from './session/log.ts';
+import { RunningList } from './session/running.ts';
+import { Sessions } from './session/sessions.ts';
+import { Database } from './store/database.ts';
+import { EventStore } from './store/event-store.ts';
+import { SessionStore } from './store/session-store.ts';
+import { storedSetting } from './store/setting.ts';
+import { WorkspaceStore } from './store/workspace-store.ts';
+import { Terminals } from './terminal/terminals.ts';
+import { Commands } from './tools/commands.ts';
+import { ToolHosts } from './tools/tool-hosts.ts';
+import { workspaceCalls } from './workspace/calls.ts';
+import { Commits } from './workspace/commit.ts';
+import { Folders } from './workspace/folders.ts';
+import { Leases } from './workspace/leases.ts';
+import { WorkspaceRegistry } from './workspace/registry.ts';
+
+/** The launcher kills after 400 ms. What is still there after this long is stuck in the kernel, or is not ours. */
+const SHUTDOWN_DEADLINE_MS = 5000;
+
+function start({ places, outFolder, environment, t }: Desktop): RunningApp {
+  const database = Database.open(join(places.data, 'banyan.db'));
+  const window = new MainWindow(outFolder, environment);
+  const { publish } = window;
+  const workspaceStore = new WorkspaceStore(database);
+  const sessionStore = new SessionStore(database);
+
+  // One source: the store feeds the registry, and the registry feeds the policy.
+  const workspaceRegistry = new WorkspaceRegistry();
+  const sandboxPolicy = new SandboxPolicy();
+  const disposers = [
+    workspaceRegistry.registerDirectories(
+      () => workspaceStore.byId,
+      (id) => workspaceStore.require(id).formerDirectories,
+    ),
+    workspaceRegistry.registerSessionSource(() => sessionStore.byId),
+    sandboxPolicy.registerWorkspaceRoots((sessionId) => workspaceRegistry.rootsOfSession(sessionId)),
+  ];
+
+  const leases = new Leases(SHUTDOWN_DEADLINE_MS);
+  const folders = new Folders(places.home, places.data);
+  const sessions = new Sessions(sessionStore, workspaceRegistry, leases, folders, publish);
+  const log = new SessionLog(sessionStore, new EventStore(database), publish);
+  const running = new RunningList(publish);
+  const commits = new Commits(workspaceStore, leases, folders, (id) => {
+    if (!workspaceStore.byId.has(id)) sessions.releaseFrom(id);
+    publish('workspaces.changed', workspaceStore.list());
+  });
+
+  const launcher = join(outFolder, 'native/banyan-launch');
+  const scratchFolder = join(places.data, 'scratch');
+  const scratch = new ScratchSpace(scratchFolder, process.env.CARGO_HOME ?? join(places.home, '.cargo'));
+  const unsupported: BackendFault = { backend: null, cause: t('fault.platform'), remedy: t('fault.platform.remedy') };
+  const isInMember = (path: string): boolean => workspaceRegistry.resolveByPath(path).length > 0;
+  const selection = new BackendSelection({
+    candidates: async () => (process.platform === 'linux' ? linuxBackends(launcher, isInMember, t) : [unsupported]),
+    test: (backend) => selfTest(backend, launcher, places, scratchFolder),
+    acceptedGaps: storedSetting<readonly string[]>(database, 'accepted-gaps', []),
+    publish,
+    t,
+  });
+  const grants = new Grants(sandboxPolicy, selection, scratch, places);
+  const sessionOf = sessionStore.require.bind(sessionStore);
+  const userVariables = readUserEnvironment();
+  const spawner = new Spawner({ sessionOf, leases, grants, selection, scratch, launcher, userVariables });
+
+  const terminals = new Terminals({ spawner, sessionStore, sessions, running, publish, t });
+  const hostProgram = { runtime: process.execPath, script: join(outFolder, 'tool-host/index.cjs'), launcher };
+  const toolHosts = new ToolHosts(spawner, hostProgram, log);
+  const commands = new Commands(toolHosts, log, running, t);
+
+  log.recover();
+  void selection.settled();
+  window.serve(
+    {
+      ...workspaceCalls({ workspaceStore, workspaceRegistry, commits, folders, leases, grants, scratch, publish, t }),
+      ...sessionCalls({
+        sessionStore,
+        workspaceRegistry,
+        sessions,
+        log,
+        grants,
+        scratch,
+        toolHosts,
+        commands,
+        running,
+      }),
+      ...terminals.calls(),
+      ...sandboxCalls(selection),
+      ...desktopCalls(window.window),
+    },
+    t,
+    () => terminals.detachAll(),
+  );
+
+  return {
+    bringToFront: () => window.bringToFront(),
+    async shutDown() {
+      await leases.quit();
+      for (const dispose of disposers) dispose();
+      database.close();
+    },
+  };
+}
+
+runDesktop(start);

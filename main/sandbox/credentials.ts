@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { readSmallFile } from '../workspace/git-layout.ts';
+
+/** Below the home directory. Files that are rewritten all day are left out: each rewrite would replace the tool host. */
+const IN_HOME = [
+  ...['.ssh', '.gnupg', '.password-store', '.pki', '.netrc', '.git-credentials', '.pgpass', '.my.cnf', '.vault-token'],
+  ...['.aws', '.azure', '.kube', '.docker', '.oci', '.aliyun', '.tccli', '.terraform.d/credentials.tfrc.json'],
+  ...['.pypirc', '.cargo/credentials', '.cargo/credentials.toml', '.gem/credentials'],
+  ...['.codex', '.claude', '.gemini', '.cache/huggingface/token'],
+  ...['.mozilla', '.thunderbird', '.var/app', 'snap/firefox', 'snap/chromium'],
+  ...['.local/share/keyrings', '.local/share/kwalletd'],
+];
+
+const IN_CONFIG = [
+  ...['gcloud', 'gh', 'glab-cli', 'hub', 'git/credentials', 'op', '1Password', 'Bitwarden', 'rclone', 'sops', 'doctl'],
+  ...['google-chrome', 'chromium', 'BraveSoftware', 'microsoft-edge', 'vivaldi', 'opera', 'mozilla', 'github-copilot'],
+];
+
+/** `~/.npmrc` is mostly settings that an install needs, such as a mirror. It counts only if it holds a credential. */
+const holdsCredential = (npmrc: string): boolean => /_auth|_password|:\/\/[^/\s]*@/i.test(readSmallFile(npmrc));
+
+/** The places that the agent may not read. Not all of them exist. */
+export function credentialStores(home: string, configHome: string): string[] {
+  const configFolders = new Set([configHome, join(home, '.config')]);
+  return [
+    ...IN_HOME.map((name) => join(home, name)),
+    ...[...configFolders].flatMap((folder) => IN_CONFIG.map((name) => join(folder, name))),
+    ...[join(home, '.npmrc')].filter(holdsCredential),
+  ];
+}
+
+const SECRET_NAME =
+  /(^|_)(KEYS?|PASS|PWD(?<=_PWD)|PAT|AUTH|DSN|COOKIES?)(_|$)|TOKEN(?!IZER)|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|APIKEY/i;
+const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
+
+export function looksSecret(name: string, value: string): boolean {
+  // Git fails outright if one of these numbered keys is missing. They hold the names of settings.
+  if (name.startsWith('GIT_CONFIG_KEY_')) return false;
+  return SECRET_NAME.test(name) || URL_WITH_PASSWORD.test(value);
+}

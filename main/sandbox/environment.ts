@@ -1,0 +1,51 @@
+import { join } from 'node:path';
+import { looksSecret } from './credentials.ts';
+import type { Grant } from './grant.ts';
+import type { Scratch } from './scratch.ts';
+
+export type Variables = Readonly<Record<string, string>>;
+
+/** They name services that a sandbox cannot reach. Without them, programs say so at once instead of waiting. */
+const OUTSIDE_SERVICES = /^(DBUS_\w+|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|DOCKER_HOST|SESSION_MANAGER|TMUX(_PANE)?|STY)$/;
+
+/** Where tools keep their caches, below the workspace's. pip, uv, Go's builds and node-gyp follow the first. */
+const CACHES: Variables = {
+  XDG_CACHE_HOME: '.',
+  npm_config_cache: 'npm',
+  pnpm_config_store_dir: 'pnpm-store',
+  XDG_STATE_HOME: 'state',
+  YARN_CACHE_FOLDER: 'yarn',
+  YARN_GLOBAL_FOLDER: 'yarn-berry',
+  BUN_INSTALL_CACHE_DIR: 'bun',
+  PIP_CACHE_DIR: 'pip',
+  UV_CACHE_DIR: 'uv',
+  CARGO_HOME: 'cargo',
+  GOPATH: 'go',
+  GOMODCACHE: 'go/pkg/mod',
+  GOCACHE: 'go-build',
+  GRADLE_USER_HOME: 'gradle',
+  NUGET_PACKAGES: 'nuget',
+  CCACHE_DIR: 'ccache',
+};
+
+/** The user's variables as one actor gets them in a confined mode. `inside` is the scratch as it sees it. */
+export function confinedVariables(user: Variables, { actor }: Grant, { temp, cache, history }: Scratch): Variables {
+  const caches = cache ? Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)]) : [];
+  const cacheNames = new Set(caches.map(([name]) => name?.toLowerCase()));
+  const kept = Object.entries(user).filter(
+    ([name, value]) =>
+      !OUTSIDE_SERVICES.test(name) &&
+      !cacheNames.has(name.toLowerCase()) &&
+      (actor === 'person' || !looksSecret(name, value)),
+  );
+  return {
+    ...Object.fromEntries([...kept, ...caches]),
+    TMPDIR: temp,
+    TMP: temp,
+    TEMP: temp,
+    // zsh's here-documents ignore the three above.
+    TMPPREFIX: join(temp, 'zsh'),
+    XDG_RUNTIME_DIR: temp,
+    ...(actor === 'person' && { HISTFILE: join(history ?? temp, 'shell_history') }),
+  };
+}

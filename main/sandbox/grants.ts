@@ -1,0 +1,56 @@
+import type { Actor, ActorAccess, SessionAccess } from '../../app/sandbox.ts';
+import type { Session } from '../../app/session.ts';
+import type { Withheld, Workspace } from '../../app/workspace.ts';
+import type { Backend } from './backend.ts';
+import { type Grant, type Layer, makeGrant, type Places } from './grant.ts';
+import type { Policy, Root, SandboxPolicy } from './policy.ts';
+import type { ScratchSpace } from './scratch.ts';
+import type { BackendSelection } from './selection.ts';
+
+function describe(grant: Grant, backend: Backend): ActorAccess {
+  const having = (access: Layer['access']): Layer[] => grant.layers.filter((layer) => layer.access === access);
+  const inside = backend.scratchInside(grant.scratch);
+  const scratch = (['temp', 'cache', 'history'] as const).flatMap((kind) =>
+    inside[kind] ? [{ path: inside[kind], kind }] : [],
+  );
+  return {
+    writable: [...having('write').map(({ path, kind }) => ({ path, kind: kind as Root['kind'] })), ...scratch],
+    readOnly: having('read').map(({ path }) => path),
+    hidden: having('hidden').map(({ path }) => path),
+    withheld: grant.withheld,
+    network: grant.network ? 'on' : backend.offline,
+  };
+}
+
+/** Makes grants, for the spawner and for showing. What is shown is therefore what is enforced. */
+export class Grants {
+  constructor(
+    private readonly sandboxPolicy: SandboxPolicy,
+    private readonly selection: BackendSelection,
+    private readonly scratch: ScratchSpace,
+    private readonly places: Places,
+  ) {}
+
+  forSession(session: Session, actor: Actor): Grant {
+    return this.forPolicy(this.sandboxPolicy.forSession(session), actor);
+  }
+
+  async accessOf(session: Session): Promise<SessionAccess> {
+    if (session.mode === 'full-access') return { mode: session.mode };
+    await this.selection.settled();
+    const backend = this.selection.require();
+    const [person, agent] = [this.forSession(session, 'person'), this.forSession(session, 'agent')];
+    return { mode: session.mode, person: describe(person, backend), agent: describe(agent, backend) };
+  }
+
+  async withheldIn(workspace: Workspace): Promise<readonly Withheld[]> {
+    await this.selection.settled();
+    const policy: Policy = { ...workspace, mode: 'workspace-write', cwd: workspace.anchor, scratchId: workspace.id };
+    return this.forPolicy(policy, 'agent').withheld;
+  }
+
+  private forPolicy(policy: Policy, actor: Actor): Grant {
+    const canExclude = this.selection.backend?.canExclude ?? true;
+    return makeGrant({ policy, actor, places: this.places, scratch: this.scratch.of(policy.scratchId), canExclude });
+  }
+}

@@ -1,0 +1,50 @@
+// Landlock's rights, and the version of its ABI that brought each: linux/landlock.h.
+import { isAbsolute } from 'node:path';
+import { realPathOf } from '../workspace/git-layout.ts';
+import type { Variables } from './environment.ts';
+import type { Grant } from './grant.ts';
+
+export const ABI = { refer: 2, truncate: 3, tcp: 4, ioctl: 5, scopes: 6, pathSockets: 9, udp: 10 } as const;
+
+export interface Rights {
+  readonly readFile: number;
+  /** Writing, removing and creating, except devices. */
+  readonly write: number;
+  readonly makeDevices: number;
+  /** Moving between folders. It is denied wherever it is not allowed, whether handled or not. */
+  readonly refer: number;
+  readonly ioctl: number;
+  readonly connectByPath: number;
+  readonly network: number;
+  /** Abstract sockets and signals. */
+  readonly scopes: number;
+}
+
+export function rightsAt(abi: number): Rights {
+  const since = (version: number, ...bits: number[]): number =>
+    abi >= version ? bits.reduce((mask, bit) => mask | (1 << bit), 0) : 0;
+  return {
+    readFile: since(1, 2),
+    write: since(1, 1, 4, 5, 7, 8, 9, 10, 12) | since(ABI.truncate, 14),
+    makeDevices: since(1, 6, 11),
+    refer: since(ABI.refer, 13),
+    ioctl: since(ABI.ioctl, 15),
+    connectByPath: since(ABI.pathSockets, 16),
+    network: since(ABI.tcp, 0, 1) | since(ABI.udp, 2, 3),
+    scopes: since(ABI.scopes, 0, 1),
+  };
+}
+
+/** Launcher arguments. With `--allow-try`, a path that is not there is skipped. */
+export function allow(option: '--allow' | '--allow-try', rights: number, paths: readonly string[]): string[] {
+  return rights === 0 ? [] : paths.flatMap((path) => [option, String(rights), path]);
+}
+
+/** Looking up hosts and users goes through these where they exist. */
+export const NAME_SERVICES: readonly string[] = ['/run/systemd/resolve', '/run/nscd', '/var/lib/sss/pipes/nss'];
+
+/** The outside sockets that a grant may connect to, and the folders of such sockets. */
+export function reachableSockets(grant: Grant, { SSH_AUTH_SOCK }: Variables): string[] {
+  const sshAgent = grant.actor === 'person' && SSH_AUTH_SOCK && isAbsolute(SSH_AUTH_SOCK) && realPathOf(SSH_AUTH_SOCK);
+  return [...(grant.network ? NAME_SERVICES : []), ...(sshAgent ? [sshAgent] : [])];
+}

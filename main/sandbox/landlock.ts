@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import { isWithin } from '../../app/paths.ts';
+import type { Gap } from '../../app/sandbox.ts';
+import type { Backend } from './backend.ts';
+import type { Layer } from './grant.ts';
+import { ABI, allow, reachableSockets, rightsAt } from './landlock-rights.ts';
+
+const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty', 'ptmx', 'pts', 'shm'].map(
+  (name) => `/dev/${name}`,
+);
+
+/** Landlock only adds rights. "All but these" is therefore spelled as every entry beside the way down to them. */
+function allExcept(hidden: readonly string[], namesIn: (folder: string) => string[], path = '/'): string[] {
+  if (hidden.includes(path)) return [];
+  if (!hidden.some((inner) => isWithin(inner, path))) return [path];
+  return namesIn(path).flatMap((name) => allExcept(hidden, namesIn, join(path, name)));
+}
+
+function gapsAt(abi: number): Gap[] {
+  const before = (version: number, ...gaps: Gap[]): Gap[] => (abi < version ? gaps : []);
+  return [
+    'metadata',
+    ...before(ABI.truncate, 'truncate'),
+    'git-config',
+    ...before(ABI.pathSockets, 'path-sockets'),
+    ...before(ABI.scopes, 'abstract-sockets', 'signals'),
+    abi < ABI.tcp ? 'tcp' : 'no-loopback',
+    ...before(ABI.udp, 'udp'),
+    'other-protocols',
+    'names-visible',
+    'shared-memory',
+  ];
+}
+
+/** For systems that forbid user namespaces. The launcher restricts its child, and supervises it from outside. */
+export function landlock(abi: number, namesIn: (folder: string) => string[]): Backend {
+  const rights = rightsAt(abi);
+  const readWrite = rights.readFile | rights.write | rights.refer;
+  return {
+    name: 'landlock',
+    gaps: gapsAt(abi),
+    needsConsent: true,
+    canExclude: false,
+    offline: abi < ABI.tcp ? 'on' : 'off',
+    scratchInside: (scratch) => scratch,
+
+    confine(grant, variables, innermost) {
+      const having = (access: Layer['access']): string[] =>
+        grant.layers.filter((layer) => layer.access === access).map(({ path }) => path);
+      const scratch = Object.values(grant.scratch).filter((path) => path !== undefined);
+      const sockets = [
+        ...reachableSockets(grant, variables),
+        ...(grant.actor === 'person' ? [grant.scratch.temp] : []),
+      ];
+      const handled = readWrite | rights.makeDevices | rights.ioctl | rights.connectByPath;
+      const readable = having('read').filter((path) => !having('hidden').some((hidden) => isWithin(hidden, path)));
+      return [
+        ...['--landlock', handled, grant.network ? 0 : rights.network, rights.scopes].map(String),
+        // Without /dev, because root could read whole disks there.
+        ...allow('--allow-try', rights.readFile, [...allExcept([...having('hidden'), '/dev'], namesIn), ...readable]),
+        ...allow('--allow-try', readWrite | rights.ioctl, DEVICES),
+        ...allow('--allow', readWrite, [...having('write'), ...scratch]),
+        ...allow('--allow-try', rights.connectByPath, sockets),
+        '--drop-privileges',
+        ...innermost,
+      ];
+    },
+  };
+}

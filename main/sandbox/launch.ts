@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { isWithin, samePath } from '../../app/paths.ts';
+import { realPathOf } from '../workspace/git-layout.ts';
+import type { Backend } from './backend.ts';
+import { confinedVariables, type Variables } from './environment.ts';
+import type { Grant } from './grant.ts';
+
+export interface Invocation {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly env: Variables;
+}
+
+/** A command under a grant, ready to be started on pipes or on a terminal. */
+export interface Launch {
+  readonly grant: Grant;
+  /** What the work inside should see. */
+  readonly variables: Variables;
+  /** Where it starts: the directory asked for or, if that is not available, the private temp. */
+  readonly cwd: string;
+  readonly isCwdMissing: boolean;
+  /** With `marks`, the launcher says on the terminal when the command starts and when its tree has ended. */
+  invocation(argv: readonly string[], variables: Variables, marks?: { started: string; ended: string }): Invocation;
+}
+
+/** These would load a member's code into the launcher and bubblewrap, before anything is confined. */
+const LOADER_VARIABLE = /^(LD_\w+|GCONV_PATH|LOCPATH|GLIBC_TUNABLES)$/;
+
+function isUsable(cwd: string, grant: Grant): boolean {
+  const isHidden = grant.layers.some(({ path, kind }) => kind === 'data' && isWithin(cwd, path));
+  return existsSync(cwd) && samePath(realPathOf(cwd) ?? '', cwd) && !isHidden;
+}
+
+/** Without a backend, which only `full-access` may ask for, the launcher supervises and confines nothing. */
+export function planLaunch(
+  launcher: string,
+  backend: Backend | null,
+  grant: Grant,
+  user: Variables,
+  wanted: string,
+): Launch {
+  const scratch = backend?.scratchInside(grant.scratch) ?? grant.scratch;
+  const variables = backend ? confinedVariables(user, grant, scratch) : user;
+  const isCwdMissing = !isUsable(wanted, grant);
+  const cwd = isCwdMissing ? scratch.temp : wanted;
+  return {
+    grant,
+    variables,
+    cwd,
+    isCwdMissing,
+    invocation(argv, commandVariables, marks) {
+      const { late = [], early = [] } = Object.groupBy(Object.entries(commandVariables), ([name]) =>
+        LOADER_VARIABLE.test(name) ? 'late' : 'early',
+      );
+      const innermost = [
+        ...[...late, ['PWD', cwd]].flatMap((variable) => ['--env', ...variable]),
+        ...(marks ? ['--started', marks.started] : []),
+        ...['--chdir', cwd, '--', ...argv],
+      ];
+      const args = [
+        ...['--parent', String(process.pid)],
+        ...(marks ? ['--ended', marks.ended] : []),
+        ...(backend?.confine(grant, variables, innermost) ?? innermost),
+      ];
+      return { program: launcher, args, env: Object.fromEntries(early) };
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import { randomInt } from 'node:crypto';
+import { readFileSync, readlinkSync } from 'node:fs';
+import { spawn } from 'node-pty';
+import type { Variables } from './environment.ts';
+import type { Launch } from './launch.ts';
+import type { ProcessTree } from './process-tree.ts';
+
+export interface Size {
+  readonly cols: number;
+  readonly rows: number;
+}
+
+export interface PtyTree extends ProcessTree {
+  /** Settles once the sandbox is up and the command is about to run. It never does if the sandbox fails. */
+  readonly started: Promise<void>;
+  write(data: string): void;
+  resize(size: Size): void;
+  setPaused(isPaused: boolean): void;
+  /** The directory of the job in the foreground, where the system tells. */
+  currentDirectory(): string | undefined;
+}
+
+/** As in native/launch.h. */
+const terminalMark = (mark: string): string => `\x1b]7717;${mark}\x07`;
+const MARK_OVERLAP = 32;
+
+export function startPty(
+  launch: Launch,
+  argv: readonly string[],
+  variables: Variables,
+  size: Size,
+  onData: (data: string) => void,
+): PtyTree {
+  const marks = { started: String(randomInt(2 ** 47)), ended: String(randomInt(2 ** 47)) };
+  const { program, args, env } = launch.invocation(argv, variables, marks);
+  const pty = spawn(program, [...args], { ...size, cwd: '/', env, name: 'xterm-256color' });
+  const started = Promise.withResolvers<void>();
+  const [startedMark, endedMark] = [terminalMark(marks.started), terminalMark(marks.ended)];
+  let state: 'starting' | 'running' | 'stopping' | 'ended' = 'starting';
+  let recent = '';
+
+  pty.onData((data) => {
+    recent = recent.slice(-MARK_OVERLAP) + data;
+    onData(data);
+    if (state === 'starting' && recent.includes(startedMark)) {
+      state = 'running';
+      started.resolve();
+    }
+    // node-pty drops what is unread when its child exits, so the launcher stays until its last output has arrived.
+    if (state !== 'ended' && recent.includes(endedMark)) {
+      state = 'ended';
+      pty.kill('SIGTERM');
+    }
+  });
+
+  return {
+    started: started.promise,
+    ended: new Promise((resolve) => {
+      pty.onExit(({ exitCode, signal }) => {
+        state = 'ended';
+        resolve(signal ? 128 + signal : exitCode);
+      });
+    }),
+    stop() {
+      if (state === 'stopping' || state === 'ended') return;
+      state = 'stopping';
+      pty.resume();
+      pty.kill('SIGTERM');
+    },
+    write: (data) => void (state === 'running' && pty.write(data)),
+    resize: ({ cols, rows }) => void (state !== 'ended' && pty.resize(cols, rows)),
+    setPaused: (isPaused) => (isPaused && state === 'running' ? pty.pause() : pty.resume()),
+    currentDirectory() {
+      try {
+        const status = readFileSync(`/proc/${pty.pid}/stat`, 'utf8');
+        const foregroundGroup = status.slice(status.lastIndexOf(')')).split(' ')[6];
+        return readlinkSync(`/proc/${foregroundGroup}/cwd`);
+      } catch {
+        // The job ended meanwhile.
+        return undefined;
+      }
+    },
+  };
+}

@@ -1,0 +1,83 @@
+// The kernel tells only the refused process, so refusals are read from what that process printed, then held against
+// the grant. This explains; it never decides.
+import { constants, existsSync, statSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { deepestAt, isWithin } from '../../app/paths.ts';
+import type { Refusal } from '../../app/sandbox.ts';
+import { realPathOf } from '../workspace/git-layout.ts';
+import type { Grant } from './grant.ts';
+import { canAccess } from './survey.ts';
+
+/** EROFS from a mount, EBUSY from replacing one, and EACCES from Landlock, in English and Chinese. */
+const COMPLAINT = /read-only file system|resource busy|permission denied|只读文件系统|设备或资源忙|权限不够/i;
+const QUOTED = /(?<![a-z])['"‘“`]([^'"‘’“”`]+)['"’”`]/gi;
+const MAX_LINES = 20;
+const MAX_LINE_LENGTH = 5000;
+const MAX_REFUSALS = 5;
+
+/** For each line that complains, the paths it may be about, likeliest first. */
+export function complainedPaths(output: string): string[][] {
+  if (!COMPLAINT.test(output)) return [];
+  const lines = stripVTControlCharacters(output)
+    .split(/[\r\n]+/)
+    .filter((line) => line.length < MAX_LINE_LENGTH && COMPLAINT.test(line));
+  return lines.slice(0, MAX_LINES).map((line) => {
+    const quoted = [...line.matchAll(QUOTED)].map(([, path]) => path as string);
+    if (quoted.length > 0) return quoted.reverse();
+    const fields = line.split(/: |：/).map((field) => field.trim());
+    const at = fields.findIndex((field) => COMPLAINT.test(field));
+    // zsh names the path after the complaint, and nearly everything else before it.
+    const field = fields[at + 1] ?? fields[at - 1];
+    return field === undefined ? [] : [/(?:^|\s)((?:\.{0,2}|\.git)\/.*)/.exec(field)?.[1] ?? field];
+  });
+}
+
+function nearestExisting(path: string): string {
+  return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
+}
+
+/** The folder a person would add: a former member, else the repository around the path, else the path's own folder. */
+function folderToAdd(existing: string, { policy }: Grant): string {
+  const own = statSync(existing, { throwIfNoEntry: false })?.isDirectory() ? existing : dirname(existing);
+  const holdsMember = (folder: string): boolean => policy.members.some(({ path }) => isWithin(path, folder));
+  for (let folder = own; !holdsMember(folder) && dirname(folder) !== folder; folder = dirname(folder)) {
+    if (policy.formerDirectories.includes(folder) || existsSync(join(folder, '.git'))) return folder;
+  }
+  return own;
+}
+
+/** Why a grant refuses a write to an absolute path, if it does and the user could otherwise write there. */
+export function refusalOf(named: string, grant: Grant): Refusal | undefined {
+  const nearest = nearestExisting(named);
+  const existing = realPathOf(nearest);
+  if (existing === undefined || /^\/(dev|proc|sys)\//.test(named) || !canAccess(existing, constants.W_OK))
+    return undefined;
+  const path = join(existing, relative(nearest, named));
+  const layer = deepestAt(grant.layers, path);
+  if (layer?.access === 'write' || grant.policy.mode === 'full-access') return undefined;
+  if (layer && layer.kind !== 'member') return { path, reason: 'protected', folder: layer.path };
+
+  const member = deepestAt(grant.policy.members, path);
+  if (!member) return { path, reason: 'outside', folder: folderToAdd(existing, grant) };
+  if (grant.policy.mode === 'read-only') return { path, reason: 'read-only-mode', folder: member.path };
+  return { path, reason: member.access === 'read' ? 'read-only-member' : 'withheld', folder: member.path };
+}
+
+/** `directories` are where a relative path may have started, likeliest first. One refusal is given per folder. */
+export function findRefusals(output: string, directories: () => readonly string[], grant: Grant): Refusal[] {
+  const lines = complainedPaths(output);
+  const bases = lines.length > 0 ? directories() : [];
+  const refusals = lines.flatMap((paths) => {
+    const candidates = paths.flatMap((path) => bases.map((base) => resolve(base, path)));
+    return (
+      candidates
+        .values()
+        .map((path) => refusalOf(path, grant))
+        .find(Boolean) ?? []
+    );
+  });
+  return [...Map.groupBy(refusals, ({ folder }) => folder).values()]
+    .flatMap((group) => group.slice(0, 1))
+    .slice(0, MAX_REFUSALS);
+}

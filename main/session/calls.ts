@@ -1,0 +1,45 @@
+import type { Handlers } from '../../app/bridge.ts';
+import type { Grants } from '../sandbox/grants.ts';
+import type { ScratchSpace } from '../sandbox/scratch.ts';
+import type { SessionStore } from '../store/session-store.ts';
+import type { Commands } from '../tools/commands.ts';
+import type { ToolHosts } from '../tools/tool-hosts.ts';
+import type { WorkspaceRegistry } from '../workspace/registry.ts';
+import type { SessionLog } from './log.ts';
+import type { RunningList } from './running.ts';
+import type { Sessions } from './sessions.ts';
+
+interface Parts {
+  readonly sessionStore: SessionStore;
+  readonly workspaceRegistry: WorkspaceRegistry;
+  readonly sessions: Sessions;
+  readonly log: SessionLog;
+  readonly grants: Grants;
+  readonly scratch: ScratchSpace;
+  readonly toolHosts: ToolHosts;
+  readonly commands: Commands;
+  readonly running: RunningList;
+}
+
+export function sessionCalls(parts: Parts): Handlers<'sessions' | 'running'> {
+  const { sessionStore, workspaceRegistry, sessions, log, grants, scratch, toolHosts, commands, running } = parts;
+  return {
+    'sessions.create': (request) => sessions.create(request),
+    'sessions.list': ({ workspaceId }) => workspaceRegistry.sessionsOf(workspaceId),
+    'sessions.listAll': () => [...sessionStore.byId.values()],
+    'sessions.update': ({ id, ...change }) => sessions.update(id, change),
+    'sessions.delete': async (request) => {
+      await sessions.delete(request);
+      // While it was unassigned, it had a temp of its own.
+      await scratch.clear(request.id);
+    },
+    'sessions.reattach': (request) => sessions.reattach(request),
+    'sessions.setMode': (request) => sessions.setMode(request),
+    'sessions.access': ({ id }) => grants.accessOf(sessionStore.require(id)),
+    'sessions.log': ({ id, before, limit }) => log.page(id, before, limit),
+    'sessions.warm': ({ id }) => toolHosts.use(id, () => undefined),
+    'sessions.run': ({ id, command }) => commands.run(id, command),
+    'running.list': () => running.list(),
+    'running.stop': ({ id }) => running.stop(id),
+  };
+}

@@ -1,0 +1,48 @@
+import type { Publish } from '../../app/bridge.ts';
+import type { RunningItem } from '../../app/sandbox.ts';
+
+export interface Stoppable extends RunningItem {
+  /** Settles when its whole process tree has ended. */
+  stop(): Promise<void>;
+}
+
+/** A quick command starts and ends within this time, and so never flickers through the list. */
+const PUBLISH_DELAY_MS = 40;
+
+/** Every live terminal, command and background process, across sessions. */
+export class RunningList {
+  private readonly items = new Map<string, Stoppable>();
+  private timer: NodeJS.Timeout | undefined;
+  private published = '[]';
+
+  constructor(private readonly publish: Publish) {}
+
+  list(): RunningItem[] {
+    return [...this.items.values()].map(({ stop: _, ...item }) => item);
+  }
+
+  set(item: Stoppable): void {
+    this.items.set(item.id, item);
+    this.publishSoon();
+  }
+
+  delete(id: string): void {
+    this.items.delete(id);
+    this.publishSoon();
+  }
+
+  /** Stopping what has just ended by itself is not an error. */
+  async stop(id: string): Promise<void> {
+    await this.items.get(id)?.stop();
+  }
+
+  private publishSoon(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      const list = this.list();
+      const text = JSON.stringify(list);
+      if (text !== this.published) this.publish('running.changed', list);
+      this.published = text;
+    }, PUBLISH_DELAY_MS);
+  }
+}

@@ -1,0 +1,96 @@
+import type { Publish, Request } from '../../app/bridge.ts';
+import { Failure } from '../../app/failure.ts';
+import { samePath } from '../../app/paths.ts';
+import type { Session } from '../../app/session.ts';
+import { newId } from '../store/ids.ts';
+import type { SessionChange, SessionStore } from '../store/session-store.ts';
+import type { Folders } from '../workspace/folders.ts';
+import type { Leases } from '../workspace/leases.ts';
+import type { Directories, WorkspaceRegistry } from '../workspace/registry.ts';
+
+/** Creates and changes sessions. Whatever changes a session's grant goes through the same drain as a commit. */
+export class Sessions {
+  constructor(
+    private readonly store: SessionStore,
+    private readonly registry: WorkspaceRegistry,
+    private readonly leases: Leases,
+    private readonly folders: Folders,
+    private readonly publish: Publish,
+  ) {}
+
+  async create({ workspaceId, cwd }: Request<'sessions.create'>): Promise<Session> {
+    const session = this.store.insert(newId(), workspaceId, await this.memberAt(workspaceId, cwd), Date.now());
+    this.relist([session]);
+    return session;
+  }
+
+  /** The real path of the current member that `text` names, in either spelling. By default, the primary. */
+  async memberAt(workspaceId: string | null, text?: string): Promise<string> {
+    const named = text === undefined ? undefined : [...this.folders.readingsOf(text), await this.folders.locate(text)];
+    const member = this.directoriesOf(workspaceId).members.find(
+      ({ path }) => named?.some((name) => samePath(name, path)) ?? true,
+    );
+    if (!member) throw new Failure('invalid', 'failure.notMember', { path: text });
+    return member.path;
+  }
+
+  update(id: string, change: SessionChange): void {
+    const given = Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined));
+    this.publish('sessions.changed', { changed: [this.store.update(id, given)], deleted: [] });
+  }
+
+  async setMode({ id, mode, stopRunning }: Request<'sessions.setMode'>): Promise<void> {
+    const session = this.store.require(id);
+    if (session.workspaceId === null && mode !== 'read-only') throw new Failure('invalid', 'failure.unassigned');
+    await this.behindGate(id, async (stop) => {
+      if (this.store.require(id).mode === mode) return;
+      await stop(stopRunning);
+      this.update(id, { mode });
+    });
+  }
+
+  async reattach({ id, workspaceId, stopRunning }: Request<'sessions.reattach'>): Promise<void> {
+    if (this.store.require(id).workspaceId !== null) throw new Failure('invalid', 'failure.assigned');
+    this.directoriesOf(workspaceId);
+    await this.behindGate(id, async (stop) => {
+      await stop(stopRunning);
+      this.relist([this.store.update(id, { workspaceId, mode: 'workspace-write' })]);
+    });
+  }
+
+  delete({ id, stopRunning }: Request<'sessions.delete'>): Promise<void> {
+    return this.behindGate(id, async (stop) => {
+      await stop(stopRunning);
+      this.store.delete(id);
+      this.relist([], [id]);
+    });
+  }
+
+  /** Moves the sessions of a workspace that has just been removed to Unassigned. */
+  releaseFrom(workspaceId: string): void {
+    this.relist(this.registry.sessionsOf(workspaceId).map(({ id }) => this.store.reread(id)));
+  }
+
+  private directoriesOf(workspaceId: string | null): Directories {
+    const directories = workspaceId === null ? undefined : this.registry.directoriesOf(workspaceId);
+    if (!directories) throw new Failure('not-found', 'failure.noWorkspace');
+    return directories;
+  }
+
+  private behindGate(
+    id: string,
+    change: (stop: (stopRunning: boolean) => Promise<void>) => Promise<void>,
+  ): Promise<void> {
+    const { workspaceId } = this.store.require(id);
+    return this.leases.behindGate(workspaceId, (drain) => {
+      // Its owner changed during the wait, so this is no longer the gate that its spawns pass.
+      if (this.store.require(id).workspaceId !== workspaceId) throw new Failure('not-found', 'failure.noWorkspace');
+      return change((stopRunning) => drain({ stopRunning, sessionId: id }));
+    });
+  }
+
+  private relist(changed: readonly Session[], deleted: readonly string[] = []): void {
+    this.registry.refreshSessionHeaders();
+    this.publish('sessions.changed', { changed, deleted });
+  }
+}

@@ -1,0 +1,55 @@
+import type { LoggedEvent, SessionEvent } from '../../app/session.ts';
+import type { Database } from './database.ts';
+
+interface Row {
+  readonly seq: number;
+  readonly at: number;
+  readonly event: string;
+}
+
+const toEvent = ({ seq, at, event }: Row): LoggedEvent => ({ ...JSON.parse(event), seq, at });
+
+/** The rows of the session logs. Its writes run inside the caller's transaction. */
+export class EventStore {
+  constructor(private readonly database: Database) {}
+
+  nextSeq(sessionId: string): number {
+    const [row] = this.database.all<{ last: number | null }>(
+      'SELECT max(seq) AS last FROM events WHERE session_id = ?',
+      sessionId,
+    );
+    return (row?.last ?? 0) + 1;
+  }
+
+  insert(sessionId: string, seq: number, at: number, event: SessionEvent): void {
+    this.database.run('INSERT INTO events VALUES (?, ?, ?, ?)', sessionId, seq, at, JSON.stringify(event));
+  }
+
+  openCall(sessionId: string, callId: string, seq: number): void {
+    this.database.run('INSERT INTO open_calls VALUES (?, ?, ?)', sessionId, callId, seq);
+  }
+
+  closeCall(sessionId: string, callId: string): void {
+    this.database.run('DELETE FROM open_calls WHERE session_id = ? AND call_id = ?', sessionId, callId);
+  }
+
+  /** The events that opened the calls which have no result. */
+  openCalls(): { sessionId: string; event: LoggedEvent }[] {
+    return this.database
+      .all<Row & { session_id: string }>('SELECT * FROM open_calls JOIN events USING (session_id, seq) ORDER BY seq')
+      .map((row) => ({ sessionId: row.session_id, event: toEvent(row) }));
+  }
+
+  /** The newest `limit` events before `before`, oldest first. */
+  page(sessionId: string, before: number, limit: number): LoggedEvent[] {
+    return this.database
+      .all<Row>(
+        'SELECT seq, at, event FROM events WHERE session_id = ? AND seq < ? ORDER BY seq DESC LIMIT ?',
+        sessionId,
+        before,
+        limit,
+      )
+      .reverse()
+      .map(toEvent);
+  }
+}

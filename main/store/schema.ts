@@ -1,0 +1,57 @@
+/** Entry n takes a store from version n to n + 1. A released entry is never edited: a change is a new one. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE workspaces (
+    id TEXT PRIMARY KEY,
+    position INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    anchor TEXT NOT NULL,
+    scope TEXT NOT NULL CHECK (json_array_length(scope, '$.members') > 0),
+    former_directories TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TRIGGER anchor_is_immutable BEFORE UPDATE OF id, anchor ON workspaces
+  BEGIN SELECT RAISE(ABORT, 'the id and anchor of a workspace never change'); END;
+
+  CREATE TABLE sessions (
+    id TEXT PRIMARY KEY,
+    created_in TEXT NOT NULL,
+    cwd TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    -- The workspace that lists it: created_in until that is removed, then none, or the one it is reattached to.
+    owner TEXT REFERENCES workspaces ON DELETE SET NULL,
+    updated_at INTEGER NOT NULL,
+    mode TEXT NOT NULL,
+    title TEXT NOT NULL,
+    pinned INTEGER NOT NULL,
+    archived INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE INDEX sessions_by_owner ON sessions (owner);
+
+  CREATE TRIGGER header_is_immutable BEFORE UPDATE OF id, created_in, cwd, created_at ON sessions
+  BEGIN SELECT RAISE(ABORT, 'the header of a session never changes'); END;
+
+  CREATE TABLE events (
+    session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    seq INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    event TEXT NOT NULL,
+    PRIMARY KEY (session_id, seq)
+  ) STRICT;
+
+  CREATE TRIGGER log_is_append_only BEFORE UPDATE ON events
+  BEGIN SELECT RAISE(ABORT, 'a logged event never changes'); END;
+
+  -- Calls that have no result yet, so that a start after a crash finds them without reading every log.
+  CREATE TABLE open_calls (
+    session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    call_id TEXT NOT NULL,
+    seq INTEGER NOT NULL,
+    PRIMARY KEY (session_id, call_id)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+  `,
+];

@@ -1,0 +1,78 @@
+import { Failure } from '../../app/failure.ts';
+import type { Session } from '../../app/session.ts';
+import type { Database } from './database.ts';
+
+type Row = Omit<Session, 'pinned' | 'archived'> & { readonly pinned: number; readonly archived: number };
+
+export type SessionChange = Partial<Omit<Session, 'id' | 'cwd' | 'createdAt'>>;
+
+const SELECT = `SELECT id, owner AS workspaceId, cwd, created_at AS createdAt, updated_at AS updatedAt,
+  iif(owner IS NULL, 'read-only', mode) AS mode, title, pinned, archived FROM sessions`;
+
+/** Session headers and their settings. Memory follows the disk, and only after a write has succeeded. */
+export class SessionStore {
+  private readonly records = new Map<string, Session>();
+
+  constructor(private readonly database: Database) {
+    this.load(database.all<Row>(SELECT));
+  }
+
+  get byId(): ReadonlyMap<string, Session> {
+    return this.records;
+  }
+
+  require(id: string): Session {
+    const session = this.records.get(id);
+    if (!session) throw new Failure('not-found', 'failure.noSession');
+    return session;
+  }
+
+  insert(id: string, workspaceId: string, cwd: string, now: number): Session {
+    this.database.transaction(() =>
+      this.database.run(
+        "INSERT INTO sessions VALUES (?1, ?2, ?3, ?4, ?2, ?4, 'workspace-write', '', 0, 0)",
+        id,
+        workspaceId,
+        cwd,
+        now,
+      ),
+    );
+    return this.reread(id);
+  }
+
+  /** `alongside` runs in the same transaction. */
+  update(id: string, change: SessionChange, alongside?: () => void, options?: { flush: boolean }): Session {
+    const next = { ...this.require(id), ...change };
+    this.database.transaction(() => {
+      alongside?.();
+      this.database.run(
+        'UPDATE sessions SET owner = ?, updated_at = ?, mode = ?, title = ?, pinned = ?, archived = ? WHERE id = ?',
+        next.workspaceId,
+        next.updatedAt,
+        next.mode,
+        next.title,
+        Number(next.pinned),
+        Number(next.archived),
+        id,
+      );
+    }, options);
+    this.records.set(id, next);
+    return next;
+  }
+
+  delete(id: string): void {
+    this.database.transaction(() => this.database.run('DELETE FROM sessions WHERE id = ?', id));
+    this.records.delete(id);
+  }
+
+  /** For a row that the database itself has changed, as it does when a workspace is removed. */
+  reread(id: string): Session {
+    this.load(this.database.all<Row>(`${SELECT} WHERE id = ?`, id));
+    return this.require(id);
+  }
+
+  private load(rows: readonly Row[]): void {
+    for (const row of rows)
+      this.records.set(row.id, { ...row, pinned: row.pinned === 1, archived: row.archived === 1 });
+  }
+}

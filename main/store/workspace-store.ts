@@ -1,0 +1,75 @@
+import { Failure } from '../../app/failure.ts';
+import type { Scope, Workspace } from '../../app/workspace.ts';
+import type { Database } from './database.ts';
+
+interface Row extends Pick<Workspace, 'id' | 'name' | 'revision' | 'anchor'> {
+  readonly scope: string;
+  readonly former_directories: string;
+}
+
+/** The one stored record of each workspace. Memory follows the disk, and only after a write has succeeded. */
+export class WorkspaceStore {
+  private records: Map<string, Workspace>;
+
+  constructor(private readonly database: Database) {
+    const rows = database.all<Row>(
+      'SELECT id, name, revision, anchor, scope, former_directories FROM workspaces ORDER BY position',
+    );
+    this.records = new Map(
+      rows.map(({ scope, former_directories, ...row }) => [
+        row.id,
+        { ...row, ...(JSON.parse(scope) as Scope), formerDirectories: JSON.parse(former_directories) },
+      ]),
+    );
+  }
+
+  /** In the sidebar's order. */
+  get byId(): ReadonlyMap<string, Workspace> {
+    return this.records;
+  }
+
+  list(): Workspace[] {
+    return [...this.records.values()];
+  }
+
+  require(id: string): Workspace {
+    const workspace = this.records.get(id);
+    if (!workspace) throw new Failure('not-found', 'failure.noWorkspace');
+    return workspace;
+  }
+
+  save(workspace: Workspace): void {
+    const { id, name, revision, anchor, members, extraPaths, network, formerDirectories } = workspace;
+    this.database.transaction(() =>
+      this.database.run(
+        `INSERT INTO workspaces VALUES (?, (SELECT coalesce(max(position), 0) + 1 FROM workspaces), ?, ?, ?, ?, ?)
+         ON CONFLICT (id) DO UPDATE SET name = excluded.name, revision = excluded.revision, scope = excluded.scope,
+           former_directories = excluded.former_directories`,
+        id,
+        name,
+        revision,
+        anchor,
+        JSON.stringify({ members, extraPaths, network } satisfies Scope),
+        JSON.stringify(formerDirectories),
+      ),
+    );
+    this.records.set(id, workspace);
+  }
+
+  /** Its sessions lose their owner in the same transaction. */
+  remove(id: string): void {
+    this.database.transaction(() => this.database.run('DELETE FROM workspaces WHERE id = ?', id));
+    this.records.delete(id);
+  }
+
+  /** Workspaces that `ids` leaves out follow the others. */
+  reorder(ids: readonly string[]): void {
+    const order = [...new Set([...ids.filter((id) => this.records.has(id)), ...this.records.keys()])];
+    this.database.transaction(() => {
+      for (const [position, id] of order.entries()) {
+        this.database.run('UPDATE workspaces SET position = ? WHERE id = ?', position, id);
+      }
+    });
+    this.records = new Map(order.map((id) => [id, this.require(id)]));
+  }
+}

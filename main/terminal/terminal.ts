@@ -1,0 +1,172 @@
+import { userInfo } from 'node:os';
+import { stripVTControlCharacters } from 'node:util';
+import type { Publish } from '../../app/bridge.ts';
+import { Failure } from '../../app/failure.ts';
+import type { Translate } from '../../app/messages/index.ts';
+import { isWithin } from '../../app/paths.ts';
+import type { Session } from '../../app/session.ts';
+import { MAX_TERMINAL_WRITE, type TerminalInfo } from '../../app/terminal.ts';
+import type { Grant } from '../sandbox/grant.ts';
+import type { Launch } from '../sandbox/launch.ts';
+import { type PtyTree, type Size, startPty } from '../sandbox/pty-tree.ts';
+import { findRefusals } from '../sandbox/refusals.ts';
+import type { Spawner } from '../sandbox/spawner.ts';
+import type { Lease } from '../workspace/leases.ts';
+import { TerminalOutput } from './output.ts';
+
+export interface TerminalParts {
+  readonly spawner: Spawner;
+  readonly publish: Publish;
+  readonly t: Translate;
+}
+
+/** One run of the shell, under one grant. */
+interface Shell extends Lease {
+  readonly tree: PtyTree;
+  readonly grant: Grant;
+  readonly workspaceId: string | null;
+}
+
+/**
+ * Undoes what a killed full-screen program leaves on: the alternate screen, mouse reports, odd keys, a hidden cursor.
+ * Mode 1047 is used for the screen, because 1049 would also move the cursor back over the scrollback.
+ */
+const RESET_MODES = '\x18\x1b[?1047l\x1b[?1000;1002;1003;1004;1006l\x1b[!p';
+/** A complaint that is not in the last lines of a burst is not worth a search through a flood. */
+const REFUSAL_WINDOW = 4000;
+const REFUSAL_DELAY_MS = 120;
+
+/** A tab. It outlives its shell: when a grant is revoked, a new shell starts under the next one. */
+export class Terminal {
+  readonly output: TerminalOutput;
+  private shell: Shell | undefined;
+  private state: 'starting' | 'running' | 'restarting' | 'exited' = 'starting';
+  private isStopping = false;
+  /** Typed while no shell was ready. */
+  private typedAhead = '';
+  private unsearched = '';
+  private lastDirectory: string;
+
+  constructor(
+    private readonly identity: Omit<TerminalInfo, 'state'>,
+    private size: Size,
+    private readonly parts: TerminalParts,
+    /** With `isGone`, its session or workspace no longer exists, and the tab goes too. */
+    private readonly onExit: (isGone: boolean) => void,
+  ) {
+    this.lastDirectory = identity.cwd;
+    this.output = new TerminalOutput({
+      send: (data, replay) => parts.publish('terminals.data', { id: identity.id, data, replay }),
+      setPaused: (isPaused) => this.shell?.tree.setPaused(isPaused),
+    });
+  }
+
+  get info(): TerminalInfo {
+    return { ...this.identity, state: this.state === 'exited' ? 'exited' : 'running' };
+  }
+
+  /** Settles once a shell runs. Throws if the sandbox does not start. */
+  async start(): Promise<void> {
+    const shell = await this.parts.spawner.admit(this.identity.sessionId, (session, spawn) => {
+      const previous = this.shell;
+      if (previous?.workspaceId && session.workspaceId === null) throw new Failure('not-found', 'failure.noWorkspace');
+      if (this.isStopping) return undefined;
+      this.state = 'starting';
+      this.shell = spawn('person', this.lastDirectory, (launch) => this.startShell(session, launch, previous?.grant));
+      return this.shell;
+    });
+    if (!shell) return this.exit(this.parts.t('terminalLine.stopped'));
+
+    const hasStarted = await Promise.race([shell.tree.started.then(() => true), shell.ended.then(() => false)]);
+    if (this.state === 'starting' && !this.isStopping) {
+      const detail = hasStarted ? '' : stripVTControlCharacters(this.output.text()).trim().split('\n').at(-1);
+      if (!hasStarted) throw new Failure('sandbox-failed', 'failure.sandboxStart', { detail });
+      this.state = 'running';
+      shell.tree.write(this.typedAhead);
+      this.typedAhead = '';
+    }
+    void shell.tree.ended.then((code) => this.afterShell(code));
+  }
+
+  write(data: string): void {
+    if (this.state === 'exited') throw new Failure('not-found', 'failure.noTerminal');
+    if (this.state === 'running') this.shell?.tree.write(data);
+    else if (this.typedAhead.length < MAX_TERMINAL_WRITE) this.typedAhead += data;
+  }
+
+  resize(size: Size): void {
+    this.size = size;
+    this.shell?.tree.resize(size);
+  }
+
+  async stop(): Promise<void> {
+    this.isStopping = true;
+    this.shell?.tree.stop();
+    await this.shell?.ended;
+  }
+
+  private startShell(session: Session, launch: Launch, previous: Grant | undefined): Shell {
+    const { t } = this.parts;
+    const { policy } = launch.grant;
+    if (previous && previous.policy.mode !== policy.mode)
+      this.say(t('terminalLine.mode', { mode: t(`mode.${policy.mode}`) }));
+    else if (previous)
+      this.say(t(previous.policy.revision === policy.revision ? 'terminalLine.unchanged' : 'terminalLine.commit'));
+    if (launch.isCwdMissing) this.say(t('terminalLine.cwdMissing', { path: this.lastDirectory }));
+
+    const program = launch.variables.SHELL || userInfo().shell || '/bin/sh';
+    const variables = { ...launch.variables, COLORTERM: 'truecolor', TERM_PROGRAM: 'Banyan' };
+    const tree = startPty(launch, [program], variables, this.size, (data) => this.receive(data));
+    return {
+      tree,
+      grant: launch.grant,
+      workspaceId: session.workspaceId,
+      sessionId: session.id,
+      ended: tree.ended,
+      liveWork: () => [`${program} (${this.identity.cwd})`],
+      revoke: () => {
+        // The next shell starts where this one was.
+        const directory = this.state === 'running' ? tree.currentDirectory() : undefined;
+        if (directory && policy.members.some(({ path }) => isWithin(directory, path))) this.lastDirectory = directory;
+        this.state = 'restarting';
+        tree.stop();
+      },
+    };
+  }
+
+  private async afterShell(code: number): Promise<void> {
+    const { t } = this.parts;
+    if (this.isStopping) return this.exit(t('terminalLine.stopped'));
+    if (this.state !== 'restarting') return this.exit(t('terminalLine.exited', { code }));
+    try {
+      await this.start();
+    } catch (error) {
+      const isGone = error instanceof Failure && error.code === 'not-found';
+      this.exit(error instanceof Failure ? t(error.key, error.values) : String(error), isGone);
+    }
+  }
+
+  private exit(line: string, isGone = false): void {
+    this.state = 'exited';
+    this.say(line);
+    this.onExit(isGone);
+  }
+
+  /** A line from Banyan. It may quote a path, whose control characters must not act on the terminal. */
+  private say(line: string): void {
+    this.output.push(`${RESET_MODES}\r\n\x1b[2m── ${line.replace(/\p{Cc}/gu, ' ')} ──\x1b[0m\r\n`);
+  }
+
+  private receive(data: string): void {
+    this.output.push(data);
+    if (this.unsearched === '') setTimeout(() => this.explainRefusal(), REFUSAL_DELAY_MS);
+    this.unsearched = (this.unsearched + data).slice(-REFUSAL_WINDOW);
+  }
+
+  private explainRefusal(): void {
+    const { tree, grant } = this.shell as Shell;
+    const [refusal] = findRefusals(this.unsearched, () => [tree.currentDirectory() ?? this.lastDirectory], grant);
+    this.unsearched = '';
+    if (refusal) this.parts.publish('terminals.refused', { id: this.identity.id, refusal });
+  }
+}

@@ -1,0 +1,157 @@
+import split from 'split2';
+import { Failure } from '../../app/failure.ts';
+import type { Launch } from '../sandbox/launch.ts';
+import { type PipedTree, startPiped } from '../sandbox/process-tree.ts';
+import type { Lease } from '../workspace/leases.ts';
+import { MAX_OUTPUT_LENGTH } from './bounded-output.ts';
+import { type HostReply, type HostRequest, hostReply, MAX_REPLY_LENGTH } from './protocol.ts';
+
+export interface HostProgram {
+  /** Electron, which runs as plain Node when asked to. */
+  readonly runtime: string;
+  readonly script: string;
+  readonly launcher: string;
+}
+
+export type ShellEnd =
+  | { readonly outcome: 'exited'; readonly exitCode: number; readonly output: string; readonly background: boolean }
+  | { readonly outcome: 'interrupted'; readonly output: string }
+  | { readonly outcome: 'failed'; readonly output: string; readonly failure: Failure };
+
+export interface ShellCall {
+  readonly id: string;
+  readonly command: string;
+  readonly cwd: string;
+  onOutput(text: string, replace: boolean): void;
+  /** Called once, before the host's lease is released. */
+  onEnd(end: ShellEnd): void;
+  /** Called once, after `onEnd`, when nothing is left of the command. */
+  onGone(): void;
+}
+
+/** A host costs tens of megabytes, and typing in the composer brings it back. */
+const IDLE_MS = 60_000;
+/** A command can freeze its host. If a stop is not answered in this time, the whole sandbox goes. */
+const STOP_DEADLINE_MS = 3000;
+
+/** Main's end of one tool host. */
+export class ToolHost implements Lease {
+  readonly ended: Promise<void>;
+  private readonly tree: PipedTree;
+  private readonly calls = new Map<string, { call: ShellCall; output: string; isBackground: boolean }>();
+  private state: 'starting' | 'ready' | 'retiring' | 'revoked' | 'broken' = 'starting';
+  private hasStarted = false;
+  private fault = '';
+  private readonly idleTimer = setTimeout(() => this.calls.size === 0 && this.revoke(), IDLE_MS);
+
+  constructor(
+    readonly sessionId: string,
+    readonly launch: Launch,
+    { runtime, script, launcher }: HostProgram,
+  ) {
+    const { LD_LIBRARY_PATH } = process.env;
+    this.tree = startPiped(launch, [runtime, script], {
+      ELECTRON_RUN_AS_NODE: '1',
+      ...(LD_LIBRARY_PATH && { LD_LIBRARY_PATH }),
+    });
+    this.tree.output
+      .pipe(split((line) => hostReply.parse(JSON.parse(line)), { maxLength: MAX_REPLY_LENGTH }))
+      .on('data', (reply: HostReply) => this.receive(reply))
+      .on('error', () => this.abandon('malformed reply'));
+    this.ended = this.tree.ended.then((code) => this.settle(code));
+    this.send({ type: 'configure', launcher, variables: launch.variables });
+  }
+
+  /** Whether it may take new work. */
+  get isServing(): boolean {
+    return (this.state === 'starting' || this.state === 'ready') && this.launch.grant.isCurrent();
+  }
+
+  run(call: ShellCall): void {
+    this.calls.set(call.id, { call, output: '', isBackground: false });
+    this.send({ type: 'run', id: call.id, command: call.command, cwd: call.cwd });
+  }
+
+  stop(id: string): void {
+    this.send({ type: 'stop', id });
+    setTimeout(() => this.calls.has(id) && this.revoke(), STOP_DEADLINE_MS).unref();
+  }
+
+  /** Ends it as soon as no shell is running in it. Returns the commands whose background processes that will end. */
+  retire(): string[] {
+    if (this.state !== 'starting' && this.state !== 'ready') return [];
+    const background = [...this.calls.values()].filter(({ isBackground }) => isBackground);
+    this.state = 'retiring';
+    this.afterCall();
+    return background.map(({ call }) => call.command);
+  }
+
+  keepAwake(): void {
+    this.idleTimer.refresh();
+  }
+
+  liveWork(): string[] {
+    return [...this.calls.values()].map(({ call }) => call.command);
+  }
+
+  revoke(): void {
+    if (this.state !== 'broken') this.state = 'revoked';
+    this.tree.stop();
+  }
+
+  private send(request: HostRequest): void {
+    this.tree.input.write(`${JSON.stringify(request)}\n`);
+  }
+
+  private receive(reply: HostReply): void {
+    if (reply.type === 'ready') {
+      this.hasStarted = true;
+      if (this.state === 'starting') this.state = 'ready';
+      return;
+    }
+    const entry = this.calls.get(reply.id);
+    // Once it is being stopped, an exit is the stop's doing and not the command's.
+    if (!entry || this.state === 'revoked' || this.state === 'broken') return;
+    if (entry.isBackground !== (reply.type === 'ended')) {
+      this.abandon('reply out of order');
+    } else if (reply.type === 'output') {
+      entry.output = reply.replace ? reply.text : entry.output + reply.text;
+      if (entry.output.length > MAX_OUTPUT_LENGTH) this.abandon('too much output');
+      else entry.call.onOutput(reply.text, reply.replace);
+    } else {
+      entry.isBackground = reply.type === 'exited' && reply.background;
+      if (!entry.isBackground) this.calls.delete(reply.id);
+      if (reply.type === 'exited') entry.call.onEnd({ ...reply, outcome: 'exited' });
+      if (!entry.isBackground) entry.call.onGone();
+      this.afterCall();
+    }
+  }
+
+  private afterCall(): void {
+    this.keepAwake();
+    if (this.state === 'retiring' && [...this.calls.values()].every(({ isBackground }) => isBackground)) this.revoke();
+  }
+
+  private abandon(fault: string): void {
+    this.fault = fault;
+    this.state = 'broken';
+    this.tree.output.resume();
+    this.tree.stop();
+  }
+
+  private settle(code: number): void {
+    clearTimeout(this.idleTimer);
+    const wasRevoked = this.state === 'revoked';
+    this.state = 'broken';
+    const detail = this.fault || this.tree.complaint() || `exit code ${code}`;
+    const failure = new Failure('sandbox-failed', this.hasStarted ? 'failure.hostDied' : 'failure.sandboxStart', {
+      detail,
+    });
+    for (const { call, output, isBackground } of this.calls.values()) {
+      if (!isBackground)
+        call.onEnd(wasRevoked ? { outcome: 'interrupted', output } : { outcome: 'failed', output, failure });
+      call.onGone();
+    }
+    this.calls.clear();
+  }
+}

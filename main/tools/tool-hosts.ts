@@ -1,0 +1,48 @@
+import { existsSync, rmSync } from 'node:fs';
+import type { Grant } from '../sandbox/grant.ts';
+import type { Spawner } from '../sandbox/spawner.ts';
+import type { SessionLog } from '../session/log.ts';
+import { type HostProgram, ToolHost } from './tool-host.ts';
+
+/** No mount can forbid one new name in a writable folder, so such a file is taken away again. Returns what was. */
+export function removeForbidden({ forbidden }: Grant): string[] {
+  const planted = forbidden.filter((path) => existsSync(path));
+  for (const path of planted) rmSync(path, { force: true, recursive: true });
+  return planted;
+}
+
+/** Each session's tool host: started on demand, and replaced when its grant no longer matches the disk. */
+export class ToolHosts {
+  private readonly bySession = new Map<string, ToolHost>();
+
+  constructor(
+    private readonly spawner: Spawner,
+    private readonly program: HostProgram,
+    private readonly log: SessionLog,
+  ) {}
+
+  /** Passes the gate like any spawn. `work` must hand its call to the host synchronously. */
+  use<T>(sessionId: string, work: (host: ToolHost) => T): Promise<T> {
+    return this.spawner.admit(sessionId, (session, spawn) => {
+      const current = this.bySession.get(sessionId);
+      if (current?.isServing) {
+        current.keepAwake();
+        return work(current);
+      }
+      if (current) this.retire(current);
+      const host = spawn('agent', session.cwd, (launch) => new ToolHost(sessionId, launch, this.program));
+      this.bySession.set(sessionId, host);
+      void host.ended.then(() => {
+        removeForbidden(host.launch.grant);
+        if (this.bySession.get(sessionId) === host) this.bySession.delete(sessionId);
+      });
+      return work(host);
+    });
+  }
+
+  private retire(host: ToolHost): void {
+    removeForbidden(host.launch.grant);
+    const commands = host.retire();
+    if (commands.length > 0) this.log.append(host.sessionId, { type: 'notice', about: 'background-stopped', commands });
+  }
+}

@@ -1,0 +1,68 @@
+import type { Request } from '../../app/bridge.ts';
+import { Failure } from '../../app/failure.ts';
+import { compareScopes, defaultName } from '../../app/member-set.ts';
+import { samePath } from '../../app/paths.ts';
+import type { Member, Workspace } from '../../app/workspace.ts';
+import { newId } from '../store/ids.ts';
+import type { WorkspaceStore } from '../store/workspace-store.ts';
+import type { Folders } from './folders.ts';
+import type { Leases } from './leases.ts';
+import { type Draft, EMPTY_SCOPE, validateDraft } from './validation.ts';
+
+/** The only ways in which a workspace's record changes. Any failure leaves the old one. */
+export class Commits {
+  constructor(
+    private readonly store: WorkspaceStore,
+    private readonly leases: Leases,
+    private readonly folders: Folders,
+    /** Runs after the write and before the gate reopens. */
+    private readonly publish: (id: string) => void,
+  ) {}
+
+  async create(draft: Draft): Promise<Workspace> {
+    const scope = await validateDraft(draft, EMPTY_SCOPE, this.folders);
+    const name = draft.name || defaultName(scope.members);
+    const anchor = (scope.members[0] as Member).path;
+    return this.write({ id: newId(), name, revision: 1, anchor, ...scope, formerDirectories: [] });
+  }
+
+  async commit({ id, revision, stopRunning, ...draft }: Request<'workspaces.commit'>): Promise<Workspace> {
+    const before = this.requireAt(id, revision);
+    const scope = await validateDraft(draft, before, this.folders);
+    const { removed, changesGrant } = compareScopes(before, scope);
+    const formerDirectories = [...before.formerDirectories, ...removed.map(({ path }) => path)].filter(
+      (former) => !scope.members.some(({ path }) => samePath(path, former)),
+    );
+    const name = (draft.name ?? before.name) || defaultName(scope.members);
+
+    return this.leases.behindGate(id, async (drain) => {
+      // Another commit may have won while this one was being validated, or was waiting for the gate.
+      this.requireAt(id, revision);
+      if (changesGrant) await drain({ stopRunning });
+      return this.write({ ...before, ...scope, name, formerDirectories, revision: revision + 1 });
+    });
+  }
+
+  remove({ id, stopRunning }: Request<'workspaces.remove'>): Promise<void> {
+    return this.leases.behindGate(id, async (drain) => {
+      this.store.require(id);
+      await drain({ stopRunning });
+      this.store.remove(id);
+      this.publish(id);
+    });
+  }
+
+  private requireAt(id: string, revision: number): Workspace {
+    const workspace = this.store.require(id);
+    if (workspace.revision !== revision) {
+      throw new Failure('stale', 'failure.stale', { current: workspace.revision, given: revision });
+    }
+    return workspace;
+  }
+
+  private write(workspace: Workspace): Workspace {
+    this.store.save(workspace);
+    this.publish(workspace.id);
+    return workspace;
+  }
+}

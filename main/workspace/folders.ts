@@ -1,0 +1,63 @@
+import { constants } from 'node:fs';
+import { access, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { Failure } from '../../app/failure.ts';
+import { isWithin } from '../../app/paths.ts';
+import type { PinnedPath } from '../../app/workspace.ts';
+import { readingsOf } from './typed-path.ts';
+
+/** A sandbox has its own copy of these, so a grant in them could not mean what it says. */
+const KERNEL_FOLDERS = /^\/(proc|sys|dev(?!\/shm\/))(\/|$)/;
+
+const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? String(error);
+const isAbsent = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(codeOf(error));
+
+/** Turns paths that a person gave into pinned directories. */
+export class Folders {
+  constructor(
+    private readonly home: string,
+    private readonly dataFolder: string,
+  ) {}
+
+  readingsOf(text: string): [string, ...string[]] {
+    return readingsOf(text, this.home, process.platform === 'win32');
+  }
+
+  async pin(text: string): Promise<PinnedPath> {
+    const readings = this.readingsOf(text);
+    for (const spelling of readings) {
+      try {
+        const path = await realpath(spelling);
+        if (!(await stat(path)).isDirectory()) throw new Failure('invalid', 'failure.notFolder', { path: spelling });
+        if (isWithin(path, this.dataFolder) || KERNEL_FOLDERS.test(path)) {
+          throw new Failure('invalid', 'failure.reservedFolder', { path: spelling });
+        }
+        await access(path, constants.R_OK | constants.X_OK);
+        return { path, spelling };
+      } catch (error) {
+        if (error instanceof Failure) throw error;
+        if (isAbsent(error)) continue;
+        throw new Failure('invalid', 'failure.unreadableFolder', { path: spelling, detail: codeOf(error) });
+      }
+    }
+    throw new Failure('invalid', 'failure.missingFolder', { path: readings[0] });
+  }
+
+  /** The real path of anything, whether or not it exists: links are resolved as far as they go. */
+  async locate(text: string): Promise<string> {
+    const resolve = (path: string): Promise<string> =>
+      realpath(path).catch(async () =>
+        dirname(path) === path ? path : join(await resolve(dirname(path)), basename(path)),
+      );
+    return this.pin(text).then(
+      ({ path }) => path,
+      () => resolve(this.readingsOf(text)[0]),
+    );
+  }
+
+  isBroad(path: string): boolean {
+    return (
+      dirname(path) === path || isWithin(this.home, path) || /^\/(mnt|Volumes|(run\/)?media\/[^/]+)\/[^/]+$/.test(path)
+    );
+  }
+}

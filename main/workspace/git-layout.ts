@@ -1,0 +1,79 @@
+// Reads where Git keeps a repository's parts. Git itself is not run: these files are a member's, and so untrusted.
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { isWithin, samePath } from '../../app/paths.ts';
+import type { GitData } from '../../app/workspace.ts';
+
+const MAX_BYTES = 1_000_000;
+
+/** Empty for what is missing, unreadable, huge or not a file. Reading a FIFO would never return. */
+export function readSmallFile(path: string): string {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size <= MAX_BYTES ? readFileSync(path, 'utf8') : '';
+  } catch {
+    return '';
+  }
+}
+
+export function realPathOf(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Follows a file that holds one path, relative to the file's own folder. */
+function follow(file: string, prefix = ''): string | undefined {
+  const text = readSmallFile(file).trim();
+  return text && text.startsWith(prefix) ? realPathOf(resolve(dirname(file), text.slice(prefix.length))) : undefined;
+}
+
+/** The values of one key in a Git config file, in whichever section. */
+export function configValues(file: string, key: string): string[] {
+  const entries = readSmallFile(file).matchAll(new RegExp(`^\\s*${key}\\s*=\\s*"?(.+?)"?\\s*$`, 'gim'));
+  return [...entries].map((entry) => entry[1] as string);
+}
+
+export interface GitLayout {
+  /** Holds HEAD and the index. */
+  readonly gitDir: string;
+  /** Holds objects, refs, hooks and config. It differs from `gitDir` in a linked worktree. */
+  readonly commonDir: string;
+}
+
+export const isGitDir = (path: string): boolean =>
+  readSmallFile(join(path, 'HEAD')) !== '' && realPathOf(join(path, 'objects')) !== undefined;
+
+/** The layout of the repository whose top is `folder`, if it is one. */
+export function gitLayoutAt(folder: string): GitLayout | undefined {
+  const gitDir = follow(join(folder, '.git'), 'gitdir: ') ?? realPathOf(join(folder, '.git'));
+  if (!gitDir) return undefined;
+  const commonDir = follow(join(gitDir, 'commondir')) ?? gitDir;
+  return isGitDir(commonDir) ? { gitDir, commonDir } : undefined;
+}
+
+/** A `.git` file can name any folder. Only data that names the member in return is the member's own. */
+function pointsBack({ gitDir, commonDir }: GitLayout, member: string): boolean {
+  if (gitDir !== commonDir) {
+    const gitFile = follow(join(gitDir, 'gitdir'));
+    return (
+      dirname(gitDir) === join(commonDir, 'worktrees') && gitFile !== undefined && samePath(dirname(gitFile), member)
+    );
+  }
+  return configValues(join(gitDir, 'config'), 'worktree').some((path) => realPathOf(resolve(gitDir, path)) === member);
+}
+
+/** The Git data outside a member that a commit in it writes to, with the switch at its default. */
+export function findGitData(member: string): GitData | undefined {
+  for (let folder = member; ; folder = dirname(folder)) {
+    const layout = gitLayoutAt(folder);
+    if (layout) {
+      if (isWithin(layout.commonDir, member)) return undefined;
+      const isOwn = folder === member && pointsBack(layout, member);
+      return { kind: isOwn ? 'own' : 'enclosing', path: layout.commonDir, writable: isOwn };
+    }
+    if (dirname(folder) === folder) return undefined;
+  }
+}

@@ -1,0 +1,25 @@
+export type Disposer = () => void;
+
+/** Registered sources. The same one may be registered twice, and each disposer removes its own registration. */
+export class Sources<Source> {
+  private readonly entries = new Set<{ readonly source: Source }>();
+
+  register(source: Source): Disposer {
+    const entry = { source };
+    this.entries.add(entry);
+    return () => void this.entries.delete(entry);
+  }
+
+  list(): Source[] {
+    return [...this.entries].map(({ source }) => source);
+  }
+
+  /** The answer of the one source that has one. Two answers would mean two owners, which is a bug. */
+  soleAnswer<Answer>(subject: string, ask: (source: Source) => Answer | undefined): Answer | undefined {
+    const answers = this.list()
+      .map(ask)
+      .filter((answer) => answer !== undefined);
+    if (answers.length > 1) throw new Error(`Two sources claim ${subject}`);
+    return answers[0];
+  }
+}

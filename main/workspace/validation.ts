@@ -1,0 +1,81 @@
+import type { Request } from '../../app/bridge.ts';
+import { Failure } from '../../app/failure.ts';
+import { pathKey, samePath } from '../../app/paths.ts';
+import {
+  type GitData,
+  MAX_EXTRA_PATHS,
+  MAX_MEMBERS,
+  type Member,
+  type PinnedPath,
+  type Scope,
+} from '../../app/workspace.ts';
+import type { Folders } from './folders.ts';
+import { findGitData } from './git-layout.ts';
+
+export type Draft = Request<'workspaces.create'>;
+type DraftFolder = NonNullable<Draft['extraPaths']>[number];
+
+export const EMPTY_SCOPE: Scope = { members: [], extraPaths: [], network: false };
+
+/**
+ * A folder that is already granted keeps its pin and is not looked at: it may be missing, and if it has become a link,
+ * resolving it afresh would grant the link's target.
+ */
+async function pinFolder(given: DraftFolder, granted: readonly PinnedPath[], folders: Folders): Promise<PinnedPath> {
+  const readings = folders.readingsOf(given.path);
+  const matching = (field: keyof PinnedPath): PinnedPath | undefined =>
+    granted.find((folder) => readings.some((reading) => samePath(reading, folder[field])));
+  const { path, spelling } = matching('path') ?? matching('spelling') ?? (await folders.pin(given.path));
+  if (given.spelling === undefined || given.spelling === spelling) return { path, spelling };
+  // A spelling is only shown, but it must not show one folder while another is granted.
+  const other = await folders.pin(given.spelling).catch(() => undefined);
+  return other && samePath(other.path, path) ? other : { path, spelling };
+}
+
+async function pinAll(
+  given: readonly DraftFolder[],
+  granted: readonly PinnedPath[],
+  folders: Folders,
+): Promise<PinnedPath[]> {
+  const pinned = new Map<string, PinnedPath>();
+  for (const outcome of await Promise.allSettled(given.map((folder) => pinFolder(folder, granted, folders)))) {
+    if (outcome.status === 'rejected') throw outcome.reason;
+    const { path, spelling } = outcome.value;
+    const twin = pinned.get(pathKey(path));
+    if (twin) throw new Failure('invalid', 'failure.duplicate', { path: spelling, other: twin.spelling });
+    pinned.set(pathKey(path), outcome.value);
+  }
+  return [...pinned.values()];
+}
+
+/** Git data is found when a member is added or its switch is turned on, and is otherwise as pinned as the member. */
+function gitDataFor(path: string, old: Member | undefined, writable: boolean | undefined): GitData | undefined {
+  const isSwitchedOn = writable === true && !old?.gitData?.writable;
+  const gitData = old && !isSwitchedOn ? old.gitData : findGitData(path);
+  return gitData && { ...gitData, writable: writable ?? gitData.writable };
+}
+
+/** The scope that a draft asks for. Throws the first problem in it. */
+export async function validateDraft(draft: Draft, before: Scope, folders: Folders): Promise<Scope> {
+  const extraPaths = draft.extraPaths ?? before.extraPaths;
+  if (draft.members.length === 0) throw new Failure('invalid', 'failure.noMembers');
+  if (draft.members.length > MAX_MEMBERS) {
+    throw new Failure('invalid', 'failure.tooManyMembers', { given: draft.members.length, limit: MAX_MEMBERS });
+  }
+  if (extraPaths.length > MAX_EXTRA_PATHS) {
+    throw new Failure('invalid', 'failure.tooManyExtraPaths', { given: extraPaths.length, limit: MAX_EXTRA_PATHS });
+  }
+
+  const pinned = await pinAll(draft.members, before.members, folders);
+  const members = draft.members.map(({ access, alias, gitData: gitSwitch }, index): Member => {
+    const folder = pinned[index] as PinnedPath;
+    const old = before.members.find(({ path }) => samePath(path, folder.path));
+    const gitData = gitDataFor(folder.path, old, gitSwitch?.writable);
+    return { ...folder, access, ...(alias && { alias }), ...(gitData && { gitData }) };
+  });
+  return {
+    members,
+    extraPaths: await pinAll(extraPaths, before.extraPaths, folders),
+    network: draft.network ?? before.network,
+  };
+}

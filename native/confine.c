@@ -1,0 +1,75 @@
+// Applies the restrictions named on the command line. Kernel structures are spelled out, so that old headers will do.
+#include "launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+enum { OPENAT2 = 437, CREATE_RULESET = 444, ADD_RULE = 445, RESTRICT_SELF = 446 };
+enum { QUERY_VERSION = 1, RULE_PATH_BENEATH = 1, NO_SYMLINKS = 0x04, MOUNT_ROOT = 0x2000 };
+
+// The kernel rejects a rule that gives a file a right which only directories have. These are the others: execute,
+// write, read, truncate, device ioctl, and resolve as a socket.
+static const uint64_t FILE_RIGHTS = 1 << 0 | 1 << 1 | 1 << 2 | 1 << 14 | 1 << 15 | 1 << 16;
+
+int landlock_abi(void) {
+  long version = syscall(CREATE_RULESET, NULL, 0, QUERY_VERSION);
+  return version < 0 ? 0 : (int)version;
+}
+
+int landlock_begin(uint64_t filesystem, uint64_t network, uint64_t scopes) {
+  uint64_t handled[] = {filesystem, network, scopes};
+  long ruleset = syscall(CREATE_RULESET, handled, sizeof handled, 0);
+  if (ruleset < 0) fail("Landlock", strerror(errno));
+  return (int)ruleset;
+}
+
+void landlock_allow(int ruleset, uint64_t rights, const char *path, bool required) {
+  // The rule binds to what is opened here, so a link swapped in after main's check is never followed.
+  struct {
+    uint64_t flags, mode, resolve;
+  } how = {.flags = O_PATH | O_CLOEXEC, .resolve = NO_SYMLINKS};
+  int target = (int)syscall(OPENAT2, AT_FDCWD, path, &how, sizeof how);
+  struct stat status;
+  bool added = false;
+  if (target >= 0 && fstat(target, &status) == 0) {
+    struct __attribute__((packed)) {
+      uint64_t rights;
+      int32_t parent;
+    } rule = {S_ISDIR(status.st_mode) ? rights : rights & FILE_RIGHTS, target};
+    added = syscall(ADD_RULE, ruleset, RULE_PATH_BENEATH, &rule, 0) == 0;
+  }
+  if (!added && required) fail(path, strerror(errno));
+  if (target >= 0) close(target);
+}
+
+void landlock_enforce(int ruleset) {
+  if (syscall(RESTRICT_SELF, ruleset, 0) != 0) fail("Landlock", strerror(errno));
+}
+
+// bubblewrap mounts by path and follows links. This catches a path that changed between main's check and the mount.
+void expect_mount(const char *identity, const char *path) {
+  struct statx status;
+  if (statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_INO, &status) != 0) fail(path, strerror(errno));
+  char found[48];
+  snprintf(found, sizeof found, "%llu:%llu", (unsigned long long)makedev(status.stx_dev_major, status.stx_dev_minor),
+           (unsigned long long)status.stx_ino);
+  bool is_mount = !(status.stx_attributes_mask & MOUNT_ROOT) || status.stx_attributes & MOUNT_ROOT;
+  if (!is_mount || strcmp(found, identity) != 0) fail(path, "replaced while the sandbox was starting");
+}
+
+void drop_privileges(void) {
+  // Only a privileged process may shrink its bounding set. For any other, no_new_privs keeps it out of reach.
+  for (int capability = 0; prctl(PR_CAPBSET_DROP, capability) == 0; capability++) continue;
+  struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+  struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {{0}};
+  if (syscall(SYS_capset, &header, none) != 0) fail("capset", strerror(errno));
+  if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) fail("no_new_privs", strerror(errno));
+}

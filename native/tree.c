@@ -1,0 +1,74 @@
+// Finds and signals the descendants of this process.
+#include "launch.h"
+
+#include <dirent.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct pids {
+  pid_t *items;
+  size_t count, capacity;
+};
+
+static void add(struct pids *pids, pid_t pid) {
+  if (pids->count == pids->capacity) {
+    size_t capacity = pids->capacity * 2 + 64;
+    pid_t *items = realloc(pids->items, capacity * sizeof *items);
+    // The supervisor keeps asking until no child is left, so one that is missed now is found later.
+    if (!items) return;
+    pids->items = items;
+    pids->capacity = capacity;
+  }
+  pids->items[pids->count++] = pid;
+}
+
+static void add_listed_children(struct pids *pids, pid_t parent) {
+  char path[320];
+  snprintf(path, sizeof path, "/proc/%d/task", parent);
+  DIR *threads = opendir(path);
+  if (!threads) return;
+  for (struct dirent *thread; (thread = readdir(threads));) {
+    if (thread->d_name[0] == '.') continue;
+    snprintf(path, sizeof path, "/proc/%d/task/%s/children", parent, thread->d_name);
+    FILE *children = fopen(path, "re");
+    if (!children) continue;
+    for (pid_t child; fscanf(children, "%d", &child) == 1;) add(pids, child);
+    fclose(children);
+  }
+  closedir(threads);
+}
+
+// For kernels built without CONFIG_PROC_CHILDREN.
+static void add_scanned_children(struct pids *pids, pid_t parent) {
+  DIR *processes = opendir("/proc");
+  if (!processes) return;
+  for (struct dirent *entry; (entry = readdir(processes));) {
+    pid_t pid = atoi(entry->d_name);
+    char text[512];
+    snprintf(text, sizeof text, "/proc/%d/stat", pid);
+    FILE *status = pid > 0 ? fopen(text, "re") : NULL;
+    if (!status) continue;
+    text[fread(text, 1, sizeof text - 1, status)] = '\0';
+    fclose(status);
+    // The name, in parentheses, may itself hold any character.
+    const char *after_name = strrchr(text, ')');
+    pid_t found;
+    if (after_name && sscanf(after_name, ") %*c %d", &found) == 1 && found == parent) add(pids, pid);
+  }
+  closedir(processes);
+}
+
+void signal_descendants(int signal_number, pid_t spared) {
+  bool is_listed = access("/proc/thread-self/children", R_OK) == 0;
+  struct pids tree = {0};
+  add(&tree, getpid());
+  for (size_t index = 0; index < tree.count; index++) {
+    pid_t pid = tree.items[index];
+    (is_listed ? add_listed_children : add_scanned_children)(&tree, pid);
+    if (index > 0 && pid != spared) kill(pid, signal_number);
+  }
+  free(tree.items);
+}
