@@ -1,3 +1,24 @@
 import type { Catalogue } from '../catalogue.ts';
+import { access } from './access.ts';
+import { common } from './common.ts';
+import { editor } from './editor.ts';
+import { header } from './header.ts';
+import { running } from './running.ts';
+import { session } from './session.ts';
+import { shell } from './shell.ts';
+import { sidebar } from './sidebar.ts';
+import { terminal } from './terminal.ts';
+import { transcript } from './transcript.ts';
 
-export const windowMessages = {} as const satisfies Catalogue;
+export const windowMessages = {
+  ...access,
+  ...common,
+  ...editor,
+  ...header,
+  ...running,
+  ...session,
+  ...shell,
+  ...sidebar,
+  ...terminal,
+  ...transcript,
+} as const satisfies Catalogue;

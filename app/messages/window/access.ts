@@ -1,0 +1,77 @@
+import type { Catalogue } from '../catalogue.ts';
+
+export const access = {
+  'status.title': ['Sandbox', '沙箱'],
+  'status.line': ['Sandbox: {{state}}', '沙箱：{{state}}'],
+  'status.checking': ['checking…', '正在检查…'],
+  'status.unavailable': ['not available', '不可用'],
+  'status.needs-consent': ['needs your review', '等待你确认'],
+  'status.checkingBody': ['Running the self-test…', '正在自检…'],
+  'status.readyBody': [
+    '{{backend}} confines terminals and commands. It passed its self-test on this computer.',
+    '终端和命令由 {{backend}} 隔离，它已在本机通过自检。',
+  ],
+  'status.unavailableBody': [
+    'There is no working sandbox, so confined terminals and commands cannot run.',
+    '没有可用的沙箱，因此无法运行受限的终端和命令。',
+  ],
+  'status.consentBody': [
+    '{{backend}} works here, with gaps. Nothing confined runs until you accept them.',
+    '{{backend}} 在本机可用，但存在局限。在你接受之前，不会运行任何受限的任务。',
+  ],
+  'status.gaps': ['What {{backend}} cannot enforce here', '{{backend}} 在本机无法限制的行为'],
+  'status.accept': ['Accept and use {{backend}}', '接受并使用 {{backend}}'],
+  'status.recheck': ['Check again', '重新检查'],
+  'status.review': ['Review…', '查看…'],
+
+  'reach.title': ['What this session can write and reach', '此会话可写入和访问的范围'],
+  'reach.noSession': [
+    'Start a session to see what it can write and reach.',
+    '新建会话后，即可在此查看它可写入和访问的范围。',
+  ],
+  'reach.fullAccess': [
+    'This session has full access. Nothing confines it: it can write and reach whatever you can.',
+    '此会话拥有完全访问权限，不受任何限制：你能写入和访问的，它都可以。',
+  ],
+  'reach.person': ['Your terminals', '你的终端'],
+  'reach.agent': ['The agent and ! commands', '智能体和 ! 命令'],
+  'reach.writable': ['Can write', '可写入'],
+  'reach.readOnly': ['Kept read-only', '保持只读'],
+  'reach.hidden': ['Hidden', '已隐藏'],
+  'reach.withheld': ['Withheld', '暂未授权'],
+  'reach.network': ['Network', '网络'],
+  'reach.rest': ['Everything else can be read, but not written.', '其余位置均可读取，但不可写入。'],
+  'reach.none': ['None', '无'],
+  'reach.count_one': ['{{count}} path', '{{count}} 个路径'],
+  'reach.count_other': ['{{count}} paths', '{{count}} 个路径'],
+  'reach.kind.member': ['member', '成员'],
+  'reach.kind.git-data': ['Git data', 'Git 数据'],
+  'reach.kind.extra': ['extra', '额外路径'],
+  'reach.kind.temp': ['temp', '临时目录'],
+  'reach.kind.cache': ['caches', '缓存'],
+  'reach.kind.history': ['history', '命令历史'],
+  'reach.network.on': ['On', '可联网'],
+  'reach.network.loopback': ['Only its own loopback', '仅限自己的回环网络'],
+  'reach.network.off': ['Off', '不可联网'],
+
+  'refusal.outside': ['Blocked: {{path}} is outside this workspace.', '已拦截：{{path}} 不在此工作区内。'],
+  'refusal.read-only-member': ['Blocked: {{path}} is in a read-only folder.', '已拦截：{{path}} 位于只读文件夹中。'],
+  'refusal.read-only-mode': [
+    'Blocked: {{path}}. The session was read-only.',
+    '已拦截：{{path}}。会话当时处于只读模式。',
+  ],
+  'refusal.protected': [
+    'Blocked: {{path}} is protected, even inside a workspace.',
+    '已拦截：{{path}} 受到保护，即使位于工作区内也不可写入。',
+  ],
+  'refusal.withheld': [
+    'Blocked: {{path}} is in a folder that is withheld for now.',
+    '已拦截：{{path}} 所在的文件夹暂未授权。',
+  ],
+  'refusal.add': ['Add to workspace…', '添加到工作区…'],
+  'refusal.makeWritable': ['Make it writable…', '设为可写…'],
+  'refusal.allowWrites': ['Allow workspace writes', '允许写入工作区'],
+  'refusal.showAccess': ['Show what is writable', '查看可写范围'],
+  'refusal.review': ['Review the folder…', '检查该文件夹…'],
+  'refusal.resolved': ['{{path}} was blocked, and is writable now.', '{{path}} 曾被拦截，现在已可写入。'],
+} as const satisfies Catalogue;

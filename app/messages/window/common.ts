@@ -1,0 +1,37 @@
+import type { Catalogue } from '../catalogue.ts';
+
+export const common = {
+  'common.cancel': ['Cancel', '取消'],
+  'common.close': ['Close', '关闭'],
+  'common.dismiss': ['Dismiss', '知道了'],
+  'common.actions': ['More actions', '更多操作'],
+  'common.reveal': ['Show in file manager', '在文件管理器中显示'],
+  'common.copyPath': ['Copy path', '复制路径'],
+  'common.copy': ['Copy', '复制'],
+  'common.stop': ['Stop', '停止'],
+  'common.stopping': ['Stopping…', '正在停止…'],
+  'common.primary': ['Primary', '主文件夹'],
+  'common.moveUp': ['Move up', '上移'],
+  'common.moveDown': ['Move down', '下移'],
+  'common.reorder': ['Reorder: drag, or press ↑ or ↓', '调整顺序：拖动，或按 ↑ ↓ 键'],
+  'common.dragStart': ['Picked up.', '已拿起。'],
+  'common.dragOver': ['Position {{position}} of {{total}}.', '第 {{position}} 位，共 {{total}} 位。'],
+  'common.dragEnd': ['Put down.', '已放下。'],
+  'common.dragCancel': ['Put back.', '已放回原处。'],
+  'common.andMore': ['{{count}} more', '另外 {{count}} 个'],
+  'common.sentenceGap': [' ', ''],
+
+  'busy.title': ['Stop what is running?', '要停止正在运行的任务吗？'],
+  'busy.confirm': ['Stop and continue', '停止并继续'],
+
+  'age.now': ['now', '刚刚'],
+  'age.minutes': ['{{count}}m', '{{count}} 分钟'],
+  'age.hours': ['{{count}}h', '{{count}} 小时'],
+  'age.days': ['{{count}}d', '{{count}} 天'],
+  'age.months': ['{{count}}mo', '{{count}} 个月'],
+  'age.years': ['{{count}}y', '{{count}} 年'],
+  'duration.milliseconds': ['{{value}} ms', '{{value}} 毫秒'],
+  'duration.seconds': ['{{value}} s', '{{value}} 秒'],
+  'duration.minutes': ['{{minutes}} min {{seconds}} s', '{{minutes}} 分 {{seconds}} 秒'],
+  'duration.hours': ['{{hours}} h {{minutes}} min', '{{hours}} 小时 {{minutes}} 分'],
+} as const satisfies Catalogue;

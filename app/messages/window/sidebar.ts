@@ -1,0 +1,23 @@
+import type { Catalogue } from '../catalogue.ts';
+
+export const sidebar = {
+  'sidebar.workspaces': ['Workspaces', '工作区'],
+  'sidebar.empty': ['No workspaces yet', '还没有工作区'],
+  'sidebar.unassigned': ['Unassigned', '未分配'],
+  'sidebar.folders_one': ['{{count}} folder', '{{count}} 个文件夹'],
+  'sidebar.folders_other': ['{{count}} folders', '{{count}} 个文件夹'],
+  'sidebar.fold': ['Fold', '折叠'],
+  'sidebar.unfold': ['Unfold', '展开'],
+  'sidebar.noSessions': ['No sessions', '暂无会话'],
+  'sidebar.showMore': ['Show more ({{count}})', '显示更多（{{count}}）'],
+  'sidebar.showFewer': ['Show fewer', '收起'],
+  'sidebar.showArchived': ['Archived ({{count}})', '已归档（{{count}}）'],
+  'sidebar.hideArchived': ['Hide archived', '隐藏已归档'],
+  'sidebar.pinned': ['Pinned', '已置顶'],
+  'sidebar.archived': ['Archived', '已归档'],
+
+  'activity.command': ['Running a command', '正在运行命令'],
+  'activity.unread': ['Finished while you were away', '有未读的结果'],
+  'activity.background': ['Running in the background', '有后台进程'],
+  'activity.terminal': ['Has an open terminal', '有打开的终端'],
+} as const satisfies Catalogue;

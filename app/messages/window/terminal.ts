@@ -1,0 +1,26 @@
+import type { Catalogue } from '../catalogue.ts';
+
+export const terminal = {
+  'terminal.drawer': ['Terminals', '终端'],
+  'terminal.new': ['New terminal', '新建终端'],
+  'terminal.newElsewhere': ['Open a terminal in another folder', '在其他文件夹中打开终端'],
+  'terminal.newHere': ['Open a terminal here', '在此打开终端'],
+  'terminal.close': ['Close terminal', '关闭终端'],
+  'terminal.exited': ['ended', '已结束'],
+  'terminal.hide': ['Hide terminals', '隐藏终端'],
+  'terminal.show': ['Show terminals', '显示终端'],
+  'terminal.resize': ['Resize the terminal drawer', '调整终端面板高度'],
+  'terminal.input': ['Terminal input', '终端输入'],
+  'terminal.unconfined': ['Full access: no sandbox', '完全访问：未使用沙箱'],
+  'terminal.paste': ['Paste', '粘贴'],
+  'terminal.selectAll': ['Select all', '全选'],
+  'terminal.clear': ['Clear', '清屏'],
+  'terminal.link': ['{{url}} ({{key}}+click to open)', '{{url}}（按住 {{key}} 单击打开）'],
+  'terminal.find': ['Find in terminal', '在终端中查找'],
+  'terminal.find.count': ['{{index}} of {{total}}', '{{index}} / {{total}}'],
+  'terminal.find.many': ['{{total}}+', '{{total}}+'],
+  'terminal.find.none': ['No matches', '无匹配项'],
+  'terminal.find.previous': ['Previous match', '上一个'],
+  'terminal.find.next': ['Next match', '下一个'],
+  'terminal.find.close': ['Close find', '关闭查找'],
+} as const satisfies Catalogue;

@@ -1,0 +1,48 @@
+import type { Catalogue } from '../catalogue.ts';
+
+export const transcript = {
+  'transcript.label': ['Transcript', '会话记录'],
+  'transcript.empty.title': ['Work in {{name}}', '在 {{name}} 中开始工作'],
+  'transcript.empty.untitled': ['Nothing has run here', '这里还没有运行过命令'],
+  'transcript.empty.command': ['Run a command', '运行命令'],
+  'transcript.empty.terminal': ['Show or hide the terminal', '显示或隐藏终端'],
+  'transcript.empty.session': ['Start another session', '再开一个会话'],
+  'transcript.retry': ['Try again', '重试'],
+  'transcript.latest': ['Jump to the latest', '跳到最新'],
+  'transcript.copyOutput': ['Copy output', '复制输出'],
+  'transcript.copied': ['Copied', '已复制'],
+  'transcript.showAll_one': ['Show {{count}} more line', '显示其余 {{count}} 行'],
+  'transcript.showAll_other': ['Show {{count}} more lines', '显示其余 {{count}} 行'],
+  'transcript.showLess': ['Show less', '收起'],
+  'transcript.exitCode': ['Exit code {{code}}', '退出码 {{code}}'],
+  'transcript.stopped': ['Stopped', '已停止'],
+  'transcript.interrupted': ['Interrupted', '已中断'],
+  'transcript.interruptedHint': [
+    'Ended because the workspace or mode changed, or Banyan quit.',
+    '因工作区或模式更改，或 Banyan 退出而结束。',
+  ],
+  'transcript.sandboxFailed': ['The sandbox failed, not the command.', '出错的是沙箱，而不是命令。'],
+  'transcript.background': [
+    'It left processes in the background. They are listed under Running until they end.',
+    '此命令留下了后台进程。它们结束前会列在“运行中”里。',
+  ],
+  'transcript.cwdMissing': [
+    '{{path}} is not available, so the command ran in the private temp.',
+    '{{path}} 不可用，命令改在私有临时目录中运行。',
+  ],
+  'transcript.backgroundStopped': [
+    'A folder or a protected file changed on disk, so the sandbox was replaced. These ended with it: {{commands}}',
+    '磁盘上的文件夹或受保护的文件发生变化，沙箱已重建，以下命令随之结束：{{commands}}',
+  ],
+
+  'composer.label': ['Message', '消息'],
+  'composer.placeholder': ['Type ! and a command to run it in this workspace', '输入 ! 加命令，即可在此工作区中运行'],
+  'composer.run': ['Run', '运行'],
+  'composer.needsBang': [
+    'Commands start with “!”, as in “!git status”. There is no agent to talk to yet.',
+    '命令需以“!”开头，例如“!git status”。目前还没有可对话的智能体。',
+  ],
+  'composer.runAsCommand': ['Run it as a command', '作为命令运行'],
+  'composer.needsCommand': ['Type a command after the “!”.', '请在“!”之后输入命令。'],
+  'composer.keys': ['Enter to run · Shift+Enter for a new line', '回车运行 · Shift+回车换行'],
+} as const satisfies Catalogue;

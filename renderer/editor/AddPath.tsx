@@ -1,0 +1,55 @@
+import { Plus } from 'lucide-react';
+import type { ChangeEvent, KeyboardEvent, ReactNode } from 'react';
+import { t } from '../bridge.ts';
+import { Button } from '../ui/Button.tsx';
+import { Note } from '../ui/Note.tsx';
+import { type ListName, splitPaths } from './draft.ts';
+import { addPaths, addTyped, pickFolders, setTyped, useEditor } from './store.ts';
+
+const WORDS = {
+  members: { button: 'editor.addFolder', label: 'editor.path', hint: 'editor.pathHint' },
+  extraPaths: { button: 'editor.addExtra', label: 'editor.extraPath', hint: 'editor.extraPathHint' },
+} as const;
+
+/** The foot of a list: the picker, a box for paths, and why the last ones were turned away. */
+export function AddPath({ list }: { readonly list: ListName }): ReactNode {
+  const typed = useEditor((state) => state.typed[list]);
+  const rejections = useEditor((state) => state.rejections[list]);
+  const words = WORDS[list];
+
+  function onChange({ target, nativeEvent }: ChangeEvent<HTMLTextAreaElement>): void {
+    setTyped(list, target.value);
+    // A pasted list is complete. A single path may be the start of one.
+    const pasted = nativeEvent instanceof InputEvent && nativeEvent.inputType === 'insertFromPaste';
+    if (pasted && splitPaths(target.value).length > 1) void addTyped(list);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || event.shiftKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    void addTyped(list);
+  }
+
+  return (
+    <div className="add-path">
+      <Button look="link" icon={Plus} onClick={async () => addPaths(list, await pickFolders())}>
+        {t(words.button)}
+      </Button>
+      <textarea
+        aria-label={t(words.label)}
+        placeholder={t(words.hint)}
+        spellCheck={false}
+        value={typed}
+        onChange={onChange}
+        onKeyDown={onKeyDown}
+      />
+      {rejections.length > 0 && (
+        <Note tone="error">
+          {rejections.map((message) => (
+            <p key={message}>{message}</p>
+          ))}
+        </Note>
+      )}
+    </div>
+  );
+}

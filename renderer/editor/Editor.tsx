@@ -1,0 +1,149 @@
+import './editor.css';
+import { FolderPlus } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useId, useMemo, useRef } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { defaultName, memberLabels } from '../../app/member-set.ts';
+import { MAX_NAME_LENGTH, type Workspace } from '../../app/workspace.ts';
+import { banyan, t } from '../bridge.ts';
+import { useIsDropTarget } from '../drop/drops.ts';
+import { runningIn, useModel } from '../model/store.ts';
+import { useWithheld, withheldReason } from '../model/withheld.ts';
+import { Button } from '../ui/Button.tsx';
+import { hasCommandKey } from '../ui/keys.ts';
+import { Modal } from '../ui/Modal.tsx';
+import { Note } from '../ui/Note.tsx';
+import { Sortable } from '../ui/Sortable.tsx';
+import { AddPath } from './AddPath.tsx';
+import type { Draft } from './draft.ts';
+import { leave, removeWorkspace, save } from './finish.ts';
+import { MemberRow, moveMember } from './MemberRow.tsx';
+import { SandboxSettings } from './SandboxSettings.tsx';
+import { closeEditor, editDraft, isProblemOf, useEditor } from './store.ts';
+import { summarise } from './summary.ts';
+
+function Members({ draft: { base, members } }: { readonly draft: Draft }): ReactNode {
+  const withheld = useWithheld(base?.id);
+  const labels = useMemo(() => memberLabels(members), [members]);
+  const paths = useMemo(() => members.map(({ path }) => path), [members]);
+  return (
+    <div className="folder-list" data-drop={useIsDropTarget('editor')}>
+      {members.length === 0 && (
+        <p className="folder-list-empty">
+          <FolderPlus />
+          {t('editor.noFolders')}
+        </p>
+      )}
+      <Sortable ids={paths} onMove={moveMember}>
+        <ul aria-label={t('editor.folders')}>
+          {members.map((member, position) => (
+            <MemberRow
+              key={member.path}
+              member={member}
+              label={labels[position] as string}
+              position={position}
+              withheld={withheldReason(withheld, member.path)}
+            />
+          ))}
+        </ul>
+      </Sortable>
+      <AddPath list="members" />
+    </div>
+  );
+}
+
+async function remove(workspace: Workspace): Promise<void> {
+  const result = await removeWorkspace(workspace);
+  if (result?.ok) closeEditor();
+  else useEditor.setState({ problem: result });
+}
+
+function OpenEditor({ draft }: { readonly draft: Draft }): ReactNode {
+  const { base, members, extraPaths } = draft;
+  const saving = useEditor((state) => state.saving);
+  const problem = useEditor((state) => state.problem);
+  const running = useModel(useShallow((model) => (base ? runningIn(model, base.id) : [])));
+  const { changes, caveats, stops } = useMemo(
+    () => summarise(draft, running, banyan.environment.language, t),
+    [draft, running],
+  );
+  const body = useRef<HTMLDivElement>(null);
+  const nameId = useId();
+  const gap = t('common.sentenceGap');
+  const submit = (): Promise<void> => save(stops.length > 0);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || !(hasCommandKey(event) || event.target instanceof HTMLInputElement)) return;
+    event.preventDefault();
+    void submit();
+  }
+
+  // An empty draft needs folders before it needs a name, so a path can be pasted straight away.
+  function focusFirstNeed(event: Event): void {
+    if (members.length > 0) return;
+    event.preventDefault();
+    body.current?.querySelector('textarea')?.focus();
+  }
+
+  return (
+    <Modal
+      className="editor"
+      title={t(base ? 'workspace.edit' : 'workspace.new')}
+      onDismiss={leave}
+      onKeyDown={onKeyDown}
+      onOpenAutoFocus={focusFirstNeed}
+    >
+      <div ref={body} className="modal-body">
+        <div>
+          <label htmlFor={nameId} className="editor-heading">
+            {t('editor.name')}
+          </label>
+          <input
+            id={nameId}
+            className="field"
+            maxLength={MAX_NAME_LENGTH}
+            spellCheck={false}
+            placeholder={defaultName(members)}
+            value={draft.name}
+            onChange={({ target }) => editDraft({ name: target.value })}
+          />
+        </div>
+        <div>
+          <h3 className="editor-heading">
+            {t('editor.folders')}
+            <span className="faint">{t('editor.foldersHint')}</span>
+          </h3>
+          <Members draft={draft} />
+        </div>
+        <SandboxSettings draft={draft} />
+      </div>
+      <div className="editor-outcome">
+        {problem && ![...members, ...extraPaths].some((row) => isProblemOf(row, problem)) && (
+          <Note tone="error">{problem.message}</Note>
+        )}
+        {caveats.length > 0 && <Note tone="warning">{caveats.join(gap)}</Note>}
+        <p role="status" className="editor-summary">
+          {changes.join(gap)}
+          {stops.length > 0 && <strong>{gap + stops.join(gap)}</strong>}
+        </p>
+      </div>
+      <footer className="modal-footer">
+        {base && (
+          <Button look="quiet" className="editor-remove" disabled={saving} onClick={() => remove(base)}>
+            {t('workspace.remove')}
+          </Button>
+        )}
+        <Button disabled={saving} onClick={closeEditor}>
+          {t('common.cancel')}
+        </Button>
+        <Button look="primary" aria-busy={saving} onClick={submit}>
+          {t(saving ? 'editor.saving' : 'editor.save')}
+        </Button>
+      </footer>
+    </Modal>
+  );
+}
+
+export function Editor(): ReactNode {
+  const draft = useEditor((state) => state.draft);
+  return draft && <OpenEditor draft={draft} />;
+}

@@ -1,0 +1,41 @@
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { WithheldReason } from '../../app/workspace.ts';
+import { t } from '../bridge.ts';
+import { Button } from '../ui/Button.tsx';
+import type { ListName, Row } from './draft.ts';
+import { isProblemOf, locate, useEditor } from './store.ts';
+
+interface RowProblemProps {
+  readonly list: ListName;
+  readonly row: Row;
+  readonly withheld: WithheldReason | undefined;
+}
+
+/** What is wrong with a row, under it, with Locate… where another path would mend it. */
+export function RowProblem({ list, row, withheld }: RowProblemProps): ReactNode {
+  const failure = useEditor(({ problem }) => (isProblemOf(row, problem) ? problem?.message : undefined));
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (failure) element.current?.scrollIntoView({ block: 'nearest' });
+  }, [failure]);
+
+  if (!failure && !withheld) {
+    return row.broad && row.access === 'write' && <p className="row-extra warning">{t('editor.broad')}</p>;
+  }
+  return (
+    <div ref={element} className="row-extra">
+      {failure ? (
+        <span role="alert" className="row-failure">
+          {failure}
+        </span>
+      ) : (
+        withheld && <span className="warning">{t(`withheld.${withheld}`)}</span>
+      )}
+      {(failure || withheld === 'missing' || withheld === 'moved' || withheld === 'unreadable') && (
+        <Button look="link" small onClick={() => locate(list, row.path)}>
+          {t('editor.locate')}
+        </Button>
+      )}
+    </div>
+  );
+}

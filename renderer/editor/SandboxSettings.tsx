@@ -1,0 +1,101 @@
+import { ChevronRight, X } from 'lucide-react';
+import { Collapsible } from 'radix-ui';
+import { type ReactNode, useEffect, useId, useState, useTransition } from 'react';
+import type { Result } from '../../app/failure.ts';
+import { banyan, t } from '../bridge.ts';
+import { useWithheld, withheldReason } from '../model/withheld.ts';
+import { withConsent } from '../running/consent.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { formatBytes } from '../ui/format.ts';
+import { Note } from '../ui/Note.tsx';
+import { PathText } from '../ui/PathText.tsx';
+import { Switch } from '../ui/Switch.tsx';
+import { AddPath } from './AddPath.tsx';
+import { type Draft, removeRow } from './draft.ts';
+import { RowProblem } from './RowProblem.tsx';
+import { editDraft, editRows, isProblemOf, useEditor } from './store.ts';
+
+function Scratch({ id }: { readonly id: string }): ReactNode {
+  const [size, setSize] = useState<Result<number>>();
+  const [clearing, startClearing] = useTransition();
+  useEffect(() => {
+    void banyan.workspaces.scratchSize({ id }).then(setSize);
+  }, [id]);
+
+  async function clear(): Promise<void> {
+    const result = await withConsent((stopRunning) => banyan.workspaces.clearScratch({ id, stopRunning }));
+    if (result) setSize(result.ok ? await banyan.workspaces.scratchSize({ id }) : result);
+  }
+
+  return (
+    <>
+      <div className="setting">
+        <div>
+          {t('editor.scratch')}
+          <p className="faint">{t('editor.scratchHint')}</p>
+        </div>
+        <span className="faint">{size?.ok && formatBytes(size.value)}</span>
+        <Button small disabled={clearing} onClick={() => startClearing(clear)}>
+          {t('editor.clear')}
+        </Button>
+      </div>
+      {size?.ok === false && <Note tone="error">{size.message}</Note>}
+    </>
+  );
+}
+
+export function SandboxSettings({ draft: { base, network, extraPaths } }: { readonly draft: Draft }): ReactNode {
+  const [unfolded, setUnfolded] = useState(false);
+  const withheld = useWithheld(base?.id);
+  const networkId = useId();
+  // What stands in the way of Save must not be folded out of sight.
+  const hasProblem = useEditor(
+    ({ problem, rejections }) =>
+      rejections.extraPaths.length > 0 || extraPaths.some((row) => isProblemOf(row, problem)),
+  );
+  if (hasProblem && !unfolded) setUnfolded(true);
+  const digest = [
+    network && t('editor.networkOn'),
+    extraPaths.length > 0 && t('editor.extraCount', { count: extraPaths.length }),
+  ];
+
+  return (
+    <Collapsible.Root open={unfolded} onOpenChange={setUnfolded}>
+      <Collapsible.Trigger className="settings-trigger">
+        <ChevronRight />
+        {t('editor.settings')}
+        {!unfolded && <span className="faint">{digest.filter(Boolean).join(' · ')}</span>}
+      </Collapsible.Trigger>
+      <Collapsible.Content className="settings">
+        <div className="setting">
+          <div>
+            <label htmlFor={networkId}>{t('editor.network')}</label>
+            <p className="faint">{t('editor.networkHint')}</p>
+          </div>
+          <Switch id={networkId} checked={network} onCheckedChange={(checked) => editDraft({ network: checked })} />
+        </div>
+        <div>
+          {t('editor.extra')}
+          <p className="faint">{t('editor.extraHint')}</p>
+          <div className="folder-list">
+            <ul aria-label={t('editor.extra')}>
+              {extraPaths.map((row) => (
+                <li key={row.path} className="extra-row">
+                  <PathText path={row.spelling} />
+                  <IconButton
+                    icon={X}
+                    label={t('editor.removeRow')}
+                    onClick={() => editRows('extraPaths', (rows) => removeRow(rows, row.path))}
+                  />
+                  <RowProblem list="extraPaths" row={row} withheld={withheldReason(withheld, row.path)} />
+                </li>
+              ))}
+            </ul>
+            <AddPath list="extraPaths" />
+          </div>
+        </div>
+        {base && <Scratch id={base.id} />}
+      </Collapsible.Content>
+    </Collapsible.Root>
+  );
+}

@@ -1,0 +1,91 @@
+import { arrayMove } from '@dnd-kit/sortable';
+import type { CallInput } from '../../app/bridge.ts';
+import { samePath } from '../../app/paths.ts';
+import type { FolderReport, Member, Scope, Workspace } from '../../app/workspace.ts';
+
+export type Folder = Extract<FolderReport, { ok: true }>;
+
+/** A member or an extra path. Its `path` identifies it within its list. */
+export interface Row extends Member {
+  /** Added in this draft, and wide enough to ask about. */
+  readonly broad?: boolean;
+}
+
+export type ListName = 'members' | 'extraPaths';
+
+export interface Draft extends Scope {
+  /** The workspace as it was when editing began. A new one has none. */
+  readonly base: Workspace | undefined;
+  readonly name: string;
+  readonly members: readonly Row[];
+  readonly extraPaths: readonly Row[];
+}
+
+export function beginDraft(base?: Workspace): Draft {
+  return {
+    base,
+    name: base?.name ?? '',
+    members: base?.members ?? [],
+    extraPaths: base?.extraPaths.map((extra) => ({ ...extra, access: 'write' })) ?? [],
+    network: base?.network ?? false,
+  };
+}
+
+export function isListed(rows: readonly Row[], path: string): boolean {
+  return rows.some((row) => samePath(row.path, path));
+}
+
+/** A folder that is listed already stays as it is. */
+export function addFolder(rows: readonly Row[], { path, spelling, broad, gitData }: Folder): readonly Row[] {
+  return isListed(rows, path) ? rows : [...rows, { path, spelling, broad, gitData, access: 'write' }];
+}
+
+export function removeRow(rows: readonly Row[], path: string): readonly Row[] {
+  return rows.filter((row) => !samePath(row.path, path));
+}
+
+export function changeRow(rows: readonly Row[], path: string, change: Partial<Row>): readonly Row[] {
+  return rows.map((row) => (samePath(row.path, path) ? { ...row, ...change } : row));
+}
+
+/** A position past either end moves nothing. */
+export function moveRow(rows: readonly Row[], path: string, to: number): readonly Row[] {
+  const from = rows.findIndex((row) => samePath(row.path, path));
+  return from < 0 || to < 0 || to >= rows.length ? rows : arrayMove([...rows], from, to);
+}
+
+/** Points a row at another folder, keeping its place, alias and access. Undefined if another row has that folder. */
+export function relocateRow(rows: readonly Row[], from: string, folder: Folder): readonly Row[] | undefined {
+  const { path, spelling, broad, gitData } = folder;
+  return isListed(removeRow(rows, from), path) ? undefined : changeRow(rows, from, { path, spelling, broad, gitData });
+}
+
+export function broadRows({ members, extraPaths }: Draft): Row[] {
+  return [...members, ...extraPaths].filter(({ broad, access }) => broad && access === 'write');
+}
+
+/** What `workspaces.create` and `workspaces.commit` are sent. */
+export function toRequest({ name, members, extraPaths, network }: Draft): CallInput<'workspaces.create'> {
+  return {
+    name: name.trim(),
+    members: members.map(({ path, spelling, access, alias, gitData }) => ({
+      path,
+      spelling,
+      access,
+      alias: alias?.trim() || null,
+      // Git data that the editor showed no switch for is not granted, whatever main finds there now.
+      gitData: { writable: gitData?.writable ?? false },
+    })),
+    extraPaths: extraPaths.map(({ path, spelling }) => ({ path, spelling })),
+    network,
+  };
+}
+
+export function isEdited(draft: Draft): boolean {
+  return JSON.stringify(toRequest(draft)) !== JSON.stringify(toRequest(beginDraft(draft.base)));
+}
+
+/** One path a line. File managers end their lists with a blank one. */
+export function splitPaths(text: string): string[] {
+  return text.split(/[\r\n]+/).flatMap((line) => line.trim() || []);
+}

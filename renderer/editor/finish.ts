@@ -1,0 +1,98 @@
+// The ways out of the editor: saving, leaving, and removing the workspace.
+import type { Result } from '../../app/failure.ts';
+import type { Workspace } from '../../app/workspace.ts';
+import { banyan, t } from '../bridge.ts';
+import { select } from '../model/selection.ts';
+import { adoptWorkspace, runningIn, useModel, workspaceOf } from '../model/store.ts';
+import { stopsSentence, withConsent } from '../running/consent.ts';
+import { moveSession, startSession } from '../session/actions.ts';
+import { ask } from '../ui/Confirm.tsx';
+import { requestFocus } from '../ui/focus.ts';
+import { formatList } from '../ui/format.ts';
+import { broadRows, type Draft, isEdited, toRequest } from './draft.ts';
+import { addTyped, closeEditor, editDraft, useEditor } from './store.ts';
+
+async function confirmBroad(draft: Draft): Promise<boolean> {
+  const paths = broadRows(draft).map(({ spelling }) => spelling);
+  if (paths.length === 0) return true;
+  return ask({
+    title: t('editor.broad.title'),
+    paragraphs: [t('editor.broad.body', { paths: formatList(paths, banyan.environment.language, t) })],
+    confirm: t('editor.broad.confirm'),
+  });
+}
+
+async function create(draft: Draft): Promise<Result<Workspace>> {
+  const result = await banyan.workspaces.create(toRequest(draft));
+  if (!result.ok) return result;
+  const { id } = result.value;
+  const { adopting } = useEditor.getState();
+  adoptWorkspace(result.value);
+  if (adopting) {
+    select({ sessionId: adopting.id });
+    await moveSession(adopting, id);
+  } else {
+    await startSession(id);
+  }
+  return result;
+}
+
+async function commit(
+  draft: Draft,
+  { id, revision }: Workspace,
+  told: boolean,
+): Promise<Result<Workspace> | undefined> {
+  const request = { ...toRequest(draft), id, revision };
+  const result = await withConsent((stopRunning) => banyan.workspaces.commit({ ...request, stopRunning }), told);
+  if (result?.ok === false && result.code === 'stale') {
+    // The draft stays. The summary now measures it against what is stored, so saving again overwrites nothing unseen.
+    editDraft({ base: workspaceOf(useModel.getState(), id) ?? draft.base });
+  }
+  return result;
+}
+
+/** `told`: the summary on screen says what will be stopped. */
+export async function save(told: boolean): Promise<void> {
+  if (useEditor.getState().saving) return;
+  useEditor.setState({ saving: true, problem: undefined });
+  try {
+    const typedAreFolders = (await Promise.all([addTyped('members'), addTyped('extraPaths')])).every(Boolean);
+    const { draft } = useEditor.getState();
+    if (!draft || !typedAreFolders || !(await confirmBroad(draft))) return;
+    const result = await (draft.base ? commit(draft, draft.base, told) : create(draft));
+    if (result?.ok) {
+      closeEditor();
+      if (!draft.base) requestFocus('composer');
+    } else {
+      useEditor.setState({ problem: result });
+    }
+  } finally {
+    useEditor.setState({ saving: false });
+  }
+}
+
+/** For Escape and a click outside, which may be slips. Cancel is not one, and closes at once. */
+export async function leave(): Promise<void> {
+  const { draft, typed, saving } = useEditor.getState();
+  if (!draft || saving) return;
+  const untouched = !isEdited(draft) && Object.values(typed).every((text) => text.trim() === '');
+  const question = {
+    title: t('editor.discard.title'),
+    paragraphs: [t('editor.discard.body')],
+    confirm: t('editor.discard.confirm'),
+    decline: t('editor.discard.decline'),
+  };
+  if (untouched || (await ask(question))) closeEditor();
+}
+
+/** There is no result if the user declines. */
+export async function removeWorkspace({ id, name }: Workspace): Promise<Result<void> | undefined> {
+  const running = runningIn(useModel.getState(), id);
+  const agreed = await ask({
+    title: t('workspace.remove.title', { name }),
+    paragraphs: [t('workspace.remove.body'), stopsSentence(running)],
+    confirm: t('workspace.remove.confirm'),
+  });
+  if (!agreed) return undefined;
+  return withConsent((stopRunning) => banyan.workspaces.remove({ id, stopRunning }), running.length > 0);
+}

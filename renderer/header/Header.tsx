@@ -1,0 +1,109 @@
+import './header.css';
+import { Archive, MapPin, Settings2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { deepestAt, samePath } from '../../app/paths.ts';
+import type { Session } from '../../app/session.ts';
+import type { Workspace } from '../../app/workspace.ts';
+import { shownPath, t } from '../bridge.ts';
+import { openEditor, proposeFolders } from '../editor/store.ts';
+import type { Place } from '../model/selection.ts';
+import { showSandbox } from '../sandbox/SandboxDialog.tsx';
+import { titleOf, updateSession } from '../session/actions.ts';
+import { MoveButton } from '../session/MoveButton.tsx';
+import { pathEntries } from '../session/menus.ts';
+import { MODE_ICONS, modeOf } from '../session/mode.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Mark } from '../ui/Mark.tsx';
+import { openMenu } from '../ui/Menu.tsx';
+import { Note } from '../ui/Note.tsx';
+import { PathText } from '../ui/PathText.tsx';
+import { MemberChips } from './MemberChips.tsx';
+
+/** Says so when the session's own directory is not a place it can count on. */
+function Standing({ session, workspace }: { readonly session: Session; readonly workspace?: Workspace }): ReactNode {
+  if (!workspace) {
+    return (
+      <Note tone="warning" action={<MoveButton session={session} />}>
+        {t('header.unassigned')}
+      </Note>
+    );
+  }
+  const holder = deepestAt(workspace.members, session.cwd);
+  const path = shownPath(session.cwd);
+  if (holder) {
+    const wasMember = !samePath(holder.path, session.cwd) && workspace.formerDirectories.includes(session.cwd);
+    return (
+      wasMember && <Note tone="info">{t('header.formerInside', { path, member: shownPath(holder.spelling) })}</Note>
+    );
+  }
+  const addBack = (
+    <Button small onClick={() => proposeFolders([session.cwd], { workspaceId: workspace.id })}>
+      {t('header.addBack')}
+    </Button>
+  );
+  return (
+    <Note tone="warning" action={addBack}>
+      {t(session.mode === 'full-access' ? 'header.formerUnconfined' : 'header.formerDirectory', { path })}
+    </Note>
+  );
+}
+
+export function Header({ workspace, session }: Place): ReactNode {
+  const mode = modeOf(session);
+  const ModeIcon = MODE_ICONS[mode];
+  const cwd = session?.cwd ?? workspace?.members[0]?.path ?? '';
+  const spelling = workspace?.members.find(({ path }) => samePath(path, cwd))?.spelling ?? cwd;
+  return (
+    <header className="header" data-mode={mode}>
+      <div className="header-line">
+        <h1 className="header-title">
+          <span className="header-workspace clip">{workspace?.name ?? t('sidebar.unassigned')}</span>{' '}
+          {session && <span className="header-session clip">{titleOf(session)}</span>}
+        </h1>
+        <Button
+          look="quiet"
+          small
+          className="header-directory"
+          aria-haspopup="menu"
+          onClick={(event) => openMenu(event, pathEntries(spelling))}
+        >
+          <Mark icon={MapPin} label={t('header.directory')} />
+          <PathText path={spelling} />
+        </Button>
+        <button
+          type="button"
+          className="badge header-mode"
+          data-tone={mode === 'full-access' ? 'warning' : undefined}
+          title={t('header.showAccess')}
+          aria-haspopup="dialog"
+          onClick={showSandbox}
+        >
+          <ModeIcon />
+          {t(`mode.${mode}`)}
+        </button>
+        {workspace && (
+          <IconButton
+            icon={Settings2}
+            label={t('workspace.edit')}
+            onClick={() => openEditor({ workspaceId: workspace.id })}
+          />
+        )}
+      </div>
+      {workspace && <MemberChips workspace={workspace} />}
+      {session && <Standing session={session} workspace={workspace} />}
+      {session?.archived && (
+        <Note
+          tone="info"
+          icon={Archive}
+          action={
+            <Button small onClick={() => updateSession(session, { archived: false })}>
+              {t('session.restore')}
+            </Button>
+          }
+        >
+          {t('header.archived')}
+        </Note>
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,77 @@
+import { Folder, FolderLock, FolderX, SquarePen, SquareTerminal } from 'lucide-react';
+import type { MouseEvent, ReactNode } from 'react';
+import { memberLabels } from '../../app/member-set.ts';
+import type { Workspace } from '../../app/workspace.ts';
+import { t } from '../bridge.ts';
+import { openEditor } from '../editor/store.ts';
+import { useWithheld, withheldReason } from '../model/withheld.ts';
+import { startSession } from '../session/actions.ts';
+import { pathEntries } from '../session/menus.ts';
+import { openTerminal } from '../terminal/store.ts';
+import { openMenu } from '../ui/Menu.tsx';
+
+const MAX_SHOWN = 8;
+
+export function MemberChips({ workspace: { id, members } }: { readonly workspace: Workspace }): ReactNode {
+  const withheld = useWithheld(id);
+  const labels = memberLabels(members);
+  const chips = members.map((member, index) => ({
+    ...member,
+    label: labels[index],
+    primary: index === 0,
+    reason: withheldReason(withheld, member.path),
+  }));
+  // Of many members, those with a problem keep their place ahead of those without.
+  const kept = chips
+    .toSorted((a, b) => Number(b.primary || !!b.reason) - Number(a.primary || !!a.reason))
+    .slice(0, MAX_SHOWN);
+  const edit = (): void => openEditor({ workspaceId: id });
+
+  function showMenu(event: MouseEvent, path: string): void {
+    openMenu(event, [
+      { label: t('terminal.newHere'), icon: SquareTerminal, run: () => openTerminal(path) },
+      { label: t('session.newHere'), icon: SquarePen, run: () => startSession(id, path) },
+      'separator',
+      ...pathEntries(path),
+    ]);
+  }
+
+  return (
+    <ul className="chips" aria-label={t('header.members')}>
+      {chips
+        .filter((chip) => kept.includes(chip))
+        .map(({ path, spelling, access, label, primary, reason }) => {
+          const Icon = access === 'write' ? Folder : FolderLock;
+          const notes = [
+            primary && t('common.primary'),
+            access === 'read' && t('access.read'),
+            reason && t(`withheld.${reason}`),
+          ];
+          const note = notes.filter(Boolean).join(' · ');
+          return (
+            <li key={path}>
+              <button
+                type="button"
+                className="chip"
+                data-withheld={reason !== undefined}
+                title={`${spelling}\n${note || t('access.write')}`}
+                aria-haspopup={reason ? 'dialog' : 'menu'}
+                onClick={(event) => (reason ? edit() : showMenu(event, path))}
+              >
+                {reason ? <FolderX /> : <Icon />}
+                <span className="chip-label clip">{label}</span>{' '}
+                {note && <span className="chip-note clip">{note}</span>}
+              </button>
+            </li>
+          );
+        })}
+      {chips.length > kept.length && (
+        <li>
+          <button type="button" className="chip chip-note" aria-haspopup="dialog" onClick={edit}>
+            {t('common.andMore', { count: chips.length - kept.length })}
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}

@@ -1,0 +1,39 @@
+import './ui/tokens.css';
+import './ui/ui.css';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { banyan } from './bridge.ts';
+import { forgetDeletedDrafts } from './composer/drafts.ts';
+import { watchDrops } from './drop/drops.ts';
+import { keepSelectionValid } from './model/selection.ts';
+import { mirrorMain } from './model/store.ts';
+import { watchWithheld } from './model/withheld.ts';
+import { App } from './shell/App.tsx';
+import { CrashBoundary } from './shell/CrashBoundary.tsx';
+import { watchShortcuts } from './shell/shortcuts.ts';
+import { watchUnread } from './sidebar/activity.ts';
+import { watchTerminals } from './terminal/screens.ts';
+import { watchLog } from './transcript/log.ts';
+import { shieldComposition } from './ui/keys.ts';
+
+document.documentElement.lang = banyan.environment.language;
+shieldComposition();
+
+// Drawing waits for the lists, so that the first-run screen never flashes at someone who has workspaces.
+await mirrorMain();
+keepSelectionValid();
+watchWithheld();
+watchLog();
+watchTerminals();
+watchUnread();
+forgetDeletedDrafts();
+watchDrops();
+watchShortcuts();
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <StrictMode>
+    <CrashBoundary>
+      <App />
+    </CrashBoundary>
+  </StrictMode>,
+);

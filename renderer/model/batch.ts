@@ -1,0 +1,21 @@
+/** About two frames: too short to notice, and long enough that a quick command is drawn once instead of four times. */
+const BATCH_MS = 30;
+
+export interface Batch<T> {
+  readonly add: (item: T) => void;
+  readonly flush: () => void;
+}
+
+/** Gathers what arrives in a burst. It uses a timer, because animation frames stop while the window is hidden. */
+export function createBatch<T>(apply: (items: readonly T[]) => void): Batch<T> {
+  let items: T[] = [];
+  function flush(): void {
+    const due = items;
+    items = [];
+    if (due.length > 0) apply(due);
+  }
+  function add(item: T): void {
+    if (items.push(item) === 1) setTimeout(flush, BATCH_MS);
+  }
+  return { add, flush };
+}

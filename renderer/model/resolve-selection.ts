@@ -1,0 +1,21 @@
+import type { Workspace } from '../../app/workspace.ts';
+import { type SessionIndex, sessionsOf } from './session-index.ts';
+
+export interface Selection {
+  /** Null for an unassigned session, and on first run. */
+  readonly workspaceId: string | null;
+  /** Null while the workspace has no session. */
+  readonly sessionId: string | null;
+}
+
+/** The selection itself if it still exists, and otherwise the nearest thing that does. */
+export function resolveSelection(
+  wanted: Selection,
+  workspaces: readonly Pick<Workspace, 'id'>[],
+  sessions: SessionIndex,
+): Selection {
+  const session = wanted.sessionId === null ? undefined : sessions.byId.get(wanted.sessionId);
+  if (session) return { workspaceId: session.workspaceId, sessionId: session.id };
+  const workspaceId = (workspaces.find(({ id }) => id === wanted.workspaceId) ?? workspaces[0])?.id ?? null;
+  return { workspaceId, sessionId: sessionsOf(sessions, workspaceId).find(({ archived }) => !archived)?.id ?? null };
+}

@@ -1,0 +1,67 @@
+import { create } from 'zustand';
+import type { RunningItem, SandboxStatus } from '../../app/sandbox.ts';
+import type { Session } from '../../app/session.ts';
+import type { TerminalInfo } from '../../app/terminal.ts';
+import type { Workspace } from '../../app/workspace.ts';
+import { banyan } from '../bridge.ts';
+import { reported } from '../ui/Toasts.tsx';
+import { createBatch } from './batch.ts';
+import { applyChanges, EMPTY_INDEX, type SessionChange, type SessionIndex } from './session-index.ts';
+
+/** The window's copy of what main knows. Main is the source: this follows its events. */
+export interface Model {
+  readonly workspaces: readonly Workspace[];
+  readonly sessions: SessionIndex;
+  readonly terminals: readonly TerminalInfo[];
+  readonly running: readonly RunningItem[];
+  readonly sandbox: SandboxStatus;
+}
+
+export const useModel = create<Model>(() => ({
+  workspaces: [],
+  sessions: EMPTY_INDEX,
+  terminals: [],
+  running: [],
+  sandbox: { state: 'checking' },
+}));
+
+function changeSessions(changes: readonly SessionChange[]): void {
+  useModel.setState(({ sessions }) => ({ sessions: applyChanges(sessions, changes) }));
+}
+
+/** Listens first and asks second, so that nothing falls between the two. Resolves once the lists are there. */
+export async function mirrorMain(): Promise<void> {
+  const set = useModel.setState;
+  banyan.on('workspaces.changed', (workspaces) => set({ workspaces }));
+  banyan.on('sessions.changed', createBatch(changeSessions).add);
+  banyan.on('terminals.changed', (terminals) => set({ terminals }));
+  banyan.on('running.changed', createBatch<Model['running']>((lists) => set({ running: lists.at(-1) })).add);
+  banyan.on('sandbox.changed', (sandbox) => set({ sandbox }));
+
+  void reported(banyan.sandbox.status()).then((sandbox) => sandbox && set({ sandbox }));
+  await Promise.all([
+    reported(banyan.workspaces.list()).then((workspaces) => workspaces && set({ workspaces })),
+    reported(banyan.sessions.listAll()).then((changed) => changed && changeSessions([{ changed, deleted: [] }])),
+    reported(banyan.terminals.list()).then((terminals) => terminals && set({ terminals })),
+    reported(banyan.running.list()).then((running) => running && set({ running })),
+  ]);
+}
+
+/** Lists a session that was just created, so that it can be selected ahead of its event. */
+export function adoptSession(session: Session): void {
+  if (!useModel.getState().sessions.byId.has(session.id)) changeSessions([{ changed: [session], deleted: [] }]);
+}
+
+/** The same for a workspace. */
+export function adoptWorkspace(workspace: Workspace): void {
+  if (workspaceOf(useModel.getState(), workspace.id)) return;
+  useModel.setState(({ workspaces }) => ({ workspaces: [...workspaces, workspace] }));
+}
+
+export function workspaceOf({ workspaces }: Pick<Model, 'workspaces'>, id: string | null): Workspace | undefined {
+  return workspaces.find((workspace) => workspace.id === id);
+}
+
+export function runningIn({ running, sessions }: Model, workspaceId: string): RunningItem[] {
+  return running.filter(({ sessionId }) => sessions.byId.get(sessionId)?.workspaceId === workspaceId);
+}

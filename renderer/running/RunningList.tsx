@@ -1,0 +1,80 @@
+import './running.css';
+import { Activity, ChevronRight, SquareTerminal } from 'lucide-react';
+import { Popover } from 'radix-ui';
+import type { ReactNode } from 'react';
+import type { RunningItem } from '../../app/sandbox.ts';
+import { t } from '../bridge.ts';
+import { select } from '../model/selection.ts';
+import { useModel, workspaceOf } from '../model/store.ts';
+import { titleOf } from '../session/actions.ts';
+import { showTerminal } from '../terminal/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { PathText } from '../ui/PathText.tsx';
+import { Elapsed } from '../ui/Time.tsx';
+import { StopButton } from './StopButton.tsx';
+
+const ICONS = { terminal: SquareTerminal, command: ChevronRight, background: Activity } as const;
+
+function Item({ item: { id, kind, sessionId, label, startedAt } }: { readonly item: RunningItem }): ReactNode {
+  const session = useModel((model) => model.sessions.byId.get(sessionId));
+  const workspace = useModel((model) => workspaceOf(model, session?.workspaceId ?? null));
+  const Icon = ICONS[kind];
+
+  function goThere(): void {
+    select({ sessionId });
+    if (kind === 'terminal') showTerminal({ id, sessionId });
+  }
+
+  return (
+    <li className="running-item">
+      <Popover.Close className="running-link" onClick={goThere}>
+        <Icon />
+        {kind === 'terminal' ? (
+          <PathText path={label} />
+        ) : (
+          <code className="clip" title={label}>
+            {label}
+          </code>
+        )}
+        <span className="running-place faint clip">
+          {[t(`running.${kind}`), workspace?.name ?? t('sidebar.unassigned'), session && titleOf(session)].join(' · ')}
+        </span>
+      </Popover.Close>
+      <span className="running-elapsed faint">
+        <Elapsed since={startedAt} />
+      </span>
+      <StopButton id={id} />
+    </li>
+  );
+}
+
+/** Every live terminal, command and background process, across sessions. */
+export function RunningList(): ReactNode {
+  const running = useModel((model) => model.running);
+  return (
+    <Popover.Root>
+      <Popover.Trigger asChild>
+        <Button look="quiet" small icon={Activity} className="running-button" data-live={running.length > 0}>
+          {t('running.button', { count: running.length })}
+        </Button>
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          className="menu running"
+          aria-label={t('running.title')}
+          side="top"
+          align="end"
+          sideOffset={8}
+          collisionPadding={8}
+        >
+          {running.length === 0 && <p className="running-empty">{t('running.empty')}</p>}
+          <ul>
+            {running.map((item) => (
+              <Item key={item.id} item={item} />
+            ))}
+          </ul>
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}

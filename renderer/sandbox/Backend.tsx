@@ -1,0 +1,89 @@
+import { Shield, ShieldAlert, ShieldCheck } from 'lucide-react';
+import { type ReactNode, useState, useTransition } from 'react';
+import type { Result } from '../../app/failure.ts';
+import type { SandboxStatus } from '../../app/sandbox.ts';
+import { banyan, t } from '../bridge.ts';
+import { useModel } from '../model/store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Note } from '../ui/Note.tsx';
+
+/** The state of the sandbox in one sentence. */
+export function Verdict({
+  status,
+  action,
+}: {
+  readonly status: SandboxStatus;
+  readonly action?: ReactNode;
+}): ReactNode {
+  if (status.state === 'checking')
+    return (
+      <Note tone="info" icon={Shield}>
+        {t('status.checkingBody')}
+      </Note>
+    );
+  if (status.state === 'ready') {
+    return (
+      <Note tone="info" icon={ShieldCheck}>
+        {t('status.readyBody', { backend: t(`backend.${status.backend}`) })}
+      </Note>
+    );
+  }
+  return (
+    <Note tone="warning" icon={ShieldAlert} action={action}>
+      {status.state === 'unavailable'
+        ? t('status.unavailableBody')
+        : t('status.consentBody', { backend: t(`backend.${status.backend}`) })}
+    </Note>
+  );
+}
+
+/** Which backend is in use, why a better one is not, and what it cannot enforce. */
+export function Backend({ status }: { readonly status: SandboxStatus }): ReactNode {
+  const [problem, setProblem] = useState<string>();
+  const [waiting, startWaiting] = useTransition();
+  if (status.state === 'checking') return <Verdict status={status} />;
+  const backend = status.state === 'unavailable' ? undefined : t(`backend.${status.backend}`);
+
+  function update(call: () => Promise<Result<SandboxStatus>>): void {
+    startWaiting(async () => {
+      const result = await call();
+      if (result.ok) useModel.setState({ sandbox: result.value });
+      setProblem(result.ok ? undefined : result.message);
+    });
+  }
+
+  return (
+    <>
+      <Verdict status={status} />
+      {status.faults.map(({ cause, remedy }) => (
+        <div key={cause} className="fault">
+          <p>{cause}</p>
+          <p className="fault-remedy">{remedy}</p>
+        </div>
+      ))}
+      {status.state !== 'unavailable' && status.gaps.length > 0 && (
+        <details className="gaps" open={status.state === 'needs-consent'}>
+          <summary className="sandbox-heading">{t('status.gaps', { backend })}</summary>
+          <ul>
+            {status.gaps.map((gap) => (
+              <li key={gap}>{t(`gap.${gap}`)}</li>
+            ))}
+          </ul>
+        </details>
+      )}
+      {problem && <Note tone="error">{problem}</Note>}
+      {(status.state !== 'ready' || status.faults.length > 0) && (
+        <div className="backend-actions">
+          {status.state === 'needs-consent' && (
+            <Button look="primary" disabled={waiting} onClick={() => update(() => banyan.sandbox.acceptGaps())}>
+              {t('status.accept', { backend })}
+            </Button>
+          )}
+          <Button disabled={waiting} onClick={() => update(() => banyan.sandbox.recheck())}>
+            {t('status.recheck')}
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}

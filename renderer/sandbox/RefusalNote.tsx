@@ -1,0 +1,69 @@
+import { Ban } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { deepestAt } from '../../app/paths.ts';
+import type { Refusal } from '../../app/sandbox.ts';
+import type { Workspace } from '../../app/workspace.ts';
+import { shownPath, t } from '../bridge.ts';
+import { editMember, openEditor, proposeFolders } from '../editor/store.ts';
+import { usePlace } from '../model/selection.ts';
+import { useWithheld } from '../model/withheld.ts';
+import { MoveButton } from '../session/MoveButton.tsx';
+import { changeMode } from '../session/mode.ts';
+import { Button } from '../ui/Button.tsx';
+import { Note } from '../ui/Note.tsx';
+import { reported } from '../ui/Toasts.tsx';
+import { showSandbox } from './SandboxDialog.tsx';
+
+interface Step {
+  readonly label: string;
+  readonly run: () => unknown;
+}
+
+/** What stands in the way now, which may no longer be what did then. Undefined once nothing does. */
+function nextStep(
+  { path, reason, folder }: Refusal,
+  workspace: Workspace,
+  readOnly: boolean,
+  withheld: boolean,
+): Step | undefined {
+  const workspaceId = workspace.id;
+  const member = deepestAt(workspace.members, path);
+  if (reason === 'protected') return { label: t('refusal.showAccess'), run: showSandbox };
+  if (readOnly) return { label: t('refusal.allowWrites'), run: () => reported(changeMode('workspace-write')) };
+  if (withheld) return { label: t('refusal.review'), run: () => openEditor({ workspaceId }) };
+  if (member?.access === 'read') {
+    const run = (): void => {
+      openEditor({ workspaceId });
+      editMember(member.path, { access: 'write' });
+    };
+    return { label: t('refusal.makeWritable'), run };
+  }
+  if (member || deepestAt(workspace.extraPaths, path)) return undefined;
+  return { label: t('refusal.add'), run: () => proposeFolders([folder], { workspaceId }) };
+}
+
+interface RefusalNoteProps {
+  /** One of the selected session's. */
+  readonly refusal: Refusal;
+  readonly onDismiss?: () => void;
+}
+
+export function RefusalNote({ refusal, onDismiss }: RefusalNoteProps): ReactNode {
+  const { workspace, session } = usePlace();
+  const withheld = deepestAt(useWithheld(workspace?.id), refusal.path) !== undefined;
+  const step = workspace && nextStep(refusal, workspace, session?.mode === 'read-only', withheld);
+  const resolved = workspace !== undefined && step === undefined;
+  const action = step ? (
+    <Button small onClick={step.run}>
+      {step.label}
+    </Button>
+  ) : (
+    !workspace && session && <MoveButton session={session} />
+  );
+  const path = shownPath(refusal.path);
+  return (
+    <Note tone={resolved ? 'info' : 'warning'} icon={Ban} action={action} onDismiss={onDismiss}>
+      {t(resolved ? 'refusal.resolved' : `refusal.${refusal.reason}`, { path })}
+    </Note>
+  );
+}

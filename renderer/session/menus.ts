@@ -1,0 +1,55 @@
+import { Copy, Folder, FolderLock, FolderOpen, FolderPlus, Folders } from 'lucide-react';
+import { memberLabels } from '../../app/member-set.ts';
+import { deepestAt } from '../../app/paths.ts';
+import type { Session } from '../../app/session.ts';
+import type { Workspace } from '../../app/workspace.ts';
+import { banyan, shownPath, t } from '../bridge.ts';
+import { proposeFolders } from '../editor/store.ts';
+import { useModel } from '../model/store.ts';
+import type { MenuEntry } from '../ui/Menu.tsx';
+import { reported } from '../ui/Toasts.tsx';
+import { moveSession } from './actions.ts';
+
+/** One entry for each member. */
+export function memberEntries({ members }: Workspace, run: (path: string) => unknown): MenuEntry[] {
+  const labels = memberLabels(members);
+  return members.map(({ path, spelling, access }, index) => ({
+    label: labels[index] as string,
+    detail: shownPath(spelling),
+    icon: access === 'write' ? Folder : FolderLock,
+    run: () => run(path),
+  }));
+}
+
+export function reveal(path: string): Promise<void> {
+  return reported(banyan.desktop.reveal({ path }));
+}
+
+export function pathEntries(path: string): MenuEntry[] {
+  return [
+    { label: t('common.reveal'), icon: FolderOpen, run: () => reveal(path) },
+    { label: t('common.copyPath'), icon: Copy, run: () => reported(banyan.desktop.copy({ text: path })) },
+  ];
+}
+
+/** Where an unassigned session can go, with the workspaces that hold its directory first. */
+export function moveEntries(session: Session): MenuEntry[] {
+  const { workspaces } = useModel.getState();
+  const holds = ({ members }: Workspace): boolean => deepestAt(members, session.cwd) !== undefined;
+  return [
+    ...workspaces
+      .toSorted((a, b) => Number(holds(b)) - Number(holds(a)))
+      .map((workspace) => ({
+        label: workspace.name,
+        detail: holds(workspace) ? t('session.move.holds') : undefined,
+        icon: Folders,
+        run: () => moveSession(session, workspace.id),
+      })),
+    workspaces.length > 0 && 'separator',
+    {
+      label: t('session.move.create'),
+      icon: FolderPlus,
+      run: () => proposeFolders([session.cwd], { adopting: session }),
+    },
+  ];
+}

@@ -1,0 +1,35 @@
+import { Eye, type LucideIcon, ShieldCheck, ShieldOff } from 'lucide-react';
+import type { Result } from '../../app/failure.ts';
+import type { Mode, Session } from '../../app/session.ts';
+import { banyan, t } from '../bridge.ts';
+import { withConsent } from '../running/consent.ts';
+import { ask } from '../ui/Confirm.tsx';
+import { ensureSession } from './actions.ts';
+
+export const MODE_ICONS: Readonly<Record<Mode, LucideIcon>> = {
+  'read-only': Eye,
+  'workspace-write': ShieldCheck,
+  'full-access': ShieldOff,
+};
+
+/** The mode in force. A workspace without a session shows the one that its first will have. */
+export function modeOf(session: Session | undefined): Mode {
+  if (!session) return 'workspace-write';
+  return session.workspaceId === null ? 'read-only' : session.mode;
+}
+
+/** Changes the selected session's mode. There is no result if the user thinks better of it. */
+export async function changeMode(mode: Mode): Promise<Result<void> | undefined> {
+  const session = await ensureSession();
+  if (!session.ok) return session;
+  if (session.value.mode === mode) return undefined;
+  if (mode === 'full-access') {
+    const question = {
+      title: t('fullAccess.title'),
+      paragraphs: [t('fullAccess.body')],
+      confirm: t('fullAccess.confirm'),
+    };
+    if (!(await ask(question))) return undefined;
+  }
+  return withConsent((stopRunning) => banyan.sessions.setMode({ id: session.value.id, mode, stopRunning }));
+}

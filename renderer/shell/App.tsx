@@ -1,0 +1,56 @@
+import './shell.css';
+import { FolderPlus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { t } from '../bridge.ts';
+import { Composer } from '../composer/Composer.tsx';
+import { useIsDropTarget } from '../drop/drops.ts';
+import { Editor } from '../editor/Editor.tsx';
+import { Header } from '../header/Header.tsx';
+import { usePlace } from '../model/selection.ts';
+import { SandboxDialog } from '../sandbox/SandboxDialog.tsx';
+import { Sidebar } from '../sidebar/Sidebar.tsx';
+import { Drawer } from '../terminal/Drawer.tsx';
+import { Transcript } from '../transcript/Transcript.tsx';
+import { Confirm } from '../ui/Confirm.tsx';
+import { Menu } from '../ui/Menu.tsx';
+import { Toasts } from '../ui/Toasts.tsx';
+import { FirstRun } from './FirstRun.tsx';
+
+function Main(): ReactNode {
+  const place = usePlace();
+  const dropping = useIsDropTarget('window');
+  return (
+    <main className="main">
+      {place.workspace || place.session ? (
+        <>
+          <Header {...place} />
+          <Transcript key={place.session?.id} {...place} />
+          <Composer {...place} />
+          <Drawer {...place} />
+        </>
+      ) : (
+        <FirstRun />
+      )}
+      {dropping && (
+        <div className="drop-veil">
+          <FolderPlus />
+          {t('drop.create')}
+        </div>
+      )}
+    </main>
+  );
+}
+
+export function App(): ReactNode {
+  return (
+    <>
+      <Sidebar />
+      <Main />
+      <Editor />
+      <SandboxDialog />
+      <Confirm />
+      <Menu />
+      <Toasts />
+    </>
+  );
+}

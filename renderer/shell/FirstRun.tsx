@@ -1,0 +1,24 @@
+import { Folders } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { t } from '../bridge.ts';
+import { openEditor, pickFolders, proposeFolders } from '../editor/store.ts';
+import { Button } from '../ui/Button.tsx';
+
+export function FirstRun(): ReactNode {
+  return (
+    <div className="splash">
+      <div className="first-run">
+        <Folders className="first-run-icon" strokeWidth={1.5} />
+        <h1>{t('firstRun.title')}</h1>
+        <p>{t('firstRun.body')}</p>
+        <div className="first-run-actions">
+          <Button look="primary" onClick={async () => proposeFolders(await pickFolders())}>
+            {t('firstRun.choose')}
+          </Button>
+          <Button onClick={() => openEditor()}>{t('firstRun.type')}</Button>
+        </div>
+      </div>
+      <p className="faint">{t('firstRun.note')}</p>
+    </div>
+  );
+}

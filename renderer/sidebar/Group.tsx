@@ -1,0 +1,70 @@
+import { ChevronRight } from 'lucide-react';
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { t } from '../bridge.ts';
+import { useSelection } from '../model/selection.ts';
+import { sessionsOf } from '../model/session-index.ts';
+import { useModel } from '../model/store.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { setFolded, useFolded } from './arrangement.ts';
+import { SessionList } from './SessionList.tsx';
+import { StateMarks } from './StateMarks.tsx';
+
+interface GroupProps extends ComponentProps<'button'> {
+  /** Null for Unassigned. */
+  readonly workspaceId: string | null;
+  readonly name: string;
+  readonly detail: string;
+  /** Shown in place of `detail` on hover. */
+  readonly action?: ReactNode;
+}
+
+/** A heading that folds, and its sessions. Other props go to the heading's button. */
+export function Group({ workspaceId, name, detail, action, onKeyDown, ...heading }: GroupProps): ReactNode {
+  const sessions = useModel((model) => sessionsOf(model.sessions, workspaceId));
+  const current = useSelection((selection) => selection.workspaceId === workspaceId);
+  const selectedId = useSelection((selection) => (selection.workspaceId === workspaceId ? selection.sessionId : null));
+  const folded = useFolded(workspaceId);
+
+  // A session that becomes selected is brought into sight. One that was selected at start-up leaves its fold alone.
+  const seenId = useRef(selectedId);
+  useEffect(() => {
+    if (selectedId !== null && selectedId !== seenId.current) setFolded(workspaceId, false);
+    seenId.current = selectedId;
+  }, [workspaceId, selectedId]);
+
+  function foldByKey(event: KeyboardEvent<HTMLButtonElement>): void {
+    if (event.key === 'ArrowLeft' || event.key === 'ArrowRight') setFolded(workspaceId, event.key === 'ArrowLeft');
+    onKeyDown?.(event);
+  }
+
+  return (
+    <>
+      <div className="row group-row" data-selected={current && (folded || selectedId === null)}>
+        <IconButton
+          icon={ChevronRight}
+          label={t(folded ? 'sidebar.unfold' : 'sidebar.fold')}
+          className="row-fold"
+          data-folded={folded}
+          tabIndex={-1}
+          onClick={() => setFolded(workspaceId, !folded)}
+        />
+        <button
+          type="button"
+          className="row-main"
+          tabIndex={current ? 0 : -1}
+          aria-expanded={!folded}
+          onKeyDown={foldByKey}
+          {...heading}
+        >
+          <span className="row-title clip" title={name}>
+            {name}
+          </span>
+          {folded && <StateMarks sessions={sessions} />}
+          <span className="row-detail">{detail}</span>
+        </button>
+        {action}
+      </div>
+      {!folded && <SessionList sessions={sessions} selectedId={selectedId} />}
+    </>
+  );
+}

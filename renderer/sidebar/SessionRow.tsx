@@ -1,0 +1,145 @@
+import { Archive, ArchiveRestore, Ellipsis, FolderInput, Pencil, Pin, PinOff, Trash2 } from 'lucide-react';
+import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
+import type { Session } from '../../app/session.ts';
+import { MAX_NAME_LENGTH } from '../../app/workspace.ts';
+import { t } from '../bridge.ts';
+import { select } from '../model/selection.ts';
+import { deleteSession, titleOf, updateSession } from '../session/actions.ts';
+import { moveEntries, pathEntries } from '../session/menus.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { SHORTCUTS } from '../ui/keys.ts';
+import { Mark } from '../ui/Mark.tsx';
+import { type MenuEntry, openMenu } from '../ui/Menu.tsx';
+import { Age } from '../ui/Time.tsx';
+import { StateMarks } from './StateMarks.tsx';
+
+function entriesFor(session: Session, rename: () => void): MenuEntry[] {
+  const { pinned, archived } = session;
+  return [
+    session.workspaceId === null && { label: t('session.move'), icon: FolderInput, entries: moveEntries(session) },
+    { label: t('session.rename'), icon: Pencil, shortcut: SHORTCUTS.rename, run: rename },
+    {
+      label: t(pinned ? 'session.unpin' : 'session.pin'),
+      icon: pinned ? PinOff : Pin,
+      run: () => updateSession(session, { pinned: !pinned }),
+    },
+    {
+      label: t(archived ? 'session.restore' : 'session.archive'),
+      icon: archived ? ArchiveRestore : Archive,
+      run: () => updateSession(session, { archived: !archived }),
+    },
+    'separator',
+    ...pathEntries(session.cwd),
+    'separator',
+    { label: t('session.delete'), icon: Trash2, danger: true, run: () => deleteSession(session) },
+  ];
+}
+
+interface TitleBoxProps {
+  readonly session: Session;
+  /** `byKey`: the focus has nowhere else to go, and should return to the row. */
+  readonly onDone: (byKey: boolean) => void;
+}
+
+function TitleBox({ session, onDone }: TitleBoxProps): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  const done = useRef(false);
+  useEffect(() => {
+    input.current?.focus();
+    input.current?.select();
+  }, []);
+
+  function finish(title: string, byKey: boolean): void {
+    // Removing the box blurs it, which must not store what Escape has just given up.
+    if (done.current) return;
+    done.current = true;
+    if (title.trim() !== session.title) void updateSession(session, { title });
+    onDone(byKey);
+  }
+
+  function onKeyDown(event: KeyboardEvent<HTMLInputElement>): void {
+    if (event.key !== 'Enter' && event.key !== 'Escape') return;
+    event.preventDefault();
+    finish(event.key === 'Enter' ? event.currentTarget.value : session.title, true);
+  }
+
+  return (
+    <input
+      ref={input}
+      className="row-title-box"
+      aria-label={t('session.title')}
+      maxLength={MAX_NAME_LENGTH}
+      defaultValue={session.title}
+      placeholder={t('session.untitled')}
+      onKeyDown={onKeyDown}
+      onBlur={({ target }) => finish(target.value, false)}
+    />
+  );
+}
+
+interface SessionRowProps {
+  readonly session: Session;
+  readonly selected: boolean;
+}
+
+export const SessionRow = memo(function SessionRow({ session, selected }: SessionRowProps): ReactNode {
+  const [renaming, setRenaming] = useState(false);
+  const button = useRef<HTMLButtonElement>(null);
+  const rename = (): void => setRenaming(true);
+  const showMenu = (event: MouseEvent): void => openMenu(event, entriesFor(session, rename));
+  const tabIndex = selected ? 0 : -1;
+
+  function endRenaming(byKey: boolean): void {
+    flushSync(() => setRenaming(false));
+    if (byKey) button.current?.focus();
+  }
+
+  function onKeyDown({ key }: KeyboardEvent): void {
+    if (key === SHORTCUTS.rename) rename();
+    if (key === 'Delete') void deleteSession(session);
+  }
+
+  if (renaming) {
+    return (
+      <li className="row">
+        <TitleBox session={session} onDone={endRenaming} />
+      </li>
+    );
+  }
+  return (
+    <li className="row session-row" data-selected={selected} data-muted={session.archived || !session.title}>
+      <button
+        ref={button}
+        type="button"
+        className="row-main"
+        tabIndex={tabIndex}
+        aria-current={selected}
+        onClick={() => select({ sessionId: session.id })}
+        onDoubleClick={rename}
+        onKeyDown={onKeyDown}
+        onContextMenu={showMenu}
+      >
+        <span className="row-lead">
+          {session.archived && <Mark icon={Archive} label={t('sidebar.archived')} />}
+          {session.pinned && !session.archived && <Mark icon={Pin} label={t('sidebar.pinned')} />}
+        </span>
+        <span className="row-title clip" title={session.title}>
+          {titleOf(session)}
+        </span>
+        <StateMarks sessions={[session]} />
+        <span className="row-detail">
+          <Age since={session.updatedAt} />
+        </span>
+      </button>
+      <IconButton
+        icon={Ellipsis}
+        label={t('common.actions')}
+        className="row-more"
+        aria-haspopup="menu"
+        tabIndex={tabIndex}
+        onClick={showMenu}
+      />
+    </li>
+  );
+});

@@ -1,0 +1,115 @@
+import './sidebar.css';
+import { ChevronDown, Plus, SquarePen } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { t } from '../bridge.ts';
+import { openEditor } from '../editor/store.ts';
+import { usePlace, useSelection } from '../model/selection.ts';
+import { sessionsOf } from '../model/session-index.ts';
+import { useModel } from '../model/store.ts';
+import { SandboxButton } from '../sandbox/SandboxButton.tsx';
+import { startSession, startSessionHere } from '../session/actions.ts';
+import { memberEntries } from '../session/menus.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { SHORTCUTS, verticalStep } from '../ui/keys.ts';
+import { openMenu } from '../ui/Menu.tsx';
+import { Sortable } from '../ui/Sortable.tsx';
+import { moveWorkspace, setFolded, useFolded } from './arrangement.ts';
+import { Group } from './Group.tsx';
+import { WorkspaceGroup } from './WorkspaceGroup.tsx';
+
+function NewSession(): ReactNode {
+  const { workspace } = usePlace();
+  return (
+    <div className="sidebar-top">
+      <button type="button" className="sidebar-button" onClick={startSessionHere}>
+        <SquarePen />
+        <span className="row-title clip">{t('session.new')}</span>
+        <kbd aria-hidden>{SHORTCUTS.newSession}</kbd>
+      </button>
+      {workspace && workspace.members.length > 1 && (
+        <IconButton
+          icon={ChevronDown}
+          label={t('session.newElsewhere')}
+          aria-haspopup="menu"
+          onClick={(event) =>
+            openMenu(
+              event,
+              memberEntries(workspace, (cwd) => startSession(workspace.id, cwd)),
+            )
+          }
+        />
+      )}
+    </div>
+  );
+}
+
+function Unassigned(): ReactNode {
+  const count = useModel((model) => sessionsOf(model.sessions, null).length);
+  const folded = useFolded(null);
+  if (count === 0) return null;
+  return (
+    <li className="group">
+      <Group
+        workspaceId={null}
+        name={t('sidebar.unassigned')}
+        detail={String(count)}
+        onClick={() => setFolded(null, !folded)}
+      />
+    </li>
+  );
+}
+
+/** Tab stops only at the selected rows. The arrows, Home and End reach the rest. */
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  const step = verticalStep(event);
+  if (event.altKey || !(event.target instanceof HTMLButtonElement)) return;
+  if (step === 0 && event.key !== 'Home' && event.key !== 'End') return;
+  event.preventDefault();
+  const rows = [...event.currentTarget.querySelectorAll<HTMLElement>('.row-main')];
+  const row = event.target.closest('.row');
+  const from = rows.findIndex((candidate) => row?.contains(candidate));
+  const edge = event.key === 'Home' ? 0 : rows.length - 1;
+  rows[step === 0 ? edge : from + step]?.focus();
+}
+
+export function Sidebar(): ReactNode {
+  const workspaces = useModel((model) => model.workspaces);
+  const ids = useModel(useShallow((model) => model.workspaces.map(({ id }) => id)));
+  const list = useRef<HTMLUListElement>(null);
+  const headingId = useId();
+
+  useEffect(() => {
+    // After the frame in which the row is drawn.
+    const revealSelected = (): number =>
+      requestAnimationFrame(() =>
+        list.current?.querySelector('[data-selected="true"]')?.scrollIntoView({ block: 'nearest' }),
+      );
+    revealSelected();
+    return useSelection.subscribe(revealSelected);
+  }, []);
+
+  return (
+    <aside className="sidebar">
+      {workspaces.length > 0 && <NewSession />}
+      <nav className="workspaces" aria-labelledby={headingId} onKeyDown={moveFocus}>
+        <div className="workspaces-heading">
+          <h2 id={headingId}>{t('sidebar.workspaces')}</h2>
+          <IconButton icon={Plus} label={t('workspace.new')} onClick={() => openEditor()} />
+        </div>
+        <Sortable ids={ids} onMove={moveWorkspace}>
+          <ul ref={list} className="workspaces-list">
+            {workspaces.length === 0 && <li className="workspaces-empty">{t('sidebar.empty')}</li>}
+            {workspaces.map((workspace) => (
+              <WorkspaceGroup key={workspace.id} workspace={workspace} />
+            ))}
+            <Unassigned />
+          </ul>
+        </Sortable>
+      </nav>
+      <div className="sidebar-foot">
+        <SandboxButton className="sidebar-button" />
+      </div>
+    </aside>
+  );
+}

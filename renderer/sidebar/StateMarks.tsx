@@ -1,0 +1,27 @@
+import { Activity, Circle, LoaderCircle, SquareTerminal } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Session } from '../../app/session.ts';
+import { t } from '../bridge.ts';
+import { MODE_ICONS, modeOf } from '../session/mode.ts';
+import { Mark } from '../ui/Mark.tsx';
+import { useActivity } from './activity.ts';
+
+const MARKS = {
+  command: { icon: LoaderCircle, className: 'state-live spinning' },
+  unread: { icon: Circle, className: 'state-live state-unread' },
+  background: { icon: Activity, className: 'state-live' },
+  terminal: { icon: SquareTerminal },
+} as const;
+
+/** For one session, or for all that a folded workspace hides. */
+export function StateMarks({ sessions }: { readonly sessions: readonly Session[] }): ReactNode {
+  const activity = useActivity(sessions);
+  return (
+    <>
+      {sessions.some((session) => modeOf(session) === 'full-access') && (
+        <Mark icon={MODE_ICONS['full-access']} label={t('mode.full-access')} className="warning" />
+      )}
+      {activity && <Mark {...MARKS[activity]} label={t(`activity.${activity}`)} />}
+    </>
+  );
+}

@@ -1,0 +1,96 @@
+import { ArrowDown, ArrowUp, Ellipsis, FolderOpen, Settings2, SquarePen, Trash2 } from 'lucide-react';
+import { type KeyboardEvent, type MouseEvent, memo, type ReactNode } from 'react';
+import type { Workspace } from '../../app/workspace.ts';
+import { t } from '../bridge.ts';
+import { useIsDropTarget } from '../drop/drops.ts';
+import { removeWorkspace } from '../editor/finish.ts';
+import { openEditor } from '../editor/store.ts';
+import { select, useSelection } from '../model/selection.ts';
+import { useModel } from '../model/store.ts';
+import { startSession } from '../session/actions.ts';
+import { memberEntries, reveal } from '../session/menus.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { SHORTCUTS, verticalStep } from '../ui/keys.ts';
+import { type MenuEntry, openMenu } from '../ui/Menu.tsx';
+import { useSortableRow } from '../ui/Sortable.tsx';
+import { reported } from '../ui/Toasts.tsx';
+import { moveWorkspace, positionOf, setFolded } from './arrangement.ts';
+import { Group } from './Group.tsx';
+
+function entriesFor(workspace: Workspace): MenuEntry[] {
+  const { id } = workspace;
+  const position = positionOf(id);
+  return [
+    { label: t('session.newIn'), icon: SquarePen, entries: memberEntries(workspace, (cwd) => startSession(id, cwd)) },
+    {
+      label: t('workspace.edit'),
+      icon: Settings2,
+      shortcut: SHORTCUTS.rename,
+      run: () => openEditor({ workspaceId: id }),
+    },
+    { label: t('common.reveal'), icon: FolderOpen, entries: memberEntries(workspace, reveal) },
+    'separator',
+    {
+      label: t('common.moveUp'),
+      icon: ArrowUp,
+      shortcut: SHORTCUTS.moveUp,
+      disabled: position === 0,
+      run: () => moveWorkspace(id, position - 1),
+    },
+    {
+      label: t('common.moveDown'),
+      icon: ArrowDown,
+      shortcut: SHORTCUTS.moveDown,
+      disabled: position === useModel.getState().workspaces.length - 1,
+      run: () => moveWorkspace(id, position + 1),
+    },
+    'separator',
+    { label: t('workspace.remove'), icon: Trash2, danger: true, run: () => reported(removeWorkspace(workspace)) },
+  ];
+}
+
+export const WorkspaceGroup = memo(function WorkspaceGroup({
+  workspace,
+}: {
+  readonly workspace: Workspace;
+}): ReactNode {
+  const { id, name, members } = workspace;
+  const { row, handle } = useSortableRow(id);
+  const current = useSelection(({ workspaceId }) => workspaceId === id);
+  const showMenu = (event: MouseEvent): void => openMenu(event, entriesFor(workspace));
+
+  function open(): void {
+    if (!current) select({ workspaceId: id });
+    setFolded(id, false);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const step = verticalStep(event);
+    if (event.altKey && step !== 0) void moveWorkspace(id, positionOf(id) + step);
+    if (event.key === SHORTCUTS.rename) openEditor({ workspaceId: id });
+  }
+
+  return (
+    <li className="group" data-workspace={id} data-drop={useIsDropTarget(`workspace:${id}`)} {...row}>
+      <Group
+        workspaceId={id}
+        name={name}
+        detail={t('sidebar.folders', { count: members.length })}
+        action={
+          <IconButton
+            icon={Ellipsis}
+            label={t('common.actions')}
+            className="row-more"
+            aria-haspopup="menu"
+            tabIndex={current ? 0 : -1}
+            onClick={showMenu}
+          />
+        }
+        onClick={open}
+        onKeyDown={onKeyDown}
+        onContextMenu={showMenu}
+        {...handle}
+      />
+    </li>
+  );
+});

@@ -1,0 +1,100 @@
+import './terminal.css';
+import { ChevronDown, PanelBottomClose, PanelBottomOpen, Plus, Search, SquareTerminal } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { t } from '../bridge.ts';
+import type { Place } from '../model/selection.ts';
+import { useModel } from '../model/store.ts';
+import { RunningList } from '../running/RunningList.tsx';
+import { memberEntries } from '../session/menus.ts';
+import { MODE_ICONS, modeOf } from '../session/mode.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { SHORTCUTS } from '../ui/keys.ts';
+import { openMenu } from '../ui/Menu.tsx';
+import { Note } from '../ui/Note.tsx';
+import { ResizeHandle } from './ResizeHandle.tsx';
+import { useScreens } from './screens.ts';
+import { activeOf, openFind, openTerminal, terminalsOf, toggleDrawer, useLayout, useNotes } from './store.ts';
+import { TerminalTabs } from './TerminalTabs.tsx';
+import { TerminalView } from './TerminalView.tsx';
+
+const Unconfined = MODE_ICONS['full-access'];
+
+export function Drawer({ workspace, session }: Place): ReactNode {
+  const terminals = useModel(useShallow((model) => terminalsOf(model.terminals, session?.id)));
+  const view = useLayout(({ views }) => views[session?.id ?? '']);
+  const height = useLayout((layout) => layout.height);
+  const problem = useNotes((notes) => notes.problem);
+  const active = activeOf(terminals, view?.activeId);
+  const shown = view?.hidden ? undefined : active;
+  const screen = useScreens((screens) => shown && screens.get(shown.id));
+  const open = (): Promise<void> => openTerminal();
+
+  return (
+    <Tabs.Root asChild value={shown?.id ?? ''} activationMode="manual">
+      <section
+        className="drawer"
+        aria-label={t('terminal.drawer')}
+        data-open={shown !== undefined}
+        style={{ height: shown && height }}
+      >
+        {shown && <ResizeHandle height={height} />}
+        <div className="drawer-bar">
+          {active && <TerminalTabs terminals={terminals} members={workspace?.members ?? []} shownId={shown?.id} />}
+          {/* One button in both looks, so that it keeps the focus when the first tab appears beside it. */}
+          <Button
+            look="quiet"
+            small
+            icon={active ? Plus : SquareTerminal}
+            className="drawer-new"
+            aria-label={t('terminal.new')}
+            title={`${t('terminal.new')} (${SHORTCUTS.newTerminal})`}
+            onClick={open}
+          >
+            {!active && t('terminal.new')}
+          </Button>
+          {workspace && workspace.members.length > 1 && (
+            <IconButton
+              icon={ChevronDown}
+              label={t('terminal.newElsewhere')}
+              aria-haspopup="menu"
+              onClick={(event) => openMenu(event, memberEntries(workspace, openTerminal))}
+            />
+          )}
+          <div className="drawer-tools">
+            {modeOf(session) === 'full-access' && (
+              <span className="badge" data-tone="warning">
+                <Unconfined />
+                {t('terminal.unconfined')}
+              </span>
+            )}
+            <RunningList />
+            {shown && (
+              <IconButton
+                icon={Search}
+                label={t('terminal.find')}
+                shortcut={SHORTCUTS.find}
+                onClick={() => openFind(shown.id)}
+              />
+            )}
+            {active && (
+              <IconButton
+                icon={shown ? PanelBottomClose : PanelBottomOpen}
+                label={t(shown ? 'terminal.hide' : 'terminal.show')}
+                shortcut={SHORTCUTS.toggleTerminal}
+                onClick={toggleDrawer}
+              />
+            )}
+          </div>
+        </div>
+        {problem && (
+          <Note tone="error" onDismiss={() => useNotes.setState({ problem: undefined })}>
+            {problem}
+          </Note>
+        )}
+        {shown && screen && <TerminalView key={shown.id} id={shown.id} screen={screen} />}
+      </section>
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,74 @@
+import { SquareTerminal, X } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { memberLabels } from '../../app/member-set.ts';
+import { baseName, samePath } from '../../app/paths.ts';
+import type { TerminalInfo } from '../../app/terminal.ts';
+import type { Member } from '../../app/workspace.ts';
+import { t } from '../bridge.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { closeTerminal, showTerminal } from './store.ts';
+
+/** Each is named after its member, and numbered from the second in the same one. */
+function tabLabels(terminals: readonly TerminalInfo[], members: readonly Member[]): string[] {
+  const labels = memberLabels(members);
+  const names = terminals.map(
+    ({ cwd }) => labels[members.findIndex(({ path }) => samePath(path, cwd))] ?? baseName(cwd),
+  );
+  return names.map((name, index) => {
+    const earlier = names.slice(0, index).filter((other) => other === name).length;
+    return earlier > 0 ? `${name} ${earlier + 1}` : name;
+  });
+}
+
+interface TabProps {
+  readonly terminal: TerminalInfo;
+  readonly label: string;
+  readonly shown: boolean;
+}
+
+function Tab({ terminal, label, shown }: TabProps): ReactNode {
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (shown) element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [shown]);
+  return (
+    <div ref={element} className="tab" data-shown={shown}>
+      <Tabs.Trigger
+        value={terminal.id}
+        className="tab-main"
+        title={terminal.cwd}
+        onClick={() => showTerminal(terminal)}
+        onAuxClick={({ button }) => button === 1 && closeTerminal(terminal)}
+      >
+        <SquareTerminal />
+        <span className="clip">{label}</span>{' '}
+        {terminal.state === 'exited' && <span className="faint">{t('terminal.exited')}</span>}
+      </Tabs.Trigger>
+      <IconButton
+        icon={X}
+        label={t('terminal.close')}
+        className="tab-close"
+        tabIndex={shown ? 0 : -1}
+        onClick={() => closeTerminal(terminal)}
+      />
+    </div>
+  );
+}
+
+interface TerminalTabsProps {
+  readonly terminals: readonly TerminalInfo[];
+  readonly members: readonly Member[];
+  readonly shownId: string | undefined;
+}
+
+export function TerminalTabs({ terminals, members, shownId }: TerminalTabsProps): ReactNode {
+  const labels = tabLabels(terminals, members);
+  return (
+    <Tabs.List className="tabs" aria-label={t('terminal.drawer')}>
+      {terminals.map((terminal, index) => (
+        <Tab key={terminal.id} terminal={terminal} label={labels[index] as string} shown={terminal.id === shownId} />
+      ))}
+    </Tabs.List>
+  );
+}

@@ -1,0 +1,16 @@
+export type TerminalAction = 'copy' | 'paste' | 'find';
+
+type Keys = Pick<KeyboardEvent, 'key' | 'ctrlKey' | 'metaKey' | 'shiftKey' | 'altKey'>;
+
+const ACTIONS: Readonly<Record<string, TerminalAction>> = { c: 'copy', v: 'paste', f: 'find' };
+
+/** The few keys that are the window's while a terminal has the focus. Every other key is the shell's. */
+export function terminalAction(keys: Keys, platform: string, hasSelection: boolean): TerminalAction | undefined {
+  const action = ACTIONS[keys.key.toLowerCase()];
+  if (keys.altKey) return undefined;
+  if (platform === 'darwin') return keys.metaKey ? action : undefined;
+  if (!keys.ctrlKey) return undefined;
+  if (keys.shiftKey) return action;
+  // As in Windows Terminal. Without a selection, Ctrl+C still interrupts.
+  return platform === 'win32' && (action === 'paste' || (action === 'copy' && hasSelection)) ? action : undefined;
+}

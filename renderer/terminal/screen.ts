@@ -1,0 +1,199 @@
+import '@xterm/xterm/css/xterm.css';
+import { FitAddon } from '@xterm/addon-fit';
+import { SearchAddon } from '@xterm/addon-search';
+import { Unicode11Addon } from '@xterm/addon-unicode11';
+import { WebLinksAddon } from '@xterm/addon-web-links';
+import { WebglAddon } from '@xterm/addon-webgl';
+import { type ILinkHandler, Terminal } from '@xterm/xterm';
+import type { Result } from '../../app/failure.ts';
+import type { TerminalData, TerminalInfo } from '../../app/terminal.ts';
+import { banyan, t } from '../bridge.ts';
+import { COMMAND_KEY, hasCommandKey } from '../ui/keys.ts';
+import { reported, showProblem } from '../ui/Toasts.tsx';
+import { terminalAction } from './keys.ts';
+import { openFind, useLayout } from './store.ts';
+import { currentTheme, darkScheme, matchColours } from './theme.ts';
+
+const SCROLLBACK_LINES = 10_000;
+/** Sent in the stream, because `Terminal.reset` would overtake writes that are still queued. */
+const FULL_RESET = '\x1bc';
+
+/** Software WebGL is slower than xterm's DOM renderer. */
+const hasGpu = document.createElement('canvas').getContext('webgl2', { failIfMajorPerformanceCaveat: true }) !== null;
+
+Terminal.strings.promptLabel = t('terminal.input');
+
+async function tell(call: Promise<Result<void>>): Promise<void> {
+  const result = await call;
+  // The terminal ended while the call was on its way, which its tab shows.
+  if (!result.ok && result.code !== 'not-found') showProblem(result.message);
+}
+
+/** One terminal's xterm. It lives outside React, so it outlasts its view, and its bytes redraw nothing else. */
+export class Screen {
+  readonly search = new SearchAddon();
+  readonly #id: string;
+  readonly #xterm: Terminal;
+  readonly #fit = new FitAddon();
+  readonly #element = document.createElement('div');
+  readonly #applyTheme = (): void => {
+    this.#xterm.options.theme = currentTheme();
+  };
+  #replays = 0;
+  #drawn = 0;
+
+  constructor(id: string) {
+    this.#id = id;
+    this.#element.className = 'screen';
+    const links = this.#linkHandler();
+    const xterm = new Terminal({
+      ...useLayout.getState().size,
+      // Unicode 11 widths and search highlights are proposed API.
+      allowProposedApi: true,
+      fontFamily: getComputedStyle(document.body).getPropertyValue('--font-mono'),
+      fontSize: 13,
+      lineHeight: 1.2,
+      minimumContrastRatio: 3,
+      scrollback: SCROLLBACK_LINES,
+      theme: currentTheme(),
+      linkHandler: links,
+    });
+    this.#xterm = xterm;
+    for (const addon of [this.#fit, this.search, new Unicode11Addon(), new WebLinksAddon(links.activate, links)]) {
+      xterm.loadAddon(addon);
+    }
+    xterm.unicode.activeVersion = '11';
+    xterm.attachCustomKeyEventHandler((event) => this.#isForShell(event));
+    xterm.onData((data) => {
+      // Queries in a replay were answered when they were new. A second answer would be typed at the prompt.
+      if (this.#replays === 0) void tell(banyan.terminals.write({ id, data }));
+    });
+    darkScheme.addEventListener('change', this.#applyTheme);
+    void tell(banyan.terminals.attach({ id }));
+  }
+
+  receive({ data, replay }: TerminalData): void {
+    if (replay) {
+      this.#replays += 1;
+      this.#xterm.write(FULL_RESET + data, () => {
+        this.#replays -= 1;
+      });
+    } else {
+      this.#xterm.write(data, () => this.#acknowledge(data.length));
+    }
+  }
+
+  setState(state: TerminalInfo['state']): void {
+    this.#xterm.options.disableStdin = state === 'exited';
+  }
+
+  /** Draws it in `host`, at the size of `host`, until the returned function is called. */
+  show(host: HTMLElement): () => void {
+    host.append(this.#element);
+    if (!this.#xterm.element) this.#xterm.open(this.#element);
+    // A page gets few WebGL contexts, so only the screen in view holds one.
+    const webgl = hasGpu ? this.#loadWebgl() : undefined;
+    let sent = '';
+    const observer = new ResizeObserver(() => {
+      this.#fit.fit();
+      const { cols, rows } = this.#xterm;
+      if (sent === `${cols} ${rows}`) return;
+      sent = `${cols} ${rows}`;
+      useLayout.setState({ size: { cols, rows } });
+      void tell(banyan.terminals.resize({ id: this.#id, cols, rows }));
+    });
+    observer.observe(host);
+    return () => {
+      observer.disconnect();
+      webgl?.dispose();
+      this.#element.remove();
+    };
+  }
+
+  focus(): void {
+    this.#xterm.focus();
+  }
+
+  get selection(): string {
+    return this.#xterm.getSelection();
+  }
+
+  async copy(): Promise<void> {
+    if (this.selection) await reported(banyan.desktop.copy({ text: this.selection }));
+  }
+
+  async paste(): Promise<void> {
+    const text = await reported(banyan.desktop.readClipboard());
+    if (text) this.#xterm.paste(text);
+  }
+
+  selectAll(): void {
+    this.#xterm.selectAll();
+  }
+
+  clear(): void {
+    this.#xterm.clear();
+  }
+
+  /** `typed` stays on the current match while that still fits. An empty query ends the search. */
+  find(query: string, direction: 'next' | 'previous' | 'typed'): void {
+    const options = { decorations: matchColours(), incremental: direction === 'typed' };
+    if (direction === 'next') this.search.findNext(query, options);
+    else this.search.findPrevious(query, options);
+  }
+
+  dispose(): void {
+    darkScheme.removeEventListener('change', this.#applyTheme);
+    this.#xterm.dispose();
+  }
+
+  /** xterm draws many chunks in one task. They are acknowledged together when it ends. */
+  #acknowledge(length: number): void {
+    if (this.#drawn === 0) {
+      queueMicrotask(() => {
+        void tell(banyan.terminals.acknowledge({ id: this.#id, length: this.#drawn }));
+        this.#drawn = 0;
+      });
+    }
+    this.#drawn += length;
+  }
+
+  #isForShell(event: KeyboardEvent): boolean {
+    const action = terminalAction(event, banyan.environment.platform, this.#xterm.hasSelection());
+    if (!action || event.type !== 'keydown') return !action;
+    // Chromium would paste a second time.
+    event.preventDefault();
+    if (action === 'find') openFind(this.#id);
+    else void this[action]();
+    // A plain Ctrl+C that copied lets go of the selection, so that the next one interrupts.
+    if (action === 'copy' && event.ctrlKey && !event.shiftKey) this.#xterm.clearSelection();
+    return false;
+  }
+
+  /** For both plain URLs and OSC 8 links. The tooltip shows where one leads, which its text need not. */
+  #linkHandler(): {
+    readonly activate: (event: MouseEvent, url: string) => void;
+    readonly hover: (event: MouseEvent, url: string) => void;
+    readonly leave: () => void;
+  } {
+    return {
+      activate: (event, url) => {
+        if (hasCommandKey(event)) void reported(banyan.desktop.openLink({ url }));
+      },
+      hover: (_, url) => this.#element.setAttribute('title', t('terminal.link', { url, key: COMMAND_KEY })),
+      leave: () => this.#element.removeAttribute('title'),
+    } satisfies ILinkHandler;
+  }
+
+  #loadWebgl(): WebglAddon | undefined {
+    const webgl = new WebglAddon();
+    try {
+      this.#xterm.loadAddon(webgl);
+      webgl.onContextLoss(() => webgl.dispose());
+      return webgl;
+    } catch (error) {
+      console.warn('WebGL failed to start, so this terminal uses the DOM renderer.', error);
+      return undefined;
+    }
+  }
+}

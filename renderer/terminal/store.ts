@@ -1,0 +1,99 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { Refusal } from '../../app/sandbox.ts';
+import type { TerminalInfo } from '../../app/terminal.ts';
+import { banyan } from '../bridge.ts';
+import { useSelection } from '../model/selection.ts';
+import { useModel } from '../model/store.ts';
+import { ensureSession } from '../session/actions.ts';
+import { requestFocus } from '../ui/focus.ts';
+import { reported } from '../ui/Toasts.tsx';
+
+export interface Size {
+  readonly cols: number;
+  readonly rows: number;
+}
+
+interface Layout {
+  readonly height: number;
+  /** The size that last fitted the drawer. New shells and replays start at it, so that they need no reflow. */
+  readonly size: Size;
+  /** By session id: its chosen tab, and whether its drawer is hidden. */
+  readonly views: Readonly<Record<string, { readonly activeId: string; readonly hidden: boolean }>>;
+}
+
+export const useLayout = create<Layout>()(
+  persist((): Layout => ({ height: 260, size: { cols: 80, rows: 24 }, views: {} }), { name: 'drawer' }),
+);
+
+interface Notes {
+  /** By terminal id, its latest refused write. */
+  readonly refusals: Readonly<Record<string, Refusal | undefined>>;
+  /** Why a terminal could not be opened. */
+  readonly problem?: string;
+  /** The terminal whose find box is open. */
+  readonly findingId?: string;
+}
+
+export const useNotes = create<Notes>(() => ({ refusals: {} }));
+
+export function setRefusal(id: string, refusal: Refusal | undefined): void {
+  useNotes.setState(({ refusals }) => ({ refusals: { ...refusals, [id]: refusal } }));
+}
+
+export function openFind(id: string): void {
+  useNotes.setState({ findingId: id });
+  requestFocus('find');
+}
+
+type TerminalRef = Pick<TerminalInfo, 'id' | 'sessionId'>;
+
+export function setView({ id, sessionId }: TerminalRef, hidden = false): void {
+  useLayout.setState(({ views }) => ({ views: { ...views, [sessionId]: { activeId: id, hidden } } }));
+}
+
+export function showTerminal(terminal: TerminalRef): void {
+  setView(terminal);
+  requestFocus(`terminal:${terminal.id}`);
+}
+
+/** Of one session's terminals, the chosen tab, or the newest once that has been closed. */
+export function activeOf(terminals: readonly TerminalInfo[], activeId: string | undefined): TerminalInfo | undefined {
+  return terminals.find(({ id }) => id === activeId) ?? terminals.at(-1);
+}
+
+export function terminalsOf(terminals: readonly TerminalInfo[], sessionId: string | null | undefined): TerminalInfo[] {
+  return terminals.filter((terminal) => terminal.sessionId === sessionId);
+}
+
+/** Opens one in the selected session: in `cwd`, or in the session's directory. */
+export async function openTerminal(cwd?: string): Promise<void> {
+  const session = await ensureSession();
+  const result = session.ok
+    ? await banyan.terminals.open({ sessionId: session.value.id, cwd, ...useLayout.getState().size })
+    : session;
+  useNotes.setState({ problem: result.ok ? undefined : result.message });
+  if (result.ok) showTerminal(result.value);
+}
+
+export async function closeTerminal({ id, sessionId }: TerminalRef): Promise<void> {
+  await reported(banyan.terminals.close({ id }));
+  if (useSelection.getState().sessionId !== sessionId) return;
+  const rest = terminalsOf(useModel.getState().terminals, sessionId).filter((terminal) => terminal.id !== id);
+  const view = useLayout.getState().views[sessionId];
+  const next = activeOf(rest, view?.activeId);
+  requestFocus(next && !view?.hidden ? `terminal:${next.id}` : 'composer');
+}
+
+/** With no terminal to show, opens one. */
+export async function toggleDrawer(): Promise<void> {
+  const { sessionId } = useSelection.getState();
+  const view = useLayout.getState().views[sessionId ?? ''];
+  const active = activeOf(terminalsOf(useModel.getState().terminals, sessionId), view?.activeId);
+  if (!active) await openTerminal();
+  else if (view?.hidden) showTerminal(active);
+  else {
+    setView(active, true);
+    requestFocus('composer');
+  }
+}

@@ -1,0 +1,122 @@
+import './transcript.css';
+import { ArrowDown } from 'lucide-react';
+import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
+import type { Notice } from '../../app/session.ts';
+import { banyan, shownPath, t } from '../bridge.ts';
+import type { Place } from '../model/selection.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { formatList } from '../ui/format.ts';
+import { SHORTCUTS } from '../ui/keys.ts';
+import { Note } from '../ui/Note.tsx';
+import { CommandRow } from './CommandRow.tsx';
+import { follow, loadPage, useLog } from './log.ts';
+import { type Row, rowsOf } from './rows.ts';
+
+/** Within this many pixels of the end counts as being there. */
+const END_SLACK = 8;
+/** An earlier page is fetched this far ahead of the top, so that scrolling never waits for it. */
+const PREFETCH_MARGIN = '800px';
+
+function noticeText(notice: Notice): string {
+  if (notice.about === 'cwd-missing') return t('transcript.cwdMissing', { path: shownPath(notice.path) });
+  return t('transcript.backgroundStopped', { commands: formatList(notice.commands, banyan.environment.language, t) });
+}
+
+function drawRow(row: Row): ReactNode {
+  switch (row.kind) {
+    case 'command':
+      return <CommandRow key={row.event.seq} event={row.event} result={row.result} />;
+    case 'notice':
+      return (
+        <Note key={row.event.seq} tone="warning">
+          {noticeText(row.event)}
+        </Note>
+      );
+  }
+}
+
+function Welcome({ name }: { readonly name?: string }): ReactNode {
+  const hints = [
+    [t('transcript.empty.command'), '!git status'],
+    [t('transcript.empty.terminal'), SHORTCUTS.toggleTerminal],
+    [t('transcript.empty.session'), SHORTCUTS.newSession],
+  ];
+  return (
+    <div className="welcome">
+      <h2 className="clip">{name ? t('transcript.empty.title', { name }) : t('transcript.empty.untitled')}</h2>
+      {hints.map(([what, how]) => (
+        <p key={what}>
+          {what} <kbd>{how}</kbd>
+        </p>
+      ))}
+    </div>
+  );
+}
+
+/** Sits above the first loaded row, and loads the page before it on coming near the view. */
+function Earlier({ scroller }: { readonly scroller: RefObject<HTMLElement | null> }): ReactNode {
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const observer = new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && loadPage(), {
+      root: scroller.current,
+      rootMargin: PREFETCH_MARGIN,
+    });
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [scroller]);
+  return <div ref={element} className="transcript-earlier" />;
+}
+
+export function Transcript({ workspace }: Place): ReactNode {
+  const events = useLog((log) => log.events);
+  const loading = useLog((log) => log.loading);
+  const problem = useLog((log) => log.problem);
+  const following = useLog((log) => log.following);
+  const rows = useMemo(() => rowsOf(events).map(drawRow), [events]);
+  const scroller = useRef<HTMLDivElement>(null);
+  const firstSeq = events[0]?.seq ?? 1;
+
+  useLayoutEffect(() => {
+    if (following) scroller.current?.scrollTo({ top: 0 });
+  }, [following]);
+
+  return (
+    <div className="transcript">
+      {/* A reversed column scrolls from its end: 0 is the bottom, and it stays there by itself as rows grow. */}
+      <div
+        ref={scroller}
+        className="transcript-scroller"
+        role="log"
+        aria-label={t('transcript.label')}
+        data-following={following}
+        onScroll={({ currentTarget }) => follow(currentTarget.scrollTop > -END_SLACK)}
+      >
+        <div className="transcript-rows">
+          {problem && (
+            <Note
+              tone="error"
+              action={
+                <Button small onClick={loadPage}>
+                  {t('transcript.retry')}
+                </Button>
+              }
+            >
+              {problem}
+            </Note>
+          )}
+          {firstSeq > 1 && !loading && !problem && <Earlier key={`before ${firstSeq}`} scroller={scroller} />}
+          {rows}
+          {events.length === 0 && !loading && !problem && <Welcome name={workspace?.name} />}
+        </div>
+      </div>
+      {!following && (
+        <IconButton
+          icon={ArrowDown}
+          label={t('transcript.latest')}
+          className="transcript-latest"
+          onClick={() => follow()}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+const ESCAPES = new RegExp(
+  [
+    // Strings (titles, links), up to their terminator. One that lacks it takes only its own line.
+    String.raw`\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?`,
+    // Colours and cursor movement, also when the end has not arrived yet.
+    String.raw`\x1b\[[0-?]*[ -/]*(?:[@-~]|$)`,
+    String.raw`\x1b[ -/]*[0-~]?`,
+    String.raw`[^\n\x08]\x08`,
+    String.raw`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]`,
+  ].join('|'),
+  'g',
+);
+
+/** Output as the lines that a terminal would end up showing: no escapes, and only the last state of a progress bar. */
+export function plainLines(output: string): string[] {
+  const lines = output
+    .replace(ESCAPES, '')
+    .split('\n')
+    .map((line) => (line.includes('\r') ? (line.split('\r').findLast(Boolean) ?? '') : line));
+  return lines.slice(0, lines.findLastIndex((line) => line.trim() !== '') + 1);
+}
+
+export interface Excerpt {
+  readonly head: string;
+  /** How many lines are left out or cut short. If none, `head` is everything. */
+  readonly omitted: number;
+  readonly tail: string;
+}
+
+const HEAD_LINES = 6;
+const TAIL_LINES = 14;
+/** Folding fewer lines than this would save less room than it costs attention. */
+const MIN_OMITTED = 5;
+const MAX_LINE_LENGTH = 1000;
+
+/** The start and the end, which is where a command says what it is doing and how it went. */
+export function excerptOf(lines: readonly string[]): Excerpt {
+  const folds = lines.length >= HEAD_LINES + MIN_OMITTED + TAIL_LINES;
+  const head = folds ? lines.slice(0, HEAD_LINES) : lines;
+  const tail = folds ? lines.slice(-TAIL_LINES) : [];
+  const isLong = (line: string): boolean => line.length > MAX_LINE_LENGTH;
+  const join = (part: readonly string[]): string =>
+    part.map((line) => (isLong(line) ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line)).join('\n');
+  const whole = [...head, ...tail].filter((line) => !isLong(line)).length;
+  return { head: join(head), omitted: lines.length - whole, tail: join(tail) };
+}

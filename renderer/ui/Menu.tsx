@@ -1,0 +1,140 @@
+import { Check, ChevronRight, type LucideIcon } from 'lucide-react';
+import { DropdownMenu } from 'radix-ui';
+import { type MouseEvent, type ReactNode, useRef } from 'react';
+import { create } from 'zustand';
+import { t } from '../bridge.ts';
+
+interface Labelled {
+  readonly label: string;
+  readonly icon?: LucideIcon;
+  /** A second line. */
+  readonly detail?: string;
+}
+
+interface Action extends Labelled {
+  readonly run: () => unknown;
+  readonly shortcut?: string;
+  /** Makes it one of a set of choices. */
+  readonly checked?: boolean;
+  readonly danger?: boolean;
+  readonly disabled?: boolean;
+}
+
+interface Submenu extends Labelled {
+  readonly entries: readonly MenuEntry[];
+}
+
+/** `false` is left out, so that an entry can be conditional. */
+export type MenuEntry = Action | Submenu | 'separator' | false;
+
+interface OpenMenu {
+  readonly entries: readonly MenuEntry[];
+  readonly anchor: Pick<DOMRect, 'left' | 'top' | 'width' | 'height'>;
+  readonly opener: Element | null;
+}
+
+const useMenu = create<{ readonly menu?: OpenMenu }>(() => ({}));
+
+/**
+ * Opens a menu at the pointer for a `contextmenu` event, and otherwise by the element that was clicked. The window has
+ * one menu, so a list of a thousand rows pays nothing for theirs.
+ */
+export function openMenu(event: MouseEvent, entries: readonly MenuEntry[]): void {
+  event.preventDefault();
+  const anchor =
+    event.type === 'contextmenu'
+      ? { left: event.clientX, top: event.clientY, width: 0, height: 0 }
+      : event.currentTarget.getBoundingClientRect();
+  useMenu.setState({ menu: { entries, anchor, opener: document.activeElement } });
+}
+
+function Label({ entry: { icon: Icon, label, detail } }: { readonly entry: Labelled }): ReactNode {
+  return (
+    <>
+      {Icon && <Icon />}
+      <span className="menu-label">
+        <span className="clip">{label}</span>
+        {detail && <span className="menu-detail clip">{detail}</span>}
+      </span>
+    </>
+  );
+}
+
+function drawEntries(entries: readonly MenuEntry[], choose: (action: Action) => void): ReactNode {
+  return [...entries.entries()].map(([position, entry]) => {
+    if (entry === false) return null;
+    if (entry === 'separator') return <DropdownMenu.Separator key={position} className="menu-separator" />;
+    if ('entries' in entry) {
+      return (
+        <DropdownMenu.Sub key={position}>
+          <DropdownMenu.SubTrigger className="menu-item">
+            <Label entry={entry} />
+            <ChevronRight />
+          </DropdownMenu.SubTrigger>
+          <DropdownMenu.Portal>
+            <DropdownMenu.SubContent className="menu" collisionPadding={8}>
+              {drawEntries(entry.entries, choose)}
+            </DropdownMenu.SubContent>
+          </DropdownMenu.Portal>
+        </DropdownMenu.Sub>
+      );
+    }
+    return (
+      <DropdownMenu.Item
+        key={position}
+        className="menu-item"
+        role={entry.checked === undefined ? 'menuitem' : 'menuitemradio'}
+        aria-checked={entry.checked}
+        data-danger={entry.danger}
+        disabled={entry.disabled}
+        onSelect={() => choose(entry)}
+      >
+        <Label entry={entry} />
+        {entry.shortcut && <kbd aria-hidden>{entry.shortcut}</kbd>}
+        {entry.checked && <Check />}
+      </DropdownMenu.Item>
+    );
+  });
+}
+
+function Opened({ entries, anchor, opener }: OpenMenu): ReactNode {
+  const chosen = useRef<Action>(undefined);
+
+  // The action runs last, so that one which moves the focus is not undone by the menu giving it back.
+  function finish(event: Event): void {
+    event.preventDefault();
+    if (opener instanceof HTMLElement) opener.focus();
+    chosen.current?.run();
+  }
+
+  const { left, top, width, height } = anchor;
+  return (
+    <DropdownMenu.Root open onOpenChange={() => useMenu.setState({ menu: undefined })}>
+      <DropdownMenu.Trigger
+        className="menu-anchor"
+        tabIndex={-1}
+        aria-label={t('common.actions')}
+        style={{ left, top, width, height }}
+      />
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content
+          className="menu"
+          align="start"
+          sideOffset={4}
+          collisionPadding={8}
+          loop
+          onCloseAutoFocus={finish}
+        >
+          {drawEntries(entries, (action) => {
+            chosen.current = action;
+          })}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}
+
+export function Menu(): ReactNode {
+  const menu = useMenu((state) => state.menu);
+  return menu && <Opened {...menu} />;
+}

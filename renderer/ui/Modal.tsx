@@ -1,0 +1,35 @@
+import { Dialog } from 'radix-ui';
+import { type ReactNode, useState } from 'react';
+
+interface ModalProps extends Omit<Dialog.DialogContentProps, 'title'> {
+  readonly title: string;
+  /** Escape, or a click outside. The modal stays until its owner stops drawing it. */
+  readonly onDismiss: () => void;
+}
+
+export function Modal({ title, onDismiss, className = '', children, ...rest }: ModalProps): ReactNode {
+  const [opener] = useState(document.activeElement);
+
+  // Radix returns focus only to a trigger of its own. Whatever has claimed the focus since keeps it.
+  function returnFocus(): void {
+    if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+  }
+
+  return (
+    <Dialog.Root open onOpenChange={onDismiss}>
+      <Dialog.Portal>
+        <Dialog.Overlay className="modal-overlay">
+          <Dialog.Content
+            className={`modal ${className}`}
+            aria-describedby={undefined}
+            onCloseAutoFocus={returnFocus}
+            {...rest}
+          >
+            <Dialog.Title className="modal-title">{title}</Dialog.Title>
+            {children}
+          </Dialog.Content>
+        </Dialog.Overlay>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}

@@ -1,0 +1,27 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { create } from 'zustand';
+import { t } from '../bridge.ts';
+import { formatAge, formatDuration } from './format.ts';
+
+const AGE_TICK_MS = 30_000;
+
+/** One timer for every age in the window. Only those whose text changes are redrawn. */
+const useClock = create<{ readonly now: number }>((set) => {
+  setInterval(() => set({ now: Date.now() }), AGE_TICK_MS);
+  return { now: Date.now() };
+});
+
+export function Age({ since }: { readonly since: number }): ReactNode {
+  return useClock(({ now }) => formatAge(now - since, t));
+}
+
+/** Whole seconds, counting up. Nothing during the first. */
+export function Elapsed({ since }: { readonly since: number }): ReactNode {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  const seconds = Math.floor((now - since) / 1000);
+  return seconds > 0 && formatDuration(seconds * 1000, t);
+}

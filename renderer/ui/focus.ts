@@ -1,0 +1,22 @@
+import { useEffect, useEffectEvent } from 'react';
+import { create } from 'zustand';
+
+/** The composer, the terminal's find box, or a terminal by its id. */
+type FocusTarget = 'composer' | 'find' | `terminal:${string}`;
+
+const useRequested = create<{ readonly target?: FocusTarget }>(() => ({}));
+
+/** The request waits for its target, which may not have been drawn yet. */
+export function requestFocus(target: FocusTarget): void {
+  useRequested.setState({ target });
+}
+
+export function useFocusRequest(target: FocusTarget, focus: () => void): void {
+  const requested = useRequested((state) => state.target === target);
+  const onRequest = useEffectEvent(focus);
+  useEffect(() => {
+    if (!requested) return;
+    useRequested.setState({ target: undefined });
+    onRequest();
+  }, [requested]);
+}

@@ -1,0 +1,47 @@
+import { isMac } from '../bridge.ts';
+
+/** The key code of a key press that an input method has taken. Some report it with `isComposing` already false. */
+const IME_KEY_CODE = 229;
+
+export function inTerminal(event: Event): boolean {
+  return event.target instanceof Element && event.target.closest('.xterm') !== null;
+}
+
+/**
+ * Keys that confirm or cancel an IME candidate belong to the input method. They are stopped here, ahead of every
+ * handler of ours and of Radix's, so that no input has to remember it. xterm follows composition by itself.
+ */
+export function shieldComposition(): void {
+  window.addEventListener(
+    'keydown',
+    (event) => {
+      if ((event.isComposing || event.keyCode === IME_KEY_CODE) && !inTerminal(event)) event.stopImmediatePropagation();
+    },
+    { capture: true },
+  );
+}
+
+export const COMMAND_KEY: string = isMac ? '⌘' : 'Ctrl';
+
+/** Whether Cmd on macOS, or Ctrl elsewhere, is down. */
+export function hasCommandKey(event: Pick<KeyboardEvent, 'metaKey' | 'ctrlKey'>): boolean {
+  return isMac ? event.metaKey : event.ctrlKey;
+}
+
+/** How shortcuts are written in menus and hints. */
+export const SHORTCUTS = {
+  newSession: isMac ? '⌘N' : 'Ctrl+N',
+  toggleTerminal: isMac ? '⌃`' : 'Ctrl+`',
+  newTerminal: isMac ? '⌃⇧`' : 'Ctrl+Shift+`',
+  copy: isMac ? '⌘C' : 'Ctrl+Shift+C',
+  paste: isMac ? '⌘V' : 'Ctrl+Shift+V',
+  find: isMac ? '⌘F' : 'Ctrl+Shift+F',
+  moveUp: isMac ? '⌥↑' : 'Alt+↑',
+  moveDown: isMac ? '⌥↓' : 'Alt+↓',
+  rename: 'F2',
+} as const;
+
+/** -1 for ↑, 1 for ↓, and 0 for any other key. */
+export function verticalStep({ key }: Pick<KeyboardEvent, 'key'>): number {
+  return Number(key === 'ArrowDown') - Number(key === 'ArrowUp');
+}
