@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, globSync, statSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { CONDA_ELECTRON, fetchCondaElectron } from './conda-forge.mjs';
+import { CONDA_ELECTRON, fetchCondaElectron, TOOLCHAIN } from './conda-forge.mjs';
 import { ROOT, run, SetupError } from './run.ts';
 
 /** Runs the npm that started this script, on this Node. */
@@ -31,4 +31,14 @@ export function ensureElectron(): string {
     if (!existsSync(CONDA_ELECTRON)) fetchCondaElectron();
   }
   return join(CONDA_ELECTRON, name);
+}
+
+/** The peer that benchmarks compare with. At 400 MB it is no dependency, and is fetched only for them. */
+export function ensureCodex(): string {
+  const prefix = join(TOOLCHAIN, 'codex');
+  const find = (): string | undefined => globSync(join(prefix, 'node_modules/@openai/*/vendor/*/bin/codex'))[0];
+  if (!find()) npm('install', '--prefix', prefix, '@openai/codex@0.177.4');
+  const codex = find();
+  if (!codex) throw new SetupError('Codex has no build for this system.');
+  return codex;
 }

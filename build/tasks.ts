@@ -1,4 +1,4 @@
-import { ensureDependencies, ensureElectron } from './dependencies.ts';
+import { ensureCodex, ensureDependencies, ensureElectron } from './dependencies.ts';
 import { buildNative } from './native.ts';
 import { ROOT, run, SetupError, tool } from './run.ts';
 import { ensureSystemPackages } from './system-packages.ts';
@@ -55,6 +55,7 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
   async bench(args) {
     ensureSystemPackages('build', 'run', 'test');
     await build();
+    process.env.BANYAN_BENCH_CODEX = ensureCodex();
     playwright('bench', args);
   },
 };

@@ -51,6 +51,7 @@ export class Shell {
       });
     });
     const { id } = await app.call('terminals.open', { sessionId, cwd });
+    await app.call('terminals.attach', { id });
     return new Shell(app, id);
   }
 

@@ -27,7 +27,9 @@ export function realPathOf(path: string): string | undefined {
 /** Follows a file that holds one path, relative to the file's own folder. */
 function follow(file: string, prefix = ''): string | undefined {
   const text = readSmallFile(file).trim();
-  return text && text.startsWith(prefix) ? realPathOf(resolve(dirname(file), text.slice(prefix.length))) : undefined;
+  return text !== '' && text.startsWith(prefix)
+    ? realPathOf(resolve(dirname(file), text.slice(prefix.length)))
+    : undefined;
 }
 
 /** The values of one key in a Git config file, in whichever section. */

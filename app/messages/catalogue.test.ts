@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { catalogue, chooseLanguage, createTranslate } from './index.ts';
+
+test('both languages of each message use the same values', () => {
+  const valuesIn = (text) => [...new Set(text.match(/{{(?!count)\w+}}/g))].sort();
+  for (const [key, [english, chinese]] of Object.entries(catalogue))
+    expect(valuesIn(chinese), key).toEqual(valuesIn(english));
+});
+
+test('a value stays text', () => {
+  const path = '/<b>$t(failure.stale){{path}}';
+  expect(createTranslate('zh-CN')('failure.notFolder', { path })).toBe(`${path} 是文件，不是文件夹。`);
+});
+
+test('the first preferred language that Banyan speaks is chosen', () => {
+  const preferences = [['zh-Hans-CN'], ['', 'zh_CN.UTF-8'], ['ja', 'zh-TW', 'en'], ['en-US', 'zh-CN'], ['de']];
+  expect(preferences.map(chooseLanguage)).toEqual(['zh-CN', 'zh-CN', 'zh-CN', 'en', 'en']);
+});

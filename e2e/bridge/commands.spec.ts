@@ -1,0 +1,117 @@
+import { randomUUID } from 'node:crypto';
+import { expect, test } from '../support/fixtures.ts';
+import { processesWith, stubbornChildren, Work } from '../support/work.ts';
+
+const liveOutput = async (app, work) =>
+  Object.values((await app.call('sessions.log', { id: work.session.id })).live).join();
+
+test('a command gives its exit code and both outputs in order, starts afresh, and is kept in the log', async ({
+  app,
+  disk,
+}) => {
+  const work = await Work.create(app, [disk.folder('a')]);
+  const command = "echo 一; echo two >&2; printf '\\x1f\\xff'; cd /; LEAK=1; cat; exit 7";
+  expect(await work.run(command)).toMatchObject({ outcome: 'exited', exitCode: 7, output: '一\ntwo\n\x1f\ufffd' });
+  expect((await work.run('echo "$PWD [$LEAK$ELECTRON_RUN_AS_NODE]"')).output).toBe(`${disk.path('a')} []\n`);
+  expect(await work.run('if then')).toMatchObject({ exitCode: 2, output: expect.stringContaining('syntax error') });
+  expect((await work.log()).slice(0, 2)).toMatchObject([
+    { seq: 1, type: 'command', command },
+    { seq: 2, type: 'command-result', exitCode: 7 },
+  ]);
+});
+
+test('commands run side by side, and input past the limit is refused', async ({ app, disk }) => {
+  const work = await Work.create(app, [disk.folder('a')]);
+  const results = await Promise.all(
+    [1, 2, 3, 4, 5].map((n) => work.run(`touch ${n}; until [ $(ls | wc -l) = 5 ]; do sleep 0.01; done; echo ${n}`)),
+  );
+  expect(results.map(({ output }) => output).join('')).toBe('1\n2\n3\n4\n5\n');
+  expect((await work.run(`wc -c <<< ${'x'.repeat(199_000)}`)).output).toBe('199001\n');
+  for (const command of ['x'.repeat(200_001), 'a\0b']) {
+    expect(await app.attempt('sessions.run', { id: work.session.id, command })).toMatchObject({ code: 'invalid' });
+  }
+});
+
+test('it returns when the shell exits, though a background child floods the output', async ({ app, disk }) => {
+  const work = await Work.create(app, [disk.folder('a')]);
+  expect(await work.run('yes & exit 3')).toMatchObject({ exitCode: 3, background: true });
+  expect(await work.run('echo next')).toMatchObject({ output: 'next\n' });
+});
+
+test('output is bounded, keeping head and tail', async ({ app, disk }) => {
+  const { output } = await (await Work.create(app, [disk.folder('a')])).run('seq 3000000');
+  expect(output).toMatch(/^1\n2\n[\s\S]*\[… \d+ characters omitted …\][\s\S]*\n3000000\n$/);
+  expect(output.length).toBeLessThan(65_000);
+});
+
+test('output streams, and Stop ends the command’s whole tree and no other', async ({ app, disk }) => {
+  const work = await Work.create(app, [disk.folder('a')]);
+  await work.run('sleep 100 &');
+  const tag = randomUUID();
+  const result = work.run(`${stubbornChildren(tag, disk.path('a'))}; echo so far; sleep 100`);
+  await expect.poll(() => liveOutput(app, work)).toBe('so far\n');
+  await app.call('running.stop', { id: (await work.log()).at(-1).callId });
+  expect(processesWith(tag)).toEqual([]);
+  expect(await result).toMatchObject({
+    outcome: 'stopped',
+    exitCode: null,
+    output: expect.stringMatching(/^so far\n/),
+  });
+  expect(await app.call('running.list')).toMatchObject([{ label: 'sleep 100 &' }]);
+});
+
+test('a commit interrupts a command, and a crash leaves it exactly one result', async ({ launch, disk }) => {
+  const app = await launch();
+  const work = await Work.create(app, [disk.folder('a')]);
+  const first = work.run('echo first; sleep 100');
+  await expect.poll(() => liveOutput(app, work)).toBe('first\n');
+  await work.commit([disk.path('a'), disk.folder('b')]);
+  expect(await first).toMatchObject({ outcome: 'interrupted', output: 'first\n' });
+
+  work.run('echo second; sleep 100').catch(() => undefined);
+  await expect.poll(() => liveOutput(app, work)).toBe('second\n');
+  await app.kill();
+  await (await launch()).quit();
+  const { events } = await (await launch()).call('sessions.log', { id: work.session.id });
+  expect(events.map((event) => event.outcome ?? event.type)).toEqual([
+    'command',
+    'interrupted',
+    'command',
+    'interrupted',
+  ]);
+});
+
+test('if the host dies, the call fails as the sandbox’s failure, and the next one works', async ({ app, disk }) => {
+  const work = await Work.create(app, [disk.folder('a')]);
+  for (const victim of ["$(cut -d' ' -f4 /proc/$PPID/stat)", '$PPID']) {
+    const failed = await app.attempt('sessions.run', { id: work.session.id, command: `kill -9 ${victim}; sleep 100` });
+    expect(failed).toMatchObject({ code: 'sandbox-failed', message: expect.stringContaining('tool host ended') });
+    expect((await work.log()).at(-1)).toMatchObject({ outcome: 'failed' });
+    expect(await work.run('echo next')).toMatchObject({ output: 'next\n' });
+  }
+});
+
+test('replacing the host for a changed repository says which background work ended', async ({ app, disk }) => {
+  const work = await Work.create(app, [disk.repository('a')]);
+  await work.run('sleep 100 &');
+  disk.sh('git config changed.outside yes', 'a');
+  await work.run('true');
+  expect(await work.log()).toContainEqual(
+    expect.objectContaining({ about: 'background-stopped', commands: ['sleep 100 &'] }),
+  );
+  await expect.poll(() => app.call('running.list')).toEqual([]);
+});
+
+test('a terminal loses no output at exit, even while the window holds it back', async ({ app, disk }) => {
+  const terminal = await (await Work.create(app, [disk.folder('a')])).terminal();
+  await terminal.run('true');
+  await app.page.evaluate(async (id) => {
+    await window.banyan.terminals.write({ id, data: 'exec seq 70000\n' });
+    // A busy window acknowledges nothing, for longer than node-pty waits after an exit.
+    for (const until = Date.now() + 1000; Date.now() < until; );
+  }, terminal.id);
+  await expect.poll(() => terminal.text()).toContain('The shell ended with code 0');
+  const numbers = (await terminal.text()).split(/[\r\n]+/).filter((line) => /^\d+$/.test(line));
+  expect([numbers.length, numbers.at(-1)]).toEqual([70000, '70000']);
+  expect(await app.call('running.list')).toEqual([]);
+});

@@ -1,0 +1,69 @@
+// The conformance table runs with this kernel's Landlock. Here the real backends are told that there is less of it.
+import { once } from 'node:events';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { realPathOf } from '../workspace/git-layout.ts';
+import { bubblewrap } from './bubblewrap.ts';
+import { makeGrant } from './grant.ts';
+import { landlock } from './landlock.ts';
+import { planLaunch } from './launch.ts';
+import { listeningSockets } from './linux-backends.ts';
+import { singleRootPolicy } from './policy.ts';
+import { startPiped } from './process-tree.ts';
+import { selfTest } from './self-test.ts';
+import { namesIn } from './survey.ts';
+
+const launcher = realpathSync(join(import.meta.dirname, '../../out/native/banyan-launch'));
+const bubblewrapAt = (landlockAbi) =>
+  bubblewrap({ bwrap: 'bwrap', launcher, landlockAbi, foreignConfig: [], listeningSockets, realPathOf });
+
+function scratchTree() {
+  const root = mkdtempSync('/var/tmp/banyan-test-');
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  const [member, outside, data, temp] = ['member', 'outside', 'data', 'temp'].map((name) => join(root, name));
+  for (const folder of [member, outside, data, temp]) mkdirSync(folder);
+  const places = { home: root, configHome: root, data, program: [join(launcher, '..')] };
+  const policy = singleRootPolicy(member, 'workspace-write', '');
+  const grantFor = ({ canExclude }) => makeGrant({ policy, actor: 'agent', places, scratch: { temp }, canExclude });
+  return { root, member, outside, places, grantFor };
+}
+
+async function run(backend, grant, script) {
+  const launch = planLaunch(launcher, backend, grant, { PATH: process.env.PATH }, grant.policy.cwd);
+  const tree = startPiped(launch, ['sh', '-c', script], launch.variables);
+  return { output: await text(tree.output), code: await tree.ended, complaint: tree.complaint() };
+}
+
+test.each([
+  ['bubblewrap without Landlock', bubblewrapAt(0)],
+  ['bubblewrap with ABI 2', bubblewrapAt(2)],
+  ['Landlock at ABI 2', landlock(2, namesIn)],
+])('%s passes the self-test', async (_name, backend) => {
+  const { root, places } = scratchTree();
+  expect(await selfTest(backend, launcher, places, root)).toEqual({ verdict: 'passed' });
+});
+
+test('without Landlock, bubblewrap covers an outside socket', async () => {
+  const { outside, grantFor } = scratchTree();
+  const server = createServer().listen(join(outside, 'socket'));
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const backend = bubblewrapAt(0);
+  const script = `test -d ${outside} && { test -S ${outside}/socket || echo covered; }`;
+  expect(await run(backend, grantFor(backend), script)).toMatchObject({ output: 'covered\n' });
+});
+
+test.each([bubblewrapAt(0), landlock(2, namesIn)])(
+  '$name refuses a root that became a link after the grant was made',
+  async (backend) => {
+    const { member, outside, grantFor } = scratchTree();
+    const grant = grantFor(backend);
+    rmSync(member, { recursive: true });
+    symlinkSync('outside', member);
+    const { code, complaint } = await run(backend, grant, `touch ${outside}/escaped`);
+    expect([code === 0, complaint.includes(member), existsSync(`${outside}/escaped`)]).toEqual([false, true, false]);
+  },
+);

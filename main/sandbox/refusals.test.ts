@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { looksSecret } from './credentials.ts';
+import { complainedPaths } from './refusals.ts';
+
+test.each([
+  ["touch: cannot touch '/x/my file': Read-only file system", '/x/my file'],
+  ['bash: line 1: /x/my file: Read-only file system', '/x/my file'],
+  ['sh: 1: cannot create ../x/f: Read-only file system', '../x/f'],
+  ['zsh: read-only file system: /x/f', '/x/f'],
+  ['mkdir: cannot create directory ‘/x/d’: Permission denied', '/x/d'],
+  ["touch: 无法创建 '/x/文件': 只读文件系统", '/x/文件'],
+  ["OSError: [Errno 30] Read-only file system: '/x/f'", '/x/f'],
+  ["cp: can't create '/x/f': Read-only file system", '/x/f'],
+  ["mv: cannot move 'a' to '/x/f': Read-only file system", '/x/f'],
+  ['error: could not write config file .git/config: Device or resource busy', '.git/config'],
+  ['\x1b[31m/usr/bin/ld: cannot open output file /x/a.out: Read-only file system\x1b[0m', '/x/a.out'],
+])('the path in %j is found', (line, path) => {
+  expect(complainedPaths(`before\n${line}\nafter`).map(([likeliest]) => likeliest)).toEqual([path]);
+});
+
+test('secret-looking variables are told from their near misses', () => {
+  const secret = [
+    'OPENAI_API_KEY',
+    'GH_TOKEN',
+    'AWS_SECRET_ACCESS_KEY',
+    'PGPASSWORD',
+    'MYSQL_PWD',
+    'SSH_AUTH_SOCK',
+    'npm_config__auth',
+  ];
+  const plain = ['PATH', 'PWD', 'GIT_AUTHOR_NAME', 'GIT_CONFIG_KEY_0', 'TOKENIZERS_PARALLELISM', 'KEYBOARD', 'COMPASS'];
+  expect([...secret, ...plain].filter((name) => looksSecret(name, 'x'))).toEqual(secret);
+  expect(['postgres://me:pw@db/x', 'http://proxy:8080/a@b'].map((url) => looksSecret('URL', url))).toEqual([
+    true,
+    false,
+  ]);
+});

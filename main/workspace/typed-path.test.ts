@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { readingsOf } from './typed-path.ts';
+
+test.each([
+  '/home/u/我的 game',
+  '/home/u/我的 game/',
+  '  /home/u/我的 game\r\n',
+  '"/home/u/我的 game"',
+  "'/home/u/我的 game' ",
+  '“/home/u/我的 game”',
+  '~/我的 game',
+  '～/我的 game',
+  '"~/我的 game/"',
+  '\ufeff/home/u//./x/../我的 game',
+  '/home/u/我的\\ game',
+  'file:///home/u/%E6%88%91%E7%9A%84%20game/',
+  'file://localhost/home/u/我的 game',
+])('%j can mean the folder', (text) => {
+  expect(readingsOf(text, '/home/u', false)).toContain('/home/u/我的 game');
+});
+
+test.each(['D:\\游戏', 'D:/游戏/', '"D:\\游戏"', '\u202aD:\\游戏', 'file:///D:/%E6%B8%B8%E6%88%8F', '~\\游戏'])(
+  '%j on Windows',
+  (text) => {
+    expect(readingsOf(text, 'D:\\', true)).toContain('D:\\游戏');
+  },
+);
+
+test('a name that really ends in a space is tried first', () => {
+  expect(readingsOf('/a/b ', '/', false)).toEqual(['/a/b ', '/a/b']);
+});
+
+test.each([
+  ['  ', 'failure.emptyPath'],
+  ['code/game', 'failure.notAbsolute'],
+  ['~other/game', 'failure.notAbsolute'],
+  ['file://server/share', 'failure.badPath'],
+  ['/a\0b', 'failure.badPath'],
+])('%j is refused', (text, key) => {
+  expect(() => readingsOf(text, '/home/u', false)).toThrow(key);
+});
