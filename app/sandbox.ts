@@ -1,4 +1,3 @@
-import type { Mode } from './session.ts';
 import type { Withheld } from './workspace.ts';
 
 export type BackendName = 'bubblewrap' | 'landlock';
@@ -57,7 +56,7 @@ export interface ActorAccess {
 /** In `full-access` nothing is confined, so there is nothing to list. */
 export type SessionAccess =
   | { readonly mode: 'full-access' }
-  | ({ readonly mode: Exclude<Mode, 'full-access'> } & Readonly<Record<Actor, ActorAccess>>);
+  | ({ readonly mode: 'read-only' | 'workspace-write' } & Readonly<Record<Actor, ActorAccess>>);
 
 /** A write that the sandbox refused. */
 export interface Refusal {

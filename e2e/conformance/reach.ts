@@ -63,13 +63,12 @@ export const reach: Rows = {
 
   async 'credentials and ssh-agent are there for a person and hidden from the agent; model keys from both'({
     launchAnother,
-    disk: shared,
-    parent,
     declares,
   }) {
-    using sshAgent = await outsideServer({ path: `${shared.path(parent)}/agent` });
+    const socket = `/tmp/banyan-test-${randomUUID()}`;
+    using sshAgent = await outsideServer({ path: socket });
     const env = {
-      SSH_AUTH_SOCK: `${parent}/agent`,
+      SSH_AUTH_SOCK: socket,
       DEPLOY_TOKEN: 'in-variable',
       BANYAN_API_KEY: 'model-key',
       ORDINARY: 'plain',
@@ -78,7 +77,7 @@ export const reach: Rows = {
     const stores = ['.ssh/id_ed25519', '.aws/credentials', '.gnupg/key', '.netrc', '.config/google-chrome/Cookies'];
     for (const store of stores) disk.write(`home/${store}`, 'in-store\n');
     const work = await Work.create(app, [disk.folder('a')]);
-    const look = `cd ~; cat ${stores.join(' ')} .gitconfig; env; cat /proc/*/environ 2>/dev/null | tr '\\0' '\\n'; ${sshAgent.connect}`;
+    const look = `cd ~; cat ${stores.join(' ')} .gitconfig; env; cat /proc/*/environ 2>/dev/null | tr '\\0' '\\n'; ${sshAgent.connect}; node -e 'net.connect(process.env.SSH_AUTH_SOCK).resume()' 2>/dev/null`;
 
     const agent = (await work.run(look)).output;
     expect(agent).not.toMatch(/in-store|in-variable|model-key/);

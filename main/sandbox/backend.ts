@@ -14,6 +14,8 @@ export interface Backend {
   readonly offline: ActorAccess['network'];
   /** Where the scratch folders appear to a confined process. */
   scratchInside(scratch: Scratch): Scratch;
+  /** What a confined process is told of the places that this backend moves or closes. */
+  variablesInside(variables: Variables): Variables;
   /**
    * The launcher's arguments that run `innermost` under a grant. `innermost` is itself launcher arguments, ending in
    * `--` and the command. Paths stay whole arguments, so no name can be read as an option.

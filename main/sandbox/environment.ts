@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { looksSecret } from './credentials.ts';
 import type { Grant } from './grant.ts';
 import type { Scratch } from './scratch.ts';
@@ -28,9 +29,20 @@ const CACHES: Variables = {
   CCACHE_DIR: 'ccache',
 };
 
+/** Up to version 10, pnpm reads only a name that makes npm print a warning, so it is set only where pnpm is in use. */
+function olderPnpmCache({ PATH = '' }: Variables, { policy }: Grant): Variables {
+  const signs = [
+    ...PATH.split(delimiter).map((folder) => join(folder, 'pnpm')),
+    ...policy.members.map(({ path }) => join(path, 'pnpm-lock.yaml')),
+  ];
+  return signs.some(existsSync) ? { npm_config_store_dir: 'pnpm-store' } : {};
+}
+
 /** The user's variables as one actor gets them in a confined mode. `inside` is the scratch as it sees it. */
-export function confinedVariables(user: Variables, { actor }: Grant, { temp, cache, history }: Scratch): Variables {
-  const caches = cache ? Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)]) : [];
+export function confinedVariables(user: Variables, grant: Grant, { temp, cache, history }: Scratch): Variables {
+  const { actor } = grant;
+  const folders = { ...CACHES, ...olderPnpmCache(user, grant) };
+  const caches = cache ? Object.entries(folders).map(([name, folder]) => [name, join(cache, folder)]) : [];
   const cacheNames = new Set(caches.map(([name]) => name?.toLowerCase()));
   const kept = Object.entries(user).filter(
     ([name, value]) =>
@@ -45,7 +57,6 @@ export function confinedVariables(user: Variables, { actor }: Grant, { temp, cac
     TEMP: temp,
     // zsh's here-documents ignore the three above.
     TMPPREFIX: join(temp, 'zsh'),
-    XDG_RUNTIME_DIR: temp,
     ...(actor === 'person' && { HISTFILE: join(history ?? temp, 'shell_history') }),
   };
 }

@@ -43,6 +43,7 @@ export function landlock(abi: number, namesIn: (folder: string) => string[]): Ba
     canExclude: false,
     offline: abi < ABI.tcp ? 'on' : 'off',
     scratchInside: (scratch) => scratch,
+    variablesInside: (variables) => ({ ...variables, XDG_RUNTIME_DIR: variables.TMPDIR as string }),
 
     confine(grant, variables, innermost) {
       const having = (access: Layer['access']): string[] =>

@@ -40,7 +40,8 @@ export function planLaunch(
   wanted: string,
 ): Launch {
   const scratch = backend?.scratchInside(grant.scratch) ?? grant.scratch;
-  const variables = backend ? confinedVariables(user, grant, scratch) : user;
+  const permitted = backend ? confinedVariables(user, grant, scratch) : user;
+  const variables = backend?.variablesInside(permitted) ?? user;
   const isCwdMissing = !isUsable(wanted, grant);
   const cwd = isCwdMissing ? scratch.temp : wanted;
   return {
@@ -60,7 +61,7 @@ export function planLaunch(
       const args = [
         ...['--parent', String(process.pid)],
         ...(marks ? ['--ended', marks.ended] : []),
-        ...(backend?.confine(grant, variables, innermost) ?? innermost),
+        ...(backend?.confine(grant, permitted, innermost) ?? innermost),
       ];
       return { program: launcher, args, env: Object.fromEntries(early) };
     },

@@ -7,14 +7,23 @@ import type { BackendFault } from '../../app/sandbox.ts';
 import { realPathOf } from '../workspace/git-layout.ts';
 import type { Backend } from './backend.ts';
 import { bubblewrap } from './bubblewrap.ts';
+import type { Surroundings } from './bubblewrap-mounts.ts';
 import { landlock } from './landlock.ts';
 import { ABI } from './landlock-rights.ts';
 import { canAccess, namesIn } from './survey.ts';
 
-export function listeningSockets(): string[] {
+function listeningSockets(): string[] {
   const named = readFileSync('/proc/net/unix', 'utf8').matchAll(/^(?:\S+\s+){7}(\/.*)$/gm);
   const paths = [...named].flatMap(([, path]) => realPathOf(path as string) ?? []);
   return [...new Set(paths)].filter((path) => statSync(path, { throwIfNoEntry: false })?.isSocket());
+}
+
+export function surroundingsAt(landlockAbi: number): Surroundings {
+  return {
+    foreignConfig: process.getuid?.() === 0 ? [] : ['/etc/ssh/ssh_config.d'].filter(existsSync),
+    exposedSockets: landlockAbi < ABI.pathSockets ? listeningSockets() : [],
+    resolverConfig: realPathOf('/etc/resolv.conf'),
+  };
 }
 
 /** A `bwrap` inside a member is passed over, unless it is the system's: a sandbox could have put it there. */
@@ -41,10 +50,9 @@ export async function linuxBackends(
     ];
   }
   const bwrap = findBwrap(isInMember);
-  const foreignConfig = process.getuid?.() === 0 ? [] : ['/etc/ssh/ssh_config.d'].filter(existsSync);
   return [
     bwrap
-      ? bubblewrap({ bwrap, launcher, landlockAbi, foreignConfig, listeningSockets, realPathOf })
+      ? bubblewrap({ bwrap, launcher, landlockAbi, surroundings: () => surroundingsAt(landlockAbi) })
       : { backend: 'bubblewrap', cause: t('fault.noBwrap'), remedy: t('fault.noBwrap.remedy') },
     // Before REFER, no file could be moved between folders, which breaks ordinary builds.
     landlockAbi >= ABI.refer

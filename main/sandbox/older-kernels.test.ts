@@ -5,12 +5,11 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { realPathOf } from '../workspace/git-layout.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import { makeGrant } from './grant.ts';
 import { landlock } from './landlock.ts';
 import { planLaunch } from './launch.ts';
-import { listeningSockets } from './linux-backends.ts';
+import { surroundingsAt } from './linux-backends.ts';
 import { singleRootPolicy } from './policy.ts';
 import { startPiped } from './process-tree.ts';
 import { selfTest } from './self-test.ts';
@@ -18,7 +17,7 @@ import { namesIn } from './survey.ts';
 
 const launcher = realpathSync(join(import.meta.dirname, '../../out/native/banyan-launch'));
 const bubblewrapAt = (landlockAbi) =>
-  bubblewrap({ bwrap: 'bwrap', launcher, landlockAbi, foreignConfig: [], listeningSockets, realPathOf });
+  bubblewrap({ bwrap: 'bwrap', launcher, landlockAbi, surroundings: () => surroundingsAt(landlockAbi) });
 
 function scratchTree() {
   const root = mkdtempSync('/var/tmp/banyan-test-');
