@@ -1,5 +1,7 @@
 import './ui/tokens.css';
-import './ui/ui.css';
+import './ui/elements.css';
+import './ui/controls.css';
+import './ui/overlays.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { banyan } from './bridge.ts';
@@ -18,6 +20,7 @@ import { shieldComposition } from './ui/keys.ts';
 
 document.documentElement.lang = banyan.environment.language;
 shieldComposition();
+watchDrops();
 
 // Drawing waits for the lists, so that the first-run screen never flashes at someone who has workspaces.
 await mirrorMain();
@@ -27,7 +30,6 @@ watchLog();
 watchTerminals();
 watchUnread();
 forgetDeletedDrafts();
-watchDrops();
 watchShortcuts();
 
 createRoot(document.getElementById('root') as HTMLElement).render(

@@ -9,7 +9,7 @@ import { Verdict } from '../sandbox/Backend.tsx';
 import { showSandbox } from '../sandbox/SandboxDialog.tsx';
 import { ensureSession } from '../session/actions.ts';
 import { changeMode, MODE_ICONS, modeOf } from '../session/mode.ts';
-import { follow, lastCommand } from '../transcript/log.ts';
+import { follow, lastCommand, useEndsWithFailure } from '../transcript/log.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { useFocusRequest } from '../ui/focus.ts';
 import { openMenu } from '../ui/Menu.tsx';
@@ -44,6 +44,7 @@ export function Composer(place: Place): ReactNode {
   const text = useDraft(place);
   const [lastFeedback, setFeedback] = useState<Feedback>();
   const feedback = lastFeedback?.sessionId === (session?.id ?? null) ? lastFeedback : undefined;
+  const saidAbove = useEndsWithFailure(feedback?.message);
   const input = useRef<HTMLTextAreaElement>(null);
   const focusing = useRef(false);
   const mode = modeOf(session);
@@ -125,7 +126,7 @@ export function Composer(place: Place): ReactNode {
   return (
     <div className="composer">
       {mode !== 'full-access' && !feedback && <SandboxTrouble />}
-      {feedback && (
+      {feedback && !saidAbove && (
         <Note tone={feedback.tone} action={runAnyway} onDismiss={() => setFeedback(undefined)}>
           {feedback.message}
         </Note>

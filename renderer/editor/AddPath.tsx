@@ -1,5 +1,5 @@
 import { Plus } from 'lucide-react';
-import type { ChangeEvent, KeyboardEvent, ReactNode } from 'react';
+import { type ChangeEvent, type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import { t } from '../bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
@@ -16,6 +16,12 @@ export function AddPath({ list }: { readonly list: ListName }): ReactNode {
   const typed = useEditor((state) => state.typed[list]);
   const rejections = useEditor((state) => state.rejections[list]);
   const words = WORDS[list];
+  const element = useRef<HTMLDivElement>(null);
+
+  // Whatever was offered to the list has landed here, at its foot, as rows or as reasons.
+  useEffect(() => {
+    if (rejections) element.current?.scrollIntoView({ block: 'nearest' });
+  }, [rejections]);
 
   function onChange({ target, nativeEvent }: ChangeEvent<HTMLTextAreaElement>): void {
     setTyped(list, target.value);
@@ -31,7 +37,7 @@ export function AddPath({ list }: { readonly list: ListName }): ReactNode {
   }
 
   return (
-    <div className="add-path">
+    <div ref={element} className="add-path">
       <Button look="link" icon={Plus} onClick={async () => addPaths(list, await pickFolders())}>
         {t(words.button)}
       </Button>
@@ -43,7 +49,7 @@ export function AddPath({ list }: { readonly list: ListName }): ReactNode {
         onChange={onChange}
         onKeyDown={onKeyDown}
       />
-      {rejections.length > 0 && (
+      {rejections && rejections.length > 0 && (
         <Note tone="error">
           {rejections.map((message) => (
             <p key={message}>{message}</p>

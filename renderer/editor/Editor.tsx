@@ -21,6 +21,9 @@ import { SandboxSettings } from './SandboxSettings.tsx';
 import { closeEditor, editDraft, isProblemOf, useEditor } from './store.ts';
 import { summarise } from './summary.ts';
 
+/** Chinese full stops carry their own space. */
+const SENTENCE_GAP = banyan.environment.language === 'en' ? ' ' : '';
+
 function Members({ draft: { base, members } }: { readonly draft: Draft }): ReactNode {
   const withheld = useWithheld(base?.id);
   const labels = useMemo(() => memberLabels(members), [members]);
@@ -68,7 +71,6 @@ function OpenEditor({ draft }: { readonly draft: Draft }): ReactNode {
   );
   const body = useRef<HTMLDivElement>(null);
   const nameId = useId();
-  const gap = t('common.sentenceGap');
   const submit = (): Promise<void> => save(stops.length > 0);
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -120,10 +122,10 @@ function OpenEditor({ draft }: { readonly draft: Draft }): ReactNode {
         {problem && ![...members, ...extraPaths].some((row) => isProblemOf(row, problem)) && (
           <Note tone="error">{problem.message}</Note>
         )}
-        {caveats.length > 0 && <Note tone="warning">{caveats.join(gap)}</Note>}
+        {caveats.length > 0 && <Note tone="warning">{caveats.join(SENTENCE_GAP)}</Note>}
         <p role="status" className="editor-summary">
-          {changes.join(gap)}
-          {stops.length > 0 && <strong>{gap + stops.join(gap)}</strong>}
+          {changes.join(SENTENCE_GAP)}
+          {stops.length > 0 && <strong>{SENTENCE_GAP + stops.join(SENTENCE_GAP)}</strong>}
         </p>
       </div>
       <footer className="modal-footer">

@@ -51,7 +51,7 @@ export function SandboxSettings({ draft: { base, network, extraPaths } }: { read
   // What stands in the way of Save must not be folded out of sight.
   const hasProblem = useEditor(
     ({ problem, rejections }) =>
-      rejections.extraPaths.length > 0 || extraPaths.some((row) => isProblemOf(row, problem)),
+      Boolean(rejections.extraPaths?.length) || extraPaths.some((row) => isProblemOf(row, problem)),
   );
   if (hasProblem && !unfolded) setUnfolded(true);
   const digest = [

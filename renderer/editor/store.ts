@@ -28,8 +28,8 @@ interface EditorState {
   readonly draft: Draft | undefined;
   /** What is in each list's path box and has not been added yet. */
   readonly typed: Readonly<Record<ListName, string>>;
-  /** Why the paths last offered to each list were turned away. */
-  readonly rejections: Readonly<Record<ListName, readonly string[]>>;
+  /** Why the paths last offered to each list were turned away. Undefined until some are offered. */
+  readonly rejections: Readonly<Partial<Record<ListName, readonly string[]>>>;
   readonly problem: Problem | undefined;
   readonly saving: boolean;
   /** An unassigned session that the new workspace is being made for. */
@@ -39,7 +39,7 @@ interface EditorState {
 const CLOSED: EditorState = {
   draft: undefined,
   typed: { members: '', extraPaths: '' },
-  rejections: { members: [], extraPaths: [] },
+  rejections: {},
   problem: undefined,
   saving: false,
   adopting: undefined,

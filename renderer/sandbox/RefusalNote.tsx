@@ -1,4 +1,4 @@
-import { Ban } from 'lucide-react';
+import { Ban, Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { deepestAt } from '../../app/paths.ts';
 import type { Refusal } from '../../app/sandbox.ts';
@@ -53,8 +53,9 @@ export function RefusalNote({ refusal, onDismiss }: RefusalNoteProps): ReactNode
   const withheld = deepestAt(useWithheld(workspace?.id), refusal.path) !== undefined;
   const step = workspace && nextStep(refusal, workspace, session?.mode === 'read-only', withheld);
   const resolved = workspace !== undefined && step === undefined;
+  // The focus stays in the terminal or the composer, which is where the write will be tried again.
   const action = step ? (
-    <Button small onClick={step.run}>
+    <Button small onMouseDown={(event) => event.preventDefault()} onClick={step.run}>
       {step.label}
     </Button>
   ) : (
@@ -62,7 +63,7 @@ export function RefusalNote({ refusal, onDismiss }: RefusalNoteProps): ReactNode
   );
   const path = shownPath(refusal.path);
   return (
-    <Note tone={resolved ? 'info' : 'warning'} icon={Ban} action={action} onDismiss={onDismiss}>
+    <Note tone={resolved ? 'info' : 'warning'} icon={resolved ? Check : Ban} action={action} onDismiss={onDismiss}>
       {t(resolved ? 'refusal.resolved' : `refusal.${refusal.reason}`, { path })}
     </Note>
   );

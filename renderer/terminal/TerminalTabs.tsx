@@ -9,21 +9,26 @@ import { t } from '../bridge.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { closeTerminal, showTerminal } from './store.ts';
 
-/** Each is named after its member, and numbered from the second in the same one. */
-function tabLabels(terminals: readonly TerminalInfo[], members: readonly Member[]): string[] {
+interface TabLabel {
+  readonly name: string;
+  /** From the second tab in the same member. */
+  readonly number?: number;
+}
+
+function tabLabels(terminals: readonly TerminalInfo[], members: readonly Member[]): TabLabel[] {
   const labels = memberLabels(members);
   const names = terminals.map(
     ({ cwd }) => labels[members.findIndex(({ path }) => samePath(path, cwd))] ?? baseName(cwd),
   );
   return names.map((name, index) => {
     const earlier = names.slice(0, index).filter((other) => other === name).length;
-    return earlier > 0 ? `${name} ${earlier + 1}` : name;
+    return { name, number: earlier > 0 ? earlier + 1 : undefined };
   });
 }
 
 interface TabProps {
   readonly terminal: TerminalInfo;
-  readonly label: string;
+  readonly label: TabLabel;
   readonly shown: boolean;
 }
 
@@ -42,7 +47,7 @@ function Tab({ terminal, label, shown }: TabProps): ReactNode {
         onAuxClick={({ button }) => button === 1 && closeTerminal(terminal)}
       >
         <SquareTerminal />
-        <span className="clip">{label}</span>{' '}
+        <span className="clip">{label.name}</span> {label.number}{' '}
         {terminal.state === 'exited' && <span className="faint">{t('terminal.exited')}</span>}
       </Tabs.Trigger>
       <IconButton
@@ -65,9 +70,13 @@ interface TerminalTabsProps {
 export function TerminalTabs({ terminals, members, shownId }: TerminalTabsProps): ReactNode {
   const labels = tabLabels(terminals, members);
   return (
-    <Tabs.List className="tabs" aria-label={t('terminal.drawer')}>
+    <Tabs.List
+      className="tabs"
+      aria-label={t('terminal.drawer')}
+      onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}
+    >
       {terminals.map((terminal, index) => (
-        <Tab key={terminal.id} terminal={terminal} label={labels[index] as string} shown={terminal.id === shownId} />
+        <Tab key={terminal.id} terminal={terminal} label={labels[index] as TabLabel} shown={terminal.id === shownId} />
       ))}
     </Tabs.List>
   );

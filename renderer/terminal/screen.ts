@@ -53,7 +53,7 @@ export class Screen {
       fontFamily: getComputedStyle(document.body).getPropertyValue('--font-mono'),
       fontSize: 13,
       lineHeight: 1.2,
-      minimumContrastRatio: 3,
+      minimumContrastRatio: 4.5,
       scrollback: SCROLLBACK_LINES,
       theme: currentTheme(),
       linkHandler: links,

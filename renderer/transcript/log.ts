@@ -8,7 +8,7 @@ import { mergeEvents } from './rows.ts';
 
 const PAGE = 100;
 /** While the user follows the end, older events are let go, so a day's work draws as fast as a minute's. */
-const MAX_FOLLOWED = 2 * PAGE;
+const MAX_FOLLOWED = 4 * PAGE;
 
 /** The loaded part of the selected session's log. */
 interface Log {
@@ -34,6 +34,14 @@ export function lastCommand(): string | undefined {
   return useLog.getState().events.findLast((event) => event.type === 'command')?.command;
 }
 
+/** Whether the transcript ends with this failure, so that it need not be said twice. */
+export function useEndsWithFailure(message: string | undefined): boolean {
+  return useLog(({ events }) => {
+    const last = events.at(-1);
+    return last?.type === 'command-result' && last.outcome === 'failed' && last.message === message;
+  });
+}
+
 const updates = createBatch<Events['sessions.logged' | 'sessions.output']>((batch) => {
   const log = useLog.getState();
   const live = { ...log.live };
@@ -49,7 +57,7 @@ const updates = createBatch<Events['sessions.logged' | 'sessions.output']>((batc
   }
   const events = mergeEvents(log.events, arrived);
   const trim = log.following && !log.loading && events.length > MAX_FOLLOWED;
-  useLog.setState({ live, events: trim ? events.slice(-PAGE) : events });
+  useLog.setState({ live, events: trim ? events.slice(-MAX_FOLLOWED / 2) : events });
 });
 
 /** Loads the page before what is loaded, or at first the newest. */

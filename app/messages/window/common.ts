@@ -19,7 +19,6 @@ export const common = {
   'common.dragEnd': ['Put down.', '已放下。'],
   'common.dragCancel': ['Put back.', '已放回原处。'],
   'common.andMore': ['{{count}} more', '另外 {{count}} 个'],
-  'common.sentenceGap': [' ', ''],
 
   'busy.title': ['Stop what is running?', '要停止正在运行的任务吗？'],
   'busy.confirm': ['Stop and continue', '停止并继续'],

@@ -17,7 +17,7 @@ export const editor = {
   'editor.name': ['Name', '名称'],
   'editor.folders': ['Folders', '文件夹'],
   'editor.foldersHint': ['Terminals and commands write here, and nowhere else.', '终端和命令只能写入这些文件夹。'],
-  'editor.noFolders': ['Drop folders here', '把文件夹拖到这里'],
+  'editor.noFolders': ['No folders yet', '还没有文件夹'],
   'editor.addFolder': ['Add folder', '添加文件夹'],
   'editor.path': ['Folder path', '文件夹路径'],
   'editor.pathHint': [

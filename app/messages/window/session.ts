@@ -3,7 +3,7 @@ import type { Catalogue } from '../catalogue.ts';
 export const session = {
   'session.new': ['New session', '新建会话'],
   'session.newElsewhere': ['Start a session in another folder', '在其他文件夹中新建会话'],
-  'session.newIn': ['Start a session in', '新建会话于'],
+  'session.newIn': ['Start a session in', '新建会话'],
   'session.newHere': ['Start a session here', '在此新建会话'],
   'session.untitled': ['Untitled session', '未命名会话'],
   'session.title': ['Session title', '会话标题'],
