@@ -1,0 +1,178 @@
+import { expect, test } from '../support/fixtures.ts';
+import { Work } from '../support/work.ts';
+import { button, compose, partsOf } from './parts.ts';
+
+test('a command streams as plain text, can be stopped, and is in the log after a reload', async ({ app, disk }) => {
+  const { page, message, transcript, run } = partsOf(app);
+  await app.call('workspaces.create', { members: [{ path: disk.folder('game') }] });
+  const row = await run(`printf '1%%\\r\\e[32m<b>done</b>\\e[0m\\n'; sleep 600`);
+  await expect(row.locator('pre')).toHaveText('<b>done</b>');
+  await expect(message).toHaveValue('');
+  await page.reload();
+  await expect(row.locator('pre')).toHaveText('<b>done</b>');
+  await button(row, 'Stop').click();
+  await expect(row).toContainText('Stopped');
+
+  const long = await run('seq 101 200; exit 7');
+  await expect(long).toContainText('Exit code 7');
+  await expect(long.locator('pre').first()).not.toContainText('150');
+  await button(long, 'Show 80 more lines').click();
+  await expect(long.locator('pre')).toContainText('150');
+  await page.reload();
+  await expect(transcript.getByRole('article')).toHaveText([/Stopped/, /Exit code 7/]);
+  await message.press('ArrowUp');
+  await expect(message).toHaveValue('!seq 101 200; exit 7');
+});
+
+test('text is kept when it is no command, when the call fails, and while an IME has Enter', async ({ app, disk }) => {
+  const { page, message } = partsOf(app);
+  const work = await Work.create(app, [disk.folder('game')]);
+  await message.fill('fix the shadows');
+  await message.press('Enter');
+  await expect(page.getByRole('note')).toContainText('Commands start with “!”');
+  await expect(message).toHaveValue('fix the shadows');
+
+  const tooLong = `!echo ${'x '.repeat(100_001)}`;
+  await message.fill(tooLong);
+  await message.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('too long');
+  await expect(message).toHaveValue(tooLong);
+
+  await message.fill('!echo ');
+  await message.dispatchEvent('keydown', { key: 'Enter', keyCode: 229 });
+  const confirm = await compose(page, 'ni');
+  await message.dispatchEvent('keydown', { key: 'Enter', isComposing: true });
+  await confirm('你');
+  await expect(message).toHaveValue('!echo 你');
+  await message.press('Enter');
+  await expect.poll(() => work.log()).toMatchObject([{ command: 'echo 你' }, { output: '你\n' }]);
+});
+
+test('each refusal offers its own next step', async ({ app, disk }) => {
+  const { page, editor, run, save, choose, header } = partsOf(app);
+  await Work.create(app, [disk.folder('game'), { path: disk.folder('docs'), access: 'read' }]);
+  disk.folder('tools');
+  const outside = await run('touch ../tools/x');
+  await button(outside, 'Add to workspace').click();
+  await expect(editor).toContainText('Adds tools.');
+  expect((await app.call('workspaces.list'))[0].members).toHaveLength(2);
+  await save();
+  await expect(outside).toContainText('is writable now');
+
+  await button(await run('touch ../docs/x'), 'Make it writable').click();
+  await expect(editor).toContainText('Makes docs writable.');
+  await save();
+
+  await button(page, 'Mode:').click();
+  await choose('Read-only');
+  await expect(header).toContainText('Read-only');
+  await button(await run('touch x'), 'Allow workspace writes').click();
+  await expect(header).toContainText('Workspace write');
+  await run('touch x ../tools/x ../docs/x');
+  await expect.poll(() => ['game/x', 'tools/x', 'docs/x'].every((name) => disk.has(name))).toBe(true);
+});
+
+test('full access asks first, and stays marked', async ({ app, disk }) => {
+  const { page, header, sidebar, drawer, question, choose, openTerminal, run } = partsOf(app);
+  await Work.create(app, [disk.folder('game')]);
+  await openTerminal();
+  await button(page, 'Mode:').click();
+  await choose('Full access');
+  await button(question, 'Cancel').click();
+  expect((await app.call('sessions.listAll'))[0].mode).toBe('workspace-write');
+
+  await button(page, 'Mode:').click();
+  await choose('Full access');
+  await button(question, 'Allow full access').click();
+  await button(question, 'Stop and continue').click();
+  await expect(header).toContainText('Full access');
+  await expect(drawer).toContainText('Full access: no sandbox');
+  await expect(sidebar.getByRole('img', { name: 'Full access' })).toBeVisible();
+  await run('touch ../anywhere');
+  await expect.poll(() => disk.has('anywhere')).toBe(true);
+});
+
+test('Running lists work across sessions, and stops each', async ({ app, disk }) => {
+  const { page, header, run, openTerminal } = partsOf(app);
+  await Work.create(app, [disk.folder('game')]);
+  await expect(await run('sleep 600 &')).toContainText('left processes in the background');
+  await button(page, 'New session').click();
+  await expect(header).toContainText('Untitled');
+  await openTerminal();
+
+  await button(page, 'Running (2)').click();
+  const items = page.getByRole('dialog', { name: 'Running' }).getByRole('listitem');
+  await button(items.filter({ hasText: 'Terminal' }), 'Stop').click();
+  await expect(items).toHaveText([/sleep 600/]);
+  await button(items, 'sleep 600').click();
+  await expect(header).toContainText('sleep 600');
+  await button(page, 'Running (1)').click();
+  await button(items, 'Stop').click();
+  await expect(button(page, 'Running (0)')).toBeVisible();
+});
+
+test('a long log opens at its end, pages back, and holds the reader’s place while output grows', async ({
+  app,
+  disk,
+}) => {
+  const { page, transcript } = partsOf(app);
+  const { session } = await Work.create(app, [disk.folder('game')]);
+  await page.evaluate(async (id) => {
+    for (let index = 1; index <= 300; index++) await window.banyan.sessions.run({ id, command: `echo n${index}.` });
+    window.banyan.sessions.run({ id, command: 'until [ -e go ]; do sleep 0.05; done; seq 9001 9020; sleep 600' });
+  }, session.id);
+  await page.reload();
+  const line = (number) => transcript.getByText(`n${number}.`, { exact: true });
+  await expect(line(300)).toBeInViewport();
+  expect(await transcript.getByRole('article').count()).toBeLessThan(110);
+
+  await transcript.hover();
+  await expect(async () => {
+    await page.mouse.wheel(0, -4000);
+    await expect(line(1)).toBeInViewport({ timeout: 200 });
+  }).toPass({ intervals: [0] });
+  await expect(transcript.getByRole('article')).toHaveCount(301);
+
+  await button(page, 'Jump to the latest').click();
+  await expect(line(300)).toBeInViewport();
+  await transcript.evaluate((element) => element.scrollBy(0, -120));
+  await expect(button(page, 'Jump to the latest')).toBeVisible();
+  const before = await line(295).boundingBox();
+  disk.write('game/go', '');
+  await expect(transcript.locator('pre').last()).toContainText('9020');
+  expect(await line(295).boundingBox()).toEqual(before);
+});
+
+test('one click shows what the session can write, and Landlock runs only once its gaps are accepted', async ({
+  launch,
+  disk,
+}) => {
+  const app = await launch({ forbidNamespaces: true });
+  const { page, message, run } = partsOf(app);
+  await Work.create(app, [disk.folder('game')]);
+  await run('touch x');
+  await expect(page.getByRole('alert')).toContainText('Nothing was run');
+  await expect(message).toHaveValue('!touch x');
+
+  await button(page, 'Sandbox: needs your review').click();
+  const dialog = page.getByRole('dialog', { name: 'Sandbox' });
+  await expect(dialog).toContainText('forbids the user namespaces');
+  await expect(dialog.getByText('chmod, touch')).toBeVisible();
+  await button(dialog, 'Accept').click();
+  await expect(dialog.getByRole('row', { name: 'Can write' }).getByTitle(disk.path('game'))).toHaveCount(2);
+  await button(dialog, 'Close').click();
+  await expect(button(page, 'Sandbox: Landlock')).toBeVisible();
+  await message.press('Enter');
+  await expect.poll(() => disk.has('game/x')).toBe(true);
+});
+
+test('a sandbox that fails is not shown as a command that failed', async ({ app, disk }) => {
+  const { page, message, run } = partsOf(app);
+  await Work.create(app, [disk.folder('game')]);
+  const row = await run('kill -9 $PPID; sleep 5');
+  await expect(row).toContainText('The sandbox failed, not the command.');
+  await expect(row).not.toContainText('Exit code');
+  await expect(message).toHaveValue(/^!kill/);
+  await expect(page.getByText('ended unexpectedly')).toHaveCount(1);
+  await expect(await run('exit 2')).toContainText('Exit code 2');
+});

@@ -1,0 +1,128 @@
+import { expect, test } from '../support/fixtures.ts';
+import { Work } from '../support/work.ts';
+import { button, compose, drag, partsOf } from './parts.ts';
+
+test('a session starts in the primary or in a chosen member, and says when that is a member no more', async ({
+  app,
+  disk,
+}) => {
+  const { page, header, message, choose, run } = partsOf(app);
+  const [game, engine] = [disk.folder('game'), disk.folder('engine')];
+  const work = await Work.create(app, [game, engine]);
+  await button(page, 'Start a session in another folder').click();
+  await choose('engine');
+  await expect(message).toBeFocused();
+  await expect(await run('pwd')).toContainText(engine);
+
+  await work.commit([game]);
+  await expect(header).toContainText(`${engine} is no longer a member`);
+  await page.keyboard.press('Control+N');
+  await expect(header).not.toContainText('no longer a member');
+  await expect(await run('pwd')).toContainText(game);
+  await button(page, 'New session').click();
+  await expect.poll(() => app.call('sessions.listAll')).toHaveLength(4);
+});
+
+test('a session is renamed, pinned, archived, restored and deleted from the keyboard and its menu', async ({
+  app,
+  disk,
+}) => {
+  const { page, sidebar, header, choose, question } = partsOf(app);
+  const { workspace } = await Work.create(app, [disk.folder('game')]);
+  const title = page.getByRole('textbox', { name: 'Session title' });
+  await button(sidebar, 'Untitled').press('F2');
+  const confirm = await compose(page, 'xiu');
+  await page.keyboard.press('Enter');
+  await confirm('修复');
+  await expect(title).toBeFocused();
+  await title.fill('修复阴影');
+  await page.keyboard.press('Enter');
+  const row = button(sidebar, '修复阴影');
+  await expect(row).toBeFocused();
+  await page.keyboard.press('F2');
+  await title.fill('given up');
+  await page.keyboard.press('Escape');
+
+  await app.call('sessions.create', { workspaceId: workspace.id });
+  await expect(button(sidebar, /Untitled|修复/)).toHaveText([/Untitled/, /修复阴影/]);
+  await row.press('Shift+F10');
+  await choose('Pin');
+  await expect(button(sidebar, /Untitled|修复/)).toHaveText([/修复阴影/, /Untitled/]);
+
+  await row.click({ button: 'right' });
+  await choose('Archive');
+  await expect(row).toBeHidden();
+  await expect(header).toContainText('Untitled session');
+  await button(sidebar, 'Archived (1)').click();
+  await row.click();
+  await button(header, 'Restore').click();
+  await expect(header).not.toContainText('archived');
+
+  await row.press('Delete');
+  await button(question, 'Delete').click();
+  await expect(row).toBeHidden();
+  expect(await app.call('sessions.listAll')).toHaveLength(1);
+});
+
+test('order, folds, selection and drafts are there after a reload', async ({ app, disk }) => {
+  const { page, sidebar, header, message, run } = partsOf(app);
+  for (const name of ['One', 'Two', 'Three']) await Work.create(app, [disk.folder(name)], { name });
+  const order = async () => (await app.call('workspaces.list')).map(({ name }) => name);
+  const [first, second, third] = await order();
+
+  await button(sidebar, first).press('Alt+ArrowDown');
+  await page.keyboard.press('Alt+ArrowDown');
+  await expect.poll(order).toEqual([second, third, first]);
+  await button(sidebar, 'Two').click();
+  await run('sleep 600');
+  await message.fill('half a thought');
+  await button(sidebar, 'Two').press('ArrowLeft');
+  await drag(page, button(sidebar, first), button(sidebar, second));
+  await expect.poll(order).toEqual([first, second, third]);
+
+  await page.reload();
+  await expect(header).toContainText('Two');
+  await expect(message).toHaveValue('half a thought');
+  await expect(button(sidebar, 'Two')).toHaveAttribute('aria-expanded', 'false');
+  await expect(button(sidebar, 'Two').getByRole('img', { name: 'Running a command' })).toBeVisible();
+  await button(sidebar, 'One').click();
+  await expect(message).toHaveValue('');
+});
+
+test('a removed workspace leaves its files, and its sessions can be given a new one', async ({ app, disk }) => {
+  const { page, sidebar, header, question, choose, save, run } = partsOf(app);
+  await Work.create(app, [disk.repository('game')]);
+  await button(page, 'Edit workspace').click();
+  await button(page, 'Remove workspace').click();
+  await button(question, 'Remove').click();
+  await expect(sidebar).toContainText('Unassigned');
+  await expect(header).toContainText('so it is read-only');
+  expect(disk.has('game/README.md')).toBe(true);
+
+  await button(header, 'Move to a workspace').click();
+  await choose('Make a workspace from its folder');
+  await save();
+  await expect(sidebar).not.toContainText('Unassigned');
+  await run('touch again');
+  await expect.poll(() => disk.has('game/again')).toBe(true);
+  expect(await app.call('sessions.listAll')).toHaveLength(1);
+});
+
+test('200 workspaces and 10,000 sessions draw only the newest few of each', async ({ app, disk }) => {
+  test.slow();
+  const { page, sidebar, header } = partsOf(app);
+  await page.evaluate(async (path) => {
+    for (let index = 0; index < 200; index++) {
+      const { value } = await window.banyan.workspaces.create({ name: `Project ${index}.`, members: [{ path }] });
+      await Promise.all(Array.from({ length: 50 }, () => window.banyan.sessions.create({ workspaceId: value.id })));
+    }
+  }, disk.folder('game'));
+  await page.reload();
+
+  const group = sidebar.locator('[data-workspace]').filter({ hasText: 'Project 150.' });
+  await group.getByText('Project 150.').click();
+  await expect(header).toContainText('Project 150.');
+  expect(await sidebar.getByText('Untitled session').count()).toBeLessThanOrEqual(200 * 5 + 1);
+  await button(group, 'Show more (45)').click();
+  await expect(group.getByText('Untitled session')).toHaveCount(50);
+});
