@@ -1,7 +1,9 @@
 // The IPC contract. A call is declared here once: its validation, preload method and handler type derive from it.
 import { z } from 'zod';
+import { type Activity, MAX_ATTACHMENTS } from './agent.ts';
 import type { Result } from './failure.ts';
 import type { Language } from './messages/index.ts';
+import { type ModelSettings, PROVIDER_KINDS } from './models.ts';
 import type { Refusal, RunningItem, SandboxStatus, SessionAccess } from './sandbox.ts';
 import {
   type CommandResult,
@@ -45,6 +47,16 @@ const draft = {
   network: z.boolean().optional(),
 };
 
+const modelName = z.string().trim().min(1).max(MAX_NAME_LENGTH);
+const provider = {
+  /** Left out for a new one. */
+  id: id.optional(),
+  kind: z.enum(PROVIDER_KINDS),
+  baseUrl: z.string().max(2000),
+  /** Left out, the stored key is kept, unless the address has changed. Empty removes it. */
+  apiKey: z.string().max(8000).optional(),
+};
+
 export const calls = {
   'workspaces.list': takes({}).gives<Workspace[]>(),
   'workspaces.create': takes(draft).gives<Workspace>(),
@@ -83,6 +95,32 @@ export const calls = {
   'sessions.warm': takes({ id }).gives(),
   /** The composer's `!command`. A command that fails is still `ok`; a sandbox that fails is not. */
   'sessions.run': takes({ id, command: z.string().min(1).max(MAX_INPUT_LENGTH) }).gives<CommandResult>(),
+
+  /** Resolves when the turn has ended. During another turn it waits for that one. `files` are attached. */
+  'sessions.send': takes({
+    id,
+    text: z.string().min(1).max(MAX_INPUT_LENGTH),
+    files: z.array(path).max(MAX_ATTACHMENTS).default([]),
+  }).gives<{ outcome: 'done' | 'stopped' | 'interrupted' }>(),
+  /** A turn with no new message: the model goes on from where the log ends. */
+  'sessions.retry': takes({ id }).gives<{ outcome: 'done' | 'stopped' | 'interrupted' }>(),
+  /** Ends the turn, and whatever its commands left running. */
+  'sessions.stop': takes({ id }).gives(),
+  'sessions.answer': takes({ id, callId: id, isAllowed: z.boolean() }).gives(),
+  'sessions.activity': takes({}).gives<Record<string, Activity>>(),
+
+  'models.settings': takes({}).gives<ModelSettings>(),
+  /** Tests the connection, and lists the provider's models. Stores nothing. */
+  'models.probe': takes(provider).gives<string[]>(),
+  'models.save': takes({
+    ...provider,
+    name,
+    contextWindow: z.int().min(4000).max(10_000_000),
+    models: z.array(modelName).min(1).max(2000),
+  }).gives(),
+  'models.remove': takes({ id }).gives(),
+  /** It becomes the preferred model too. */
+  'models.choose': takes({ sessionId: id.optional(), providerId: id, model: modelName }).gives(),
 
   'terminals.list': takes({}).gives<TerminalInfo[]>(),
   /** `cwd` is a current member, or by default the session's directory. */
@@ -129,6 +167,11 @@ export interface Events {
     readonly text: string;
     readonly replace: boolean;
   };
+  /** By session id. */
+  'activity.changed': Readonly<Record<string, Activity>>;
+  /** The user clicked a system notification about this session. */
+  'notification.clicked': { readonly sessionId: string };
+  'models.changed': ModelSettings;
   'terminals.changed': readonly TerminalInfo[];
   'terminals.data': TerminalData;
   'terminals.refused': { readonly id: string; readonly refusal: Refusal };

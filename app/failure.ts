@@ -14,6 +14,10 @@ export type FailureCode =
   | 'no-sandbox'
   /** The sandbox or its tool host failed; the command did not. */
   | 'sandbox-failed'
+  /** No model is connected. Nothing was logged. */
+  | 'no-model'
+  /** The provider failed. In a turn, the message and the fault are both in the log. */
+  | 'model'
   | 'store'
   /** A bug. */
   | 'internal';

@@ -1,3 +1,5 @@
+import type { AgentEvent } from './agent.ts';
+import type { ModelChoice } from './models.ts';
 import type { Refusal } from './sandbox.ts';
 
 export const MODES = ['read-only', 'workspace-write', 'full-access'] as const;
@@ -18,6 +20,8 @@ export interface Session {
   readonly title: string;
   readonly pinned: boolean;
   readonly archived: boolean;
+  /** Null until one is picked for it: see `modelOf`. */
+  readonly model: ModelChoice | null;
 }
 
 export interface CommandResult {
@@ -46,6 +50,7 @@ export type Notice =
   | { readonly about: 'background-stopped'; readonly commands: readonly string[] };
 
 export type SessionEvent =
+  | AgentEvent
   | { readonly type: 'command'; readonly callId: string; readonly command: string }
   | ({ readonly type: 'command-result'; readonly callId: string } & CommandResult)
   | ({ readonly type: 'notice' } & Notice);

@@ -13,6 +13,6 @@ export interface TerminalInfo {
 export interface TerminalData {
   readonly id: string;
   readonly data: string;
-  /** The scrollback, sent once in answer to `terminals.attach`. Queries in it are old: do not answer or acknowledge. */
+  /** Scrollback that a window has shown before, sent in answer to `terminals.attach`. Queries in it are old: do not answer or acknowledge. */
   readonly replay: boolean;
 }

@@ -37,8 +37,7 @@ export class SessionLog {
       if (event.type === 'command-result') this.events.closeCall(sessionId, event.callId);
     };
     if (event.type === 'command-result') this.live.delete(event.callId);
-    // A call's result is flushed before the call returns, and takes the event that opened it along.
-    const session = this.sessions.update(sessionId, { updatedAt: at, title }, write, { flush: !opensCall });
+    const session = this.sessions.update(sessionId, { updatedAt: at, title }, write, { flush: false });
     this.publish('sessions.logged', { sessionId, event: { ...event, seq, at } });
     this.publish('sessions.changed', { changed: [session], deleted: [] });
   }

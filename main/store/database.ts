@@ -3,6 +3,8 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlit
 import { Failure } from '../../app/failure.ts';
 import { MIGRATIONS } from './schema.ts';
 
+const FLUSH_DELAY_MS = 500;
+
 const isSqliteError = (error: unknown): error is Error =>
   error instanceof Error && 'code' in error && error.code === 'ERR_SQLITE_ERROR';
 
@@ -20,6 +22,7 @@ function versionOf(file: string): number {
 export class Database {
   private readonly statements = new Map<string, StatementSync>();
   private isFlushing = true;
+  private flushTimer: NodeJS.Timeout | undefined;
 
   private constructor(private readonly connection: DatabaseSync) {}
 
@@ -54,8 +57,8 @@ export class Database {
   }
 
   /**
-   * All of `write` happens, or none. Without `flush` it survives a crash of the app at once, but a power cut only
-   * after the next flushed transaction.
+   * All of `write` happens, or none. Without `flush` it survives a crash of the app at once, and a power cut after
+   * FLUSH_DELAY_MS.
    */
   transaction<T>(write: () => T, { flush = true } = {}): T {
     try {
@@ -64,6 +67,7 @@ export class Database {
       this.run('BEGIN IMMEDIATE');
       const value = write();
       this.run('COMMIT');
+      if (!flush) this.flushTimer ??= setTimeout(() => this.flushNow(), FLUSH_DELAY_MS);
       return value;
     } catch (error) {
       if (this.connection.isTransaction) this.run('ROLLBACK');
@@ -72,7 +76,18 @@ export class Database {
   }
 
   close(): void {
+    clearTimeout(this.flushTimer);
     this.connection.close();
+  }
+
+  private flushNow(): void {
+    this.flushTimer = undefined;
+    try {
+      this.connection.exec('PRAGMA wal_checkpoint(PASSIVE)');
+    } catch (error) {
+      // What it would have moved stays in the write-ahead log, and the next write reports the cause to the user.
+      console.error(error);
+    }
   }
 
   private prepare(sql: string): StatementSync {

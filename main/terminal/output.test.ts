@@ -38,5 +38,5 @@ test('without a window it runs on into a bounded scrollback, which is replayed f
   output.push('last');
   output.attach();
   expect(state.sent.length).toBeLessThan(1_100_000);
-  expect([state.isPaused, state.sent.slice(0, 4), state.sent.slice(-4)]).toEqual([false, 'line', 'last']);
+  expect([state.sent.slice(0, 4), state.sent.slice(-4)]).toEqual(['line', 'last']);
 });

@@ -18,6 +18,7 @@ export class TerminalOutput {
   private gathered = '';
   private timer: NodeJS.Timeout | undefined;
   private isAttached = false;
+  private wasSeen = false;
   private unacknowledged = 0;
 
   constructor(private readonly sink: Sink) {}
@@ -37,7 +38,10 @@ export class TerminalOutput {
     this.detach();
     this.flush();
     this.isAttached = true;
-    this.sink.send(this.text(), true);
+    // A shell's first output may hold queries that it is still waiting on, so only a second showing is a replay.
+    if (this.wasSeen) this.sink.send(this.text(), true);
+    else this.send(this.text());
+    this.wasSeen = true;
   }
 
   /** With no window to wait for, output runs on into the scrollback. */
@@ -58,7 +62,10 @@ export class TerminalOutput {
     this.timer = data === '' ? undefined : setTimeout(() => this.flush(), GATHER_MS);
     if (data === '') return;
     this.keep(data);
-    if (!this.isAttached) return;
+    if (this.isAttached) this.send(data);
+  }
+
+  private send(data: string): void {
     this.sink.send(data, false);
     this.unacknowledged += data.length;
     if (this.unacknowledged > HIGH_WATER) this.sink.setPaused(true);

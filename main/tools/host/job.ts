@@ -70,7 +70,7 @@ export class Job {
 
   private closed(code: number | null): void {
     // Its supervisor was killed, so nothing knows this job's processes any more. They end with the sandbox.
-    if (code === null) throw new Error("A command's supervisor was killed");
+    if (code === null) throw new Error(`banyan-launch: ${this.child.signalCode}`);
     if (this.state === 'shell') this.listener?.exited(code, false);
     if (this.state === 'background') this.listener?.ended();
     this.state = 'ended';
