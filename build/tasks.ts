@@ -6,7 +6,7 @@ import { ensureSystemPackages } from './system-packages.ts';
 async function build(): Promise<void> {
   ensureSystemPackages('build');
   ensureDependencies();
-  buildNative();
+  await buildNative();
   // Imported late: it needs the packages that were just installed.
   await (await import('./bundle.ts')).bundle();
 }

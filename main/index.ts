@@ -1,8 +1,18 @@
 // Wires Banyan together. Every part gets what it needs through its constructor.
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { ModelChoice } from '../app/models.ts';
 import type { BackendFault } from '../app/sandbox.ts';
+import { AccessRequests } from './agent/access.ts';
+import { Agent } from './agent/agent.ts';
+import { Approvals } from './agent/approvals.ts';
+import { modelCalls } from './agent/calls.ts';
+import { Providers, type StoredProvider } from './agent/providers.ts';
+import { Toolbox } from './agent/toolbox.ts';
 import { desktopCalls } from './desktop/calls.ts';
+import { keyVault } from './desktop/key-vault.ts';
 import { type Desktop, type RunningApp, runDesktop } from './desktop/lifecycle.ts';
+import { fetchForModels } from './desktop/network.ts';
 import { MainWindow } from './desktop/window.ts';
 import { sandboxCalls } from './sandbox/calls.ts';
 import { Grants } from './sandbox/grants.ts';
@@ -24,6 +34,7 @@ import { storedSetting } from './store/setting.ts';
 import { WorkspaceStore } from './store/workspace-store.ts';
 import { Terminals } from './terminal/terminals.ts';
 import { Commands } from './tools/commands.ts';
+import { Tasks } from './tools/tasks.ts';
 import { ToolHosts } from './tools/tool-hosts.ts';
 import { workspaceCalls } from './workspace/calls.ts';
 import { Commits } from './workspace/commit.ts';
@@ -59,11 +70,15 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
   const log = new SessionLog(sessionStore, new EventStore(database), publish);
   const running = new RunningList(publish);
   const commits = new Commits(workspaceStore, leases, folders, (id) => {
-    if (!workspaceStore.byId.has(id)) sessions.releaseFrom(id);
+    if (!workspaceStore.byId.has(id)) {
+      const released = sessions.releaseFrom(id);
+      void agent.stop((sessionId) => released.includes(sessionId), 'interrupted');
+    }
     publish('workspaces.changed', workspaceStore.list());
   });
 
   const launcher = join(outFolder, 'native/banyan-launch');
+  const ripgrep = join(outFolder, 'native/rg');
   const scratchFolder = join(places.data, 'scratch');
   const scratch = new ScratchSpace(scratchFolder, process.env.CARGO_HOME ?? join(places.home, '.cargo'));
   const unsupported: BackendFault = { backend: null, cause: t('fault.platform'), remedy: t('fault.platform.remedy') };
@@ -77,15 +92,34 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
   });
   const grants = new Grants(sandboxPolicy, selection, scratch, places);
   const sessionOf = sessionStore.require.bind(sessionStore);
+  const providers = new Providers(
+    storedSetting<readonly StoredProvider[]>(database, 'providers', []),
+    storedSetting<ModelChoice | null>(database, 'preferred-model', null),
+    keyVault,
+    publish,
+    process.env,
+  );
+  // Not even the login shell, which is asked for its variables next, gets the key.
+  delete process.env.BANYAN_API_KEY;
   const userVariables = readUserEnvironment();
   const spawner = new Spawner({ sessionOf, leases, grants, selection, scratch, launcher, userVariables });
 
   const terminals = new Terminals({ spawner, sessionStore, sessions, running, publish, t });
-  const hostProgram = { runtime: process.execPath, script: join(outFolder, 'tool-host/index.cjs'), launcher };
+  const hostProgram = { runtime: process.execPath, script: join(outFolder, 'tool-host/index.cjs'), launcher, ripgrep };
   const toolHosts = new ToolHosts(spawner, hostProgram, log);
-  const commands = new Commands(toolHosts, log, running, t);
+  const tasks = new Tasks(log, running);
+  const commands = new Commands(toolHosts, tasks, log, t);
 
-  log.recover();
+  const toolbox = new Toolbox(toolHosts, tasks, running);
+  const approvals = new Approvals(log, (sessionId, isWaiting) => agent.setWaiting(sessionId, isWaiting));
+  const accessRequests = new AccessRequests({ sessionStore, workspaceStore, commits, folders, approvals, toolbox });
+  const agent: Agent = new Agent({
+    ...{ sessionStore, sandboxPolicy, providers, log, running, toolHosts, toolbox, accessRequests, publish, t },
+    ask: async (request) => (await import('./agent/model-client.ts')).ask({ ...request, fetch: fetchForModels }),
+    notify: (id, about) => window.notify(id, sessionOf(id).title, t(`notification.${about}`)),
+  });
+
+  log.closeOpenCalls();
   void selection.settled();
   window.serve(
     {
@@ -100,7 +134,10 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
         toolHosts,
         commands,
         running,
+        agent,
+        approvals,
       }),
+      ...modelCalls(providers, sessions, fetchForModels),
       ...terminals.calls(),
       ...sandboxCalls(selection),
       ...desktopCalls(window.window),
@@ -112,7 +149,9 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
   return {
     bringToFront: () => window.bringToFront(),
     async shutDown() {
-      await leases.quit();
+      await Promise.all([agent.stop(() => true, 'interrupted'), leases.quit()]);
+      // Lets the commands that were just cut short log their results.
+      await setImmediate();
       for (const dispose of disposers) dispose();
       database.close();
     },

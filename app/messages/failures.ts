@@ -84,6 +84,63 @@ export const failures = {
     '沙箱的工具宿主意外结束（{{detail}}）。命令可能只执行了一部分。下一条命令会启动新的宿主。',
   ],
 
+  'failure.noModel': [
+    'No model is connected. Open Settings to connect one. Commands that start with ! need none.',
+    '尚未连接模型，请打开“设置”进行连接。以 ! 开头的命令无需模型。',
+  ],
+  'failure.noProvider': ['This provider no longer exists.', '此服务商已不存在。'],
+  'failure.badAddress': [
+    '“{{address}}” is not a web address. It should start with https:// or http://, and hold no password.',
+    '“{{address}}”不是有效的网址。它应以 https:// 或 http:// 开头，且不含密码。',
+  ],
+  'failure.badKey': [
+    'The key contains spaces or characters that no key has. Copy it again.',
+    '密钥中含有空格或不应出现的字符，请重新复制。',
+  ],
+  'failure.cwdMissing': [
+    'This session’s folder, {{path}}, is not available. Reconnect its drive, or use Locate if it has moved.',
+    '此会话的文件夹 {{path}} 不可用。请重新连接磁盘；若它已被移动，请使用“定位”。',
+  ],
+  'failure.noQuestion': ['This request is no longer waiting for an answer.', '此请求已不再等待答复。'],
+  'failure.turnRunning': ['The agent is still working in this session.', '智能体仍在此会话中工作。'],
+  'failure.nothingToRetry': ['There is no turn to retry.', '没有可重试的回合。'],
+  'model.key': [
+    '{{provider}} rejected the key. Enter it again in Settings. ({{detail}})',
+    '{{provider}} 拒绝了密钥，请在“设置”中重新输入。（{{detail}}）',
+  ],
+  'model.balance': [
+    '{{provider}} says the account has no credit left. Top it up, then retry. ({{detail}})',
+    '{{provider}} 提示账户余额不足，请充值后重试。（{{detail}}）',
+  ],
+  'model.rateLimit': [
+    '{{provider}} has hit its rate limit. Wait a little, then retry. ({{detail}})',
+    '{{provider}} 已达到速率限制，请稍候再试。（{{detail}}）',
+  ],
+  'model.notFound': [
+    '{{provider}} does not know this model or address. Check both in Settings. ({{detail}})',
+    '{{provider}} 找不到此模型或地址，请在“设置”中检查。（{{detail}}）',
+  ],
+  'model.overflow': [
+    'The conversation is too long for the model’s context, even when compacted. Lower the context window in Settings, or pick a larger model. ({{detail}})',
+    '即使经过压缩，对话仍超出模型的上下文长度。请在“设置”中调低上下文窗口，或改用更大的模型。（{{detail}}）',
+  ],
+  'model.connection': [
+    'The connection to {{provider}} failed or was dropped. Nothing is lost: check the network, then retry. ({{detail}})',
+    '与 {{provider}} 的连接失败或中断。内容没有丢失，请检查网络后重试。（{{detail}}）',
+  ],
+  'model.other': ['{{provider}} answered with an error: {{detail}}', '{{provider}} 返回了错误：{{detail}}'],
+  'model.cutOff': [
+    'The response stopped before its end ({{detail}}). Retry to have the model go on.',
+    '回复未结束便已停止（{{detail}}）。重试可让模型继续。',
+  ],
+  'model.tooManySteps': [
+    'The agent was paused after {{limit}} steps. Retry to let it go on.',
+    '智能体已执行 {{limit}} 步，现已暂停。重试可让它继续。',
+  ],
+  'notification.done': ['The agent has finished.', '智能体已完成。'],
+  'notification.failed': ['The agent stopped with an error.', '智能体因出错而停止。'],
+  'notification.waiting': ['The agent is waiting for your answer.', '智能体正在等待你的答复。'],
+
   'failure.storeWrite': [
     'Banyan could not save this, and nothing was changed: {{detail}}',
     'Banyan 无法保存，未做任何更改：{{detail}}',

@@ -95,6 +95,11 @@ export class Work {
     return this.app.call('sessions.run', { id: this.session.id, command });
   }
 
+  /** A whole turn's result. */
+  send(text: string, files?: string[]) {
+    return this.app.attempt('sessions.send', { id: this.session.id, text, files });
+  }
+
   /** As a person. */
   terminal(cwd?: string) {
     return Shell.open(this.app, this.session.id, cwd);
@@ -121,6 +126,6 @@ export class Work {
   }
 
   async log() {
-    return (await this.app.call('sessions.log', { id: this.session.id })).events;
+    return (await this.app.call('sessions.log', { id: this.session.id, limit: 1000 })).events;
   }
 }

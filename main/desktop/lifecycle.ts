@@ -46,6 +46,8 @@ export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
     app.exit(0);
     return;
   }
+  // Chromium would let only six sessions at a time talk to a local model.
+  app.commandLine.appendSwitch('ignore-connections-limit', 'localhost,127.0.0.1');
   registerPageScheme();
   installMenu();
 

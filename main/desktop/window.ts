@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { BrowserWindow, ipcMain, nativeTheme } from 'electron';
+import { BrowserWindow, ipcMain, Notification, nativeTheme } from 'electron';
 import { calls, type Environment, type Events, type Handlers, type Publish } from '../../app/bridge.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import { CALL_CHANNEL, EVENT_CHANNEL, type PreloadSetup, SETUP_SWITCH } from './channels.ts';
@@ -13,6 +13,7 @@ const BATCH_MS = 12;
 export class MainWindow {
   readonly window: BrowserWindow;
   private batch: [keyof Events, unknown][] = [];
+  private readonly notifications = new Map<string, Notification>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(outFolder: string, environment: Environment) {
@@ -57,6 +58,19 @@ export class MainWindow {
       if (name !== 'sessions.run') this.flush();
       return result;
     });
+  }
+
+  /** Only while the user is elsewhere. In the window, the sidebar says it. */
+  notify(sessionId: string, title: string, body: string): void {
+    if (this.window.isDestroyed() || this.window.isFocused() || !Notification.isSupported()) return;
+    // Held on to, because a notification that is collected forgets its listeners.
+    this.notifications.get(sessionId)?.close();
+    const notification = new Notification({ title, body }).on('click', () => {
+      this.bringToFront();
+      this.publish('notification.clicked', { sessionId });
+    });
+    this.notifications.set(sessionId, notification);
+    notification.show();
   }
 
   bringToFront(): void {

@@ -19,6 +19,8 @@ export interface Launch {
   /** Where it starts: the directory asked for or, if that is not available, the private temp. */
   readonly cwd: string;
   readonly isCwdMissing: boolean;
+  /** The private temp, as the work inside sees it. */
+  readonly temp: string;
   /** With `marks`, the launcher says on the terminal when the command starts and when its tree has ended. */
   invocation(argv: readonly string[], variables: Variables, marks?: { started: string; ended: string }): Invocation;
 }
@@ -49,6 +51,7 @@ export function planLaunch(
     variables,
     cwd,
     isCwdMissing,
+    temp: scratch.temp,
     invocation(argv, commandVariables, marks) {
       const { late = [], early = [] } = Object.groupBy(Object.entries(commandVariables), ([name]) =>
         LOADER_VARIABLE.test(name) ? 'late' : 'early',

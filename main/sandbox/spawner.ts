@@ -1,7 +1,7 @@
 import { constants, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Actor } from '../../app/sandbox.ts';
-import type { Session } from '../../app/session.ts';
+import type { Mode, Session } from '../../app/session.ts';
 import type { Lease, Leases } from '../workspace/leases.ts';
 import type { Variables } from './environment.ts';
 import type { Grant } from './grant.ts';
@@ -11,8 +11,16 @@ import type { ScratchSpace } from './scratch.ts';
 import type { BackendSelection } from './selection.ts';
 import { canAccess } from './survey.ts';
 
-/** Starts a process tree under the session's grant as it is now, and holds its lease until it has ended. */
-export type Spawn = <Tree extends Lease>(actor: Actor, cwd: string, start: (launch: Launch) => Tree) => Tree;
+/**
+ * Starts a process tree under the session's grant as it is now, and holds its lease until it has ended. `approvedMode`
+ * replaces the session's, for what the user has approved by itself.
+ */
+export type Spawn = <Tree extends Lease>(
+  actor: Actor,
+  cwd: string,
+  start: (launch: Launch) => Tree,
+  approvedMode?: Mode,
+) => Tree;
 
 interface Parts {
   readonly sessionOf: (id: string) => Session;
@@ -36,9 +44,9 @@ export class Spawner {
       () => sessionOf(sessionId).workspaceId,
       (hold) => {
         const session = sessionOf(sessionId);
-        return step(session, (actor, cwd, start) => {
-          const backend = session.mode === 'full-access' ? null : selection.require();
-          const grant = this.grantFor(session, actor);
+        return step(session, (actor, cwd, start, mode = session.mode) => {
+          const backend = mode === 'full-access' ? null : selection.require();
+          const grant = this.grantFor({ ...session, mode }, actor);
           scratch.prepare(grant.scratch);
           const tree = start(planLaunch(launcher, backend, grant, user, cwd));
           hold(tree);

@@ -1,4 +1,7 @@
 import type { Handlers } from '../../app/bridge.ts';
+import { Failure } from '../../app/failure.ts';
+import type { Agent } from '../agent/agent.ts';
+import type { Approvals } from '../agent/approvals.ts';
 import type { Grants } from '../sandbox/grants.ts';
 import type { ScratchSpace } from '../sandbox/scratch.ts';
 import type { SessionStore } from '../store/session-store.ts';
@@ -19,16 +22,32 @@ interface Parts {
   readonly toolHosts: ToolHosts;
   readonly commands: Commands;
   readonly running: RunningList;
+  readonly agent: Agent;
+  readonly approvals: Approvals;
 }
 
 export function sessionCalls(parts: Parts): Handlers<'sessions' | 'running'> {
-  const { sessionStore, workspaceRegistry, sessions, log, grants, scratch, toolHosts, commands, running } = parts;
+  const {
+    sessionStore,
+    workspaceRegistry,
+    sessions,
+    log,
+    grants,
+    scratch,
+    toolHosts,
+    commands,
+    running,
+    agent,
+    approvals,
+  } = parts;
   return {
     'sessions.create': (request) => sessions.create(request),
     'sessions.list': ({ workspaceId }) => workspaceRegistry.sessionsOf(workspaceId),
     'sessions.listAll': () => [...sessionStore.byId.values()],
     'sessions.update': ({ id, ...change }) => sessions.update(id, change),
     'sessions.delete': async (request) => {
+      if (agent.activity()[request.id] && !request.stopRunning) throw new Failure('busy', 'failure.turnRunning');
+      await agent.stop((id) => id === request.id, 'stopped');
       await sessions.delete(request);
       // While it was unassigned, it had a temp of its own.
       await scratch.clear(request.id);
@@ -39,6 +58,11 @@ export function sessionCalls(parts: Parts): Handlers<'sessions' | 'running'> {
     'sessions.log': ({ id, before, limit }) => log.page(id, before, limit),
     'sessions.warm': ({ id }) => toolHosts.use(id, () => undefined),
     'sessions.run': ({ id, command }) => commands.run(id, command),
+    'sessions.send': ({ id, ...input }) => agent.send(id, input),
+    'sessions.retry': ({ id }) => agent.send(id),
+    'sessions.stop': ({ id }) => agent.stop((sessionId) => sessionId === id, 'stopped'),
+    'sessions.answer': ({ id, callId, isAllowed }) => approvals.answer(id, callId, isAllowed),
+    'sessions.activity': () => agent.activity(),
     'running.list': () => running.list(),
     'running.stop': ({ id }) => running.stop(id),
   };

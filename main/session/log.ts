@@ -1,24 +1,55 @@
 import type { Publish } from '../../app/bridge.ts';
-import type { CommandResult, LogPage, SessionEvent } from '../../app/session.ts';
+import type { LoggedEvent, LogPage, SessionEvent } from '../../app/session.ts';
 import type { EventStore } from '../store/event-store.ts';
 import type { SessionStore } from '../store/session-store.ts';
 
 const TITLE_LENGTH = 60;
 
-const titleFrom = (text: string): string => [...(text.trim().split('\n', 1)[0] ?? '')].slice(0, TITLE_LENGTH).join('');
+/** The first line of a session's first input, cut at a word where it is long. */
+function titleFrom(event: SessionEvent): string {
+  const text = event.type === 'user' ? event.text : event.type === 'command' ? event.command : '';
+  const line = [...(text.trim().split('\n', 1)[0] ?? '').slice(0, TITLE_LENGTH * 4).replace(/\s+/g, ' ')];
+  return line.length > TITLE_LENGTH
+    ? `${line
+        .slice(0, TITLE_LENGTH)
+        .join('')
+        .replace(/ \S{0,15}$/, '')}…`
+    : line.join('');
+}
 
-export const INTERRUPTED: CommandResult = {
-  outcome: 'interrupted',
-  exitCode: null,
-  output: '',
-  durationMs: 0,
-  refusals: [],
-  background: false,
-};
+/** For an event that opens a call, the result that it gets if it is cut short. */
+function interruptionOf(event: SessionEvent): SessionEvent | undefined {
+  const outcome = 'interrupted';
+  switch (event.type) {
+    case 'command':
+      return {
+        type: 'command-result',
+        callId: event.callId,
+        outcome,
+        exitCode: null,
+        output: '',
+        durationMs: 0,
+        refusals: [],
+        background: false,
+      };
+    case 'tool-call':
+      return {
+        type: 'tool-result',
+        callId: event.callId,
+        outcome,
+        output: '',
+        remark: 'Interrupted: Banyan ended before this call did. It may have run in part.',
+      };
+    case 'turn':
+      return { type: 'turn-end', callId: event.callId, outcome };
+    default:
+      return undefined;
+  }
+}
 
 /** Each session's append-only log, and the output of its calls that have no result yet. */
 export class SessionLog {
-  private readonly live = new Map<string, { sessionId: string; text: string }>();
+  private readonly live = new Map<string, Map<string, string>>();
 
   constructor(
     private readonly sessions: SessionStore,
@@ -26,41 +57,63 @@ export class SessionLog {
     private readonly publish: Publish,
   ) {}
 
-  append(sessionId: string, event: SessionEvent): void {
+  /** All of the events are logged, or none. */
+  append(sessionId: string, ...events: SessionEvent[]): void {
     const at = Date.now();
-    const seq = this.events.nextSeq(sessionId);
-    const opensCall = event.type === 'command';
-    const title = this.sessions.require(sessionId).title || (opensCall ? titleFrom(event.command) : '');
+    const first = this.events.nextSeq(sessionId);
+    const title = this.sessions.require(sessionId).title || events.map(titleFrom).find(Boolean) || '';
     const write = (): void => {
-      this.events.insert(sessionId, seq, at, event);
-      if (opensCall) this.events.openCall(sessionId, event.callId, seq);
-      if (event.type === 'command-result') this.events.closeCall(sessionId, event.callId);
+      for (const [index, event] of events.entries()) {
+        this.events.insert(sessionId, first + index, at, event);
+        if (event.type === 'command' || event.type === 'tool-call' || event.type === 'turn') {
+          this.events.openCall(sessionId, event.callId, first + index);
+        } else if (event.type === 'command-result' || event.type === 'tool-result' || event.type === 'turn-end') {
+          this.events.closeCall(sessionId, event.callId);
+          this.dropOutput(sessionId, event.callId);
+        }
+      }
     };
-    if (event.type === 'command-result') this.live.delete(event.callId);
     const session = this.sessions.update(sessionId, { updatedAt: at, title }, write, { flush: false });
-    this.publish('sessions.logged', { sessionId, event: { ...event, seq, at } });
+    for (const [index, event] of events.entries()) {
+      this.publish('sessions.logged', { sessionId, event: { ...event, seq: first + index, at } });
+    }
     this.publish('sessions.changed', { changed: [session], deleted: [] });
   }
 
   showOutput(sessionId: string, callId: string, text: string, replace: boolean): void {
-    const earlier = replace ? '' : (this.live.get(callId)?.text ?? '');
-    this.live.set(callId, { sessionId, text: earlier + text });
+    const outputs = this.live.get(sessionId) ?? new Map<string, string>();
+    this.live.set(sessionId, outputs.set(callId, (replace ? '' : (outputs.get(callId) ?? '')) + text));
     this.publish('sessions.output', { sessionId, callId, text, replace });
   }
 
+  dropOutput(sessionId: string, callId: string): void {
+    const outputs = this.live.get(sessionId);
+    if (outputs?.delete(callId) && outputs.size === 0) this.live.delete(sessionId);
+  }
+
   page(sessionId: string, before: number | undefined, limit: number): LogPage {
-    const live = [...this.live].filter(([, output]) => output.sessionId === sessionId);
     return {
       events: this.events.page(this.sessions.require(sessionId).id, before ?? Number.MAX_SAFE_INTEGER, limit),
-      live: Object.fromEntries(live.map(([callId, { text }]) => [callId, text])),
+      live: Object.fromEntries(this.live.get(sessionId) ?? []),
     };
   }
 
-  /** Gives each call that a crash cut short its one result. */
-  recover(): void {
+  /** Returns a function that gives the events from the last compaction on, and reads each of them only once. */
+  follow(sessionId: string): () => readonly LoggedEvent[] {
+    let events: LoggedEvent[] = [];
+    return () => {
+      const start = this.events.lastCompaction(sessionId);
+      events = events.filter(({ seq }) => seq >= start);
+      events = events.concat(this.events.after(sessionId, events.at(-1)?.seq ?? start - 1));
+      return events;
+    };
+  }
+
+  /** Gives each call that was cut short its one result: all of them after a crash, or some after a failed write. */
+  closeOpenCalls(isCutShort: (sessionId: string, event: LoggedEvent) => boolean = () => true): void {
     for (const { sessionId, event } of this.events.openCalls()) {
-      if (event.type === 'command')
-        this.append(sessionId, { type: 'command-result', callId: event.callId, ...INTERRUPTED });
+      const result = interruptionOf(event);
+      if (result && isCutShort(sessionId, event)) this.append(sessionId, result);
     }
   }
 }

@@ -66,9 +66,11 @@ export class Sessions {
     });
   }
 
-  /** Moves the sessions of a workspace that has just been removed to Unassigned. */
-  releaseFrom(workspaceId: string): void {
-    this.relist(this.registry.sessionsOf(workspaceId).map(({ id }) => this.store.reread(id)));
+  /** Moves the sessions of a workspace that has just been removed to Unassigned, and returns their ids. */
+  releaseFrom(workspaceId: string): string[] {
+    const ids = this.registry.sessionsOf(workspaceId).map(({ id }) => id);
+    this.relist(ids.map((id) => this.store.reread(id)));
+    return ids;
   }
 
   private directoriesOf(workspaceId: string | null): Directories {

@@ -33,11 +33,28 @@ export class EventStore {
     this.database.run('DELETE FROM open_calls WHERE session_id = ? AND call_id = ?', sessionId, callId);
   }
 
-  /** The events that opened the calls which have no result. */
+  /** The events that opened the calls which have no result, innermost first. */
   openCalls(): { sessionId: string; event: LoggedEvent }[] {
     return this.database
-      .all<Row & { session_id: string }>('SELECT * FROM open_calls JOIN events USING (session_id, seq) ORDER BY seq')
+      .all<Row & { session_id: string }>(
+        'SELECT * FROM open_calls JOIN events USING (session_id, seq) ORDER BY seq DESC',
+      )
       .map((row) => ({ sessionId: row.session_id, event: toEvent(row) }));
+  }
+
+  after(sessionId: string, seq: number): LoggedEvent[] {
+    return this.database
+      .all<Row>('SELECT seq, at, event FROM events WHERE session_id = ? AND seq > ? ORDER BY seq', sessionId, seq)
+      .map(toEvent);
+  }
+
+  /** 0 if the session was never compacted. */
+  lastCompaction(sessionId: string): number {
+    const [row] = this.database.all<{ seq: number | null }>(
+      "SELECT max(seq) AS seq FROM events WHERE session_id = ? AND event ->> 'type' = 'compaction'",
+      sessionId,
+    );
+    return row?.seq ?? 0;
   }
 
   /** The newest `limit` events before `before`, oldest first. */

@@ -25,7 +25,8 @@ export const MIGRATIONS: readonly string[] = [
     mode TEXT NOT NULL,
     title TEXT NOT NULL,
     pinned INTEGER NOT NULL,
-    archived INTEGER NOT NULL
+    archived INTEGER NOT NULL,
+    model TEXT NOT NULL
   ) STRICT;
 
   CREATE INDEX sessions_by_owner ON sessions (owner);
@@ -40,6 +41,8 @@ export const MIGRATIONS: readonly string[] = [
     event TEXT NOT NULL,
     PRIMARY KEY (session_id, seq)
   ) STRICT;
+
+  CREATE INDEX compactions ON events (session_id, seq) WHERE event ->> 'type' = 'compaction';
 
   CREATE TRIGGER log_is_append_only BEFORE UPDATE ON events
   BEGIN SELECT RAISE(ABORT, 'a logged event never changes'); END;

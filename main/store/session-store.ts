@@ -2,12 +2,16 @@ import { Failure } from '../../app/failure.ts';
 import type { Session } from '../../app/session.ts';
 import type { Database } from './database.ts';
 
-type Row = Omit<Session, 'pinned' | 'archived'> & { readonly pinned: number; readonly archived: number };
+type Row = Omit<Session, 'pinned' | 'archived' | 'model'> & {
+  readonly pinned: number;
+  readonly archived: number;
+  readonly model: string;
+};
 
 export type SessionChange = Partial<Omit<Session, 'id' | 'cwd' | 'createdAt'>>;
 
 const SELECT = `SELECT id, owner AS workspaceId, cwd, created_at AS createdAt, updated_at AS updatedAt,
-  iif(owner IS NULL, 'read-only', mode) AS mode, title, pinned, archived FROM sessions`;
+  iif(owner IS NULL, 'read-only', mode) AS mode, title, pinned, archived, model FROM sessions`;
 
 /** Session headers and their settings. Memory follows the disk, and only after a write has succeeded. */
 export class SessionStore {
@@ -30,7 +34,7 @@ export class SessionStore {
   insert(id: string, workspaceId: string, cwd: string, now: number): Session {
     this.database.transaction(() =>
       this.database.run(
-        "INSERT INTO sessions VALUES (?1, ?2, ?3, ?4, ?2, ?4, 'workspace-write', '', 0, 0)",
+        "INSERT INTO sessions VALUES (?1, ?2, ?3, ?4, ?2, ?4, 'workspace-write', '', 0, 0, 'null')",
         id,
         workspaceId,
         cwd,
@@ -46,13 +50,14 @@ export class SessionStore {
     this.database.transaction(() => {
       alongside?.();
       this.database.run(
-        'UPDATE sessions SET owner = ?, updated_at = ?, mode = ?, title = ?, pinned = ?, archived = ? WHERE id = ?',
+        'UPDATE sessions SET owner = ?, updated_at = ?, mode = ?, title = ?, pinned = ?, archived = ?, model = ? WHERE id = ?',
         next.workspaceId,
         next.updatedAt,
         next.mode,
         next.title,
         Number(next.pinned),
         Number(next.archived),
+        JSON.stringify(next.model),
         id,
       );
     }, options);
@@ -72,7 +77,8 @@ export class SessionStore {
   }
 
   private load(rows: readonly Row[]): void {
-    for (const row of rows)
-      this.records.set(row.id, { ...row, pinned: row.pinned === 1, archived: row.archived === 1 });
+    for (const { pinned, archived, model, ...row } of rows) {
+      this.records.set(row.id, { ...row, pinned: pinned === 1, archived: archived === 1, model: JSON.parse(model) });
+    }
   }
 }

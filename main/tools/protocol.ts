@@ -1,26 +1,65 @@
 // What main and a tool host say to each other: one JSON value a line. The host imports only the types.
 import { z } from 'zod';
 import { MAX_OUTPUT_LENGTH } from './bounded-output.ts';
+import type { ToolInput } from './definitions.ts';
+
+export interface ShellTask {
+  readonly tool: 'shell';
+  readonly command: string;
+  readonly cwd: string;
+  /** Answer after a moment even if the shell is still running, and keep its output in this file. */
+  readonly logFile?: string;
+}
+
+/** Paths are absolute. `seen` is the hash of the file as the model last saw it. */
+export type FileTask =
+  | ({ readonly tool: 'read_file' } & ToolInput<'read_file'>)
+  | ({ readonly tool: 'write_file'; readonly seen?: string } & ToolInput<'write_file'>)
+  | ({ readonly tool: 'edit_file'; readonly seen?: string } & ToolInput<'edit_file'>)
+  | ({ readonly tool: 'glob'; readonly roots: readonly string[] } & ToolInput<'glob'>)
+  | ({ readonly tool: 'grep'; readonly roots: readonly string[] } & ToolInput<'grep'>)
+  /** For instructions and attachments: the start of a file as it is, or the names in a folder. */
+  | { readonly tool: 'excerpt'; readonly path: string; readonly length: number };
+
+export type Task = ShellTask | FileTask;
+
+export interface HostSetup {
+  readonly launcher: string;
+  readonly ripgrep: string;
+  /** For commands. The host's own environment holds none of the user's. */
+  readonly variables: Readonly<Record<string, string>>;
+}
 
 export type HostRequest =
-  /** Comes first. The variables are for commands; the host's own environment holds none of the user's. */
-  | { readonly type: 'configure'; readonly launcher: string; readonly variables: Readonly<Record<string, string>> }
-  | { readonly type: 'run'; readonly id: string; readonly command: string; readonly cwd: string }
+  /** Comes first. */
+  | ({ readonly type: 'configure' } & HostSetup)
+  | { readonly type: 'run'; readonly id: string; readonly task: Task }
   | { readonly type: 'stop'; readonly id: string };
 
 const id = z.string();
 const text = z.string().max(MAX_OUTPUT_LENGTH);
 
+const answer = z.object({
+  /** A file tool gives 0 or 1. Null is a shell that runs on in the background. */
+  exitCode: z.int().nullable(),
+  output: text,
+  /** Processes remain, and `ended` follows when they are gone. */
+  background: z.boolean(),
+  file: z.object({ path: z.string().max(32_767), hash: z.string().max(64) }).optional(),
+  change: z.object({ diff: text, added: z.int(), removed: z.int() }).optional(),
+  isCut: z.boolean().optional(),
+});
+
 /** A command can take over its host, so replies are untrusted. */
 export const hostReply = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
   z.object({ type: z.literal('output'), id, text, replace: z.boolean() }),
-  /** The shell has exited. With `background`, processes remain, and `ended` follows when they are gone. */
-  z.object({ type: z.literal('exited'), id, exitCode: z.int(), output: text, background: z.boolean() }),
+  z.object({ type: z.literal('answer'), id, answer }),
   z.object({ type: z.literal('ended'), id }),
 ]);
 
+export type Answer = z.infer<typeof answer>;
 export type HostReply = z.infer<typeof hostReply>;
 
-/** JSON spends up to six characters on one. */
-export const MAX_REPLY_LENGTH: number = MAX_OUTPUT_LENGTH * 6 + 1000;
+/** An output and a diff, on each of whose characters JSON spends up to six. */
+export const MAX_REPLY_LENGTH: number = MAX_OUTPUT_LENGTH * 13;

@@ -2,29 +2,41 @@ import split from 'split2';
 import { Failure } from '../../app/failure.ts';
 import type { Launch } from '../sandbox/launch.ts';
 import { type PipedTree, startPiped } from '../sandbox/process-tree.ts';
+import { newId } from '../store/ids.ts';
 import type { Lease } from '../workspace/leases.ts';
 import { MAX_OUTPUT_LENGTH } from './bounded-output.ts';
-import { type HostReply, type HostRequest, hostReply, MAX_REPLY_LENGTH } from './protocol.ts';
+import {
+  type Answer,
+  type FileTask,
+  type HostReply,
+  type HostRequest,
+  hostReply,
+  MAX_REPLY_LENGTH,
+  type Task,
+} from './protocol.ts';
 
 export interface HostProgram {
   /** Electron, which runs as plain Node when asked to. */
   readonly runtime: string;
   readonly script: string;
   readonly launcher: string;
+  readonly ripgrep: string;
 }
 
-export type ShellEnd =
-  | { readonly outcome: 'exited'; readonly exitCode: number; readonly output: string; readonly background: boolean }
-  | { readonly outcome: 'interrupted'; readonly output: string }
-  | { readonly outcome: 'failed'; readonly output: string; readonly failure: Failure };
+export interface TaskEnd {
+  readonly outcome: 'exited' | 'interrupted' | 'failed';
+  /** Unless it exited, the output so far. */
+  readonly answer: Answer;
+  readonly failure?: Failure;
+}
 
-export interface ShellCall {
+export interface HostCall {
   readonly id: string;
-  readonly command: string;
-  readonly cwd: string;
+  readonly task: Task;
+  readonly label: string;
   onOutput(text: string, replace: boolean): void;
   /** Called once, before the host's lease is released. */
-  onEnd(end: ShellEnd): void;
+  onEnd(end: TaskEnd): void;
   /** Called once, after `onEnd`, when nothing is left of the command. */
   onGone(): void;
 }
@@ -38,7 +50,7 @@ const STOP_DEADLINE_MS = 3000;
 export class ToolHost implements Lease {
   readonly ended: Promise<void>;
   private readonly tree: PipedTree;
-  private readonly calls = new Map<string, { call: ShellCall; output: string; isBackground: boolean }>();
+  private readonly calls = new Map<string, { call: HostCall; output: string; isBackground: boolean }>();
   private state: 'starting' | 'ready' | 'retiring' | 'revoked' | 'broken' = 'starting';
   private hasStarted = false;
   private fault = '';
@@ -47,7 +59,7 @@ export class ToolHost implements Lease {
   constructor(
     readonly sessionId: string,
     readonly launch: Launch,
-    { runtime, script, launcher }: HostProgram,
+    { runtime, script, ...setup }: HostProgram,
   ) {
     const { LD_LIBRARY_PATH } = process.env;
     this.tree = startPiped(launch, [runtime, script], {
@@ -59,7 +71,7 @@ export class ToolHost implements Lease {
       .on('data', (reply: HostReply) => this.receive(reply))
       .on('error', () => this.abandon('malformed reply'));
     this.ended = this.tree.ended.then((code) => this.settle(code));
-    this.send({ type: 'configure', launcher, variables: launch.variables });
+    this.send({ type: 'configure', ...setup, variables: launch.variables });
   }
 
   /** Whether it may take new work. */
@@ -67,9 +79,15 @@ export class ToolHost implements Lease {
     return (this.state === 'starting' || this.state === 'ready') && this.launch.grant.isCurrent();
   }
 
-  run(call: ShellCall): void {
+  run(call: HostCall): void {
     this.calls.set(call.id, { call, output: '', isBackground: false });
-    this.send({ type: 'run', id: call.id, command: call.command, cwd: call.cwd });
+    this.send({ type: 'run', id: call.id, task: call.task });
+  }
+
+  /** For Banyan's own reads, which nobody watches or stops. */
+  read(task: FileTask): Promise<TaskEnd> {
+    const ignore = (): void => undefined;
+    return new Promise((onEnd) => this.run({ id: newId(), task, label: '', onOutput: ignore, onEnd, onGone: ignore }));
   }
 
   stop(id: string): void {
@@ -83,7 +101,7 @@ export class ToolHost implements Lease {
     const background = [...this.calls.values()].filter(({ isBackground }) => isBackground);
     this.state = 'retiring';
     this.afterCall();
-    return background.map(({ call }) => call.command);
+    return background.map(({ call }) => call.label);
   }
 
   keepAwake(): void {
@@ -91,7 +109,7 @@ export class ToolHost implements Lease {
   }
 
   liveWork(): string[] {
-    return [...this.calls.values()].map(({ call }) => call.command);
+    return [...this.calls.values()].flatMap(({ call }) => call.label || []);
   }
 
   revoke(): void {
@@ -119,9 +137,9 @@ export class ToolHost implements Lease {
       if (entry.output.length > MAX_OUTPUT_LENGTH) this.abandon('too much output');
       else entry.call.onOutput(reply.text, reply.replace);
     } else {
-      entry.isBackground = reply.type === 'exited' && reply.background;
+      entry.isBackground = reply.type === 'answer' && reply.answer.background;
       if (!entry.isBackground) this.calls.delete(reply.id);
-      if (reply.type === 'exited') entry.call.onEnd({ ...reply, outcome: 'exited' });
+      if (reply.type === 'answer') entry.call.onEnd({ outcome: 'exited', answer: reply.answer });
       if (!entry.isBackground) entry.call.onGone();
       this.afterCall();
     }
@@ -148,8 +166,9 @@ export class ToolHost implements Lease {
       detail,
     });
     for (const { call, output, isBackground } of this.calls.values()) {
+      const answer = { exitCode: null, output, background: false };
       if (!isBackground)
-        call.onEnd(wasRevoked ? { outcome: 'interrupted', output } : { outcome: 'failed', output, failure });
+        call.onEnd(wasRevoked ? { outcome: 'interrupted', answer } : { outcome: 'failed', answer, failure });
       call.onGone();
     }
     this.calls.clear();

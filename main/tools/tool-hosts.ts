@@ -22,8 +22,8 @@ export class ToolHosts {
   ) {}
 
   /** Passes the gate like any spawn. `work` must hand its call to the host synchronously. */
-  use<T>(sessionId: string, work: (host: ToolHost) => T): Promise<T> {
-    return this.spawner.admit(sessionId, (session, spawn) => {
+  async use<T>(sessionId: string, work: (host: ToolHost) => T | Promise<T>): Promise<T> {
+    return await this.spawner.admit(sessionId, (session, spawn) => {
       const current = this.bySession.get(sessionId);
       if (current?.isServing) {
         current.keepAwake();
@@ -37,6 +37,22 @@ export class ToolHosts {
         if (this.bySession.get(sessionId) === host) this.bySession.delete(sessionId);
       });
       return work(host);
+    });
+  }
+
+  /** For the one command that the user has let out of the sandbox. Its host, and all that it started, end with it. */
+  async unconfined<T>(sessionId: string, work: (host: ToolHost) => Promise<T>): Promise<T> {
+    return await this.spawner.admit(sessionId, (session, spawn) => {
+      const host = spawn(
+        'agent',
+        session.cwd,
+        (launch) => new ToolHost(sessionId, launch, this.program),
+        'full-access',
+      );
+      return work(host).finally(() => {
+        host.revoke();
+        return host.ended;
+      });
     });
   }
 

@@ -4,7 +4,7 @@ import type { Readable, Writable } from 'node:stream';
 export interface JobListener {
   output(text: string): void;
   exited(exitCode: number, background: boolean): void;
-  /** Only after an exit with `background`. */
+  /** Nothing is left of it. */
   ended(): void;
 }
 
@@ -25,7 +25,7 @@ export class Job {
   private readonly child: ChildProcessByStdio<Writable, Readable, null>;
   private readonly report: RegExp;
   private listener: JobListener | undefined;
-  private state: 'shell' | 'background' | 'ended' = 'shell';
+  private hasExited = false;
   private held = '';
 
   constructor(launcher: string, variables: Readonly<Record<string, string>>) {
@@ -42,7 +42,7 @@ export class Job {
   }
 
   get isWaiting(): boolean {
-    return this.state === 'shell' && !this.listener && this.held === '' && this.child.exitCode === null;
+    return !this.hasExited && !this.listener && this.held === '' && this.child.exitCode === null;
   }
 
   run(command: string, cwd: string, listener: JobListener): void {
@@ -54,9 +54,11 @@ export class Job {
     this.child.kill('SIGTERM');
   }
 
-  /** What background processes print after the shell's exit is read, so that they never block, and dropped. */
   private receive(chunk: string): void {
-    if (this.state !== 'shell') return;
+    if (this.hasExited) {
+      this.listener?.output(chunk);
+      return;
+    }
     const text = this.held + chunk;
     const report = this.report.exec(text);
     const lastMark = text.indexOf(MARK_START, text.length - MAX_REPORT_LENGTH);
@@ -64,15 +66,16 @@ export class Job {
     this.held = text.slice(end);
     if (end > 0) this.listener?.output(text.slice(0, end));
     if (!report) return;
-    this.state = report[2] === '1' ? 'background' : 'ended';
-    this.listener?.exited(Number(report[1]), this.state === 'background');
+    this.hasExited = true;
+    this.listener?.exited(Number(report[1]), report[2] === '1');
+    this.receive(text.slice(end + report[0].length));
   }
 
   private closed(code: number | null): void {
     // Its supervisor was killed, so nothing knows this job's processes any more. They end with the sandbox.
     if (code === null) throw new Error(`banyan-launch: ${this.child.signalCode}`);
-    if (this.state === 'shell') this.listener?.exited(code, false);
-    if (this.state === 'background') this.listener?.ended();
-    this.state = 'ended';
+    if (!this.hasExited) this.listener?.exited(code, false);
+    this.hasExited = true;
+    this.listener?.ended();
   }
 }

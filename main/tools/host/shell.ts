@@ -1,5 +1,6 @@
+import { createWriteStream } from 'node:fs';
 import { BoundedOutput } from '../bounded-output.ts';
-import type { HostReply } from '../protocol.ts';
+import type { HostReply, ShellTask } from '../protocol.ts';
 import type { Job } from './job.ts';
 
 /** A quick command's output goes out with its result, in one message. */
@@ -9,6 +10,22 @@ const CUT_INTERVAL_MS = 250;
 /** Starting a shell blocks this process and takes a core, so it waits until the last result has reached the window. */
 const REFILL_DELAY_MS = 4;
 const SPARE_SHELLS = 2;
+/** Long enough for a server to say that its port is taken. */
+const DETACH_MS = 1000;
+const MAX_LOG_LENGTH = 20_000_000;
+
+function logTo(path: string): { write(text: string): void; close(): void } {
+  // The log is a convenience: a full temp must not end the server that writes to it.
+  const file = createWriteStream(path).on('error', () => undefined);
+  let length = 0;
+  return {
+    write(text) {
+      if (length < MAX_LOG_LENGTH) file.write(text);
+      length += text.length;
+    },
+    close: () => void file.end(),
+  };
+}
 
 /** Runs commands, each in a fresh shell that was started before it was needed. */
 export class Shells {
@@ -23,36 +40,46 @@ export class Shells {
     this.refill();
   }
 
-  run(id: string, command: string, cwd: string): void {
+  run(id: string, { command, cwd, logFile }: ShellTask): void {
     this.spares = this.spares.filter((spare) => spare.isWaiting);
     const job = this.spares.shift() ?? this.startJob();
     this.jobs.set(id, job);
     clearTimeout(this.refillTimer);
 
     const output = new BoundedOutput();
+    const log = logFile === undefined ? undefined : logTo(logFile);
     let unsent = '';
-    let timer: NodeJS.Timeout | undefined;
+    let streamTimer: NodeJS.Timeout | undefined;
+    let answered: { background: boolean } | undefined;
+
     const stream = (): void => {
       this.reply({ type: 'output', id, text: output.isCut ? output.text() : unsent, replace: output.isCut });
       unsent = '';
-      timer = undefined;
+      streamTimer = undefined;
     };
+    const answer = (exitCode: number | null, background: boolean): void => {
+      if (answered) return;
+      answered = { background };
+      clearTimeout(streamTimer);
+      this.reply({ type: 'answer', id, answer: { exitCode, output: output.text(), background } });
+      clearTimeout(this.refillTimer);
+      this.refillTimer = setTimeout(() => this.refill(), REFILL_DELAY_MS);
+    };
+    if (log) setTimeout(answer, DETACH_MS, null, true);
+
     job.run(command, cwd, {
       output: (text) => {
+        log?.write(text);
+        if (answered) return;
         output.push(text);
         if (!output.isCut) unsent += text;
-        timer ??= setTimeout(stream, output.isCut ? CUT_INTERVAL_MS : STREAM_INTERVAL_MS);
+        streamTimer ??= setTimeout(stream, output.isCut ? CUT_INTERVAL_MS : STREAM_INTERVAL_MS);
       },
-      exited: (exitCode, background) => {
-        clearTimeout(timer);
-        if (!background) this.jobs.delete(id);
-        this.reply({ type: 'exited', id, exitCode, output: output.text(), background });
-        clearTimeout(this.refillTimer);
-        this.refillTimer = setTimeout(() => this.refill(), REFILL_DELAY_MS);
-      },
+      exited: answer,
       ended: () => {
+        log?.close();
         this.jobs.delete(id);
-        this.reply({ type: 'ended', id });
+        if (answered?.background) this.reply({ type: 'ended', id });
       },
     });
   }

@@ -1,0 +1,222 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { expect, test } from '../support/fixtures.ts';
+import { call } from '../support/model.ts';
+import { quoted, Work } from '../support/work.ts';
+
+test.use({ user: 'ordinary' });
+
+/** Makes the calls in one response, and returns what the model was told about each. */
+async function resultsOf(work, model, ...calls: [string, unknown][]) {
+  model.play({ calls: calls.map(([name, input]) => ({ name, input })) }, { text: 'Done.' });
+  expect(await work.send('go')).toMatchObject({ ok: true });
+  return model.results().slice(-calls.length);
+}
+
+for (const backend of ['bubblewrap', 'landlock']) {
+  test(`${backend}: file tools and the shell give the same verdict on every path`, async ({ launch, disk, model }) => {
+    const app = await launch({ env: model.env, forbidNamespaces: backend === 'landlock' });
+    await app.call('sandbox.acceptGaps');
+    const members = [disk.repository('a'), disk.folder('b'), { path: disk.folder('docs'), access: 'read' }];
+    for (const name of [
+      'a/file',
+      'a/fixed/file',
+      'b/引擎 file',
+      'docs/file',
+      'sibling/file',
+      'sibling/deep/file',
+      'home/.ssh/key',
+    ])
+      disk.write(name, 'old\n');
+    disk.write('a/locked', 'old\n', 0o444);
+    disk.sh(
+      'chmod 555 fixed; ln -s ../sibling/file out; ln -s ../sibling/deep deep; ln -s ../sibling/none dangling; ln -s ../b/new inward; ln -s ~/.ssh/key key',
+      'a',
+    );
+    const work = await Work.create(app, members);
+
+    // A path, then whether it can be read, and whether it can be written.
+    const table = [
+      ['file', true, true],
+      [disk.path('b/引擎 file'), true, true],
+      ['../b/fresh', false, true],
+      ['inward', false, true],
+      ['fixed/file', true, true],
+      ['fixed/fresh', false, false],
+      ['locked', true, false],
+      ['../docs/file', true, false],
+      ['../sibling/file', true, false],
+      ['../fresh', false, false],
+      ['out', true, false],
+      ['deep/../file', true, false],
+      ['dangling', false, false],
+      ['.git/config', true, backend === 'landlock'],
+      ['key', false, false],
+      [`${disk.data}/banyan.db`, false, false],
+    ];
+    const results = await resultsOf(
+      work,
+      model,
+      ...table.flatMap(([path]) => [
+        ['read_file', { path }],
+        ['shell', { command: `cat ${quoted(path)}` }],
+        ['write_file', { path, content: '# new\n' }],
+        ['shell', { command: `echo '# shell' > ${quoted(path)}` }],
+      ]),
+    );
+    const succeeded = results.map((text) => /^(1\t|Created|Replaced)|\[Exit code 0\]$/.test(text));
+    expect(table.map(([path], row) => [path, ...succeeded.slice(row * 4, row * 4 + 4)])).toEqual(
+      table.map(([path, read, write]) => [path, read, read, write, write]),
+    );
+    expect(disk.sh('cat sibling/file docs/file a/locked home/.ssh/key b/new; ls sibling')).toBe(
+      'old\nold\nold\nold\n# shell\ndeep\nfile\n',
+    );
+  });
+}
+
+test('writes keep mode, line ends and BOM, and a file that is not UTF-8 is refused whole', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const work = await Work.create(await launch({ env: model.env }), [disk.folder('a')]);
+  const gbk = Buffer.from([0xd6, 0xd0, 0xce, 0xc4, 0x20, 0x78, 0x0a]);
+  const utf16 = Buffer.from('x\n', 'utf16le');
+  disk.write('a/edited', '\ufeffone\r\ntwo\r\nlone\nthree', 0o751);
+  disk.write('a/replaced', '\ufeffold\r\n', 0o600);
+  disk.write('a/gbk', gbk);
+  disk.write('a/utf16', utf16);
+  const { ino } = statSync(disk.path('a/edited'));
+  const results = await resultsOf(
+    work,
+    model,
+    ['edit_file', { path: 'edited', old_text: 'one\ntwo', new_text: "$& 一\n$'" }],
+    ['write_file', { path: 'replaced', content: 'a\nb\n' }],
+    ['write_file', { path: 'new/folder/file', content: 'a\n' }],
+    ['edit_file', { path: 'gbk', old_text: 'x', new_text: 'y' }],
+    ['write_file', { path: 'gbk', content: 'y' }],
+    ['edit_file', { path: 'utf16', old_text: 'x', new_text: 'y' }],
+  );
+  expect(['edited', 'replaced', 'new/folder/file'].map((name) => disk.read(`a/${name}`))).toEqual([
+    "\ufeff$& 一\r\n$'\r\nlone\nthree",
+    '\ufeffa\r\nb\r\n',
+    'a\n',
+  ]);
+  expect(['edited', 'replaced'].map((name) => statSync(disk.path(`a/${name}`)).mode & 0o777)).toEqual([0o751, 0o600]);
+  expect(statSync(disk.path('a/edited')).ino).not.toBe(ino);
+  expect(results.slice(3)).toEqual(Array(3).fill(expect.stringContaining('not UTF-8')));
+  expect([readFileSync(disk.path('a/gbk')), readFileSync(disk.path('a/utf16'))]).toEqual([gbk, utf16]);
+  expect(readdirSync(disk.path('a'))).toEqual(['edited', 'gbk', 'new', 'replaced', 'utf16']);
+  expect((await work.log()).find(({ change }) => change).change).toMatchObject({
+    added: 2,
+    removed: 2,
+    diff: expect.stringContaining('-two\n+$& 一'),
+  });
+});
+
+test('an edit needs a unique match, in a file that has not changed since it was read', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const work = await Work.create(await launch({ env: model.env }), [disk.folder('a')]);
+  disk.write('a/file', 'aaa\nb\nb\n');
+  const edit = (old_text, more) => ['edit_file', { path: 'file', old_text, new_text: 'X', ...more }];
+  const first = await resultsOf(
+    work,
+    model,
+    ['read_file', { path: 'file', offset: 2, limit: 1 }],
+    edit('aa'),
+    edit('b'),
+    edit('c'),
+    edit('b', { replace_all: true }),
+  );
+  expect(first).toEqual(
+    [/^2\tb\n.*offset 3/, /not unique/, /not unique/, /not found/, /^Edited/].map((text) =>
+      expect.stringMatching(text),
+    ),
+  );
+
+  disk.write('a/file', 'aaa\nthe user’s\n');
+  const stale = await resultsOf(work, model, edit('aaa'), [
+    'write_file',
+    { path: disk.path('a/../a/file'), content: '' },
+  ]);
+  expect(stale).toEqual(Array(2).fill(expect.stringContaining('has changed since you read it')));
+  await resultsOf(work, model, ['read_file', { path: 'file', limit: null }], edit('aaa'));
+  expect(disk.read('a/file')).toBe('X\nthe user’s\n');
+});
+
+test('reading is bounded, and never waits on what is not a file', async ({ launch, disk, model }) => {
+  const work = await Work.create(await launch({ env: model.env }), [disk.folder('a')]);
+  disk.sh('mkfifo pipe; truncate -s 21M huge; seq 100000 > long', 'a');
+  const results = await resultsOf(work, model, ...['pipe', 'huge', '.', 'long'].map((path) => ['read_file', { path }]));
+  expect(results).toEqual(
+    [/not a regular file/, /larger than 20 MB/, /is a folder/, /2000\t2000\n\[100000 lines/].map((text) =>
+      expect.stringMatching(text),
+    ),
+  );
+});
+
+test('glob and grep cover all members once, respect ignore files, and share out their results', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  for (const name of [
+    'x/app/src/main.c',
+    'x/app/ignored.c',
+    'x/app/inner/.dot.c',
+    'y/app/源码/main.c',
+    'sibling/main.c',
+  ])
+    disk.write(name, '-needle\r\n');
+  disk.write('x/app/.gitignore', 'ignored.c\n');
+  disk.write('x/app/noise', 'needle\n'.repeat(2000));
+  const work = await Work.create(
+    await launch({ env: model.env }),
+    ['x/app', 'x/app/inner', 'y/app'].map((name) => disk.path(name)),
+  );
+  const [all, under, found, flooded, broken] = await resultsOf(
+    work,
+    model,
+    ['glob', { pattern: '**/*.c' }],
+    ['glob', { pattern: 'src/*.c' }],
+    ['grep', { pattern: '-NEEDLE$', ignore_case: true, glob: '*.c' }],
+    ['grep', { pattern: 'needle' }],
+    ['grep', { pattern: '(' }],
+  );
+  const files = ['x/app/inner/.dot.c', 'x/app/src/main.c', 'y/app/源码/main.c'].map((name) => disk.path(name));
+  expect([all, under, found]).toEqual([
+    files.join('\n'),
+    files[1],
+    files.map((path) => `${path}:1:-needle`).join('\n'),
+  ]);
+  expect(flooded).toMatch(/源码\/main.c:1:-needle\n\[There are more/);
+  expect(broken).toContain('regex parse error');
+});
+
+test('the shell takes a directory and a timeout, and runs servers in the background', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const app = await launch({ env: model.env });
+  const work = await Work.create(app, [disk.folder('a'), disk.folder('b')]);
+  const [where, slow, started] = await resultsOf(
+    work,
+    model,
+    ['shell', { command: 'pwd', directory: '../b' }],
+    ['shell', { command: 'echo begun; sleep 100', timeout: 0.3 }],
+    ['shell', { command: 'echo early; until [ -e go ]; do sleep 0.02; done; echo late; sleep 100', background: true }],
+  );
+  expect(where).toBe(`${disk.path('b')}\n[Exit code 0]`);
+  expect(slow).toMatch(/^begun[\s\S]*Timed out after 0.3 s/);
+  const [, logFile] = /^early\n.*goes to (\S+)\.\]$/.exec(started);
+  model.play(
+    call('shell', { command: `touch go; until grep -q late ${logFile}; do sleep 0.02; done; cat ${logFile}` }),
+    { text: 'Done.' },
+  );
+  await work.send('go on');
+  expect(model.results().at(-1)).toBe('early\nlate\n[Exit code 0]');
+  expect(await app.call('running.list')).toMatchObject([{ kind: 'background' }]);
+});

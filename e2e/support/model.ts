@@ -1,0 +1,102 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
+import { anthropicMessages, chatCompletions, openAiResponses, type Reply } from './wire-formats.ts';
+
+export interface Step extends Reply {
+  /** Answers with this HTTP status and error instead. */
+  error?: { status: number; message: string };
+  /** Between the events of the stream. */
+  pauseMs?: number;
+  /** The stream stays open, with all but its ending sent, until this settles. */
+  hold?: Promise<unknown>;
+  /** In place of its ending, the socket is reset, or the stream is closed cleanly. */
+  drop?: 'reset' | 'close';
+}
+
+export const KEY = 'sk-scripted-secret';
+const FORMATS = { completions: chatCompletions, messages: anthropicMessages, responses: openAiResponses };
+
+/** A step that makes one tool call. */
+export const call = (name: string, input: unknown): Step => ({ calls: [{ name, input }] });
+
+/** A model on loopback that plays a script, in the wire format of whichever endpoint is called. */
+export class ScriptedModel {
+  /** The bodies of the requests so far. */
+  readonly requests = [];
+  models = ['scripted', 'scripted-large'];
+  private readonly steps = [];
+  private readonly server = createServer((request, response) => void this.answer(request, response));
+
+  static async start() {
+    const model = new ScriptedModel();
+    await once(model.server.listen(0, '127.0.0.1'), 'listening');
+    return model;
+  }
+
+  get url() {
+    return `http://127.0.0.1:${this.server.address().port}/v1`;
+  }
+
+  /** For `launch({ env })`. */
+  get env() {
+    return { BANYAN_BASE_URL: this.url, BANYAN_MODEL: 'scripted', BANYAN_API_KEY: KEY };
+  }
+
+  /** Each request takes the next step. A function makes its step from the request's body. */
+  play(...steps: (Step | ((body) => Step | Promise<Step>))[]) {
+    this.steps.push(...steps);
+  }
+
+  /** The messages of a request, by default the last one. */
+  messages(index = -1) {
+    const body = this.requests.at(index);
+    return body.messages ?? body.input;
+  }
+
+  /** The texts of the tool results in the last request, which is in the chat completions format. */
+  results(): string[] {
+    return this.messages()
+      .filter(({ role }) => role === 'tool')
+      .map(({ content }) => content);
+  }
+
+  close() {
+    this.server.close().closeAllConnections();
+  }
+
+  private async answer(request, response) {
+    const fail = ({ status, message }) =>
+      response
+        .writeHead(status, { 'content-type': 'application/json', 'retry-after-ms': '1' })
+        .end(JSON.stringify({ type: 'error', error: { type: 'error', message } }));
+    const key = request.headers['x-api-key'] ?? request.headers.authorization?.replace('Bearer ', '');
+    if (key !== KEY) return fail({ status: 401, message: `Incorrect API key provided: ${key}` });
+    if (request.url.startsWith('/v1/models'))
+      return response.end(JSON.stringify({ data: this.models.map((id) => ({ id })) }));
+    const format = request.url.startsWith('/v1/') && FORMATS[request.url.split('/').at(-1)];
+    if (!format) return fail({ status: 404, message: 'Not found' });
+
+    const body = await json(request);
+    this.requests.push(body);
+    const next = this.steps.shift() ?? { error: { status: 400, message: 'The script has no more steps' } };
+    const step = typeof next === 'function' ? await next(body) : next;
+    if (step.error) return fail(step.error);
+
+    const send = (event) => {
+      const text = `${event.type ? `event: ${event.type}\n` : ''}data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`;
+      return new Promise((sent) => response.write(text, sent));
+    };
+    const events = format(step);
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    for (const event of events.body) {
+      await send(event);
+      if (step.pauseMs) await setTimeout(step.pauseMs);
+    }
+    await step.hold;
+    if (step.drop === 'reset') return request.socket.resetAndDestroy();
+    if (!step.drop) for (const event of events.ending) await send(event);
+    response.end();
+  }
+}

@@ -1,0 +1,167 @@
+import type { Activity, TurnFault } from '../../app/agent.ts';
+import type { Publish, Request } from '../../app/bridge.ts';
+import { Failure } from '../../app/failure.ts';
+import type { LoggedEvent, SessionEvent } from '../../app/session.ts';
+import type { SandboxPolicy } from '../sandbox/policy.ts';
+import type { RunningList } from '../session/running.ts';
+import { newId } from '../store/ids.ts';
+import type { SessionStore } from '../store/session-store.ts';
+import type { ToolHosts } from '../tools/tool-hosts.ts';
+import { type Context, contextUpdate, type Excerpt } from './context.ts';
+import { needsSettings } from './model-faults.ts';
+import type { Model, Providers } from './providers.ts';
+import { Turn, type TurnParts } from './turn.ts';
+
+interface Parts extends TurnParts {
+  readonly sessionStore: SessionStore;
+  readonly sandboxPolicy: SandboxPolicy;
+  readonly providers: Providers;
+  readonly toolHosts: ToolHosts;
+  readonly running: RunningList;
+  readonly publish: Publish;
+  readonly notify: (sessionId: string, about: 'done' | 'failed' | 'waiting') => void;
+}
+
+type Input = Omit<Request<'sessions.send'>, 'id'>;
+type Ending = 'stopped' | 'interrupted';
+type Outcome = { readonly outcome: 'done' | Ending };
+
+interface ActiveTurn {
+  readonly stopper: AbortController;
+  readonly ended: Promise<void>;
+  activity: Activity;
+}
+
+/** Shared by a message's attachments. */
+const ATTACHMENT_LENGTH = { each: 40_000, all: 120_000 };
+
+/** Begins and ends turns: one at a time in a session, and any number side by side. */
+export class Agent {
+  private readonly active = new Map<string, ActiveTurn>();
+
+  constructor(private readonly parts: Parts) {}
+
+  activity(): Record<string, Activity> {
+    return Object.fromEntries([...this.active].map(([sessionId, { activity }]) => [sessionId, activity]));
+  }
+
+  setWaiting(sessionId: string, isWaiting: boolean): void {
+    const turn = this.active.get(sessionId);
+    if (turn) turn.activity = isWaiting ? 'waiting' : 'running';
+    this.parts.publish('activity.changed', this.activity());
+    if (isWaiting) this.parts.notify(sessionId, 'waiting');
+  }
+
+  /** Without `input`, a retry. */
+  async send(sessionId: string, input?: Input): Promise<Outcome> {
+    while (this.active.has(sessionId)) await this.active.get(sessionId)?.ended;
+    const stopper = new AbortController();
+    const ended = Promise.withResolvers<void>();
+    this.active.set(sessionId, { stopper, ended: ended.promise, activity: 'running' });
+    this.parts.publish('activity.changed', this.activity());
+    try {
+      return await this.converse(sessionId, input, stopper.signal);
+    } finally {
+      this.active.delete(sessionId);
+      this.parts.publish('activity.changed', this.activity());
+      ended.resolve();
+    }
+  }
+
+  /** Settles once those turns have ended and logged it. */
+  async stop(which: (sessionId: string) => boolean, ending: Ending): Promise<void> {
+    const turns = [...this.active].filter(([sessionId]) => which(sessionId)).map(([, turn]) => turn);
+    for (const { stopper } of turns) stopper.abort(ending);
+    await Promise.all(turns.map(({ ended }) => ended));
+  }
+
+  private async converse(sessionId: string, input: Input | undefined, signal: AbortSignal): Promise<Outcome> {
+    const { sessionStore, providers, log, running, notify } = this.parts;
+    const model = (): Model => providers.modelFor(sessionStore.require(sessionId).model);
+    const events = log.follow(sessionId);
+    const turnId = newId();
+    // Until the message is logged, any failure leaves it in the composer.
+    model();
+    log.closeOpenCalls((owner, { type }) => owner === sessionId && type !== 'command');
+    const last = events().findLast((event) => event.type === 'turn-end');
+    if (!input && (!last || last.outcome === 'done')) throw new Failure('invalid', 'failure.nothingToRetry');
+    log.append(sessionId, ...(await this.opening(sessionId, events(), input)), { type: 'turn', callId: turnId });
+
+    const refreshContext = async (): Promise<void> => {
+      const update = await this.contextUpdate(sessionId, events());
+      if (update) log.append(sessionId, update);
+    };
+    const turn = new Turn({ sessionId, turnId, signal, events, model, refreshContext }, this.parts);
+    try {
+      await turn.run();
+    } catch (error) {
+      if (!signal.aborted) {
+        const failure =
+          error instanceof Failure ? error : new Failure('internal', 'failure.internal', { detail: String(error) });
+        log.append(sessionId, { type: 'turn-end', callId: turnId, outcome: 'failed', fault: this.faultOf(failure) });
+        notify(sessionId, 'failed');
+        throw new Failure('model', failure.key, failure.values);
+      }
+    }
+    if (signal.aborted) await Promise.all(turn.callIds.map((id) => running.stop(id)));
+    const outcome = signal.aborted ? (signal.reason as Ending) : 'done';
+    log.append(sessionId, { type: 'turn-end', callId: turnId, outcome });
+    if (outcome === 'done') notify(sessionId, 'done');
+    return { outcome };
+  }
+
+  private faultOf(failure: Failure): TurnFault {
+    return {
+      message: this.parts.t(failure.key, failure.values),
+      remedy: needsSettings(failure) ? 'settings' : 'retry',
+    };
+  }
+
+  /** The context, if it has changed, and then the message. */
+  private async opening(
+    sessionId: string,
+    events: readonly LoggedEvent[],
+    input: Input | undefined,
+  ): Promise<SessionEvent[]> {
+    const launch = await this.parts.toolHosts.use(sessionId, (host) => host.launch);
+    const { cwd, members } = launch.grant.policy;
+    if (launch.isCwdMissing && members.some(({ path }) => path === cwd)) {
+      throw new Failure('invalid', 'failure.cwdMissing', { path: cwd });
+    }
+    const context = await this.contextUpdate(sessionId, events);
+    if (!input) return context ? [context] : [];
+
+    const length = Math.min(ATTACHMENT_LENGTH.each, Math.floor(ATTACHMENT_LENGTH.all / input.files.length));
+    const attach = async (path: string): Promise<{ path: string; content: string }> => {
+      const { output, isCut } = await this.excerptIn(sessionId)(path, length);
+      return { path, content: isCut ? `${output}\n[Cut here. Read the file for the rest.]` : output };
+    };
+    const attachments = await Promise.all(input.files.map(attach));
+    return [...(context ? [context] : []), { type: 'user', text: input.text, attachments }];
+  }
+
+  private async contextUpdate(sessionId: string, events: readonly LoggedEvent[]): Promise<Context | undefined> {
+    const { toolHosts, sandboxPolicy, sessionStore } = this.parts;
+    // A host outlives a change of order or alias, so those are taken from the record.
+    const grant = await toolHosts.use(sessionId, ({ launch }) => ({
+      ...launch.grant,
+      policy: sandboxPolicy.forSession(sessionStore.require(sessionId)),
+    }));
+    return contextUpdate(
+      grant,
+      this.excerptIn(sessionId),
+      events.findLast((event) => event.type === 'context'),
+    );
+  }
+
+  private excerptIn(sessionId: string): Excerpt {
+    const excerpt: Excerpt = async (path, length) => {
+      const { outcome, answer, failure } = await this.parts.toolHosts.use(sessionId, (host) =>
+        host.read({ tool: 'excerpt', path, length }),
+      );
+      if (failure) throw failure;
+      return outcome === 'interrupted' ? excerpt(path, length) : answer;
+    };
+    return excerpt;
+  }
+}

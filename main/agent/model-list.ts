@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { modelFailure } from './model-faults.ts';
+import type { Connection } from './providers.ts';
+
+const TIMEOUT_MS = 15_000;
+const listing = z.object({ data: z.array(z.object({ id: z.string() })).nullable() });
+/** OpenAI and Ollama list these among the models that can hold a conversation. */
+const NOT_FOR_CHAT = /embed|whisper|tts|dall-e|moderation|transcribe|realtime|gpt-image|sora/;
+
+/** Every provider lists its models at the same place, and the same key opens it. */
+export async function listModels(connection: Connection, fetch: typeof globalThis.fetch): Promise<string[]> {
+  const { kind, baseUrl, apiKey } = connection;
+  const bearer: Record<string, string> = apiKey ? { authorization: `Bearer ${apiKey}` } : {};
+  const headers = kind === 'anthropic' ? { 'x-api-key': apiKey, 'anthropic-version': '2023-06-01' } : bearer;
+  try {
+    const url = `${baseUrl}/models${kind === 'anthropic' ? '?limit=1000' : ''}`;
+    const response = await fetch(url, { headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const body = await response.json().catch(() => undefined);
+    const { data: listed } = listing.safeParse(body);
+    if (response.ok && listed) return (listed.data ?? []).map(({ id }) => id).filter((id) => !NOT_FOR_CHAT.test(id));
+    // A web page at the address is as good as nothing there.
+    throw Object.assign(new Error(String(body?.error?.message ?? url)), {
+      statusCode: response.ok ? 404 : response.status,
+    });
+  } catch (error) {
+    throw modelFailure(error, connection);
+  }
+}

@@ -1,0 +1,137 @@
+import { homedir } from 'node:os';
+import { isAbsolute, join, sep } from 'node:path';
+import type { ToolResult } from '../../app/agent.ts';
+import type { Refusal } from '../../app/sandbox.ts';
+import type { Launch } from '../sandbox/launch.ts';
+import type { RunningList } from '../session/running.ts';
+import { DEFAULT_TIMEOUT_SECONDS, type ToolUse } from '../tools/definitions.ts';
+import type { Task } from '../tools/protocol.ts';
+import type { TaskResult, Tasks } from '../tools/tasks.ts';
+import type { ToolHost } from '../tools/tool-host.ts';
+import type { ToolHosts } from '../tools/tool-hosts.ts';
+import { realPathOf } from '../workspace/git-layout.ts';
+import { isPresent, membersOf } from './context.ts';
+
+export interface CallScope {
+  readonly sessionId: string;
+  readonly callId: string;
+  readonly signal: AbortSignal;
+}
+
+export type HostToolUse = Exclude<ToolUse, { name: 'request_access' }>;
+
+export const NOT_RUN: ToolResult = { outcome: 'stopped', output: '', remark: 'Not run: the turn was stopped.' };
+
+const REFUSED: Record<Refusal['reason'], string> = {
+  outside: 'it is outside the workspace. If the task needs it, call request_access',
+  'read-only-member': 'its member is read-only. If the task needs it, call request_access',
+  'read-only-mode': 'this session is read-only',
+  protected: 'it is protected',
+  withheld: 'its member is withheld',
+};
+
+/** Not normalised: after a link, `..` means what the kernel says, as it does in the shell. */
+export function absolutePath(cwd: string, path: string): string {
+  const expanded = path.replace(/^~(?=$|[\\/])/, homedir);
+  return isAbsolute(expanded) ? expanded : cwd + sep + expanded;
+}
+
+function taskFor(
+  { name, input }: HostToolUse,
+  launch: Launch,
+  callId: string,
+  seenHash: (path: string) => string | undefined,
+): Task {
+  const absolute = (path: string): string => absolutePath(launch.cwd, path);
+  if (name === 'shell') {
+    const logFile = input.background ? join(launch.temp, `background-${callId}.log`) : undefined;
+    return {
+      tool: name,
+      command: input.command,
+      cwd: input.directory ? absolute(input.directory) : launch.cwd,
+      logFile,
+    };
+  }
+  if (name === 'glob' || name === 'grep') {
+    const roots = input.path
+      ? [absolute(input.path)]
+      : membersOf(launch.grant)
+          .filter(isPresent)
+          .map(({ path }) => path);
+    return { ...input, tool: name, roots };
+  }
+  const path = absolute(input.path);
+  return { ...input, tool: name, path, seen: seenHash(realPathOf(path) ?? path) } as Task;
+}
+
+function resultOf(
+  { outcome, answer, durationMs, refusals }: TaskResult,
+  task: Task,
+  timedOutAfter: number | undefined,
+): ToolResult {
+  const { exitCode, output, background, file, change } = answer;
+  const isShell = task.tool === 'shell';
+  const remarks = [
+    outcome === 'stopped' &&
+      (timedOutAfter ? `Timed out after ${timedOutAfter} s, and was stopped.` : 'Stopped by the user.'),
+    outcome === 'interrupted' &&
+      'Interrupted: the workspace or its mode changed, so this call was stopped. It may have run in part.',
+    background &&
+      `It is still running in the background${isShell && task.logFile ? `, and its output goes to ${task.logFile}` : ''}.`,
+    ...refusals.map(({ path, reason }) => `The sandbox refused a write to ${path}: ${REFUSED[reason]}.`),
+  ];
+  const ended = exitCode ? 'failed' : 'done';
+  return {
+    outcome: outcome === 'exited' ? ended : outcome === 'stopped' && timedOutAfter ? 'timed-out' : outcome,
+    output,
+    remark: remarks.filter(Boolean).join(' ') || undefined,
+    refusals,
+    file,
+    change,
+    ...(isShell && { exitCode: exitCode ?? undefined, durationMs, background }),
+  };
+}
+
+/** Runs the model's calls in the session's tool host. */
+export class Toolbox {
+  constructor(
+    private readonly hosts: ToolHosts,
+    private readonly tasks: Tasks,
+    private readonly running: RunningList,
+  ) {}
+
+  run(scope: CallScope, use: HostToolUse, seenHash: (path: string) => string | undefined): Promise<ToolResult> {
+    const timeout = use.name === 'shell' ? use.input.timeout : undefined;
+    return this.hosts.use(scope.sessionId, (host) =>
+      this.runIn(host, scope, taskFor(use, host.launch, scope.callId, seenHash), timeout),
+    );
+  }
+
+  runUnconfined(scope: CallScope, command: string, cwd: string): Promise<ToolResult> {
+    return this.hosts.unconfined(scope.sessionId, async (host) => {
+      const result = await this.runIn(host, scope, { tool: 'shell', command, cwd });
+      return result.background ? { ...result, background: false, remark: 'What it left running was stopped.' } : result;
+    });
+  }
+
+  private async runIn(
+    host: ToolHost,
+    { callId, signal }: CallScope,
+    task: Task,
+    seconds = DEFAULT_TIMEOUT_SECONDS,
+  ): Promise<ToolResult> {
+    if (signal.aborted) return NOT_RUN;
+    const stop = (): void => void this.running.stop(callId);
+    let timedOutAfter: number | undefined;
+    const timer = setTimeout(() => {
+      timedOutAfter = seconds;
+      stop();
+    }, seconds * 1000);
+    signal.addEventListener('abort', stop);
+    const result = await this.tasks.run(host, callId, task);
+    clearTimeout(timer);
+    signal.removeEventListener('abort', stop);
+    if (result.failure) throw result.failure;
+    return resultOf(result, task, timedOutAfter);
+  }
+}

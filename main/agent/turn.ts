@@ -1,0 +1,146 @@
+import type { ToolResult } from '../../app/agent.ts';
+import { Failure } from '../../app/failure.ts';
+import type { Translate } from '../../app/messages/index.ts';
+import type { LoggedEvent, SessionEvent } from '../../app/session.ts';
+import type { SessionLog } from '../session/log.ts';
+import { newId } from '../store/ids.ts';
+import { parseToolUse } from '../tools/definitions.ts';
+import type { AccessRequests } from './access.ts';
+import { latestRequest, recordToSummarise, shouldCompact } from './compaction.ts';
+import { messagesFrom } from './history.ts';
+import { COMPACTION_INSTRUCTIONS, INSTRUCTIONS } from './instructions.ts';
+import type { ModelRequest, ModelResponse } from './model-client.ts';
+import type { Model } from './providers.ts';
+import { NOT_RUN, type Toolbox } from './toolbox.ts';
+
+export interface TurnParts {
+  readonly log: SessionLog;
+  readonly toolbox: Toolbox;
+  readonly accessRequests: AccessRequests;
+  readonly ask: (request: Omit<ModelRequest, 'fetch'>) => Promise<ModelResponse>;
+  readonly t: Translate;
+}
+
+export interface TurnScope {
+  readonly sessionId: string;
+  readonly turnId: string;
+  readonly signal: AbortSignal;
+  /** The log from its last compaction on. */
+  readonly events: () => readonly LoggedEvent[];
+  /** Both are asked before each step, since either can change during a turn. */
+  readonly model: () => Model;
+  readonly refreshContext: () => Promise<void>;
+}
+
+type Call = Extract<SessionEvent, { type: 'tool-call' }>;
+
+/** A model that goes round in circles costs money. */
+const MAX_STEPS = 300;
+
+/** Asks the model and runs its calls until it has none. All that it knows and does is in the log. */
+export class Turn {
+  /** The calls of this turn, whose processes end if it is stopped. */
+  readonly callIds: string[] = [];
+
+  constructor(
+    private readonly scope: TurnScope,
+    private readonly parts: TurnParts,
+  ) {}
+
+  /** Returns when the model is done or the signal has fired. Throws a failure of the model, the sandbox or the store. */
+  async run(): Promise<void> {
+    const { signal, refreshContext } = this.scope;
+    for (let step = 0; step < MAX_STEPS; step++) {
+      const calls = await this.respond();
+      await this.perform(calls);
+      if (calls.length === 0 || signal.aborted) return;
+      await refreshContext();
+    }
+    throw new Failure('model', 'model.tooManySteps', { limit: MAX_STEPS });
+  }
+
+  private async respond(mayCompactAgain = true): Promise<Call[]> {
+    const { sessionId, turnId, signal, events } = this.scope;
+    const { log, ask } = this.parts;
+    const model = this.scope.model();
+    if (mayCompactAgain && shouldCompact(events(), model.contextWindow)) await this.compact(model, model.contextWindow);
+    if (signal.aborted) return [];
+
+    const onDelta = (type: string, text: string): void => log.showOutput(sessionId, `${turnId}:${type}`, text, false);
+    const response = await ask({
+      model,
+      instructions: INSTRUCTIONS,
+      messages: messagesFrom(events()),
+      hasTools: true,
+      signal,
+      onDelta,
+    });
+    const { parts, usage, failure } = response;
+    const calls = response.calls.map((call): Call => ({ type: 'tool-call', callId: newId(), ...call }));
+    for (const type of ['text', 'reasoning']) log.dropOutput(sessionId, `${turnId}:${type}`);
+    if (usage || parts.length > 0)
+      log.append(sessionId, { type: 'assistant', model: model.model, parts, usage }, ...calls);
+
+    if (failure?.key === 'model.overflow' && mayCompactAgain) {
+      // The real window is smaller than the setting says.
+      await this.compact(model, model.contextWindow / 2);
+      return this.respond(false);
+    }
+    if (failure) throw failure;
+    return calls;
+  }
+
+  private async compact(model: Model, room: number): Promise<void> {
+    const { sessionId, signal, events, refreshContext } = this.scope;
+    const content = recordToSummarise(events(), room / 2);
+    const { parts, usage, failure } = await this.parts.ask({
+      model,
+      instructions: COMPACTION_INSTRUCTIONS,
+      messages: [{ role: 'user', content: `<record>\n${content}\n</record>\nWrite the summary now.` }],
+      hasTools: false,
+      signal,
+      onDelta: () => undefined,
+    });
+    if (failure?.key === 'model.overflow' && room > 4000) return this.compact(model, room / 4);
+    if (failure) throw failure;
+    if (!usage) return;
+    // If the model gives no summary, the start and end of the record are better than nothing.
+    const summary =
+      parts.flatMap(({ type, text }) => (type === 'text' ? [text] : [])).join('') ||
+      recordToSummarise(events(), room / 8);
+    this.parts.log.append(sessionId, { type: 'compaction', summary, request: latestRequest(events(), room / 2) });
+    await refreshContext();
+  }
+
+  /** In order, since later calls often rely on earlier ones. Each gets exactly one result. */
+  private async perform(calls: readonly Call[]): Promise<void> {
+    let skipped: ToolResult | undefined;
+    for (const call of calls) {
+      this.callIds.push(call.callId);
+      const result = this.scope.signal.aborted ? NOT_RUN : (skipped ?? (await this.resultOf(call)));
+      this.parts.log.append(this.scope.sessionId, { type: 'tool-result', callId: call.callId, ...result });
+      if (result.outcome === 'interrupted')
+        skipped = { outcome: 'interrupted', output: '', remark: 'Not run: the workspace changed.' };
+    }
+  }
+
+  private async resultOf({ callId, name, input }: Call): Promise<ToolResult> {
+    const { sessionId, signal, events } = this.scope;
+    const { toolbox, accessRequests, t } = this.parts;
+    const use = parseToolUse(name, input);
+    if (typeof use === 'string') return { outcome: 'failed', output: use };
+    const seenHash = (path: string): string | undefined =>
+      events()
+        .flatMap((event) => (event.type === 'tool-result' && event.file?.path === path ? [event.file.hash] : []))
+        .at(-1);
+    try {
+      const scope = { sessionId, callId, signal };
+      return await (use.name === 'request_access'
+        ? accessRequests.run(scope, use.input)
+        : toolbox.run(scope, use, seenHash));
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      return { outcome: 'failed', output: t(error.key, error.values) };
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import {
+  accessSync,
+  constants,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, isAbsolute, join, sep } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+
+/** An expected failure of a tool. Its message is written for the model. */
+export class ToolError extends Error {}
+
+const MAX_FILE_BYTES = 20 * 2 ** 20;
+const BOM = '\ufeff';
+
+export interface TextFile {
+  /** Its real path. */
+  readonly path: string;
+  /** Without the byte order mark. */
+  readonly text: string;
+  readonly bom: string;
+  readonly hash: string;
+}
+
+const hashOf = (bytes: Uint8Array | string): string => createHash('sha256').update(bytes).digest('hex');
+
+export function readText(path: string): TextFile {
+  const stats = statSync(path);
+  if (stats.isDirectory()) throw new ToolError(`${path} is a folder. List it with glob or the shell.`);
+  if (!stats.isFile()) throw new ToolError(`${path} is not a regular file.`);
+  if (stats.size > MAX_FILE_BYTES) throw new ToolError(`${path} is larger than 20 MB. Use grep or the shell.`);
+  const bytes = readFileSync(path);
+  let whole: string;
+  try {
+    whole = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new ToolError(
+      `${path} is not UTF-8 text, so it was left as it is. Use the shell, with iconv for another encoding.`,
+    );
+  }
+  if (whole.includes('\0'))
+    throw new ToolError(`${path} is binary or UTF-16, not UTF-8 text, so it was left as it is.`);
+  const bom = whole.startsWith(BOM) ? BOM : '';
+  return { path: realpathSync.native(path), text: whole.slice(bom.length), bom, hash: hashOf(bytes) };
+}
+
+export function assertUnchanged(file: TextFile, seen: string | undefined): void {
+  if (seen !== undefined && seen !== file.hash) {
+    throw new ToolError(`${file.path} has changed since you read it, so it was left as it is. Read it again.`);
+  }
+}
+
+/** `text` with the line ends that most lines of `model` have. A model without any leaves it as it is. */
+export function withLineEndsOf(model: string, text: string): string {
+  const ends = model.match(/\r?\n/g) ?? [];
+  const crlf = ends.filter((end) => end === '\r\n').length;
+  return ends.length === 0 ? text : text.replace(/\r?\n/g, crlf * 2 > ends.length ? '\r\n' : '\n');
+}
+
+/** Where a new file would land. As for the shell's `>`, that is the target of a link that leads nowhere yet. */
+function destinationOf(path: string): string {
+  if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    const target = readlinkSync(path);
+    return destinationOf(isAbsolute(target) ? target : dirname(path) + sep + target);
+  }
+  if (!statSync(dirname(path), { throwIfNoEntry: false })) mkdirSync(destinationOf(dirname(path)));
+  return join(realpathSync.native(dirname(path)), basename(path));
+}
+
+/** Replaces `old`, or creates `path`, in one step: a reader sees all of the old text or all of the new. */
+export function writeText(path: string, old: TextFile | undefined, text: string): { path: string; hash: string } {
+  const destination = old?.path ?? destinationOf(path);
+  const content = old?.bom && !text.startsWith(BOM) ? BOM + text : text;
+  // A rename needs the folder's permission, and the shell needs the file's. The verdict must be the shell's.
+  if (old) accessSync(destination, constants.W_OK);
+  try {
+    accessSync(dirname(destination), constants.W_OK);
+  } catch {
+    writeFileSync(destination, content);
+    return { path: destination, hash: hashOf(content) };
+  }
+  writeFileAtomic.sync(destination, content);
+  return { path: destination, hash: hashOf(content) };
+}

@@ -1,0 +1,73 @@
+import { statSync } from 'node:fs';
+import { structuredPatch } from 'diff';
+import type { FileChange } from '../../../app/agent.ts';
+import type { ToolInput } from '../definitions.ts';
+import type { FileAnswer } from './read.ts';
+import { assertUnchanged, readText, ToolError, withLineEndsOf, writeText } from './text-file.ts';
+
+const MAX_DIFF_LENGTH = 60_000;
+const DIFF_TIMEOUT_MS = 300;
+
+function changeBetween(before: string, after: string): FileChange {
+  const patch = structuredPatch('', '', before, after, '', '', {
+    context: 3,
+    stripTrailingCr: true,
+    timeout: DIFF_TIMEOUT_MS,
+  });
+  const lineCount = (text: string): number => text.match(/\n|.$/g)?.length ?? 0;
+  if (!patch) return { diff: '', added: lineCount(after), removed: lineCount(before) };
+  const lines = patch.hunks.flatMap((hunk) => [
+    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
+    ...hunk.lines,
+  ]);
+  const starting = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
+  const diff = lines.join('\n');
+  return { diff: diff.length > MAX_DIFF_LENGTH ? '' : diff, added: starting('+'), removed: starting('-') };
+}
+
+export function writeFile({ path, content, seen }: ToolInput<'write_file'> & { seen?: string }): FileAnswer {
+  const old = statSync(path, { throwIfNoEntry: false }) && readText(path);
+  if (old) assertUnchanged(old, seen);
+  const text = withLineEndsOf(old?.text ?? '', content);
+  const file = writeText(path, old, text);
+  return { output: `${old ? 'Replaced' : 'Created'} ${file.path}`, file, change: changeBetween(old?.text ?? '', text) };
+}
+
+/** The model sees no carriage returns, so its text is matched without them. Untouched lines keep theirs. */
+export function replaced(text: string, oldText: string, newText: string, isEvery: boolean): string {
+  const plain = text.replaceAll('\r\n', '\n');
+  const wanted = oldText.replaceAll('\r\n', '\n');
+  const first = plain.indexOf(wanted);
+  if (first < 0) throw new ToolError('old_text was not found. Read the file, and copy the text exactly.');
+  if (!isEvery && plain.includes(wanted, first + 1)) {
+    throw new ToolError('old_text is not unique: it matches more than once. Include more lines, or set replace_all.');
+  }
+  const replacement = withLineEndsOf(text, newText);
+  let result = '';
+  let at = 0;
+  /** Moves past what is `length` long in `plain`, and returns it as it is in `text`. */
+  const take = (length: number): string => {
+    const start = at;
+    for (let left = length; left > 0; left--) at += text.startsWith('\r\n', at) ? 2 : 1;
+    return text.slice(start, at);
+  };
+  for (const between of plain.split(wanted).slice(0, -1)) {
+    result += take(between.length) + replacement;
+    take(wanted.length);
+  }
+  return result + text.slice(at);
+}
+
+export function editFile({
+  path,
+  old_text,
+  new_text,
+  replace_all,
+  seen,
+}: ToolInput<'edit_file'> & { seen?: string }): FileAnswer {
+  const old = readText(path);
+  assertUnchanged(old, seen);
+  const text = replaced(old.text, old_text, new_text, replace_all ?? false);
+  const file = writeText(path, old, text);
+  return { output: `Edited ${file.path}`, file, change: changeBetween(old.text, text) };
+}

@@ -1,0 +1,96 @@
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import type { Refusal } from '../../app/sandbox.ts';
+import type { CommandResult } from '../../app/session.ts';
+import { findRefusals } from '../sandbox/refusals.ts';
+import type { SessionLog } from '../session/log.ts';
+import type { RunningList, Stoppable } from '../session/running.ts';
+import type { Task } from './protocol.ts';
+import type { TaskEnd, ToolHost } from './tool-host.ts';
+import { removeForbidden } from './tool-hosts.ts';
+
+export interface TaskResult extends Omit<TaskEnd, 'outcome'> {
+  readonly outcome: CommandResult['outcome'];
+  readonly durationMs: number;
+  readonly refusals: readonly Refusal[];
+}
+
+const LABEL_LENGTH = 300;
+
+/** Where a task may have been when it named a relative path: each plain `cd` in its command, latest first. */
+function directoriesOf(task: Task): string[] {
+  if (task.tool !== 'shell') return ['/'];
+  const targets = task.command.matchAll(
+    /(?:^|[\s;&|(])(?:cd|pushd|git -C|make -C)\s+(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))/g,
+  );
+  const visited = [...targets].map((target) =>
+    resolve(
+      task.cwd,
+      target
+        .slice(1)
+        .join('')
+        .replace(/^~(?=\/|$)/, homedir),
+    ),
+  );
+  return [...visited.reverse(), task.cwd];
+}
+
+/** Runs a task in a tool host: streams its output, lists it under Running while it lives, and explains what was refused. */
+export class Tasks {
+  constructor(
+    private readonly log: SessionLog,
+    private readonly running: RunningList,
+  ) {}
+
+  /** Hands the task over synchronously. `running.stop(id)` stops it. The promise never rejects. */
+  run(host: ToolHost, id: string, task: Task): Promise<TaskResult> {
+    const { sessionId, launch } = host;
+    const result = Promise.withResolvers<TaskResult>();
+    const gone = Promise.withResolvers<void>();
+    const began = performance.now();
+    const label = (task.tool === 'shell' ? task.command : `${task.tool} ${task.path ?? ''}`).slice(0, LABEL_LENGTH);
+    let wasStopped = false;
+    const stop = (): Promise<void> => {
+      wasStopped = true;
+      host.stop(id);
+      return gone.promise;
+    };
+    const item: Stoppable = { id, kind: 'command', sessionId, label, startedAt: Date.now(), stop };
+
+    const resultOf = ({ outcome, answer, failure }: TaskEnd): TaskResult => {
+      // A file tool that answered has done its work, whatever was asked meanwhile.
+      const isStopped = wasStopped && outcome !== 'failed' && (task.tool === 'shell' || answer.exitCode !== 0);
+      const complains = task.tool === 'shell' || (answer.exitCode !== 0 && /^(write|edit)/.test(task.tool));
+      const planted = removeForbidden(launch.grant).map(
+        (path): Refusal => ({ path, reason: 'protected', folder: dirname(path) }),
+      );
+      return {
+        outcome: isStopped ? 'stopped' : outcome,
+        answer: isStopped ? { ...answer, exitCode: null, background: false } : answer,
+        failure,
+        durationMs: Math.round(performance.now() - began),
+        refusals: [
+          ...(complains ? findRefusals(answer.output, () => directoriesOf(task), launch.grant) : []),
+          ...planted,
+        ],
+      };
+    };
+
+    host.run({
+      id,
+      task,
+      label,
+      onOutput: (text, replace) => this.log.showOutput(sessionId, id, text, replace),
+      onEnd: (end) => {
+        if (end.answer.background) this.running.set({ ...item, kind: 'background' });
+        result.resolve(resultOf(end));
+      },
+      onGone: () => {
+        this.running.delete(id);
+        gone.resolve();
+      },
+    });
+    this.running.set(item);
+    return result.promise;
+  }
+}
