@@ -1,6 +1,9 @@
 // The IPC contract. A call is declared here once: its validation, preload method and handler type derive from it.
 import { z } from 'zod';
 import { type Activity, MAX_ATTACHMENTS } from './agent.ts';
+import { type ChangeEvents, changeCalls } from './calls/changes.ts';
+import { type Call, id, name, path, stopRunning, takes } from './calls/declare.ts';
+import { type FileEvents, fileCalls } from './calls/files.ts';
 import type { Result } from './failure.ts';
 import type { Language } from './messages/index.ts';
 import { type ModelSettings, PROVIDER_KINDS } from './models.ts';
@@ -16,20 +19,6 @@ import {
 import { MAX_TERMINAL_WRITE, type TerminalData, type TerminalInfo } from './terminal.ts';
 import { type FolderReport, MAX_MEMBERS, MAX_NAME_LENGTH, type Withheld, type Workspace } from './workspace.ts';
 
-interface Call<Schema extends z.ZodType, Value> {
-  readonly schema: Schema;
-  /** Carries the type alone. */
-  readonly value?: Value;
-}
-
-function takes<Shape extends z.ZodRawShape>(shape: Shape): { gives<Value = void>(): Call<z.ZodObject<Shape>, Value> } {
-  return { gives: () => ({ schema: z.object(shape) }) };
-}
-
-const id = z.string().min(1).max(64);
-const path = z.string().max(32_767);
-const name = z.string().trim().max(MAX_NAME_LENGTH);
-const stopRunning = z.boolean().default(false);
 const cells = z.int().min(1).max(10_000);
 
 const folder = z.object({ path, spelling: path.optional() });
@@ -58,6 +47,9 @@ const provider = {
 };
 
 export const calls = {
+  ...fileCalls,
+  ...changeCalls,
+
   'workspaces.list': takes({}).gives<Workspace[]>(),
   'workspaces.create': takes(draft).gives<Workspace>(),
   'workspaces.commit': takes({ ...draft, id, revision: z.int(), stopRunning }).gives<Workspace>(),
@@ -156,7 +148,7 @@ export const calls = {
 } as const;
 
 /** What main tells the window. */
-export interface Events {
+export interface Events extends FileEvents, ChangeEvents {
   'workspaces.changed': readonly Workspace[];
   'sessions.changed': { readonly changed: readonly Session[]; readonly deleted: readonly string[] };
   'sessions.logged': { readonly sessionId: string; readonly event: LoggedEvent };

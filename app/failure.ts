@@ -33,6 +33,13 @@ export class Failure extends Error {
   }
 }
 
+/** A bug is logged with its stack, and then told like any other failure. */
+export function asFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  console.error(error);
+  return new Failure('internal', 'failure.internal', { detail: String(error) });
+}
+
 export interface Failed {
   readonly ok: false;
   readonly code: FailureCode;

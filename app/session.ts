@@ -4,6 +4,7 @@ import type { Refusal } from './sandbox.ts';
 
 export const MODES = ['read-only', 'workspace-write', 'full-access'] as const;
 export type Mode = (typeof MODES)[number];
+export type ConfinedMode = Exclude<Mode, 'full-access'>;
 
 /** In UTF-16 code units, for a command or a message. */
 export const MAX_INPUT_LENGTH = 200_000;

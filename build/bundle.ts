@@ -1,11 +1,13 @@
-import { join } from 'node:path';
+import { globSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { build, type InlineConfig } from 'vite';
+import manifest from '../package.json' with { type: 'json' };
 import { ROOT } from './run.ts';
 
 const shared: InlineConfig = { configFile: false, logLevel: 'warn', root: ROOT };
 
-/** Everything but Electron and node-pty is bundled: one file loads faster than a tree of packages. */
+/** Everything but Electron and the native packages, which are the `dependencies`, is bundled: one file loads faster than a tree of packages. */
 function nodeBundle(entry: string, folder: string, format: 'es' | 'cjs'): InlineConfig {
   const extension = format === 'es' ? 'js' : 'cjs';
   return {
@@ -16,7 +18,7 @@ function nodeBundle(entry: string, folder: string, format: 'es' | 'cjs'): Inline
       outDir: join('out', folder),
       target: 'node24',
       rolldownOptions: {
-        external: ['electron', 'node-pty'],
+        external: ['electron', ...Object.keys(manifest.dependencies)],
         output: { format, entryFileNames: `index.${extension}`, chunkFileNames: `[name].${extension}` },
       },
     },
@@ -29,6 +31,10 @@ export async function bundle(): Promise<void> {
     // A sandboxed preload must be CommonJS.
     build(nodeBundle('main/desktop/preload.ts', 'preload', 'cjs')),
     build(nodeBundle('main/tools/host/index.ts', 'tool-host', 'cjs')),
+    // main/<feature>/worker/index.ts becomes out/<feature>-worker/index.cjs.
+    ...globSync('main/*/worker/index.ts', { cwd: ROOT }).map((entry) =>
+      build(nodeBundle(entry, `${entry.split(sep)[1]}-worker`, 'cjs')),
+    ),
     build({
       ...shared,
       root: join(ROOT, 'renderer'),

@@ -9,7 +9,9 @@ import { Approvals } from './agent/approvals.ts';
 import { modelCalls } from './agent/calls.ts';
 import { Providers, type StoredProvider } from './agent/providers.ts';
 import { Toolbox } from './agent/toolbox.ts';
+import { startChanges } from './changes/index.ts';
 import { desktopCalls } from './desktop/calls.ts';
+import { openInEditor } from './desktop/editor.ts';
 import { keyVault } from './desktop/key-vault.ts';
 import { type Desktop, type RunningApp, runDesktop } from './desktop/lifecycle.ts';
 import { fetchForModels } from './desktop/network.ts';
@@ -23,6 +25,7 @@ import { BackendSelection } from './sandbox/selection.ts';
 import { selfTest } from './sandbox/self-test.ts';
 import { Spawner } from './sandbox/spawner.ts';
 import { readUserEnvironment } from './sandbox/user-environment.ts';
+import { startSearch } from './search/index.ts';
 import { sessionCalls } from './session/calls.ts';
 import { SessionLog } from './session/log.ts';
 import { RunningList } from './session/running.ts';
@@ -74,6 +77,8 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
       const released = sessions.releaseFrom(id);
       void agent.stop((sessionId) => released.includes(sessionId), 'interrupted');
     }
+    search.workspaceChanged(id, workspaceStore.byId.get(id));
+    changes.workspaceChanged(id, workspaceStore.byId.get(id));
     publish('workspaces.changed', workspaceStore.list());
   });
 
@@ -91,6 +96,7 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
     t,
   });
   const grants = new Grants(sandboxPolicy, selection, scratch, places);
+  const workspaceOf = workspaceStore.require.bind(workspaceStore);
   const sessionOf = sessionStore.require.bind(sessionStore);
   const providers = new Providers(
     storedSetting<readonly StoredProvider[]>(database, 'providers', []),
@@ -102,7 +108,7 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
   // Not even the login shell, which is asked for its variables next, gets the key.
   delete process.env.BANYAN_API_KEY;
   const userVariables = readUserEnvironment();
-  const spawner = new Spawner({ sessionOf, leases, grants, selection, scratch, launcher, userVariables });
+  const spawner = new Spawner({ sessionOf, workspaceOf, leases, grants, selection, scratch, launcher, userVariables });
 
   const terminals = new Terminals({ spawner, sessionStore, sessions, running, publish, t });
   const hostProgram = { runtime: process.execPath, script: join(outFolder, 'tool-host/index.cjs'), launcher, ripgrep };
@@ -110,11 +116,16 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
   const tasks = new Tasks(log, running);
   const commands = new Commands(toolHosts, tasks, log, t);
 
+  const forMembers = { sessionOf, workspaceOf, grants, spawner, toolHosts, places, outFolder, ripgrep, publish, t };
+  const search = startSearch({ ...forMembers, openInEditor });
+  const changes = startChanges({ ...forMembers, log, isInTurn: (id) => id in agent.activity() });
+
   const toolbox = new Toolbox(toolHosts, tasks, running);
   const approvals = new Approvals(log, (sessionId, isWaiting) => agent.setWaiting(sessionId, isWaiting));
   const accessRequests = new AccessRequests({ sessionStore, workspaceStore, commits, folders, approvals, toolbox });
   const agent: Agent = new Agent({
     ...{ sessionStore, sandboxPolicy, providers, log, running, toolHosts, toolbox, accessRequests, publish, t },
+    recorder: changes.recorder,
     ask: async (request) => (await import('./agent/model-client.ts')).ask({ ...request, fetch: fetchForModels }),
     notify: (id, about) => window.notify(id, sessionOf(id).title, t(`notification.${about}`)),
   });
@@ -139,6 +150,8 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
       }),
       ...modelCalls(providers, sessions, fetchForModels),
       ...terminals.calls(),
+      ...search.calls,
+      ...changes.calls,
       ...sandboxCalls(selection),
       ...desktopCalls(window.window),
     },
@@ -152,6 +165,7 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
       await Promise.all([agent.stop(() => true, 'interrupted'), leases.quit()]);
       // Lets the commands that were just cut short log their results.
       await setImmediate();
+      await Promise.all([search.close(), changes.close()]);
       for (const dispose of disposers) dispose();
       database.close();
     },

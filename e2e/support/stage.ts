@@ -1,5 +1,15 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
 const ROOT = join(import.meta.dirname, '../..');
@@ -14,7 +24,9 @@ export const SCRATCH_PARENT = realpathSync('/var/tmp');
 export default function stage() {
   const folder = mkdtempSync(join(SCRATCH_PARENT, 'banyan-stage-'));
   chmodSync(folder, 0o755);
-  for (const part of ['package.json', 'out', 'node_modules/node-pty']) {
+  const { packages } = JSON.parse(readFileSync(join(ROOT, 'package-lock.json'), 'utf8'));
+  const shipped = Object.keys(packages).filter((path) => path && !packages[path].dev && existsSync(join(ROOT, path)));
+  for (const part of ['package.json', 'out', ...shipped]) {
     cpSync(realpathSync(join(ROOT, part)), join(folder, 'app', part), { recursive: true });
   }
   const built = realpathSync(process.env.BANYAN_TEST_ELECTRON);

@@ -1,6 +1,6 @@
 import type { Activity, TurnFault } from '../../app/agent.ts';
 import type { Publish, Request } from '../../app/bridge.ts';
-import { Failure } from '../../app/failure.ts';
+import { asFailure, Failure } from '../../app/failure.ts';
 import type { LoggedEvent, SessionEvent } from '../../app/session.ts';
 import type { SandboxPolicy } from '../sandbox/policy.ts';
 import type { RunningList } from '../session/running.ts';
@@ -12,12 +12,21 @@ import { needsSettings } from './model-faults.ts';
 import type { Model, Providers } from './providers.ts';
 import { Turn, type TurnParts } from './turn.ts';
 
+/** Brackets a turn's tools, so that what they change can be shown and undone. Neither call may reject. */
+export interface TurnRecorder {
+  /** Called as the turn begins. No tool runs until it has settled. */
+  begin(sessionId: string, turnId: string): Promise<void>;
+  /** Called when no tool is running any more. The turn ends once it has settled. */
+  end(sessionId: string, turnId: string, didRunTools: boolean): Promise<void>;
+}
+
 interface Parts extends TurnParts {
   readonly sessionStore: SessionStore;
   readonly sandboxPolicy: SandboxPolicy;
   readonly providers: Providers;
   readonly toolHosts: ToolHosts;
   readonly running: RunningList;
+  readonly recorder: TurnRecorder;
   readonly publish: Publish;
   readonly notify: (sessionId: string, about: 'done' | 'failed' | 'waiting') => void;
 }
@@ -76,7 +85,7 @@ export class Agent {
   }
 
   private async converse(sessionId: string, input: Input | undefined, signal: AbortSignal): Promise<Outcome> {
-    const { sessionStore, providers, log, running, notify } = this.parts;
+    const { sessionStore, providers, log, running, notify, recorder } = this.parts;
     const model = (): Model => providers.modelFor(sessionStore.require(sessionId).model);
     const events = log.follow(sessionId);
     const turnId = newId();
@@ -91,19 +100,17 @@ export class Agent {
       const update = await this.contextUpdate(sessionId, events());
       if (update) log.append(sessionId, update);
     };
-    const turn = new Turn({ sessionId, turnId, signal, events, model, refreshContext }, this.parts);
-    try {
-      await turn.run();
-    } catch (error) {
-      if (!signal.aborted) {
-        const failure =
-          error instanceof Failure ? error : new Failure('internal', 'failure.internal', { detail: String(error) });
-        log.append(sessionId, { type: 'turn-end', callId: turnId, outcome: 'failed', fault: this.faultOf(failure) });
-        notify(sessionId, 'failed');
-        throw new Failure('model', failure.key, failure.values);
-      }
-    }
+    const recording = recorder.begin(sessionId, turnId);
+    const turn = new Turn({ sessionId, turnId, signal, events, model, refreshContext, recording }, this.parts);
+    const failure = await turn.run().catch((error) => (signal.aborted ? undefined : asFailure(error)));
     if (signal.aborted) await Promise.all(turn.callIds.map((id) => running.stop(id)));
+    await recording;
+    await recorder.end(sessionId, turnId, turn.callIds.length > 0);
+    if (failure) {
+      log.append(sessionId, { type: 'turn-end', callId: turnId, outcome: 'failed', fault: this.faultOf(failure) });
+      notify(sessionId, 'failed');
+      throw new Failure('model', failure.key, failure.values);
+    }
     const outcome = signal.aborted ? (signal.reason as Ending) : 'done';
     log.append(sessionId, { type: 'turn-end', callId: turnId, outcome });
     if (outcome === 'done') notify(sessionId, 'done');

@@ -120,7 +120,8 @@ export async function ask({
         case 'finish': {
           const { finishReason, rawFinishReason, totalUsage } = part;
           // A stream that is closed early, but cleanly, carries no error.
-          if (finishReason === 'other' && rawFinishReason === undefined) throw new Error('no finish reason');
+          if (finishReason === 'interrupted' || (finishReason === 'other' && rawFinishReason === undefined))
+            throw new Error('no finish reason');
           const { inputTokens = 0, outputTokens = 0, inputTokenDetails } = totalUsage;
           const usage = {
             inputTokens,

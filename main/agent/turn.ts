@@ -30,6 +30,8 @@ export interface TurnScope {
   /** Both are asked before each step, since either can change during a turn. */
   readonly model: () => Model;
   readonly refreshContext: () => Promise<void>;
+  /** Settles once the members' state before the turn has been recorded. */
+  readonly recording: Promise<void>;
 }
 
 type Call = Extract<SessionEvent, { type: 'tool-call' }>;
@@ -115,6 +117,7 @@ export class Turn {
   /** In order, since later calls often rely on earlier ones. Each gets exactly one result. */
   private async perform(calls: readonly Call[]): Promise<void> {
     let skipped: ToolResult | undefined;
+    if (calls.length > 0) await this.scope.recording;
     for (const call of calls) {
       this.callIds.push(call.callId);
       const result = this.scope.signal.aborted ? NOT_RUN : (skipped ?? (await this.resultOf(call)));

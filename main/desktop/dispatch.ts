@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type CallName, calls, type Handlers } from '../../app/bridge.ts';
-import { Failure, type Result } from '../../app/failure.ts';
+import { asFailure, Failure, type Result } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
 
 function parse(name: unknown, input: unknown): [CallName, unknown] {
@@ -27,11 +27,7 @@ export async function dispatch(
     const [name, request] = parse(call.name, call.input);
     return { ok: true, value: await (handlers[name] as (request: unknown) => unknown)(request) };
   } catch (error) {
-    if (error instanceof Failure) {
-      const { path } = error.values;
-      return { ok: false, code: error.code, message: t(error.key, error.values), ...(path && { path }) };
-    }
-    console.error(error);
-    return { ok: false, code: 'internal', message: t('failure.internal', { detail: String(error) }) };
+    const { code, key, values } = asFailure(error);
+    return { ok: false, code, message: t(key, values), ...(values.path && { path: values.path }) };
   }
 }

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { app, dialog } from 'electron';
 import type { Environment } from '../../app/bridge.ts';
-import { Failure } from '../../app/failure.ts';
+import { asFailure } from '../../app/failure.ts';
 import { chooseLanguage, createTranslate, type Translate } from '../../app/messages/index.ts';
 import type { Places } from '../sandbox/grant.ts';
 import { realPathOf } from '../workspace/git-layout.ts';
@@ -59,8 +59,9 @@ export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
     try {
       running = start(desktop);
     } catch (error) {
-      const message = error instanceof Failure ? desktop.t(error.key, error.values) : String(error);
-      console.error(error instanceof Failure ? message : error);
+      const { key, values } = asFailure(error);
+      const message = desktop.t(key, values);
+      console.error(message);
       dialog.showErrorBox(desktop.t('failure.cannotStart'), message);
       app.exit(1);
       return;

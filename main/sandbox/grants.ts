@@ -1,5 +1,5 @@
 import type { Actor, ActorAccess, SessionAccess } from '../../app/sandbox.ts';
-import type { Session } from '../../app/session.ts';
+import type { ConfinedMode, Session } from '../../app/session.ts';
 import type { Withheld, Workspace } from '../../app/workspace.ts';
 import type { Backend } from './backend.ts';
 import { type Grant, type Layer, makeGrant, type Places } from './grant.ts';
@@ -35,6 +35,11 @@ export class Grants {
     return this.forPolicy(this.sandboxPolicy.forSession(session), actor);
   }
 
+  /** For Banyan's own work in a workspace, which belongs to no session. */
+  forWorkspace(workspace: Workspace, mode: ConfinedMode, actor: Actor): Grant {
+    return this.forPolicy({ ...workspace, mode, cwd: workspace.anchor, scratchId: workspace.id }, actor);
+  }
+
   async accessOf(session: Session): Promise<SessionAccess> {
     if (session.mode === 'full-access') return { mode: session.mode };
     await this.selection.settled();
@@ -45,8 +50,7 @@ export class Grants {
 
   async withheldIn(workspace: Workspace): Promise<readonly Withheld[]> {
     await this.selection.settled();
-    const policy: Policy = { ...workspace, mode: 'workspace-write', cwd: workspace.anchor, scratchId: workspace.id };
-    return this.forPolicy(policy, 'agent').withheld;
+    return this.forWorkspace(workspace, 'workspace-write', 'agent').withheld;
   }
 
   private forPolicy(policy: Policy, actor: Actor): Grant {

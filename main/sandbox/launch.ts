@@ -39,13 +39,13 @@ export function planLaunch(
   backend: Backend | null,
   grant: Grant,
   user: Variables,
-  wanted: string,
+  wanted?: string,
 ): Launch {
   const scratch = backend?.scratchInside(grant.scratch) ?? grant.scratch;
   const permitted = backend ? confinedVariables(user, grant, scratch) : user;
   const variables = backend?.variablesInside(permitted) ?? user;
-  const isCwdMissing = !isUsable(wanted, grant);
-  const cwd = isCwdMissing ? scratch.temp : wanted;
+  const isCwdMissing = wanted !== undefined && !isUsable(wanted, grant);
+  const cwd = isCwdMissing ? scratch.temp : (wanted ?? scratch.temp);
   return {
     grant,
     variables,

@@ -1,7 +1,7 @@
 import { userInfo } from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
 import type { Publish } from '../../app/bridge.ts';
-import { Failure } from '../../app/failure.ts';
+import { asFailure, Failure } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import { isWithin } from '../../app/paths.ts';
 import type { Session } from '../../app/session.ts';
@@ -141,8 +141,8 @@ export class Terminal {
     try {
       await this.start();
     } catch (error) {
-      const isGone = error instanceof Failure && error.code === 'not-found';
-      this.exit(error instanceof Failure ? t(error.key, error.values) : String(error), isGone);
+      const { code, key, values } = asFailure(error);
+      this.exit(t(key, values), code === 'not-found');
     }
   }
 

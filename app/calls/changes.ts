@@ -1,0 +1,3 @@
+export const changeCalls = {} as const;
+
+export type ChangeEvents = Record<never, never>;

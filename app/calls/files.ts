@@ -1,0 +1,3 @@
+export const fileCalls = {} as const;
+
+export type FileEvents = Record<never, never>;

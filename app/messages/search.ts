@@ -1,0 +1,3 @@
+import type { Catalogue } from './catalogue.ts';
+
+export const search = {} as const satisfies Catalogue;
