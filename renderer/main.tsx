@@ -6,8 +6,9 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { banyan } from './bridge.ts';
 import { forgetDeletedDrafts } from './composer/drafts.ts';
+import { watchQueues } from './composer/turns.ts';
 import { watchDrops } from './drop/drops.ts';
-import { keepSelectionValid } from './model/selection.ts';
+import { keepSelectionValid, select } from './model/selection.ts';
 import { mirrorMain } from './model/store.ts';
 import { watchWithheld } from './model/withheld.ts';
 import { App } from './shell/App.tsx';
@@ -30,7 +31,9 @@ watchLog();
 watchTerminals();
 watchUnread();
 forgetDeletedDrafts();
+watchQueues();
 watchShortcuts();
+banyan.on('notification.clicked', select);
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>

@@ -1,64 +1,38 @@
 import './composer.css';
-import { ArrowUp, ChevronDown } from 'lucide-react';
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef, useState } from 'react';
-import { MODES, type Mode } from '../../app/session.ts';
+import { ArrowUp, Square } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useRef } from 'react';
 import { banyan, t } from '../bridge.ts';
-import { type Place, useSelection } from '../model/selection.ts';
-import { useModel } from '../model/store.ts';
-import { Verdict } from '../sandbox/Backend.tsx';
-import { showSandbox } from '../sandbox/SandboxDialog.tsx';
-import { ensureSession } from '../session/actions.ts';
-import { changeMode, MODE_ICONS, modeOf } from '../session/mode.ts';
-import { follow, lastCommand, useEndsWithFailure } from '../transcript/log.ts';
-import { Button, IconButton } from '../ui/Button.tsx';
+import type { Place } from '../model/selection.ts';
+import { modeOf } from '../session/mode.ts';
+import { lastCommand } from '../transcript/log.ts';
+import { IconButton } from '../ui/Button.tsx';
 import { useFocusRequest } from '../ui/focus.ts';
-import { openMenu } from '../ui/Menu.tsx';
-import { Note } from '../ui/Note.tsx';
+import { SHORTCUTS } from '../ui/keys.ts';
 import { commandIn } from './command.ts';
-import { restoreDraft, setDraft, useDraft } from './drafts.ts';
-
-interface Feedback {
-  /** The session that it is about. It waits there while another is selected. */
-  readonly sessionId: string | null;
-  readonly tone: 'info' | 'error';
-  readonly message: string;
-}
-
-function SandboxTrouble(): ReactNode {
-  const status = useModel((model) => model.sandbox);
-  if (status.state === 'ready' || status.state === 'checking') return null;
-  return (
-    <Verdict
-      status={status}
-      action={
-        <Button small onClick={showSandbox}>
-          {t('status.review')}
-        </Button>
-      }
-    />
-  );
-}
+import { setDraft, useDraft } from './drafts.ts';
+import { setFeedback } from './feedback.ts';
+import { ModelPicker } from './ModelPicker.tsx';
+import { ModePicker } from './ModePicker.tsx';
+import { Notices } from './Notices.tsx';
+import { Queue } from './Queue.tsx';
+import { submit } from './submit.ts';
+import { TokenUse } from './TokenUse.tsx';
+import { stopTurn, useIsBusy } from './turns.ts';
 
 export function Composer(place: Place): ReactNode {
-  const { workspace, session } = place;
+  const { session } = place;
   const text = useDraft(place);
-  const [lastFeedback, setFeedback] = useState<Feedback>();
-  const feedback = lastFeedback?.sessionId === (session?.id ?? null) ? lastFeedback : undefined;
-  const saidAbove = useEndsWithFailure(feedback?.message);
+  const isBusy = useIsBusy(session?.id);
   const input = useRef<HTMLTextAreaElement>(null);
   const focusing = useRef(false);
-  const mode = modeOf(session);
   const isCommand = commandIn(text) !== undefined;
+  const isEmpty = text.trim() === '';
 
   useFocusRequest('composer', () => {
     focusing.current = true;
     input.current?.focus();
     focusing.current = false;
   });
-
-  function say(tone: Feedback['tone'], message: string, sessionId = useSelection.getState().sessionId): void {
-    setFeedback({ sessionId, tone, message });
-  }
 
   function warm(): void {
     // Its result is not shown: if the host cannot start, the command that needs it says why.
@@ -68,26 +42,17 @@ export function Composer(place: Place): ReactNode {
   function type(next: string): void {
     if (text === '') warm();
     setDraft(place, next);
-    setFeedback(undefined);
+    setFeedback(session?.id, undefined);
   }
 
-  async function run(command: string): Promise<void> {
-    setDraft(place, '');
-    setFeedback(undefined);
+  function send(): void {
     input.current?.focus();
-    const target = await ensureSession();
-    follow();
-    const result = target.ok ? await banyan.sessions.run({ id: target.value.id, command }) : target;
-    if (result.ok) return;
-    const ranIn = target.ok ? target.value : session;
-    restoreDraft({ workspace, session: ranIn }, text);
-    say('error', result.message, ranIn?.id);
+    void submit(place, text);
   }
 
-  function submit(): void {
-    const command = commandIn(text);
-    if (command) void run(command);
-    else if (text.trim()) say('info', t(isCommand ? 'composer.needsCommand' : 'composer.needsBang'));
+  function stop(): void {
+    input.current?.focus();
+    if (session) void stopTurn(session.id);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -97,45 +62,19 @@ export function Composer(place: Place): ReactNode {
       type(`!${recalled}`);
     } else if (event.key === 'Enter' && !event.shiftKey) {
       event.preventDefault();
-      submit();
+      send();
     }
   }
 
-  async function choose(choice: Mode): Promise<void> {
-    const result = await changeMode(choice);
-    if (result?.ok === false) say('error', result.message);
-  }
-
-  function showModes(event: MouseEvent): void {
-    const entries = MODES.map((choice) => ({
-      label: t(`mode.${choice}`),
-      detail: t(`modePicker.${choice}`),
-      icon: MODE_ICONS[choice],
-      checked: choice === mode,
-      disabled: !workspace && choice !== mode,
-      run: () => choose(choice),
-    }));
-    openMenu(event, entries);
-  }
-
-  const runAnyway = feedback?.tone === 'info' && !isCommand && (
-    <Button small onClick={() => run(text.trim())}>
-      {t('composer.runAsCommand')}
-    </Button>
-  );
   return (
     <div className="composer">
-      {mode !== 'full-access' && !feedback && <SandboxTrouble />}
-      {feedback && !saidAbove && (
-        <Note tone={feedback.tone} action={runAnyway} onDismiss={() => setFeedback(undefined)}>
-          {feedback.message}
-        </Note>
-      )}
-      <div className="composer-box" data-mode={mode}>
+      <Notices {...place} />
+      {session && <Queue key={session.id} sessionId={session.id} />}
+      <div className="composer-box" data-mode={modeOf(session)}>
         <textarea
           ref={input}
           aria-label={t('composer.label')}
-          placeholder={t('composer.placeholder')}
+          placeholder={t(isBusy ? 'composer.placeholderBusy' : 'composer.placeholder')}
           data-command={isCommand}
           spellCheck={false}
           value={text}
@@ -144,25 +83,26 @@ export function Composer(place: Place): ReactNode {
           onKeyDown={onKeyDown}
         />
         <div className="composer-bar">
-          <Button
-            look="quiet"
-            small
-            icon={MODE_ICONS[mode]}
-            className="composer-mode"
-            aria-haspopup="menu"
-            aria-label={t('modePicker.label', { mode: t(`mode.${mode}`) })}
-            onClick={showModes}
-          >
-            {t(`mode.${mode}`)}
-            <ChevronDown />
-          </Button>
-          {isCommand && <span className="faint clip">{t('composer.keys')}</span>}
+          <ModePicker {...place} />
+          <ModelPicker session={session} />
+          <span className="composer-hint faint clip">{isCommand && t('composer.keys')}</span>
+          <TokenUse />
+          {/* Stop is left of Send, so that the second half of a double click does not end the turn it began. */}
+          {isBusy && (
+            <IconButton
+              icon={Square}
+              label={t('common.stop')}
+              shortcut={SHORTCUTS.stop}
+              className="composer-run composer-stop"
+              onClick={stop}
+            />
+          )}
           <IconButton
             icon={ArrowUp}
-            label={t('composer.run')}
+            label={t(isCommand ? 'composer.run' : isBusy ? 'composer.queue' : 'composer.send')}
             className="composer-run"
-            disabled={text.trim() === ''}
-            onClick={submit}
+            disabled={isEmpty}
+            onClick={send}
           />
         </div>
       </div>

@@ -3,6 +3,7 @@ import type { Language, MessageKey, Translate } from '../../app/messages/index.t
 import { baseName, samePath } from '../../app/paths.ts';
 import type { RunningItem } from '../../app/sandbox.ts';
 import type { Member, PinnedPath } from '../../app/workspace.ts';
+import { stopSentences } from '../running/stops.ts';
 import { formatList } from '../ui/format.ts';
 import { type Draft, isListed } from './draft.ts';
 
@@ -13,12 +14,6 @@ export interface Summary {
   readonly caveats: readonly string[];
   /** What will be stopped. Showing any of these is what lets Save stop it without asking again. */
   readonly stops: readonly string[];
-}
-
-const MAX_COMMAND_SHOWN = 40;
-
-function shorten(command: string): string {
-  return command.length > MAX_COMMAND_SHOWN ? `${command.slice(0, MAX_COMMAND_SHOWN)}…` : command;
 }
 
 /** `running` is what is live in the draft's workspace. */
@@ -73,20 +68,11 @@ export function summarise(draft: Draft, running: readonly RunningItem[], languag
     change.networkChanged && t(draft.network ? 'change.networkOn' : 'change.networkOff'),
   ];
 
-  const stopped = change.changesGrant ? running : [];
-  const commands = stopped.filter(({ kind }) => kind !== 'terminal').map((item) => shorten(item.label));
-  const terminals = stopped.length - commands.length;
-  const stops = [
-    terminals > 0 && t('change.restarts', { count: terminals }),
-    commands.length > 0 &&
-      t('running.stopsCommands', { count: commands.length, names: formatList(commands, language, t) }),
-  ];
-
   return {
     changes: changes.filter((sentence) => sentence !== false),
     caveats: change.stillWritable.map(({ member, inside }) =>
       t('change.stillWritable', { name: label(member), inside: label(inside) }),
     ),
-    stops: stops.filter((sentence) => sentence !== false),
+    stops: change.changesGrant ? stopSentences(running, language, t) : [],
   };
 }

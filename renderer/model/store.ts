@@ -1,4 +1,6 @@
 import { create } from 'zustand';
+import type { Activity } from '../../app/agent.ts';
+import type { ModelSettings } from '../../app/models.ts';
 import type { RunningItem, SandboxStatus } from '../../app/sandbox.ts';
 import type { Session } from '../../app/session.ts';
 import type { TerminalInfo } from '../../app/terminal.ts';
@@ -15,6 +17,9 @@ export interface Model {
   readonly terminals: readonly TerminalInfo[];
   readonly running: readonly RunningItem[];
   readonly sandbox: SandboxStatus;
+  readonly models: ModelSettings;
+  /** By session id. */
+  readonly activity: Readonly<Record<string, Activity>>;
 }
 
 export const useModel = create<Model>(() => ({
@@ -23,6 +28,8 @@ export const useModel = create<Model>(() => ({
   terminals: [],
   running: [],
   sandbox: { state: 'checking' },
+  models: { providers: [], preferred: null, keysPersist: true },
+  activity: {},
 }));
 
 function changeSessions(changes: readonly SessionChange[]): void {
@@ -37,6 +44,8 @@ export async function mirrorMain(): Promise<void> {
   banyan.on('terminals.changed', (terminals) => set({ terminals }));
   banyan.on('running.changed', createBatch<Model['running']>((lists) => set({ running: lists.at(-1) })).add);
   banyan.on('sandbox.changed', (sandbox) => set({ sandbox }));
+  banyan.on('models.changed', (models) => set({ models }));
+  banyan.on('activity.changed', (activity) => set({ activity }));
 
   void reported(banyan.sandbox.status()).then((sandbox) => sandbox && set({ sandbox }));
   await Promise.all([
@@ -44,6 +53,8 @@ export async function mirrorMain(): Promise<void> {
     reported(banyan.sessions.listAll()).then((changed) => changed && changeSessions([{ changed, deleted: [] }])),
     reported(banyan.terminals.list()).then((terminals) => terminals && set({ terminals })),
     reported(banyan.running.list()).then((running) => running && set({ running })),
+    reported(banyan.models.settings()).then((models) => models && set({ models })),
+    reported(banyan.sessions.activity()).then((activity) => activity && set({ activity })),
   ]);
 }
 

@@ -36,5 +36,7 @@ export function watchWithheld(): void {
   banyan.on('workspaces.changed', check);
   banyan.on('terminals.changed', check);
   banyan.on('sandbox.changed', check);
-  banyan.on('sessions.logged', ({ event }) => event.type === 'command-result' && check(event));
+  banyan.on('sessions.logged', ({ event }) => {
+    if (event.type === 'command-result' || event.type === 'tool-result') check(event);
+  });
 }

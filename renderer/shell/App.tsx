@@ -8,6 +8,7 @@ import { Editor } from '../editor/Editor.tsx';
 import { Header } from '../header/Header.tsx';
 import { usePlace } from '../model/selection.ts';
 import { SandboxDialog } from '../sandbox/SandboxDialog.tsx';
+import { Settings } from '../settings/Settings.tsx';
 import { Sidebar } from '../sidebar/Sidebar.tsx';
 import { Drawer } from '../terminal/Drawer.tsx';
 import { Transcript } from '../transcript/Transcript.tsx';
@@ -48,6 +49,7 @@ export function App(): ReactNode {
       <Main />
       <Editor />
       <SandboxDialog />
+      <Settings />
       <Confirm />
       <Menu />
       <Toasts />

@@ -1,5 +1,5 @@
 import './sidebar.css';
-import { ChevronDown, Plus, SquarePen } from 'lucide-react';
+import { ChevronDown, Plus, Settings, SquarePen } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { t } from '../bridge.ts';
@@ -10,6 +10,7 @@ import { useModel } from '../model/store.ts';
 import { SandboxButton } from '../sandbox/SandboxButton.tsx';
 import { startSession, startSessionHere } from '../session/actions.ts';
 import { memberEntries } from '../session/menus.ts';
+import { showSettings } from '../settings/store.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { SHORTCUTS, verticalStep } from '../ui/keys.ts';
 import { openMenu } from '../ui/Menu.tsx';
@@ -109,6 +110,13 @@ export function Sidebar(): ReactNode {
       </nav>
       <div className="sidebar-foot">
         <SandboxButton className="sidebar-button" />
+        <IconButton
+          icon={Settings}
+          label={t('settings.title')}
+          shortcut={SHORTCUTS.settings}
+          aria-haspopup="dialog"
+          onClick={showSettings}
+        />
       </div>
     </aside>
   );

@@ -1,4 +1,4 @@
-import { Activity, Circle, LoaderCircle, SquareTerminal } from 'lucide-react';
+import { Activity, Circle, LoaderCircle, MessageCircleQuestion, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Session } from '../../app/session.ts';
 import { t } from '../bridge.ts';
@@ -7,6 +7,8 @@ import { Mark } from '../ui/Mark.tsx';
 import { useActivity } from './activity.ts';
 
 const MARKS = {
+  waiting: { icon: MessageCircleQuestion, className: 'warning' },
+  running: { icon: LoaderCircle, className: 'state-live spinning' },
   command: { icon: LoaderCircle, className: 'state-live spinning' },
   unread: { icon: Circle, className: 'state-live state-unread' },
   background: { icon: Activity, className: 'state-live' },

@@ -1,34 +1,46 @@
 import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
 import type { Session } from '../../app/session.ts';
 import { banyan } from '../bridge.ts';
 import { useSelection } from '../model/selection.ts';
-import { useModel } from '../model/store.ts';
+import { type Model, useModel } from '../model/store.ts';
 
 /** Most urgent first. */
-const ACTIVITIES = ['command', 'unread', 'background', 'terminal'] as const;
+const ACTIVITIES = ['waiting', 'running', 'command', 'unread', 'background', 'terminal'] as const;
 export type Activity = (typeof ACTIVITIES)[number];
 
+interface Unread {
+  readonly ids: readonly string[];
+}
+
 /** The sessions in which something finished while another was selected. */
-const useUnread = create<{ readonly ids: readonly string[] }>(() => ({ ids: [] }));
+const useUnread = create<Unread>()(persist((): Unread => ({ ids: [] }), { name: 'unread' }));
+
+function forget(gone: readonly (string | null)[]): void {
+  const { ids } = useUnread.getState();
+  if (ids.some((id) => gone.includes(id))) useUnread.setState({ ids: ids.filter((id) => !gone.includes(id)) });
+}
 
 export function watchUnread(): void {
   banyan.on('sessions.logged', ({ sessionId, event }) => {
     const { ids } = useUnread.getState();
-    const unseen = event.type === 'command-result' && sessionId !== useSelection.getState().sessionId;
+    const isEnd = event.type === 'command-result' || event.type === 'turn-end';
+    const unseen = isEnd && sessionId !== useSelection.getState().sessionId;
     if (unseen && !ids.includes(sessionId)) useUnread.setState({ ids: [...ids, sessionId] });
   });
-  useSelection.subscribe(({ sessionId }) => {
-    useUnread.setState(({ ids }) => ({ ids: ids.filter((id) => id !== sessionId) }));
-  });
+  banyan.on('sessions.changed', ({ deleted }) => forget(deleted));
+  useSelection.subscribe(({ sessionId }) => forget([sessionId]));
 }
 
 /** The most urgent state among these sessions. */
 export function useActivity(sessions: readonly Session[]): Activity | undefined {
   const among = (sessionId: string): boolean => sessions.some(({ id }) => id === sessionId);
   const unread = useUnread(({ ids }) => ids.some(among));
-  return useModel(({ running }) =>
-    ACTIVITIES.find((activity) =>
-      activity === 'unread' ? unread : running.some(({ kind, sessionId }) => kind === activity && among(sessionId)),
-    ),
-  );
+
+  function holds(state: Activity, { activity, running }: Model): boolean {
+    if (state === 'unread') return unread;
+    if (state === 'waiting' || state === 'running') return sessions.some(({ id }) => activity[id] === state);
+    return running.some(({ kind, sessionId }) => kind === state && among(sessionId));
+  }
+  return useModel((model) => ACTIVITIES.find((state) => holds(state, model)));
 }

@@ -1,13 +1,20 @@
 import './transcript.css';
+import './agent/agent.css';
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
-import type { Notice } from '../../app/session.ts';
+import type { LoggedEvent, Notice } from '../../app/session.ts';
 import { banyan, shownPath, t } from '../bridge.ts';
 import type { Place } from '../model/selection.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { formatList } from '../ui/format.ts';
 import { SHORTCUTS } from '../ui/keys.ts';
 import { Note } from '../ui/Note.tsx';
+import { ApprovalRow } from './agent/ApprovalRow.tsx';
+import { CompactionRow, ContextRow } from './agent/ContextRows.tsx';
+import { Reply } from './agent/Reply.tsx';
+import { ToolRow } from './agent/ToolRow.tsx';
+import { TurnEndRow, Working } from './agent/TurnRows.tsx';
+import { UserRow } from './agent/UserRow.tsx';
 import { CommandRow } from './CommandRow.tsx';
 import { follow, loadPage, useLog } from './log.ts';
 import { type Row, rowsOf } from './rows.ts';
@@ -26,6 +33,20 @@ function drawRow(row: Row): ReactNode {
   switch (row.kind) {
     case 'command':
       return <CommandRow key={row.event.seq} event={row.event} result={row.result} />;
+    case 'user':
+      return <UserRow key={row.event.seq} event={row.event} />;
+    case 'assistant':
+      return <Reply key={row.event.seq} event={row.event} />;
+    case 'tool':
+      return <ToolRow key={row.event.seq} event={row.event} result={row.result} />;
+    case 'approval':
+      return <ApprovalRow key={row.event.seq} event={row.event} answer={row.answer} result={row.result} />;
+    case 'context':
+      return <ContextRow key={row.event.seq} event={row.event} />;
+    case 'compaction':
+      return <CompactionRow key={row.event.seq} summary={row.event.summary} />;
+    case 'turn-end':
+      return <TurnEndRow key={row.event.seq} event={row.event} isLatest={row.isLatest} />;
     case 'notice':
       return (
         <Note key={row.event.seq} tone="warning">
@@ -33,6 +54,11 @@ function drawRow(row: Row): ReactNode {
         </Note>
       );
   }
+}
+
+/** The streaming response has the key that its event will have, so it is not parsed and drawn anew when it ends. */
+function drawLog(events: readonly LoggedEvent[]): ReactNode[] {
+  return [...rowsOf(events).map(drawRow), <Reply key={(events.at(-1)?.seq ?? 0) + 1} />];
 }
 
 function Welcome({ name }: { readonly name?: string }): ReactNode {
@@ -72,7 +98,7 @@ export function Transcript({ workspace }: Place): ReactNode {
   const loading = useLog((log) => log.loading);
   const problem = useLog((log) => log.problem);
   const following = useLog((log) => log.following);
-  const rows = useMemo(() => rowsOf(events).map(drawRow), [events]);
+  const rows = useMemo(() => drawLog(events), [events]);
   const scroller = useRef<HTMLDivElement>(null);
   const firstSeq = events[0]?.seq ?? 1;
 
@@ -106,6 +132,7 @@ export function Transcript({ workspace }: Place): ReactNode {
           )}
           {firstSeq > 1 && !loading && !problem && <Earlier key={`before ${firstSeq}`} scroller={scroller} />}
           {rows}
+          <Working />
           {events.length === 0 && !loading && !problem && <Welcome name={workspace?.name} />}
         </div>
       </div>

@@ -4,6 +4,7 @@ import type { LoggedEvent } from '../../app/session.ts';
 import { banyan } from '../bridge.ts';
 import { createBatch } from '../model/batch.ts';
 import { useSelection } from '../model/selection.ts';
+import { type Live, settle } from './live.ts';
 import { mergeEvents } from './rows.ts';
 
 const PAGE = 100;
@@ -15,7 +16,7 @@ interface Log {
   readonly sessionId: string | null;
   readonly events: readonly LoggedEvent[];
   /** By call id. Only the output of that call listens to its entry. */
-  readonly live: Readonly<Record<string, string>>;
+  readonly live: Live;
   readonly loading: boolean;
   readonly problem: string | undefined;
   /** Whether the view is at the end, or has been asked to go there. */
@@ -44,15 +45,16 @@ export function useEndsWithFailure(message: string | undefined): boolean {
 
 const updates = createBatch<Events['sessions.logged' | 'sessions.output']>((batch) => {
   const log = useLog.getState();
-  const live = { ...log.live };
+  let { live } = log;
   const arrived: LoggedEvent[] = [];
   for (const update of batch) {
     if (update.sessionId !== log.sessionId) continue;
     if ('event' in update) {
       arrived.push(update.event);
-      if (update.event.type === 'command-result') delete live[update.event.callId];
+      live = settle(live, update.event);
     } else {
-      live[update.callId] = (update.replace ? '' : (live[update.callId] ?? '')) + update.text;
+      const { callId, replace, text } = update;
+      live = { ...live, [callId]: (replace ? '' : (live[callId] ?? '')) + text };
     }
   }
   const events = mergeEvents(log.events, arrived);

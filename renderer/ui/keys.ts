@@ -39,6 +39,8 @@ export const SHORTCUTS = {
   moveUp: isMac ? '⌥↑' : 'Alt+↑',
   moveDown: isMac ? '⌥↓' : 'Alt+↓',
   rename: 'F2',
+  settings: isMac ? '⌘,' : 'Ctrl+,',
+  stop: 'Esc',
 } as const;
 
 /** -1 for ↑, 1 for ↓, and 0 for any other key. */

@@ -16,6 +16,8 @@ export const sidebar = {
   'sidebar.pinned': ['Pinned', '已置顶'],
   'sidebar.archived': ['Archived', '已归档'],
 
+  'activity.waiting': ['Waiting for you', '等你确认'],
+  'activity.running': ['Working', '正在工作'],
   'activity.command': ['Running a command', '正在运行命令'],
   'activity.unread': ['Finished while you were away', '有未读的结果'],
   'activity.background': ['Running in the background', '有后台进程'],

@@ -15,6 +15,11 @@ export const transcript = {
   'transcript.showAll_other': ['Show {{count}} more lines', '显示其余 {{count}} 行'],
   'transcript.showLess': ['Show less', '收起'],
   'transcript.exitCode': ['Exit code {{code}}', '退出码 {{code}}'],
+  'transcript.you': ['You', '你'],
+  'transcript.attachments': ['Attached files', '附带的文件'],
+  'transcript.failed': ['Failed', '失败'],
+  'transcript.denied': ['Denied', '已拒绝'],
+  'transcript.timed-out': ['Timed out', '已超时'],
   'transcript.stopped': ['Stopped', '已停止'],
   'transcript.interrupted': ['Interrupted', '已中断'],
   'transcript.interruptedHint': [
@@ -34,15 +39,4 @@ export const transcript = {
     'A folder or a protected file changed on disk, so the sandbox was replaced. These ended with it: {{commands}}',
     '磁盘上的文件夹或受保护的文件发生变化，沙箱已重建，以下命令随之结束：{{commands}}',
   ],
-
-  'composer.label': ['Message', '消息'],
-  'composer.placeholder': ['Type ! and a command to run it in this workspace', '输入 ! 加命令，即可在此工作区中运行'],
-  'composer.run': ['Run', '运行'],
-  'composer.needsBang': [
-    'Commands start with “!”, as in “!git status”. There is no agent to talk to yet.',
-    '命令需以“!”开头，例如“!git status”。目前还没有可对话的智能体。',
-  ],
-  'composer.runAsCommand': ['Run it as a command', '作为命令运行'],
-  'composer.needsCommand': ['Type a command after the “!”.', '请在“!”之后输入命令。'],
-  'composer.keys': ['Enter to run · Shift+Enter for a new line', '回车运行 · Shift+回车换行'],
 } as const satisfies Catalogue;

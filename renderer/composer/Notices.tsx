@@ -1,0 +1,87 @@
+import type { ReactNode } from 'react';
+import { deepestAt } from '../../app/paths.ts';
+import { t } from '../bridge.ts';
+import { locate, openEditor } from '../editor/store.ts';
+import type { Place } from '../model/selection.ts';
+import { useModel } from '../model/store.ts';
+import { Verdict } from '../sandbox/Backend.tsx';
+import { showSandbox } from '../sandbox/SandboxDialog.tsx';
+import { modeOf } from '../session/mode.ts';
+import { SettingsButton } from '../settings/SettingsButton.tsx';
+import { useEndsWithFailure } from '../transcript/log.ts';
+import { Button } from '../ui/Button.tsx';
+import { requestFocus } from '../ui/focus.ts';
+import { Note } from '../ui/Note.tsx';
+import { useDraft } from './drafts.ts';
+import { type Feedback, setFeedback, useFeedback } from './feedback.ts';
+import { runCommand } from './submit.ts';
+
+function SandboxTrouble(): ReactNode {
+  const status = useModel((model) => model.sandbox);
+  if (status.state === 'ready' || status.state === 'checking') return null;
+  return (
+    <Verdict
+      status={status}
+      action={
+        <Button small onClick={showSandbox}>
+          {t('status.review')}
+        </Button>
+      }
+    />
+  );
+}
+
+function NextStep({ place, feedback }: { readonly place: Place; readonly feedback: Feedback }): ReactNode {
+  const { workspace } = place;
+  const { code, path } = feedback;
+  const draft = useDraft(place);
+
+  function runAnyway(): void {
+    requestFocus('composer');
+    void runCommand(place, draft, draft.trim());
+  }
+
+  function locateMember(): void {
+    const member = deepestAt(workspace?.members ?? [], path ?? '');
+    openEditor({ workspaceId: workspace?.id });
+    if (member) void locate('members', member.path);
+  }
+
+  if (code === 'no-model') {
+    return (
+      <>
+        {draft.trim() && (
+          <Button small onClick={runAnyway}>
+            {t('composer.runAsCommand')}
+          </Button>
+        )}
+        <SettingsButton />
+      </>
+    );
+  }
+  if (!workspace || path === undefined) return null;
+  return (
+    <Button small onClick={locateMember}>
+      {t('editor.locate')}
+    </Button>
+  );
+}
+
+/** Above the composer: why the last input went nowhere, or else why the next one would. */
+export function Notices(place: Place): ReactNode {
+  const { session } = place;
+  const feedback = useFeedback(session?.id);
+  const saidAbove = useEndsWithFailure(feedback?.message);
+  const isMended = useModel((model) => feedback?.code === 'no-model' && model.models.preferred !== null);
+  if (!feedback || isMended) return modeOf(session) !== 'full-access' && <SandboxTrouble />;
+  if (saidAbove) return null;
+  return (
+    <Note
+      tone={feedback.tone}
+      action={<NextStep place={place} feedback={feedback} />}
+      onDismiss={() => setFeedback(session?.id, undefined)}
+    >
+      {feedback.message}
+    </Note>
+  );
+}

@@ -1,0 +1,45 @@
+import { Tooltip } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { banyan, t } from '../bridge.ts';
+import { useLog } from '../transcript/log.ts';
+
+const NEARLY_FULL = 0.8;
+
+const count = new Intl.NumberFormat(banyan.environment.language).format;
+const percent = new Intl.NumberFormat(banyan.environment.language, { style: 'percent' }).format;
+
+/** How full the model's context was at its last response. */
+export function TokenUse(): ReactNode {
+  const usage = useLog(({ events }) =>
+    events.flatMap((event) => (event.type === 'assistant' && event.usage ? event.usage : [])).at(-1),
+  );
+  // Some servers do not count.
+  if (!usage?.inputTokens) return null;
+  const { inputTokens, cachedTokens, outputTokens, contextWindow } = usage;
+  const used = inputTokens + outputTokens;
+  const share = Math.min(1, used / contextWindow);
+  return (
+    <Tooltip.Provider delayDuration={150}>
+      <Tooltip.Root>
+        <Tooltip.Trigger
+          className="token-use faint"
+          aria-label={t('tokens.label', { share: percent(share) })}
+          data-nearly-full={share >= NEARLY_FULL}
+        >
+          <svg viewBox="0 0 14 14" aria-hidden="true">
+            <circle cx="7" cy="7" r="5.5" />
+            <circle cx="7" cy="7" r="5.5" pathLength="1" strokeDasharray={`${share} 1`} />
+          </svg>
+          {percent(share)}
+        </Tooltip.Trigger>
+        <Tooltip.Portal>
+          <Tooltip.Content className="menu token-details" sideOffset={6} collisionPadding={8}>
+            <p>{t('tokens.used', { used: count(used), window: count(contextWindow) })}</p>
+            <p className="faint">{t('tokens.cached', { share: percent(cachedTokens / inputTokens) })}</p>
+            <p className="faint">{t('tokens.compacts')}</p>
+          </Tooltip.Content>
+        </Tooltip.Portal>
+      </Tooltip.Root>
+    </Tooltip.Provider>
+  );
+}

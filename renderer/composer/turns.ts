@@ -1,0 +1,76 @@
+// Starting and stopping turns, and feeding each session its queue.
+import { create } from 'zustand';
+import type { Result } from '../../app/failure.ts';
+import { banyan } from '../bridge.ts';
+import { useModel } from '../model/store.ts';
+import { reported } from '../ui/Toasts.tsx';
+import { sayFailed, setFeedback } from './feedback.ts';
+import { changeQueue, unqueue, useEditing, useQueues } from './queues.ts';
+
+/** By session id. A turn counts from the moment it is asked for, or a quick second message would jump the queue. */
+const useAsked = create<Readonly<Record<string, boolean>>>(() => ({}));
+
+/** Sessions whose last turn ended well. Any other holds its queue, and so does every one after a restart. */
+const mayGoOn = new Set<string>();
+
+export function isBusy(sessionId: string): boolean {
+  return useAsked.getState()[sessionId] === true || sessionId in useModel.getState().activity;
+}
+
+export function useIsBusy(sessionId: string | null | undefined): boolean {
+  const isAsked = useAsked((asked) => asked[sessionId ?? ''] === true);
+  return useModel((model) => (sessionId ?? '') in model.activity) || isAsked;
+}
+
+/** False if nothing was logged, in which case the composer says why. */
+async function takeTurn(sessionId: string, begin: () => Promise<Result<unknown>>): Promise<boolean> {
+  mayGoOn.delete(sessionId);
+  setFeedback(sessionId, undefined);
+  useAsked.setState({ [sessionId]: true });
+  const result = await begin();
+  useAsked.setState({ [sessionId]: false });
+  if (result.ok || result.code === 'model') return true;
+  sayFailed(sessionId, result);
+  return false;
+}
+
+/** Resolves at the end of the turn. If false, the text is in no log, and is the caller's to keep. */
+export function sendMessage(id: string, text: string): Promise<boolean> {
+  return takeTurn(id, () => banyan.sessions.send({ id, text }));
+}
+
+export async function retryTurn(id: string): Promise<void> {
+  if (!isBusy(id)) await takeTurn(id, () => banyan.sessions.retry({ id }));
+}
+
+export async function stopTurn(id: string): Promise<void> {
+  await reported(banyan.sessions.stop({ id }));
+}
+
+export async function sendNext(sessionId: string): Promise<void> {
+  const next = useQueues.getState()[sessionId]?.[0];
+  if (!next || isBusy(sessionId) || next.id === useEditing.getState()) return;
+  unqueue(sessionId, next.id);
+  const isLogged = await sendMessage(sessionId, next.text);
+  if (!isLogged && useModel.getState().sessions.byId.has(sessionId)) {
+    changeQueue(sessionId, (queue) => [next, ...queue]);
+  }
+}
+
+export function watchQueues(): void {
+  function advance(): void {
+    for (const sessionId of mayGoOn) void sendNext(sessionId);
+  }
+  banyan.on('sessions.logged', ({ sessionId, event }) => {
+    if (event.type !== 'turn-end') return;
+    if (event.outcome === 'done') mayGoOn.add(sessionId);
+    else mayGoOn.delete(sessionId);
+    advance();
+  });
+  useModel.subscribe((model, before) => model.activity !== before.activity && advance());
+  useAsked.subscribe(advance);
+  useEditing.subscribe(advance);
+  banyan.on('sessions.changed', ({ deleted }) => {
+    for (const sessionId of deleted) changeQueue(sessionId, () => []);
+  });
+}

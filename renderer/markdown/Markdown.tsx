@@ -1,0 +1,38 @@
+import './markdown.css';
+import { Component, type ReactNode } from 'react';
+import { onDemand, useOnDemand } from '../ui/on-demand.ts';
+import { blocksOf } from './blocks.ts';
+
+const PARSER = onDemand(() => import('./Block.tsx'));
+
+/**
+ * Thousands of nested quotes overflow the parser's stack. The text stays in the log, so without this its session
+ * would crash the window at every start. React reports the error to the console.
+ */
+class PlainOnError extends Component<{ readonly text: string; readonly children: ReactNode }> {
+  override state = { failed: false };
+
+  static getDerivedStateFromError(): { failed: boolean } {
+    return { failed: true };
+  }
+
+  override render(): ReactNode {
+    return this.state.failed ? <p>{this.props.text}</p> : this.props.children;
+  }
+}
+
+/** Text from a model. It can load nothing and run nothing. */
+export function Markdown({ text }: { readonly text: string }): ReactNode {
+  const parser = useOnDemand(PARSER);
+  return (
+    <div className="markdown">
+      <PlainOnError text={text}>
+        {parser ? (
+          [...blocksOf(text).entries()].map(([position, block]) => <parser.Block key={position} text={block} />)
+        ) : (
+          <p>{text}</p>
+        )}
+      </PlainOnError>
+    </div>
+  );
+}

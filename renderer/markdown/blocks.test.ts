@@ -1,0 +1,35 @@
+import * as fc from 'fast-check';
+import { createElement } from 'react';
+import { renderToStaticMarkup } from 'react-dom/server';
+import ReactMarkdown from 'react-markdown';
+import remarkGfm from 'remark-gfm';
+import { expect, test } from 'vitest';
+import { blocksOf } from './blocks.ts';
+
+const html = (text) => renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins: [remarkGfm] }, text));
+
+test('the blocks read the same apart as together, wherever the stream has got to', () => {
+  const piece = fc.constantFrom(
+    '一段文字。',
+    '# Title',
+    '- a\n- b',
+    '1. first\n\n   more\n\n1. second',
+    '1. step\n   ```sh\n   make\n\n   ```',
+    '```js\na\n\nb\n```',
+    '````md\n```\n\ninner\n```\n````',
+    '~~~\n```\n\nx\n~~~',
+    '```inline``` code',
+    '> quote',
+    '| a |\n|---|\n| 1 |',
+    'see [x]\n\n[x]: https://example.invalid',
+  );
+  const property = fc.property(fc.array(piece, { minLength: 1, maxLength: 6 }), fc.nat(20), (pieces, unsent) => {
+    const text = pieces.join('\n\n').slice(0, -unsent || undefined);
+    expect(blocksOf(text).map(html).join('\n')).toBe(html(text));
+  });
+  fc.assert(property, { seed: 4, numRuns: 300 });
+});
+
+test('a paragraph, a list and code with a blank line are one block each', () => {
+  expect(blocksOf('a\n\n- b\n\n- c\n\n```\nd\n\ne')).toEqual(['a\n\n', '- b\n\n- c\n\n', '```\nd\n\ne']);
+});

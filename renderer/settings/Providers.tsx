@@ -1,0 +1,86 @@
+import { Pencil, Plus, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { PROVIDER_KINDS, type Provider } from '../../app/models.ts';
+import { banyan, t } from '../bridge.ts';
+import { useModel } from '../model/store.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { ask } from '../ui/Confirm.tsx';
+import { formatList } from '../ui/format.ts';
+import { reported } from '../ui/Toasts.tsx';
+import { KeysNote, kindName } from './ProviderForm.tsx';
+import { beginProvider } from './provider-draft.ts';
+import { setProviderDraft } from './store.ts';
+
+async function remove({ id, name }: Provider): Promise<void> {
+  const agreed = await ask({
+    title: t('provider.remove.title', { name }),
+    paragraphs: [t('provider.remove.body')],
+    confirm: t('provider.remove.confirm'),
+  });
+  if (agreed) await reported(banyan.models.remove({ id }));
+}
+
+function ProviderRow({ provider }: { readonly provider: Provider }): ReactNode {
+  const { kind, name, baseUrl, models, hasKey, isFromEnvironment } = provider;
+  const isLocal = kind === 'ollama' || kind === 'compatible';
+  return (
+    <li className="provider" aria-label={name}>
+      <div className="provider-text">
+        <span className="clip">
+          <strong>{name}</strong> <span className="faint">{baseUrl}</span>
+        </span>
+        <span className="faint clip">{formatList(models, banyan.environment.language, t)}</span>
+      </div>
+      {isFromEnvironment ? (
+        <span className="badge" title={t('provider.environmentHint')}>
+          {t('provider.environment')}
+        </span>
+      ) : (
+        <>
+          <span className="badge" data-tone={hasKey || isLocal ? undefined : 'warning'}>
+            {t(hasKey ? 'provider.hasKey' : 'provider.noKey')}
+          </span>
+          <IconButton
+            icon={Pencil}
+            label={t('provider.edit', { name })}
+            onClick={() => setProviderDraft(beginProvider(kind, provider))}
+          />
+          <IconButton icon={Trash2} label={t('provider.remove', { name })} onClick={() => remove(provider)} />
+        </>
+      )}
+    </li>
+  );
+}
+
+/** The Models section of Settings. */
+export function Providers(): ReactNode {
+  const providers = useModel((model) => model.models.providers);
+  return (
+    <section className="settings-section" aria-label={t('settings.models')}>
+      <div>
+        <h3>{t('settings.models')}</h3>
+        <p className="faint">{t('settings.modelsHint')}</p>
+      </div>
+      {providers.length > 0 && (
+        <ul className="providers">
+          {providers.map((provider) => (
+            <ProviderRow key={provider.id} provider={provider} />
+          ))}
+        </ul>
+      )}
+      <div className="provider-kinds">
+        {PROVIDER_KINDS.map((kind) => (
+          <Button
+            key={kind}
+            icon={Plus}
+            aria-label={t('provider.add', { name: kindName(kind) })}
+            onClick={() => setProviderDraft(beginProvider(kind))}
+          >
+            {kindName(kind)}
+          </Button>
+        ))}
+      </div>
+      <KeysNote />
+    </section>
+  );
+}

@@ -1,0 +1,29 @@
+import './settings.css';
+import type { ReactNode } from 'react';
+import { t } from '../bridge.ts';
+import { Button } from '../ui/Button.tsx';
+import { Modal } from '../ui/Modal.tsx';
+import { ProviderForm } from './ProviderForm.tsx';
+import { Providers } from './Providers.tsx';
+import { leaveSettings, useSettings } from './store.ts';
+
+export function Settings(): ReactNode {
+  const { isShown, draft } = useSettings();
+  if (!isShown) return null;
+  return (
+    <Modal className="settings" title={t('settings.title')} onDismiss={leaveSettings}>
+      {draft ? (
+        <ProviderForm draft={draft} />
+      ) : (
+        <>
+          <div className="modal-body">
+            <Providers />
+          </div>
+          <footer className="modal-footer">
+            <Button onClick={leaveSettings}>{t('common.close')}</Button>
+          </footer>
+        </>
+      )}
+    </Modal>
+  );
+}

@@ -1,0 +1,22 @@
+import { Activity } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ToolResult } from '../../app/agent.ts';
+import { t } from '../bridge.ts';
+import { RefusalNote } from '../sandbox/RefusalNote.tsx';
+import { Note } from '../ui/Note.tsx';
+
+/** What a command or a tool leaves for the user to know: writes that were refused, and processes that live on. */
+export function Aftermath({ result }: { readonly result: Pick<ToolResult, 'refusals' | 'background'> }): ReactNode {
+  return (
+    <>
+      {result.refusals?.map((refusal) => (
+        <RefusalNote key={refusal.path} refusal={refusal} />
+      ))}
+      {result.background && (
+        <Note tone="info" icon={Activity}>
+          {t('transcript.background')}
+        </Note>
+      )}
+    </>
+  );
+}

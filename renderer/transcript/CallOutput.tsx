@@ -1,0 +1,45 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import { t } from '../bridge.ts';
+import { Button } from '../ui/Button.tsx';
+import { CopyButton } from '../ui/CopyButton.tsx';
+import { useLog } from './log.ts';
+import { excerptOf, plainLines } from './output.ts';
+
+interface OutputProps {
+  readonly callId: string;
+  /** Left out while the call runs. */
+  readonly final?: string;
+}
+
+function useLines({ callId, final }: OutputProps): readonly string[] {
+  const text = useLog((log) => final ?? log.live[callId] ?? '');
+  return useMemo(() => plainLines(text), [text]);
+}
+
+export function Output(props: OutputProps): ReactNode {
+  const lines = useLines(props);
+  const [whole, setWhole] = useState(false);
+  if (lines.length === 0) return null;
+  const { head, omitted, tail } = excerptOf(lines);
+  const text = lines.join('\n');
+  return (
+    <div className="output">
+      <pre>{whole ? text : head}</pre>
+      {omitted > 0 && (
+        <Button look="link" small aria-expanded={whole} onClick={() => setWhole(!whole)}>
+          {whole ? t('transcript.showLess') : t('transcript.showAll', { count: omitted })}
+        </Button>
+      )}
+      {!whole && tail && <pre>{tail}</pre>}
+      <CopyButton label={t('transcript.copyOutput')} text={text} className="output-copy" />
+    </div>
+  );
+}
+
+const GLIMPSE_LINES = 4;
+
+/** The last lines of a running call, which show that it is getting on. */
+export function Glimpse({ callId }: { readonly callId: string }): ReactNode {
+  const lines = useLines({ callId });
+  return lines.length > 0 && <pre className="glimpse">{lines.slice(-GLIMPSE_LINES).join('\n')}</pre>;
+}

@@ -1,0 +1,131 @@
+import { Ban, Check, ShieldQuestion } from 'lucide-react';
+import { memo, type ReactNode, useTransition } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import type { AccessRequest, ToolResult } from '../../../app/agent.ts';
+import { banyan, t } from '../../bridge.ts';
+import { usePlace } from '../../model/selection.ts';
+import { runningIn, useModel } from '../../model/store.ts';
+import { stopSentences } from '../../running/stops.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Note } from '../../ui/Note.tsx';
+import { reported } from '../../ui/Toasts.tsx';
+import { Aftermath } from '../Aftermath.tsx';
+import { Glimpse, Output } from '../CallOutput.tsx';
+import { Outcome } from '../Outcome.tsx';
+import type { EventOf } from '../rows.ts';
+import { Step } from './Step.tsx';
+import { unmask } from './unmask.ts';
+
+function Exact({ text }: { readonly text: string }): ReactNode {
+  return (
+    <code className="exact">
+      {[...unmask(text).entries()].map(([position, piece]) =>
+        piece.isStandIn ? <mark key={position}>{piece.text}</mark> : piece.text,
+      )}
+    </code>
+  );
+}
+
+function Request({ event: { request, reason } }: { readonly event: EventOf<'approval'> }): ReactNode {
+  return (
+    <dl className="facts">
+      {request.kind === 'command' && (
+        <>
+          <dt>{t('running.command')}</dt>
+          <dd>
+            <Exact text={request.command} />
+          </dd>
+        </>
+      )}
+      {request.kind !== 'network' && (
+        <>
+          <dt>{t(request.kind === 'folder' ? 'approval.path' : 'context.directory')}</dt>
+          <dd>
+            <Exact text={request.kind === 'folder' ? request.path : request.cwd} />
+          </dd>
+        </>
+      )}
+      <dt>{t('approval.reason')}</dt>
+      <dd>
+        <bdi className="approval-reason">{reason.trim() || t('approval.noReason')}</bdi>
+      </dd>
+    </dl>
+  );
+}
+
+function Question({ event }: { readonly event: EventOf<'approval'> }): ReactNode {
+  const { request, callId } = event;
+  const { workspace, session } = usePlace();
+  const isCommit = request.kind !== 'command';
+  const running = useModel(useShallow((model) => (workspace && isCommit ? runningIn(model, workspace.id) : [])));
+  const [answering, startAnswering] = useTransition();
+  const title = t(`approval.${request.kind}.title`);
+
+  function answer(isAllowed: boolean): void {
+    if (session) startAnswering(() => reported(banyan.sessions.answer({ id: session.id, callId, isAllowed })));
+  }
+
+  return (
+    <section className="approval" aria-label={title}>
+      <h3>
+        <ShieldQuestion className="warning" />
+        {title}
+      </h3>
+      <Request event={event} />
+      {request.kind === 'folder' && request.broad && <Note tone="warning">{t('editor.broad')}</Note>}
+      <footer>
+        <div className="approval-effect">
+          <p>{t(`approval.${request.kind}.effect`)}</p>
+          {stopSentences(running, banyan.environment.language, t).map((sentence) => (
+            <strong key={sentence}>{sentence} </strong>
+          ))}
+        </div>
+        <Button disabled={answering} onClick={() => answer(false)}>
+          {t('approval.deny')}
+        </Button>
+        <Button look="primary" disabled={answering} onClick={() => answer(true)}>
+          {t('approval.allow')}
+        </Button>
+      </footer>
+    </section>
+  );
+}
+
+function subjectOf(request: AccessRequest): string {
+  if (request.kind === 'network') return '';
+  return unmask(request.kind === 'folder' ? request.path : request.command)
+    .map(({ text }) => text)
+    .join('');
+}
+
+interface ApprovalRowProps {
+  readonly event: EventOf<'approval'>;
+  readonly answer?: EventOf<'approval-answer'>;
+  readonly result?: ToolResult;
+}
+
+export const ApprovalRow = memo(function ApprovalRow({ event, answer, result }: ApprovalRowProps): ReactNode {
+  if (!answer && !result) return <Question event={event} />;
+  const { request, callId } = event;
+  const isAllowed = answer?.isAllowed === true;
+  const verdict = answer ? (isAllowed ? 'allowed' : 'denied') : 'unanswered';
+  const line = (
+    <>
+      <span className="step-verb">{t(`approval.${verdict}`, { what: t(`approval.${request.kind}.what`) })}</span>{' '}
+      <code className="clip">{subjectOf(request)}</code>
+      {isAllowed && result && <Outcome result={result} />}
+    </>
+  );
+  return (
+    <Step
+      icon={isAllowed ? Check : Ban}
+      isRunning={!result}
+      line={line}
+      preview={!result && <Glimpse callId={callId} />}
+      notes={result && <Aftermath result={result} />}
+    >
+      <Request event={event} />
+      {isAllowed && <Output callId={callId} final={result?.output} />}
+    </Step>
+  );
+});

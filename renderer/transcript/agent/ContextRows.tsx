@@ -1,0 +1,67 @@
+import { FoldVertical, Layers } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { t } from '../../bridge.ts';
+import { Markdown } from '../../markdown/Markdown.tsx';
+import { PathText } from '../../ui/PathText.tsx';
+import type { EventOf } from '../rows.ts';
+import { MemberPath } from './MemberPath.tsx';
+import { Step } from './Step.tsx';
+
+/** What the model was told about where it works. */
+export const ContextRow = memo(function ContextRow({ event }: { readonly event: EventOf<'context'> }): ReactNode {
+  const { mode, cwd, network, members, extraPaths, instructions } = event;
+  const gist = [
+    t('context.title'),
+    t(`mode.${mode}`),
+    t('sidebar.folders', { count: members.length }),
+    ...(instructions.length > 0 ? [t('context.instructionFiles', { count: instructions.length })] : []),
+  ];
+  return (
+    <Step icon={Layers} line={<span className="clip">{gist.join(' · ')}</span>}>
+      <dl className="facts">
+        <dt>{t('context.mode')}</dt>
+        <dd>{t(`mode.${mode}`)}</dd>
+        <dt>{t('context.directory')}</dt>
+        <dd>
+          <PathText path={cwd} />
+        </dd>
+        <dt>{t('context.network')}</dt>
+        <dd>{t(network ? 'context.networkOn' : 'context.networkOff')}</dd>
+        {members.length > 0 && <dt>{t('editor.folders')}</dt>}
+        {members.map(({ label, path, access, withheld }) => (
+          <dd key={path}>
+            <strong>{label}</strong>
+            <PathText path={path} />
+            <span className="badge" data-tone={withheld && 'warning'}>
+              {t(withheld ? `withheld.${withheld}` : `access.${access}`)}
+            </span>
+          </dd>
+        ))}
+        {extraPaths.length > 0 && <dt>{t('context.extraPaths')}</dt>}
+        {extraPaths.map((path) => (
+          <dd key={path}>
+            <PathText path={path} />
+          </dd>
+        ))}
+        <dt>{t('context.instructions')}</dt>
+        {instructions.length === 0 && <dd>{t('context.noInstructions')}</dd>}
+        {instructions.map(({ path, isCut }) => (
+          <dd key={path}>
+            <MemberPath path={path} />
+            {isCut && <span className="badge">{t('context.cut')}</span>}
+          </dd>
+        ))}
+      </dl>
+    </Step>
+  );
+});
+
+export const CompactionRow = memo(function CompactionRow({ summary }: { readonly summary: string }): ReactNode {
+  return (
+    <Step icon={FoldVertical} line={<span className="clip">{t('context.compacted')}</span>}>
+      <div className="summary">
+        <Markdown text={summary} />
+      </div>
+    </Step>
+  );
+});

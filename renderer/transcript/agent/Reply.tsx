@@ -1,0 +1,37 @@
+import { Lightbulb } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import type { ResponsePart } from '../../../app/agent.ts';
+import { t } from '../../bridge.ts';
+import { Markdown } from '../../markdown/Markdown.tsx';
+import { CopyButton } from '../../ui/CopyButton.tsx';
+import { streamed } from '../live.ts';
+import { useLog } from '../log.ts';
+import type { EventOf } from '../rows.ts';
+import { Step } from './Step.tsx';
+
+function usePart(event: EventOf<'assistant'> | undefined, type: ResponsePart['type']): string {
+  const logged = event?.parts.flatMap((part) => (part.type === type ? part.text : [])).join('');
+  return useLog((log) => logged ?? streamed(log.live, type));
+}
+
+/** A response of the model. Without an event it is the one that is streaming, and the only row that tokens redraw. */
+export const Reply = memo(function Reply({ event }: { readonly event?: EventOf<'assistant'> }): ReactNode {
+  const reasoning = usePart(event, 'reasoning').trim();
+  const text = usePart(event, 'text');
+  const isThinking = !event && text === '';
+  return (
+    <>
+      {reasoning && (
+        <Step icon={Lightbulb} line={t(isThinking ? 'reply.thinking' : 'reply.thought')}>
+          <p className="reasoning">{reasoning}</p>
+        </Step>
+      )}
+      {text.trim() && (
+        <article className="reply" aria-label={t('reply.label')} aria-busy={!event}>
+          <Markdown text={text} />
+          {event && <CopyButton label={t('reply.copy')} text={text} className="on-hover" />}
+        </article>
+      )}
+    </>
+  );
+});

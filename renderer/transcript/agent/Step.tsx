@@ -1,0 +1,32 @@
+import { ChevronRight, LoaderCircle, type LucideIcon } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { t } from '../../bridge.ts';
+import { Mark } from '../../ui/Mark.tsx';
+
+interface StepProps {
+  readonly icon: LucideIcon;
+  readonly isRunning?: boolean;
+  readonly line: ReactNode;
+  /** Drawn only while it is open. */
+  readonly children: ReactNode;
+  /** Drawn only while it is folded. */
+  readonly preview?: ReactNode;
+  /** Always drawn. */
+  readonly notes?: ReactNode;
+}
+
+/** One quiet line that opens to its details. */
+export function Step({ icon: Icon, isRunning, line, children, preview, notes }: StepProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <article className="step">
+      <button type="button" className="step-line" aria-expanded={open} onClick={() => setOpen(!open)}>
+        {isRunning ? <Mark icon={LoaderCircle} label={t('tool.running')} className="sign-good spinning" /> : <Icon />}
+        {line}
+        <ChevronRight className="step-chevron" />
+      </button>
+      {open ? children : preview}
+      {notes}
+    </article>
+  );
+}

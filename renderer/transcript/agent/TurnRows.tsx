@@ -1,0 +1,73 @@
+import { CircleStop, LoaderCircle } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { t } from '../../bridge.ts';
+import { retryTurn, useIsBusy } from '../../composer/turns.ts';
+import { useModel } from '../../model/store.ts';
+import { SettingsButton } from '../../settings/SettingsButton.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Note } from '../../ui/Note.tsx';
+import { Elapsed } from '../../ui/Time.tsx';
+import { follow, useLog } from '../log.ts';
+import { type EventOf, lastTurnEvent } from '../rows.ts';
+
+/** Shown for as long as the agent works, and not while it waits for the user. */
+export function Working(): ReactNode {
+  const sessionId = useLog((log) => log.sessionId);
+  const isRunning = useModel((model) => model.activity[sessionId ?? ''] === 'running');
+  const turn = useLog((log) => lastTurnEvent(log.events));
+  if (!isRunning) return null;
+  return (
+    <p className="turn-line">
+      <LoaderCircle className="sign-good spinning" />
+      {t('turn.working')}
+      {/* A screen reader would read out every second. */}
+      <span className="command-time faint" aria-hidden>
+        {turn?.type === 'turn' && <Elapsed since={turn.at} />}
+      </span>
+    </p>
+  );
+}
+
+interface TurnEndRowProps {
+  readonly event: EventOf<'turn-end'>;
+  readonly isLatest: boolean;
+}
+
+export function TurnEndRow({ event: { outcome, fault }, isLatest }: TurnEndRowProps): ReactNode {
+  const sessionId = useLog((log) => log.sessionId);
+  const isBusy = useIsBusy(sessionId);
+  const isOpen = isLatest && !isBusy;
+
+  function retry(): void {
+    follow();
+    if (sessionId !== null) void retryTurn(sessionId);
+  }
+
+  if (outcome !== 'failed') {
+    return (
+      <p className="turn-line">
+        <CircleStop />
+        {t(outcome === 'stopped' ? 'turn.stopped' : 'turn.interrupted')}
+        {isOpen && (
+          <Button look="link" small onClick={retry}>
+            {t('turn.continue')}
+          </Button>
+        )}
+      </p>
+    );
+  }
+  // Retry stays beside Open Settings: it is the way on once the settings have been mended.
+  const action = isOpen && (
+    <>
+      {fault?.remedy === 'settings' && <SettingsButton />}
+      <Button small onClick={retry}>
+        {t('turn.retry')}
+      </Button>
+    </>
+  );
+  return (
+    <Note tone={isLatest ? 'error' : 'info'} action={action}>
+      {fault?.message ?? t('transcript.failed')}
+    </Note>
+  );
+}

@@ -1,0 +1,27 @@
+import { FileText } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { t } from '../../bridge.ts';
+import { CopyButton } from '../../ui/CopyButton.tsx';
+import type { EventOf } from '../rows.ts';
+import { MemberPath } from './MemberPath.tsx';
+
+export const UserRow = memo(function UserRow({ event }: { readonly event: EventOf<'user'> }): ReactNode {
+  return (
+    <article className="said" aria-label={t('transcript.you')}>
+      <CopyButton label={t('common.copy')} text={event.text} className="on-hover" />
+      <div className="said-bubble">
+        <p>{event.text}</p>
+        {event.attachments.length > 0 && (
+          <ul aria-label={t('transcript.attachments')}>
+            {event.attachments.map(({ path }) => (
+              <li key={path} className="badge">
+                <FileText />
+                <MemberPath path={path} />
+              </li>
+            ))}
+          </ul>
+        )}
+      </div>
+    </article>
+  );
+});

@@ -1,0 +1,24 @@
+import { createStore, type StoreApi, useStore } from 'zustand';
+import { showProblem } from './Toasts.tsx';
+
+/** A module that start-up should not pay for. The first call begins to load it. */
+export type OnDemand<Module> = () => StoreApi<{ readonly module?: Module }>;
+
+export function onDemand<Module>(load: () => Promise<Module>): OnDemand<Module> {
+  let store: ReturnType<OnDemand<Module>> | undefined;
+  return () => {
+    store ??= createStore((set) => {
+      load().then(
+        (module) => set({ module }),
+        (error: unknown) => showProblem(String(error)),
+      );
+      return {};
+    });
+    return store;
+  };
+}
+
+/** Undefined until it is there. Suspense would hold its fallback for 300 ms, which is longer than the load. */
+export function useOnDemand<Module>(module: OnDemand<Module>): Module | undefined {
+  return useStore(module()).module;
+}
