@@ -13,7 +13,7 @@ import { registerPageScheme, servePage } from './page.ts';
 
 export interface Desktop {
   readonly places: Places;
-  /** The built program. */
+  /** The built program, as real files. Installed, main and the page are not here but in an archive. */
   readonly outFolder: string;
   readonly environment: Environment;
   readonly t: Translate;
@@ -29,12 +29,15 @@ function describeDesktop(): Desktop {
   mkdirSync(data, { recursive: true, mode: 0o700 });
   const home = realPathOf(homedir()) ?? homedir();
   const appFolder = realpathSync.native(app.getAppPath());
-  const program = [...new Set([appFolder, dirname(realpathSync.native(process.execPath))])];
+  // Installed, the folder above the resources holds all of it: on macOS, the frameworks too.
+  const program = app.isPackaged
+    ? [dirname(realpathSync.native(process.resourcesPath))]
+    : [...new Set([appFolder, dirname(realpathSync.native(process.execPath))])];
   // `--lang` overrides the system, as it does for Chromium.
   const language = chooseLanguage([app.commandLine.getSwitchValue('lang'), ...app.getPreferredSystemLanguages()]);
   return {
     places: { home, configHome: app.getPath('appData'), data: realpathSync.native(data), program },
-    outFolder: join(appFolder, 'out'),
+    outFolder: join(appFolder.replace(/\.asar$/, '.asar.unpacked'), 'out'),
     environment: { language, platform: process.platform, home },
     t: createTranslate(language),
   };
@@ -54,7 +57,7 @@ export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
   void app.whenReady().then(() => {
     const desktop = describeDesktop();
     lockDown();
-    servePage(join(desktop.outFolder, 'renderer'));
+    servePage(join(app.getAppPath(), 'out/renderer'));
     let running: RunningApp;
     try {
       running = start(desktop);
