@@ -1,24 +1,22 @@
+import { join } from 'node:path';
 import type { Handlers, Publish } from '../../app/bridge.ts';
-import type { Translate } from '../../app/messages/index.ts';
-import type { Session } from '../../app/session.ts';
+import type { FileHit } from '../../app/search.ts';
 import type { Workspace } from '../../app/workspace.ts';
-
-import type { Places } from '../sandbox/grant.ts';
 import type { Grants } from '../sandbox/grants.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
-import type { ToolHosts } from '../tools/tool-hosts.ts';
+import { IndexThread } from './index-thread.ts';
+import { Listings } from './listing.ts';
+import { readPreview, requireMemberFile } from './preview.ts';
+import type { Freshness } from './protocol.ts';
+import { type Reach, reachOf } from './reach.ts';
 
 interface Parts {
-  readonly sessionOf: (id: string) => Session;
   readonly workspaceOf: (id: string) => Workspace;
   readonly grants: Grants;
   readonly spawner: Spawner;
-  readonly toolHosts: ToolHosts;
-  readonly places: Places;
   readonly outFolder: string;
   readonly ripgrep: string;
   readonly publish: Publish;
-  readonly t: Translate;
   readonly openInEditor: (path: string) => Promise<void>;
 }
 
@@ -30,6 +28,60 @@ export interface Search {
   close(): Promise<void>;
 }
 
-export function startSearch(_parts: Parts): Search {
-  return { calls: {}, workspaceChanged: () => {}, close: async () => {} };
+export function startSearch({
+  workspaceOf,
+  grants,
+  spawner,
+  outFolder,
+  ripgrep,
+  publish,
+  openInEditor,
+}: Parts): Search {
+  const threads = new Map<string, IndexThread>();
+  const reaches = new Map<string, Reach>();
+
+  /** Kept between keystrokes, because checking a grant is far cheaper than making one. */
+  async function currentReach(id: string): Promise<Reach> {
+    let reach = reaches.get(id);
+    if (!reach?.isCurrent()) reach = undefined;
+    while (reach?.revision !== workspaceOf(id).revision) reach = await reachOf(workspaceOf(id), grants);
+    reaches.set(id, reach);
+    return reach;
+  }
+
+  function startThread(workspaceId: string): IndexThread {
+    const listings = new Listings(spawner, ripgrep, workspaceId);
+    const thread = new IndexThread(join(outFolder, 'search-worker/index.cjs'), listings, {
+      onChanged: () => publish('files.changed', { workspaceId }),
+      onClosed: () => threads.delete(workspaceId),
+    });
+    threads.set(workspaceId, thread);
+    return thread;
+  }
+
+  async function ask(id: string, query: string, freshness: Freshness): Promise<FileHit[]> {
+    const { roots, revision } = await currentReach(id);
+    const hits = await (threads.get(id) ?? startThread(id)).ask({ roots, query, freshness });
+    return revision === workspaceOf(id).revision ? hits : ask(id, query, freshness);
+  }
+
+  const memberFile = async (id: string, path: string): Promise<string> =>
+    requireMemberFile(await currentReach(id), path);
+
+  return {
+    calls: {
+      'files.search': ({ workspaceId, query, partial }) => ask(workspaceId, query, partial ? 'partial' : 'current'),
+      'files.warm': async ({ workspaceId }) => void (await ask(workspaceId, '', 'warm')),
+      'files.preview': async ({ workspaceId, path }) => readPreview(await memberFile(workspaceId, path)),
+      'files.openInEditor': async ({ workspaceId, path }) => openInEditor(await memberFile(workspaceId, path)),
+    },
+    workspaceChanged(workspaceId, workspace) {
+      reaches.delete(workspaceId);
+      if (!workspace) void threads.get(workspaceId)?.close();
+      else if (threads.has(workspaceId)) publish('files.changed', { workspaceId });
+    },
+    async close() {
+      await Promise.all([...threads.values()].map((thread) => thread.close()));
+    },
+  };
 }

@@ -1,0 +1,26 @@
+export const MAX_QUERY_LENGTH = 1000;
+
+/** From a start up to, but not including, an end, in UTF-16 code units. */
+export type Range = readonly [number, number];
+
+export interface FileHit {
+  /** Absolute, and spelled as on disk. */
+  readonly path: string;
+  /** The label of the deepest member that holds it. */
+  readonly member: string;
+  /** Below that member, with `/` and in NFC. Empty for the member itself. */
+  readonly relativePath: string;
+  readonly isDirectory: boolean;
+  /** What matched, in `labelledName(hit)`. */
+  readonly ranges: readonly Range[];
+}
+
+/** `engine/render/pass.cpp`: the text that a query is matched against. */
+export function labelledName({ member, relativePath }: Pick<FileHit, 'member' | 'relativePath'>): string {
+  return relativePath ? `${member}/${relativePath}` : member;
+}
+
+export type FilePreview = { readonly bytes: number } & (
+  | { readonly kind: 'binary' }
+  | { readonly kind: 'text'; readonly text: string; readonly encoding: string; readonly isCut: boolean }
+);

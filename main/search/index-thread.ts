@@ -1,0 +1,73 @@
+import { Worker } from 'node:worker_threads';
+import { asFailure, Failure } from '../../app/failure.ts';
+import type { FileHit } from '../../app/search.ts';
+import type { Listings } from './listing.ts';
+import type { FromWorker, Question, ToWorker } from './protocol.ts';
+
+/** After this long without a search, the thread goes, with its memory and its watches. */
+const IDLE_MS = 5 * 60_000;
+/** Left to itself, V8 lets the short-lived strings of a listing take more room than the index does. */
+const YOUNG_GENERATION_MB = 4;
+
+interface Listeners {
+  onChanged(): void;
+  onClosed(): void;
+}
+
+/** Main's end of one workspace's index. After a failure it closes, and the next search starts another. */
+export class IndexThread {
+  private readonly worker: Worker;
+  private readonly waiting = new Map<number, PromiseWithResolvers<FileHit[]>>();
+  private readonly idleTimer = setTimeout(() => void this.close(), IDLE_MS);
+  private lastId = 0;
+  private isClosed = false;
+
+  constructor(
+    script: string,
+    private readonly listings: Listings,
+    private readonly listeners: Listeners,
+  ) {
+    this.worker = new Worker(script, { resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB } })
+      .on('message', (message: FromWorker) => this.receive(message))
+      .on('error', (error) => void this.close(asFailure(error)));
+  }
+
+  ask(question: Question): Promise<FileHit[]> {
+    const answer = Promise.withResolvers<FileHit[]>();
+    this.waiting.set(++this.lastId, answer);
+    this.send({ type: 'search', id: this.lastId, ...question });
+    this.idleTimer.refresh();
+    return answer.promise;
+  }
+
+  async close(reason = new Failure('not-found', 'failure.searchClosed')): Promise<void> {
+    if (this.isClosed) return;
+    this.isClosed = true;
+    clearTimeout(this.idleTimer);
+    this.listeners.onClosed();
+    this.listings.stop();
+    for (const { reject } of this.waiting.values()) reject(reason);
+    await this.worker.terminate();
+  }
+
+  private send(message: ToWorker): void {
+    this.worker.postMessage(message);
+  }
+
+  private receive(message: FromWorker): void {
+    if (message.type === 'changed') {
+      this.listeners.onChanged();
+    } else if (message.type === 'hits') {
+      this.waiting.get(message.id)?.resolve(message.hits);
+      this.waiting.delete(message.id);
+    } else {
+      const { id, root } = message;
+      this.listings
+        .list(root, (chunk) => this.send({ type: 'paths', id, chunk }))
+        .then(
+          (isComplete) => this.send({ type: 'listed', id, isComplete }),
+          (error: unknown) => this.close(asFailure(error)),
+        );
+    }
+  }
+}

@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Failure } from '../../app/failure.ts';
+import { type PipedTree, startPiped } from '../sandbox/process-tree.ts';
+import type { Spawner } from '../sandbox/spawner.ts';
+import { VERSION_CONTROL_FOLDERS } from './protocol.ts';
+
+const LIST = [
+  ...['--no-config', '--files', '--null', '--hidden', '--no-messages', '--no-ignore-messages'],
+  ...VERSION_CONTROL_FOLDERS.map((name) => `--glob=!${name}`),
+];
+/** Ignore files count without Git, but only those in the member: one above it may be about something else. */
+const BY_ITSELF = ['--no-require-git', '--no-ignore-parent'];
+/** Files were found, none were, or some folder was unreadable. */
+const FINISHED = [0, 1, 2];
+
+function isInRepository(folder: string): boolean {
+  return existsSync(join(folder, '.git')) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
+}
+
+/** Lists members with ripgrep, confined, since their ignore files and links are not to be trusted. */
+export class Listings {
+  private readonly running = new Set<PipedTree>();
+  private isStopped = false;
+
+  constructor(
+    private readonly spawner: Spawner,
+    private readonly ripgrep: string,
+    private readonly workspaceId: string,
+  ) {}
+
+  /** False if it was cut short, as by a commit. */
+  async list(root: string, onChunk: (chunk: Buffer) => void): Promise<boolean> {
+    let isEmpty = true;
+    const take = (chunk: Buffer): void => {
+      isEmpty = false;
+      onChunk(chunk);
+    };
+    if (isInRepository(root)) {
+      const isComplete = await this.run([], root, take);
+      // Empty, it may be a member that the repository around it ignores altogether.
+      if (!isComplete || !isEmpty) return isComplete;
+    }
+    return this.run(BY_ITSELF, root, take);
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    for (const tree of this.running) tree.stop();
+  }
+
+  private async run(rules: readonly string[], root: string, onChunk: (chunk: Buffer) => void): Promise<boolean> {
+    if (this.isStopped) return false;
+    let wasStopped = false;
+    const tree = await this.spawner.spawnInWorkspace(
+      this.workspaceId,
+      { mode: 'read-only', actor: 'agent' },
+      (launch) => {
+        const started = startPiped(launch, [this.ripgrep, ...LIST, ...rules, '--', root], launch.variables);
+        started.output.on('data', onChunk);
+        const stop = (): void => {
+          wasStopped = true;
+          started.stop();
+        };
+        return { ...started, stop };
+      },
+    );
+    this.running.add(tree);
+    const code = await tree.ended;
+    this.running.delete(tree);
+    if (wasStopped) return false;
+    // ripgrep has been told to keep quiet, so a complaint is the sandbox's.
+    if (code === 0 || (FINISHED.includes(code) && !tree.complaint())) return true;
+    throw new Failure('sandbox-failed', 'failure.searchIndex', { detail: tree.complaint() || `exit code ${code}` });
+  }
+}

@@ -1,0 +1,49 @@
+// What matching knows about a UTF-16 code unit, in tables, because it is asked millions of times a keystroke.
+
+export const SLASH = 0x2f;
+export const DOT = 0x2e;
+
+const UNITS = 0x10000;
+/** A Chinese input method types these for the keys `.` and `/`. */
+const TYPED_FOR: Readonly<Record<string, string>> = { '。': '.', '、': '/', '\\': '/' };
+const [SEPARATOR, LOWER, UPPER, DIGIT, IDEOGRAPH] = [0, 1, 2, 3, 4];
+const FIRST_IDEOGRAPH = 0x3040;
+
+/** Without case, accent or width. One unit stays one unit, so a match's positions hold for the name as it is shown. */
+export const FOLDED = new Uint16Array(UNITS);
+const KINDS = new Uint8Array(UNITS);
+
+function kindOf(character: string): number {
+  if (/\p{Lu}/u.test(character)) return UPPER;
+  if (/\p{N}/u.test(character)) return DIGIT;
+  if (!/[\p{L}\p{M}\p{Cs}]/u.test(character)) return SEPARATOR;
+  return character.charCodeAt(0) >= FIRST_IDEOGRAPH ? IDEOGRAPH : LOWER;
+}
+
+for (let unit = 0; unit < UNITS; unit++) {
+  const character = String.fromCharCode(unit);
+  const plain = (TYPED_FOR[character] ?? character).normalize('NFKD').replace(/(?<=.)[\u0300-\u036f]/g, '');
+  FOLDED[unit] = plain.length === 1 ? plain.toUpperCase().toLowerCase().charCodeAt(0) : unit;
+  KINDS[unit] = kindOf(character);
+}
+
+/** Chinese has no spaces, so a word can start at any of its characters. */
+export function startsWord(before: number, unit: number): boolean {
+  const kind = KINDS[unit];
+  const previous = KINDS[before];
+  return kind === IDEOGRAPH || kind === SEPARATOR || (kind !== previous && !(previous === UPPER && kind === LOWER));
+}
+
+/** A folded unit's bit in a mask. Each Latin letter has its own; ASCII's other characters share the remaining six. */
+export function bitOf(folded: number): number {
+  if (folded >= 0x61 && folded <= 0x7a) return 1 << (folded - 0x61);
+  return folded < 0x80 ? 1 << (26 + (folded % 6)) : 1 << (folded % 32);
+}
+
+export function fold(text: string): string {
+  return text
+    .normalize('NFC')
+    .split('')
+    .map((unit) => String.fromCharCode(FOLDED[unit.charCodeAt(0)] as number))
+    .join('');
+}
