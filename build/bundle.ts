@@ -5,6 +5,10 @@ import { build, type InlineConfig } from 'vite';
 import manifest from '../package.json' with { type: 'json' };
 import { ROOT } from './run.ts';
 
+/** Beside each bundle: the packages that went into it, with their licences. */
+export const BUNDLED_LICENCES = 'licences.json';
+
+const license = { fileName: BUNDLED_LICENCES };
 const shared: InlineConfig = { configFile: false, logLevel: 'warn', root: ROOT };
 
 /** Everything but Electron and the native packages, which are the `dependencies`, is bundled: one file loads faster than a tree of packages. */
@@ -17,6 +21,7 @@ function nodeBundle(entry: string, folder: string, format: 'es' | 'cjs'): Inline
       ssr: entry,
       outDir: join('out', folder),
       target: 'node24',
+      license,
       rolldownOptions: {
         external: ['electron', ...Object.keys(manifest.dependencies)],
         output: { format, entryFileNames: `index.${extension}`, chunkFileNames: `[name].${extension}` },
@@ -43,6 +48,7 @@ export async function bundle(): Promise<void> {
         outDir: join(ROOT, 'out/renderer'),
         emptyOutDir: true,
         target: 'chrome146',
+        license,
         chunkSizeWarningLimit: 1500,
       },
     }),

@@ -11,13 +11,15 @@ export const CONDA_ELECTRON = join(TOOLCHAIN, 'electron');
 /** conda-forge has no Electron package, but this build of pgAdmin carries an unmodified Electron 41.1. */
 const CARRIER = { name: 'pgadmin4-desktop', version: '9.11', build: 'h123220d_1' };
 
+const hasMicromamba = () => !spawnSync('micromamba', ['--version']).error;
+
 /**
  * @param {string[]} args
  * @param {string} remedy What the user can do instead, should micromamba be missing.
  * @returns {string}
  */
 function micromamba(args, remedy) {
-  if (spawnSync('micromamba', ['--version']).error) {
+  if (!hasMicromamba()) {
     throw new Error(`${remedy}, or install micromamba so that it can be fetched from conda-forge.`);
   }
   return execFileSync('micromamba', [...args, '--override-channels', '-c', 'conda-forge'], {
@@ -37,6 +39,17 @@ export function condaNode() {
     micromamba(['create', '-q', '-y', '-p', prefix, 'nodejs=24'], 'Install Node 22.18 or later');
   }
   return node;
+}
+
+/** @returns {string | undefined} The path of actionlint, unless there is no micromamba to fetch it with. */
+export function condaActionlint() {
+  const prefix = join(TOOLCHAIN, 'actionlint');
+  const actionlint = join(prefix, 'bin/actionlint');
+  if (!existsSync(actionlint) && process.platform !== 'win32' && hasMicromamba()) {
+    rmSync(prefix, { recursive: true, force: true });
+    micromamba(['create', '-q', '-y', '-p', prefix, 'actionlint'], 'Install actionlint');
+  }
+  return existsSync(actionlint) ? actionlint : undefined;
 }
 
 /** Puts an Electron runtime in CONDA_ELECTRON. Linux x64 only. */

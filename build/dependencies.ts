@@ -1,8 +1,17 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, globSync, statSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
-import { CONDA_ELECTRON, fetchCondaElectron, TOOLCHAIN } from './conda-forge.mjs';
+import { chmodSync, existsSync, globSync, statSync } from 'node:fs';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { CONDA_ELECTRON, condaActionlint, fetchCondaElectron, TOOLCHAIN } from './conda-forge.mjs';
 import { ROOT, run, SetupError } from './run.ts';
+
+const EXECUTABLES: Partial<Record<NodeJS.Platform, string>> = {
+  win32: 'electron.exe',
+  darwin: 'Electron.app/Contents/MacOS/Electron',
+};
+/** Within the folder of an Electron runtime. */
+const EXECUTABLE = EXECUTABLES[process.platform] ?? 'electron';
+
+export const electronFolderOf = (executable: string): string => executable.slice(0, -EXECUTABLE.length - 1);
 
 /** Runs the npm that started this script, on this Node. */
 export function npm(...args: string[]): void {
@@ -14,13 +23,15 @@ export function npm(...args: string[]): void {
 export function ensureDependencies(): void {
   const installed = statSync(join(ROOT, 'node_modules/.package-lock.json'), { throwIfNoEntry: false });
   if (!installed || installed.mtimeMs < statSync(join(ROOT, 'package-lock.json')).mtimeMs) npm('ci', '--include=dev');
+  // node-pty's package lacks this run bit, and no terminal starts on macOS without it.
+  const spawnHelper = join(ROOT, `node_modules/node-pty/prebuilds/${process.platform}-${process.arch}/spawn-helper`);
+  if (existsSync(spawnHelper)) chmodSync(spawnHelper, 0o755);
 }
 
 /** The path of the Electron executable: the user's override, else the official download, else conda-forge's. */
 export function ensureElectron(): string {
-  const name = process.platform === 'win32' ? 'electron.exe' : 'electron';
   const override = process.env.ELECTRON_OVERRIDE_DIST_PATH;
-  if (override) return join(override, name);
+  if (override) return resolve(override, EXECUTABLE);
 
   const isDownloaded = existsSync(join(ROOT, 'node_modules/electron/path.txt'));
   if (isDownloaded || !existsSync(CONDA_ELECTRON)) {
@@ -30,7 +41,12 @@ export function ensureElectron(): string {
     if (process.platform !== 'linux') throw new SetupError(`Electron could not be downloaded.\n${official.stderr}`);
     if (!existsSync(CONDA_ELECTRON)) fetchCondaElectron();
   }
-  return join(CONDA_ELECTRON, name);
+  return join(CONDA_ELECTRON, EXECUTABLE);
+}
+
+/** The one on PATH, else conda-forge's. Undefined where there is neither. */
+export function findActionlint(): string | undefined {
+  return spawnSync('actionlint', ['-version']).error ? condaActionlint() : 'actionlint';
 }
 
 /** The peer that benchmarks compare with. At 400 MB it is no dependency, and is fetched only for them. */

@@ -10,7 +10,9 @@ interface Need {
 }
 
 const output = (program: string, ...args: string[]): string => spawnSync(program, args).stdout?.toString() ?? '';
-const hasProgram = (name: string): boolean => output('sh', '-c', 'command -v "$1"', 'sh', name) !== '';
+export const findProgram = (name: string): string | undefined =>
+  output('sh', '-c', 'command -v "$1"', 'sh', name).trim() || undefined;
+const hasProgram = (name: string): boolean => findProgram(name) !== undefined;
 
 function program(name: string, apt = name, dnf = apt, pacman = dnf): Need {
   return { isMet: () => hasProgram(name), apt: [apt], dnf, pacman };
@@ -19,6 +21,13 @@ function program(name: string, apt = name, dnf = apt, pacman = dnf): Need {
 function library(file: string, apt: string, dnf: string, pacman = dnf): Need {
   return { isMet: () => output('/sbin/ldconfig', '-p').includes(file), apt: [`${apt}t64`, apt], dnf, pacman };
 }
+
+/** To build the Windows runner and try it. Debian keeps Wine's command and its loader in two packages. */
+const FOR_WINDOWS_PROGRAMS: readonly Need[] = [
+  program('x86_64-w64-mingw32-gcc', 'gcc-mingw-w64-x86-64', 'mingw64-gcc', 'mingw-w64-gcc'),
+  program('wine'),
+  { isMet: () => output('wine', '--version').startsWith('wine-'), apt: ['wine64'], dnf: 'wine', pacman: 'wine' },
+];
 
 const NEEDS = {
   build: [program('g++', 'g++', 'gcc-c++', 'gcc'), program('make'), program('python3', 'python3', 'python3', 'python')],
@@ -35,19 +44,34 @@ const NEEDS = {
     program('xvfb-run', 'xvfb', 'xorg-x11-server-Xvfb', 'xorg-server-xvfb'),
     program('xauth', 'xauth', 'xorg-x11-xauth', 'xorg-xauth'),
     program('zsh'),
+    ...(process.arch === 'x64' ? FOR_WINDOWS_PROGRAMS : []),
   ],
+  package: [program('rpmbuild', 'rpm', 'rpm-build', 'rpm-tools'), program('xz', 'xz-utils', 'xz')],
+  packageOffline: [program('dpkg-deb', 'dpkg'), program('7za', 'p7zip-full', 'p7zip', '7zip')],
 } satisfies Record<string, readonly Need[]>;
 
 function installCommand(missing: readonly Need[]): [string, ...string[]] {
   if (hasProgram('dnf')) return ['dnf', 'install', '-y', ...missing.map((need) => need.dnf)];
   if (hasProgram('pacman')) return ['pacman', '-S', '--noconfirm', ...missing.map((need) => need.pacman)];
   const isKnown = (name: string): boolean => output('apt-cache', 'show', name) !== '';
-  return ['apt-get', 'install', '-y', ...missing.flatMap(({ apt }) => apt.find(isKnown) ?? apt.slice(-1))];
+  const names = missing.flatMap(({ apt }) => apt.find(isKnown) ?? apt.slice(-1));
+  return ['apt-get', 'install', '-y', '--no-install-recommends', ...names];
+}
+
+/** All that Windows and macOS lack is a C compiler, and neither has one way to install it unattended. */
+function requireCompiler(): void {
+  const isWindows = process.platform === 'win32';
+  if (spawnSync(process.env.CC ?? (isWindows ? 'gcc' : 'cc'), ['--version']).status === 0) return;
+  const remedy = isWindows ? 'Put the gcc of mingw-w64 on PATH, or name it in CC.' : 'Run: xcode-select --install';
+  throw new SetupError(`A C compiler is missing. ${remedy}`);
 }
 
 /** Installs what is missing when run by root. Anyone else gets the one command that does. */
 export function ensureSystemPackages(...purposes: (keyof typeof NEEDS)[]): void {
-  if (process.platform !== 'linux') return;
+  if (process.platform !== 'linux') {
+    if (purposes.includes('build')) requireCompiler();
+    return;
+  }
   const missing = purposes.flatMap((purpose) => NEEDS[purpose]).filter((need) => !need.isMet());
   if (missing.length === 0) return;
   const advice = (): SetupError =>

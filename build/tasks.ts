@@ -1,4 +1,7 @@
-import { ensureCodex, ensureDependencies, ensureElectron } from './dependencies.ts';
+import { rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { ensureCodex, ensureDependencies, ensureElectron, findActionlint } from './dependencies.ts';
 import { buildNative } from './native.ts';
 import { ROOT, run, SetupError, tool } from './run.ts';
 import { ensureSystemPackages } from './system-packages.ts';
@@ -36,12 +39,28 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     run([ensureElectron(), ROOT, ...flags, ...args]);
   },
 
+  async package(args) {
+    const { values } = parseArgs({
+      args,
+      options: { output: { type: 'string', default: 'dist' }, quick: { type: 'boolean', default: false } },
+    });
+    // Installed files keep the modes that they are made with, and every user must be able to read them.
+    process.umask(0o022);
+    // All of out/ is shipped, so nothing of an earlier build may be left in it.
+    rmSync(join(ROOT, 'out'), { recursive: true, force: true });
+    await build();
+    await (await import('./package/installers.ts')).buildInstallers(resolve(ROOT, values.output), values.quick);
+  },
+
   async check() {
     ensureSystemPackages('build');
     ensureDependencies();
     run([...tool('@biomejs/biome', 'biome'), 'ci', '--error-on-warnings']);
     run(tool('typescript', 'tsc'));
     run([...tool('dependency-cruiser', 'depcruise'), 'app', 'main', 'renderer']);
+    const actionlint = findActionlint();
+    if (actionlint) run([actionlint, '.github/workflows/build.yml']);
+    else console.log('The workflow was not checked: that needs actionlint or micromamba.');
   },
 
   /** With arguments, runs only the end-to-end tests that they select. */

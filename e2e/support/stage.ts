@@ -1,38 +1,18 @@
 import { execFileSync } from 'node:child_process';
-import {
-  chmodSync,
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-
-const ROOT = join(import.meta.dirname, '../..');
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
+import { electronFolderOf } from '../../build/dependencies.ts';
+import { ROOT } from '../../build/run.ts';
 
 /** The account that tests use for "an ordinary user" when they run as root: nobody. */
 export const ORDINARY_ID = 65534;
 
 /** Tests keep their folders out of /tmp, where a sandbox's private temp would hide what they mean to show. */
-export const SCRATCH_PARENT = realpathSync('/var/tmp');
+export const SCRATCH_PARENT = realpathSync.native(process.platform === 'win32' ? tmpdir() : '/var/tmp');
 
-/** Copies the built app to where any user can read it, and where a test may put it inside a member. */
-export default function stage() {
-  const folder = mkdtempSync(join(SCRATCH_PARENT, 'banyan-stage-'));
-  chmodSync(folder, 0o755);
-  const { packages } = JSON.parse(readFileSync(join(ROOT, 'package-lock.json'), 'utf8'));
-  const shipped = Object.keys(packages).filter((path) => path && !packages[path].dev && existsSync(join(ROOT, path)));
-  for (const part of ['package.json', 'out', ...shipped]) {
-    cpSync(realpathSync(join(ROOT, part)), join(folder, 'app', part), { recursive: true });
-  }
-  const built = realpathSync(process.env.BANYAN_TEST_ELECTRON);
-  const electron = join(folder, 'electron', basename(built));
-  cpSync(dirname(built), dirname(electron), { recursive: true });
-
+/** What it takes to start the app as an ordinary user, or without user namespaces. */
+function stageForLinux(folder: string, electron: string) {
   const asOrdinary = join(folder, 'electron-as-ordinary-user');
   const setpriv = `setpriv --reuid=${ORDINARY_ID} --regid=${ORDINARY_ID} --clear-groups`;
   writeFileSync(asOrdinary, `#!/bin/sh\nexec ${setpriv} '${electron}' "$@"\n`, { mode: 0o755 });
@@ -47,6 +27,23 @@ export default function stage() {
   writeFileSync(join(folder, 'no-namespaces/bwrap'), refusal, { mode: 0o755 });
 
   execFileSync('chmod', ['-R', 'a+rX', folder]);
+}
+
+/** Copies the built app to where any user can read it, and where a test may put it inside a member. */
+export default function stage() {
+  const folder = mkdtempSync(join(SCRATCH_PARENT, 'banyan-stage-'));
+  const { packages } = JSON.parse(readFileSync(join(ROOT, 'package-lock.json'), 'utf8'));
+  const shipped = Object.keys(packages).filter((path) => path && !packages[path].dev && existsSync(join(ROOT, path)));
+  for (const part of ['package.json', 'out', ...shipped]) {
+    cpSync(realpathSync(join(ROOT, part)), join(folder, 'app', part), { recursive: true });
+  }
+  const built = realpathSync(process.env.BANYAN_TEST_ELECTRON);
+  const runtime = electronFolderOf(built);
+  const electron = join(folder, 'electron', relative(runtime, built));
+  // The frameworks in Electron.app are held together by relative links.
+  cpSync(runtime, join(folder, 'electron'), { recursive: true, verbatimSymlinks: true });
+  if (process.platform === 'linux') stageForLinux(folder, electron);
+
   process.env.BANYAN_TEST_STAGE = folder;
   process.env.BANYAN_TEST_ELECTRON = electron;
   return () => rmSync(folder, { recursive: true, force: true });
