@@ -24,12 +24,12 @@ test('a command streams as plain text, can be stopped, and is in the log after a
   await expect(message).toHaveValue('!seq 101 200; exit 7');
 });
 
-test('text is kept when it is no command, when the call fails, and while an IME has Enter', async ({ app, disk }) => {
+test('text is kept when there is no model, when the call fails, and while an IME has Enter', async ({ app, disk }) => {
   const { page, message } = partsOf(app);
   const work = await Work.create(app, [disk.folder('game')]);
   await message.fill('fix the shadows');
   await message.press('Enter');
-  await expect(page.getByRole('note')).toContainText('Commands start with “!”');
+  await expect(page.getByRole('note')).toContainText('Connect a model in Settings');
   await expect(message).toHaveValue('fix the shadows');
 
   const tooLong = `!echo ${'x '.repeat(100_001)}`;

@@ -39,6 +39,11 @@ export function partsOf({ page }: App) {
       return transcript.getByRole('article').nth(count);
     },
 
+    async say(text: string) {
+      await message.fill(text);
+      await message.press('Enter');
+    },
+
     async openTerminal() {
       const count = await page.getByRole('tab').count();
       await button(page, 'New terminal').click();

@@ -11,7 +11,7 @@ export function Settings(): ReactNode {
   const { isShown, draft } = useSettings();
   if (!isShown) return null;
   return (
-    <Modal className="settings" title={t('settings.title')} onDismiss={leaveSettings}>
+    <Modal className="settings-dialog" title={t('settings.title')} onDismiss={leaveSettings}>
       {draft ? (
         <ProviderForm draft={draft} />
       ) : (

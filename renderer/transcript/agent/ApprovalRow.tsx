@@ -1,5 +1,5 @@
 import { Ban, Check, ShieldQuestion } from 'lucide-react';
-import { memo, type ReactNode, useTransition } from 'react';
+import { memo, type ReactNode, useEffect, useRef, useTransition } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { AccessRequest, ToolResult } from '../../../app/agent.ts';
 import { banyan, t } from '../../bridge.ts';
@@ -11,6 +11,7 @@ import { Note } from '../../ui/Note.tsx';
 import { reported } from '../../ui/Toasts.tsx';
 import { Aftermath } from '../Aftermath.tsx';
 import { Glimpse, Output } from '../CallOutput.tsx';
+import { useLog } from '../log.ts';
 import { Outcome } from '../Outcome.tsx';
 import type { EventOf } from '../rows.ts';
 import { Step } from './Step.tsx';
@@ -61,13 +62,20 @@ function Question({ event }: { readonly event: EventOf<'approval'> }): ReactNode
   const [answering, startAnswering] = useTransition();
   const title = t(`approval.${request.kind}.title`);
 
+  const heading = useRef<HTMLHeadingElement>(null);
+
+  // A question that is taller than the view is read from its start. Otherwise Allow could show without the request.
+  useEffect(() => {
+    if (useLog.getState().following) heading.current?.scrollIntoView({ block: 'nearest' });
+  }, []);
+
   function answer(isAllowed: boolean): void {
     if (session) startAnswering(() => reported(banyan.sessions.answer({ id: session.id, callId, isAllowed })));
   }
 
   return (
     <section className="approval" aria-label={title}>
-      <h3>
+      <h3 ref={heading}>
         <ShieldQuestion className="warning" />
         {title}
       </h3>
@@ -83,7 +91,8 @@ function Question({ event }: { readonly event: EventOf<'approval'> }): ReactNode
         <Button disabled={answering} onClick={() => answer(false)}>
           {t('approval.deny')}
         </Button>
-        <Button look="primary" disabled={answering} onClick={() => answer(true)}>
+        {/* The next question appears at the same place, where the rest of a double click would allow it unread. */}
+        <Button look="primary" disabled={answering} onClick={({ detail }) => detail <= 1 && answer(true)}>
           {t('approval.allow')}
         </Button>
       </footer>
