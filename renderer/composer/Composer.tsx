@@ -3,10 +3,12 @@ import { ArrowUp, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useRef } from 'react';
 import { banyan, t } from '../bridge.ts';
 import type { Place } from '../model/selection.ts';
+import { FilePicker } from '../search/FilePicker.tsx';
+import { useMentionMenu } from '../search/MentionMenu.tsx';
 import { modeOf } from '../session/mode.ts';
 import { lastCommand } from '../transcript/log.ts';
 import { IconButton } from '../ui/Button.tsx';
-import { useFocusRequest } from '../ui/focus.ts';
+import { requestFocus, useFocusRequest } from '../ui/focus.ts';
 import { SHORTCUTS } from '../ui/keys.ts';
 import { commandIn } from './command.ts';
 import { setDraft, useDraft } from './drafts.ts';
@@ -20,13 +22,14 @@ import { TokenUse } from './TokenUse.tsx';
 import { stopTurn, useIsBusy } from './turns.ts';
 
 export function Composer(place: Place): ReactNode {
-  const { session } = place;
+  const { session, workspace } = place;
   const text = useDraft(place);
   const isBusy = useIsBusy(session?.id);
   const input = useRef<HTMLTextAreaElement>(null);
   const focusing = useRef(false);
   const isCommand = commandIn(text) !== undefined;
   const isEmpty = text.trim() === '';
+  const mentions = useMentionMenu(isCommand ? undefined : workspace?.id, text, input);
 
   useFocusRequest('composer', () => {
     focusing.current = true;
@@ -55,7 +58,13 @@ export function Composer(place: Place): ReactNode {
     if (session) void stopTurn(session.id);
   }
 
+  function append(mention: string): void {
+    type(`${text}${/\S$/.test(text) ? ' ' : ''}${mention} `);
+    requestFocus('composer');
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
+    if (mentions.takeKey(event)) return;
     const recalled = event.key === 'ArrowUp' && text === '' ? lastCommand() : undefined;
     if (recalled !== undefined) {
       event.preventDefault();
@@ -71,7 +80,9 @@ export function Composer(place: Place): ReactNode {
       <Notices {...place} />
       {session && <Queue key={session.id} sessionId={session.id} />}
       <div className="composer-box" data-mode={modeOf(session)}>
+        {mentions.menu}
         <textarea
+          {...mentions.inputProps}
           ref={input}
           aria-label={t('composer.label')}
           placeholder={t(isBusy ? 'composer.placeholderBusy' : 'composer.placeholder')}
@@ -106,6 +117,7 @@ export function Composer(place: Place): ReactNode {
           />
         </div>
       </div>
+      {workspace && <FilePicker workspaceId={workspace.id} onMention={append} />}
     </div>
   );
 }

@@ -1,7 +1,9 @@
+import { MAX_ATTACHMENTS } from '../../app/agent.ts';
 import { modelOf } from '../../app/models.ts';
 import { banyan, t } from '../bridge.ts';
 import type { Place } from '../model/selection.ts';
 import { useModel } from '../model/store.ts';
+import { attachmentsOf } from '../search/mentions.ts';
 import { ensureSession } from '../session/actions.ts';
 import { follow } from '../transcript/log.ts';
 import { commandIn } from './command.ts';
@@ -39,6 +41,8 @@ export async function submit(place: Place, draft: string): Promise<void> {
   else if (command === '') setFeedback(session?.id, { tone: 'info', message: t('composer.needsCommand') });
   else if (!modelOf(session?.model ?? null, useModel.getState().models)) {
     setFeedback(session?.id, { tone: 'info', code: 'no-model', message: t('composer.needsModel') });
+  } else if (attachmentsOf(place.workspace, text).length > MAX_ATTACHMENTS) {
+    setFeedback(session?.id, { tone: 'info', message: t('search.tooManyMentions', { limit: MAX_ATTACHMENTS }) });
   } else {
     await handOver(place, draft, async (id) => {
       if (!isBusy(id)) return sendMessage(id, text);

@@ -2,7 +2,8 @@
 import { create } from 'zustand';
 import type { Result } from '../../app/failure.ts';
 import { banyan } from '../bridge.ts';
-import { useModel } from '../model/store.ts';
+import { useModel, workspaceOf } from '../model/store.ts';
+import { attachmentsOf } from '../search/mentions.ts';
 import { reported } from '../ui/Toasts.tsx';
 import { sayFailed, setFeedback } from './feedback.ts';
 import { changeQueue, unqueue, useEditing, useQueues } from './queues.ts';
@@ -36,7 +37,9 @@ async function takeTurn(sessionId: string, begin: () => Promise<Result<unknown>>
 
 /** Resolves at the end of the turn. If false, the text is in no log, and is the caller's to keep. */
 export function sendMessage(id: string, text: string): Promise<boolean> {
-  return takeTurn(id, () => banyan.sessions.send({ id, text }));
+  const model = useModel.getState();
+  const files = attachmentsOf(workspaceOf(model, model.sessions.byId.get(id)?.workspaceId ?? null), text);
+  return takeTurn(id, () => banyan.sessions.send({ id, text, files }));
 }
 
 export async function retryTurn(id: string): Promise<void> {

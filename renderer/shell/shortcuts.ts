@@ -1,6 +1,7 @@
 import { isMac } from '../bridge.ts';
 import { isBusy, stopTurn } from '../composer/turns.ts';
 import { useSelection } from '../model/selection.ts';
+import { showFilePicker } from '../search/picker.ts';
 import { startSessionHere } from '../session/actions.ts';
 import { showSettings } from '../settings/store.ts';
 import { openTerminal, toggleDrawer } from '../terminal/store.ts';
@@ -13,6 +14,7 @@ function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   if (hasCommandKey(event) && !event.shiftKey && (event.key === ',' || event.key === '，')) return showSettings;
   // In a terminal, Ctrl with a letter is the shell's. Cmd never is.
   if (!hasCommandKey(event) || event.shiftKey || (!isMac && inTerminal(event))) return undefined;
+  if (event.key.toLowerCase() === 'p') return showFilePicker;
   return event.key.toLowerCase() === 'n' ? startSessionHere : undefined;
 }
 

@@ -46,7 +46,12 @@ export class FolderWatch {
     let watched = this.folders.get(folder);
     try {
       if (!watched) {
-        watched = { watcher: this.start(this.watchesTrees ? '' : folder), contents: ONLY_FILES, isChanged: true, isWanted: true };
+        watched = {
+          watcher: this.start(this.watchesTrees ? '' : folder),
+          contents: ONLY_FILES,
+          isChanged: true,
+          isWanted: true,
+        };
         this.folders.set(folder, watched);
         if (lstatSync(path).ctimeMs >= since - CLOCK_TICK_MS) this.onChange();
       }

@@ -92,14 +92,7 @@ function hitsIn(members: readonly Searched[], text: string, limit: number): File
   const [first] = members;
   if (!first) return [];
   const terms = (text.match(/\S+/g) ?? []).slice(0, MAX_TERMS).map((word) => new Term(word, first.table));
-  return cheapest(members, terms, limit)
-    .map((candidate) => ({
-      cost: candidate.cost,
-      order: members.indexOf(candidate.member),
-      hit: hitOf(candidate, terms),
-    }))
-    .sort((a, b) => a.cost - b.cost || a.order - b.order || (a.hit.path < b.hit.path ? -1 : 1))
-    .map(({ hit }) => hit);
+  return cheapest(members, terms, limit).map((candidate) => hitOf(candidate, terms));
 }
 
 export function rank(members: readonly Searched[], query: string, limit = MAX_HITS): FileHit[] {

@@ -1,0 +1,86 @@
+import { Search } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type FileHit, labelledName } from '../../app/search.ts';
+import { t } from '../bridge.ts';
+import { Modal } from '../ui/Modal.tsx';
+import { HitList } from './HitList.tsx';
+import { useHits } from './hits.ts';
+import { rememberMention } from './mentions.ts';
+import { Preview } from './Preview.tsx';
+import { closeFilePicker, usePicker } from './picker.ts';
+
+interface PickerProps {
+  readonly workspaceId: string;
+  /** Takes the text of a mention, to put in the message. */
+  readonly onMention: (text: string) => void;
+}
+
+function Picker({ workspaceId, onMention }: PickerProps): ReactNode {
+  const [query, setQuery] = useState('');
+  const [previewed, setPreviewed] = useState<FileHit>();
+  const list = useHits(workspaceId, query);
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (!previewed) input.current?.focus();
+  }, [previewed]);
+
+  function choose(hit: FileHit | undefined): void {
+    if (hit?.isDirectory) setQuery(`${labelledName(hit)}/`);
+    else setPreviewed(hit);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (list.move(event) || event.key !== 'Enter') return;
+    event.preventDefault();
+    void list.settle().then(choose);
+  }
+
+  function mention(hit: FileHit): void {
+    closeFilePicker();
+    onMention(rememberMention(workspaceId, hit));
+  }
+
+  const back = (): void => setPreviewed(undefined);
+  return (
+    <Modal
+      title={t('search.title')}
+      className="file-picker"
+      data-previewing={previewed !== undefined}
+      onDismiss={closeFilePicker}
+      onEscapeKeyDown={(event) => {
+        if (!previewed) return;
+        event.preventDefault();
+        back();
+      }}
+    >
+      {previewed ? (
+        <Preview workspaceId={workspaceId} hit={previewed} onBack={back} onMention={() => mention(previewed)} />
+      ) : (
+        <>
+          <div className="file-picker-bar">
+            <Search />
+            <input
+              ref={input}
+              role="combobox"
+              aria-label={t('search.title')}
+              aria-autocomplete="list"
+              aria-expanded={list.hits.length > 0}
+              {...list.aria}
+              placeholder={t('search.placeholder')}
+              spellCheck={false}
+              value={query}
+              onChange={({ target }) => setQuery(target.value)}
+              onKeyDown={onKeyDown}
+            />
+          </div>
+          <HitList list={list} keys={t('search.pickerKeys')} onChoose={choose} />
+        </>
+      )}
+    </Modal>
+  );
+}
+
+export function FilePicker(props: PickerProps): ReactNode {
+  const isOpen = usePicker((id) => id === props.workspaceId);
+  return isOpen && <Picker {...props} />;
+}

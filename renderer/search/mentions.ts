@@ -1,0 +1,33 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import { deepestAt } from '../../app/paths.ts';
+import type { FileHit } from '../../app/search.ts';
+import type { Workspace } from '../../app/workspace.ts';
+import { useModel, workspaceOf } from '../model/store.ts';
+import { mentionOf, pathsMentioned } from './mention-text.ts';
+
+/** For each workspace. Far more than its drafts and queues hold. */
+const MAX_REMEMBERED = 300;
+
+/** By workspace id, then by a mention's text, oldest first: its path, which a later change of label cannot alter. */
+const useChosen = create<Readonly<Record<string, Readonly<Record<string, string>>>>>()(
+  persist(() => ({}), { name: 'mentions' }),
+);
+
+/** Returns the text that stands for the hit from now on. */
+export function rememberMention(workspaceId: string, hit: FileHit): string {
+  const mention = mentionOf(hit);
+  const all = useChosen.getState();
+  const earlier = Object.entries(all[workspaceId] ?? {}).filter(([other]) => other !== mention);
+  const own = Object.fromEntries([...earlier, [mention, hit.path]].slice(-MAX_REMEMBERED));
+  const living = Object.entries(all).filter(([id]) => workspaceOf(useModel.getState(), id));
+  useChosen.setState({ ...Object.fromEntries(living), [workspaceId]: own }, true);
+  return mention;
+}
+
+/** What a message attaches. A file whose member has been removed meanwhile is not sent. */
+export function attachmentsOf(workspace: Workspace | undefined, text: string): string[] {
+  if (!workspace) return [];
+  const paths = pathsMentioned(text, useChosen.getState()[workspace.id] ?? {});
+  return paths.filter((path) => deepestAt(workspace.members, path));
+}
