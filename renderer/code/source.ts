@@ -6,8 +6,8 @@ export function languageOf(fileName: string): string {
   return name === 'cmakelists.txt' ? 'cmake' : name.slice(name.lastIndexOf('.') + 1);
 }
 
-const MIN_STRETCH = 80;
-const MAX_STRETCH = 240;
+/** How many lines a stretch has before it is cut at each kind of place. */
+const CUT_AFTER = { topLevel: 40, blankLine: 80, anywhere: 120 };
 
 /**
  * Long code in stretches that are highlighted apart, so that only the last is done again as it grows. A cut falls
@@ -18,8 +18,8 @@ export function stretchesOf(code: string): string[] {
   const stretches: string[] = [];
   let start = 0;
   for (const [index, line] of lines.entries()) {
-    const length = index - start;
-    if (length >= MAX_STRETCH || (length >= MIN_STRETCH && lines[index - 1] === '' && /^\S/.test(line))) {
+    const afterBlank = /^\S/.test(line) ? 'topLevel' : 'blankLine';
+    if (index - start >= CUT_AFTER[lines[index - 1] === '' ? afterBlank : 'anywhere']) {
       stretches.push(lines.slice(start, index).join('\n'));
       start = index;
     }

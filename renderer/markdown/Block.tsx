@@ -4,6 +4,7 @@ import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly';
 import remarkGfm from 'remark-gfm';
 import { t } from '../bridge.ts';
 import { CodeBlock } from '../code/CodeBlock.tsx';
+import { codeIn } from './blocks.ts';
 import { Link } from './Link.tsx';
 
 function Fenced({ node }: ExtraProps): ReactNode {
@@ -27,6 +28,8 @@ const COMPONENTS: Components = {
 };
 
 export const Block = memo(function Block({ text }: { readonly text: string }): ReactNode {
+  const code = codeIn(text);
+  if (code) return <CodeBlock {...code} />;
   return (
     // One tilde is a home directory or a range far more often than a strikethrough.
     <ReactMarkdown remarkPlugins={[[remarkGfm, { singleTilde: false }], remarkCjkFriendly]} components={COMPONENTS}>

@@ -4,7 +4,7 @@ import { renderToStaticMarkup } from 'react-dom/server';
 import ReactMarkdown from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { expect, test } from 'vitest';
-import { blocksOf } from './blocks.ts';
+import { blocksOf, codeIn } from './blocks.ts';
 
 const html = (text) => renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins: [remarkGfm] }, text));
 
@@ -20,6 +20,7 @@ test('the blocks read the same apart as together, wherever the stream has got to
     '~~~\n```\n\nx\n~~~',
     '```inline``` code',
     '> quote',
+    '- item\n```\ncode\n```\n- next',
     '| a |\n|---|\n| 1 |',
     'see [x]\n\n[x]: https://example.invalid',
   );
@@ -29,6 +30,13 @@ test('the blocks read the same apart as together, wherever the stream has got to
   });
   fc.assert(property, { seed: 4, numRuns: 300 });
 });
+
+test.each([
+  ['```ts title\na\n\nb\n```\n\n', { code: 'a\n\nb', language: 'ts' }],
+  ['````\r\n```\r\nopen\r\n', { code: '```\nopen', language: '' }],
+  ['```\na\n```\n  more', undefined],
+  ['- ```\n  a', undefined],
+])('the code in %j', (block, code) => expect(codeIn(block)).toEqual(code));
 
 test('a paragraph, a list and code with a blank line are one block each', () => {
   expect(blocksOf('a\n\n- b\n\n- c\n\n```\nd\n\ne')).toEqual(['a\n\n', '- b\n\n- c\n\n', '```\nd\n\ne']);
