@@ -48,7 +48,19 @@ export type Notice =
   /** The session's directory is not there, so a command ran in the private temp instead. */
   | { readonly about: 'cwd-missing'; readonly path: string }
   /** A member or a protected file changed on disk, so the sandbox was replaced, and these commands ended with it. */
-  | { readonly about: 'background-stopped'; readonly commands: readonly string[] };
+  | { readonly about: 'background-stopped'; readonly commands: readonly string[] }
+  /** Comes just before the end of a turn that changed files. */
+  | { readonly about: 'turn-changed'; readonly turnId: string; readonly count: number }
+  /** A snapshot failed, so the turn cannot be undone. */
+  | { readonly about: 'turn-unrecorded'; readonly turnId: string; readonly message: string }
+  /** `paths` are the first of the `restored` ones. */
+  | {
+      readonly about: 'turn-undone' | 'turn-redone';
+      readonly turnId: string;
+      readonly restored: number;
+      readonly kept: number;
+      readonly paths: readonly string[];
+    };
 
 export type SessionEvent =
   | AgentEvent

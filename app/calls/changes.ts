@@ -1,3 +1,44 @@
-export const changeCalls = {} as const;
+import { z } from 'zod';
+import {
+  type ChangedFile,
+  type ChangeGroup,
+  type CommitResult,
+  type FileDiff,
+  MAX_COMMIT_LENGTH,
+  type RecordedTurn,
+  type UndoReport,
+} from '../changes.ts';
+import { id, path, takes } from './declare.ts';
+
+/** Without `turnId`, the session's last turn. With `isPreview`, it says what it would do and writes nothing. */
+const reversal = { sessionId: id, turnId: id.optional(), isPreview: z.boolean().default(false) };
+
+export const changeCalls = {
+  /** Uncommitted changes and, outside any repository, those of the last turn that made some. */
+  'changes.list': takes({ workspaceId: id }).gives<ChangedFile[]>(),
+  /** The same by repository or, with `turnId`, that turn's. `groups` is left out while `version` is the `known` one. */
+  'changes.groups': takes({ workspaceId: id, turnId: id.optional(), known: id.optional() }).gives<{
+    version: string;
+    groups?: ChangeGroup[];
+  }>(),
+  /** Takes a group's `root` and `turnId`, and a file's `path` and `from`. */
+  'changes.diff': takes({
+    workspaceId: id,
+    turnId: id.optional(),
+    root: path,
+    path,
+    from: path.optional(),
+  }).gives<FileDiff>(),
+  /** Commits these files as they are on disk, and nothing else that is staged. */
+  'changes.commit': takes({
+    workspaceId: id,
+    message: z.string().trim().min(1).max(MAX_COMMIT_LENGTH),
+    paths: z.array(path).min(1),
+  }).gives<CommitResult[]>(),
+  /** Those that changed something or could not be recorded, newest first. */
+  'changes.turns': takes({ sessionId: id }).gives<RecordedTurn[]>(),
+  'changes.undoTurn': takes(reversal).gives<UndoReport>(),
+  'changes.redoTurn': takes(reversal).gives<UndoReport>(),
+} as const;
 
 export type ChangeEvents = Record<never, never>;

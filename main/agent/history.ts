@@ -31,6 +31,13 @@ export function userText({ text, attachments }: Of<'user'>): string {
   );
 }
 
+function reversalText({ about, restored, kept, paths }: Extract<Of<'notice'>, { restored: number }>): string {
+  const [verb, moment] = about === 'turn-undone' ? ['undid', 'before'] : ['redid', 'after'];
+  const names = [...paths.map(quoted), ...(restored > paths.length ? [`and ${restored - paths.length} more`] : [])];
+  const rest = kept > 0 ? ` ${kept} other paths were left as they are.` : '';
+  return `[The user ${verb} the file changes of one of your turns. These are again as they were ${moment} it: ${names.join(', ')}.${rest}]`;
+}
+
 export function messagesFrom(events: readonly SessionEvent[]): ModelMessage[] {
   const messages: ModelMessage[] = [];
   const commands = new Map<string, string>();
@@ -65,6 +72,7 @@ export function messagesFrom(events: readonly SessionEvent[]): ModelMessage[] {
       case 'notice':
         if (event.about === 'background-stopped')
           waiting.push(`[These background commands were stopped: ${event.commands.map(quoted).join(', ')}]`);
+        else if (event.about === 'turn-undone' || event.about === 'turn-redone') waiting.push(reversalText(event));
         break;
       case 'assistant':
         // Reasoning that was cut short has no signature, and a provider would reject it.

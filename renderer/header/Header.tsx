@@ -5,6 +5,7 @@ import { deepestAt, samePath } from '../../app/paths.ts';
 import type { Session } from '../../app/session.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { shownPath, t } from '../bridge.ts';
+import { ChangesToggle } from '../changes/Changes.tsx';
 import { openEditor, proposeFolders } from '../editor/store.ts';
 import type { Place } from '../model/selection.ts';
 import { showSandbox } from '../sandbox/SandboxDialog.tsx';
@@ -88,6 +89,7 @@ export function Header({ workspace, session }: Place): ReactNode {
             onClick={() => openEditor({ workspaceId: workspace.id })}
           />
         )}
+        {workspace && <ChangesToggle />}
       </div>
       {workspace && <MemberChips workspace={workspace} />}
       {session && <Standing session={session} workspace={workspace} />}

@@ -2,6 +2,7 @@ import './shell.css';
 import { FolderPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { t } from '../bridge.ts';
+import { Changes } from '../changes/Changes.tsx';
 import { Composer } from '../composer/Composer.tsx';
 import { useIsDropTarget } from '../drop/drops.ts';
 import { Editor } from '../editor/Editor.tsx';
@@ -47,6 +48,7 @@ export function App(): ReactNode {
     <>
       <Sidebar />
       <Main />
+      <Changes />
       <Editor />
       <SandboxDialog />
       <Settings />

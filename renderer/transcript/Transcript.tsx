@@ -4,6 +4,7 @@ import { ArrowDown } from 'lucide-react';
 import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import type { LoggedEvent, Notice } from '../../app/session.ts';
 import { banyan, shownPath, t } from '../bridge.ts';
+import { TurnNotice } from '../changes/TurnNotice.tsx';
 import type { Place } from '../model/selection.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { formatList } from '../ui/format.ts';
@@ -24,7 +25,7 @@ const END_SLACK = 8;
 /** An earlier page is fetched this far ahead of the top, so that scrolling never waits for it. */
 const PREFETCH_MARGIN = '800px';
 
-function noticeText(notice: Notice): string {
+function noticeText(notice: Exclude<Notice, { turnId: string }>): string {
   if (notice.about === 'cwd-missing') return t('transcript.cwdMissing', { path: shownPath(notice.path) });
   return t('transcript.backgroundStopped', { commands: formatList(notice.commands, banyan.environment.language, t) });
 }
@@ -48,6 +49,7 @@ function drawRow(row: Row): ReactNode {
     case 'turn-end':
       return <TurnEndRow key={row.event.seq} event={row.event} isLatest={row.isLatest} />;
     case 'notice':
+      if ('turnId' in row.event) return <TurnNotice key={row.event.seq} notice={row.event} />;
       return (
         <Note key={row.event.seq} tone="warning">
           {noticeText(row.event)}

@@ -1,29 +1,8 @@
 import { statSync } from 'node:fs';
-import { structuredPatch } from 'diff';
-import type { FileChange } from '../../../app/agent.ts';
 import type { ToolInput } from '../definitions.ts';
+import { changeBetween } from '../text-diff.ts';
 import type { FileAnswer } from './read.ts';
 import { assertUnchanged, readText, ToolError, withLineEndsOf, writeText } from './text-file.ts';
-
-const MAX_DIFF_LENGTH = 60_000;
-const DIFF_TIMEOUT_MS = 300;
-
-function changeBetween(before: string, after: string): FileChange {
-  const patch = structuredPatch('', '', before, after, '', '', {
-    context: 3,
-    stripTrailingCr: true,
-    timeout: DIFF_TIMEOUT_MS,
-  });
-  const lineCount = (text: string): number => text.match(/\n|.$/g)?.length ?? 0;
-  if (!patch) return { diff: '', added: lineCount(after), removed: lineCount(before) };
-  const lines = patch.hunks.flatMap((hunk) => [
-    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
-    ...hunk.lines,
-  ]);
-  const starting = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
-  const diff = lines.join('\n');
-  return { diff: diff.length > MAX_DIFF_LENGTH ? '' : diff, added: starting('+'), removed: starting('-') };
-}
 
 export function writeFile({ path, content, seen }: ToolInput<'write_file'> & { seen?: string }): FileAnswer {
   const old = statSync(path, { throwIfNoEntry: false }) && readText(path);

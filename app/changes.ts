@@ -1,0 +1,76 @@
+// What changed in a workspace's members, and what an undo does about it. Paths are absolute.
+
+/** A larger file is neither copied nor compared. */
+export const MAX_FILE_MB = 10;
+/** A commit's message is one argument, and Windows allows a command line 32,767 characters. */
+export const MAX_COMMIT_LENGTH = 10_000;
+
+export const STATUSES = ['added', 'untracked', 'modified', 'deleted', 'renamed', 'conflicted'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** Why a file has no lines to show. */
+export const FORMS = ['binary', 'large', 'submodule', 'no-copy'] as const;
+export type Form = (typeof FORMS)[number];
+
+export interface ChangedFile {
+  readonly path: string;
+  readonly status: Status;
+  /** Where a renamed file was. */
+  readonly from?: string;
+  readonly added?: number;
+  readonly removed?: number;
+  readonly form?: Form;
+  /** Differs whenever its diff may. */
+  readonly version: string;
+}
+
+/** The changes in one repository, or in a member's files outside any. */
+export interface ChangeGroup {
+  /** The repository's top, or the member where that is deeper. */
+  readonly root: string;
+  readonly files: readonly ChangedFile[];
+  /** Set where the files are a turn's, and not Git's. */
+  readonly turnId?: string;
+  readonly branch?: string;
+  /** What Git said, if it could not read the repository. */
+  readonly fault?: string;
+}
+
+export interface FileDiff {
+  /** Unified hunks. Empty with a `form`, and where only the name, the mode or the line ends differ. */
+  readonly diff: string;
+  readonly form?: Form;
+  /** The encoding that it was read in, if that is not UTF-8. */
+  readonly encoding?: string;
+}
+
+export interface RecordedTurn {
+  readonly id: string;
+  /** The start of the message that it answered. */
+  readonly title: string;
+  readonly at: number;
+  readonly isUndone: boolean;
+  /** Why it has no snapshot. */
+  readonly fault?: string;
+}
+
+export type Direction = 'undo' | 'redo';
+
+export type KeptReason = 'changed' | 'no-copy' | 'only-copy' | 'shared' | 'not-granted' | 'not-empty' | 'refused';
+
+export interface UndoReport {
+  /** The files that were put back or removed. */
+  readonly restored: readonly string[];
+  /** Those of `restored` that were removed. */
+  readonly removed: readonly string[];
+  readonly kept: readonly string[];
+  /** By path in `kept`. */
+  readonly reasons: Readonly<Record<string, KeptReason>>;
+}
+
+export interface CommitResult {
+  readonly root: string;
+  /** The new commit's short name. Without one, `fault` says why. */
+  readonly commit?: string;
+  readonly fault?: string;
+}

@@ -1,0 +1,112 @@
+import { expect } from '../support/fixtures.ts';
+import { processesWith } from '../support/work.ts';
+import { picture, test } from './turn.ts';
+
+test('child repositories, submodules, worktrees and folders without Git are listed, each path once', async ({
+  start,
+  disk,
+}) => {
+  const [one, two, game, engine, mono] = ['pair/one', 'pair/deep/two', 'game', 'engine', 'mono'].map((name) =>
+    disk.repository(name),
+  );
+  disk.sh(
+    `git -c protocol.file.allow=always submodule -q add ${engine} sub; echo vendor > .gitignore; git add .; git commit -qm sub`,
+    game,
+  );
+  disk.repository('game/vendor');
+  disk.sh('git worktree add -q ../tree', engine);
+  disk.write('mono/package/新 文件.txt', 'x');
+  disk.write('mono/outside', 'x');
+  disk.sh('git mv README.md moved.md', two);
+  disk.sh('git init -q; echo x > first; git add first', disk.folder('unborn'));
+  const members = ['pair', 'pair/one', 'game', 'tree', 'mono/package', 'unborn'].map((name) => disk.path(name));
+  const { turn, list } = await start(members);
+  await turn('echo x > earlier');
+  await turn(`cd ..; echo x | tee -a pair/loose {pair/one,game/sub,game/vendor}/README.md; rm tree/README.md`);
+  const before = picture(...members, mono, engine);
+  const expected = [
+    [`${one}/README.md`, 'modified'],
+    [`${two}/moved.md`, 'renamed'],
+    [`${game}/sub/README.md`, 'modified'],
+    [`${game}/vendor/README.md`, 'modified'],
+    [disk.path('tree/README.md'), 'deleted'],
+    [`${mono}/package/新 文件.txt`, 'untracked'],
+    [disk.path('unborn/first'), 'added'],
+    [disk.path('pair/loose'), 'added'],
+  ];
+  expect((await list()).sort()).toEqual(expected.sort());
+  expect(picture(...members, mono, engine)).toEqual(before);
+});
+
+test('what a repository makes Git run stays confined', async ({ start, disk }) => {
+  const game = disk.repository('game');
+  const outside = disk.folder('outside');
+  const script = disk.write(
+    'game/.git/hooks/pre-commit',
+    `#!/bin/sh\ntouch ${outside}/escaped ${game}/ran 2>/dev/null; echo filtered\n`,
+    0o755,
+  );
+  disk.write('game/.git/info/attributes', '* filter=x diff=x\n');
+  disk.sh(
+    `for key in core.fsmonitor filter.x.clean diff.x.textconv diff.external; do git config $key ${script}; done`,
+    game,
+  );
+  const path = disk.write('game/README.md', 'one\ntwo\n');
+  const { app, work } = await start([game]);
+  const workspaceId = work.workspace.id;
+  // One line, which is the filter's.
+  expect(await app.call('changes.list', { workspaceId })).toMatchObject([{ path, added: 1 }]);
+  expect((await app.call('changes.diff', { workspaceId, root: game, path })).diff).toContain('+two');
+  expect(disk.has('game/ran')).toBe(false);
+  await app.call('changes.commit', { workspaceId, message: 'x', paths: [path] });
+  expect([disk.has('game/ran'), disk.has('outside/escaped')]).toEqual([true, false]);
+  expect(await app.attempt('changes.diff', { workspaceId, root: outside, path: `${outside}/x` })).toMatchObject({
+    code: 'invalid',
+  });
+});
+
+test('a commit takes only the chosen files, keeps what else is staged, and reports on each repository', async ({
+  start,
+  disk,
+}) => {
+  const [game, engine, docs] = ['game', 'engine', 'docs'].map((name) => disk.repository(name));
+  disk.sh('echo 1 > staged; git add staged; echo 2 >> staged; git mv README.md moved; echo x | tee "*" other', game);
+  disk.write('engine/.git/hooks/pre-commit', '#!/bin/sh\necho lint failed; exit 1\n', 0o755);
+  const paths = [`${game}/*`, `${game}/moved`, disk.write('engine/new', 'x'), disk.write('docs/README.md', 'x')];
+  const { app, work } = await start([game, engine, { path: docs, access: 'read' }]);
+  const results = await app.call('changes.commit', { workspaceId: work.workspace.id, message: '-修复', paths });
+  expect(results).toEqual([
+    { root: engine, fault: 'lint failed' },
+    { root: game, commit: disk.sh('git rev-parse --short HEAD', game).trim() },
+    { root: docs, fault: expect.stringContaining('Read-only') },
+  ]);
+  expect(disk.sh('git log -1 --format=%s --name-status', game)).toBe('-修复\n\nA\t*\nR100\tREADME.md\tmoved\n');
+  expect(disk.sh('git status -s; git show :staged', game)).toBe('AM staged\n?? other\n1\n');
+  expect(disk.sh('git status -s', engine)).toBe('?? new\n');
+});
+
+test('a look that a change of members cuts short is taken again under the new ones', async ({ start, disk }) => {
+  const [slow, game] = ['slow', 'game'].map((name) => disk.repository(name));
+  disk.sh(
+    `echo '* filter=x' > .git/info/attributes; git config filter.x.clean 'sleep 50 # ${slow}'; echo x > README.md`,
+    slow,
+  );
+  const path = disk.write('game/new', 'x');
+  const { work, list } = await start([game, slow]);
+  const listing = list();
+  await expect.poll(() => processesWith(`# ${slow}`)).not.toEqual([]);
+  await work.commit([game], { stopRunning: false });
+  expect(await listing).toEqual([[path, 'untracked']]);
+  expect(processesWith(`# ${slow}`)).toEqual([]);
+});
+
+test('without Git installed, a repository shows the last turn, and undo works', async ({ start, disk }) => {
+  const game = disk.repository('game');
+  disk.sh('ln -s $(which bash bwrap) .', disk.folder('bin'));
+  disk.write('home/.bash_profile', `PATH=${disk.path('bin')}\n`);
+  const { turn, list, undo } = await start([game], { PATH: disk.path('bin') });
+  await turn('if command -v git; then exit 1; fi; echo agent > README.md');
+  expect(await list()).toEqual([[`${game}/README.md`, 'modified']]);
+  await undo();
+  expect(disk.read('game/README.md')).toBe('# game\n');
+});

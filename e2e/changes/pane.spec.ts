@@ -1,0 +1,98 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect } from '../support/fixtures.ts';
+import { button, partsOf } from '../window/parts.ts';
+import { test } from './turn.ts';
+
+async function openPane({ page }) {
+  await page.getByRole('button', { name: 'Changes', exact: true }).click();
+  return page.getByRole('complementary', { name: 'Changes' });
+}
+
+test('the pane follows edits made outside, shows every kind of file, and commits the chosen ones', async ({
+  start,
+  disk,
+}) => {
+  const [game, engine] = ['game', 'engine'].map((name) => disk.repository(name));
+  const { app } = await start([game, engine]);
+  const pane = await openPane(app);
+  await expect(pane).toContainText('No uncommitted changes');
+  disk.write('game/light.ts', 'const lit = true;\n');
+  disk.write('game/gbk.txt', Buffer.from([0xd6, 0xd0, 0xce, 0xc4, 10]));
+  disk.sh('printf "\\0" > logo.png; truncate -s 20M world.pak; git mv README.md GUIDE.md', game);
+  disk.write('engine/README.md', 'new\n');
+  await expect(pane.getByRole('region', { name: 'game' }).getByRole('listitem')).toHaveText([
+    'RGUIDE.md',
+    'Ugbk.txt+1 −0',
+    'Ulight.ts+1 −0',
+    'Ulogo.pngBinary',
+    'Uworld.pakLarge',
+  ]);
+  for (const name of ['light.ts', 'gbk.txt', 'GUIDE.md']) await button(pane, name).click();
+  await expect(pane.locator('.hljs-keyword')).toHaveText('const');
+  await expect(pane).toContainText(/Moved from game\/README.md.*GB18030.*中文/);
+  disk.write('game/light.ts', 'let lit = false;\n');
+  await expect(pane.locator('.hljs-keyword')).toHaveText('let');
+  expect((await new AxeBuilder({ page: app.page }).setLegacyMode().include('.changes').analyze()).violations).toEqual(
+    [],
+  );
+
+  await pane.getByRole('checkbox', { name: 'Include light.ts' }).check();
+  await pane.getByRole('checkbox', { name: 'Include all in engine' }).check();
+  await pane.getByRole('textbox').fill('Light it');
+  await expect(partsOf(app).message).toHaveCount(1);
+  await pane.getByRole('textbox').dispatchEvent('keydown', { key: 'Enter', ctrlKey: true, isComposing: true });
+  await pane.getByRole('button', { name: 'Commit', exact: true }).click();
+  await expect(pane).toContainText(/engine: committed \w+game: committed/);
+  await expect(pane.getByRole('listitem')).toHaveCount(4);
+  const lastCommit = (folder) => disk.sh('git log -1 --format=%s --name-only', folder);
+  expect([game, engine].map(lastCommit)).toEqual(['Light it\n\nlight.ts\n', 'Light it\n\nREADME.md\n']);
+});
+
+test('a turn is reviewed, undone after a preview, and redone', async ({ start, disk }) => {
+  const game = disk.repository('game');
+  const { app, turn } = await start([game]);
+  const { page, transcript } = partsOf(app);
+  await turn('echo agent | tee README.md new later', 'Rewrite the guide');
+  disk.write('game/later', 'mine');
+  await expect(transcript).toContainText('3 files changed');
+  await button(transcript, 'Review').click();
+  const pane = page.getByRole('complementary', { name: 'Changes' });
+  await expect(button(pane, 'Rewrite the guide')).toBeVisible();
+  await button(pane, 'README.md').click();
+  await expect(pane.getByRole('figure')).toContainText(/# game.*agent/);
+
+  await button(transcript, 'Undo').click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog.getByRole('region')).toHaveText([
+    'Left alone (1)game/laterChanged since',
+    'Put back (1)game/README.md',
+    'Remove (1)game/new',
+  ]);
+  expect(disk.read('game/new')).toBe('agent\n');
+  await button(dialog, 'Undo turn').click();
+  await expect(transcript).toContainText('Turn undone: 2 files put back');
+  expect(disk.sh('cat *', game)).toBe('# game\nmine');
+
+  await button(pane, 'Redo turn').click();
+  await button(dialog, 'Redo turn').click();
+  await expect(transcript).toContainText('Turn redone');
+  expect(disk.sh('cat *', game)).toBe('agent\nmineagent\n');
+});
+
+test('thousands of files are listed a page at a time, and the pane keeps its place and width', async ({
+  start,
+  disk,
+}) => {
+  const game = disk.repository('game');
+  disk.sh('seq 5000 | xargs touch', game);
+  const { app } = await start([game]);
+  const pane = await openPane(app);
+  await expect(pane.getByRole('listitem')).toHaveCount(100);
+  await pane.getByRole('checkbox', { name: 'Include every file' }).check();
+  await expect(pane).toContainText('5000 files chosen');
+  await button(pane, 'and 4900 more').click();
+  await expect(pane.getByRole('listitem')).toHaveCount(600);
+  await pane.getByRole('separator').press('ArrowRight');
+  await app.page.reload();
+  await expect(pane).toHaveCSS('width', '396px');
+});

@@ -1,0 +1,215 @@
+import { chmodSync } from 'node:fs';
+import { expect } from '../support/fixtures.ts';
+import { call } from '../support/model.ts';
+import { DONE, picture, test } from './turn.ts';
+
+const reasonsIn = (disk, { reasons }) =>
+  Object.fromEntries(Object.entries(reasons).map(([path, reason]) => [path.slice(disk.root.length + 1), reason]));
+
+/** A step of the model that waits for the test. `reached` settles when the tools before it have run. */
+function pause(step = DONE) {
+  const [arrival, release] = [Promise.withResolvers(), Promise.withResolvers()];
+  const wait = () => {
+    arrival.resolve();
+    return release.promise.then(() => step);
+  };
+  return { step: wait, reached: arrival.promise, release: release.resolve };
+}
+
+test.describe(() => {
+  test.use({ user: 'ordinary' });
+
+  test('undo puts every member back byte for byte, after a restart too, and can be undone', async ({
+    start,
+    launch,
+    disk,
+    model,
+  }) => {
+    const [game, notes] = [disk.repository('game'), disk.folder('笔记')];
+    disk.write('game/.gitattributes', '* text=auto eol=lf\n');
+    disk.write('game/README.md', 'staged\r\n');
+    disk.sh(
+      'git add README.md; echo mine >> README.md; ln -s README.md link; mkdir -m 700 empty; echo aaaa > same',
+      game,
+    );
+    disk.write('game/run.sh', 'untracked\r\n', 0o755);
+    disk.write('笔记/深/图.bin', Buffer.from([0, 255, 13, 10, 200]));
+    disk.write('笔记/becomes-folder', 'file');
+    disk.write('笔记/becomes-link/README.md', 'inside');
+    const { app, turn, undo, sessionId } = await start([game, notes]);
+    const before = picture(game, notes);
+    await turn(`echo agent > README.md; chmod 600 run.sh; ln -sfn run.sh link; rmdir empty; mkdir -p a/b; echo new > a/b/c
+      touch -r same /tmp/then; echo bbbb > same; touch -r /tmp/then same
+      cd ${notes}; mv 深 浅; rm -r becomes-*; mkdir becomes-folder; echo x > becomes-folder/x; ln -s ${game} becomes-link`);
+    const after = picture(game, notes);
+
+    const preview = await undo({ isPreview: true });
+    expect(picture(game, notes)).toEqual(after);
+    await app.quit();
+    const again = await launch({ env: { ...model.env } });
+    const report = await again.call('changes.undoTurn', { sessionId });
+    expect(picture(game, notes)).toEqual(before);
+    expect(report).toEqual(preview);
+    expect(report).toMatchObject({ kept: [], restored: expect.arrayContaining([`${game}/same`, `${game}/a/b/c`]) });
+
+    model.play(DONE);
+    await again.call('sessions.send', { id: sessionId, text: 'Next' });
+    expect(model.messages().at(-2).content).toMatch(/^\[The user undid .*game\/README.md/);
+    expect(await again.call('changes.undoTurn', { sessionId })).toMatchObject({ restored: [], kept: [] });
+    const [{ id: turnId }] = await again.call('changes.turns', { sessionId });
+    expect(await again.call('changes.redoTurn', { sessionId, turnId })).toMatchObject({ kept: [] });
+    expect(picture(game, notes)).toEqual(after);
+  });
+
+  test('a folder that became unreadable is not taken for deleted, nor for new afterwards', async ({ start, disk }) => {
+    const file = disk.write('game/locked/file', 'mine');
+    const { turn, undo } = await start([disk.path('game')]);
+    await turn('chmod 000 locked');
+    expect(await undo()).toMatchObject({ restored: [], kept: [disk.path('game/locked')] });
+    await turn('chmod 755 locked');
+    await undo();
+    chmodSync(disk.path('game/locked'), 0o755);
+    expect(disk.read(file)).toBe('mine');
+  });
+});
+
+test('undo leaves alone, and names, what changed later and what it has no copy of', async ({ start, disk }) => {
+  const game = disk.folder('game');
+  disk.write('game/.gitignore', 'secret*\nbuild/\nassets/\n*.log\n');
+  for (const name of ['edited', 'plain', 'secret1', 'secret2', 'secret3', 'build/out', 'assets/art', 'src/code'])
+    disk.write(`game/${name}`, `old ${name}`);
+  disk.sh('truncate -s 20M shrinks huge', game);
+  const { turn, undo } = await start([game]);
+  await turn(`printf 'secret[23]\\nassets/\\nsrc/\\n*.log\\n' > .gitignore; for f in edited plain shrinks secret3 src/code; do echo agent > $f; done
+    mv secret2 moved; mv assets/art art; mv huge huge2; mkdir made; echo a | tee made/a made/b made/x.log`);
+  disk.write('game/edited', 'later');
+  disk.write('game/made/b', 'later');
+  expect(reasonsIn(disk, await undo())).toEqual({
+    'game/edited': 'changed',
+    'game/made/b': 'changed',
+    'game/moved': 'only-copy',
+    'game/art': 'only-copy',
+    ...Object.fromEntries(
+      ['shrinks', 'huge', 'huge2', 'secret2', 'secret3'].map((name) => [`game/${name}`, 'no-copy']),
+    ),
+  });
+  const names = ['edited', 'plain', 'secret1', 'build/out', 'src/code', 'moved', 'art', 'shrinks', 'made/a'];
+  expect(names.map((name) => disk.read(`game/${name}`))).toEqual([
+    ...['later', 'old plain', 'old secret1', 'old build/out', 'old src/code'],
+    ...['old secret2', 'old assets/art', 'agent\n', undefined],
+  ]);
+});
+
+test('undo writes only under the current grant, and never through a link', async ({ start, disk }) => {
+  const names = ['game', 'game/swapped', 'game/inner', 'removed', 'reading', 'moved'];
+  const [game, , inner, removed, reading, moved] = names.map((name) => disk.folder(name));
+  const files = names.map((name) => disk.write(`${name}/file`, 'old'));
+  const { work, turn, undo } = await start([game, removed, reading, moved]);
+  await turn(`echo agent | tee ${files.join(' ')}`);
+  await work.setMode('read-only');
+  expect(await undo()).toMatchObject({ restored: [], kept: files.toSorted() });
+
+  await work.commit([game, { path: reading, access: 'read' }, { path: inner, access: 'read' }, moved]);
+  disk.sh('mv moved elsewhere; ln -s elsewhere moved; mv game/swapped game/other; ln -s other game/swapped');
+  for (const mode of ['workspace-write', 'full-access']) {
+    await work.setMode(mode);
+    expect((await undo()).kept).toEqual(files.slice(1).sort());
+    expect(files.map((file) => disk.read(file))).toEqual(['old', ...Array(5).fill('agent\n')]);
+  }
+});
+
+test('snapshots hold nothing hidden, are out of the sandbox’s reach, and go with their workspace', async ({
+  start,
+  disk,
+}) => {
+  disk.write('home/.ssh/key', 'PRIVATE-KEY');
+  disk.write('home/file', 'ORDINARY-TEXT');
+  disk.sh('ln -s .ssh/key link; ln -s .ssh folder-link', disk.home);
+  const { app, work, turn } = await start([disk.root]);
+  await turn('echo agent > home/file');
+  const store = `${disk.data}/snapshots/${work.workspace.id}`;
+  expect(disk.sh(`cat ${store}/* | grep -aoE 'PRIVATE-KEY|ORDINARY-TEXT|banyan\\.db' | sort -u`)).toBe(
+    'ORDINARY-TEXT\n',
+  );
+  expect((await work.run(`cat ${store}/v1.db || touch ${store}/x`)).exitCode).toBe(1);
+  await app.call('workspaces.remove', { id: work.workspace.id, stopRunning: true });
+  await expect.poll(() => disk.has(store)).toBe(false);
+});
+
+test('overlapping turns each undo their own changes, and not while they run', async ({ start, disk, model }) => {
+  const game = disk.folder('game');
+  const { app, work, undo } = await start([game]);
+  const other = await app.call('sessions.create', { workspaceId: work.workspace.id });
+  const [first, second] = [pause(call('write_file', { path: `${game}/mine-too`, content: 'x' })), pause()];
+  model.play(
+    call('shell', { command: 'echo 1 > mine' }),
+    first.step,
+    call('shell', { command: 'echo 2 > theirs' }),
+    second.step,
+    DONE,
+  );
+  const mine = work.send('one');
+  await first.reached;
+  expect(await app.attempt('changes.undoTurn', { sessionId: work.session.id })).toMatchObject({ code: 'busy' });
+  const theirs = app.call('sessions.send', { id: other.id, text: 'two' });
+  await second.reached;
+  first.release();
+  await mine;
+  second.release();
+  await theirs;
+  expect(await undo()).toMatchObject({ restored: [`${game}/mine`, `${game}/mine-too`], kept: [] });
+  expect(await undo({ sessionId: other.id })).toMatchObject({ restored: [`${game}/theirs`], kept: [] });
+});
+
+test('a member that is added during a turn is covered, and one that is removed is named', async ({
+  start,
+  disk,
+  model,
+}) => {
+  const [game, old, added] = ['game', 'old', 'added'].map((name) => disk.folder(name));
+  for (const name of ['edited', 'untouched']) disk.write(`added/${name}`, 'old');
+  const { app, work, undo, sessionId } = await start([game, old]);
+  const wait = pause(call('shell', { command: `echo agent | tee ${added}/edited ${added}/new` }));
+  model.play(call('shell', { command: `echo agent > ${old}/file` }), wait.step, DONE);
+  const sending = work.send('go');
+  await wait.reached;
+  await work.commit([game, added]);
+  // It queues behind the new member's snapshot.
+  await app.call('changes.turns', { sessionId });
+  wait.release();
+  await sending;
+  expect(await undo()).toMatchObject({ restored: [`${added}/edited`, `${added}/new`], kept: [`${old}/file`] });
+  expect(disk.sh('cat *', added)).toBe('oldold');
+});
+
+test('a turn that a crash cut short can be undone, apart from what changed since', async ({
+  start,
+  launch,
+  disk,
+  model,
+}) => {
+  const [early, late] = ['early', 'late'].map((name) => disk.write(`game/${name}`, 'old'));
+  const { app, work, sessionId } = await start([disk.path('game')]);
+  const wait = pause();
+  model.play(call('shell', { command: 'echo agent | tee early late; sleep 1.5' }), wait.step);
+  work.send('go').catch(() => 'The window is gone.');
+  await wait.reached;
+  await app.kill();
+  disk.write(late, 'mine');
+  expect(await (await launch()).call('changes.undoTurn', { sessionId })).toMatchObject({
+    restored: [early],
+    kept: [late],
+  });
+  expect([disk.read(early), disk.read(late)]).toEqual(['old', 'mine']);
+});
+
+test('a failed snapshot fails no turn, and the turn is said not to be undoable', async ({ start, disk }) => {
+  disk.write('data/snapshots', 'in the way');
+  const { app, turn, sessionId } = await start([disk.folder('game')]);
+  await turn('echo agent > file');
+  const message = expect.stringContaining('cannot be undone');
+  expect(await app.attempt('changes.undoTurn', { sessionId })).toMatchObject({ ok: false, message });
+  await app.page.getByRole('button', { name: 'Changes', exact: true }).click();
+  await expect(app.page.getByRole('complementary', { name: 'Changes' })).toContainText('cannot be undone');
+  expect(disk.read('game/file')).toBe('agent\n');
+});

@@ -1,0 +1,93 @@
+import { asFailure, type Failure } from '../../app/failure.ts';
+import type { Translate } from '../../app/messages/index.ts';
+import type { LoggedEvent } from '../../app/session.ts';
+import type { TurnRecorder } from '../agent/agent.ts';
+import type { SessionLog } from '../session/log.ts';
+import type { Doings } from './worker/snapshots/attribution.ts';
+import type { WorkspaceSnapshots } from './workspace-snapshots.ts';
+
+const TITLE_LENGTH = 80;
+const COMMAND_TOOLS = ['shell', 'request_access'];
+
+function doingsOf(turnId: string, events: readonly LoggedEvent[], since: number): Doings {
+  const commands = new Set<string>();
+  const written: Record<string, string> = {};
+  for (const event of events) {
+    if (event.type === 'tool-call' && COMMAND_TOOLS.includes(event.name)) commands.add(event.callId);
+    if (event.type !== 'tool-result') continue;
+    if (event.at < since) commands.delete(event.callId);
+    else if (event.change && event.file) written[event.file.path] = event.file.hash;
+  }
+  return { turnId, ranCommand: commands.size > 0, written };
+}
+
+interface Recording {
+  readonly snapshots: WorkspaceSnapshots;
+  /** Gives the failure, if the first snapshot failed. */
+  readonly begun: Promise<Failure | undefined>;
+}
+
+/** Takes a snapshot at each end of a turn, and says in the log what came of it. */
+export class Recorder implements TurnRecorder {
+  private readonly recordings = new Map<string, Recording>();
+
+  constructor(
+    private readonly snapshotsOf: (sessionId: string) => WorkspaceSnapshots | undefined,
+    private readonly log: SessionLog,
+    private readonly t: Translate,
+  ) {}
+
+  async begin(sessionId: string, turnId: string): Promise<void> {
+    const snapshots = this.snapshotsOf(sessionId);
+    if (!snapshots) return;
+    const events = this.log.follow(sessionId);
+    // The message comes just before the turn's own event. A retry has none.
+    const request = this.log.page(sessionId, undefined, 2).events.find((event) => event.type === 'user')?.text ?? '';
+    const begun = snapshots
+      .use(async (store) => {
+        await snapshots.capture(store);
+        await store.call('begin', turnId, sessionId, request.trim().slice(0, TITLE_LENGTH));
+        snapshots.running.set(turnId, (since) => doingsOf(turnId, events(), since));
+      })
+      .then(() => undefined, asFailure);
+    this.recordings.set(turnId, { snapshots, begun });
+    await begun;
+  }
+
+  async end(sessionId: string, turnId: string, didRunTools: boolean): Promise<void> {
+    const recording = this.recordings.get(turnId);
+    if (!recording) return;
+    this.recordings.delete(turnId);
+    const outcome = (await recording.begun) ?? (await this.finish(recording.snapshots, turnId, didRunTools));
+    try {
+      if (typeof outcome === 'number') {
+        if (outcome > 0) this.log.append(sessionId, { type: 'notice', about: 'turn-changed', turnId, count: outcome });
+      } else if (didRunTools) {
+        const message = this.t(outcome.key, outcome.values);
+        this.log.append(sessionId, { type: 'notice', about: 'turn-unrecorded', turnId, message });
+      }
+    } catch (error) {
+      console.error(error);
+    }
+  }
+
+  /** Gives the number of files that the turn changed. */
+  private async finish(snapshots: WorkspaceSnapshots, turnId: string, didRunTools: boolean): Promise<number | Failure> {
+    try {
+      const count = await snapshots.use(async (store) => {
+        if (didRunTools) await snapshots.capture(store);
+        snapshots.running.delete(turnId);
+        return store.call('end', turnId, didRunTools);
+      });
+      snapshots.use((store) => store.call('prune')).catch(console.error);
+      return count;
+    } catch (error) {
+      snapshots.running.delete(turnId);
+      const failure = asFailure(error);
+      // No reader starts during a quit. The next start ends the turn, as it does after a crash.
+      if (failure.key === 'failure.quitting') return 0;
+      snapshots.use((store) => store.call('end', turnId, false)).catch(console.error);
+      return failure;
+    }
+  }
+}

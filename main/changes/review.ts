@@ -1,0 +1,102 @@
+// What the pane shows of one workspace, and its commit. Git runs only in confined workers, whose replies are untrusted.
+import { z } from 'zod';
+import type { Request } from '../../app/bridge.ts';
+import { type ChangeGroup, type CommitResult, type FileDiff, FORMS, STATUSES } from '../../app/changes.ts';
+import { Failure } from '../../app/failure.ts';
+import type { Translate } from '../../app/messages/index.ts';
+import { isWithin } from '../../app/paths.ts';
+import type { Grant } from '../sandbox/grant.ts';
+import type { ConfinedWorker, StandingWorker } from './confined-worker.ts';
+import { readableReach } from './reach.ts';
+import type { WorkspaceSnapshots } from './workspace-snapshots.ts';
+
+const text = z.string().optional();
+const count = z.int().optional();
+const form = z.enum(FORMS).optional();
+const file = z.object({
+  path: z.string(),
+  status: z.enum(STATUSES),
+  from: text,
+  added: count,
+  removed: count,
+  form,
+  version: z.string(),
+});
+const repositories = z.array(z.object({ root: z.string(), files: z.array(file), branch: text, fault: text }));
+const fileDiff = z.object({ diff: z.string(), form, encoding: text });
+const commitResult = z.object({ root: z.string(), commit: text, fault: text });
+
+interface Parts {
+  /** Not the snapshots' reader: what a repository makes Git run could take this one over. */
+  readonly git: StandingWorker;
+  readonly startCommitter: () => Promise<ConfinedWorker>;
+  readonly snapshots: WorkspaceSnapshots;
+  readonly grant: () => Grant;
+  readonly t: Translate;
+}
+
+export class Review {
+  constructor(private readonly parts: Parts) {}
+
+  /** Where Git has no answer, the last turn's changes stand in. */
+  async uncommitted(): Promise<ChangeGroup[]> {
+    const { snapshots, grant } = this.parts;
+    const { roots } = readableReach(grant());
+    const found = await this.repositories();
+    const isGits = (path: string): boolean => found.some(({ root, fault }) => !fault && isWithin(path, root));
+    const recorded =
+      snapshots.exists && !roots.every(isGits) ? await snapshots.use((store) => store.call('lastGroups', roots)) : [];
+    return [...found, ...recorded.filter(({ root }) => !isGits(root))].filter(
+      ({ files, fault }) => files.length > 0 || fault,
+    );
+  }
+
+  async ofTurn(turnId: string): Promise<ChangeGroup[]> {
+    const members = this.parts.grant().policy.members.map(({ path }) => path);
+    const groups = await this.parts.snapshots.use((store) => store.call('groupsOf', turnId, members));
+    if (!groups) throw new Failure('not-found', 'changes.pruned');
+    return groups;
+  }
+
+  async diff({ turnId, root, path, from }: Request<'changes.diff'>): Promise<FileDiff> {
+    const { snapshots, git, grant } = this.parts;
+    if (turnId) return snapshots.use((store) => store.call('diff', turnId, path, from));
+    if (!isWithin(path, root) || !readableReach(grant()).roots.some((member) => isWithin(root, member))) {
+      throw new Failure('invalid', 'changes.notInMember', { path });
+    }
+    return fileDiff.parse(await git.use((worker) => worker.call('diff', worker.variables, root, path, from ?? path)));
+  }
+
+  async commit(message: string, paths: readonly string[]): Promise<CommitResult[]> {
+    const { startCommitter, t } = this.parts;
+    const wanted = new Set(paths);
+    const chosen = (await this.repositories())
+      .map(({ root, files }) => ({ root, files: files.filter(({ path }) => wanted.has(path)) }))
+      .filter(({ files }) => files.length > 0)
+      // A submodule comes before the repository that records its commit.
+      .sort((a, b) => b.root.length - a.root.length);
+    if (chosen.length === 0) throw new Failure('stale', 'changes.nothingToCommit');
+    const worker = await startCommitter();
+    return worker.once(async () => {
+      const results: CommitResult[] = [];
+      for (const { root, files } of chosen) {
+        try {
+          results.push(commitResult.parse(await worker.call('commit', worker.variables, root, files, message)));
+        } catch (error) {
+          if (!(error instanceof Failure)) throw error;
+          results.push({ root, fault: t(error.key, error.values) });
+        }
+      }
+      return results;
+    });
+  }
+
+  private repositories(): Promise<ChangeGroup[]> {
+    return this.parts.git.use(async (worker) => {
+      const reach = readableReach(this.parts.grant());
+      return repositories
+        .parse(await worker.call('status', worker.variables, reach))
+        .filter(({ root }) => reach.roots.some((member) => isWithin(root, member)));
+    });
+  }
+}

@@ -1,0 +1,71 @@
+// Which of a turn's changes can be reversed, and in what order. Whether the disk still allows it is found out later.
+import type { Direction, KeptReason } from '../../app/changes.ts';
+import type { Change, Entry, State } from './entry.ts';
+
+/** Makes `path` into `to`, provided that it is still `from`. */
+export interface Step {
+  readonly path: string;
+  readonly from?: State;
+  readonly to?: State;
+}
+
+export interface Plan {
+  readonly steps: readonly Step[];
+  readonly kept: readonly (readonly [path: string, reason: KeptReason])[];
+}
+
+/** The clock that stamps files lags by up to one tick. */
+const CLOCK_LAG_MS = 16;
+const OWNER_ACCESS = 0o700;
+
+/** Returns a test for a file that was moved here from where no snapshot has a copy of it. */
+function onlyCopyTest(changes: readonly Change[], startedAt: number): (change: Change) => boolean {
+  const lineage = ({ inode, bornAt }: Entry): string => `${inode} ${bornAt}`;
+  const formerFiles = changes.flatMap(({ before }) => (before?.kind === 'file' ? [before] : []));
+  const copied = formerFiles.filter(({ skip }) => !skip);
+  const contents = new Set(copied.map(({ content }) => content));
+  const lineages = new Set(copied.map(lineage));
+  // A move to another drive makes a new file, which only its size gives away.
+  const lostSizes = new Set(changes.flatMap(({ before, after }) => (before?.skip && !after ? [before.size] : [])));
+  return ({ before, after }) => {
+    if (after?.kind !== 'file' || after.size === 0) return false;
+    if (contents.has(after.content) || lineages.has(lineage(after))) return false;
+    // Windows gives a file that replaces another the other's time of birth.
+    const isOlder = after.bornAt < startedAt - CLOCK_LAG_MS && after.bornAt !== before?.bornAt;
+    return isOlder || (!before && lostSizes.has(after.size));
+  };
+}
+
+/** A folder is emptied before it goes, and made before it is filled. It gets a forbidding mode last. */
+function ordered(steps: readonly Step[]): Step[] {
+  const byDepth = steps.toSorted((a, b) => a.path.length - b.path.length);
+  const isClearing = ({ from, to }: Step): boolean => !to || (from?.kind === 'folder' && to.kind !== 'folder');
+  const closing: Step[] = [];
+  const making = byDepth
+    .filter((step) => !isClearing(step))
+    .map((step): Step => {
+      const { path, to } = step;
+      if (to?.kind !== 'folder' || (to.mode & OWNER_ACCESS) === OWNER_ACCESS || step.from?.kind === 'folder')
+        return step;
+      const open = { ...to, mode: to.mode | OWNER_ACCESS };
+      closing.unshift({ path, from: open, to });
+      return { ...step, to: open };
+    });
+  return [...byDepth.filter(isClearing).reverse(), ...making, ...closing];
+}
+
+export function planReversal(changes: readonly Change[], startedAt: number, direction: Direction): Plan {
+  const isOnlyCopy = onlyCopyTest(changes, startedAt);
+  const stateOf = (entry?: Entry): State | undefined =>
+    entry && { kind: entry.kind, mode: entry.mode, content: entry.content };
+  const steps: Step[] = [];
+  const kept: [string, KeptReason][] = [];
+  for (const change of changes) {
+    const { path, before, after, doubt } = change;
+    const reason = before?.skip || after?.skip ? 'no-copy' : (doubt ?? (isOnlyCopy(change) && 'only-copy'));
+    const [from, to] = direction === 'undo' ? [after, before] : [before, after];
+    if (!reason) steps.push({ path, from: stateOf(from), to: stateOf(to) });
+    else if (direction === 'undo') kept.push([path, reason]);
+  }
+  return { steps: ordered(steps), kept };
+}

@@ -1,0 +1,37 @@
+import { execFile } from 'node:child_process';
+import { dirname } from 'node:path';
+import type { Variables } from '../../../sandbox/environment.ts';
+import { codeOf } from '../disk.ts';
+
+/** Git ran and refused, or could not be run. The message is for the user. */
+export class GitError extends Error {}
+
+export type Git = (args: readonly string[], input?: string) => Promise<Buffer>;
+
+/** These would point every call at one repository. */
+const LOCATION = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|\w+_PATHSPECS)$/;
+const COMPLAINT_LENGTH = 4000;
+
+/** Runs Git in `folder`, with `options` before each command. */
+export function gitIn(folder: string, variables: Variables, options: readonly string[], timeout: number): Git {
+  const env = Object.fromEntries(Object.entries(variables).filter(([name]) => !LOCATION.test(name)));
+  // Windows looks for a git.exe in the working directory first, so that is one which no sandbox can write.
+  const cwd = dirname(process.execPath);
+  const start = ['-C', folder, '-c', 'core.fsmonitor=false', ...options];
+  return (args, input = '') =>
+    new Promise((resolve, reject) => {
+      const settings = { cwd, env, timeout, encoding: 'buffer', maxBuffer: 64 * 2 ** 20, windowsHide: true } as const;
+      const child = execFile('git', [...start, ...args], settings, (error, output, complaint) => {
+        if (!error) return resolve(output);
+        const said = (complaint.length > 0 ? complaint : output).subarray(-COMPLAINT_LENGTH).toString().trim();
+        reject(new GitError(said || `git ${args[0]}: ${codeOf(error) ?? error.signal}`));
+      });
+      // Git may end without reading it, and then says why.
+      child.stdin?.on('error', () => undefined).end(input);
+    });
+}
+
+export function faultOf(error: unknown): string {
+  if (error instanceof GitError) return error.message;
+  throw error;
+}

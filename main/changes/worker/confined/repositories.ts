@@ -1,0 +1,30 @@
+import { join } from 'node:path';
+import type { Reach } from '../../reach.ts';
+import { foldersIn } from '../disk.ts';
+import { IgnoreRules, isRepository } from '../ignore-rules.ts';
+
+/** In each member, shallowest first. A home directory has no end of them. */
+const MAX_FOLDERS = 50_000;
+
+/** The tops of the repositories in the members, and the members that a repository outside all of them encloses. */
+export function findRepositories({ roots, excluded }: Reach): string[] {
+  const found: string[] = [];
+  const seen = new Set(excluded);
+  for (const root of roots.toSorted((a, b) => a.length - b.length)) {
+    if (seen.has(root)) continue;
+    if (!isRepository(root) && IgnoreRules.enclosing(root)) found.push(root);
+    const queue = [{ folder: root, outer: IgnoreRules.above(root) }];
+    for (const { folder, outer } of queue) {
+      seen.add(folder);
+      const { names, folders } = foldersIn(folder);
+      if (names.includes('.git') && isRepository(folder)) found.push(folder);
+      const rules = outer.inside(folder, names);
+      for (const name of queue.length < MAX_FOLDERS ? folders : []) {
+        const path = join(folder, name);
+        if (name !== '.git' && !seen.has(path) && !rules.ignores(path, true))
+          queue.push({ folder: path, outer: rules });
+      }
+    }
+  }
+  return found;
+}

@@ -1,0 +1,143 @@
+// Walks the members, and finds which files must be read. It reads none, and follows no link.
+import { hash } from 'node:crypto';
+import { readdirSync, readlinkSync, type Stats } from 'node:fs';
+import { sep } from 'node:path';
+import { type Entry, entryOf, isRacy, kindOf, MAX_FILE_BYTES } from '../../entry.ts';
+import type { Reach } from '../../reach.ts';
+import { statsOf, unlessRefused } from '../disk.ts';
+import { IgnoreRules } from '../ignore-rules.ts';
+
+export interface Listing {
+  /** While the folder has this stamp, it holds the same names. Empty if that cannot be relied on. */
+  readonly stamp: string;
+  /** The key of the ignore rules that its entries were judged by. */
+  readonly rules: string;
+  readonly names: readonly string[];
+  /** In the order of `names`. Null for what is no file, link or folder. */
+  readonly entries: (Entry | null)[];
+}
+
+/** By folder. A listing that has not changed is the same object from one tree to the next. */
+export type Tree = ReadonlyMap<string, Listing>;
+
+/** A file to be read. Its entry says `unreadable` until it has been. */
+export interface Wanted {
+  readonly path: string;
+  readonly size: number;
+  readonly entries: Listing['entries'];
+  readonly index: number;
+}
+
+const MAX_ENTRIES = 500_000;
+const MAX_COPIED_BYTES = 2 * 2 ** 30;
+
+export const prefixOf = (folder: string): string => (folder.endsWith(sep) ? folder : folder + sep);
+
+export function entriesByName(listing: Listing | undefined): Map<string, Entry | null | undefined> {
+  return new Map(listing?.names.map((name, index) => [name, listing.entries[index]]));
+}
+
+/** No program can set the time of change, so an edit that keeps the size and the time of modification still shows. */
+const isUntouched = (entry: Entry, stats: Stats): boolean =>
+  entry.changedAt === stats.ctimeMs &&
+  entry.modifiedAt === stats.mtimeMs &&
+  entry.size === stats.size &&
+  entry.inode === stats.ino &&
+  !entry.isRacy;
+
+const copiedBytes = (entry?: Entry | null): number => (entry?.kind === 'file' && !entry.skip ? entry.size : 0);
+
+export class Scan {
+  readonly tree = new Map<string, Listing>();
+  readonly wanted: Wanted[] = [];
+  private readonly boundaries: ReadonlySet<string>;
+  private readonly boundariesKey: string;
+  private readonly startedAt = Date.now();
+  private count = 0;
+  private room = MAX_COPIED_BYTES;
+
+  /** With `isInTurn`, what had a copy keeps one even if it is ignored by now: the turn may have edited both. */
+  constructor(
+    private readonly previous: Tree,
+    readonly reach: Reach,
+    private readonly isInTurn: boolean,
+  ) {
+    this.boundaries = new Set([...reach.roots, ...reach.excluded]);
+    this.boundariesKey = hash('sha1', [...this.boundaries].sort().join('\0'));
+    for (const { entries } of previous.values()) for (const entry of entries) this.room -= copiedBytes(entry);
+    for (const root of reach.roots) {
+      const stats = unlessRefused(() => statsOf(root));
+      if (stats?.isDirectory()) this.visit(root, stats, IgnoreRules.above(root));
+    }
+  }
+
+  get isTooLarge(): boolean {
+    return this.count > MAX_ENTRIES;
+  }
+
+  /** Leaves a folder that cannot be read out of the tree. */
+  private visit(folder: string, stats: Stats, outer: IgnoreRules): void {
+    const old = this.previous.get(folder);
+    const stamp = `${stats.ino} ${stats.ctimeMs} ${stats.mtimeMs}`;
+    // On Windows, FAT volumes do not stamp a folder when its names change.
+    const hasSameNames = old?.stamp === stamp && process.platform !== 'win32';
+    const listed = hasSameNames ? old.names : unlessRefused(() => readdirSync(folder));
+    if (!listed) return;
+    const names =
+      old?.names.length === listed.length && listed.every((name, at) => name === old.names[at]) ? old.names : listed;
+    this.count += names.length;
+    if (this.isTooLarge) return;
+    const prefix = prefixOf(folder);
+    const found = unlessRefused(() => names.map((name) => statsOf(prefix + name)));
+    if (!found) return;
+
+    const rules = outer.inside(folder, names);
+    let key = rules.key + this.boundariesKey;
+    const hasSameRules = old?.rules === key;
+    const byName = names === old?.names ? undefined : entriesByName(old);
+    const entries: Listing['entries'] = [];
+    for (let index = 0; index < names.length; index++) {
+      const [name, current] = [names[index] as string, found[index]];
+      const was = byName ? byName.get(name) : old?.entries[index];
+      let entry = was && current && hasSameRules && isUntouched(was, current) ? was : null;
+      if (current && (!entry || entry.skip === 'unreadable')) {
+        const path = prefix + name;
+        const isOutside = this.boundaries.has(path) || (name === '.git' && current.isDirectory());
+        const isIgnored = !isOutside && rules.ignores(path, current.isDirectory());
+        const isSpared = isIgnored && this.isInTurn && was && !was.skip;
+        if (isSpared) key = '';
+        entry = this.describe(path, current, was, isOutside || (isIgnored && !isSpared));
+        if (entry?.kind === 'file' && entry.skip === 'unreadable')
+          this.wanted.push({ path, size: entry.size, entries, index });
+      }
+      if (current && entry?.kind === 'folder' && !entry.skip) {
+        this.visit(prefix + name, current, rules);
+        if (!this.tree.has(prefix + name)) entry = { ...entry, skip: 'unreadable' };
+      }
+      entries.push(entry);
+    }
+    const isSame =
+      old?.stamp === stamp && !byName && hasSameRules && entries.every((entry, at) => entry === old.entries[at]);
+    this.tree.set(
+      folder,
+      isSame ? old : { stamp: isRacy(stats, this.startedAt) ? '' : stamp, rules: key, names, entries },
+    );
+  }
+
+  private describe(path: string, stats: Stats, was: Entry | null | undefined, isIgnored: boolean): Entry | null {
+    const kind = kindOf(stats);
+    if (!kind) return null;
+    const entry = entryOf(kind, stats);
+    if (isIgnored) return { ...entry, skip: 'ignored' };
+    if (kind === 'folder') return entry;
+    if (kind === 'link') {
+      const content = unlessRefused(() => readlinkSync(path));
+      return { ...entry, content, isRacy: isRacy(stats, this.startedAt), skip: content ? undefined : 'unreadable' };
+    }
+    if (was && !was.skip && isUntouched(was, stats)) return was;
+    const growth = stats.size - copiedBytes(was);
+    if (stats.size > MAX_FILE_BYTES || growth > this.room) return { ...entry, skip: 'large' };
+    this.room -= growth;
+    return { ...entry, skip: 'unreadable' };
+  }
+}

@@ -1,0 +1,114 @@
+// Main's end of one workspace's snapshots. A thread walks the members and keeps the store; the bytes of files reach it
+// only from a confined worker, so the kernel judges every read.
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { Worker } from 'node:worker_threads';
+import { Failure } from '../../app/failure.ts';
+import type { StandingWorker } from './confined-worker.ts';
+import type { Reach } from './reach.ts';
+import { Remote } from './remote.ts';
+import type { Doings } from './worker/snapshots/attribution.ts';
+import type { Snapshots } from './worker/snapshots/snapshots.ts';
+
+export type Store = Remote<Snapshots>;
+
+interface Parts {
+  /** The store's own folder. */
+  readonly folder: string;
+  readonly script: string;
+  readonly reader: StandingWorker;
+  readonly reach: () => Reach;
+}
+
+/** The thread holds an entry for every file. */
+const IDLE_MS = 60_000;
+
+const failed = (detail: string): Failure => new Failure('store', 'changes.failed', { detail });
+
+export class WorkspaceSnapshots {
+  /** By turn id, what a running turn has done since a given time. */
+  readonly running = new Map<string, (since: number) => Doings>();
+  private thread: { readonly worker: Worker; readonly store: Store } | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+  private idleTimer: NodeJS.Timeout | undefined;
+  private capturedAt = 0;
+  /** Of the first change of members since the last capture. */
+  private committedAt: number | undefined;
+  private isClosed = false;
+
+  constructor(private readonly parts: Parts) {}
+
+  get exists(): boolean {
+    return existsSync(this.parts.folder);
+  }
+
+  /** One piece of work at a time, so that no snapshot sees half of an undo. Turns that a crash cut short end first. */
+  use<T>(work: (store: Store) => Promise<T>): Promise<T> {
+    const result = this.queue.then(async () => {
+      clearTimeout(this.idleTimer);
+      try {
+        const store = this.open();
+        if (await store.call('hasOrphans')) await this.capture(store);
+        return await work(store);
+      } finally {
+        this.idleTimer = setTimeout(() => this.running.size === 0 && this.endThread(), IDLE_MS).unref();
+      }
+    });
+    // The failure is the caller's to handle.
+    this.queue = Promise.allSettled([result]);
+    return result;
+  }
+
+  /** Brings the store up to date with the disk, and credits what differs to the running turns. */
+  async capture(store: Store): Promise<void> {
+    const { reader, reach } = this.parts;
+    const startedAt = Date.now();
+    const unseen = { folder: this.capturedAt, root: this.committedAt ?? this.capturedAt };
+    // The reader starts while the thread walks.
+    const [batches] = await Promise.all([store.call('scan', reach()), reader.use(async () => undefined)]);
+    if (batches === null) throw new Failure('store', 'changes.tooManyFiles');
+    for (let batch = 0; batch < batches; batch++) {
+      const files = await store.call('wanted', batch);
+      await store.call('keep', batch, await reader.use((worker) => worker.call('copy', files)));
+    }
+    const doings = this.running.size > 1 ? [...this.running.values()].map((since) => since(this.capturedAt)) : [];
+    await store.call('settle', doings, unseen);
+    this.capturedAt = startedAt;
+    this.committedAt = undefined;
+  }
+
+  /** A running turn can now write in any new member. If that is not captured first, its changes there have no copy. */
+  async membersChanged(): Promise<void> {
+    if (!this.thread) return;
+    this.committedAt ??= Date.now();
+    await this.use(async (store) => this.running.size > 0 && this.capture(store));
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await this.endThread();
+  }
+
+  async remove(): Promise<void> {
+    await this.close();
+    await rm(this.parts.folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  private open(): Store {
+    if (this.isClosed) throw new Failure('stale', 'changes.interrupted');
+    if (this.thread && !this.thread.store.isBroken) return this.thread.store;
+    const worker = new Worker(this.parts.script, { workerData: this.parts.folder });
+    const store: Store = new Remote((question) => worker.postMessage(question), failed);
+    worker.on('message', (reply) => store.receive(reply));
+    worker.on('error', (error) => store.break(failed(error.message)));
+    worker.on('exit', () => store.break(new Failure('stale', 'changes.interrupted')));
+    this.thread = { worker, store };
+    return store;
+  }
+
+  private async endThread(): Promise<void> {
+    const worker = this.thread?.worker;
+    this.thread = undefined;
+    await worker?.terminate();
+  }
+}

@@ -1,0 +1,42 @@
+import './changes.css';
+import { FileDiff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Workspace } from '../../app/workspace.ts';
+import { t } from '../bridge.ts';
+import { type Place, usePlace } from '../model/selection.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { onDemand, useOnDemand } from '../ui/on-demand.ts';
+import { togglePane, useChangesView, usePaneLayout } from './store.ts';
+import { UndoDialog } from './UndoDialog.tsx';
+
+const paneModule = onDemand(() => import('./Pane.tsx'));
+
+function LoadedPane(place: Place & { readonly workspace: Workspace }): ReactNode {
+  const module = useOnDemand(paneModule);
+  return module && <module.Pane {...place} />;
+}
+
+export function ChangesToggle(): ReactNode {
+  const isOpen = usePaneLayout((layout) => layout.isOpen);
+  return (
+    <IconButton
+      icon={FileDiff}
+      label={t('changes.title')}
+      className="changes-toggle"
+      aria-pressed={isOpen}
+      onClick={togglePane}
+    />
+  );
+}
+
+export function Changes(): ReactNode {
+  const { workspace, session } = usePlace();
+  const isOpen = usePaneLayout((layout) => layout.isOpen);
+  const reversal = useChangesView((view) => view.reversal);
+  return (
+    <>
+      {isOpen && workspace && <LoadedPane key={workspace.id} workspace={workspace} session={session} />}
+      {reversal && <UndoDialog reversal={reversal} members={workspace?.members ?? []} />}
+    </>
+  );
+}

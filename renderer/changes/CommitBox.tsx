@@ -1,0 +1,90 @@
+import { Check } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import { type ChangedFile, type CommitResult, MAX_COMMIT_LENGTH } from '../../app/changes.ts';
+import type { Result } from '../../app/failure.ts';
+import type { Workspace } from '../../app/workspace.ts';
+import { banyan, t } from '../bridge.ts';
+import { Button } from '../ui/Button.tsx';
+import { hasCommandKey } from '../ui/keys.ts';
+import { Note } from '../ui/Note.tsx';
+import { type Choice, Chooser } from './choice.tsx';
+import { nameIn } from './names.ts';
+
+interface Draft {
+  readonly text?: string;
+  readonly isCommitting?: boolean;
+  readonly result?: Result<CommitResult[]>;
+}
+
+/** By workspace id, so that neither the text nor a slow hook's verdict is lost when the pane closes. */
+const useDrafts = create<Readonly<Record<string, Draft>>>(() => ({}));
+
+interface CommitBoxProps {
+  readonly workspace: Workspace;
+  /** Those that can be chosen. */
+  readonly files: readonly ChangedFile[];
+  readonly choice: Choice;
+  readonly onCommitted: () => void;
+}
+
+export function CommitBox({ workspace: { id, members }, files, choice, onCommitted }: CommitBoxProps): ReactNode {
+  const { text = '', isCommitting, result } = useDrafts((drafts) => drafts[id]) ?? {};
+  const update = (change: Draft): void => useDrafts.setState((drafts) => ({ [id]: { ...drafts[id], ...change } }));
+  const paths = files.map(({ path }) => path).filter((path) => choice.chosen.has(path));
+  const isReady = paths.length > 0 && text.trim() !== '' && !isCommitting;
+
+  async function commit(): Promise<void> {
+    if (!isReady) return;
+    update({ isCommitting: true, result: undefined });
+    const outcome = await banyan.changes.commit({ workspaceId: id, message: text, paths });
+    const isWhole = outcome.ok && outcome.value.every(({ commit }) => commit);
+    update({ isCommitting: false, result: outcome, ...(isWhole && { text: '' }) });
+    if (isWhole) choice.setChosen(new Set());
+    onCommitted();
+  }
+
+  if (files.length === 0 && !result) return null;
+  return (
+    <div className="changes-commit">
+      {result && (
+        <Note
+          {...(result.ok && result.value.every(({ commit }) => commit)
+            ? { tone: 'info', icon: Check }
+            : { tone: 'error' })}
+          onDismiss={() => update({ result: undefined })}
+        >
+          {result.ok
+            ? result.value.map(({ root, commit, fault }) => (
+                <div key={root}>
+                  {t(commit ? 'changes.committed' : 'changes.notCommitted', { name: nameIn(members, root), commit })}
+                  {fault && <pre>{fault}</pre>}
+                </div>
+              ))
+            : result.message}
+        </Note>
+      )}
+      {files.length > 0 && (
+        <>
+          <textarea
+            className="field"
+            aria-label={t('changes.commitText')}
+            placeholder={t('changes.commitText')}
+            maxLength={MAX_COMMIT_LENGTH}
+            value={text}
+            readOnly={isCommitting}
+            onChange={({ target }) => update({ text: target.value })}
+            onKeyDown={(event) => event.key === 'Enter' && hasCommandKey(event) && commit()}
+          />
+          <div className="changes-commit-line">
+            <Chooser files={files} choice={choice} label={t('changes.chooseEvery')} />
+            <span className="faint">{t('changes.chosen', { count: paths.length })}</span>
+            <Button look="primary" disabled={!isReady} onClick={commit}>
+              {t(isCommitting ? 'changes.committing' : 'changes.commit')}
+            </Button>
+          </div>
+        </>
+      )}
+    </div>
+  );
+}

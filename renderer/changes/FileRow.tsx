@@ -1,0 +1,94 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import type { ChangedFile, ChangeGroup, FileDiff, Status } from '../../app/changes.ts';
+import type { Result } from '../../app/failure.ts';
+import { segmentsOf } from '../../app/paths.ts';
+import type { Workspace } from '../../app/workspace.ts';
+import { banyan, t } from '../bridge.ts';
+import { DiffView, LineCounts } from '../code/DiffView.tsx';
+import { pathEntries } from '../session/menus.ts';
+import { openMenu } from '../ui/Menu.tsx';
+import { Note } from '../ui/Note.tsx';
+import { PathText } from '../ui/PathText.tsx';
+import { type Choice, Chooser } from './choice.tsx';
+import { nameIn } from './names.ts';
+
+const LETTERS: Readonly<Record<Status, string>> = {
+  added: 'A',
+  untracked: 'U',
+  modified: 'M',
+  deleted: 'D',
+  renamed: 'R',
+  conflicted: '!',
+};
+
+interface FileProps {
+  readonly file: ChangedFile;
+  readonly group: ChangeGroup;
+  readonly workspace: Workspace;
+}
+
+/** When the file changes, its old diff stays until the new one is there. */
+function Difference({ file, group: { root, turnId }, workspace }: FileProps): ReactNode {
+  const { path, from, version } = file;
+  const workspaceId = workspace.id;
+  const [loaded, setLoaded] = useState<{ version: string; result: Result<FileDiff> }>();
+  useEffect(() => {
+    let isCurrent = true;
+    void banyan.changes
+      .diff({ workspaceId, turnId, root, path, from })
+      .then((result) => isCurrent && setLoaded({ version, result }));
+    return () => {
+      isCurrent = false;
+    };
+  }, [workspaceId, turnId, root, path, from, version]);
+  if (!loaded) return null;
+  if (!loaded.result.ok) return <Note tone="error">{loaded.result.message}</Note>;
+  const { diff, encoding, form } = loaded.result.value;
+  return (
+    <>
+      {encoding && <p className="faint">{t('changes.about.encoding', { encoding })}</p>}
+      {diff ? (
+        <DiffView diff={diff} fileName={path} />
+      ) : (
+        <p className="faint">{t(`changes.about.${form ?? 'sameLines'}`)}</p>
+      )}
+    </>
+  );
+}
+
+export function FileRow({ choice, ...props }: FileProps & { readonly choice?: Choice }): ReactNode {
+  const { file, group, workspace } = props;
+  const { path, status, from, form, added, removed } = file;
+  const [isOpen, setOpen] = useState(false);
+  const name = segmentsOf(path).slice(segmentsOf(group.root).length).join('/');
+  const statusText = t(`changes.status.${status}`);
+  return (
+    <li>
+      <div className="changes-row">
+        {choice && <Chooser files={[file]} choice={choice} label={t('changes.choose', { name })} />}
+        <button
+          type="button"
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+          onContextMenu={(event) => openMenu(event, pathEntries(path))}
+        >
+          <span className="changes-status" data-status={status} role="img" aria-label={statusText} title={statusText}>
+            {LETTERS[status]}
+          </span>
+          <PathText path={path} text={name} />
+          {form ? (
+            <span className="faint">{t(`changes.form.${form}`)}</span>
+          ) : (
+            Boolean(added || removed) && <LineCounts added={added ?? 0} removed={removed ?? 0} />
+          )}
+        </button>
+      </div>
+      {isOpen && (
+        <div className="changes-detail">
+          {from && <p className="faint">{t('changes.about.from', { path: nameIn(workspace.members, from) })}</p>}
+          {form === 'submodule' ? <p className="faint">{t('changes.about.submodule')}</p> : <Difference {...props} />}
+        </div>
+      )}
+    </li>
+  );
+}

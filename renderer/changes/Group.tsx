@@ -1,0 +1,61 @@
+import { GitBranch } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ChangeGroup } from '../../app/changes.ts';
+import type { Workspace } from '../../app/workspace.ts';
+import { t } from '../bridge.ts';
+import { LineCounts } from '../code/DiffView.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Note } from '../ui/Note.tsx';
+import { PathText } from '../ui/PathText.tsx';
+import { type Choice, Chooser } from './choice.tsx';
+import { FileRow } from './FileRow.tsx';
+import { nameIn } from './names.ts';
+
+const FIRST_ROWS = 100;
+const MORE_ROWS = 500;
+
+interface GroupProps {
+  readonly group: ChangeGroup;
+  readonly workspace: Workspace;
+  /** It shows the last turn's changes for want of Git. */
+  readonly isStandIn: boolean;
+  readonly choice?: Choice;
+}
+
+export function Group({ group, workspace, isStandIn, choice }: GroupProps): ReactNode {
+  const { root, files, branch, fault } = group;
+  const [limit, setLimit] = useState(FIRST_ROWS);
+  const name = nameIn(workspace.members, root);
+  const total = (kind: 'added' | 'removed'): number => files.reduce((sum, file) => sum + (file[kind] ?? 0), 0);
+  return (
+    <section className="changes-group" aria-label={name}>
+      <div className="changes-group-head">
+        {choice && <Chooser files={files} choice={choice} label={t('changes.chooseAll', { name })} />}
+        <h3>
+          <PathText path={root} text={name} />
+        </h3>
+        <span className="changes-branch faint">
+          {branch && <GitBranch />}
+          <span className="clip">{isStandIn ? t('changes.lastTurn') : branch}</span>
+        </span>
+        {!fault && <LineCounts added={total('added')} removed={total('removed')} />}
+      </div>
+      {fault && (
+        <Note tone="warning">
+          {t('changes.gitFault')}
+          <pre>{fault}</pre>
+        </Note>
+      )}
+      <ul>
+        {files.slice(0, limit).map((file) => (
+          <FileRow key={file.path} file={file} group={group} workspace={workspace} choice={choice} />
+        ))}
+      </ul>
+      {files.length > limit && (
+        <Button look="link" small onClick={() => setLimit(limit + MORE_ROWS)}>
+          {t('changes.more', { count: files.length - limit })}
+        </Button>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,104 @@
+import { ChevronDown, Redo2, Undo2, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { RecordedTurn } from '../../app/changes.ts';
+import type { Workspace } from '../../app/workspace.ts';
+import { banyan, t } from '../bridge.ts';
+import type { Place } from '../model/selection.ts';
+import { useModel } from '../model/store.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { type MenuEntry, openMenu } from '../ui/Menu.tsx';
+import { Note } from '../ui/Note.tsx';
+import { CommitBox } from './CommitBox.tsx';
+import { canCommit } from './choice.tsx';
+import { Group } from './Group.tsx';
+import { PaneEdge } from './PaneEdge.tsx';
+import { useGroups, useTurns } from './refresh.ts';
+import { proposeReversal, review, togglePane, useChangesView, usePaneLayout } from './store.ts';
+
+const timeOf = ({ at }: RecordedTurn): string =>
+  new Date(at).toLocaleString(banyan.environment.language, { dateStyle: 'short', timeStyle: 'short' });
+const titleOf = (turn: RecordedTurn): string => turn.title || t('changes.scope.turn', { time: timeOf(turn) });
+
+function scopeEntries(sessionId: string, turns: readonly RecordedTurn[], turnId?: string): MenuEntry[] {
+  return [
+    { label: t('changes.scope.uncommitted'), checked: !turnId, run: () => review(sessionId) },
+    turns.length > 0 && 'separator',
+    ...turns.map((turn) => ({
+      label: titleOf(turn),
+      detail: [timeOf(turn), ...(turn.isUndone ? [t('changes.isUndone')] : [])].join(' · '),
+      checked: turn.id === turnId,
+      run: () => review(sessionId, turn.id),
+    })),
+  ];
+}
+
+function Files({ workspace, turnId }: { readonly workspace: Workspace; readonly turnId?: string }): ReactNode {
+  const { groups, problem, refresh } = useGroups(workspace.id, turnId);
+  const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
+  const choice = { chosen, setChosen };
+  const committable = groups?.filter((group) => canCommit(group, workspace)).flatMap(({ files }) => files) ?? [];
+  return (
+    <>
+      <div className="changes-list">
+        {problem && <Note tone="error">{problem}</Note>}
+        {groups?.map((group) => (
+          <Group
+            key={`${group.root} ${group.turnId}`}
+            group={group}
+            workspace={workspace}
+            isStandIn={group.turnId !== turnId}
+            choice={canCommit(group, workspace) ? choice : undefined}
+          />
+        ))}
+        {!groups?.length && !problem && (
+          <p className="changes-empty">
+            {t(groups ? (turnId ? 'changes.noneInTurn' : 'changes.none') : 'changes.loading')}
+          </p>
+        )}
+      </div>
+      {!turnId && <CommitBox workspace={workspace} files={committable} choice={choice} onCommitted={refresh} />}
+    </>
+  );
+}
+
+export function Pane({ workspace, session }: Place & { readonly workspace: Workspace }): ReactNode {
+  const width = usePaneLayout((layout) => layout.width);
+  const sessionId = session?.id ?? '';
+  const turnId = useChangesView((view) => view.turnIds[sessionId]);
+  const isReversing = useChangesView((view) => view.reversal !== undefined);
+  const isInTurn = useModel((model) => sessionId in model.activity);
+  const turns = useTurns(session?.id, `${isInTurn} ${isReversing}`) ?? [];
+  // With the uncommitted changes on show, Undo is about the latest turn.
+  const turn = turnId ? turns.find(({ id }) => id === turnId) : turns[0];
+  return (
+    <aside className="changes" aria-label={t('changes.title')} style={{ width }}>
+      <PaneEdge width={width} />
+      <div className="changes-bar">
+        <Button
+          look="quiet"
+          className="changes-scope"
+          title={t('changes.scope')}
+          aria-haspopup="menu"
+          onClick={(event) => openMenu(event, scopeEntries(sessionId, turns, turnId))}
+        >
+          <span className="clip">{turnId ? turn && titleOf(turn) : t('changes.scope.uncommitted')}</span>
+          <ChevronDown />
+        </Button>
+        {turn && !turn.fault && (
+          <Button
+            small
+            icon={turn.isUndone ? Redo2 : Undo2}
+            disabled={isInTurn}
+            title={isInTurn ? t('changes.inTurn') : titleOf(turn)}
+            onClick={() => proposeReversal(sessionId, turn.id, turn.isUndone)}
+          >
+            {t(turn.isUndone ? 'changes.redoTurn' : 'changes.undoTurn')}
+          </Button>
+        )}
+        <IconButton icon={X} label={t('changes.close')} onClick={togglePane} />
+      </div>
+      {turn?.fault && <Note tone="warning">{t('changes.unrecorded', { detail: turn.fault })}</Note>}
+      {!(turnId && turn?.fault) && <Files key={turnId} workspace={workspace} turnId={turnId} />}
+    </aside>
+  );
+}

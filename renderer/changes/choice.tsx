@@ -1,0 +1,39 @@
+// Which files go into a commit.
+import type { ReactNode } from 'react';
+import type { ChangedFile, ChangeGroup } from '../../app/changes.ts';
+import { deepestAt } from '../../app/paths.ts';
+import type { Workspace } from '../../app/workspace.ts';
+
+export interface Choice {
+  readonly chosen: ReadonlySet<string>;
+  readonly setChosen: (paths: ReadonlySet<string>) => void;
+}
+
+export function canCommit({ root, turnId, fault }: ChangeGroup, { members }: Workspace): boolean {
+  return !turnId && !fault && deepestAt(members, root)?.access === 'write';
+}
+
+interface ChooserProps {
+  readonly files: readonly ChangedFile[];
+  readonly choice: Choice;
+  readonly label: string;
+}
+
+/** One checkbox for any number of files. */
+export function Chooser({ files, choice: { chosen, setChosen }, label }: ChooserProps): ReactNode {
+  const paths = new Set(files.map(({ path }) => path));
+  const count = paths.intersection(chosen).size;
+  const isAll = count === paths.size;
+  return (
+    <input
+      type="checkbox"
+      className="changes-chooser"
+      aria-label={label}
+      checked={isAll}
+      ref={(box) => {
+        if (box) box.indeterminate = count > 0 && !isAll;
+      }}
+      onChange={() => setChosen(isAll ? chosen.difference(paths) : chosen.union(paths))}
+    />
+  );
+}

@@ -1,0 +1,42 @@
+// The little that the rest of the window needs. The pane itself loads when it is first opened.
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { Direction } from '../../app/changes.ts';
+
+interface Layout {
+  readonly isOpen: boolean;
+  readonly width: number;
+}
+
+export const usePaneLayout = create<Layout>()(
+  persist((): Layout => ({ isOpen: false, width: 420 }), { name: 'changes' }),
+);
+
+export interface Reversal {
+  readonly sessionId: string;
+  readonly turnId: string;
+  readonly direction: Direction;
+}
+
+interface View {
+  /** By session id, the turn that the pane shows in place of the uncommitted changes. */
+  readonly turnIds: Readonly<Record<string, string | undefined>>;
+  /** The undo or redo whose preview is open. */
+  readonly reversal?: Reversal;
+}
+
+export const useChangesView = create<View>(() => ({ turnIds: {} }));
+
+export function togglePane(): void {
+  usePaneLayout.setState(({ isOpen }) => ({ isOpen: !isOpen }));
+}
+
+/** Without `turnId`, the uncommitted changes. */
+export function review(sessionId: string, turnId?: string): void {
+  useChangesView.setState(({ turnIds }) => ({ turnIds: { ...turnIds, [sessionId]: turnId } }));
+  usePaneLayout.setState({ isOpen: true });
+}
+
+export function proposeReversal(sessionId: string, turnId: string, isUndone: boolean): void {
+  useChangesView.setState({ reversal: { sessionId, turnId, direction: isUndone ? 'redo' : 'undo' } });
+}
