@@ -10,7 +10,7 @@ export const search = {
     '没有匹配的文件或文件夹（不含已忽略的文件）。',
   ],
   'search.mentionKeys': [
-    '↑↓ choose · Enter attach · Tab enter folder · Esc close',
+    '↑↓ choose · Enter attach · Tab open folder · Esc close',
     '↑↓ 选择 · Enter 附加 · Tab 进入文件夹 · Esc 关闭',
   ],
   'search.pickerKeys': ['↑↓ choose · Enter preview · Esc close', '↑↓ 选择 · Enter 预览 · Esc 关闭'],

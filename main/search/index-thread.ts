@@ -54,6 +54,13 @@ export class IndexThread {
     this.worker.postMessage(message);
   }
 
+  /** Moved, because main collects garbage so seldom that it would hold the whole listing. */
+  private handOver(id: number, chunk: Buffer): void {
+    const isWhole = chunk.byteLength === chunk.buffer.byteLength;
+    const message: ToWorker = { type: 'paths', id, chunk };
+    this.worker.postMessage(message, isWhole ? [chunk.buffer as ArrayBuffer] : []);
+  }
+
   private receive(message: FromWorker): void {
     if (message.type === 'changed') {
       this.listeners.onChanged();
@@ -63,7 +70,7 @@ export class IndexThread {
     } else {
       const { id, root } = message;
       this.listings
-        .list(root, (chunk) => this.send({ type: 'paths', id, chunk }))
+        .list(root, (chunk) => this.handOver(id, chunk))
         .then(
           (isComplete) => this.send({ type: 'listed', id, isComplete }),
           (error: unknown) => this.close(asFailure(error)),

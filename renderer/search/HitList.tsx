@@ -68,7 +68,6 @@ export function HitList({ list, keys, onChoose }: HitListProps): ReactNode {
               className="menu-item hit"
               tabIndex={-1}
               title={hit.path}
-              aria-label={labelledName(hit) + (hit.isDirectory ? '/' : '')}
               aria-selected={hit === active}
               data-highlighted={hit === active || undefined}
               // The text box keeps the focus.

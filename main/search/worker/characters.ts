@@ -4,8 +4,6 @@ export const SLASH = 0x2f;
 export const DOT = 0x2e;
 
 const UNITS = 0x10000;
-/** A Chinese input method types these for the keys `.` and `/`. */
-const TYPED_FOR: Readonly<Record<string, string>> = { '。': '.', '、': '/', '\\': '/' };
 const [SEPARATOR, LOWER, UPPER, DIGIT, IDEOGRAPH] = [0, 1, 2, 3, 4];
 const FIRST_IDEOGRAPH = 0x3040;
 
@@ -22,8 +20,9 @@ function kindOf(character: string): number {
 
 for (let unit = 0; unit < UNITS; unit++) {
   const character = String.fromCharCode(unit);
-  const plain = (TYPED_FOR[character] ?? character).normalize('NFKD').replace(/(?<=.)[\u0300-\u036f]/g, '');
-  FOLDED[unit] = plain.length === 1 ? plain.toUpperCase().toLowerCase().charCodeAt(0) : unit;
+  // A Chinese input method types its own full stop for the dot.
+  const plain = (character === '。' ? '.' : character).normalize('NFKD').replace(/(?<=.)[\u0300-\u036f]/g, '');
+  FOLDED[unit] = plain.length === 1 && plain !== '/' ? plain.toUpperCase().toLowerCase().charCodeAt(0) : unit;
   KINDS[unit] = kindOf(character);
 }
 
@@ -34,10 +33,10 @@ export function startsWord(before: number, unit: number): boolean {
   return kind === IDEOGRAPH || kind === SEPARATOR || (kind !== previous && !(previous === UPPER && kind === LOWER));
 }
 
-/** A folded unit's bit in a mask. Each Latin letter has its own; ASCII's other characters share the remaining six. */
+/** A folded unit's bits in a mask. Each Latin letter has its own, the rest of ASCII shares five, and one marks all else. */
 export function bitOf(folded: number): number {
   if (folded >= 0x61 && folded <= 0x7a) return 1 << (folded - 0x61);
-  return folded < 0x80 ? 1 << (26 + (folded % 6)) : 1 << (folded % 32);
+  return folded < 0x80 ? 1 << (26 + (folded % 5)) : (1 << 31) | (1 << (folded % 31));
 }
 
 export function fold(text: string): string {

@@ -88,7 +88,7 @@ export class FolderWatch {
     if (this.isBlind || this.treeWatcher) return undefined;
     const watcher = watch(join(this.root, folder), { recursive: this.watchesTrees }, (event, name) =>
       this.notice(event, name === null ? null : below(folder, name.replaceAll(sep, '/'))),
-    ).on('error', () => this.goBlind());
+    ).on('error', this.goBlind);
     if (!this.watchesTrees) return watcher;
     this.treeWatcher = watcher;
     return undefined;
@@ -116,8 +116,8 @@ export class FolderWatch {
     for (const name of watched?.contents.subfolders ?? []) this.forget(below(folder, name));
   }
 
-  private goBlind(): void {
+  private readonly goBlind = (): void => {
     this.isBlind = true;
     this.close();
-  }
+  };
 }

@@ -4,11 +4,8 @@ export const NO_FOLDER = -1;
 
 const FIRST_CAPACITY = 256;
 
-function grown<Column extends Int32Array | Uint16Array>(column: Column, length: number): Column {
-  const larger = new (column.constructor as new (length: number) => Column)(length);
-  larger.set(column);
-  return larger;
-}
+/** The old memory is freed now, and not whenever the collector next runs. */
+const doubled = ({ buffer }: ArrayBufferView<ArrayBuffer>): ArrayBuffer => buffer.transfer(buffer.byteLength * 2);
 
 /**
  * One member's files and folders, as a tree in typed arrays: a folder's name is stored once, and there is no object
@@ -19,13 +16,15 @@ export class PathTable {
   /** Every entry's name, in NFC. Entry `n` has those from `starts[n]` up to `starts[n + 1]`. */
   units = new Uint16Array(FIRST_CAPACITY);
   starts = new Int32Array(FIRST_CAPACITY);
-  /** By entry: the folder that holds it, the characters in its name, and those of them that start a word. */
+  /** By entry: the folder that holds it, and masks of its name's characters, of those that start a word, and of the first. */
   parents = new Int32Array(FIRST_CAPACITY);
   masks = new Int32Array(FIRST_CAPACITY);
   initials = new Int32Array(FIRST_CAPACITY);
+  heads = new Int32Array(FIRST_CAPACITY);
+  isFolder = new Uint8Array(FIRST_CAPACITY);
   /** By folder: its entry, and its depth. */
   readonly folderEntries: number[] = [];
-  readonly depths: number[] = [];
+  private readonly depths: number[] = [];
   /** By path below the member, with `/`. */
   readonly folders = new Map<string, number>();
   /** By entry, the few names that are not in NFC on disk. */
@@ -57,12 +56,17 @@ export class PathTable {
       const bit = bitOf(FOLDED[unit] as number);
       this.units[start + index] = unit;
       mask |= bit;
+      if (index === 0) this.heads[entry] = bit;
       if (index === 0 || startsWord(name.charCodeAt(index - 1), unit)) initials |= bit;
     }
     this.starts[entry + 1] = start + name.length;
     this.parents[entry] = parent;
     this.masks[entry] = mask;
     this.initials[entry] = initials;
+  }
+
+  depthOf(folder: number): number {
+    return folder === NO_FOLDER ? 0 : (this.depths[folder] as number);
   }
 
   /** The entries from the member down to this one. */
@@ -75,23 +79,36 @@ export class PathTable {
     return String.fromCharCode(...this.units.subarray(this.starts[entry], this.starts[entry + 1]));
   }
 
+  compareNames(a: number, b: number): number {
+    const { units, starts } = this;
+    const [endA, endB] = [starts[a + 1] as number, starts[b + 1] as number];
+    let [atA, atB] = [starts[a] as number, starts[b] as number];
+    for (; atA < endA && atB < endB; atA++, atB++) {
+      const difference = (FOLDED[units[atA] as number] as number) - (FOLDED[units[atB] as number] as number);
+      if (difference !== 0) return difference;
+    }
+    return endA - atA - (endB - atB);
+  }
+
   spellingOf(entry: number): string {
     return this.spellings.get(entry) ?? this.nameOf(entry);
   }
 
   private addFolderIn(parent: number, name: string, path: string): number {
     const folder = this.folderEntries.push(this.count) - 1;
-    this.depths.push(parent === NO_FOLDER ? 1 : (this.depths[parent] as number) + 1);
+    this.depths.push(this.depthOf(parent) + 1);
     this.folders.set(path, folder);
     this.add(parent, name);
+    this.isFolder[this.count - 1] = 1;
     return folder;
   }
 
   private reserve(unitCount: number): void {
-    if (unitCount > this.units.length) this.units = grown(this.units, unitCount * 2);
+    while (unitCount > this.units.length) this.units = new Uint16Array(doubled(this.units));
     if (this.count < this.starts.length) return;
-    for (const column of ['starts', 'parents', 'masks', 'initials'] as const) {
-      this[column] = grown(this[column], this.count * 2);
+    for (const column of ['starts', 'parents', 'masks', 'initials', 'heads'] as const) {
+      this[column] = new Int32Array(doubled(this[column]));
     }
+    this.isFolder = new Uint8Array(doubled(this.isFolder));
   }
 }

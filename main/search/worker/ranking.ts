@@ -1,18 +1,18 @@
 import { join } from 'node:path';
 import { deepestAt, segmentsOf } from '../../../app/paths.ts';
 import { type FileHit, labelledName, type Range } from '../../../app/search.ts';
+import { Alignment } from './alignment.ts';
 import { fold } from './characters.ts';
-import { NO_FOLDER, type PathTable } from './path-table.ts';
-import { NO_MATCH, Term } from './term.ts';
+import { DEPTH, IS_FOLDER, NO_MATCH } from './costs.ts';
+import type { PathTable } from './path-table.ts';
+import { floorInName, Term } from './term.ts';
 
-export const MAX_HITS = 50;
-
-/** Each term keeps a row of its own length for every folder, so a pasted paragraph has to be bounded. */
+const MAX_HITS = 50;
+/** The work grows with both, so a pasted paragraph has to be bounded. */
 const MAX_TERMS = 8;
 const MAX_MATCHED_LENGTH = 260;
-const COST_OF_DEPTH = 4;
-/** Enough that `parser` means parser.ts before the folder parser, whose name is shorter. */
-const COST_OF_FOLDER = 12;
+/** A mask that hardly any name fills. */
+const EVERYTHING = -1;
 
 export interface Searched {
   readonly path: string;
@@ -21,6 +21,7 @@ export interface Searched {
 
 interface Candidate {
   readonly member: Searched;
+  readonly alignments: readonly Alignment[];
   readonly entry: number;
   readonly isDirectory: boolean;
   readonly cost: number;
@@ -34,37 +35,65 @@ function tidy(query: string, members: readonly Searched[]): string {
     .replace(/(:\d+){1,2}$/, '');
   const member = deepestAt(members, bare);
   const below = member && [member.table.label, ...segmentsOf(bare).slice(segmentsOf(member.path).length)].join('/');
+  // A Chinese input method types 、 for a slash, but names hold it too. Left out, it matches either.
   return fold(below ?? bare)
+    .replace(/[、／]/g, '')
+    .replaceAll('\\', '/')
     .replace(/^(\.{1,2}\/)+/, '')
     .slice(-MAX_MATCHED_LENGTH);
 }
 
-/** The cheapest entries. Once there are enough, most others are refused by their floor and never read. */
-function cheapest(members: readonly Searched[], terms: readonly Term[], limit: number): Candidate[] {
-  const kept: Candidate[] = [];
-  const wantsName = terms.some((term) => term.wantsName);
-  let bar = NO_MATCH;
-  for (const member of members) {
-    const { count, parents, depths, folderEntries } = member.table;
-    for (const term of terms) term.turnTo(member.table);
-    let nextFolder = 0;
-    for (let entry = 0; entry < count; entry++) {
-      const isDirectory = nextFolder < folderEntries.length && folderEntries[nextFolder] === entry;
-      if (isDirectory) nextFolder++;
-      const parent = parents[entry] as number;
-      let cost = parent === NO_FOLDER ? 0 : (depths[parent] as number) * COST_OF_DEPTH;
-      let floor = cost;
-      for (let index = 0; index < terms.length && floor < bar; index++) floor += (terms[index] as Term).floor(entry);
-      if (floor >= bar) continue;
-      for (const term of terms) cost += term.cost(entry);
-      if (isDirectory && wantsName) cost += COST_OF_FOLDER;
+/** Equals are in their members' order, then in their names'. */
+function precedes(a: Candidate, b: Candidate): boolean {
+  if (a.cost !== b.cost) return a.cost < b.cost;
+  return a.member === b.member && a.member.table.compareNames(a.entry, b.entry) < 0;
+}
+
+function insert(kept: Candidate[], candidate: Candidate, limit: number): void {
+  kept.splice(kept.findLastIndex((other) => !precedes(candidate, other)) + 1, 0, candidate);
+  if (kept.length > limit) kept.pop();
+}
+
+/** What an entry must cost less than, to have a chance of being kept. */
+const barOf = (kept: readonly Candidate[], limit: number): number => (kept[limit - 1]?.cost ?? NO_MATCH - 1) + 1;
+
+/** Adds the member's entries to `kept`, the cheapest so far. Once that is full, most fail on their masks alone. */
+function keepCheapest(kept: Candidate[], member: Searched, terms: readonly Term[], limit: number): void {
+  const { table } = member;
+  const { count, parents, masks } = table;
+  const alignments = terms.map((term) => new Alignment(term, table));
+  const costOfFolder = terms.some(({ folderPart, length }) => folderPart < length) ? IS_FOLDER : 0;
+  for (const term of terms) term.turnTo(table);
+  let bar = barOf(kept, limit);
+
+  for (let entry = 0; entry < count; ) {
+    const parent = parents[entry] as number;
+    const costOfDepth = table.depthOf(parent) * DEPTH;
+    let needed = 0;
+    let openers = 0;
+    for (let n = 0; n < terms.length; n++) {
+      const term = terms[n] as Term;
+      const reach = term.reachIn(parent, bar - costOfDepth);
+      needed |= reach < term.folderPart || costOfDepth >= bar ? EVERYTHING : (term.remaining[reach] as number);
+      openers ||= term.openers[reach] as number;
+    }
+    for (; entry < count && parents[entry] === parent; entry++) {
+      if (needed & ~(masks[entry] as number)) continue;
+      const budget = bar - costOfDepth;
+      if (floorInName(table, entry, openers) >= budget) continue;
+      let floor = 0;
+      for (let n = 0; n < terms.length && floor < budget; n++)
+        floor += (terms[n] as Term).floor(table, entry, budget - floor);
+      if (floor >= budget) continue;
+      let cost = costOfDepth;
+      for (let n = 0; n < terms.length && cost < bar; n++) cost += (alignments[n] as Alignment).cost(entry, bar - cost);
+      const isDirectory = table.isFolder[entry] === 1;
+      if (isDirectory) cost += costOfFolder;
       if (cost >= bar) continue;
-      kept.splice(kept.findLastIndex((other) => other.cost <= cost) + 1, 0, { member, entry, isDirectory, cost });
-      if (kept.length > limit) kept.pop();
-      if (kept.length === limit) bar = (kept.at(-1) as Candidate).cost;
+      insert(kept, { member, alignments, entry, isDirectory, cost }, limit);
+      bar = barOf(kept, limit);
     }
   }
-  return kept;
 }
 
 function rangesOf(positions: readonly number[]): Range[] {
@@ -77,22 +106,22 @@ function rangesOf(positions: readonly number[]): Range[] {
   return ranges;
 }
 
-function hitOf({ member: { path, table }, entry, isDirectory }: Candidate, terms: readonly Term[]): FileHit {
+function hitOf({ member: { path, table }, alignments, entry, isDirectory }: Candidate): FileHit {
   const below = table.lineage(entry).slice(1);
   return {
     path: join(path, ...below.map((part) => table.spellingOf(part))),
     member: table.nameOf(0),
     relativePath: below.map((part) => table.nameOf(part)).join('/'),
     isDirectory,
-    ranges: rangesOf(terms.flatMap((term) => term.positions(table, entry))),
+    ranges: rangesOf(alignments.flatMap((alignment) => alignment.positions(entry))),
   };
 }
 
 function hitsIn(members: readonly Searched[], text: string, limit: number): FileHit[] {
-  const [first] = members;
-  if (!first) return [];
-  const terms = (text.match(/\S+/g) ?? []).slice(0, MAX_TERMS).map((word) => new Term(word, first.table));
-  return cheapest(members, terms, limit).map((candidate) => hitOf(candidate, terms));
+  const terms = (text.match(/\S+/g) ?? []).slice(0, MAX_TERMS).map((word) => new Term(word));
+  const kept: Candidate[] = [];
+  for (const member of members) keepCheapest(kept, member, terms, limit);
+  return kept.map(hitOf);
 }
 
 export function rank(members: readonly Searched[], query: string, limit = MAX_HITS): FileHit[] {

@@ -1,0 +1,133 @@
+import { closeSync, globSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { basename, extname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import type { App } from '../support/app.ts';
+import type { Disk } from '../support/disk.ts';
+import { expect, test } from '../support/fixtures.ts';
+import { Codex } from './codex.ts';
+import { median, report, timed } from './measure.ts';
+
+/** Before each contender, so that none pays for the last one's tail. */
+const PAUSE_MS = 60;
+/** Codex's last update for a query is the one that no other follows within this time. */
+const QUIET_MS = 250;
+
+const typed = (text: string) => [...text].map((_, index) => text.slice(0, index + 1));
+const QUERIES = {
+  typing: ['streamtext', 'src/core/util', 'readme'].flatMap(typed),
+  backspace: ['inputhandler', 'locales/zh'].flatMap((text) => typed(text).reverse()),
+  pasted: [
+    ...['package.json', 'src/common/buffer/BufferLine.ts', 'index', 'parser const', 'engine/schemas', 'drrf'],
+    ...['githubdark.css', 'qzxjv', 'test', 'generate-object.ts', 'escseq', '设计', 'lib/index.js', 'd.ts'],
+  ],
+};
+
+/** Copies of the paths in node_modules, so names and depths are real ones. Each copy varies most of its file names. */
+function plant(disk: Disk, count: number) {
+  const modules = join(import.meta.dirname, '../../node_modules/');
+  const sample = globSync('**/*', { cwd: modules, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => [parentPath.slice(modules.length).replaceAll('node_modules', 'vendor'), name])
+    .sort();
+  const words = 'core net audio ui physics render input asset scene editor script terrain light shadow'.split(' ');
+  const members = ['game', 'engine', 'tools'].map((name) => disk.repository(name));
+  const folders = new Set();
+  for (let index = 0; index < count; index++) {
+    const copy = Math.floor(index / sample.length);
+    const [folder, name] = sample[index % sample.length];
+    const word = words[copy % words.length];
+    const parent = join(members[Math.floor((index * 3) / count)], `${word}${copy}`, folder);
+    if (!folders.has(parent)) mkdirSync(parent, { recursive: true });
+    folders.add(parent);
+    const varied = index % 4 === 0 ? name : `${basename(name, extname(name))}-${word}${extname(name)}`;
+    closeSync(openSync(join(parent, varied), 'w'));
+  }
+  console.log(`${count} files in ${folders.size} folders`);
+  return members;
+}
+
+const ownMegabytes = (pid) => Number(/RssAnon:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+const megabytesOfTree = (pid) =>
+  globSync(`/proc/${pid}/task/*/children`)
+    .flatMap((file) => readFileSync(file, 'utf8').split(' ').filter(Boolean))
+    .reduce((sum, child) => sum + megabytesOfTree(child), ownMegabytes(pid));
+
+async function banyanOn(app: App, members: string[]) {
+  const { id } = await app.call('workspaces.create', { members: members.map((path) => ({ path })) });
+  await app.call('workspaces.withheld', { id });
+  const search = (query: string) =>
+    app.page.evaluate(
+      async ([workspaceId, query]) => {
+        const start = performance.now();
+        const result = await window.banyan.files.search({ workspaceId, query });
+        if (!result.ok) throw new Error(result.message);
+        return performance.now() - start;
+      },
+      [id, query],
+    );
+  const before = ownMegabytes(app.pid);
+  const cold = await timed(() => app.call('files.warm', { workspaceId: id }));
+  expect(await app.call('files.search', { workspaceId: id, query: 'tools/index' })).toHaveLength(50);
+  return { search, cold, megabytes: () => ownMegabytes(app.pid) - before };
+}
+
+async function codexOn(codex: Codex, roots: string[]) {
+  let last: { query: string; files: unknown[]; at: number } | undefined;
+  codex.notifications.on('fuzzyFileSearch/sessionUpdated', (update) => {
+    last = { ...update, at: performance.now() };
+  });
+  async function search(query: string) {
+    const start = performance.now();
+    last = undefined;
+    await codex.call('fuzzyFileSearch/sessionUpdate', { sessionId: 'bench', query });
+    const quietFor = () => performance.now() - (last?.query === query ? last.at : start + 4 * QUIET_MS);
+    while (quietFor() < QUIET_MS) await setTimeout(20);
+    // It says nothing when its answer has not changed.
+    return last?.query === query ? last.at - start : undefined;
+  }
+  const before = megabytesOfTree(codex.child.pid);
+  await codex.call('fuzzyFileSearch/sessionStart', { sessionId: 'bench', roots });
+  const cold = await search('license');
+  expect(last.files.length).toBeGreaterThan(0);
+  return { search, cold, megabytes: () => megabytesOfTree(codex.child.pid) - before };
+}
+
+let smaller: { keystroke: number; megabytes: number; cold: number };
+
+test('search in 300k files', async ({ app, disk }) => {
+  const members = plant(disk, 300_000);
+  using server = await Codex.start(disk);
+  const banyan = await banyanOn(app, members);
+  const codex = await codexOn(server, members);
+  const all = [];
+  for (const [kind, queries] of Object.entries(QUERIES)) {
+    const pairs = [];
+    for (const query of queries) {
+      const ours = await banyan.search(query);
+      await setTimeout(PAUSE_MS);
+      const theirs = await codex.search(query);
+      if (theirs !== undefined) pairs.push({ ours, theirs });
+    }
+    const medianOf = (side) => median(pairs.map((pair) => pair[side]));
+    report(`Search, 300k files, ${kind} (${pairs.length})`, medianOf('ours'), 'Codex', medianOf('theirs'), 3);
+    all.push(...pairs);
+  }
+  const slowest = (side) => Math.max(...all.map((pair) => pair[side]));
+  report('Search, 300k files, slowest query', slowest('ours'), 'Codex', slowest('theirs'));
+  smaller = { keystroke: median(all.map(({ ours }) => ours)), megabytes: banyan.megabytes(), cold: banyan.cold };
+  report('Search, 300k files, memory', smaller.megabytes, 'Codex', codex.megabytes(), 1, 'MB');
+  report('Search, 300k files, cold', banyan.cold, 'Codex', codex.cold);
+});
+
+test('search in 1M files', async ({ app, disk }) => {
+  test.skip(!smaller, 'It is compared with the 300k run');
+  const banyan = await banyanOn(app, plant(disk, 1_000_000));
+  const times = [];
+  for (const query of Object.values(QUERIES).flat()) {
+    times.push(await setTimeout(PAUSE_MS).then(() => banyan.search(query)));
+  }
+  const linear = (figure: number) => (figure * 10) / 3;
+  report('Search, 1M files, keystroke', median(times), 'linear from 300k', linear(smaller.keystroke), 1);
+  report('Search, 1M files, memory', banyan.megabytes(), 'linear from 300k', linear(smaller.megabytes), 1, 'MB');
+  report('Search, 1M files, cold', banyan.cold, 'linear from 300k', linear(smaller.cold));
+});

@@ -1,0 +1,203 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
+import { _electron } from '@playwright/test';
+import { App, commandLine } from '../support/app.ts';
+import { expect, test } from '../support/fixtures.ts';
+import { Work } from '../support/work.ts';
+
+/** A workspace, and one search in it, with paths given from the test's folder. */
+async function searchIn(app, disk, members: string[]) {
+  const work = await Work.create(
+    app,
+    members.map((name) => disk.folder(name)),
+  );
+  const workspaceId = work.workspace.id;
+  const hits = (query: string) => app.call('files.search', { workspaceId, query });
+  const find = async (query: string) => (await hits(query)).map(({ path }) => relative(disk.root, path)).sort();
+  return { work, workspaceId, hits, find };
+}
+
+test('every member is searched and labelled, and a commit counts at once', async ({ app, disk }) => {
+  for (const member of ['x/app', 'y/app', 'engine']) disk.write(`${member}/src/shadow.ts`, '');
+  const { work, hits, find } = await searchIn(app, disk, ['x/app', 'y/app']);
+  expect(await hits('shadow')).toEqual(
+    ['x/app', 'y/app'].map((member) => ({
+      path: disk.path(`${member}/src/shadow.ts`),
+      member,
+      relativePath: 'src/shadow.ts',
+      isDirectory: false,
+      ranges: [[10, 16]],
+    })),
+  );
+  expect(await find('y/app/shdw')).toEqual(['y/app/src/shadow.ts']);
+
+  await work.commit([{ path: disk.path('y/app'), alias: '前端' }, disk.path('engine')]);
+  expect(await find('shadow')).toEqual(['engine/src/shadow.ts', 'y/app/src/shadow.ts']);
+  expect(await find('前端/shadow')).toEqual(['y/app/src/shadow.ts']);
+});
+
+test('ignore files hold with and without Git; dotfiles, submodules and child repositories are found', async ({
+  app,
+  disk,
+}) => {
+  disk.write('.gitignore', '*\n');
+  disk.write('library/needle-in-submodule', '');
+  disk.repository('library');
+  disk.repository('game');
+  disk.sh('git -c protocol.file.allow=always submodule add -q ../library vendor', 'game');
+  disk.repository('plain/child');
+  for (const member of ['game', 'plain']) {
+    disk.write(`${member}/.gitignore`, '/build/\n*.log\n');
+    for (const name of ['build/needle', 'needle.log', '.config/.needle']) disk.write(`${member}/${name}`, '');
+  }
+  disk.write('plain/child/needle', '');
+  const { find } = await searchIn(app, disk, ['game', 'plain']);
+  expect(await find('needle')).toEqual([
+    'game/.config/.needle',
+    'game/vendor/needle-in-submodule',
+    'plain/.config/.needle',
+    'plain/child/needle',
+  ]);
+  expect([...(await find('build')), ...(await find('.git/HEAD'))]).toEqual([]);
+});
+
+test('names are found whatever their script, case or normal form, and keep their spelling', async ({ app, disk }) => {
+  const names = ['game/文档/设计 说明.md', 'game/Cafe\u0301.txt', 'game/line\nbreak'];
+  for (const name of names) disk.write(name, '');
+  const { find } = await searchIn(app, disk, ['game']);
+  expect([...(await find('设计说明')), ...(await find('CAFÉ')), ...(await find('linebreak'))]).toEqual(names);
+});
+
+test('a nested member is listed once, also if the outer one ignores it', async ({ app, disk }) => {
+  disk.repository('mono');
+  disk.write('mono/.gitignore', 'hidden/**\n*.log\n');
+  for (const name of ['ui/needle', 'ui/needle.log', 'hidden/needle']) disk.write(`mono/${name}`, '');
+  const { hits } = await searchIn(app, disk, ['mono', 'mono/ui', 'mono/hidden']);
+  expect((await hits('needle')).map(({ member, relativePath }) => [member, relativePath])).toEqual([
+    ['ui', 'needle'],
+    ['hidden', 'needle'],
+  ]);
+});
+
+test('a member in the system’s temp folder is searched', async ({ app, disk }) => {
+  const member = mkdtempSync(join(tmpdir(), 'banyan-search-'));
+  try {
+    writeFileSync(join(member, 'needle'), '');
+    expect(await (await searchIn(app, disk, [member])).hits('needle')).toMatchObject([{ relativePath: 'needle' }]);
+  } finally {
+    rmSync(member, { recursive: true });
+  }
+});
+
+test('the very next search sees each change on disk', async ({ app, disk }) => {
+  disk.write('game/src/old.ts', '');
+  disk.folder('game/empty/deep');
+  const { find } = await searchIn(app, disk, ['game']);
+  expect(await find('deep')).toEqual(['game/empty/deep']);
+  for (const [command, found] of [
+    ['touch empty/deep/needle', ['game/empty/deep/needle']],
+    ['mv empty full', ['game/full/deep/needle']],
+    ['rm -r full; mkdir -p full/deep', []],
+    ['touch full/deep/needle', ['game/full/deep/needle']],
+    ['echo full > .gitignore', []],
+    [': > .gitignore', ['game/full/deep/needle']],
+    ['cd ..; mv game was; mkdir game; touch game/needle', ['game/needle']],
+    ['mv needle needles', ['game/needles']],
+  ]) {
+    disk.sh(command, 'game');
+    expect(await find('needle'), command).toEqual(found);
+  }
+});
+
+for (const forbidNamespaces of [false, true]) {
+  test(`Banyan’s data and credentials stay out, under ${forbidNamespaces ? 'Landlock' : 'bubblewrap'}`, async ({
+    launch,
+    disk,
+  }) => {
+    const app = await launch({ forbidNamespaces });
+    await app.call('sandbox.acceptGaps');
+    for (const name of ['home/.ssh/needle', 'data/needle', 'home/needle']) disk.write(name, '');
+    const { id } = await app.call('workspaces.create', { members: [{ path: disk.root, access: 'read' }] });
+    expect(await app.call('files.search', { workspaceId: id, query: 'needle' })).toMatchObject([
+      { relativePath: 'home/needle' },
+    ]);
+    const preview = await app.attempt('files.preview', { workspaceId: id, path: disk.path('data/needle') });
+    expect(preview).toMatchObject({ code: 'invalid' });
+  });
+}
+
+test.describe('as an ordinary user', () => {
+  test.use({ user: 'ordinary' });
+
+  test('links are not followed, an unreadable folder is passed over, and a withheld member is left out', async ({
+    app,
+    disk,
+  }) => {
+    for (const name of ['game/needle', 'game/locked/needle', 'outside/needle', 'usb/needle']) disk.write(name, '');
+    disk.sh('ln -s . loop; ln -s ../outside out; ln -s b a; ln -s a b; chmod 0 locked', 'game');
+    const { find } = await searchIn(app, disk, ['game', 'usb']);
+    expect(await find('needle')).toEqual(['game/needle', 'usb/needle']);
+    disk.sh('mv usb away; ln -s outside usb');
+    expect(await find('needle')).toEqual(['game/needle']);
+    disk.sh('rm usb; mv away usb; chmod 755 game/locked');
+    expect(await find('needle')).toEqual(['game/locked/needle', 'game/needle', 'usb/needle']);
+  });
+});
+
+test('changes are still seen when the watches run out', async ({ disk }) => {
+  for (let index = 0; index < 60; index++) disk.write(`game/${index}/file`, '');
+  // A user namespace has a limit of its own, so the machine's is untouched.
+  const options = commandLine(disk, { args: ['--no-sandbox'] });
+  const limited = `echo 20 > /proc/sys/user/max_inotify_watches && exec "$0" "$@"`;
+  const script = `#!/bin/sh\nexec unshare --user --map-root-user sh -c '${limited}' '${options.executablePath}' "$@"\n`;
+  const electron = await _electron.launch({ ...options, executablePath: disk.write('few-watches', script, 0o755) });
+  try {
+    const app = new App(electron, await electron.firstWindow());
+    await app.page.waitForFunction(() => 'banyan' in window);
+    const { find } = await searchIn(app, disk, ['game']);
+    expect(await find('needle')).toEqual([]);
+    for (const index of [0, 30, 59]) {
+      disk.write(`game/${index}/needle`, '');
+      expect(await find('needle')).toContain(`game/${index}/needle`);
+    }
+  } finally {
+    await electron.close();
+  }
+});
+
+test('a commit or a removal in the middle of a listing leaves no search unanswered', async ({ app, disk }) => {
+  for (let index = 0; index < 2000; index++) mkdirSync(disk.path(`game/${index}`), { recursive: true });
+  disk.write('game/needle', '');
+  disk.write('engine/needle', '');
+  const { work, workspaceId, find } = await searchIn(app, disk, ['game']);
+  const during = find('needle');
+  await work.commit([disk.path('game'), disk.path('engine')]);
+  expect(await during).toContain('game/needle');
+  expect(await find('needle')).toEqual(['engine/needle', 'game/needle']);
+  disk.write('game/more', '');
+  const last = app.attempt('files.search', { workspaceId, query: 'more' });
+  await app.call('workspaces.remove', { id: workspaceId });
+  await last;
+  expect(await app.attempt('files.search', { workspaceId, query: '' })).toMatchObject({ code: 'not-found' });
+});
+
+test('a preview is bounded, knows encodings, and stays inside the members', async ({ app, disk }) => {
+  const { workspaceId } = await searchIn(app, disk, ['game']);
+  const previewOf = async (content) =>
+    app.call('files.preview', { workspaceId, path: disk.write('game/file', content) });
+  expect(await previewOf(Buffer.from('d6d0cec40d0a', 'hex'))).toMatchObject({ text: '中文', encoding: 'gb18030' });
+  expect(await previewOf(Buffer.from('\ufeff中文', 'utf16le'))).toMatchObject({ text: '中文', encoding: 'utf-16le' });
+  expect(await previewOf(Buffer.from('café!', 'latin1'))).toMatchObject({ text: 'café!' });
+  expect(await previewOf(Buffer.from([137, 80, 0, 1]))).toEqual({ kind: 'binary', bytes: 4 });
+  const huge = await previewOf('中'.repeat(1_000_000));
+  expect(huge).toMatchObject({ encoding: 'utf-8', isCut: true, bytes: 3_000_000, text: '中'.repeat(43_690) });
+
+  disk.write('outside/secret', 'secret');
+  disk.sh('ln -s ../outside out; mkfifo pipe', 'game');
+  for (const name of ['outside/secret', 'game/out/secret', 'game/pipe', 'game']) {
+    for (const call of ['files.preview', 'files.openInEditor'] as const) {
+      expect(await app.attempt(call, { workspaceId, path: disk.path(name) }), name).toMatchObject({ code: 'invalid' });
+    }
+  }
+});

@@ -1,0 +1,124 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect, test } from '../support/fixtures.ts';
+import { Work } from '../support/work.ts';
+import { button, compose, partsOf } from '../window/parts.ts';
+
+async function open(app, disk) {
+  disk.write('game/src/light.ts', 'export const light = 1;\n');
+  disk.write('game/文档/设计 说明.md', '阴影的设计');
+  disk.write('engine/render/pass.cpp', 'int shadow_pass;');
+  await Work.create(app, [disk.path('game'), disk.path('engine')]);
+  const parts = partsOf(app);
+  await parts.message.click();
+  return { ...parts, options: parts.page.getByRole('option'), keyboard: parts.page.keyboard };
+}
+
+const sent = (model) => JSON.stringify(model.messages().at(-1));
+
+test('a chosen file reaches the model, and one whose mention was deleted does not', async ({ launch, disk, model }) => {
+  const { page, message, options, keyboard } = await open(await launch({ env: model.env }), disk);
+  await keyboard.type('Fix @rend');
+  await expect(options.first()).toHaveAccessibleName('render/ engine');
+  await expect(options.first().locator('mark')).toHaveText('rend');
+  await keyboard.press('Tab');
+  await expect(options).toHaveText([/pass\.cpp.*render.*engine/]);
+  await expect(message).toHaveAttribute('aria-activedescendant', await options.getAttribute('id'));
+  await keyboard.press('Enter');
+  await expect(message).toHaveValue('Fix @engine/render/pass.cpp ');
+  await keyboard.type('@light');
+  await keyboard.press('Enter');
+  await expect(message).toHaveValue('Fix @engine/render/pass.cpp @game/src/light.ts ');
+
+  await page.reload();
+  await expect(message).toHaveValue(/light/);
+  await message.fill('Fix @engine/render/pass.cpp now');
+  model.play({ text: 'Done' });
+  await message.press('Enter');
+  await expect.poll(() => model.requests.length).toBe(1);
+  expect(sent(model)).toContain(disk.path('engine/render/pass.cpp'));
+  expect(sent(model)).toContain('int shadow_pass;');
+  expect(sent(model)).not.toContain('light');
+});
+
+test('Chinese: ＠ follows text, Enter belongs to the input method, and the queue keeps the file', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const { page, message, options, keyboard, enter } = await open(await launch({ env: model.env }), disk);
+  const turn = Promise.withResolvers();
+  model.play({ text: 'One', hold: turn.promise }, { text: 'Two' });
+  await enter('First');
+  await expect.poll(() => model.requests.length).toBe(1);
+
+  await keyboard.insertText('看看＠');
+  await expect(options.first()).toBeVisible();
+  await keyboard.press('Escape');
+  await expect(options).toHaveCount(0);
+  await expect(button(page, 'Stop').last()).toBeVisible();
+  await keyboard.press('Backspace');
+  await keyboard.insertText('＠');
+  const confirm = await compose(page, 's');
+  await expect(options.first()).toBeVisible();
+  await message.dispatchEvent('keydown', { key: 'Enter', isComposing: true });
+  await confirm('设计');
+  await expect(message).toHaveValue('看看＠设计');
+  await options.filter({ hasText: '设计 说明.md' }).click();
+  await expect(message).toHaveValue('看看@game/文档/设计 说明.md ');
+  await keyboard.press('Enter');
+  await expect(message).toHaveValue('');
+  turn.resolve(undefined);
+  await expect.poll(() => model.requests.length).toBe(2);
+  expect(sent(model)).toContain('阴影的设计');
+});
+
+test('an address or a command offers nothing, and an open list follows the disk', async ({ app, disk }) => {
+  const { page, message, options } = await open(app, disk);
+  for (const text of ['ann@light', '!echo @light']) {
+    await message.fill('@light');
+    await expect(options).toHaveCount(1);
+    await message.fill(text);
+    await expect(options).toHaveCount(0);
+  }
+  await message.fill('@fresh');
+  await expect(page.getByText('No file or folder matches')).toBeVisible();
+  disk.write('engine/fresh.h', '');
+  await expect(options).toHaveAccessibleName('fresh.h engine');
+});
+
+test('Ctrl+P previews a file, opens it in an editor and adds it to the message', async ({ app, disk }) => {
+  const { page, message, options, keyboard } = await open(app, disk);
+  const violations = async () =>
+    (await new AxeBuilder({ page }).setLegacyMode().include('.modal').analyze()).violations;
+  const path = disk.write('game/src/light #2.ts', 'export const more = 2;');
+  await keyboard.press('Control+p');
+  const box = page.getByRole('combobox', { name: 'Go to file' });
+  await box.fill('light');
+  await expect(options).toHaveCount(2);
+  expect(await violations()).toEqual([]);
+  await keyboard.press('ArrowDown');
+  await keyboard.press('Enter');
+  const content = page.getByRole('region', { name: 'File content' });
+  await expect(content).toHaveText('export const more = 2;');
+  await expect(content.locator('.hljs-keyword').first()).toHaveText('export');
+  expect(await violations()).toEqual([]);
+
+  await app.electron.evaluate(({ app, shell }) => {
+    globalThis.opened = [];
+    app.getApplicationNameForProtocol = (url) => (url === 'vscode://' && opened.length === 0 ? 'Code' : '');
+    shell.openExternal = async (url) => void opened.push(url);
+    shell.showItemInFolder = (path) => void opened.push(`shown ${path}`);
+  });
+  const opened = () => app.electron.evaluate(() => globalThis.opened);
+  await button(page, 'Open in editor').click();
+  await expect.poll(opened).toEqual([`vscode://file${disk.path('game/src/light%20%232.ts')}:1`]);
+  await button(page, 'Open in editor').click();
+  await expect.poll(opened).toContain(`shown ${path}`);
+
+  await keyboard.press('Escape');
+  await expect(box).toBeFocused();
+  await keyboard.press('Enter');
+  await button(page, 'Add to message').click();
+  await expect(message).toHaveValue('@game/src/light #2.ts ');
+  await expect(message).toBeFocused();
+});

@@ -1,0 +1,130 @@
+import { DOT, FOLDED, SLASH, startsWord } from './characters.ts';
+import * as costs from './costs.ts';
+import { NO_FOLDER, type PathTable } from './path-table.ts';
+import { floorInName, type Term } from './term.ts';
+
+const { NO_MATCH, JUMP_TO_NAME, JUMP_TO_WORD, JUMP_INTO_WORD, FOLDER_PASSED } = costs;
+const LOW_BYTE = 0xff;
+
+/** The positions of a match, last first. */
+interface Trail {
+  readonly position: number;
+  readonly before: Trail | undefined;
+}
+
+/**
+ * Finds the cheapest way in which a term is a subsequence of a path. The state after a folder is the least cost of
+ * having matched each number of the term's characters, so it is worked out once for a run of entries below it.
+ */
+export class Alignment {
+  /** Chains the places in the term, counted from 1 and last first, of the characters that share a low byte. */
+  private readonly lastPlace = new Uint16Array(LOW_BYTE + 1);
+  private readonly earlierPlace: Uint16Array;
+  /** By number matched: the least cost, and the cost and position of the latest match. */
+  private readonly best: Int32Array;
+  private readonly run: Int32Array;
+  private readonly runEnd: Int32Array;
+  private trails: { best: (Trail | undefined)[]; run: (Trail | undefined)[] } | undefined;
+  /** By depth: the folder that was last worked out there, and the state after it. */
+  private readonly rows: { folder: number; readonly state: Int32Array }[] = [];
+
+  constructor(
+    private readonly term: Term,
+    private readonly table: PathTable,
+  ) {
+    const width = term.length + 1;
+    this.earlierPlace = new Uint16Array(width);
+    this.best = new Int32Array(width);
+    this.run = new Int32Array(width);
+    this.runEnd = new Int32Array(width);
+    for (const [index, unit] of term.units.entries()) {
+      this.earlierPlace[index + 1] = this.lastPlace[unit & LOW_BYTE] as number;
+      this.lastPlace[unit & LOW_BYTE] = index + 1;
+    }
+    this.rows.push({ folder: NO_FOLDER, state: new Int32Array(width).fill(NO_MATCH, 1) });
+  }
+
+  /** The entry's cost if that is less than `budget`, and otherwise something that is not. */
+  cost(entry: number, budget: number): number {
+    const { term, table } = this;
+    const state = this.stateAfter(table.parents[entry] as number);
+    const absent = ~(table.masks[entry] as number);
+    for (let matched = term.length; matched >= 0 && !((term.remaining[matched] as number) & absent); matched--) {
+      const before = (state[matched] as number) + term.costInFolders(matched);
+      if (before < budget && before + floorInName(table, entry, term.next[matched] as number) < budget) {
+        this.read(state, entry, true, 0);
+        return this.best[term.length] as number;
+      }
+    }
+    return NO_MATCH;
+  }
+
+  /** Where the cheapest match lies in the entry's labelled name. */
+  positions(entry: number): number[] {
+    this.trails = { best: [], run: [] };
+    this.best.set(this.stateAfter(NO_FOLDER));
+    let offset = 0;
+    for (const part of this.table.lineage(entry)) offset += this.read(this.best, part, part === entry, offset) + 1;
+    const positions = [];
+    for (let trail = this.trails.best[this.term.length]; trail; trail = trail.before) positions.push(trail.position);
+    this.trails = undefined;
+    return positions;
+  }
+
+  private stateAfter(folder: number): Int32Array {
+    const { table, rows, best } = this;
+    const depth = table.depthOf(folder);
+    let row = rows[depth];
+    if (row?.folder === folder) return row.state;
+    const entry = table.folderEntries[folder] as number;
+    this.read(this.stateAfter(table.parents[entry] as number), entry, false, 0);
+    row ??= { folder, state: new Int32Array(best.length) };
+    rows[depth] = row;
+    row.folder = folder;
+    for (let matched = 0; matched < best.length; matched++) row.state[matched] = best[matched] as number;
+    return row.state;
+  }
+
+  /** Takes a state through one name, and the slash after it unless it is the last, into `best`. Returns its length. */
+  private read(state: Int32Array, entry: number, isLast: boolean, offset: number): number {
+    const { best, run, runEnd, term, lastPlace, earlierPlace, trails } = this;
+    const { units, starts } = this.table;
+    const start = starts[entry] as number;
+    const end = starts[entry + 1] as number;
+    for (let matched = 0; matched <= term.length; matched++) {
+      const cost = (state[matched] as number) + (isLast ? term.costInFolders(matched) : 0);
+      run[matched] = matched === 0 || term.units[matched - 1] === SLASH ? cost : cost + JUMP_TO_NAME;
+      runEnd[matched] = start - 1;
+      best[matched] = matched === 0 ? cost : cost + FOLDER_PASSED;
+    }
+    if (trails) trails.run = [...trails.best];
+
+    for (let at = start; at < (isLast ? end : end + 1); at++) {
+      const unit = at === end ? SLASH : (units[at] as number);
+      const folded = FOLDED[unit] as number;
+      for (let place = lastPlace[folded & LOW_BYTE] as number; place > 0; place = earlierPlace[place] as number) {
+        if ((best[place - 1] as number) >= NO_MATCH || term.units[place - 1] !== folded) continue;
+        const isWordStart = at === start || startsWord(units[at - 1] as number, unit);
+        const jumping = (best[place - 1] as number) + (isWordStart ? JUMP_TO_WORD : JUMP_INTO_WORD);
+        const runsOn = runEnd[place - 1] === at - 1 && (run[place - 1] as number) <= jumping;
+        let cost = runsOn ? (run[place - 1] as number) : jumping;
+        run[place] = cost;
+        runEnd[place] = at;
+        if (place === term.length) cost += this.costOfEnding(at + 1, end) + (isLast ? end - start : 0);
+        if (trails) {
+          trails.run[place] = { position: offset + at - start, before: (runsOn ? trails.run : trails.best)[place - 1] };
+          if (cost < (best[place] as number)) trails.best[place] = trails.run[place];
+        }
+        if (cost < (best[place] as number)) best[place] = cost;
+      }
+    }
+    return end - start;
+  }
+
+  private costOfEnding(next: number, end: number): number {
+    const { units } = this.table;
+    if (next >= end) return 0;
+    if (units[next] === DOT) return costs.ENDS_AT_DOT;
+    return startsWord(units[next - 1] as number, units[next] as number) ? costs.ENDS_AT_WORD : costs.ENDS_IN_WORD;
+  }
+}

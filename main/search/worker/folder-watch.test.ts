@@ -1,0 +1,25 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { FolderWatch } from './folder-watch.ts';
+
+test.each([false, true])(
+  'only new names in folders that were looked at count (one handle a tree: %s)',
+  async (watchesTrees) => {
+    const root = mkdtempSync(join(tmpdir(), 'banyan-watch-'));
+    for (const folder of ['src', 'ignored']) mkdirSync(join(root, folder));
+    const onChange = vi.fn();
+    const watch = new FolderWatch(root, onChange, watchesTrees);
+    onTestFinished(() => {
+      watch.close();
+      rmSync(root, { recursive: true });
+    });
+    for (const folder of ['', 'src']) watch.look(folder, Infinity);
+
+    writeFileSync(join(root, 'ignored/file'), '');
+    mkdirSync(join(root, 'src/new'));
+    await vi.waitFor(() => expect(watch.look('src', Infinity).subfolders).toEqual(['new']));
+    expect(onChange).toHaveBeenCalledTimes(1);
+  },
+);
