@@ -47,10 +47,26 @@ function plant(disk: Disk, count: number) {
 }
 
 const ownMegabytes = (pid) => Number(/RssAnon:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
-const megabytesOfTree = (pid) =>
-  globSync(`/proc/${pid}/task/*/children`)
+const ownTicks = (pid) => readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13).join();
+const treeOf = (pid) => [
+  pid,
+  ...globSync(`/proc/${pid}/task/*/children`)
     .flatMap((file) => readFileSync(file, 'utf8').split(' ').filter(Boolean))
-    .reduce((sum, child) => sum + megabytesOfTree(child), ownMegabytes(pid));
+    .flatMap(treeOf),
+];
+const megabytesOfTree = (pid) => treeOf(pid).reduce((sum, each) => sum + ownMegabytes(each), 0);
+
+/** When the process last worked. Codex does not say when its walk has ended. */
+async function idleSince(pid) {
+  const tree = treeOf(pid);
+  let [ticks, since] = ['', performance.now()];
+  while (performance.now() - since < QUIET_MS) {
+    await setTimeout(20);
+    const now = tree.map(ownTicks).join();
+    if (now !== ticks) [ticks, since] = [now, performance.now()];
+  }
+  return since;
+}
 
 async function banyanOn(app: App, members: string[]) {
   const { id } = await app.call('workspaces.create', { members: members.map((path) => ({ path })) });
@@ -66,7 +82,11 @@ async function banyanOn(app: App, members: string[]) {
       [id, query],
     );
   const before = ownMegabytes(app.pid);
-  const cold = await timed(() => app.call('files.warm', { workspaceId: id }));
+  const warming = timed(() => app.call('files.warm', { workspaceId: id }));
+  const partial = () => app.call('files.search', { workspaceId: id, query: 'index', partial: true });
+  const first = await timed(() => expect.poll(partial, { intervals: [50] }).not.toEqual([]));
+  const cold = await warming;
+  console.log(`First partial answer after ${first.toFixed(0)} ms`);
   expect(await app.call('files.search', { workspaceId: id, query: 'tools/index' })).toHaveLength(50);
   return { search, cold, megabytes: () => ownMegabytes(app.pid) - before };
 }
@@ -86,8 +106,10 @@ async function codexOn(codex: Codex, roots: string[]) {
     return last?.query === query ? last.at - start : undefined;
   }
   const before = megabytesOfTree(codex.child.pid);
+  const start = performance.now();
   await codex.call('fuzzyFileSearch/sessionStart', { sessionId: 'bench', roots });
-  const cold = await search('license');
+  const cold = (await idleSince(codex.child.pid)) - start;
+  await search('license');
   expect(last.files.length).toBeGreaterThan(0);
   return { search, cold, megabytes: () => megabytesOfTree(codex.child.pid) - before };
 }
@@ -113,10 +135,14 @@ test('search in 300k files', async ({ app, disk }) => {
     all.push(...pairs);
   }
   const slowest = (side) => Math.max(...all.map((pair) => pair[side]));
+  const overall = (side) => median(all.map((pair) => pair[side]));
+  report('Search, 300k files, all queries', overall('ours'), 'Codex', overall('theirs'), 3);
   report('Search, 300k files, slowest query', slowest('ours'), 'Codex', slowest('theirs'));
-  smaller = { keystroke: median(all.map(({ ours }) => ours)), megabytes: banyan.megabytes(), cold: banyan.cold };
+  smaller = { keystroke: overall('ours'), megabytes: banyan.megabytes(), cold: banyan.cold };
   report('Search, 300k files, memory', smaller.megabytes, 'Codex', codex.megabytes(), 1, 'MB');
   report('Search, 300k files, cold', banyan.cold, 'Codex', codex.cold);
+  disk.write(join(members[1], 'new.txt'), '');
+  console.log(`The first search after a new file took ${(await banyan.search('new.txt')).toFixed(0)} ms`);
 });
 
 test('search in 1M files', async ({ app, disk }) => {

@@ -1,9 +1,8 @@
-import { DOT, FOLDED, SLASH, startsWord } from './characters.ts';
-import * as costs from './costs.ts';
+import { FOLDED, SLASH, startsWord } from './characters.ts';
+import { FOLDER_PASSED, JUMP_INTO_WORD, JUMP_TO_FOLDER, JUMP_TO_WORD, NO_MATCH } from './costs.ts';
 import { NO_FOLDER, type PathTable } from './path-table.ts';
-import { floorInName, type Term } from './term.ts';
+import { costOfEnding, floorInName, type Term } from './term.ts';
 
-const { NO_MATCH, JUMP_TO_NAME, JUMP_TO_WORD, JUMP_INTO_WORD, FOLDER_PASSED } = costs;
 const LOW_BYTE = 0xff;
 
 /** The positions of a match, last first. */
@@ -93,7 +92,7 @@ export class Alignment {
     const end = starts[entry + 1] as number;
     for (let matched = 0; matched <= term.length; matched++) {
       const cost = (state[matched] as number) + (isLast ? term.costInFolders(matched) : 0);
-      run[matched] = matched === 0 || term.units[matched - 1] === SLASH ? cost : cost + JUMP_TO_NAME;
+      run[matched] = isLast || matched === 0 || term.units[matched - 1] === SLASH ? cost : cost + JUMP_TO_FOLDER;
       runEnd[matched] = start - 1;
       best[matched] = matched === 0 ? cost : cost + FOLDER_PASSED;
     }
@@ -110,7 +109,7 @@ export class Alignment {
         let cost = runsOn ? (run[place - 1] as number) : jumping;
         run[place] = cost;
         runEnd[place] = at;
-        if (place === term.length) cost += this.costOfEnding(at + 1, end) + (isLast ? end - start : 0);
+        if (place === term.length) cost += costOfEnding(this.table, at + 1, end) + (isLast ? end - start : 0);
         if (trails) {
           trails.run[place] = { position: offset + at - start, before: (runsOn ? trails.run : trails.best)[place - 1] };
           if (cost < (best[place] as number)) trails.best[place] = trails.run[place];
@@ -119,12 +118,5 @@ export class Alignment {
       }
     }
     return end - start;
-  }
-
-  private costOfEnding(next: number, end: number): number {
-    const { units } = this.table;
-    if (next >= end) return 0;
-    if (units[next] === DOT) return costs.ENDS_AT_DOT;
-    return startsWord(units[next - 1] as number, units[next] as number) ? costs.ENDS_AT_WORD : costs.ENDS_IN_WORD;
   }
 }

@@ -3,13 +3,13 @@
 
 export const NO_MATCH = 30_000;
 
-export const JUMP_TO_NAME = 20;
+export const JUMP_TO_FOLDER = 20;
 export const JUMP_TO_WORD = 30;
 export const JUMP_INTO_WORD = 90;
 /** A folder that lies between two parts of the match. */
 export const FOLDER_PASSED = 6;
 /** What follows a term's last slash is meant for the name: part of it, or all of it, matched a folder instead. */
-export const PARTLY_IN_FOLDER = 45;
+export const PARTLY_IN_FOLDER = 65;
 export const WHOLLY_IN_FOLDER = 120;
 export const ENDS_AT_DOT = 2;
 export const ENDS_AT_WORD = 20;

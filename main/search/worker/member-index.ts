@@ -83,6 +83,7 @@ export class MemberIndex {
       if (this.listedAt === 0) this.table = table;
     } while (!(await this.list(this.path, this.readerInto(table))));
     await this.watchFolders(table, startedAt);
+    table.finish();
     this.table = table;
     this.listedAt = startedAt;
     this.onChanged();

@@ -4,17 +4,14 @@ export const NO_FOLDER = -1;
 
 const FIRST_CAPACITY = 256;
 
-/** The old memory is freed now, and not whenever the collector next runs. */
-const doubled = ({ buffer }: ArrayBufferView<ArrayBuffer>): ArrayBuffer => buffer.transfer(buffer.byteLength * 2);
-
 /**
  * One member's files and folders, as a tree in typed arrays: a folder's name is stored once, and there is no object
  * for the collector to visit. Entry 0 and folder 0 are the member itself, named by its label.
  */
 export class PathTable {
   count = 0;
-  /** Every entry's name, in NFC. Entry `n` has those from `starts[n]` up to `starts[n + 1]`. */
-  units = new Uint16Array(FIRST_CAPACITY);
+  /** Every entry's name, in NFC, from `starts[n]` up to `starts[n + 1]`. In bytes, until some character needs more. */
+  units: Uint8Array<ArrayBuffer> | Uint16Array<ArrayBuffer> = new Uint8Array(FIRST_CAPACITY);
   starts = new Int32Array(FIRST_CAPACITY);
   /** By entry: the folder that holds it, and masks of its name's characters, of those that start a word, and of the first. */
   parents = new Int32Array(FIRST_CAPACITY);
@@ -22,6 +19,10 @@ export class PathTable {
   initials = new Int32Array(FIRST_CAPACITY);
   heads = new Int32Array(FIRST_CAPACITY);
   isFolder = new Uint8Array(FIRST_CAPACITY);
+  /** By run of neighbouring entries with one parent: where it ends, and the union of their masks and initials. */
+  readonly runEnds: number[] = [];
+  readonly runMasks: number[] = [];
+  readonly runInitials: number[] = [];
   /** By folder: its entry, and its depth. */
   readonly folderEntries: number[] = [];
   private readonly depths: number[] = [];
@@ -48,12 +49,14 @@ export class PathTable {
     const name = spelling.normalize('NFC');
     if (name !== spelling) this.spellings.set(entry, spelling);
     const start = this.starts[entry] as number;
-    this.reserve(start + name.length);
+    if (start + name.length > this.units.length) this.resizeUnits((start + name.length) * 2);
+    if (this.count >= this.starts.length) this.resizeColumns(this.count * 2);
     let mask = 0;
     let initials = 0;
     for (let index = 0; index < name.length; index++) {
       const unit = name.charCodeAt(index);
       const bit = bitOf(FOLDED[unit] as number);
+      if (unit > 0xff && this.units instanceof Uint8Array) this.units = new Uint16Array(this.units);
       this.units[start + index] = unit;
       mask |= bit;
       if (index === 0) this.heads[entry] = bit;
@@ -63,6 +66,17 @@ export class PathTable {
     this.parents[entry] = parent;
     this.masks[entry] = mask;
     this.initials[entry] = initials;
+    const run = this.runEnds.length - (entry > 0 && this.parents[entry - 1] === parent ? 1 : 0);
+    this.runEnds[run] = entry + 1;
+    this.runMasks[run] = (this.runMasks[run] ?? 0) | mask;
+    this.runInitials[run] = (this.runInitials[run] ?? 0) | initials;
+  }
+
+  /** Gives back what only adding needs. */
+  finish(): void {
+    this.resizeUnits(this.starts[this.count] as number);
+    this.resizeColumns(this.count + 1);
+    this.folders.clear();
   }
 
   depthOf(folder: number): number {
@@ -103,12 +117,16 @@ export class PathTable {
     return folder;
   }
 
-  private reserve(unitCount: number): void {
-    while (unitCount > this.units.length) this.units = new Uint16Array(doubled(this.units));
-    if (this.count < this.starts.length) return;
+  /** `transfer` frees the old memory now, and not whenever the collector next runs. */
+  private resizeUnits(length: number): void {
+    const buffer = this.units.buffer.transfer(length * this.units.BYTES_PER_ELEMENT);
+    this.units = this.units instanceof Uint8Array ? new Uint8Array(buffer) : new Uint16Array(buffer);
+  }
+
+  private resizeColumns(length: number): void {
     for (const column of ['starts', 'parents', 'masks', 'initials', 'heads'] as const) {
-      this[column] = new Int32Array(doubled(this[column]));
+      this[column] = new Int32Array(this[column].buffer.transfer(length * Int32Array.BYTES_PER_ELEMENT));
     }
-    this.isFolder = new Uint8Array(doubled(this.isFolder));
+    this.isFolder = new Uint8Array(this.isFolder.buffer.transfer(length));
   }
 }

@@ -3,7 +3,7 @@ import { deepestAt, segmentsOf } from '../../../app/paths.ts';
 import { type FileHit, labelledName, type Range } from '../../../app/search.ts';
 import { Alignment } from './alignment.ts';
 import { fold } from './characters.ts';
-import { DEPTH, IS_FOLDER, NO_MATCH } from './costs.ts';
+import { DEPTH, IS_FOLDER, JUMP_INTO_WORD, NO_MATCH } from './costs.ts';
 import type { PathTable } from './path-table.ts';
 import { floorInName, Term } from './term.ts';
 
@@ -57,18 +57,24 @@ function insert(kept: Candidate[], candidate: Candidate, limit: number): void {
 /** What an entry must cost less than, to have a chance of being kept. */
 const barOf = (kept: readonly Candidate[], limit: number): number => (kept[limit - 1]?.cost ?? NO_MATCH - 1) + 1;
 
-/** Adds the member's entries to `kept`, the cheapest so far. Once that is full, most fail on their masks alone. */
+/**
+ * Adds the member's entries to `kept`, the cheapest so far. Once that is full, most fail on their masks alone.
+ * The loops count, because an iterator would cost more than the work that it does.
+ */
 function keepCheapest(kept: Candidate[], member: Searched, terms: readonly Term[], limit: number): void {
   const { table } = member;
-  const { count, parents, masks } = table;
+  const { parents, masks, runEnds, runMasks, runInitials } = table;
   const alignments = terms.map((term) => new Alignment(term, table));
   const costOfFolder = terms.some(({ folderPart, length }) => folderPart < length) ? IS_FOLDER : 0;
   for (const term of terms) term.turnTo(table);
   let bar = barOf(kept, limit);
 
-  for (let entry = 0; entry < count; ) {
-    const parent = parents[entry] as number;
+  for (let run = 0, end = 0; run < runEnds.length; run++) {
+    const first = end;
+    end = runEnds[run] as number;
+    const parent = parents[first] as number;
     const costOfDepth = table.depthOf(parent) * DEPTH;
+    // The characters that a name here must have, and those that its match could begin with.
     let needed = 0;
     let openers = 0;
     for (let n = 0; n < terms.length; n++) {
@@ -77,13 +83,17 @@ function keepCheapest(kept: Candidate[], member: Searched, terms: readonly Term[
       needed |= reach < term.folderPart || costOfDepth >= bar ? EVERYTHING : (term.remaining[reach] as number);
       openers ||= term.openers[reach] as number;
     }
-    for (; entry < count && parents[entry] === parent; entry++) {
-      if (needed & ~(masks[entry] as number)) continue;
+    if (needed & ~(runMasks[run] as number)) continue;
+    if (openers && !(openers & (runInitials[run] as number)) && costOfDepth + JUMP_INTO_WORD >= bar) continue;
+
+    for (let entry = first; entry < end; entry++) {
       const budget = bar - costOfDepth;
-      if (floorInName(table, entry, openers) >= budget) continue;
+      const lacksCharacter = +((needed & ~(masks[entry] as number)) !== 0);
+      if (lacksCharacter * NO_MATCH + floorInName(table, entry, openers) >= budget) continue;
       let floor = 0;
-      for (let n = 0; n < terms.length && floor < budget; n++)
+      for (let n = 0; n < terms.length && floor < budget; n++) {
         floor += (terms[n] as Term).floor(table, entry, budget - floor);
+      }
       if (floor >= budget) continue;
       let cost = costOfDepth;
       for (let n = 0; n < terms.length && cost < bar; n++) cost += (alignments[n] as Alignment).cost(entry, bar - cost);

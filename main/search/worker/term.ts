@@ -1,13 +1,31 @@
-import { bitOf, FOLDED, SLASH } from './characters.ts';
-import { JUMP_INTO_WORD, JUMP_TO_WORD, NO_MATCH, PARTLY_IN_FOLDER, WHOLLY_IN_FOLDER } from './costs.ts';
+import { bitOf, DOT, FOLDED, SLASH, startsWord } from './characters.ts';
+import {
+  ENDS_AT_DOT,
+  ENDS_AT_WORD,
+  ENDS_IN_WORD,
+  JUMP_INTO_WORD,
+  JUMP_TO_WORD,
+  NO_MATCH,
+  PARTLY_IN_FOLDER,
+  WHOLLY_IN_FOLDER,
+} from './costs.ts';
 import type { PathTable } from './path-table.ts';
 
 /** No more than what a name costs if its match begins with one of `openers`, a mask. With none, it need not match. */
 export function floorInName(table: PathTable, entry: number, openers: number): number {
   if (openers === 0) return 0;
   const size = (table.starts[entry + 1] as number) - (table.starts[entry] as number);
-  if ((table.heads[entry] as number) & openers) return size;
-  return size + ((table.initials[entry] as number) & openers ? JUMP_TO_WORD : JUMP_INTO_WORD);
+  // Arithmetic, because branches on these cannot be predicted, and a wrong guess costs more than all the rest.
+  const missesHead = +(((table.heads[entry] as number) & openers) === 0);
+  const missesWords = +(((table.initials[entry] as number) & openers) === 0);
+  return size + missesHead * JUMP_TO_WORD + missesWords * (JUMP_INTO_WORD - JUMP_TO_WORD);
+}
+
+/** Of a match whose last character is just before `next`, in a name that goes on to `end`. */
+export function costOfEnding({ units }: PathTable, next: number, end: number): number {
+  if (next >= end) return 0;
+  if (units[next] === DOT) return ENDS_AT_DOT;
+  return startsWord(units[next - 1] as number, units[next] as number) ? ENDS_AT_WORD : ENDS_IN_WORD;
 }
 
 /** One word of a query, and the cheap tests that spare most entries from being aligned with it. */
@@ -71,13 +89,26 @@ export class Term {
       matched >= this.folderPart && !((this.remaining[matched] as number) & absent);
       matched--
     ) {
-      least = Math.min(least, this.costInFolders(matched) + floorInName(table, entry, this.next[matched] as number));
+      const rough = this.costInFolders(matched) + floorInName(table, entry, this.next[matched] as number);
+      if (rough < budget) least = Math.min(least, rough + this.floorAfterHead(table, entry, matched));
     }
     return least < budget && this.advance(table, entry, reach) === this.length ? least : NO_MATCH;
   }
 
+  /** What `floorInName` leaves out for a name that begins well: the match either runs on to its end, or jumps. */
+  private floorAfterHead(table: PathTable, entry: number, from: number): number {
+    const { units, starts } = table;
+    const end = starts[entry + 1] as number;
+    let at = starts[entry] as number;
+    let matched = from;
+    for (; at < end && matched < this.length && FOLDED[units[at] as number] === this.units[matched]; at++) matched++;
+    if (matched === from) return 0;
+    return matched < this.length ? JUMP_TO_WORD : Math.min(JUMP_TO_WORD, costOfEnding(table, at, end));
+  }
+
   /** How many characters are matched after the entry's name, taking each as early as it comes. */
-  private advance({ units, starts }: PathTable, entry: number, from: number): number {
+  private advance({ units, starts, masks }: PathTable, entry: number, from: number): number {
+    if (((masks[entry] as number) & (this.next[from] as number)) === 0) return from;
     const { units: wanted, length } = this;
     const end = starts[entry + 1] as number;
     let matched = from;
