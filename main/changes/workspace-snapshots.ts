@@ -67,10 +67,17 @@ export class WorkspaceSnapshots {
     // The reader starts while the thread walks.
     const [batches] = await Promise.all([store.call('scan', reach()), reader.use(async () => undefined)]);
     if (batches === null) throw new Failure('store', 'changes.tooManyFiles');
-    for (let batch = 0; batch < batches; batch++) {
-      const files = await store.call('wanted', batch);
-      await store.call('keep', batch, await reader.use((worker) => worker.call('copy', files)));
-    }
+    const waiting = Array.from({ length: batches }).keys();
+    const copyBatches = async (): Promise<void> => {
+      for (const batch of waiting) {
+        const files = await store.call('wanted', batch);
+        await store.call('keep', batch, await reader.use((worker) => worker.call('copy', files)));
+      }
+    };
+    // One batch is stored while the next is read. After a failure, none may still arrive during a later capture.
+    const lanes = [copyBatches(), copyBatches(), copyBatches()];
+    await Promise.allSettled(lanes);
+    await Promise.all(lanes);
     const doings = this.running.size > 1 ? [...this.running.values()].map((since) => since(this.capturedAt)) : [];
     await store.call('settle', doings, unseen);
     this.capturedAt = startedAt;

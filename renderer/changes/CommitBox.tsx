@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { type ChangedFile, type CommitResult, MAX_COMMIT_LENGTH } from '../../app/changes.ts';
 import type { Result } from '../../app/failure.ts';
+import { deepestAt } from '../../app/paths.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { banyan, t } from '../bridge.ts';
 import { Button } from '../ui/Button.tsx';
@@ -40,7 +41,8 @@ export function CommitBox({ workspace: { id, members }, files, choice, onCommitt
     const outcome = await banyan.changes.commit({ workspaceId: id, message: text, paths });
     const isWhole = outcome.ok && outcome.value.every(({ commit }) => commit);
     update({ isCommitting: false, result: outcome, ...(isWhole && { text: '' }) });
-    if (isWhole) choice.setChosen(new Set());
+    const repositories = outcome.ok ? outcome.value.map(({ root, commit }) => ({ path: root, commit })) : [];
+    choice.setChosen(new Set(paths.filter((path) => !deepestAt(repositories, path)?.commit)));
     onCommitted();
   }
 

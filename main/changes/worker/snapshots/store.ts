@@ -30,6 +30,8 @@ const SCHEMA = `
   PRAGMA auto_vacuum = INCREMENTAL;
   PRAGMA journal_mode = WAL;
   PRAGMA synchronous = NORMAL;
+  PRAGMA cache_size = -16000;
+  PRAGMA wal_autocheckpoint = 10000;
   PRAGMA journal_size_limit = 8000000;
   PRAGMA foreign_keys = ON;
   CREATE TABLE IF NOT EXISTS copies (hash TEXT PRIMARY KEY, packed BLOB NOT NULL) STRICT;
