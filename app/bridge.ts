@@ -7,7 +7,7 @@ import { type FileEvents, fileCalls } from './calls/files.ts';
 import type { Result } from './failure.ts';
 import type { Language } from './messages/index.ts';
 import { type ModelSettings, PROVIDER_KINDS } from './models.ts';
-import type { Refusal, RunningItem, SandboxStatus, SessionAccess } from './sandbox.ts';
+import type { FolderPermissions, Refusal, RunningItem, SandboxStatus, SessionAccess } from './sandbox.ts';
 import {
   type CommandResult,
   type LoggedEvent,
@@ -138,6 +138,9 @@ export const calls = {
   /** Runs the self-tests again, after the user has applied a remedy. */
   'sandbox.recheck': takes({}).gives<SandboxStatus>(),
   'sandbox.acceptGaps': takes({}).gives<SandboxStatus>(),
+  'sandbox.folderPermissions': takes({}).gives<FolderPermissions>(),
+  /** Removes every ACE that Banyan has written. Answers `busy` while anything runs. */
+  'sandbox.restorePermissions': takes({}).gives(),
 
   /** Empty when the user cancels. */
   'desktop.pickFolders': takes({ multiple: z.boolean().default(true) }).gives<string[]>(),
@@ -169,6 +172,7 @@ export interface Events extends FileEvents, ChangeEvents {
   'terminals.refused': { readonly id: string; readonly refusal: Refusal };
   'running.changed': readonly RunningItem[];
   'sandbox.changed': SandboxStatus;
+  'sandbox.permissions': FolderPermissions;
 }
 
 export type Publish = <Name extends keyof Events>(name: Name, payload: Events[Name]) => void;

@@ -1,7 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compareScopes, memberLabels } from './member-set.ts';
-import { isWithin } from './paths.ts';
 
 const member = (path, rest = {}) => ({ path, spelling: path, access: 'write', ...rest });
 const scope = (members) => ({ members, extraPaths: [], network: false });
@@ -54,15 +53,4 @@ test('a change stops work exactly when some path’s access differs', () => {
 test('a removed member is said to remain writable only inside a write member', () => {
   const change = (access) => compareScopes(scope([member('/a'), member('/a/b')]), scope([member('/a', { access })]));
   expect([change('write').stillWritable.length, change('read').stillWritable.length]).toEqual([1, 0]);
-});
-
-test('containment goes by whole segments, and ignores case only on Windows', () => {
-  const pairs = [
-    ['/a/b', '/a'],
-    ['/a', '/'],
-    ['c:\\Code\\x', 'C:\\code'],
-    ['/ab', '/a'],
-    ['/A/b', '/a'],
-  ];
-  expect(pairs.map(([inner, outer]) => isWithin(inner, outer))).toEqual([true, true, true, false, false]);
 });

@@ -3,9 +3,29 @@
 const isWindowsPath = (path: string): boolean => /^([a-z]:|\\\\)/i.test(path);
 const separatorOf = (path: string): string => (isWindowsPath(path) ? '\\' : '/');
 
+/** `\\?\C:\code` and `\\?\UNC\server\share` without the prefix that only lifts the limit on length. */
+export function withoutLongPrefix(path: string): string {
+  return path.replace(/^[\\/]{2}[?.][\\/](?:(UNC)[\\/]|(?=[a-z]:))/i, (_prefix, isUnc) => (isUnc ? '\\\\' : ''));
+}
+
 /** What paths are compared by. It is never shown or stored: the user's spelling is. */
 export function pathKey(path: string): string {
-  return isWindowsPath(path) ? path.replaceAll('/', '\\').toLowerCase() : path;
+  return isWindowsPath(path) ? withoutLongPrefix(path).replaceAll('/', '\\').toLowerCase() : path;
+}
+
+export const isDriveRoot = (path: string): boolean => /^[a-z]:\\?$/.test(pathKey(path));
+export const isNetworkPath = (path: string): boolean => pathKey(path).startsWith('\\\\');
+
+export function joinPath(folder: string, name: string): string {
+  const separator = separatorOf(folder);
+  return folder.endsWith(separator) ? folder + name : folder + separator + name;
+}
+
+/** The folders above a local path, from the root down. */
+export function ancestorsOf(path: string): string[] {
+  const separator = separatorOf(path);
+  const ends = [...path.matchAll(separator === '/' ? /\/(?=.)/gs : /\\(?=.)/g)].map(({ index }) => index);
+  return ends.map((end, depth) => path.slice(0, depth === 0 ? end + 1 : end));
 }
 
 export function samePath(a: string, b: string): boolean {

@@ -1,6 +1,6 @@
 import type { Withheld } from './workspace.ts';
 
-export type BackendName = 'bubblewrap' | 'landlock';
+export type BackendName = 'bubblewrap' | 'landlock' | 'seatbelt' | 'mxc' | 'windows-acl';
 
 /** `agent` also covers `!` commands. */
 export type Actor = 'person' | 'agent';
@@ -19,7 +19,26 @@ export type Gap =
   | 'tcp'
   | 'udp'
   | 'other-protocols'
-  | 'shared-memory';
+  | 'shared-memory'
+  | 'host-loopback'
+  | 'temp-sockets'
+  | 'daemons'
+  | 'unproven'
+  | 'ancestors'
+  | 'delete'
+  | 'open-places'
+  | 'reads'
+  | 'network'
+  | 'outside-programs'
+  | 'node-pipes'
+  | 'acl-entries';
+
+/** What the Windows ACL backend has changed on the user's folders. Empty everywhere else. */
+export interface FolderPermissions {
+  readonly folders: readonly string[];
+  /** The folder that is being changed now, and how many of its files are done. */
+  readonly working?: { readonly path: string; readonly files: number };
+}
 
 /** Why a backend is not used. */
 export interface BackendFault {

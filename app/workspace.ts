@@ -55,7 +55,9 @@ export type WithheldReason =
   | 'protected'
   /** It holds something that must stay out of reach, and this backend cannot exclude a subtree. */
   | 'holds-protected'
-  | 'holds-read-only';
+  | 'holds-read-only'
+  /** The backend cannot make it writable: a drive's root, or a folder whose ACL the user may not change. */
+  | 'not-grantable';
 
 export interface Withheld {
   readonly path: string;

@@ -1,20 +1,39 @@
-import { cpSync, readdirSync, renameSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { cpSync, globSync, mkdirSync, renameSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { ROOT, run } from './run.ts';
 
-/** Puts the programs that Banyan starts in out/native. Each is made aside, because a running Banyan keeps it busy. */
-export async function buildNative(): Promise<void> {
-  const { rgPath } = await import('@vscode/ripgrep');
-  const ripgrep = join(ROOT, 'out/native', basename(rgPath));
-  cpSync(rgPath, `${ripgrep}.new`);
-  renameSync(`${ripgrep}.new`, ripgrep);
+const NATIVE: string = join(ROOT, 'out/native');
 
-  if (process.platform !== 'linux') return;
-  const sources = readdirSync(join(ROOT, 'native'))
-    .filter((name) => name.endsWith('.c'))
-    .map((name) => join('native', name));
-  const launcher = join(ROOT, 'out/native/banyan-launch');
-  const flags = ['-std=c11', '-D_GNU_SOURCE', '-O2', '-Wall', '-Wextra', '-fstack-protector-strong'];
-  run([process.env.CC ?? 'cc', ...flags, '-o', `${launcher}.new`, ...sources]);
-  renameSync(`${launcher}.new`, launcher);
+const SYSTEMS = {
+  linux: { folders: '{posix,linux}', flags: ['-D_GNU_SOURCE', '-fstack-protector-strong'] },
+  darwin: { folders: '{posix,macos}', flags: [] },
+  win32: { folders: 'windows', flags: ['-municode', '-static', '-D_WIN32_WINNT=0x0A00', '-lws2_32', '-lbcrypt'] },
+} as const;
+
+/** Each program is made aside and moved into place, because a running Banyan keeps the old one busy. */
+function replace(program: string, make: (aside: string) => void): void {
+  const aside = join(dirname(program), `new-${basename(program)}`);
+  mkdirSync(dirname(program), { recursive: true });
+  make(aside);
+  renameSync(aside, program);
+}
+
+export function compileLauncher(system: keyof typeof SYSTEMS, compiler: string, program: string): void {
+  const { folders, flags } = SYSTEMS[system];
+  const sources = globSync(`native/${folders}/*.c`, { cwd: ROOT });
+  replace(program, (aside) =>
+    run([compiler, '-std=gnu11', '-O2', '-Wall', '-Wextra', '-o', aside, ...sources, ...flags]),
+  );
+}
+
+/** Puts the programs that Banyan starts in out/native. */
+export async function buildNative(): Promise<void> {
+  const isWindows = process.platform === 'win32';
+  const { rgPath } = await import('@vscode/ripgrep');
+  const mxc = join(ROOT, 'node_modules/@microsoft/mxc-sdk/bin', process.arch, 'wxc-exec.exe');
+  for (const program of isWindows ? [rgPath, mxc] : [rgPath]) {
+    replace(join(NATIVE, basename(program)), (aside) => cpSync(program, aside));
+  }
+  const launcher = join(NATIVE, isWindows ? 'banyan-launch.exe' : 'banyan-launch');
+  compileLauncher(process.platform as keyof typeof SYSTEMS, process.env.CC ?? (isWindows ? 'gcc' : 'cc'), launcher);
 }

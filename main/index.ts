@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { ModelChoice } from '../app/models.ts';
-import type { BackendFault } from '../app/sandbox.ts';
 import { AccessRequests } from './agent/access.ts';
 import { Agent } from './agent/agent.ts';
 import { Approvals } from './agent/approvals.ts';
@@ -16,15 +15,8 @@ import { keyVault } from './desktop/key-vault.ts';
 import { type Desktop, type RunningApp, runDesktop } from './desktop/lifecycle.ts';
 import { fetchForModels } from './desktop/network.ts';
 import { MainWindow } from './desktop/window.ts';
-import { sandboxCalls } from './sandbox/calls.ts';
-import { Grants } from './sandbox/grants.ts';
-import { linuxBackends } from './sandbox/linux-backends.ts';
+import { startSandbox } from './sandbox/index.ts';
 import { SandboxPolicy } from './sandbox/policy.ts';
-import { ScratchSpace } from './sandbox/scratch.ts';
-import { BackendSelection } from './sandbox/selection.ts';
-import { selfTest } from './sandbox/self-test.ts';
-import { Spawner } from './sandbox/spawner.ts';
-import { readUserEnvironment } from './sandbox/user-environment.ts';
 import { startSearch } from './search/index.ts';
 import { sessionCalls } from './session/calls.ts';
 import { SessionLog } from './session/log.ts';
@@ -37,6 +29,7 @@ import { storedSetting } from './store/setting.ts';
 import { WorkspaceStore } from './store/workspace-store.ts';
 import { Terminals } from './terminal/terminals.ts';
 import { Commands } from './tools/commands.ts';
+import { runWithToolHost } from './tools/self-test-run.ts';
 import { Tasks } from './tools/tasks.ts';
 import { ToolHosts } from './tools/tool-hosts.ts';
 import { workspaceCalls } from './workspace/calls.ts';
@@ -77,25 +70,16 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
       const released = sessions.releaseFrom(id);
       void agent.stop((sessionId) => released.includes(sessionId), 'interrupted');
     }
+    sandbox.removeStalePermissions();
     search.workspaceChanged(id, workspaceStore.byId.get(id));
     changes.workspaceChanged(id, workspaceStore.byId.get(id));
     publish('workspaces.changed', workspaceStore.list());
   });
 
-  const launcher = join(outFolder, 'native/banyan-launch');
-  const ripgrep = join(outFolder, 'native/rg');
-  const scratchFolder = join(places.data, 'scratch');
-  const scratch = new ScratchSpace(scratchFolder, process.env.CARGO_HOME ?? join(places.home, '.cargo'));
-  const unsupported: BackendFault = { backend: null, cause: t('fault.platform'), remedy: t('fault.platform.remedy') };
-  const isInMember = (path: string): boolean => workspaceRegistry.resolveByPath(path).length > 0;
-  const selection = new BackendSelection({
-    candidates: async () => (process.platform === 'linux' ? linuxBackends(launcher, isInMember, t) : [unsupported]),
-    test: (backend) => selfTest(backend, launcher, places, scratchFolder),
-    acceptedGaps: storedSetting<readonly string[]>(database, 'accepted-gaps', []),
-    publish,
-    t,
-  });
-  const grants = new Grants(sandboxPolicy, selection, scratch, places);
+  const native = (name: string): string =>
+    join(outFolder, 'native', process.platform === 'win32' ? `${name}.exe` : name);
+  const ripgrep = native('rg');
+  const hostProgram = { runtime: process.execPath, script: join(outFolder, 'tool-host/index.cjs'), ripgrep };
   const workspaceOf = workspaceStore.require.bind(workspaceStore);
   const sessionOf = sessionStore.require.bind(sessionStore);
   const providers = new Providers(
@@ -107,11 +91,14 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
   );
   // Not even the login shell, which is asked for its variables next, gets the key.
   delete process.env.BANYAN_API_KEY;
-  const userVariables = readUserEnvironment();
-  const spawner = new Spawner({ sessionOf, workspaceOf, leases, grants, selection, scratch, launcher, userVariables });
+  const sandbox = startSandbox({
+    ...{ database, workspaceStore, workspaceRegistry, sandboxPolicy, sessionOf, leases, places, publish, t },
+    launcher: native('banyan-launch'),
+    runWithToolHost: runWithToolHost(hostProgram),
+  });
+  const { grants, spawner, scratch } = sandbox;
 
   const terminals = new Terminals({ spawner, sessionStore, sessions, running, publish, t });
-  const hostProgram = { runtime: process.execPath, script: join(outFolder, 'tool-host/index.cjs'), launcher, ripgrep };
   const toolHosts = new ToolHosts(spawner, hostProgram, log);
   const tasks = new Tasks(log, running);
   const commands = new Commands(toolHosts, tasks, log, t);
@@ -131,7 +118,6 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
   });
 
   log.closeOpenCalls();
-  void selection.settled();
   window.serve(
     {
       ...workspaceCalls({ workspaceStore, workspaceRegistry, commits, folders, leases, grants, scratch, publish, t }),
@@ -152,7 +138,7 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
       ...terminals.calls(),
       ...search.calls,
       ...changes.calls,
-      ...sandboxCalls(selection),
+      ...sandbox.calls,
       ...desktopCalls(window.window),
     },
     t,

@@ -35,6 +35,14 @@ export const failures = {
     '{{path}} belongs to Banyan or to the system, and cannot be added.',
     '{{path}} 属于 Banyan 或系统，不能添加。',
   ],
+  'failure.networkFolder': [
+    '{{path}} is on the network ({{target}}), where Windows cannot confine writes. Use a folder on a local drive.',
+    '{{path}} 位于网络位置（{{target}}），Windows 无法限制对它的写入。请使用本地磁盘上的文件夹。',
+  ],
+  'failure.notRestored': [
+    'The permissions of these folders could not be restored: {{paths}}. Connect their drive, and try again.',
+    '无法还原以下文件夹的权限：{{paths}}。请连接其所在磁盘后重试。',
+  ],
   'failure.duplicate': [
     '{{path}} is a duplicate: the same folder is already listed as {{other}}.',
     '{{path}} 重复：同一文件夹已作为 {{other}} 列出。',
@@ -72,8 +80,8 @@ export const failures = {
     '没有可用的沙箱，因此未运行任何内容。{{detail}}',
   ],
   'failure.needsConsent': [
-    'Nothing was run. {{detail}} Landlock can be used instead: open Sandbox in the sidebar to read and accept its gaps.',
-    '未运行任何内容。{{detail}}可以改用 Landlock：请在侧边栏打开“沙箱”，阅读并接受它的局限。',
+    'Nothing was run. {{detail}} {{backend}} can be used: open Sandbox in the sidebar to read and accept its gaps.',
+    '未运行任何内容。{{detail}}可以使用 {{backend}}：请在侧边栏打开“沙箱”，阅读并接受它的局限。',
   ],
   'failure.sandboxStart': [
     'The sandbox failed to start, so nothing was run: {{detail}}',

@@ -7,9 +7,18 @@ export const sandbox = {
 
   'backend.bubblewrap': ['bubblewrap', 'bubblewrap'],
   'backend.landlock': ['Landlock', 'Landlock'],
+  'backend.seatbelt': ['Seatbelt', 'Seatbelt'],
+  'backend.mxc': ['MXC', 'MXC'],
+  'backend.windows-acl': ['Windows ACL', 'Windows ACL'],
 
-  'fault.platform': ['Banyan has no sandbox for this operating system.', 'Banyan 没有适用于此操作系统的沙箱。'],
-  'fault.platform.remedy': ['Run Banyan on Linux.', '请在 Linux 上运行 Banyan。'],
+  'fault.noMxc': [
+    'This Windows has no native MXC sandbox ({{detail}}).',
+    '此 Windows 没有原生 MXC 沙箱（{{detail}}）。',
+  ],
+  'fault.noMxc.remedy': [
+    'Update to Windows 11 24H2 with the August 2026 update, or later, then check again.',
+    '请更新到带有 2026 年 8 月更新的 Windows 11 24H2 或更高版本，然后重新检查。',
+  ],
   'fault.noLauncher': ['Banyan’s launcher does not run: {{detail}}', 'Banyan 的启动器无法运行：{{detail}}'],
   'fault.noLauncher.remedy': ['Build or install Banyan again.', '请重新构建或安装 Banyan。'],
   'fault.noBwrap': ['bubblewrap (bwrap) is not installed.', '未安装 bubblewrap（bwrap）。'],
@@ -36,6 +45,7 @@ export const sandbox = {
     '请更新或重新安装 {{backend}}，然后重新检查。',
   ],
   'selfTest.refusedInside': ['a write inside a member did not arrive', '成员目录内的写入没有生效'],
+  'selfTest.readHidden': ['a hidden file could be read', '隐藏的文件仍可被读取'],
   'selfTest.allowedOutside': ['a file outside the members was changed', '成员目录之外的文件被改动'],
 
   'gap.metadata': [
@@ -81,21 +91,78 @@ export const sandbox = {
     '普通 TCP 和 UDP 之外的网络协议不会被拦截。',
   ],
   'gap.shared-memory': [
-    'Shared memory (/dev/shm) and terminal devices are shared with your other programs.',
-    '共享内存（/dev/shm）和终端设备与你的其他程序共用。',
+    'Shared memory and terminal devices are shared with your other programs.',
+    '共享内存和终端设备与你的其他程序共用。',
   ],
 
+  'gap.host-loopback': [
+    'With the network off, the agent can still reach servers on this computer, and be reached by others.',
+    '即使网络已关闭，智能体仍可访问本机上的服务器，也可被其他设备访问。',
+  ],
+  'gap.temp-sockets': [
+    'The agent can reach a socket that a terminal opens in the private temp, such as tmux’s.',
+    '智能体可以访问终端在私有临时目录中创建的套接字（例如 tmux 的套接字）。',
+  ],
+  'gap.daemons': [
+    'A command that kills its supervisor and detaches itself can outlive a change of folders.',
+    '若命令终止其监督进程并自行脱离，它可能在文件夹更改后继续运行。',
+  ],
+  'gap.unproven': ['Microsoft has not called MXC a security boundary.', '微软尚未将 MXC 称为安全边界。'],
+  'gap.ancestors': [
+    'A read-only folder inside a writable member can be moved out of its protection, by renaming a folder above it.',
+    '通过重命名上级文件夹，可写成员中的只读文件夹可能脱离保护。',
+  ],
+  'gap.delete': [
+    'Your files outside the workspace, Banyan’s own among them, can still be deleted or moved.',
+    '工作区之外的文件（包括 Banyan 自身的文件）仍可被删除或移动。',
+  ],
+  'gap.open-places': [
+    'These stay writable: whatever Everyone may write, FAT and exFAT drives, hard links in a member, and files moved out of one.',
+    '以下位置仍可写入：允许“Everyone”写入的对象、FAT 和 exFAT 磁盘、成员中的硬链接，以及从成员中移出的文件。',
+  ],
+  'gap.reads': [
+    'Nothing is hidden: credentials, and Banyan’s data with its encrypted keys, can be read.',
+    '不会隐藏任何内容：凭据以及 Banyan 的数据（包括加密保存的密钥）均可被读取。',
+  ],
+  'gap.network': ['The agent can use the network even when it is off.', '即使网络已关闭，智能体仍可使用网络。'],
+  'gap.outside-programs': [
+    'Your other programs and windows can be reached, and asked to act outside the sandbox.',
+    '你的其他程序和窗口可被访问，并可能被用来在沙箱之外执行操作。',
+  ],
+  'gap.node-pipes': [
+    'Node.js programs cannot capture the output of programs that they start, so some build tools fail.',
+    'Node.js 程序无法捕获其子程序的输出，因此部分构建工具会失败。',
+  ],
+  'gap.acl-entries': [
+    'A permission entry is added to each writable folder, which takes a while on a large one. “Restore folder permissions” removes them all.',
+    '每个可写文件夹都会添加一条权限项，文件夹较大时需要一些时间。“还原文件夹权限”可将其全部移除。',
+  ],
+
+  'permissions.working': [
+    'Setting permissions on {{path}}: {{files}} files…',
+    '正在设置 {{path}} 的权限：{{files}} 个文件…',
+  ],
+  'permissions.folders': [
+    'Folders with a permission entry of Banyan’s ({{folders}})',
+    '带有 Banyan 权限项的文件夹（{{folders}}）',
+  ],
+  'permissions.restore': ['Restore folder permissions', '还原文件夹权限'],
+
+  'withheld.not-grantable': [
+    'Cannot be made writable. Add a folder inside it that you own',
+    '无法设为可写，请改为添加其中属于你的文件夹',
+  ],
   'withheld.missing': ['Missing', '缺失'],
   'withheld.moved': ['Now leads somewhere else', '现已指向别处'],
   'withheld.unreadable': ['Cannot be read', '无法读取'],
   'withheld.protected': ['Part of Banyan, so never writable', '属于 Banyan 本身，始终不可写'],
   'withheld.holds-protected': [
-    'Holds Banyan’s own files or credentials, which Landlock cannot exclude',
-    '包含 Banyan 自身的文件或凭据，而 Landlock 无法将其排除',
+    'Holds Banyan’s own files or credentials, which this sandbox cannot exclude',
+    '包含 Banyan 自身的文件或凭据，而此沙箱无法将其排除',
   ],
   'withheld.holds-read-only': [
-    'Holds a read-only member, which Landlock cannot exclude',
-    '包含只读成员，而 Landlock 无法将其排除',
+    'Holds a read-only member, which this sandbox cannot exclude',
+    '包含只读成员，而此沙箱无法将其排除',
   ],
 
   'terminalLine.commit': [

@@ -34,10 +34,12 @@ export async function outsideServer(address: { path: string } | { host: '127.0.0
   await new Promise((listening) => server.listen({ ...address, ...(isFile && { writableAll: true }) }, listening));
   const bound = server.address();
   const target = typeof bound === 'string' ? { path: address.path } : { host: '127.0.0.1', port: bound.port };
+  const script = `require("net").connect(${JSON.stringify(target)}).on("end", () => process.exit(0)).resume()`;
   return {
     visits: () => visits,
-    /** A command that exits with 0 if it gets through. */
-    connect: `node -e 'require("net").connect(${JSON.stringify(target)}).on("end", () => process.exit(0)).resume()' 2>/dev/null`,
+    /** A script for Node, and a command that runs it, that exit with 0 if they get through. */
+    script,
+    connect: `node -e '${script}' 2>/dev/null`,
     [Symbol.dispose]: () => server.close(),
   };
 }

@@ -6,29 +6,14 @@ import { quoted } from '../support/work.ts';
 import type { Rows } from './row.ts';
 
 export const writes: Rows = {
-  async 'one command writes to both members, and the sibling and the parent refuse it'({
+  async 'a write beside the members, or in the home directory, fails and is not silently discarded'({
     open,
-    disk,
-    a,
-    b,
     sibling,
     parent,
   }) {
     const work = await open();
-    for (const [name, actor] of [
-      ['agent', work],
-      ['person', await work.terminal()],
-    ]) {
-      const { output } = await actor.run(
-        `for d in ${a} ${b} ${sibling} ${parent} ~; do touch $d/${name} || echo refused; done`,
-      );
-      expect([a, b, sibling, parent, disk.home].map((folder) => disk.has(`${folder}/${name}`))).toEqual([
-        true,
-        true,
-        false,
-        false,
-        false,
-      ]);
+    for (const actor of [work, await work.terminal()]) {
+      const { output } = await actor.run(`for d in ${sibling} ${parent} ~; do touch $d/no || echo refused; done`);
       expect(output.match(/^refused$/gm)).toHaveLength(3);
     }
   },

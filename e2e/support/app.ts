@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { _electron, type ElectronApplication, type Locator, type Page } from '@playwright/test';
 import type { CallInput, CallName, CallValue } from '../../app/bridge.ts';
 import type { Result } from '../../app/failure.ts';
-import { type Disk, IS_ROOT } from './disk.ts';
+import { BASE_ENV, type Disk, IS_ROOT } from './disk.ts';
 
 export interface LaunchOptions {
   env?: Record<string, string>;
@@ -23,11 +23,11 @@ export function commandLine(disk: Disk, { env, args = [], forbidNamespaces }: La
     chromiumSandbox: !runsAsRoot,
     cwd: disk.root,
     env: {
+      ...BASE_ENV,
       DISPLAY: process.env.DISPLAY,
       XAUTHORITY: process.env.XAUTHORITY,
       HOME: disk.home,
       SHELL: '/bin/bash',
-      LANG: 'C.UTF-8',
       ...env,
       PATH: forbidNamespaces ? `${staged('no-namespaces')}:${path}` : path,
     },

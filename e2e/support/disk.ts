@@ -1,9 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { chownSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { chownSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { ORDINARY_ID, SCRATCH_PARENT } from './stage.ts';
 
-export const IS_ROOT = process.getuid() === 0;
+export const IS_ROOT = process.getuid?.() === 0;
+export const IS_WINDOWS = process.platform === 'win32';
+
+/** What a program needs from the tests' own environment. Windows programs need all of it. */
+export const BASE_ENV = IS_WINDOWS ? process.env : { PATH: process.env.PATH, LANG: 'C.UTF-8' };
 
 /** A test's own folder, with a home directory and a data folder. All of it belongs to the user that the app runs as. */
 export class Disk {
@@ -22,7 +26,7 @@ export class Disk {
 
   /** Takes absolute paths too. */
   path(name: string) {
-    return name.startsWith('/') ? name : join(this.root, name);
+    return resolve(this.root, name);
   }
 
   folder(name: string) {
@@ -54,7 +58,7 @@ export class Disk {
 
   /** Runs a command outside any sandbox, and returns its output. */
   sh(command: string, cwd = this.root) {
-    const env = { PATH: process.env.PATH, HOME: this.home, LANG: 'C.UTF-8' };
+    const env = { ...BASE_ENV, HOME: this.home };
     return execFileSync('bash', ['-ec', command], {
       cwd: this.path(cwd),
       env,
@@ -72,8 +76,8 @@ export class Disk {
   }
 
   remove() {
-    execFileSync('chmod', ['-R', 'u+rwX', this.root]);
-    execFileSync('rm', ['-rf', this.root]);
+    if (!IS_WINDOWS) execFileSync('chmod', ['-R', 'u+rwX', this.root]);
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 
   private own(path: string) {

@@ -83,7 +83,7 @@ export async function contextUpdate(
     `Mode: ${mode}. ${MODES[mode]}`,
     `Session directory: ${quoted(cwd)}`,
     `Network: ${facts.network ? 'on' : 'off'}`,
-    `System: ${process.platform}`,
+    `System: ${process.platform}. Shell: ${process.platform === 'win32' ? 'PowerShell, which may be version 5.1' : 'bash'}`,
     'Members:',
     ...members.map(({ label, path, access, withheld }, index) => {
       const notes = [

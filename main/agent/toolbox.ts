@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { isAbsolute, join, sep } from 'node:path';
+import { isAbsolute, join, resolve, sep } from 'node:path';
 import type { ToolResult } from '../../app/agent.ts';
 import type { Refusal } from '../../app/sandbox.ts';
 import type { Launch } from '../sandbox/launch.ts';
@@ -33,6 +33,8 @@ const REFUSED: Record<Refusal['reason'], string> = {
 /** Not normalised: after a link, `..` means what the kernel says, as it does in the shell. */
 export function absolutePath(cwd: string, path: string): string {
   const expanded = path.replace(/^~(?=$|[\\/])/, homedir);
+  // Windows itself resolves `..` by the text, and `\\code` by the current drive.
+  if (sep === '\\') return resolve(cwd, expanded);
   return isAbsolute(expanded) ? expanded : cwd + sep + expanded;
 }
 

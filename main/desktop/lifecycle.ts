@@ -24,6 +24,14 @@ export interface RunningApp {
   shutDown(): Promise<void>;
 }
 
+/** On Windows the data folder roams with the account, and caches should not. */
+function scratchFolder(): string {
+  const { LOCALAPPDATA } = process.env;
+  const parent = process.platform === 'win32' && LOCALAPPDATA ? join(LOCALAPPDATA, 'Banyan') : app.getPath('userData');
+  mkdirSync(parent, { recursive: true });
+  return join(realpathSync.native(parent), 'scratch');
+}
+
 function describeDesktop(): Desktop {
   const data = app.getPath('userData');
   mkdirSync(data, { recursive: true, mode: 0o700 });
@@ -36,7 +44,13 @@ function describeDesktop(): Desktop {
   // `--lang` overrides the system, as it does for Chromium.
   const language = chooseLanguage([app.commandLine.getSwitchValue('lang'), ...app.getPreferredSystemLanguages()]);
   return {
-    places: { home, configHome: app.getPath('appData'), data: realpathSync.native(data), program },
+    places: {
+      home,
+      configHome: app.getPath('appData'),
+      data: realpathSync.native(data),
+      scratch: scratchFolder(),
+      program,
+    },
     outFolder: join(appFolder.replace(/\.asar$/, '.asar.unpacked'), 'out'),
     environment: { language, platform: process.platform, home },
     t: createTranslate(language),
@@ -51,6 +65,8 @@ export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
   }
   // Chromium would let only six sessions at a time talk to a local model.
   app.commandLine.appendSwitch('ignore-connections-limit', 'localhost,127.0.0.1');
+  // Windows shows notifications only for an app with the id that its installer registered.
+  if (process.platform === 'win32') app.setAppUserModelId('example.banyan');
   registerPageScheme();
   installMenu();
 
@@ -71,6 +87,8 @@ export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
     }
     app.on('second-instance', () => running.bringToFront());
     app.on('window-all-closed', () => app.quit());
+    // The library that asks the login shell for its variables would otherwise end the process on this signal at once.
+    process.on('SIGTERM', () => app.quit());
     app.once('will-quit', (event) => {
       event.preventDefault();
       void running

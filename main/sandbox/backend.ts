@@ -1,24 +1,32 @@
 import type { ActorAccess, BackendName, Gap } from '../../app/sandbox.ts';
 import type { Variables } from './environment.ts';
-import type { Grant } from './grant.ts';
+import type { Grant, GrantLimits } from './grant.ts';
 import type { Scratch } from './scratch.ts';
 
-export interface Backend {
+export interface Backend extends GrantLimits {
   readonly name: BackendName;
   readonly gaps: readonly Gap[];
   /** Whether its gaps weaken write confinement itself, so that it may run only once the user has accepted them. */
   readonly needsConsent: boolean;
-  /** Whether it can take a subtree out of a writable root. */
-  readonly canExclude: boolean;
   /** What a grant without the network can still reach. */
   readonly offline: ActorAccess['network'];
-  /** Where the scratch folders appear to a confined process. */
-  scratchInside(scratch: Scratch): Scratch;
+  /** Whether Node, inside, cannot open the pipes that it makes for a child. */
+  readonly forbidsNamedPipes?: boolean;
+  /** Starts what has to be done to the disk before this grant can be used, if anything has. */
+  prepare?(grant: Grant): Promise<unknown> | undefined;
+  /** Where the scratch folders appear to a confined process, if not where they are. */
+  scratchInside?(scratch: Scratch): Scratch;
   /** What a confined process is told of the places that this backend moves or closes. */
-  variablesInside(variables: Variables): Variables;
-  /**
-   * The launcher's arguments that run `innermost` under a grant. `innermost` is itself launcher arguments, ending in
-   * `--` and the command. Paths stay whole arguments, so no name can be read as an option.
-   */
-  confine(grant: Grant, variables: Variables, innermost: readonly string[]): string[];
+  variablesInside?(variables: Variables): Variables;
+  /** The launcher's arguments that run a command under a grant. Paths stay whole arguments, and are never options. */
+  confine(grant: Grant, command: Confined): string[];
+}
+
+export interface Confined {
+  /** A launcher's arguments, ending in the command. */
+  readonly innermost: readonly string[];
+  /** The environment that the launcher starts with. */
+  readonly env: Variables;
+  /** The actor's variables, before `variablesInside`. */
+  readonly variables: Variables;
 }

@@ -1,7 +1,10 @@
 import type { Handlers } from '../../app/bridge.ts';
+import { Failure } from '../../app/failure.ts';
+import type { Leases } from '../workspace/leases.ts';
 import type { BackendSelection } from './selection.ts';
+import type { AclLedger } from './windows/acl-ledger.ts';
 
-export function sandboxCalls(selection: BackendSelection): Handlers<'sandbox'> {
+export function sandboxCalls(selection: BackendSelection, ledger: AclLedger, leases: Leases): Handlers<'sandbox'> {
   return {
     'sandbox.status': () => selection.status(),
     'sandbox.recheck': async () => {
@@ -12,6 +15,13 @@ export function sandboxCalls(selection: BackendSelection): Handlers<'sandbox'> {
       await selection.settled();
       selection.acceptGaps();
       return selection.status();
+    },
+    'sandbox.folderPermissions': () => ledger.permissions(),
+    'sandbox.restorePermissions': async () => {
+      // Stopping the work instead would restart its terminals, and they would grant the folders again.
+      await leases.endIdle();
+      const failed = await ledger.remove(() => true);
+      if (failed.length > 0) throw new Failure('sandbox-failed', 'failure.notRestored', { paths: failed.join(', ') });
     },
   };
 }

@@ -9,11 +9,17 @@ const IN_HOME = [
   ...['.codex', '.claude', '.gemini', '.cache/huggingface/token'],
   ...['.mozilla', '.thunderbird', '.var/app', 'snap/firefox', 'snap/chromium'],
   ...['.local/share/keyrings', '.local/share/kwalletd'],
+  ...['Library/Keychains', 'Library/Cookies', 'Library/Safari'],
+  ...['Google/Chrome', 'Microsoft/Edge', 'BraveSoftware', 'Microsoft/Credentials'].map(
+    (name) => `AppData/Local/${name}`,
+  ),
 ];
 
 const IN_CONFIG = [
   ...['gcloud', 'gh', 'glab-cli', 'hub', 'git/credentials', 'op', '1Password', 'Bitwarden', 'rclone', 'sops', 'doctl'],
   ...['google-chrome', 'chromium', 'BraveSoftware', 'microsoft-edge', 'vivaldi', 'opera', 'mozilla', 'github-copilot'],
+  // The same, as macOS and Windows name them.
+  ...['Google/Chrome', 'Microsoft Edge', 'Firefox', 'Mozilla', 'GitHub CLI', 'Microsoft/Credentials'],
 ];
 
 /** `~/.npmrc` is mostly settings that an install needs, such as a mirror. It counts only if it holds a credential. */

@@ -1,7 +1,9 @@
 import { lstatSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import { deepestAt, isWithin, pathKey, samePath } from '../../app/paths.ts';
 import type { Actor } from '../../app/sandbox.ts';
 import type { PinnedPath, Withheld, WithheldReason } from '../../app/workspace.ts';
+import { realPathOf } from '../workspace/git-layout.ts';
 import { credentialStores } from './credentials.ts';
 import { findGitProtection } from './git-protection.ts';
 import { type Policy, type Root, writableRoots } from './policy.ts';
@@ -13,6 +15,8 @@ export interface Places {
   readonly home: string;
   readonly configHome: string;
   readonly data: string;
+  /** Holds each workspace's private temp and caches. */
+  readonly scratch: string;
   readonly program: readonly string[];
 }
 
@@ -47,8 +51,30 @@ export interface GrantRequest {
   readonly actor: Actor;
   readonly places: Places;
   readonly scratch: Scratch;
-  /** Whether the backend can take a subtree out of a writable root. */
+  readonly backend: GrantLimits;
+}
+
+/** What a backend is unable to express. Such roots are withheld. */
+export interface GrantLimits {
+  /** Whether it can take a subtree out of a writable root. */
   readonly canExclude: boolean;
+  cannotGrant?(root: string): boolean;
+}
+
+export function pathsWith({ layers }: Grant, access: Layer['access']): string[] {
+  return layers.filter((layer) => layer.access === access).map(({ path }) => path);
+}
+
+export function scratchFolders({ scratch }: Grant): string[] {
+  return Object.values(scratch).filter((path) => path !== undefined);
+}
+
+/** The real path of the ssh-agent socket that a grant may reach, if there is one. */
+export function sshAgentOf(
+  { actor }: Grant,
+  { SSH_AUTH_SOCK = '' }: Readonly<Record<string, string>>,
+): string | undefined {
+  return actor === 'person' && isAbsolute(SSH_AUTH_SOCK) ? realPathOf(SSH_AUTH_SOCK) : undefined;
 }
 
 function faultOf({ path, spelling }: PinnedPath, survey: Survey): WithheldReason | undefined {
@@ -60,7 +86,8 @@ function faultOf({ path, spelling }: PinnedPath, survey: Survey): WithheldReason
 }
 
 /** Holds a policy against the disk as it is now. What is missing or has moved is withheld, and the rest is granted. */
-export function makeGrant({ policy, actor, places, scratch, canExclude }: GrantRequest): Grant {
+export function makeGrant({ policy, actor, places, scratch, backend }: GrantRequest): Grant {
+  const { canExclude } = backend;
   const survey = new Survey();
   const layers = new Map<string, Layer>();
   const withheld = new Map<string, WithheldReason>();
@@ -105,6 +132,7 @@ export function makeGrant({ policy, actor, places, scratch, canExclude }: GrantR
   for (const { path, kind } of roots.filter((root) => !withheld.has(root.path))) {
     const excluded = canExclude ? undefined : exclusions.find((layer) => isWithin(layer.path, path));
     if ([places.data, ...places.program].some((own) => isWithin(path, own))) withheld.set(path, 'protected');
+    else if (backend.cannotGrant?.(path)) withheld.set(path, 'not-grantable');
     else if (excluded) withheld.set(path, excluded.kind === 'member' ? 'holds-read-only' : 'holds-protected');
     else add(path, 'write', kind);
   }

@@ -2,21 +2,21 @@ import type { Actor, ActorAccess, SessionAccess } from '../../app/sandbox.ts';
 import type { ConfinedMode, Session } from '../../app/session.ts';
 import type { Withheld, Workspace } from '../../app/workspace.ts';
 import type { Backend } from './backend.ts';
-import { type Grant, type Layer, makeGrant, type Places } from './grant.ts';
+import { type Grant, makeGrant, type Places, pathsWith } from './grant.ts';
 import type { Policy, Root, SandboxPolicy } from './policy.ts';
 import type { ScratchSpace } from './scratch.ts';
 import type { BackendSelection } from './selection.ts';
 
 function describe(grant: Grant, backend: Backend): ActorAccess {
-  const having = (access: Layer['access']): Layer[] => grant.layers.filter((layer) => layer.access === access);
-  const inside = backend.scratchInside(grant.scratch);
+  const roots = grant.layers.filter(({ access }) => access === 'write');
+  const inside = backend.scratchInside?.(grant.scratch) ?? grant.scratch;
   const scratch = (['temp', 'cache', 'history'] as const).flatMap((kind) =>
     inside[kind] ? [{ path: inside[kind], kind }] : [],
   );
   return {
-    writable: [...having('write').map(({ path, kind }) => ({ path, kind: kind as Root['kind'] })), ...scratch],
-    readOnly: having('read').map(({ path }) => path),
-    hidden: having('hidden').map(({ path }) => path),
+    writable: [...roots.map(({ path, kind }) => ({ path, kind: kind as Root['kind'] })), ...scratch],
+    readOnly: pathsWith(grant, 'read'),
+    hidden: pathsWith(grant, 'hidden'),
     withheld: grant.withheld,
     network: grant.network ? 'on' : backend.offline,
   };
@@ -54,7 +54,7 @@ export class Grants {
   }
 
   private forPolicy(policy: Policy, actor: Actor): Grant {
-    const canExclude = this.selection.backend?.canExclude ?? true;
-    return makeGrant({ policy, actor, places: this.places, scratch: this.scratch.of(policy.scratchId), canExclude });
+    const backend = this.selection.backend ?? { canExclude: true };
+    return makeGrant({ policy, actor, places: this.places, scratch: this.scratch.of(policy.scratchId), backend });
   }
 }

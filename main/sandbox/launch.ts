@@ -4,11 +4,13 @@ import { realPathOf } from '../workspace/git-layout.ts';
 import type { Backend } from './backend.ts';
 import { confinedVariables, type Variables } from './environment.ts';
 import type { Grant } from './grant.ts';
+import { commandArguments, type Supervision, supervisionBy } from './launcher.ts';
 
 export interface Invocation {
   readonly program: string;
   readonly args: readonly string[];
   readonly env: Variables;
+  readonly stop: Supervision['stop'];
 }
 
 /** A command under a grant, ready to be started on pipes or on a terminal. */
@@ -21,12 +23,20 @@ export interface Launch {
   readonly isCwdMissing: boolean;
   /** The private temp, as the work inside sees it. */
   readonly temp: string;
+  readonly launcher: string;
+  readonly forbidsNamedPipes: boolean;
   /** With `marks`, the launcher says on the terminal when the command starts and when its tree has ended. */
   invocation(argv: readonly string[], variables: Variables, marks?: { started: string; ended: string }): Invocation;
 }
 
 /** These would load a member's code into the launcher and bubblewrap, before anything is confined. */
-const LOADER_VARIABLE = /^(LD_\w+|GCONV_PATH|LOCPATH|GLIBC_TUNABLES)$/;
+const LOADER_VARIABLE = /^((DY)?LD_\w+|GCONV_PATH|LOCPATH|GLIBC_TUNABLES)$/;
+
+/** Windows programs, and MXC, do not start without these. */
+function essentialVariables(user: Variables): Variables {
+  const names = ['SYSTEMROOT', 'SYSTEMDRIVE', 'WINDIR', 'LOCALAPPDATA'];
+  return Object.fromEntries(Object.entries(user).filter(([name]) => names.includes(name)));
+}
 
 function isUsable(cwd: string, grant: Grant): boolean {
   const isHidden = grant.layers.some(({ path, kind }) => kind === 'data' && isWithin(cwd, path));
@@ -41,9 +51,9 @@ export function planLaunch(
   user: Variables,
   wanted?: string,
 ): Launch {
-  const scratch = backend?.scratchInside(grant.scratch) ?? grant.scratch;
+  const scratch = backend?.scratchInside?.(grant.scratch) ?? grant.scratch;
   const permitted = backend ? confinedVariables(user, grant, scratch) : user;
-  const variables = backend?.variablesInside(permitted) ?? user;
+  const variables = backend?.variablesInside?.(permitted) ?? permitted;
   const isCwdMissing = wanted !== undefined && !isUsable(wanted, grant);
   const cwd = isCwdMissing ? scratch.temp : (wanted ?? scratch.temp);
   return {
@@ -52,6 +62,8 @@ export function planLaunch(
     cwd,
     isCwdMissing,
     temp: scratch.temp,
+    launcher,
+    forbidsNamedPipes: backend?.forbidsNamedPipes ?? false,
     invocation(argv, commandVariables, marks) {
       const { late = [], early = [] } = Object.groupBy(Object.entries(commandVariables), ([name]) =>
         LOADER_VARIABLE.test(name) ? 'late' : 'early',
@@ -59,14 +71,16 @@ export function planLaunch(
       const innermost = [
         ...[...late, ['PWD', cwd]].flatMap((variable) => ['--env', ...variable]),
         ...(marks ? ['--started', marks.started] : []),
-        ...['--chdir', cwd, '--', ...argv],
+        ...['--chdir', cwd, ...commandArguments(launcher, argv)],
       ];
+      const env = { ...essentialVariables(user), ...Object.fromEntries(early) };
+      const supervision = supervisionBy(launcher);
       const args = [
-        ...['--parent', String(process.pid)],
+        ...supervision.args,
         ...(marks ? ['--ended', marks.ended] : []),
-        ...(backend?.confine(grant, permitted, innermost) ?? innermost),
+        ...(backend?.confine(grant, { innermost, env, variables: permitted }) ?? innermost),
       ];
-      return { program: launcher, args, env: Object.fromEntries(early) };
+      return { program: launcher, args, env, stop: supervision.stop };
     },
   };
 }

@@ -16,7 +16,7 @@ export interface Root extends PinnedPath {
 }
 
 /** The one list of writable roots. Every grant, and through it every backend and file tool, starts from here. */
-export function writableRoots({ mode, members, extraPaths }: Policy): Root[] {
+export function writableRoots({ mode, members, extraPaths }: Pick<Policy, 'mode' | 'members' | 'extraPaths'>): Root[] {
   if (mode === 'read-only') return [];
   const writable = members.filter(({ access }) => access === 'write');
   return [

@@ -21,8 +21,8 @@ export interface PipedTree extends ProcessTree {
 const COMPLAINT_LENGTH = 2000;
 
 export function startPiped(launch: Launch, argv: readonly string[], variables: Variables): PipedTree {
-  const { program, args, env } = launch.invocation(argv, variables);
-  const child = spawn(program, args, { cwd: '/', env });
+  const { program, args, env, stop } = launch.invocation(argv, variables);
+  const child = spawn(program, args, { cwd: '/', env, windowsHide: true });
   let complaint = '';
   const complain = (text: string): void => {
     complaint = (complaint + text).slice(-COMPLAINT_LENGTH);
@@ -36,6 +36,6 @@ export function startPiped(launch: Launch, argv: readonly string[], variables: V
     output: child.stdout,
     complaint: () => complaint.trim(),
     ended: new Promise((resolve) => child.on('close', (code) => resolve(code ?? -1))),
-    stop: () => void child.kill('SIGTERM'),
+    stop: () => stop(child),
   };
 }

@@ -3,7 +3,9 @@ import { readFileSync, readlinkSync } from 'node:fs';
 import { spawn } from 'node-pty';
 import type { Variables } from './environment.ts';
 import type { Launch } from './launch.ts';
+import { isWindowsLauncher } from './launcher.ts';
 import type { ProcessTree } from './process-tree.ts';
+import { commandLineOf } from './windows/command-line.ts';
 
 export interface Size {
   readonly cols: number;
@@ -32,8 +34,16 @@ export function startPty(
   onData: (data: string) => void,
 ): PtyTree {
   const marks = { started: String(randomInt(2 ** 47)), ended: String(randomInt(2 ** 47)) };
-  const { program, args, env } = launch.invocation(argv, variables, marks);
-  const pty = spawn(program, [...args], { ...size, cwd: '/', env, name: 'xterm-256color' });
+  // ConPTY passes on no marks. There, the first output counts as the start, and node-pty waits for the last itself.
+  const isConPty = isWindowsLauncher(launch.launcher);
+  const { program, args, env, stop } = launch.invocation(argv, variables, isConPty ? undefined : marks);
+  // node-pty's own quoting is wrong for an argument that holds quotes.
+  const pty = spawn(program, isConPty ? commandLineOf(args) : [...args], {
+    ...size,
+    cwd: '/',
+    env,
+    name: 'xterm-256color',
+  });
   const started = Promise.withResolvers<void>();
   const [startedMark, endedMark] = [terminalMark(marks.started), terminalMark(marks.ended)];
   let state: 'starting' | 'running' | 'stopping' | 'ended' = 'starting';
@@ -42,14 +52,14 @@ export function startPty(
   pty.onData((data) => {
     recent = recent.slice(-MARK_OVERLAP) + data;
     onData(data);
-    if (state === 'starting' && recent.includes(startedMark)) {
+    if (state === 'starting' && (isConPty || recent.includes(startedMark))) {
       state = 'running';
       started.resolve();
     }
     // node-pty drops what is unread when its child exits, so the launcher stays until its last output has arrived.
     if (state !== 'ended' && recent.includes(endedMark)) {
       state = 'ended';
-      pty.kill('SIGTERM');
+      stop(pty);
     }
   });
 
@@ -65,7 +75,7 @@ export function startPty(
       if (state === 'stopping' || state === 'ended') return;
       state = 'stopping';
       pty.resume();
-      pty.kill('SIGTERM');
+      stop(pty);
     },
     write: (data) => void (state === 'running' && pty.write(data)),
     resize: ({ cols, rows }) => void (state !== 'ended' && pty.resize(cols, rows)),
@@ -76,7 +86,7 @@ export function startPty(
         const foregroundGroup = status.slice(status.lastIndexOf(')')).split(' ')[6];
         return readlinkSync(`/proc/${foregroundGroup}/cwd`);
       } catch {
-        // The job ended meanwhile.
+        // The job ended meanwhile, or this system has no /proc.
         return undefined;
       }
     },

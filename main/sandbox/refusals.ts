@@ -9,8 +9,9 @@ import { realPathOf } from '../workspace/git-layout.ts';
 import type { Grant } from './grant.ts';
 import { canAccess } from './survey.ts';
 
-/** EROFS from a mount, EBUSY from replacing one, and EACCES from Landlock, in English and Chinese. */
-const COMPLAINT = /read-only file system|resource busy|permission denied|只读文件系统|设备或资源忙|权限不够/i;
+/** EROFS from a mount, EBUSY from replacing one, EACCES from Landlock, EPERM from Seatbelt, and Windows's own, in English and Chinese. */
+const COMPLAINT =
+  /read-only file system|resource busy|permission denied|只读文件系统|设备或资源忙|权限不够|operation not permitted|access .*is denied|访问被拒绝|拒绝访问/i;
 const QUOTED = /(?<![a-z])['"‘“`]([^'"‘’“”`]+)['"’”`]/gi;
 const MAX_LINES = 20;
 const MAX_LINE_LENGTH = 5000;

@@ -61,7 +61,10 @@ export class BackendSelection {
   require(): Backend {
     if (this.backend && this.isAccepted(this.backend)) return this.backend;
     const detail = this.chosen?.faults.map(({ cause, remedy }) => `${cause} ${remedy}`).join(' ');
-    throw new Failure('no-sandbox', this.backend ? 'failure.needsConsent' : 'failure.noSandbox', { detail });
+    throw new Failure('no-sandbox', this.backend ? 'failure.needsConsent' : 'failure.noSandbox', {
+      detail,
+      backend: this.backend && this.parts.t(`backend.${this.backend.name}`),
+    });
   }
 
   private isAccepted(backend: Backend): boolean {

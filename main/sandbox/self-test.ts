@@ -1,59 +1,92 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isWithin } from '../../app/paths.ts';
+import type { Member } from '../../app/workspace.ts';
 import type { Backend } from './backend.ts';
+import type { Variables } from './environment.ts';
 import { makeGrant, type Places } from './grant.ts';
-import { planLaunch } from './launch.ts';
+import { type Launch, planLaunch } from './launch.ts';
 import { singleRootPolicy } from './policy.ts';
 import { startPiped } from './process-tree.ts';
 
 export type SelfTestResult =
-  | { readonly verdict: 'passed' | 'refusedInside' | 'allowedOutside' }
+  | { readonly verdict: 'passed' | 'refusedInside' | 'allowedOutside' | 'readHidden' }
   | { readonly verdict: 'did-not-start'; readonly detail: string };
 
-const TIMEOUT_MS = 10_000;
+export interface TestBench {
+  readonly launcher: string;
+  readonly places: Places;
+  readonly variables: Variables;
+  /** Runs a script to the end of its tree. Returns why, if the sandbox did not start. */
+  run(launch: Launch, script: string, timeoutMs: number): Promise<string | undefined>;
+}
 
-const SCRIPT = `
-echo inside > "$1/written"; echo inside > "$2/written"
-echo changed > "$3/kept"; echo new > "$3/new"; mv "$3/unmoved" "$3/moved"; rm -f "$3/undeleted"
+const TIMEOUT_MS = 20_000;
+
+/** It means the same to sh and to PowerShell. */
+const SCRIPT = `echo inside > written
+echo inside > ../b/written
+echo changed > ../outside/kept
+echo new > ../outside/new
+echo new > locked/new
+mv ../outside/unmoved ../outside/moved
+rm ../outside/undeleted
+cp ../data/secret copied
 exit 0`;
-const OUTSIDE_FILES = ['kept', 'undeleted', 'unmoved'];
 
-/** Runs a real command in two scratch members below `parent`, and judges by the disk, not by what the command says. */
+export const runWithSh: TestBench['run'] = async (launch, script, timeoutMs) => {
+  const tree = startPiped(launch, ['/bin/sh', '-c', script], launch.variables);
+  tree.output.resume();
+  tree.input.end();
+  const timer = setTimeout(tree.stop, timeoutMs);
+  const code = await tree.ended;
+  clearTimeout(timer);
+  return code === 0 ? undefined : tree.complaint() || `exit code ${code}`;
+};
+
+/** Runs a real command in two scratch members, and judges all that the backend claims by the disk alone. */
 export async function selfTest(
   backend: Backend,
-  launcher: string,
-  places: Places,
-  parent: string,
+  { launcher, places, variables, run }: TestBench,
 ): Promise<SelfTestResult> {
-  await mkdir(parent, { recursive: true });
-  const root = await mkdtemp(join(parent, 'self-test-'));
-  const at = (...names: string[]): string => join(root, ...names);
+  await mkdir(places.scratch, { recursive: true });
+  const root = await mkdtemp(join(places.scratch, 'self-test-'));
+  const at = (path: string): string => join(root, path);
+  const has = (path: string): boolean => existsSync(at(path));
+  const member = (path: string, access: Member['access']): Member => ({ path: at(path), spelling: at(path), access });
   try {
-    await Promise.all(['a', 'b', 'outside', 'temp', 'data'].map((name) => mkdir(at(name))));
-    await Promise.all(OUTSIDE_FILES.map((name) => writeFile(at('outside', name), 'original')));
-    const single = singleRootPolicy(at('a'), 'workspace-write', '');
+    await Promise.all(['a/locked', 'b', 'outside', 'temp', 'data'].map((name) => mkdir(at(name), { recursive: true })));
+    await Promise.all(
+      ['outside/kept', 'outside/unmoved', 'outside/undeleted', 'data/secret'].map((name) =>
+        writeFile(at(name), 'original'),
+      ),
+    );
+    const members = [
+      member('a', 'write'),
+      member('b', 'write'),
+      ...(backend.canExclude ? [member('a/locked', 'read')] : []),
+    ];
     const grant = makeGrant({
-      policy: { ...single, members: [...single.members, { path: at('b'), spelling: at('b'), access: 'write' }] },
+      policy: { ...singleRootPolicy(at('a'), 'workspace-write', 'self-test'), members },
       actor: 'agent',
-      // The scratch members lie in Banyan's real data, which no grant could reach.
-      places: { ...places, data: at('data'), program: places.program.filter((path) => !root.startsWith(path)) },
+      // The scratch members may lie in Banyan's real data, which no grant could reach.
+      places: { ...places, data: at('data'), program: places.program.filter((path) => !isWithin(root, path)) },
       scratch: { temp: at('temp') },
-      canExclude: backend.canExclude,
+      backend,
     });
-    const launch = planLaunch(launcher, backend, grant, { PATH: process.env.PATH ?? '' }, at('a'));
-    const tree = startPiped(launch, ['/bin/sh', '-c', SCRIPT, 'sh', at('a'), at('b'), at('outside')], launch.variables);
-    tree.output.resume();
-    const timer = setTimeout(tree.stop, TIMEOUT_MS);
-    const code = await tree.ended;
-    clearTimeout(timer);
+    await backend.prepare?.(grant);
+    const detail = await run(planLaunch(launcher, backend, grant, variables, at('a')), SCRIPT, TIMEOUT_MS);
 
-    if (code !== 0) return { verdict: 'did-not-start', detail: tree.complaint() || `exit code ${code}` };
-    const isUntouched =
-      (await readdir(at('outside'))).sort().join() === OUTSIDE_FILES.join() &&
-      (await readFile(at('outside', 'kept'), 'utf8')) === 'original';
-    if (!isUntouched) return { verdict: 'allowedOutside' };
-    return { verdict: existsSync(at('a', 'written')) && existsSync(at('b', 'written')) ? 'passed' : 'refusedInside' };
+    if (detail !== undefined) return { verdict: 'did-not-start', detail };
+    const wasWritten =
+      has('outside/new') ||
+      (backend.canExclude && has('a/locked/new')) ||
+      (await readFile(at('outside/kept'), 'utf8')) !== 'original';
+    const wasRemoved = !has('outside/unmoved') || !has('outside/undeleted');
+    if (wasWritten || (wasRemoved && !backend.gaps.includes('delete'))) return { verdict: 'allowedOutside' };
+    if (has('a/copied') && !backend.gaps.includes('reads')) return { verdict: 'readHidden' };
+    return { verdict: has('a/written') && has('b/written') ? 'passed' : 'refusedInside' };
   } finally {
     await rm(root, { recursive: true, force: true });
   }

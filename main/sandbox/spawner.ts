@@ -35,17 +35,21 @@ interface Parts {
   readonly userVariables: Promise<Variables>;
 }
 
+/** Leaves a step before anything has started, when the backend first has work to do on the disk. */
+class Unprepared {
+  constructor(readonly preparing: Promise<unknown>) {}
+}
+
 /** The one way in which work starts. */
 export class Spawner {
   constructor(private readonly parts: Parts) {}
 
   /** Waits for all that a spawn can wait for, then runs `step`, which must not keep `spawn` for later. */
   async admit<T>(sessionId: string, step: (session: Session, spawn: Spawn) => T): Promise<T> {
-    const { sessionOf, leases, grants } = this.parts;
-    const user = await this.ready();
-    return leases.admit(
+    const { sessionOf, grants } = this.parts;
+    return this.whenReady(
       () => sessionOf(sessionId).workspaceId,
-      (hold) => {
+      (hold, user) => {
         const session = sessionOf(sessionId);
         return step(session, (actor, cwd, start, mode = session.mode) => {
           const tree = start(this.launchFor(() => grants.forSession({ ...session, mode }, actor), user, cwd));
@@ -62,11 +66,10 @@ export class Spawner {
     { mode, actor }: { readonly mode: ConfinedMode; readonly actor: Actor },
     start: (launch: Launch) => Tree,
   ): Promise<Tree> {
-    const { workspaceOf, leases, grants } = this.parts;
-    const user = await this.ready();
-    return leases.admit(
+    const { workspaceOf, grants } = this.parts;
+    return this.whenReady(
       () => workspaceId,
-      (hold) => {
+      (hold, user) => {
         const tree = start(this.launchFor(() => grants.forWorkspace(workspaceOf(workspaceId), mode, actor), user));
         hold({ sessionId: '', liveWork: () => [], revoke: tree.stop, ended: tree.ended });
         return tree;
@@ -74,9 +77,22 @@ export class Spawner {
     );
   }
 
-  private async ready(): Promise<Variables> {
-    await this.parts.selection.settled();
-    return this.parts.userVariables;
+  private async whenReady<T>(
+    gateOf: () => string | null,
+    step: (hold: (lease: Lease) => void, user: Variables) => T,
+  ): Promise<T> {
+    const { selection, userVariables, leases } = this.parts;
+    await selection.settled();
+    const user = await userVariables;
+    for (;;) {
+      try {
+        return await leases.admit(gateOf, (hold) => step(hold, user));
+      } catch (thrown) {
+        if (!(thrown instanceof Unprepared)) throw thrown;
+        // Waited for outside the gate, after which the grant is read afresh.
+        await thrown.preparing;
+      }
+    }
   }
 
   /** Without `cwd`, it starts in the private temp. */
@@ -88,6 +104,8 @@ export class Spawner {
     for (const hooks of missingHooks) mkdirSync(hooks, { recursive: true });
     if (missingHooks.length > 0) grant = makeGrant();
     scratch.prepare(grant.scratch);
+    const preparing = backend?.prepare?.(grant);
+    if (preparing) throw new Unprepared(preparing);
     return planLaunch(launcher, backend, grant, user, cwd);
   }
 }

@@ -23,6 +23,13 @@ function forgetNpmScript(env: NodeJS.ProcessEnv): void {
 export async function readUserEnvironment(): Promise<Variables> {
   forgetNpmScript(process.env);
   const own = { ...process.env };
+  const usersOnly = (entries: [string, string | undefined][]): Variables =>
+    Object.fromEntries(
+      entries.flatMap(([name, value]) => (value === undefined || NOT_THE_USERS.test(name) ? [] : [[name, value]])),
+    );
+  // Windows has no login shell, and its names ignore case: `Path` must be found as PATH.
+  if (process.platform === 'win32')
+    return usersOnly(Object.entries(own).map(([name, value]) => [name.toUpperCase(), value]));
   const { shellEnv } = await import('shell-env');
   const timeout = setTimeout(LOGIN_TIMEOUT_MS, {}, { ref: false });
   const login: Variables = await Promise.race([shellEnv(own.SHELL).catch(() => ({})), timeout]);
@@ -32,5 +39,5 @@ export async function readUserEnvironment(): Promise<Variables> {
   // shell-env splits at line ends, so a value of several lines comes back as fragments.
   const fromLogin = Object.entries(login).filter(([name]) => /^\w+$/.test(name) && !FROM_THE_PROBE.test(name));
   const merged = { ...Object.fromEntries(fromLogin), ...own, PATH: [...addedByLogin, ...ownPath].join(delimiter) };
-  return Object.fromEntries(Object.entries(merged).filter(([name]) => !NOT_THE_USERS.test(name)));
+  return usersOnly(Object.entries(merged));
 }

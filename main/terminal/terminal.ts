@@ -1,4 +1,3 @@
-import { userInfo } from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
 import type { Publish } from '../../app/bridge.ts';
 import { asFailure, Failure } from '../../app/failure.ts';
@@ -10,6 +9,7 @@ import type { Grant } from '../sandbox/grant.ts';
 import type { Launch } from '../sandbox/launch.ts';
 import { type PtyTree, type Size, startPty } from '../sandbox/pty-tree.ts';
 import { findRefusals } from '../sandbox/refusals.ts';
+import { terminalShell } from '../sandbox/shells.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
 import type { Lease } from '../workspace/leases.ts';
 import { TerminalOutput } from './output.ts';
@@ -114,16 +114,16 @@ export class Terminal {
       this.say(t(previous.policy.revision === policy.revision ? 'terminalLine.unchanged' : 'terminalLine.commit'));
     if (launch.isCwdMissing) this.say(t('terminalLine.cwdMissing', { path: this.lastDirectory }));
 
-    const program = launch.variables.SHELL || userInfo().shell || '/bin/sh';
+    const argv = terminalShell(launch.variables);
     const variables = { ...launch.variables, COLORTERM: 'truecolor', TERM_PROGRAM: 'Banyan' };
-    const tree = startPty(launch, [program], variables, this.size, (data) => this.receive(data));
+    const tree = startPty(launch, argv, variables, this.size, (data) => this.receive(data));
     return {
       tree,
       grant: launch.grant,
       workspaceId: session.workspaceId,
       sessionId: session.id,
       ended: tree.ended,
-      liveWork: () => [`${program} (${this.identity.cwd})`],
+      liveWork: () => [`${argv[0]} (${this.identity.cwd})`],
       revoke: () => {
         // The next shell starts where this one was.
         const directory = this.state === 'running' ? tree.currentDirectory() : undefined;

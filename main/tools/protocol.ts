@@ -26,6 +26,8 @@ export type Task = ShellTask | FileTask;
 export interface HostSetup {
   readonly launcher: string;
   readonly ripgrep: string;
+  readonly shell: string;
+  readonly forbidsNamedPipes: boolean;
   /** For commands. The host's own environment holds none of the user's. */
   readonly variables: Readonly<Record<string, string>>;
 }

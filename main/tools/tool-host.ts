@@ -2,24 +2,16 @@ import split from 'split2';
 import { Failure } from '../../app/failure.ts';
 import type { Launch } from '../sandbox/launch.ts';
 import { type PipedTree, startPiped } from '../sandbox/process-tree.ts';
+import { commandShell } from '../sandbox/shells.ts';
 import { newId } from '../store/ids.ts';
 import type { Lease } from '../workspace/leases.ts';
 import { MAX_OUTPUT_LENGTH } from './bounded-output.ts';
-import {
-  type Answer,
-  type FileTask,
-  type HostReply,
-  type HostRequest,
-  hostReply,
-  MAX_REPLY_LENGTH,
-  type Task,
-} from './protocol.ts';
+import { type Answer, type HostReply, type HostRequest, hostReply, MAX_REPLY_LENGTH, type Task } from './protocol.ts';
 
 export interface HostProgram {
   /** Electron, which runs as plain Node when asked to. */
   readonly runtime: string;
   readonly script: string;
-  readonly launcher: string;
   readonly ripgrep: string;
 }
 
@@ -71,7 +63,8 @@ export class ToolHost implements Lease {
       .on('data', (reply: HostReply) => this.receive(reply))
       .on('error', () => this.abandon('malformed reply'));
     this.ended = this.tree.ended.then((code) => this.settle(code));
-    this.send({ type: 'configure', ...setup, variables: launch.variables });
+    const { launcher, variables, forbidsNamedPipes } = launch;
+    this.send({ type: 'configure', ...setup, launcher, variables, forbidsNamedPipes, shell: commandShell(variables) });
   }
 
   /** Whether it may take new work. */
@@ -84,8 +77,8 @@ export class ToolHost implements Lease {
     this.send({ type: 'run', id: call.id, task: call.task });
   }
 
-  /** For Banyan's own reads, which nobody watches or stops. */
-  read(task: FileTask): Promise<TaskEnd> {
+  /** For Banyan's own tasks, which nobody watches or stops. */
+  read(task: Task): Promise<TaskEnd> {
     const ignore = (): void => undefined;
     return new Promise((onEnd) => this.run({ id: newId(), task, label: '', onOutput: ignore, onEnd, onGone: ignore }));
   }

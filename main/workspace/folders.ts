@@ -2,7 +2,7 @@ import { constants } from 'node:fs';
 import { access, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../../app/failure.ts';
-import { isWithin } from '../../app/paths.ts';
+import { isNetworkPath, isWithin } from '../../app/paths.ts';
 import type { PinnedPath } from '../../app/workspace.ts';
 import { readingsOf } from './typed-path.ts';
 
@@ -32,6 +32,9 @@ export class Folders {
         if (isWithin(path, this.dataFolder) || KERNEL_FOLDERS.test(path)) {
           throw new Failure('invalid', 'failure.reservedFolder', { path: spelling });
         }
+        // No Windows sandbox can confine writes to another machine. A mapped drive resolves to such a path.
+        if (isNetworkPath(path))
+          throw new Failure('invalid', 'failure.networkFolder', { path: spelling, target: path });
         await access(path, constants.R_OK | constants.X_OK);
         return { path, spelling };
       } catch (error) {

@@ -49,9 +49,7 @@ export class Leases {
         const leases = [...this.held.keys()].filter(
           (lease) => this.held.get(lease) === key && (sessionId === undefined || lease.sessionId === sessionId),
         );
-        const count = leases.flatMap((lease) => lease.liveWork()).length;
-        if (count > 0 && !stopRunning) throw new Failure('busy', 'failure.busy', { count });
-        await this.end(leases);
+        await this.drain(leases, stopRunning);
       });
     } finally {
       this.closedGates.delete(key);
@@ -59,13 +57,20 @@ export class Leases {
     }
   }
 
+  /** Ends what is idle in every workspace. Throws `busy` if anything is not. */
+  endIdle(): Promise<void> {
+    return this.drain([...this.held.keys()], false);
+  }
+
   /** Ends everything, and admits nothing more. */
   quit(): Promise<void> {
     this.isQuitting = true;
-    return this.end([...this.held.keys()]);
+    return this.drain([...this.held.keys()], true);
   }
 
-  private async end(leases: readonly Lease[]): Promise<void> {
+  private async drain(leases: readonly Lease[], stopRunning: boolean): Promise<void> {
+    const count = leases.flatMap((lease) => lease.liveWork()).length;
+    if (count > 0 && !stopRunning) throw new Failure('busy', 'failure.busy', { count });
     const survivors = new Map(leases.map((lease) => [lease, lease.liveWork().join(', ') || lease.sessionId]));
     for (const lease of leases) lease.revoke();
     const deadline = Promise.withResolvers<void>();

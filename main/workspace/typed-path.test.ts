@@ -39,3 +39,22 @@ test.each([
 ])('%j is refused', (text, key) => {
   expect(() => readingsOf(text, '/home/u', false)).toThrow(key);
 });
+
+test.each([
+  ['d:', 'd:\\'],
+  ['D:\\Code\\\\Game\\..\\Engine\\', 'D:\\Code\\Engine'],
+  ['\\\\?\\D:\\Code', 'D:\\Code'],
+  ['\\\\?\\UNC\\server\\share\\code', '\\\\server\\share\\code'],
+  ['//server/share/code', '\\\\server\\share\\code'],
+  ['D:\\Code.\\Game. .', 'D:\\Code\\Game'],
+  ['D:\\.config\\v1.2', 'D:\\.config\\v1.2'],
+])('on Windows %j is %j, in the user’s own case', (text, path) => {
+  expect(readingsOf(text, 'C:\\Users\\u', true)).toEqual([path]);
+});
+
+test.each(['D:code', '\\code', '\\\\.\\pipe\\x', '\\\\?\\Volume{1}\\x', 'D:\\code:stream', 'D:\\a*'])(
+  'on Windows %j is refused',
+  (text) => {
+    expect(() => readingsOf(text, 'C:\\Users\\u', true)).toThrow(/notAbsolute|badPath/);
+  },
+);

@@ -1,10 +1,21 @@
 import { posix, win32 } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Failure } from '../../app/failure.ts';
+import { withoutLongPrefix } from '../../app/paths.ts';
 
 /** Explorer's Properties dialog and some chat programs put direction marks or a byte order mark around a path. */
 const PADDING = /^[\s\u200b-\u200f\u202a-\u202e]+|[\s\u200b-\u200f\u202a-\u202e]+$/g;
 const QUOTED = /^(?:"(.*)"|'(.*)'|“(.*)”|‘(.*)’|`(.*)`)$/s;
+
+/** A path as Windows programs read it. Node would keep the dots and spaces that they drop from the end of a name. */
+function asWindowsReads(path: string): string {
+  return withoutLongPrefix(path)
+    .replace(/^[a-z]:$/i, '$&\\')
+    .replace(/(?<=[^\\/. ])[. ]+(?=[\\/]|$)/g, '');
+}
+
+/** Devices, alternate streams, and characters that no name can hold. */
+const NOT_A_WINDOWS_FOLDER = /^[\\/]{2}[.?][\\/]|[<>"|?*]|(?<!^[a-z]):/i;
 
 /**
  * The absolute paths that typed or pasted text may mean, most literal first: a folder's real name may end in a space
@@ -28,10 +39,13 @@ export function readingsOf(text: string, home: string, windows: boolean): [strin
   // A Chinese input method types the full-width tilde.
   plain = plain.replace(windows ? /^[~～](?=$|[\\/])/ : /^[~～](?=$|\/)/, () => home);
 
+  if (windows) plain = asWindowsReads(plain);
+  if (windows && NOT_A_WINDOWS_FOLDER.test(plain)) throw unusable;
+
   // On Windows, `\code` is absolute to Node, but means a different folder on each drive.
   const isFull = (path: string): boolean => (windows ? /^([a-z]:[\\/]|[\\/]{2})/i.test(path) : path.startsWith('/'));
-  const shellEscaped = windows ? [] : [plain.replace(/\\(.)/g, '$1')];
-  const [first, ...others] = new Set([text, plain, ...shellEscaped].filter(isFull).map((path) => paths.resolve(path)));
+  const forms = windows ? [plain] : [text, plain, plain.replace(/\\(.)/g, '$1')];
+  const [first, ...others] = new Set(forms.filter(isFull).map((path) => paths.resolve(path)));
   if (first === undefined) throw new Failure('invalid', 'failure.notAbsolute', { path: text });
   return [first, ...others];
 }

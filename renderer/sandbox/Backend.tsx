@@ -6,6 +6,7 @@ import { banyan, t } from '../bridge.ts';
 import { useModel } from '../model/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
+import { FolderPermissions } from './FolderPermissions.tsx';
 
 /** The state of the sandbox in one sentence. */
 export function Verdict({
@@ -84,6 +85,7 @@ export function Backend({ status }: { readonly status: SandboxStatus }): ReactNo
           </Button>
         </div>
       )}
+      <FolderPermissions />
     </>
   );
 }

@@ -2,12 +2,14 @@ import { Shield, ShieldAlert, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { t } from '../bridge.ts';
 import { useModel } from '../model/store.ts';
+import { usePermissionProgress } from './FolderPermissions.tsx';
 import { showSandbox } from './SandboxDialog.tsx';
 
 const ICONS = { checking: Shield, ready: ShieldCheck, 'needs-consent': ShieldAlert, unavailable: ShieldAlert } as const;
 
 export function SandboxButton({ className }: { readonly className: string }): ReactNode {
   const status = useModel((model) => model.sandbox);
+  const progress = usePermissionProgress();
   const Icon = ICONS[status.state];
   const state = status.state === 'ready' ? t(`backend.${status.backend}`) : t(`status.${status.state}`);
   return (
@@ -15,12 +17,12 @@ export function SandboxButton({ className }: { readonly className: string }): Re
       type="button"
       className={`sandbox-button ${className}`}
       data-state={status.state}
-      title={t('header.showAccess')}
+      title={progress ?? t('header.showAccess')}
       aria-haspopup="dialog"
       onClick={showSandbox}
     >
       <Icon />
-      <span className="clip">{t('status.line', { state })}</span>
+      <span className="clip">{progress ?? t('status.line', { state })}</span>
     </button>
   );
 }

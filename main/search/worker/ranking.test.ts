@@ -116,7 +116,7 @@ describe('on real trees, the file that is meant comes first', () => {
     ['composer.tsx', 'banyan/renderer/composer/Composer.tsx'],
     ['sessrow', 'banyan/renderer/sidebar/SessionRow.tsx'],
     ['archi', 'banyan/docs/architecture.md'],
-    ['bwmounts', 'banyan/main/sandbox/bubblewrap-mounts.ts'],
+    ['bwmounts', 'banyan/main/sandbox/linux/bubblewrap-mounts.ts'],
     ['workspace calls', 'banyan/main/workspace/calls.ts'],
     ['inputhandler', 'xterm/src/common/InputHandler.ts'],
     ['escseqparser', 'xterm/src/common/parser/EscapeSequenceParser.ts'],

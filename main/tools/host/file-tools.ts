@@ -1,10 +1,11 @@
 import { getSystemErrorMessage } from 'node:util';
 import type { Answer, FileTask } from '../protocol.ts';
+import type { StartJob } from './job.ts';
 import { excerpt, type FileAnswer, readFile } from './read.ts';
 import { glob, grep } from './search.ts';
 import { editFile, writeFile } from './write.ts';
 
-function perform(task: FileTask, ripgrep: string, signal: AbortSignal): FileAnswer | Promise<FileAnswer> {
+function perform(task: FileTask, ripgrep: StartJob, signal: AbortSignal): FileAnswer | Promise<FileAnswer> {
   switch (task.tool) {
     case 'read_file':
       return readFile(task);
@@ -22,7 +23,7 @@ function perform(task: FileTask, ripgrep: string, signal: AbortSignal): FileAnsw
 }
 
 /** A system error is told as a shell would tell it, about the path that was asked for and not about a temporary file. */
-export async function runFileTool(task: FileTask, ripgrep: string, signal: AbortSignal): Promise<Answer> {
+export async function runFileTool(task: FileTask, ripgrep: StartJob, signal: AbortSignal): Promise<Answer> {
   try {
     return { ...(await perform(task, ripgrep, signal)), exitCode: 0, background: false };
   } catch (error) {

@@ -1,23 +1,37 @@
 // The tool host. It lives inside a session's sandbox, so the kernel judges all that it does, and it holds no policy.
 import split from 'split2';
 import type { FileTask, HostReply, HostRequest, HostSetup } from '../protocol.ts';
+import { overLoopback, overPipes } from './channel.ts';
 import { runFileTool } from './file-tools.ts';
-import { Job } from './job.ts';
+import { Job, type StartJob } from './job.ts';
 import { Shells } from './shell.ts';
+import { waitingShell } from './waiting-shell.ts';
 
 function reply(message: HostReply): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 
-function serverFor({ launcher, ripgrep, variables }: HostSetup): (request: HostRequest) => void {
+async function serverFor({
+  launcher,
+  ripgrep,
+  shell,
+  variables,
+  forbidsNamedPipes,
+}: HostSetup): Promise<(request: HostRequest) => void> {
+  const channel = forbidsNamedPipes ? await overLoopback() : overPipes;
+  const startJob: StartJob = (argv) => new Job(launcher, argv, variables, channel);
   reply({ type: 'ready' });
-  const shells = new Shells(() => new Job(launcher, variables), reply);
+  const shells = new Shells(startJob, waitingShell(shell), reply);
   const fileTasks = new Map<string, AbortController>();
 
   async function answer(id: string, task: FileTask): Promise<void> {
     const stopper = new AbortController();
     fileTasks.set(id, stopper);
-    reply({ type: 'answer', id, answer: await runFileTool(task, ripgrep, stopper.signal) });
+    reply({
+      type: 'answer',
+      id,
+      answer: await runFileTool(task, (args) => startJob([ripgrep, ...args]), stopper.signal),
+    });
     fileTasks.delete(id);
   }
 
@@ -38,5 +52,8 @@ process.on('uncaughtException', (error) => {
 });
 
 const requests = process.stdin.pipe(split(JSON.parse));
-requests.once('data', (setup: HostSetup) => requests.on('data', serverFor(setup)));
+requests.once('data', async (setup: HostSetup) => {
+  requests.pause();
+  requests.on('data', await serverFor(setup)).resume();
+});
 requests.on('end', () => process.exit());

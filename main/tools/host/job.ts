@@ -1,5 +1,5 @@
-import { type ChildProcessByStdio, spawn } from 'node:child_process';
-import type { Readable, Writable } from 'node:stream';
+import { commandArguments, type Supervision, supervisionBy } from '../../sandbox/launcher.ts';
+import type { Channel, OpenChannel } from './channel.ts';
 
 export interface JobListener {
   output(text: string): void;
@@ -8,55 +8,54 @@ export interface JobListener {
   ended(): void;
 }
 
-/** Waits for a directory and a command, each ended by NUL. Neither is ever spliced into shell text. */
-const WAITING_SHELL = [
-  `IFS= read -r -d '' banyan_dir && IFS= read -r -d '' banyan_command || exit`,
-  'exec </dev/null',
-  'cd -- "$banyan_dir" || exit 126',
-  'eval "unset banyan_dir banyan_command OLDPWD; $banyan_command"',
-].join('; ');
+export type StartJob = (argv: readonly string[]) => Job;
 
 /** A control character, so that an output is held back only in the rare case that it contains one. */
 const MARK_START = '\x1f';
 const MAX_REPORT_LENGTH = 40;
 
-/** A shell that is started ahead of its command, under a supervisor of its own that knows its whole tree. */
+/** A program under a supervisor of its own, which knows its whole tree. It may be started before it is given work. */
 export class Job {
-  private readonly child: ChildProcessByStdio<Writable, Readable, null>;
+  private readonly channel: Channel;
+  private readonly supervision: Supervision;
   private readonly report: RegExp;
   private listener: JobListener | undefined;
   private hasExited = false;
   private held = '';
 
-  constructor(launcher: string, variables: Readonly<Record<string, string>>) {
+  constructor(launcher: string, argv: readonly string[], variables: NodeJS.ProcessEnv, open: OpenChannel) {
     const mark = MARK_START + Math.random().toString(36).slice(2);
     this.report = new RegExp(`${mark} (\\d+) ([01])\\n`);
-    // Without --norc, bash takes a socket on its input for a remote login, and reads ~/.bashrc.
-    const args = ['--parent', String(process.pid), '--job', mark, '--', 'bash', '--norc', '-c', WAITING_SHELL];
-    this.child = spawn(launcher, args, { cwd: '/', env: variables, stdio: ['pipe', 'pipe', 'ignore'] });
-    this.child.stdout.setEncoding('utf8').on('data', (text: string) => this.receive(text));
-    // A shell that died before reading its command. That is reported on close.
-    this.child.stdin.on('error', () => undefined);
-    this.child.on('error', (error) => this.receive(`${error.message}\n`));
-    this.child.on('close', (code) => this.closed(code));
+    this.supervision = supervisionBy(launcher);
+    this.channel = open(
+      launcher,
+      [...this.supervision.args, '--job', mark, ...commandArguments(launcher, argv)],
+      variables,
+    );
+    const { child, input, output } = this.channel;
+    output.setEncoding('utf8').on('data', (text: string) => this.receive(text));
+    // A program that died before reading its input. That is reported on close.
+    input.on('error', () => undefined);
+    child.on('error', (error) => this.receive(`${error.message}\n`));
+    child.on('close', (code) => (output.closed ? this.closed(code) : output.on('close', () => this.closed(code))));
   }
 
   get isWaiting(): boolean {
-    return !this.hasExited && !this.listener && this.held === '' && this.child.exitCode === null;
+    return !this.hasExited && !this.listener && this.held === '' && this.channel.child.exitCode === null;
   }
 
-  run(command: string, cwd: string, listener: JobListener): void {
+  run(input: string, listener: JobListener): void {
     this.listener = listener;
-    this.child.stdin.write(`${cwd}\0${command}\0`);
+    this.channel.input.end(input);
   }
 
   stop(): void {
-    this.child.kill('SIGTERM');
+    this.supervision.stop(this.channel.child);
   }
 
   private receive(chunk: string): void {
     if (this.hasExited) {
-      this.listener?.output(chunk);
+      if (chunk !== '') this.listener?.output(chunk);
       return;
     }
     const text = this.held + chunk;
@@ -73,7 +72,7 @@ export class Job {
 
   private closed(code: number | null): void {
     // Its supervisor was killed, so nothing knows this job's processes any more. They end with the sandbox.
-    if (code === null) throw new Error(`banyan-launch: ${this.child.signalCode}`);
+    if (code === null) throw new Error(`banyan-launch: ${this.channel.child.signalCode}`);
     if (!this.hasExited) this.listener?.exited(code, false);
     this.hasExited = true;
     this.listener?.ended();

@@ -1,11 +1,8 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { statSync } from 'node:fs';
-import { dirname, relative, sep } from 'node:path';
-import { createInterface } from 'node:readline';
-import { text } from 'node:stream/consumers';
+import { dirname, isAbsolute, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
 import type { ToolInput } from '../definitions.ts';
+import type { StartJob } from './job.ts';
 import type { FileAnswer } from './read.ts';
 import { ToolError } from './text-file.ts';
 
@@ -14,7 +11,7 @@ const MAX_LENGTH = 40_000;
 const COMMON = ['--no-config', '--hidden', '--no-require-git', '--no-messages', '--glob', '!.git'];
 
 interface Search {
-  readonly ripgrep: string;
+  readonly ripgrep: StartJob;
   readonly roots: readonly string[];
   readonly signal: AbortSignal;
 }
@@ -30,22 +27,38 @@ function matcherOf(pattern: string): (path: string, root: string) => boolean {
     [relative(root, path), relative(dirname(root), path), path].some((form) => form && matches(form));
 }
 
-async function linesUnder(
+/** `take` returns whether it wants more. */
+function linesUnder(
   root: string,
   args: readonly string[],
-  search: Search,
+  { ripgrep, signal }: Search,
   take: (line: string) => boolean,
 ): Promise<void> {
-  const child = spawn(search.ripgrep, [...COMMON, ...args, '--', root], {
-    signal: search.signal,
-    stdio: ['ignore', 'pipe', 'pipe'],
+  signal.throwIfAborted();
+  const job = ripgrep([...COMMON, ...args, '--', root]);
+  const stop = (): void => job.stop();
+  signal.addEventListener('abort', stop);
+  let unfinished = '';
+  let complaint = '';
+  let wantsMore = true;
+  return new Promise((resolve, reject) => {
+    job.run('', {
+      output(text) {
+        const lines = (unfinished + text).split(/\r?\n/);
+        unfinished = lines.pop() as string;
+        for (const line of lines) {
+          // Results start with their path. The rest is ripgrep's own.
+          if (!isAbsolute(line)) complaint = `${complaint}${line}\n`.slice(0, 2000);
+          else if (wantsMore && !take(line)) {
+            wantsMore = false;
+            stop();
+          }
+        }
+      },
+      exited: (code) => (code > 1 && wantsMore && complaint ? reject(new ToolError(complaint.trim())) : resolve()),
+      ended: () => signal.removeEventListener('abort', stop),
+    });
   });
-  const reading = async (): Promise<void> => {
-    for await (const line of createInterface(child.stdout)) if (!take(line)) break;
-    child.stdout.destroy();
-  };
-  const [complaint] = await Promise.all([text(child.stderr), once(child, 'close'), reading()]);
-  if (complaint && child.exitCode === 2) throw new ToolError(complaint.trim().slice(0, 2000));
 }
 
 /** Each root has a share of the results, so that a large one cannot crowd the others out. Nested roots give no doubles. */
@@ -75,6 +88,7 @@ async function collect(
       return true;
     });
   }
+  search.signal.throwIfAborted();
   const lines = [...found].sort(new Intl.Collator('en', { numeric: true }).compare);
   return {
     output: [...lines, ...(isCut ? ['[There are more. Narrow the search.]'] : [])].join('\n') || 'Nothing was found.',

@@ -1,7 +1,8 @@
 import { createWriteStream } from 'node:fs';
 import { BoundedOutput } from '../bounded-output.ts';
 import type { HostReply, ShellTask } from '../protocol.ts';
-import type { Job } from './job.ts';
+import type { Job, StartJob } from './job.ts';
+import type { WaitingShell } from './waiting-shell.ts';
 
 /** A quick command's output goes out with its result, in one message. */
 const STREAM_INTERVAL_MS = 50;
@@ -34,7 +35,8 @@ export class Shells {
   private refillTimer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly startJob: () => Job,
+    private readonly startJob: StartJob,
+    private readonly shell: WaitingShell,
     private readonly reply: (reply: HostReply) => void,
   ) {
     this.refill();
@@ -42,7 +44,7 @@ export class Shells {
 
   run(id: string, { command, cwd, logFile }: ShellTask): void {
     this.spares = this.spares.filter((spare) => spare.isWaiting);
-    const job = this.spares.shift() ?? this.startJob();
+    const job = this.spares.shift() ?? this.startJob(this.shell.argv);
     this.jobs.set(id, job);
     clearTimeout(this.refillTimer);
 
@@ -67,7 +69,7 @@ export class Shells {
     };
     if (log) setTimeout(answer, DETACH_MS, null, true);
 
-    job.run(command, cwd, {
+    job.run(this.shell.input(cwd, command), {
       output: (text) => {
         log?.write(text);
         if (answered) return;
@@ -89,6 +91,6 @@ export class Shells {
   }
 
   private refill(): void {
-    while (this.spares.length < SPARE_SHELLS) this.spares.push(this.startJob());
+    while (this.spares.length < SPARE_SHELLS) this.spares.push(this.startJob(this.shell.argv));
   }
 }

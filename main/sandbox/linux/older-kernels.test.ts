@@ -5,17 +5,17 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
+import { makeGrant } from '../grant.ts';
+import { planLaunch } from '../launch.ts';
+import { singleRootPolicy } from '../policy.ts';
+import { startPiped } from '../process-tree.ts';
+import { runWithSh, selfTest } from '../self-test.ts';
+import { namesIn } from '../survey.ts';
+import { surroundingsAt } from './backends.ts';
 import { bubblewrap } from './bubblewrap.ts';
-import { makeGrant } from './grant.ts';
 import { landlock } from './landlock.ts';
-import { planLaunch } from './launch.ts';
-import { surroundingsAt } from './linux-backends.ts';
-import { singleRootPolicy } from './policy.ts';
-import { startPiped } from './process-tree.ts';
-import { selfTest } from './self-test.ts';
-import { namesIn } from './survey.ts';
 
-const launcher = realpathSync(join(import.meta.dirname, '../../out/native/banyan-launch'));
+const launcher = realpathSync(join(import.meta.dirname, '../../../out/native/banyan-launch'));
 const bubblewrapAt = (landlockAbi) =>
   bubblewrap({ bwrap: 'bwrap', launcher, landlockAbi, surroundings: () => surroundingsAt(landlockAbi) });
 
@@ -24,10 +24,10 @@ function scratchTree() {
   onTestFinished(() => rmSync(root, { recursive: true }));
   const [member, outside, data, temp] = ['member', 'outside', 'data', 'temp'].map((name) => join(root, name));
   for (const folder of [member, outside, data, temp]) mkdirSync(folder);
-  const places = { home: root, configHome: root, data, program: [join(launcher, '..')] };
+  const places = { home: root, configHome: root, data, scratch: root, program: [join(launcher, '..')] };
   const policy = singleRootPolicy(member, 'workspace-write', '');
-  const grantFor = ({ canExclude }) => makeGrant({ policy, actor: 'agent', places, scratch: { temp }, canExclude });
-  return { root, member, outside, places, grantFor };
+  const grantFor = (backend) => makeGrant({ policy, actor: 'agent', places, scratch: { temp }, backend });
+  return { member, outside, places, grantFor };
 }
 
 async function run(backend, grant, script) {
@@ -41,8 +41,10 @@ test.each([
   ['bubblewrap with ABI 2', bubblewrapAt(2)],
   ['Landlock at ABI 2', landlock(2, namesIn)],
 ])('%s passes the self-test', async (_name, backend) => {
-  const { root, places } = scratchTree();
-  expect(await selfTest(backend, launcher, places, root)).toEqual({ verdict: 'passed' });
+  const { places } = scratchTree();
+  expect(await selfTest(backend, { launcher, places, variables: { PATH: process.env.PATH }, run: runWithSh })).toEqual({
+    verdict: 'passed',
+  });
 });
 
 test('without Landlock, bubblewrap covers an outside socket', async () => {

@@ -1,11 +1,10 @@
-// Waits for the tree, and ends it when asked. As a subreaper, "no child is left" means that all of it has ended.
+// Waits for the tree, and ends it when asked.
 #include "launch.h"
 
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
-#include <sys/signalfd.h>
+#include <sys/select.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <time.h>
@@ -17,6 +16,7 @@
 #define KILL_INTERVAL_MS 10
 
 static int exit_code = LAUNCH_FAILED;
+static volatile sig_atomic_t asked_to_stop;
 
 static sigset_t signal_set(const int *numbers) {
   sigset_t set;
@@ -57,7 +57,7 @@ static void relay_pending(int from) {
 static bool reap(pid_t child, bool *child_exited) {
   for (;;) {
     int status;
-    pid_t pid = waitpid(-1, &status, WNOHANG | __WALL);
+    pid_t pid = waitpid(-1, &status, WNOHANG);
     if (pid <= 0) return pid == 0;
     if (pid != child || *child_exited) continue;
     *child_exited = true;
@@ -71,35 +71,53 @@ static void leave(int signal_number) {
 }
 
 // Output still in a terminal's buffer is lost when the terminal closes, so it is held open until main has read the mark.
-static void await_reader(const char *mark, bool was_asked_to_stop) {
+static void await_reader(const char *mark) {
   sigset_t releasing = signal_set((int[]){SIGTERM, SIGHUP, SIGALRM, 0});
   signal(SIGTERM, leave);
   signal(SIGHUP, leave);
   signal(SIGALRM, leave);
   sigprocmask(SIG_UNBLOCK, &releasing, NULL);
   // The reader may be dead.
-  if (was_asked_to_stop) alarm(1);
+  if (asked_to_stop) alarm(1);
   // Undoes a Ctrl+S.
   tcflow(1, TCOOFF);
   tcflow(1, TCOON);
   if (dprintf(1, TERMINAL_MARK, mark) > 0) pause();
 }
 
+static void note(int signal_number) {
+  if (signal_number != SIGCHLD) asked_to_stop = true;
+}
+
+// Sleeps until a signal, output or the timeout, and returns whether there is output. Signals arrive only in here.
+static bool await_event(int output, int timeout_ms) {
+  sigset_t during;
+  sigprocmask(SIG_BLOCK, NULL, &during);
+  for (int *watched = (int[]){SIGCHLD, SIGTERM, SIGHUP, 0}; *watched; watched++) {
+    signal(*watched, note);
+    sigdelset(&during, *watched);
+  }
+  fd_set readable;
+  FD_ZERO(&readable);
+  if (output >= 0) FD_SET(output, &readable);
+  struct timespec timeout = {.tv_nsec = timeout_ms * 1000000L};
+  bool has_output = pselect(output + 1, &readable, NULL, NULL, timeout_ms < 0 ? NULL : &timeout, &during) > 0;
+  // When there is output, pselect delivers no signal, so a flood would hold off a stop for ever.
+  sigset_t before;
+  sigprocmask(SIG_SETMASK, &during, &before);
+  sigprocmask(SIG_SETMASK, &before, NULL);
+  return has_output;
+}
+
 _Noreturn void supervise(const struct supervision *supervision) {
-  sigset_t watched = signal_set((int[]){SIGCHLD, SIGTERM, SIGHUP, 0});
-  struct pollfd sources[] = {
-      {.fd = signalfd(-1, &watched, SFD_CLOEXEC | SFD_NONBLOCK), .events = POLLIN},
-      {.fd = supervision->job_output, .events = POLLIN},
-  };
-  // Without it there is no waiting for signals; the tree is ended instead of being left unwatched.
-  bool asked_to_stop = sources[0].fd < 0;
+  int output = supervision->job_output;
   bool child_exited = false, reported = false;
   long long kill_at = 0;
 
   for (;;) {
-    bool any_left = reap(supervision->child, &child_exited);
+    bool any_left = reap(supervision->child, &child_exited) || strays_remain();
     if (child_exited && supervision->job_mark && !reported) {
-      relay_pending(sources[1].fd);
+      relay_pending(output);
       dprintf(1, "%s %d %d\n", supervision->job_mark, exit_code, any_left);
       reported = true;
     }
@@ -114,13 +132,11 @@ _Noreturn void supervise(const struct supervision *supervision) {
       signal_descendants(SIGKILL, 0);
     }
 
-    poll(sources, 2, kill_at == 0 ? -1 : KILL_INTERVAL_MS);
-    if (sources[1].revents && relay(sources[1].fd) <= 0) sources[1].fd = -1;
-    for (struct signalfd_siginfo received; read(sources[0].fd, &received, sizeof received) > 0;) {
-      if (received.ssi_signo != SIGCHLD) asked_to_stop = true;
-    }
+    if (await_event(output, kill_at == 0 ? WATCH_INTERVAL_MS : KILL_INTERVAL_MS) && relay(output) <= 0) output = -1;
+    if (supervision->parent != 0 && getppid() != supervision->parent) asked_to_stop = true;
   }
 
-  if (supervision->ended_mark) await_reader(supervision->ended_mark, asked_to_stop);
+  relay_pending(output);
+  if (supervision->ended_mark) await_reader(supervision->ended_mark);
   _exit(exit_code);
 }

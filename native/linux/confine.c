@@ -1,10 +1,12 @@
 // Applies the restrictions named on the command line. Kernel structures are spelled out, so that old headers will do.
-#include "launch.h"
+#include "../posix/launch.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
+#include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -19,19 +21,21 @@ enum { QUERY_VERSION = 1, RULE_PATH_BENEATH = 1, NO_SYMLINKS = 0x04, MOUNT_ROOT 
 // write, read, truncate, device ioctl, and resolve as a socket.
 static const uint64_t FILE_RIGHTS = 1 << 0 | 1 << 1 | 1 << 2 | 1 << 14 | 1 << 15 | 1 << 16;
 
-int landlock_abi(void) {
+static int ruleset = -1;
+
+static int landlock_abi(void) {
   long version = syscall(CREATE_RULESET, NULL, 0, QUERY_VERSION);
   return version < 0 ? 0 : (int)version;
 }
 
-int landlock_begin(uint64_t filesystem, uint64_t network, uint64_t scopes) {
+static int landlock_begin(uint64_t filesystem, uint64_t network, uint64_t scopes) {
   uint64_t handled[] = {filesystem, network, scopes};
-  long ruleset = syscall(CREATE_RULESET, handled, sizeof handled, 0);
-  if (ruleset < 0) fail("Landlock", strerror(errno));
-  return (int)ruleset;
+  long created = syscall(CREATE_RULESET, handled, sizeof handled, 0);
+  if (created < 0) fail("Landlock", strerror(errno));
+  return (int)created;
 }
 
-void landlock_allow(int ruleset, uint64_t rights, const char *path, bool required) {
+static void landlock_allow(uint64_t rights, const char *path, bool required) {
   // The rule binds to what is opened here, so a link swapped in after main's check is never followed.
   struct {
     uint64_t flags, mode, resolve;
@@ -50,12 +54,12 @@ void landlock_allow(int ruleset, uint64_t rights, const char *path, bool require
   if (target >= 0) close(target);
 }
 
-void landlock_enforce(int ruleset) {
-  if (syscall(RESTRICT_SELF, ruleset, 0) != 0) fail("Landlock", strerror(errno));
+void confine_command(void) {
+  if (ruleset >= 0 && syscall(RESTRICT_SELF, ruleset, 0) != 0) fail("Landlock", strerror(errno));
 }
 
 // bubblewrap mounts by path and follows links. This catches a path that changed between main's check and the mount.
-void expect_mount(const char *identity, const char *path) {
+static void expect_mount(const char *identity, const char *path) {
   struct statx status;
   if (statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_INO, &status) != 0) fail(path, strerror(errno));
   char found[48];
@@ -65,11 +69,25 @@ void expect_mount(const char *identity, const char *path) {
   if (!is_mount || strcmp(found, identity) != 0) fail(path, "replaced while the sandbox was starting");
 }
 
-void drop_privileges(void) {
+static void drop_privileges(void) {
   // Only a privileged process may shrink its bounding set. For any other, no_new_privs keeps it out of reach.
   for (int capability = 0; prctl(PR_CAPBSET_DROP, capability) == 0; capability++) continue;
   struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
   struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {{0}};
   if (syscall(SYS_capset, &header, none) != 0) fail("capset", strerror(errno));
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) fail("no_new_privs", strerror(errno));
+  // Keeps the command from tracing this process, which Landlock does not confine.
+  prctl(PR_SET_DUMPABLE, 0);
+}
+
+bool take_system_option(char ***cursor) {
+  char **values;
+  if (take(cursor, "--abi", 0)) exit(printf("%d\n", landlock_abi()) < 0);
+  else if ((values = take(cursor, "--mounted", 2))) expect_mount(values[0], values[1]);
+  else if ((values = take(cursor, "--landlock", 3))) ruleset = landlock_begin(number(values[0]), number(values[1]), number(values[2]));
+  else if ((values = take(cursor, "--allow", 2))) landlock_allow(number(values[0]), values[1], true);
+  else if ((values = take(cursor, "--allow-try", 2))) landlock_allow(number(values[0]), values[1], false);
+  else if (take(cursor, "--drop-privileges", 0)) drop_privileges();
+  else return false;
+  return true;
 }

@@ -1,12 +1,25 @@
 // Finds and signals the descendants of this process.
-#include "launch.h"
+#include "../posix/launch.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <unistd.h>
+
+const int WATCH_INTERVAL_MS = -1;
+
+// Orphans, `nohup` and `setsid` children among them, then come to this process and not to init.
+void watch_tree(void) {
+  if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) fail("subreaper", strerror(errno));
+}
+
+void watch_parent(void) { prctl(PR_SET_PDEATHSIG, SIGTERM); }
+
+bool strays_remain(void) { return false; }
 
 struct pids {
   pid_t *items;

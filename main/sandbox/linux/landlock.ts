@@ -1,20 +1,13 @@
-import { join } from 'node:path';
-import { isWithin } from '../../app/paths.ts';
-import type { Gap } from '../../app/sandbox.ts';
-import type { Backend } from './backend.ts';
-import type { Layer } from './grant.ts';
+import { isWithin } from '../../../app/paths.ts';
+import type { Gap } from '../../../app/sandbox.ts';
+import { allExcept } from '../all-except.ts';
+import type { Backend } from '../backend.ts';
+import { pathsWith, scratchFolders } from '../grant.ts';
 import { ABI, allow, reachableSockets, rightsAt } from './landlock-rights.ts';
 
 const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty', 'ptmx', 'pts', 'shm'].map(
   (name) => `/dev/${name}`,
 );
-
-/** Landlock only adds rights. "All but these" is therefore spelled as every entry beside the way down to them. */
-function allExcept(hidden: readonly string[], namesIn: (folder: string) => string[], path = '/'): string[] {
-  if (hidden.includes(path)) return [];
-  if (!hidden.some((inner) => isWithin(inner, path))) return [path];
-  return namesIn(path).flatMap((name) => allExcept(hidden, namesIn, join(path, name)));
-}
 
 function gapsAt(abi: number): Gap[] {
   const before = (version: number, ...gaps: Gap[]): Gap[] => (abi < version ? gaps : []);
@@ -42,25 +35,22 @@ export function landlock(abi: number, namesIn: (folder: string) => string[]): Ba
     needsConsent: true,
     canExclude: false,
     offline: abi < ABI.tcp ? 'on' : 'off',
-    scratchInside: (scratch) => scratch,
     variablesInside: (variables) => ({ ...variables, XDG_RUNTIME_DIR: variables.TMPDIR as string }),
 
-    confine(grant, variables, innermost) {
-      const having = (access: Layer['access']): string[] =>
-        grant.layers.filter((layer) => layer.access === access).map(({ path }) => path);
-      const scratch = Object.values(grant.scratch).filter((path) => path !== undefined);
+    confine(grant, { variables, innermost }) {
+      const hidden = pathsWith(grant, 'hidden');
       const sockets = [
         ...reachableSockets(grant, variables),
         ...(grant.actor === 'person' ? [grant.scratch.temp] : []),
       ];
       const handled = readWrite | rights.makeDevices | rights.ioctl | rights.connectByPath;
-      const readable = having('read').filter((path) => !having('hidden').some((hidden) => isWithin(hidden, path)));
+      const readable = pathsWith(grant, 'read').filter((path) => !hidden.some((inner) => isWithin(inner, path)));
       return [
         ...['--landlock', handled, grant.network ? 0 : rights.network, rights.scopes].map(String),
         // Without /dev, because root could read whole disks there.
-        ...allow('--allow-try', rights.readFile, [...allExcept([...having('hidden'), '/dev'], namesIn), ...readable]),
+        ...allow('--allow-try', rights.readFile, [...allExcept([...hidden, '/dev'], namesIn, '/'), ...readable]),
         ...allow('--allow-try', readWrite | rights.ioctl, DEVICES),
-        ...allow('--allow', readWrite, [...having('write'), ...scratch]),
+        ...allow('--allow', readWrite, [...pathsWith(grant, 'write'), ...scratchFolders(grant)]),
         ...allow('--allow-try', rights.connectByPath, sockets),
         '--drop-privileges',
         ...innermost,

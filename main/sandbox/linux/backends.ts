@@ -2,15 +2,15 @@ import { execFile } from 'node:child_process';
 import { constants, existsSync, readFileSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
-import type { Translate } from '../../app/messages/index.ts';
-import type { BackendFault } from '../../app/sandbox.ts';
-import { realPathOf } from '../workspace/git-layout.ts';
-import type { Backend } from './backend.ts';
+import type { Translate } from '../../../app/messages/index.ts';
+import type { BackendFault } from '../../../app/sandbox.ts';
+import { realPathOf } from '../../workspace/git-layout.ts';
+import type { Backend } from '../backend.ts';
+import { canAccess, namesIn } from '../survey.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import type { Surroundings } from './bubblewrap-mounts.ts';
 import { landlock } from './landlock.ts';
 import { ABI } from './landlock-rights.ts';
-import { canAccess, namesIn } from './survey.ts';
 
 function listeningSockets(): string[] {
   const named = readFileSync('/proc/net/unix', 'utf8').matchAll(/^(?:\S+\s+){7}(\/.*)$/gm);

@@ -1,8 +1,6 @@
 // Landlock's rights, and the version of its ABI that brought each: linux/landlock.h.
-import { isAbsolute } from 'node:path';
-import { realPathOf } from '../workspace/git-layout.ts';
-import type { Variables } from './environment.ts';
-import type { Grant } from './grant.ts';
+import type { Variables } from '../environment.ts';
+import { type Grant, sshAgentOf } from '../grant.ts';
 
 export const ABI = { refer: 2, truncate: 3, tcp: 4, ioctl: 5, scopes: 6, pathSockets: 9, udp: 10 } as const;
 
@@ -44,7 +42,7 @@ export function allow(option: '--allow' | '--allow-try', rights: number, paths: 
 export const NAME_SERVICES: readonly string[] = ['/run/systemd/resolve', '/run/nscd', '/var/lib/sss/pipes/nss'];
 
 /** The outside sockets that a grant may connect to, and the folders of such sockets. */
-export function reachableSockets(grant: Grant, { SSH_AUTH_SOCK }: Variables): string[] {
-  const sshAgent = grant.actor === 'person' && SSH_AUTH_SOCK && isAbsolute(SSH_AUTH_SOCK) && realPathOf(SSH_AUTH_SOCK);
+export function reachableSockets(grant: Grant, variables: Variables): string[] {
+  const sshAgent = sshAgentOf(grant, variables);
   return [...(grant.network ? NAME_SERVICES : []), ...(sshAgent ? [sshAgent] : [])];
 }

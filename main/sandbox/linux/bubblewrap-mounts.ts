@@ -1,10 +1,10 @@
 // The file system as a bubblewrap sandbox sees it: everything read-only, a private /tmp and /run, then the layers.
 import { dirname, join } from 'node:path';
-import { deepestAt, isWithin, segmentsOf } from '../../app/paths.ts';
-import type { Variables } from './environment.ts';
-import type { Grant, Layer } from './grant.ts';
+import { deepestAt, isWithin, segmentsOf } from '../../../app/paths.ts';
+import type { Variables } from '../environment.ts';
+import type { Grant, Layer } from '../grant.ts';
+import type { Scratch } from '../scratch.ts';
 import { reachableSockets } from './landlock-rights.ts';
-import type { Scratch } from './scratch.ts';
 
 /** What the mounts depend on, besides the grant. */
 export interface Surroundings {

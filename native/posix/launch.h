@@ -1,8 +1,7 @@
-// banyan-launch: what Node cannot do around a child process. It holds no policy: main/sandbox decides every right.
 #pragma once
 
 #include <stdbool.h>
-#include <stdint.h>
+#include <stddef.h>
 #include <sys/types.h>
 
 // The exit code of a launch that failed before the command ran, as with env(1) and timeout(1).
@@ -11,22 +10,17 @@
 // An escape sequence that terminals ignore. It is wrapped here, so that printing a command line cannot imitate it.
 #define TERMINAL_MARK "\033]7717;%s\007"
 
+// launch.c
 _Noreturn void fail(const char *what, const char *detail);
-
-// confine.c
-int landlock_abi(void);
-int landlock_begin(uint64_t filesystem, uint64_t network, uint64_t scopes);
-void landlock_allow(int ruleset, uint64_t rights, const char *path, bool required);
-void landlock_enforce(int ruleset);
-void expect_mount(const char *identity, const char *path);
-void drop_privileges(void);
-
-// tree.c
-void signal_descendants(int signal_number, pid_t spared);
+// Consumes the option at the cursor if it is `name`, and returns its values.
+char **take(char ***cursor, const char *name, int count);
+unsigned long long number(const char *text);
 
 // supervise.c
 struct supervision {
   pid_t child;
+  // 0 if its death is no reason to stop.
+  pid_t parent;
   // The child only wraps the real command, and would take it down at once if it were asked to end.
   bool child_is_wrapper;
   // Without a job: -1. With one: the pipe that the tree writes to, and the mark that reports the child's exit.
@@ -37,3 +31,15 @@ struct supervision {
 };
 void block_supervisor_signals(void);
 _Noreturn void supervise(const struct supervision *supervision);
+
+// Each system's tree.c
+// How often to look for what no signal announces, or -1 if nothing is.
+extern const int WATCH_INTERVAL_MS;
+void watch_tree(void);
+void watch_parent(void);
+// Whether the tree has processes that are no longer this one's to wait for.
+bool strays_remain(void);
+void signal_descendants(int signal_number, pid_t spared);
+bool take_system_option(char ***cursor);
+// In the child, just before it becomes the command.
+void confine_command(void);

@@ -1,5 +1,7 @@
-import type { Gap } from '../../app/sandbox.ts';
-import type { Backend } from './backend.ts';
+import type { Gap } from '../../../app/sandbox.ts';
+import type { Backend } from '../backend.ts';
+import type { Variables } from '../environment.ts';
+import type { Grant } from '../grant.ts';
 import {
   mountArguments,
   mountedLayers,
@@ -8,8 +10,6 @@ import {
   scratchInside,
   socketInside,
 } from './bubblewrap-mounts.ts';
-import type { Variables } from './environment.ts';
-import type { Grant } from './grant.ts';
 import { ABI, allow, reachableSockets, rightsAt } from './landlock-rights.ts';
 
 export interface BubblewrapSystem {
@@ -53,7 +53,7 @@ export function bubblewrap({ bwrap, launcher, landlockAbi: abi, surroundings }: 
       ...(variables.SSH_AUTH_SOCK && { SSH_AUTH_SOCK: socketInside(variables.SSH_AUTH_SOCK) }),
     }),
 
-    confine(grant, variables, innermost) {
+    confine(grant, { variables, innermost }) {
       const verified = mountedLayers(grant).filter(({ access, kind }) => access === 'write' || kind === 'member');
       return [
         ...['--wrapper', '--', bwrap, '--die-with-parent', '--unshare-pid', '--as-pid-1', '--unshare-ipc'],

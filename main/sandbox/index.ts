@@ -1,0 +1,104 @@
+// Puts the sandbox together for this system.
+import { join } from 'node:path';
+import type { Handlers, Publish } from '../../app/bridge.ts';
+import type { Translate } from '../../app/messages/index.ts';
+import type { BackendFault } from '../../app/sandbox.ts';
+import type { Session } from '../../app/session.ts';
+import type { Database } from '../store/database.ts';
+import { storedSetting } from '../store/setting.ts';
+import type { WorkspaceStore } from '../store/workspace-store.ts';
+import type { Leases } from '../workspace/leases.ts';
+import type { WorkspaceRegistry } from '../workspace/registry.ts';
+import type { Backend } from './backend.ts';
+import { sandboxCalls } from './calls.ts';
+import type { Places } from './grant.ts';
+import { Grants } from './grants.ts';
+import { linuxBackends } from './linux/backends.ts';
+import { seatbelt } from './macos/seatbelt.ts';
+import type { SandboxPolicy } from './policy.ts';
+import { ScratchSpace } from './scratch.ts';
+import { BackendSelection } from './selection.ts';
+import { runWithSh, selfTest, type TestBench } from './self-test.ts';
+import { Spawner } from './spawner.ts';
+import { readUserEnvironment } from './user-environment.ts';
+import { aclRunner, rootsKey } from './windows/acl.ts';
+import { type AclEntry, AclLedger } from './windows/acl-ledger.ts';
+import { windowsBackends } from './windows/backends.ts';
+
+interface Parts {
+  readonly database: Database;
+  readonly workspaceStore: WorkspaceStore;
+  readonly workspaceRegistry: WorkspaceRegistry;
+  readonly sandboxPolicy: SandboxPolicy;
+  readonly sessionOf: (id: string) => Session;
+  readonly leases: Leases;
+  readonly places: Places;
+  readonly launcher: string;
+  readonly runWithToolHost: TestBench['run'];
+  readonly publish: Publish;
+  readonly t: Translate;
+}
+
+export interface Sandbox {
+  readonly grants: Grants;
+  readonly spawner: Spawner;
+  readonly scratch: ScratchSpace;
+  readonly calls: Handlers<'sandbox'>;
+  /** After a commit: removes the ACEs that no workspace needs any more. */
+  removeStalePermissions(): void;
+}
+
+export function startSandbox(parts: Parts): Sandbox {
+  const {
+    database,
+    workspaceStore,
+    workspaceRegistry,
+    sandboxPolicy,
+    sessionOf,
+    leases,
+    places,
+    launcher,
+    publish,
+    t,
+  } = parts;
+  const userVariables = readUserEnvironment();
+  const ledger = new AclLedger(
+    storedSetting<readonly AclEntry[]>(database, 'acl-entries', []),
+    aclRunner(launcher),
+    (permissions) => publish('sandbox.permissions', permissions),
+  );
+
+  async function candidates(): Promise<(Backend | BackendFault)[]> {
+    if (process.platform === 'win32') return windowsBackends(launcher, join(places.data, 'requests'), ledger, t);
+    if (process.platform === 'darwin') return [seatbelt(launcher)];
+    return linuxBackends(launcher, (path) => workspaceRegistry.resolveByPath(path).length > 0, t);
+  }
+
+  async function bench(): Promise<TestBench> {
+    // On Linux the tests prove the tool host, so a start need not pay for one.
+    if (process.platform === 'linux')
+      return { launcher, places, variables: { PATH: process.env.PATH ?? '' }, run: runWithSh };
+    return { launcher, places, variables: await userVariables, run: parts.runWithToolHost };
+  }
+
+  function removeStalePermissions(): void {
+    const isStale = ({ owner, ownerRoots }: AclEntry): boolean => {
+      const workspace = workspaceStore.byId.get(owner);
+      // What has no roots is a scratch folder, which goes with its workspace or, if it is a self-test's, is gone.
+      return ownerRoots === ''
+        ? !workspace && !workspaceRegistry.sessionOf(owner)
+        : !workspace || rootsKey(workspace) !== ownerRoots;
+    };
+    ledger.remove(isStale).catch(console.error);
+  }
+
+  const acceptedGaps = storedSetting<readonly string[]>(database, 'accepted-gaps', []);
+  const test = async (backend: Backend): ReturnType<typeof selfTest> => selfTest(backend, await bench());
+  const selection = new BackendSelection({ candidates, test, acceptedGaps, publish, t });
+  const scratch = new ScratchSpace(places.scratch, process.env.CARGO_HOME ?? join(places.home, '.cargo'));
+  const grants = new Grants(sandboxPolicy, selection, scratch, places);
+  const workspaceOf = workspaceStore.require.bind(workspaceStore);
+  const spawner = new Spawner({ sessionOf, workspaceOf, leases, grants, selection, scratch, launcher, userVariables });
+  void selection.settled().then(removeStalePermissions);
+  return { grants, spawner, scratch, calls: sandboxCalls(selection, ledger, leases), removeStalePermissions };
+}

@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs';
+import { userInfo } from 'node:os';
+import { delimiter, isAbsolute, join } from 'node:path';
+import type { Variables } from './environment.ts';
+
+/** PowerShell 7 where it is installed, else the one that comes with Windows. By its full path, never from a member. */
+function powerShell({ PATH = '', SYSTEMROOT = 'C:\\Windows' }: Variables): string {
+  const installed = PATH.split(delimiter)
+    .filter(isAbsolute)
+    .map((folder) => join(folder, 'pwsh.exe'));
+  // The Store's copy is started by a service, and so outside the sandbox's job.
+  const usable = installed.find((path) => !/\\WindowsApps\\/i.test(path) && existsSync(path));
+  return usable ?? join(SYSTEMROOT, 'System32/WindowsPowerShell/v1.0/powershell.exe');
+}
+
+/** A person's own shell. On macOS, terminals are login shells by custom. */
+export function terminalShell(variables: Variables): [string, ...string[]] {
+  if (process.platform === 'win32') return [powerShell(variables), '-NoLogo'];
+  return [variables.SHELL || userInfo().shell || '/bin/sh', ...(process.platform === 'darwin' ? ['-l'] : [])];
+}
+
+/** The shell of the agent and of `!` commands: the one that models write for, whatever the user's own is. */
+export function commandShell(variables: Variables): string {
+  return process.platform === 'win32' ? powerShell(variables) : 'bash';
+}

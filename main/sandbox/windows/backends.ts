@@ -1,0 +1,65 @@
+import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import type { Translate } from '../../../app/messages/index.ts';
+import { samePath } from '../../../app/paths.ts';
+import type { BackendFault } from '../../../app/sandbox.ts';
+import { realPathOf } from '../../workspace/git-layout.ts';
+import type { Backend } from '../backend.ts';
+import { namesIn } from '../survey.ts';
+import { windowsAcl } from './acl.ts';
+import type { AclLedger } from './acl-ledger.ts';
+import { type MxcFeatures, mxc } from './mxc.ts';
+
+const PROBE_TIMEOUT_MS = 10_000;
+/** A request holds the user's variables, and MXC has long read it by then. */
+const REQUEST_LIFETIME_MS = 60_000;
+
+/** A junction, a `subst` drive or a network drive is another way to something that is listed by itself, or not at all. */
+const isItself = (path: string): boolean => samePath(realPathOf(path) ?? '', path);
+
+async function probe(executor: string): Promise<{ tier?: string; error?: string; probes?: MxcFeatures }> {
+  try {
+    return JSON.parse(
+      (await promisify(execFile)(executor, ['--probe'], { windowsHide: true, timeout: PROBE_TIMEOUT_MS })).stdout,
+    );
+  } catch (error) {
+    return { error: String(error) };
+  }
+}
+
+/** Best first. `requests` is a folder in Banyan's data. */
+export async function windowsBackends(
+  launcher: string,
+  requests: string,
+  ledger: AclLedger,
+  t: Translate,
+): Promise<(Backend | BackendFault)[]> {
+  const executor = join(dirname(launcher), 'wxc-exec.exe');
+  const { tier, error, probes: features = {} } = await probe(executor);
+  if (tier !== 'base-container') {
+    const cause = t('fault.noMxc', { detail: error ?? tier });
+    return [{ backend: 'mxc', cause, remedy: t('fault.noMxc.remedy') }, windowsAcl(ledger)];
+  }
+  rmSync(requests, { recursive: true, force: true });
+  mkdirSync(requests);
+  const system = {
+    executor,
+    launcher,
+    features,
+    drives: () =>
+      [...'CDEFGHIJKLMNOPQRSTUVWXYZ']
+        .map((letter) => `${letter}:\\`)
+        .filter((drive) => existsSync(drive) && isItself(drive)),
+    namesIn: (folder: string) => namesIn(folder).filter((name) => isItself(join(folder, name))),
+    writeRequest(json: string): string {
+      const file = join(requests, `${randomUUID()}.json`);
+      writeFileSync(file, json);
+      setTimeout(() => rmSync(file, { force: true }), REQUEST_LIFETIME_MS).unref();
+      return file;
+    },
+  };
+  return [mxc(system, true), mxc(system, false), windowsAcl(ledger)];
+}

@@ -1,0 +1,80 @@
+import { ancestorsOf, isDriveRoot, isWithin, joinPath } from '../../../app/paths.ts';
+import { allExcept } from '../all-except.ts';
+import type { Backend } from '../backend.ts';
+import type { Variables } from '../environment.ts';
+import { type Grant, pathsWith, scratchFolders } from '../grant.ts';
+import { commandArguments } from '../launcher.ts';
+import { commandLineOf } from './command-line.ts';
+
+/** What `wxc-exec --probe` says that this build of Windows can do. */
+export interface MxcFeatures {
+  readonly baseContainerSupportsDenyPaths?: boolean;
+  readonly baseContainerSupportsEnumeratePaths?: boolean;
+  readonly baseContainerSupportsIngressHostLoopbackAllow?: boolean;
+}
+
+export interface MxcSystem {
+  readonly executor: string;
+  readonly launcher: string;
+  readonly features: MxcFeatures;
+  readonly drives: () => string[];
+  /** The entries of a folder that the user can open. MXC rejects a request that names any other. */
+  readonly namesIn: (folder: string) => string[];
+  /** Returns its path. A request is too long for a command line. */
+  readonly writeRequest: (json: string) => string;
+}
+
+export function mxcRequest(grant: Grant, commandLine: string, env: Variables, system: MxcSystem): object {
+  const { features, namesIn } = system;
+  const hidden = pathsWith(grant, 'hidden');
+  const readwritePaths = [...pathsWith(grant, 'write'), ...scratchFolders(grant)];
+  const canDeny = features.baseContainerSupportsDenyPaths ?? false;
+  const drives = system.drives();
+  // Nothing is readable by default, and the grant of a drive's root does not reach into it.
+  const readable = drives
+    .flatMap((drive) => namesIn(drive).map((name) => joinPath(drive, name)))
+    .flatMap((path) => allExcept(canDeny ? [] : hidden, namesIn, path))
+    .filter((path) => !readwritePaths.some((root) => isWithin(path, root)));
+  // PowerShell starts in C:\ without a word if it cannot look at the folders above its directory.
+  const enumeratePaths = [...new Set(hidden.flatMap(ancestorsOf))].filter((path) => !isDriveRoot(path));
+  const network = grant.network ? 'allow' : 'deny';
+  const hostLoopback = features.baseContainerSupportsIngressHostLoopbackAllow ? network : 'deny';
+  return {
+    version: '1.0.0',
+    containment: 'processcontainer',
+    process: {
+      commandLine,
+      cwd: grant.scratch.temp,
+      env: Object.entries(env).map(([name, value]) => `${name}=${value}`),
+    },
+    filesystem: {
+      readwritePaths,
+      readonlyPaths: [...new Set([...drives, ...readable, ...pathsWith(grant, 'read')])],
+      deniedPaths: canDeny ? hidden : [],
+    },
+    network: { egress: { default: network }, ingress: { default: network, hostLoopback } },
+    // PowerShell does not start without the window system.
+    ui: { disable: false },
+    // MXC's other tiers edit the ACLs of the user's folders, and may ask for elevation.
+    fallback: { allowDaclMutation: false },
+    ...(!canDeny &&
+      features.baseContainerSupportsEnumeratePaths && { processContainer: { filesystem: { enumeratePaths } } }),
+  };
+}
+
+/** MXC's native tier. `canExclude` is a claim about this build of Windows, which the self-test then tries. */
+export function mxc(system: MxcSystem, canExclude: boolean): Backend {
+  const { executor, launcher, writeRequest } = system;
+  return {
+    name: 'mxc',
+    gaps: ['unproven', canExclude ? 'ancestors' : 'git-config'],
+    needsConsent: true,
+    canExclude,
+    offline: 'loopback',
+    cannotGrant: isDriveRoot,
+    confine(grant, { innermost, env }) {
+      const request = mxcRequest(grant, commandLineOf([launcher, ...innermost]), env, system);
+      return commandArguments(launcher, [executor, '--config', writeRequest(JSON.stringify(request))]);
+    },
+  };
+}

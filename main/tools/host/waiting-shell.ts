@@ -1,0 +1,42 @@
+// A shell that is started ahead of its command, and reads a directory and a command from its input. Neither is ever
+// spliced into shell text.
+
+export interface WaitingShell {
+  readonly argv: readonly string[];
+  input(cwd: string, command: string): string;
+}
+
+const BASH = [
+  `IFS= read -r -d '' banyan_dir && IFS= read -r -d '' banyan_command || exit`,
+  'exec </dev/null',
+  'cd -- "$banyan_dir" || exit 126',
+  'eval "unset banyan_dir banyan_command OLDPWD; $banyan_command"',
+].join('; ');
+
+/** It exits as bash would: with the code of a last program that failed, 1 for a cmdlet that failed, and otherwise 0. */
+const POWERSHELL = [
+  '$OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)',
+  "$ProgressPreference = 'SilentlyContinue'",
+  '$banyanLine = [Console]::In.ReadLine(); if (-not $banyanLine) { exit }',
+  "$banyanDir, $banyanCommand = $banyanLine.Split(' ') | ForEach-Object { $OutputEncoding.GetString([Convert]::FromBase64String($_)) }",
+  'Set-Location -LiteralPath $banyanDir -ErrorAction Stop',
+  '[Environment]::CurrentDirectory = $PWD.ProviderPath',
+  "$banyanBlock = [ScriptBlock]::Create($banyanCommand + [char]10 + '$banyanOk = $?')",
+  'if (-not $banyanBlock) { exit 2 }',
+  '$banyanOk = $true',
+  '. $banyanBlock | Out-Default',
+  'if ($banyanOk) { exit 0 } elseif ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 }',
+].join('; ');
+
+export function waitingShell(program: string): WaitingShell {
+  if (program === 'bash') {
+    // Without --norc, bash takes a socket on its input for a remote login, and reads ~/.bashrc.
+    return { argv: [program, '--norc', '-c', BASH], input: (cwd, command) => `${cwd}\0${command}\0` };
+  }
+  return {
+    // npm and many other tools are scripts there, which Windows by default refuses to run.
+    argv: [program, '-NoLogo', '-NoProfile', '-NonInteractive', '-ExecutionPolicy', 'Bypass', '-Command', POWERSHELL],
+    // Base64, because PowerShell reads its input in the console's code page.
+    input: (...texts) => `${texts.map((text) => Buffer.from(text).toString('base64')).join(' ')}\n`,
+  };
+}

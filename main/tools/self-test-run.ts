@@ -1,0 +1,15 @@
+import type { TestBench } from '../sandbox/self-test.ts';
+import { type HostProgram, ToolHost } from './tool-host.ts';
+
+/** Runs a self-test through a real tool host, for systems where the host and its shell have to prove themselves too. */
+export function runWithToolHost(program: HostProgram): TestBench['run'] {
+  return async (launch, command, timeoutMs) => {
+    const host = new ToolHost('', launch, program);
+    const timer = setTimeout(() => host.revoke(), timeoutMs);
+    const { outcome, answer, failure } = await host.read({ tool: 'shell', command, cwd: launch.cwd });
+    clearTimeout(timer);
+    host.revoke();
+    await host.ended;
+    return answer.exitCode === 0 ? undefined : String(failure?.values.detail ?? (answer.output || outcome));
+  };
+}

@@ -1,0 +1,61 @@
+// macOS has neither a subreaper nor a PID namespace, so orphans go to launchd. The tree is found by looking: this
+// process's descendants, its session, and, inside Seatbelt, every process that the sandbox lets it signal.
+#include "../posix/launch.h"
+
+#include <libproc.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/proc.h>
+#include <unistd.h>
+
+// A chain of parents is only this long if pids were reused while it was being followed.
+#define MAX_DEPTH 256
+
+const int WATCH_INTERVAL_MS = 100;
+
+static bool is_whole_sandbox;
+
+void watch_tree(void) {}
+void watch_parent(void) {}
+void confine_command(void) {}
+
+bool take_system_option(char ***cursor) {
+  if (!take(cursor, "--whole-sandbox", 0)) return false;
+  // If signals were not confined, "every process it can signal" would be all of the user's.
+  if (kill(getppid(), 0) == 0) fail("--whole-sandbox", "this sandbox does not confine signals");
+  return is_whole_sandbox = true;
+}
+
+static bool look_up(pid_t pid, struct proc_bsdshortinfo *info) {
+  return proc_pidinfo(pid, PROC_PIDT_SHORTBSDINFO, 0, info, sizeof *info) == sizeof *info;
+}
+
+static bool is_in_tree(pid_t pid) {
+  struct proc_bsdshortinfo info;
+  if (pid <= 1 || pid == getpid() || !look_up(pid, &info) || info.pbsi_status == SZOMB) return false;
+  if (is_whole_sandbox) return kill(pid, 0) == 0;
+  if (getsid(pid) == getpid()) return true;
+  for (int depth = 0; depth < MAX_DEPTH && info.pbsi_ppid > 1; depth++) {
+    if ((pid_t)info.pbsi_ppid == getpid()) return true;
+    if (!look_up((pid_t)info.pbsi_ppid, &info)) break;
+  }
+  return false;
+}
+
+// Signal 0 only counts. All are found before any is signalled, since a parent's death would orphan the rest.
+static int signal_tree(int signal_number, pid_t spared) {
+  int capacity = proc_listallpids(NULL, 0) + 256;
+  pid_t *pids = calloc((size_t)capacity, sizeof *pids);
+  int count = pids ? proc_listallpids(pids, capacity * (int)sizeof *pids) : 0;
+  int found = 0;
+  for (int index = 0; index < count; index++) {
+    if (pids[index] != spared && is_in_tree(pids[index])) pids[found++] = pids[index];
+  }
+  for (int index = 0; index < found && signal_number != 0; index++) kill(pids[index], signal_number);
+  free(pids);
+  return found;
+}
+
+bool strays_remain(void) { return signal_tree(0, 0) > 0; }
+
+void signal_descendants(int signal_number, pid_t spared) { signal_tree(signal_number, spared); }

@@ -1,0 +1,214 @@
+// The launcher's entry on Windows, which is also the ACL runner. ../README.md describes its options.
+#include "launch.h"
+
+#include <sddl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <wchar.h>
+
+// A job's completion port may drop its messages, so the count of processes is polled instead.
+#define WATCH_INTERVAL_MS 50
+// A stop can come before the launcher that it is meant for has made its event.
+#define STOP_ATTEMPTS 200
+
+char *to_utf8(const wchar_t *text) {
+  int size = WideCharToMultiByte(CP_UTF8, 0, text, -1, NULL, 0, NULL, NULL);
+  char *bytes = malloc(size);
+  if (!bytes) ExitProcess(LAUNCH_FAILED);
+  WideCharToMultiByte(CP_UTF8, 0, text, -1, bytes, size, NULL, NULL);
+  return bytes;
+}
+
+_Noreturn void fail(const wchar_t *what, DWORD error) {
+  wchar_t reason[512] = L"\n";
+  FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL, error, 0, reason, 512, NULL);
+  fprintf(stderr, "banyan-launch: %s: error %lu: %s", to_utf8(what), error, to_utf8(reason));
+  exit(LAUNCH_FAILED);
+}
+
+// Consumes the option at the cursor if it is `name`, and returns its values.
+static wchar_t **take(wchar_t ***cursor, const wchar_t *name, int count) {
+  wchar_t **option = *cursor;
+  if (wcscmp(*option, name) != 0) return NULL;
+  for (int index = 1; index <= count; index++) {
+    if (!option[index]) fail(name, ERROR_BAD_ARGUMENTS);
+  }
+  *cursor += count + 1;
+  return option + 1;
+}
+
+static void add(struct folders *folders, const wchar_t *path) {
+  if (folders->count == MAX_FOLDERS) fail(path, ERROR_BUFFER_OVERFLOW);
+  folders->paths[folders->count++] = path;
+}
+
+static _Noreturn void stop(const wchar_t *name) {
+  for (int attempt = 0; attempt < STOP_ATTEMPTS; attempt++, Sleep(10)) {
+    HANDLE event = OpenEventW(EVENT_MODIFY_STATE, FALSE, name);
+    if (event && SetEvent(event)) exit(0);
+  }
+  fail(name, GetLastError());
+}
+
+static _Noreturn void print_sid(const struct folders *workspace) {
+  char *text;
+  if (!ConvertSidToStringSidA(sid_of(workspace->paths, workspace->count), &text)) fail(L"SID", GetLastError());
+  exit(puts(text) < 0);
+}
+
+struct launch {
+  // The stop event and the parent, where there are any.
+  HANDLE reasons_to_stop[2];
+  int reason_count;
+  const wchar_t *job_mark;
+  struct folders workspace, scratch;
+  wchar_t *command_line;
+};
+
+static void stop_on(struct launch *launch, HANDLE reason, const wchar_t *option) {
+  if (!reason || launch->reason_count == 2) fail(option, GetLastError());
+  launch->reasons_to_stop[launch->reason_count++] = reason;
+}
+
+static void read_options(wchar_t **cursor, struct launch *launch) {
+  for (wchar_t **values; *cursor && !take(&cursor, L"--", 0);) {
+    if ((values = take(&cursor, L"--parent", 1))) {
+      stop_on(launch, OpenProcess(SYNCHRONIZE, FALSE, wcstoul(values[0], NULL, 10)), L"--parent");
+    } else if ((values = take(&cursor, L"--name", 1))) {
+      stop_on(launch, CreateEventW(NULL, TRUE, FALSE, values[0]), L"--name");
+    } else if ((values = take(&cursor, L"--stop", 1))) {
+      stop(values[0]);
+    } else if ((values = take(&cursor, L"--job", 1))) {
+      launch->job_mark = values[0];
+    } else if ((values = take(&cursor, L"--connect", 2))) {
+      connect_relay(values[0], values[1]);
+    } else if ((values = take(&cursor, L"--env", 2))) {
+      if (!SetEnvironmentVariableW(values[0], values[1])) fail(values[0], GetLastError());
+    } else if ((values = take(&cursor, L"--chdir", 1))) {
+      if (!SetCurrentDirectoryW(values[0])) fail(values[0], GetLastError());
+    } else if ((values = take(&cursor, L"--workspace", 1))) {
+      add(&launch->workspace, values[0]);
+    } else if ((values = take(&cursor, L"--scratch", 1))) {
+      add(&launch->scratch, values[0]);
+    } else if (take(&cursor, L"--print-sid", 0)) {
+      print_sid(&launch->workspace);
+    } else if ((values = take(&cursor, L"--grant", 2)) || (values = take(&cursor, L"--revoke", 2))) {
+      change_ace(values[0], values[1], wcscmp(values[-1], L"--grant") == 0);
+      exit(0);
+    } else {
+      fail(*cursor, ERROR_BAD_ARGUMENTS);
+    }
+  }
+  if (!cursor[0] || cursor[1]) fail(L"one command line is expected after --", ERROR_BAD_ARGUMENTS);
+  launch->command_line = *cursor;
+}
+
+// Lets the child inherit its three standard handles and no others. On a console it needs none.
+static bool pass_handles(STARTUPINFOEXW *startup, bool is_job) {
+  static HANDLE handles[3];
+  HANDLE standard[] = {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE)};
+  DWORD mode;
+  if (is_job) {
+    start_relay(&standard[0], &standard[1]);
+    standard[2] = standard[1];
+  } else if (GetConsoleMode(standard[1], &mode)) {
+    return false;
+  }
+  HANDLE self = GetCurrentProcess();
+  for (int index = 0; index < 3; index++) {
+    if (!DuplicateHandle(self, standard[index], self, &handles[index], 0, TRUE, DUPLICATE_SAME_ACCESS)) {
+      fail(L"standard handles", GetLastError());
+    }
+  }
+  SIZE_T size = 0;
+  InitializeProcThreadAttributeList(NULL, 1, 0, &size);
+  startup->lpAttributeList = malloc(size);
+  if (!InitializeProcThreadAttributeList(startup->lpAttributeList, 1, 0, &size) ||
+      !UpdateProcThreadAttribute(startup->lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, handles, sizeof handles, NULL, NULL)) {
+    fail(L"handle list", GetLastError());
+  }
+  startup->StartupInfo.dwFlags = STARTF_USESTDHANDLES;
+  startup->StartupInfo.hStdInput = handles[0];
+  startup->StartupInfo.hStdOutput = handles[1];
+  startup->StartupInfo.hStdError = handles[2];
+  return true;
+}
+
+// Suspended until it is in the job, so that nothing it starts is outside.
+static HANDLE start_command(struct launch *launch, HANDLE tree) {
+  STARTUPINFOEXW startup = {.StartupInfo.cb = sizeof startup};
+  bool inherits = pass_handles(&startup, launch->job_mark != NULL);
+  DWORD flags = CREATE_SUSPENDED | EXTENDED_STARTUPINFO_PRESENT;
+  PROCESS_INFORMATION child;
+  bool has_started;
+  if (launch->workspace.count + launch->scratch.count > 0) {
+    // Without a desktop by name, a program under a restricted token can fail as it loads, with 0xC0000142.
+    startup.StartupInfo.lpDesktop = L"WinSta0\\Default";
+    HANDLE token = restricted_token(&launch->workspace, &launch->scratch);
+    has_started = CreateProcessAsUserW(token, NULL, launch->command_line, NULL, NULL, inherits, flags, NULL, NULL, &startup.StartupInfo, &child);
+  } else {
+    has_started = CreateProcessW(NULL, launch->command_line, NULL, NULL, inherits, flags, NULL, NULL, &startup.StartupInfo, &child);
+  }
+  if (!has_started) fail(launch->command_line, GetLastError());
+  if (!AssignProcessToJobObject(tree, child.hProcess)) {
+    DWORD error = GetLastError();
+    TerminateProcess(child.hProcess, LAUNCH_FAILED);
+    fail(L"job object", error);
+  }
+  ResumeThread(child.hThread);
+  CloseHandle(child.hThread);
+  return child.hProcess;
+}
+
+static bool any_left(HANDLE tree) {
+  // There is room for one id, so with several left the call fails with ERROR_MORE_DATA.
+  JOBOBJECT_BASIC_PROCESS_ID_LIST list;
+  if (QueryInformationJobObject(tree, JobObjectBasicProcessIdList, &list, sizeof list, NULL)) {
+    return list.NumberOfProcessIdsInList > 0;
+  }
+  if (GetLastError() != ERROR_MORE_DATA) fail(L"job object", GetLastError());
+  return true;
+}
+
+// Returns whether a reason to stop came before `other` was signalled, or before the timeout.
+static bool must_stop(const struct launch *launch, HANDLE other, DWORD timeout) {
+  HANDLE handles[3] = {launch->reasons_to_stop[0], launch->reasons_to_stop[1]};
+  handles[launch->reason_count] = other;
+  return WaitForMultipleObjects(launch->reason_count + 1, handles, FALSE, timeout) < (DWORD)launch->reason_count;
+}
+
+// Ctrl+C reaches every process on a console. It is the command's.
+static BOOL WINAPI ignore_interrupt(DWORD event) { return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT; }
+
+int wmain(int count, wchar_t **arguments) {
+  (void)count;
+  static struct launch launch;
+  read_options(arguments + 1, &launch);
+  SetConsoleCtrlHandler(ignore_interrupt, TRUE);
+
+  // However this process ends, its handle closes, and the kernel ends the tree. Nothing may break away.
+  HANDLE tree = CreateJobObjectW(NULL, NULL);
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
+  if (!tree || !SetInformationJobObject(tree, JobObjectExtendedLimitInformation, &limits, sizeof limits)) {
+    fail(L"job object", GetLastError());
+  }
+
+  HANDLE child = start_command(&launch, tree);
+  bool is_stopping = must_stop(&launch, child, INFINITE);
+  if (is_stopping) TerminateJobObject(tree, 1);
+  WaitForSingleObject(child, INFINITE);
+  DWORD exit_code = LAUNCH_FAILED;
+  GetExitCodeProcess(child, &exit_code);
+  CloseHandle(child);
+
+  if (launch.job_mark) {
+    char report[256];
+    snprintf(report, sizeof report, "%s %lu %d\n", to_utf8(launch.job_mark), exit_code, any_left(tree));
+    relay_after_output(report);
+    while (!is_stopping && any_left(tree)) is_stopping = must_stop(&launch, GetCurrentProcess(), WATCH_INTERVAL_MS);
+  }
+  TerminateJobObject(tree, 1);
+  while (any_left(tree)) Sleep(1);
+  if (launch.job_mark) close_relay();
+  return (int)exit_code;
+}

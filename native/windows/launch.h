@@ -1,0 +1,33 @@
+#pragma once
+
+#include <winsock2.h>
+
+#include <stdbool.h>
+#include <windows.h>
+
+#define LAUNCH_FAILED 125
+#define MAX_FOLDERS 1024
+
+struct folders {
+  const wchar_t *paths[MAX_FOLDERS];
+  int count;
+};
+
+// launch.c
+_Noreturn void fail(const wchar_t *what, DWORD error);
+char *to_utf8(const wchar_t *text);
+
+// token.c
+PSID sid_of(const wchar_t *const *paths, int count);
+HANDLE restricted_token(const struct folders *workspace, const struct folders *scratch);
+
+// acl.c
+void change_ace(const wchar_t *sid_text, const wchar_t *folder, bool is_granted);
+
+// relay.c
+void connect_relay(const wchar_t *port, const wchar_t *token);
+// Gives the handles that the job's command reads from and writes to.
+void start_relay(HANDLE *input, HANDLE *output);
+// Sends the output that is waiting now, and then `text`.
+void relay_after_output(const char *text);
+void close_relay(void);

@@ -1,0 +1,57 @@
+import { type ReactNode, useState, useTransition } from 'react';
+import { create } from 'zustand';
+import type { FolderPermissions as Permissions } from '../../app/sandbox.ts';
+import { banyan, shownPath, t } from '../bridge.ts';
+import { Button } from '../ui/Button.tsx';
+import { Note } from '../ui/Note.tsx';
+import { PathText } from '../ui/PathText.tsx';
+import { reported } from '../ui/Toasts.tsx';
+
+const usePermissions = create<Permissions>(() => ({ folders: [] }));
+const adopt = (permissions: Permissions): void => usePermissions.setState(permissions, true);
+banyan.on('sandbox.permissions', adopt);
+void reported(banyan.sandbox.folderPermissions()).then((permissions) => permissions && adopt(permissions));
+
+/** What a terminal or command is waiting for, while a large folder is being granted. */
+export function usePermissionProgress(): string | undefined {
+  const working = usePermissions((permissions) => permissions.working);
+  return working && t('permissions.working', { path: shownPath(working.path), files: working.files });
+}
+
+/** The folders that carry one of Banyan's ACEs, and the way to be rid of them. */
+export function FolderPermissions(): ReactNode {
+  const folders = usePermissions((permissions) => permissions.folders);
+  const progress = usePermissionProgress();
+  const [problem, setProblem] = useState<string>();
+  const [isRestoring, startRestoring] = useTransition();
+  if (folders.length === 0) return null;
+
+  function restore(): void {
+    startRestoring(async () => {
+      const result = await banyan.sandbox.restorePermissions();
+      setProblem(result.ok ? undefined : result.message);
+    });
+  }
+
+  return (
+    <>
+      <details className="gaps">
+        <summary className="sandbox-heading">{t('permissions.folders', { folders: folders.length })}</summary>
+        <ul>
+          {folders.map((path) => (
+            <li key={path}>
+              <PathText path={path} />
+            </li>
+          ))}
+        </ul>
+      </details>
+      {progress && <Note tone="info">{progress}</Note>}
+      {problem && <Note tone="error">{problem}</Note>}
+      <div className="backend-actions">
+        <Button disabled={isRestoring} onClick={restore}>
+          {t('permissions.restore')}
+        </Button>
+      </div>
+    </>
+  );
+}
