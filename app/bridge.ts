@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { type Activity, MAX_ATTACHMENTS } from './agent.ts';
 import { type ChangeEvents, changeCalls } from './calls/changes.ts';
 import { type Call, id, name, path, stopRunning, takes } from './calls/declare.ts';
+import { type DiagnosticEvents, diagnosticCalls } from './calls/diagnostics.ts';
 import { type FileEvents, fileCalls } from './calls/files.ts';
 import type { Result } from './failure.ts';
 import type { Language } from './messages/index.ts';
@@ -49,6 +50,7 @@ const provider = {
 export const calls = {
   ...fileCalls,
   ...changeCalls,
+  ...diagnosticCalls,
 
   'workspaces.list': takes({}).gives<Workspace[]>(),
   'workspaces.create': takes(draft).gives<Workspace>(),
@@ -151,7 +153,7 @@ export const calls = {
 } as const;
 
 /** What main tells the window. */
-export interface Events extends FileEvents, ChangeEvents {
+export interface Events extends FileEvents, ChangeEvents, DiagnosticEvents {
   'workspaces.changed': readonly Workspace[];
   'sessions.changed': { readonly changed: readonly Session[]; readonly deleted: readonly string[] };
   'sessions.logged': { readonly sessionId: string; readonly event: LoggedEvent };

@@ -1,6 +1,7 @@
 // Wires Banyan together. Every part gets what it needs through its constructor.
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import type { Handlers } from '../app/bridge.ts';
 import type { ModelChoice } from '../app/models.ts';
 import { AccessRequests } from './agent/access.ts';
 import { Agent } from './agent/agent.ts';
@@ -10,6 +11,8 @@ import { Providers, type StoredProvider } from './agent/providers.ts';
 import { Toolbox } from './agent/toolbox.ts';
 import { startChanges } from './changes/index.ts';
 import { desktopCalls } from './desktop/calls.ts';
+import { reloadAfterCrash } from './desktop/crash-recovery.ts';
+import { diagnosticCalls, startLog, withFailuresLogged } from './desktop/diagnostics.ts';
 import { openInEditor } from './desktop/editor.ts';
 import { keyVault } from './desktop/key-vault.ts';
 import { type Desktop, type RunningApp, runDesktop } from './desktop/lifecycle.ts';
@@ -24,9 +27,12 @@ import { RunningList } from './session/running.ts';
 import { Sessions } from './session/sessions.ts';
 import { Database } from './store/database.ts';
 import { EventStore } from './store/event-store.ts';
+import { startSafekeeping } from './store/safekeeping.ts';
+import { MIGRATIONS } from './store/schema.ts';
 import { SessionStore } from './store/session-store.ts';
 import { storedSetting } from './store/setting.ts';
 import { WorkspaceStore } from './store/workspace-store.ts';
+import { SavedTabs } from './terminal/saved-tabs.ts';
 import { Terminals } from './terminal/terminals.ts';
 import { Commands } from './tools/commands.ts';
 import { runWithToolHost } from './tools/self-test-run.ts';
@@ -42,9 +48,12 @@ import { WorkspaceRegistry } from './workspace/registry.ts';
 const SHUTDOWN_DEADLINE_MS = 5000;
 
 function start({ places, outFolder, environment, t }: Desktop): RunningApp {
-  const database = Database.open(join(places.data, 'banyan.db'));
+  const logFile = startLog(places);
+  const database = Database.open(join(places.data, 'banyan.db'), MIGRATIONS);
   const window = new MainWindow(outFolder, environment);
   const { publish } = window;
+  reloadAfterCrash(window.window);
+  const safekeeping = startSafekeeping(database, join(outFolder, 'store-worker/index.cjs'), publish);
   const workspaceStore = new WorkspaceStore(database);
   const sessionStore = new SessionStore(database);
 
@@ -79,7 +88,7 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
   const native = (name: string): string =>
     join(outFolder, 'native', process.platform === 'win32' ? `${name}.exe` : name);
   const ripgrep = native('rg');
-  const hostProgram = { runtime: process.execPath, script: join(outFolder, 'tool-host/index.cjs'), ripgrep };
+  const hostProgram = { script: join(outFolder, 'tool-host/index.cjs'), ripgrep };
   const workspaceOf = workspaceStore.require.bind(workspaceStore);
   const sessionOf = sessionStore.require.bind(sessionStore);
   const providers = new Providers(
@@ -98,7 +107,8 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
   });
   const { grants, spawner, scratch } = sandbox;
 
-  const terminals = new Terminals({ spawner, sessionStore, sessions, running, publish, t });
+  const savedTabs = new SavedTabs(join(places.data, 'terminals'));
+  const terminals = new Terminals({ savedTabs, spawner, sessionStore, sessions, running, publish, t });
   const toolHosts = new ToolHosts(spawner, hostProgram, log);
   const tasks = new Tasks(log, running);
   const commands = new Commands(toolHosts, tasks, log, t);
@@ -118,40 +128,47 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
   });
 
   log.closeOpenCalls();
-  window.serve(
-    {
-      ...workspaceCalls({ workspaceStore, workspaceRegistry, commits, folders, leases, grants, scratch, publish, t }),
-      ...sessionCalls({
-        sessionStore,
-        workspaceRegistry,
-        sessions,
-        log,
-        grants,
-        scratch,
-        toolHosts,
-        commands,
-        running,
-        agent,
-        approvals,
-      }),
-      ...modelCalls(providers, sessions, fetchForModels),
-      ...terminals.calls(),
-      ...search.calls,
-      ...changes.calls,
-      ...sandbox.calls,
-      ...desktopCalls(window.window),
-    },
-    t,
-    () => terminals.detachAll(),
-  );
+  const handlers: Handlers = {
+    ...workspaceCalls({ workspaceStore, workspaceRegistry, commits, folders, leases, grants, scratch, publish, t }),
+    ...sessionCalls({
+      sessionStore,
+      workspaceRegistry,
+      sessions,
+      log,
+      grants,
+      scratch,
+      toolHosts,
+      commands,
+      running,
+      terminals,
+      agent,
+      approvals,
+    }),
+    ...modelCalls(providers, sessions, fetchForModels),
+    ...terminals.calls(),
+    ...search.calls,
+    ...changes.calls,
+    ...sandbox.calls,
+    ...desktopCalls(window.window),
+    ...safekeeping.calls,
+    ...diagnosticCalls(logFile, async () => ({
+      sandbox: await sandbox.calls['sandbox.status']({}),
+      workspaces: workspaceStore.byId.size,
+      sessions: sessionStore.byId.size,
+      running: running.list().length,
+      providers: providers.settings().providers.map(({ kind }) => kind),
+    })),
+  };
+  window.serve(withFailuresLogged(handlers, logFile), t, () => terminals.detachAll());
 
   return {
     bringToFront: () => window.bringToFront(),
     async shutDown() {
-      await Promise.all([agent.stop(() => true, 'interrupted'), leases.quit()]);
+      // Whatever survives a quit is ended by its launcher when main is gone, and must not keep the store from closing.
+      await Promise.all([terminals.close(), agent.stop(() => true, 'interrupted'), leases.quit().catch(console.error)]);
       // Lets the commands that were just cut short log their results.
       await setImmediate();
-      await Promise.all([search.close(), changes.close()]);
+      await Promise.all([search.close(), changes.close(), safekeeping.close()]);
       for (const dispose of disposers) dispose();
       database.close();
     },

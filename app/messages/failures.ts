@@ -158,7 +158,7 @@ export const failures = {
     '{{path}} 由更新版本的 Banyan 写入（格式 {{found}}，当前版本最高支持 {{supported}}）。该文件未被改动，请更新 Banyan 后再打开。',
   ],
   'failure.storeOpen': [
-    '{{path}} cannot be opened: {{detail}}. It was left untouched.',
+    '{{path}} cannot be opened: {{detail}}. Nothing in it was changed.',
     '无法打开 {{path}}：{{detail}}。该文件未被改动。',
   ],
   'failure.cannotStart': ['Banyan cannot start', 'Banyan 无法启动'],

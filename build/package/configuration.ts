@@ -125,7 +125,6 @@ export function configuration(packaging: Packaging): Configuration {
       'out',
       `!out/*/${BUNDLED_LICENCES}`,
       '!node_modules/node-addon-api',
-      '!node_modules/@parcel/watcher/src',
       '!node_modules/node-pty/{deps,node-addon-api,scripts,src,third_party,typings}',
       `!node_modules/node-pty/prebuilds/!(${process.platform}-${process.arch})`,
       '!**/*.{map,pdb,test.js}',

@@ -117,6 +117,10 @@ test('a folder is added only once the user allows it, by an ordinary commit, and
     { revision: 2, members: [{}, { path: tools, access: 'write' }] },
   ]);
   expect(model.messages(-2).at(-1).content).toContain(`"tools": "${tools}" (read and write)`);
+  expect(await app.call('changes.undoTurn', { sessionId: work.session.id })).toMatchObject({
+    restored: [`${tools}/file`],
+    kept: [],
+  });
 });
 
 test('the network, and one command outside the sandbox, are asked for; no answer means no', async ({

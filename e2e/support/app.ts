@@ -10,6 +10,8 @@ export interface LaunchOptions {
   args?: string[];
   /** Puts a bwrap on PATH that fails as it does where user namespaces are forbidden. */
   forbidNamespaces?: boolean;
+  /** A program that starts Electron, in place of Electron itself. */
+  executablePath?: string;
 }
 
 export const staged = (name: string) => join(process.env.BANYAN_TEST_STAGE, name);
@@ -43,7 +45,10 @@ export class App {
   ) {}
 
   static async launch(disk: Disk, options?: LaunchOptions) {
-    const electron = await _electron.launch(commandLine(disk, options));
+    const electron = await _electron.launch({
+      ...commandLine(disk, options),
+      ...(options?.executablePath && { executablePath: options.executablePath, chromiumSandbox: false }),
+    });
     const page = await electron.firstWindow();
     await page.waitForFunction(() => 'banyan' in window && location.protocol === 'banyan:');
     return new App(electron, page);

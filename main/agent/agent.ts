@@ -12,10 +12,11 @@ import { needsSettings } from './model-faults.ts';
 import type { Model, Providers } from './providers.ts';
 import { Turn, type TurnParts } from './turn.ts';
 
-/** Brackets a turn's tools, so that what they change can be shown and undone. Neither call may reject. */
+/** Brackets a turn's tools, so that what they change can be shown and undone. None of its promises rejects. */
 export interface TurnRecorder {
-  /** Called as the turn begins. No tool runs until it has settled. */
-  begin(sessionId: string, turnId: string): Promise<void>;
+  begin(sessionId: string, turnId: string): void;
+  /** Awaited before each tool. Settles once every current member has been recorded, one added just now included. */
+  isReady(turnId: string): Promise<unknown>;
   /** Called when no tool is running any more. The turn ends once it has settled. */
   end(sessionId: string, turnId: string, didRunTools: boolean): Promise<void>;
 }
@@ -100,11 +101,11 @@ export class Agent {
       const update = await this.contextUpdate(sessionId, events());
       if (update) log.append(sessionId, update);
     };
-    const recording = recorder.begin(sessionId, turnId);
-    const turn = new Turn({ sessionId, turnId, signal, events, model, refreshContext, recording }, this.parts);
+    recorder.begin(sessionId, turnId);
+    const recorded = (): Promise<unknown> => recorder.isReady(turnId);
+    const turn = new Turn({ sessionId, turnId, signal, events, model, refreshContext, recorded }, this.parts);
     const failure = await turn.run().catch((error) => (signal.aborted ? undefined : asFailure(error)));
     if (signal.aborted) await Promise.all(turn.callIds.map((id) => running.stop(id)));
-    await recording;
     await recorder.end(sessionId, turnId, turn.callIds.length > 0);
     if (failure) {
       log.append(sessionId, { type: 'turn-end', callId: turnId, outcome: 'failed', fault: this.faultOf(failure) });

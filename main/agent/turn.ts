@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { ToolResult } from '../../app/agent.ts';
 import { Failure } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
@@ -30,8 +31,8 @@ export interface TurnScope {
   /** Both are asked before each step, since either can change during a turn. */
   readonly model: () => Model;
   readonly refreshContext: () => Promise<void>;
-  /** Settles once the members' state before the turn has been recorded. */
-  readonly recording: Promise<void>;
+  /** Settles once the members' state has been recorded, so that what a tool changes can be undone. */
+  readonly recorded: () => Promise<unknown>;
 }
 
 type Call = Extract<SessionEvent, { type: 'tool-call' }>;
@@ -43,11 +44,14 @@ const MAX_STEPS = 300;
 export class Turn {
   /** The calls of this turn, whose processes end if it is stopped. */
   readonly callIds: string[] = [];
+  private readonly stopped: Promise<unknown>;
 
   constructor(
     private readonly scope: TurnScope,
     private readonly parts: TurnParts,
-  ) {}
+  ) {
+    this.stopped = once(scope.signal, 'abort');
+  }
 
   /** Returns when the model is done or the signal has fired. Throws a failure of the model, the sandbox or the store. */
   async run(): Promise<void> {
@@ -117,10 +121,11 @@ export class Turn {
   /** In order, since later calls often rely on earlier ones. Each gets exactly one result. */
   private async perform(calls: readonly Call[]): Promise<void> {
     let skipped: ToolResult | undefined;
-    if (calls.length > 0) await this.scope.recording;
+    const { signal, recorded } = this.scope;
     for (const call of calls) {
-      this.callIds.push(call.callId);
-      const result = this.scope.signal.aborted ? NOT_RUN : (skipped ?? (await this.resultOf(call)));
+      if (!signal.aborted) await Promise.race([recorded(), this.stopped]);
+      if (!signal.aborted) this.callIds.push(call.callId);
+      const result = signal.aborted ? NOT_RUN : (skipped ?? (await this.resultOf(call)));
       this.parts.log.append(this.scope.sessionId, { type: 'tool-result', callId: call.callId, ...result });
       if (result.outcome === 'interrupted')
         skipped = { outcome: 'interrupted', output: '', remark: 'Not run: the workspace changed.' };

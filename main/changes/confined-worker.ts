@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Failure } from '../../app/failure.ts';
 import type { Grant } from '../sandbox/grant.ts';
 import type { Launch } from '../sandbox/launch.ts';
-import { type PipedTree, type ProcessTree, startPiped } from '../sandbox/process-tree.ts';
+import { type PipedTree, type ProcessTree, startScript } from '../sandbox/process-tree.ts';
 import { Remote } from './remote.ts';
 import type { Confined } from './worker/confined/index.ts';
 
@@ -24,11 +24,7 @@ export class ConfinedWorker extends Remote<Confined> implements ProcessTree {
   private readonly tree: PipedTree;
 
   constructor(launch: Launch, script: string) {
-    const { LD_LIBRARY_PATH } = process.env;
-    const tree = startPiped(launch, [process.execPath, script], {
-      ELECTRON_RUN_AS_NODE: '1',
-      ...(LD_LIBRARY_PATH && { LD_LIBRARY_PATH }),
-    });
+    const tree = startScript(launch, script);
     super((question) => tree.input.write(`${JSON.stringify(question)}\n`), failed);
     this.tree = tree;
     this.grant = launch.grant;

@@ -96,8 +96,12 @@ export function startChanges(parts: Parts): Changes {
     },
     workspaceChanged(id, workspace) {
       const { snapshots } = byWorkspace.get(id) ?? assemble(id);
-      if (!workspace) byWorkspace.delete(id);
-      (workspace ? snapshots.membersChanged() : snapshots.remove()).catch(console.error);
+      if (workspace) {
+        snapshots.membersChanged();
+      } else {
+        byWorkspace.delete(id);
+        snapshots.remove().catch(console.error);
+      }
     },
     async close() {
       await Promise.all([...byWorkspace.values()].map(({ snapshots }) => snapshots.close()));

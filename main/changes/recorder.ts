@@ -37,7 +37,7 @@ export class Recorder implements TurnRecorder {
     private readonly t: Translate,
   ) {}
 
-  async begin(sessionId: string, turnId: string): Promise<void> {
+  begin(sessionId: string, turnId: string): void {
     const snapshots = this.snapshotsOf(sessionId);
     if (!snapshots) return;
     const events = this.log.follow(sessionId);
@@ -51,18 +51,26 @@ export class Recorder implements TurnRecorder {
       })
       .then(() => undefined, asFailure);
     this.recordings.set(turnId, { snapshots, begun });
-    await begun;
+  }
+
+  async isReady(turnId: string): Promise<void> {
+    const recording = this.recordings.get(turnId);
+    await recording?.begun;
+    await recording?.snapshots.membersCaptured;
   }
 
   async end(sessionId: string, turnId: string, didRunTools: boolean): Promise<void> {
     const recording = this.recordings.get(turnId);
     if (!recording) return;
     this.recordings.delete(turnId);
-    const outcome = (await recording.begun) ?? (await this.finish(recording.snapshots, turnId, didRunTools));
+    const ending = recording.begun.then((failure) => failure ?? this.finish(recording.snapshots, turnId, didRunTools));
+    // With nothing to report, the turn need not wait for a first snapshot that may take a while.
+    if (!didRunTools) return;
+    const outcome = await ending;
     try {
       if (typeof outcome === 'number') {
         if (outcome > 0) this.log.append(sessionId, { type: 'notice', about: 'turn-changed', turnId, count: outcome });
-      } else if (didRunTools) {
+      } else {
         const message = this.t(outcome.key, outcome.values);
         this.log.append(sessionId, { type: 'notice', about: 'turn-unrecorded', turnId, message });
       }

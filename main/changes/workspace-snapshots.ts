@@ -28,6 +28,7 @@ const failed = (detail: string): Failure => new Failure('store', 'changes.failed
 export class WorkspaceSnapshots {
   /** By turn id, what a running turn has done since a given time. */
   readonly running = new Map<string, (since: number) => Doings>();
+  membersCaptured: Promise<unknown> = Promise.resolve();
   private thread: { readonly worker: Worker; readonly store: Store } | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private idleTimer: NodeJS.Timeout | undefined;
@@ -85,10 +86,10 @@ export class WorkspaceSnapshots {
   }
 
   /** A running turn can now write in any new member. If that is not captured first, its changes there have no copy. */
-  async membersChanged(): Promise<void> {
+  membersChanged(): void {
     if (!this.thread) return;
     this.committedAt ??= Date.now();
-    await this.use(async (store) => this.running.size > 0 && this.capture(store));
+    this.membersCaptured = this.use(async (store) => this.running.size > 0 && this.capture(store)).catch(console.error);
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,8 @@
 import { type BrowserWindow, clipboard, dialog, shell } from 'electron';
 import type { Handlers } from '../../app/bridge.ts';
+import type { diagnosticCalls } from '../../app/calls/diagnostics.ts';
 
-export function desktopCalls(window: BrowserWindow): Handlers<'desktop'> {
+export function desktopCalls(window: BrowserWindow): Omit<Handlers<'desktop'>, keyof typeof diagnosticCalls> {
   return {
     'desktop.pickFolders': async ({ multiple }) => {
       const { filePaths } = await dialog.showOpenDialog(window, {

@@ -39,3 +39,12 @@ export function startPiped(launch: Launch, argv: readonly string[], variables: V
     stop: () => stop(child),
   };
 }
+
+/** Runs one of Banyan's own scripts on Electron as plain Node, with none of the user's variables. */
+export function startScript(launch: Launch, script: string): PipedTree {
+  const { LD_LIBRARY_PATH } = process.env;
+  return startPiped(launch, [process.execPath, script], {
+    ELECTRON_RUN_AS_NODE: '1',
+    ...(LD_LIBRARY_PATH && { LD_LIBRARY_PATH }),
+  });
+}

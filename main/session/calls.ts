@@ -5,6 +5,7 @@ import type { Approvals } from '../agent/approvals.ts';
 import type { Grants } from '../sandbox/grants.ts';
 import type { ScratchSpace } from '../sandbox/scratch.ts';
 import type { SessionStore } from '../store/session-store.ts';
+import type { Terminals } from '../terminal/terminals.ts';
 import type { Commands } from '../tools/commands.ts';
 import type { ToolHosts } from '../tools/tool-hosts.ts';
 import type { WorkspaceRegistry } from '../workspace/registry.ts';
@@ -22,6 +23,7 @@ interface Parts {
   readonly toolHosts: ToolHosts;
   readonly commands: Commands;
   readonly running: RunningList;
+  readonly terminals: Terminals;
   readonly agent: Agent;
   readonly approvals: Approvals;
 }
@@ -49,6 +51,7 @@ export function sessionCalls(parts: Parts): Handlers<'sessions' | 'running'> {
       if (agent.activity()[request.id] && !request.stopRunning) throw new Failure('busy', 'failure.turnRunning');
       await agent.stop((id) => id === request.id, 'stopped');
       await sessions.delete(request);
+      await parts.terminals.removeOrphans();
       // While it was unassigned, it had a temp of its own.
       await scratch.clear(request.id);
     },

@@ -1,49 +1,51 @@
-import { existsSync } from 'node:fs';
+import { copyFileSync } from 'node:fs';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { Failure } from '../../app/failure.ts';
-import { MIGRATIONS } from './schema.ts';
+import { adoptCopy, copyPathOf } from './backup-files.ts';
+import { isSqliteError } from './health.ts';
+import { type Recovery, recover, wasLeftOpen } from './recovery.ts';
 
 const FLUSH_DELAY_MS = 500;
+const DISK_FULL = 13;
 
-const isSqliteError = (error: unknown): error is Error =>
-  error instanceof Error && 'code' in error && error.code === 'ERR_SQLITE_ERROR';
-
-/** Read through a read-only connection, which cannot checkpoint or otherwise touch a store that is then refused. */
-function versionOf(file: string): number {
-  if (!existsSync(file)) return 0;
-  const probe = new DatabaseSync(file, { readOnly: true });
-  try {
-    return Number(probe.prepare('PRAGMA user_version').get()?.user_version);
-  } finally {
-    probe.close();
+function migrate(connection: DatabaseSync, file: string, version: number, migrations: readonly string[]): void {
+  if (version > 0) {
+    connection.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    const copy = copyPathOf(file);
+    copyFileSync(file, copy);
+    adoptCopy(file, copy);
   }
+  connection.exec(`BEGIN; ${migrations.slice(version).join('')} PRAGMA user_version = ${migrations.length}; COMMIT`);
 }
 
 export class Database {
+  /** How many transactions have been committed since it was opened. */
+  changes = 0;
   private readonly statements = new Map<string, StatementSync>();
   private isFlushing = true;
   private flushTimer: NodeJS.Timeout | undefined;
 
-  private constructor(private readonly connection: DatabaseSync) {}
+  private constructor(
+    private readonly connection: DatabaseSync,
+    readonly file: string,
+    /** Whether the last run ended without closing it. */
+    readonly wasLeftOpen: boolean,
+    readonly recovery: Recovery | undefined,
+  ) {}
 
-  static open(file: string): Database {
+  static open(file: string, migrations: readonly string[]): Database {
+    let connection: DatabaseSync | undefined;
     try {
-      const found = versionOf(file);
-      if (found > MIGRATIONS.length) {
-        throw new Failure('store', 'failure.storeNewer', { path: file, found, supported: MIGRATIONS.length });
-      }
-      const connection = new DatabaseSync(file);
+      const wasOpen = wasLeftOpen(file);
+      const { version, recovery } = recover(file, migrations.length);
+      connection = new DatabaseSync(file);
       connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON');
-      if (found < MIGRATIONS.length) {
-        connection.exec(
-          `BEGIN; ${MIGRATIONS.slice(found).join('')} PRAGMA user_version = ${MIGRATIONS.length}; COMMIT`,
-        );
-      }
-      return new Database(connection);
+      if (version < migrations.length) migrate(connection, file, version, migrations);
+      return new Database(connection, file, wasOpen, recovery);
     } catch (error) {
-      throw isSqliteError(error)
-        ? new Failure('store', 'failure.storeOpen', { path: file, detail: error.message })
-        : error;
+      connection?.close();
+      if (error instanceof Failure) throw error;
+      throw new Failure('store', 'failure.storeOpen', { path: file, detail: (error as Error).message });
     }
   }
 
@@ -67,11 +69,15 @@ export class Database {
       this.run('BEGIN IMMEDIATE');
       const value = write();
       this.run('COMMIT');
+      this.changes++;
       if (!flush) this.flushTimer ??= setTimeout(() => this.flushNow(), FLUSH_DELAY_MS);
       return value;
     } catch (error) {
       if (this.connection.isTransaction) this.run('ROLLBACK');
-      throw isSqliteError(error) ? new Failure('store', 'failure.storeWrite', { detail: error.message }) : error;
+      if (!isSqliteError(error)) throw error;
+      throw new Failure('store', error.errcode === DISK_FULL ? 'failure.diskFull' : 'failure.storeWrite', {
+        detail: error.message,
+      });
     }
   }
 

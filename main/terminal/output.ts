@@ -23,6 +23,12 @@ export class TerminalOutput {
 
   constructor(private readonly sink: Sink) {}
 
+  /** Scrollback from an earlier run. */
+  restore(text: string): void {
+    this.keep(text);
+    this.wasSeen = true;
+  }
+
   push(data: string): void {
     this.gathered += data;
     if (!this.timer) this.flush();

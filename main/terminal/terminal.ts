@@ -13,11 +13,19 @@ import { terminalShell } from '../sandbox/shells.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
 import type { Lease } from '../workspace/leases.ts';
 import { TerminalOutput } from './output.ts';
+import type { SavedTab } from './saved-tabs.ts';
 
 export interface TerminalParts {
   readonly spawner: Spawner;
   readonly publish: Publish;
   readonly t: Translate;
+}
+
+export interface TerminalListener {
+  started(): void;
+  printed(): void;
+  /** With `isGone`, its session or workspace no longer exists, and the tab goes too. */
+  exited(isGone: boolean): void;
 }
 
 /** One run of the shell, under one grant. */
@@ -40,7 +48,7 @@ const REFUSAL_DELAY_MS = 120;
 export class Terminal {
   readonly output: TerminalOutput;
   private shell: Shell | undefined;
-  private state: 'starting' | 'running' | 'restarting' | 'exited' = 'starting';
+  private state: 'dormant' | 'starting' | 'running' | 'restarting' | 'exited' = 'starting';
   private isStopping = false;
   /** Typed while no shell was ready. */
   private typedAhead = '';
@@ -51,8 +59,7 @@ export class Terminal {
     private readonly identity: Omit<TerminalInfo, 'state'>,
     private size: Size,
     private readonly parts: TerminalParts,
-    /** With `isGone`, its session or workspace no longer exists, and the tab goes too. */
-    private readonly onExit: (isGone: boolean) => void,
+    private readonly listener: TerminalListener,
   ) {
     this.lastDirectory = identity.cwd;
     this.output = new TerminalOutput({
@@ -63,6 +70,20 @@ export class Terminal {
 
   get info(): TerminalInfo {
     return { ...this.identity, state: this.state === 'exited' ? 'exited' : 'running' };
+  }
+
+  /** Where its next shell would start: where this one is, if that is in a member. */
+  get directory(): string {
+    const directory = this.state === 'running' ? this.shell?.tree.currentDirectory() : undefined;
+    const isInMember = directory && this.shell?.grant.policy.members.some(({ path }) => isWithin(directory, path));
+    return isInMember ? directory : this.lastDirectory;
+  }
+
+  /** Takes up a tab from an earlier run. Its shell starts only when the tab is shown or typed in. */
+  restore({ scrollback, directory, hasExited }: SavedTab): void {
+    this.output.restore(scrollback);
+    this.lastDirectory = directory;
+    this.state = hasExited ? 'exited' : 'dormant';
   }
 
   /** Settles once a shell runs. Throws if the sandbox does not start. */
@@ -85,11 +106,13 @@ export class Terminal {
       shell.tree.write(this.typedAhead);
       this.typedAhead = '';
     }
+    this.listener.started();
     void shell.tree.ended.then((code) => this.afterShell(code));
   }
 
   write(data: string): void {
     if (this.state === 'exited') throw new Failure('not-found', 'failure.noTerminal');
+    this.wake();
     if (this.state === 'running') this.shell?.tree.write(data);
     else if (this.typedAhead.length < MAX_TERMINAL_WRITE) this.typedAhead += data;
   }
@@ -97,6 +120,7 @@ export class Terminal {
   resize(size: Size): void {
     this.size = size;
     this.shell?.tree.resize(size);
+    this.wake();
   }
 
   async stop(): Promise<void> {
@@ -125,9 +149,7 @@ export class Terminal {
       ended: tree.ended,
       liveWork: () => [`${argv[0]} (${this.identity.cwd})`],
       revoke: () => {
-        // The next shell starts where this one was.
-        const directory = this.state === 'running' ? tree.currentDirectory() : undefined;
-        if (directory && policy.members.some(({ path }) => isWithin(directory, path))) this.lastDirectory = directory;
+        this.lastDirectory = this.directory;
         this.state = 'restarting';
         tree.stop();
       },
@@ -138,18 +160,29 @@ export class Terminal {
     const { t } = this.parts;
     if (this.isStopping) return this.exit(t('terminalLine.stopped'));
     if (this.state !== 'restarting') return this.exit(t('terminalLine.exited', { code }));
+    await this.restart();
+  }
+
+  private wake(): void {
+    if (this.state !== 'dormant') return;
+    this.state = 'restarting';
+    this.say(this.parts.t('terminalLine.restored'));
+    void this.restart();
+  }
+
+  private async restart(): Promise<void> {
     try {
       await this.start();
     } catch (error) {
       const { code, key, values } = asFailure(error);
-      this.exit(t(key, values), code === 'not-found');
+      this.exit(this.parts.t(key, values), code === 'not-found');
     }
   }
 
   private exit(line: string, isGone = false): void {
     this.state = 'exited';
     this.say(line);
-    this.onExit(isGone);
+    this.listener.exited(isGone);
   }
 
   /** A line from Banyan. It may quote a path, whose control characters must not act on the terminal. */
@@ -159,6 +192,7 @@ export class Terminal {
 
   private receive(data: string): void {
     this.output.push(data);
+    this.listener.printed();
     if (this.unsearched === '') setTimeout(() => this.explainRefusal(), REFUSAL_DELAY_MS);
     this.unsearched = (this.unsearched + data).slice(-REFUSAL_WINDOW);
   }

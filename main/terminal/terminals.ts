@@ -1,27 +1,40 @@
 import type { Handlers, Request } from '../../app/bridge.ts';
 import { Failure } from '../../app/failure.ts';
 import type { TerminalInfo } from '../../app/terminal.ts';
+import type { Size } from '../sandbox/pty-tree.ts';
 import type { RunningList } from '../session/running.ts';
 import type { Sessions } from '../session/sessions.ts';
 import { newId } from '../store/ids.ts';
 import type { SessionStore } from '../store/session-store.ts';
+import type { SavedTabs } from './saved-tabs.ts';
 import { Terminal, type TerminalParts } from './terminal.ts';
 
 interface Parts extends TerminalParts {
   readonly sessionStore: SessionStore;
   readonly sessions: Sessions;
   readonly running: RunningList;
+  readonly savedTabs: SavedTabs;
 }
 
-/** The open terminals. They live in main, so they survive switching sessions and reloading the window. */
+/** How much of a terminal's output a crash can lose. */
+const SAVE_DELAY_MS = 3000;
+
+/** The open terminals. They live in main, so they survive a reload, and are saved, so their tabs survive a restart. */
 export class Terminals {
   private readonly byId = new Map<string, Terminal>();
 
-  constructor(private readonly parts: Parts) {}
+  private readonly openedAt = new Map<string, number>();
+  private readonly unsaved = new Map<string, NodeJS.Timeout>();
+  private readonly restored: Promise<void>;
+  private isQuitting = false;
+
+  constructor(private readonly parts: Parts) {
+    this.restored = this.restore();
+  }
 
   calls(): Handlers<'terminals'> {
     return {
-      'terminals.list': () => this.list(),
+      'terminals.list': () => this.restored.then(() => this.list()),
       'terminals.open': (request) => this.open(request),
       'terminals.attach': ({ id }) => this.require(id).output.attach(),
       // These two can arrive just after the terminal was closed.
@@ -30,8 +43,7 @@ export class Terminals {
       'terminals.write': ({ id, data }) => this.require(id).write(data),
       'terminals.close': async ({ id }) => {
         await this.require(id).stop();
-        this.byId.delete(id);
-        this.announce();
+        await this.remove(id);
       },
     };
   }
@@ -41,30 +53,102 @@ export class Terminals {
     for (const terminal of this.byId.values()) terminal.output.detach();
   }
 
+  /** Saves the tabs as they are now, before a quit ends their shells. */
+  async close(): Promise<void> {
+    const saving = [...this.byId.keys()].map((id) => this.save(id));
+    this.isQuitting = true;
+    await Promise.all(saving);
+  }
+
+  /** Tabs go with their session. */
+  async removeOrphans(): Promise<void> {
+    const orphans = [...this.byId.values()].filter(({ info }) => !this.parts.sessionStore.byId.has(info.sessionId));
+    await Promise.all(orphans.map(({ info }) => this.remove(info.id)));
+  }
+
+  private async restore(): Promise<void> {
+    for (const tab of await this.parts.savedTabs.load()) {
+      const { id, sessionId, cwd } = tab;
+      const terminal = this.create({ id, sessionId, cwd }, { cols: 80, rows: 24 });
+      terminal.restore(tab);
+      this.byId.set(id, terminal);
+      this.openedAt.set(id, tab.openedAt);
+    }
+    await this.removeOrphans();
+  }
+
+  private create(identity: Omit<TerminalInfo, 'state'>, size: Size): Terminal {
+    const { running } = this.parts;
+    const { id, sessionId, cwd: label } = identity;
+    const terminal: Terminal = new Terminal(identity, size, this.parts, {
+      started: () =>
+        running.set({ id, kind: 'terminal', sessionId, label, startedAt: Date.now(), stop: () => terminal.stop() }),
+      printed: () => this.saveSoon(id),
+      exited: (isGone) => {
+        running.delete(id);
+        if (isGone) void this.remove(id);
+        else this.saveSoon(id);
+        this.announce();
+      },
+    });
+    return terminal;
+  }
+
   private async open({ sessionId, cwd: member, ...size }: Request<'terminals.open'>): Promise<TerminalInfo> {
-    const { sessionStore, sessions, running } = this.parts;
+    const { sessionStore, sessions } = this.parts;
     const session = sessionStore.require(sessionId);
     const cwd =
       member === undefined || member === session.cwd
         ? session.cwd
         : await sessions.memberAt(session.workspaceId, member);
     const id = newId();
-    const terminal = new Terminal({ id, sessionId, cwd }, size, this.parts, (isGone) => {
-      running.delete(id);
-      if (isGone) this.byId.delete(id);
-      this.announce();
-    });
+    const terminal = this.create({ id, sessionId, cwd }, size);
+    await this.restored;
     await terminal.start();
     this.byId.set(id, terminal);
-    running.set({ id, kind: 'terminal', sessionId, label: cwd, startedAt: Date.now(), stop: () => terminal.stop() });
+    this.openedAt.set(id, Date.now());
     this.announce();
+    await this.save(id);
     return terminal.info;
   }
 
+  private remove(id: string): Promise<unknown> {
+    this.byId.delete(id);
+    this.openedAt.delete(id);
+    this.announce();
+    return this.parts.savedTabs.forget(id);
+  }
+
+  private saveSoon(id: string): void {
+    if (!this.unsaved.has(id))
+      this.unsaved.set(
+        id,
+        setTimeout(() => this.save(id), SAVE_DELAY_MS),
+      );
+  }
+
+  private async save(id: string): Promise<void> {
+    clearTimeout(this.unsaved.get(id));
+    this.unsaved.delete(id);
+    const terminal = this.byId.get(id);
+    if (!terminal || this.isQuitting) return;
+    const {
+      info: { state, ...identity },
+      directory,
+      output,
+    } = terminal;
+    const openedAt = this.openedAt.get(id) ?? 0;
+    await this.parts.savedTabs.save({
+      ...identity,
+      directory,
+      openedAt,
+      hasExited: state === 'exited',
+      scrollback: output.text(),
+    });
+  }
+
   private list(): TerminalInfo[] {
-    return [...this.byId.values()]
-      .map(({ info }) => info)
-      .filter(({ sessionId }) => this.parts.sessionStore.byId.has(sessionId));
+    return [...this.byId.values()].map(({ info }) => info);
   }
 
   private require(id: string): Terminal {

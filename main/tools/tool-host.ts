@@ -1,7 +1,7 @@
 import split from 'split2';
 import { Failure } from '../../app/failure.ts';
 import type { Launch } from '../sandbox/launch.ts';
-import { type PipedTree, startPiped } from '../sandbox/process-tree.ts';
+import { type PipedTree, startScript } from '../sandbox/process-tree.ts';
 import { commandShell } from '../sandbox/shells.ts';
 import { newId } from '../store/ids.ts';
 import type { Lease } from '../workspace/leases.ts';
@@ -9,8 +9,6 @@ import { MAX_OUTPUT_LENGTH } from './bounded-output.ts';
 import { type Answer, type HostReply, type HostRequest, hostReply, MAX_REPLY_LENGTH, type Task } from './protocol.ts';
 
 export interface HostProgram {
-  /** Electron, which runs as plain Node when asked to. */
-  readonly runtime: string;
   readonly script: string;
   readonly ripgrep: string;
 }
@@ -51,13 +49,9 @@ export class ToolHost implements Lease {
   constructor(
     readonly sessionId: string,
     readonly launch: Launch,
-    { runtime, script, ...setup }: HostProgram,
+    { script, ...setup }: HostProgram,
   ) {
-    const { LD_LIBRARY_PATH } = process.env;
-    this.tree = startPiped(launch, [runtime, script], {
-      ELECTRON_RUN_AS_NODE: '1',
-      ...(LD_LIBRARY_PATH && { LD_LIBRARY_PATH }),
-    });
+    this.tree = startScript(launch, script);
     this.tree.output
       .pipe(split((line) => hostReply.parse(JSON.parse(line)), { maxLength: MAX_REPLY_LENGTH }))
       .on('data', (reply: HostReply) => this.receive(reply))

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { t } from '../bridge.ts';
 import { Changes } from '../changes/Changes.tsx';
 import { Composer } from '../composer/Composer.tsx';
+import { StoreNotice } from '../diagnostics/StoreNotice.tsx';
 import { useIsDropTarget } from '../drop/drops.ts';
 import { Editor } from '../editor/Editor.tsx';
 import { Header } from '../header/Header.tsx';
@@ -52,6 +53,7 @@ export function App(): ReactNode {
       <Editor />
       <SandboxDialog />
       <Settings />
+      <StoreNotice />
       <Confirm />
       <Menu />
       <Toasts />

@@ -1,0 +1,24 @@
+import { takes } from './declare.ts';
+
+export type StoreNotice =
+  /** The store was damaged or missing at the start. Without `restoredFrom`, there was no good backup. */
+  | {
+      readonly about: 'recovered';
+      readonly setAside?: string;
+      readonly restoredFrom?: number;
+      readonly workspaces: number;
+      readonly sessions: number;
+    }
+  /** A backup found damage while Banyan was running. */
+  | { readonly about: 'damaged' };
+
+export const diagnosticCalls = {
+  'store.notice': takes({}).gives<StoreNotice | null>(),
+  'store.dismissNotice': takes({}).gives(),
+  'desktop.copyDiagnostics': takes({}).gives(),
+  'desktop.showLog': takes({}).gives(),
+} as const;
+
+export interface DiagnosticEvents {
+  'store.damaged': StoreNotice;
+}

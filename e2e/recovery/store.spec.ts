@@ -1,0 +1,129 @@
+import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { expect, test } from '../support/fixtures.ts';
+import { call, KEY } from '../support/model.ts';
+import { Work } from '../support/work.ts';
+
+const namesIn = async (app) => (await app.call('workspaces.list')).map(({ name }) => name);
+const backupsIn = (disk) =>
+  readdirSync(disk.path('data/backups'))
+    .sort()
+    .map((name) => disk.path(`data/backups/${name}`));
+const zeroFill = (file: string, from = 0) => writeFileSync(file, readFileSync(file).fill(0, from));
+
+async function runAndQuit(launch, disk, name: string) {
+  const app = await launch();
+  await (await Work.create(app, [disk.folder(name)], { name })).run(`echo ${name}`);
+  await app.quit();
+}
+
+const DAMAGE = {
+  'zero-filled': zeroFill,
+  'zero-filled after its first page': (file) => zeroFill(file, 4096),
+  truncated: (file) => truncateSync(file, statSync(file).size / 2),
+  empty: (file) => truncateSync(file, 0),
+};
+
+for (const [kind, damage] of Object.entries(DAMAGE)) {
+  test(`a store that is ${kind} is set aside, its backup is restored, and the user is told what that covers`, async ({
+    launch,
+    disk,
+  }) => {
+    await runAndQuit(launch, disk, 'first');
+    damage(disk.path('data/banyan.db'));
+    const damaged = readFileSync(disk.path('data/banyan.db'));
+
+    const app = await launch();
+    expect(await namesIn(app)).toEqual(['first']);
+    const [{ id }] = await app.call('sessions.listAll');
+    expect((await app.call('sessions.log', { id })).events.at(-1)).toMatchObject({ output: 'first\n' });
+    expect(readFileSync(`${(await app.call('store.notice')).setAside}/banyan.db`).equals(damaged)).toBe(true);
+    const notice = app.page.getByRole('alertdialog');
+    await expect(notice).toContainText(/restored from the backup of .*\d.* 1 workspace and 1 session\./);
+    await notice.getByRole('button', { name: 'OK' }).click();
+    await expect.poll(() => app.call('store.notice')).toBe(null);
+  });
+}
+
+test('a bad backup is passed over, a missing store is restored too, and with no good backup the user is told', async ({
+  launch,
+  disk,
+}) => {
+  await runAndQuit(launch, disk, 'first');
+  await runAndQuit(launch, disk, 'second');
+  zeroFill(backupsIn(disk).at(-1), 4096);
+  rmSync(disk.path('data/banyan.db'));
+  const app = await launch();
+  expect(await namesIn(app)).toEqual(['first']);
+  await app.quit();
+
+  for (const file of [...backupsIn(disk), disk.path('data/banyan.db')]) zeroFill(file);
+  const again = await launch();
+  await expect(again.page.getByRole('alertdialog')).toContainText('no good backup');
+  expect(await namesIn(again)).toEqual([]);
+});
+
+test('a store that is damaged while Banyan runs never replaces a good backup', async ({ launch, disk }) => {
+  await runAndQuit(launch, disk, 'first');
+  const before = backupsIn(disk);
+  const app = await launch();
+  const [{ id }] = await app.call('workspaces.list');
+  await app.call('workspaces.reorder', { ids: [id] });
+  disk.sh('dd if=/dev/zero of=data/banyan.db bs=4096 seek=2 count=12 conv=notrunc');
+  await app.quit();
+  expect(backupsIn(disk)).toEqual(before);
+  expect(await (await launch()).call('store.notice')).toMatchObject({ about: 'recovered', workspaces: 1 });
+});
+
+test('a backup is taken in the background', async ({ app, disk }) => {
+  await Work.create(app, [disk.folder('a')]);
+  await expect.poll(() => backupsIn(disk).join(), { timeout: 30_000 }).toMatch(/banyan-\d+\.db/);
+});
+
+test('on a full disk an action fails clearly and keeps the old state, and works again once there is room', async ({
+  launch,
+  disk,
+}) => {
+  const mount = `mount -t tmpfs -o size=40m tmpfs ${disk.folder('data')} && exec "$0" "$@"`;
+  const executablePath = disk.write(
+    'small-disk',
+    `#!/bin/sh\nexec unshare -rm sh -c '${mount}' ${process.env.BANYAN_TEST_ELECTRON} "$@"\n`,
+    0o755,
+  );
+  const app = await launch({ executablePath });
+  const [a, b] = ['a', 'b'].map((name) => disk.folder(name));
+  const work = await Work.create(app, [a, b]);
+  const terminal = await work.terminal();
+  const filler = `/proc/${app.pid}/root${disk.data}/filler`;
+  disk.sh(`cat /dev/zero > ${filler} 2>/dev/null || true`);
+
+  const full = { ok: false, code: 'store', message: expect.stringContaining('The disk is full') };
+  expect(await work.tryCommit([a])).toMatchObject(full);
+  expect(await app.attempt('sessions.run', { id: work.session.id, command: 'touch ran' })).toMatchObject(full);
+  expect([await app.call('workspaces.list'), disk.has('a/ran')]).toEqual([[work.workspace], false]);
+  expect(await terminal.run(`touch ${b}/still`)).toMatchObject({ exitCode: 0 });
+
+  rmSync(filler);
+  await work.commit([a]);
+  expect((await work.run(`touch ${b}/no`)).exitCode).toBe(1);
+});
+
+test('the log file and the diagnostics name what failed, and hold no key and no text', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const app = await launch({ env: model.env });
+  const work = await Work.create(app, [disk.folder('a')]);
+  model.play(call('shell', { command: 'echo private-command' }), {
+    error: { status: 400, message: `private-answer ${KEY}` },
+  });
+  await work.send('private-message');
+  await work.terminal();
+  await app.electron.evaluate(() => console.error(new TypeError('private-error\n    at private-frame')));
+  await app.call('desktop.copyDiagnostics');
+  const copied = await app.call('desktop.readClipboard');
+  expect(copied).toMatch(
+    /Electron \d+[\s\S]*"bubblewrap"[\s\S]*sessions.send: model model.other[\s\S]*TypeError\n +at /,
+  );
+  expect(copied + disk.read('data/logs/banyan.log')).not.toMatch(new RegExp(`private-|${KEY}`));
+});

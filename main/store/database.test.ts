@@ -1,0 +1,56 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import * as fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import { backupsOf, surplusOf } from './backup-files.ts';
+import { Database } from './database.ts';
+import { MIGRATIONS } from './schema.ts';
+import { storedSetting } from './setting.ts';
+
+function storeWithSetting() {
+  const folder = mkdtempSync(join(tmpdir(), 'banyan-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const file = join(folder, 'banyan.db');
+  const database = Database.open(file, MIGRATIONS);
+  storedSetting(database, 'kept', '').set('yes');
+  database.close();
+  return file;
+}
+
+function stateOf(file) {
+  using connection = new DatabaseSync(file, { readOnly: true });
+  return {
+    ...connection
+      .prepare('SELECT user_version AS version, (SELECT value FROM settings) AS value FROM pragma_user_version')
+      .get(),
+  };
+}
+
+test('a migration is preceded by a backup', () => {
+  const file = storeWithSetting();
+  Database.open(file, [...MIGRATIONS, 'UPDATE settings SET value = 1;']).close();
+  expect(stateOf(file)).toEqual({ version: MIGRATIONS.length + 1, value: '1' });
+  expect(backupsOf(file).map((backup) => stateOf(backup.file))).toEqual([
+    { version: MIGRATIONS.length, value: '"yes"' },
+  ]);
+});
+
+test('a migration that fails changes nothing', () => {
+  const file = storeWithSetting();
+  expect(() => Database.open(file, [...MIGRATIONS, 'DELETE FROM settings; wrong;'])).toThrow('failure.storeOpen');
+  expect(stateOf(file)).toEqual({ version: MIGRATIONS.length, value: '"yes"' });
+});
+
+test('pruning keeps the three newest backups, and at most seven', () => {
+  fc.assert(
+    fc.property(fc.uniqueArray(fc.nat(10 * 86_400_000), { maxLength: 30, size: 'max' }), (times) => {
+      const backups = times.sort((a, b) => b - a).map((takenAt) => ({ takenAt }));
+      const kept = backups.filter((backup) => !surplusOf(backups).includes(backup));
+      expect(kept.slice(0, 3)).toEqual(backups.slice(0, 3));
+      expect(kept.length).toBeLessThanOrEqual(7);
+    }),
+    { seed: 7 },
+  );
+});
