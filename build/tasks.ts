@@ -75,7 +75,7 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     ensureSystemPackages('build', 'run', 'test');
     await build();
     process.env.BANYAN_BENCH_CODEX = ensureCodex();
-    playwright('bench', args);
+    playwright('bench', ['--reporter=dot,./e2e/bench/table.ts', ...args]);
   },
 };
 

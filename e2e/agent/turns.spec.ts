@@ -285,3 +285,19 @@ test('a system notification says which session is done, when the window is not i
   await (await Work.create(app, [disk.folder('a')])).send('Fix the flicker');
   expect(await app.electron.evaluate(() => globalThis.shown)).toEqual(['Fix the flicker', 'The agent has finished.']);
 });
+
+test('a message at the limit is sent, and one past it is refused by name and not logged', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const work = await Work.create(await launch({ env: model.env }), [disk.folder('a')]);
+  expect(await work.send('x'.repeat(200_001))).toMatchObject({
+    code: 'invalid',
+    message: expect.stringContaining('The limit is 200000'),
+  });
+  expect(await work.log()).toEqual([]);
+  model.play(DONE);
+  await work.send('x'.repeat(200_000));
+  expect(model.messages().at(-1).content).toHaveLength(200_000);
+});

@@ -3,11 +3,43 @@ import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { expect, test } from '../support/fixtures.ts';
 import { Work } from '../support/work.ts';
+import { partsOf } from '../window/parts.ts';
+import { bwrapArguments } from './baseline.ts';
 import { Codex } from './codex.ts';
 import { interleaved, median, report, timed } from './measure.ts';
 
 /** Before each contender, so that none pays for the last one's cleaning up or drawing. */
 const PAUSE_MS = 60;
+
+/** Eight keys a second. */
+const KEY_MS = 125;
+
+/** Types a command into a new session, and gives the time from Enter until its output is in the transcript. */
+async function firstCommand(app) {
+  const { page, message, transcript } = partsOf(app);
+  await page.getByRole('button', { name: 'New session' }).click();
+  await expect(transcript.getByRole('article')).toHaveCount(0);
+  await message.pressSequentially('!echo $[6*7]', { delay: KEY_MS });
+  await page.evaluate(() => {
+    window.elapsed = new Promise((resolve) => {
+      addEventListener(
+        'keydown',
+        ({ timeStamp }) => {
+          const isDrawn = () =>
+            [...document.querySelectorAll('[role=log] pre')].some(({ textContent }) => textContent.startsWith('42'));
+          new MutationObserver(() => isDrawn() && resolve(performance.now() - timeStamp)).observe(document.body, {
+            childList: true,
+            subtree: true,
+            characterData: true,
+          });
+        },
+        { once: true, capture: true },
+      );
+    });
+  });
+  await page.keyboard.press('Enter');
+  return page.evaluate(() => window.elapsed);
+}
 
 for (const [count, targets] of [
   [2, [3, 15]],
@@ -18,10 +50,6 @@ for (const [count, targets] of [
     const work = await Work.create(app, members);
     using codex = await Codex.start(disk);
     const sandboxPolicy = { type: 'workspaceWrite', writableRoots: members };
-    const bwrap = [
-      ...'--ro-bind / / --dev /dev --unshare-pid --proc /proc --die-with-parent --tmpfs /tmp'.split(' '),
-      ...members.flatMap((path) => ['--bind', path, path]),
-    ];
     const fromWindow = (times: number) =>
       app.page.evaluate(
         async ([id, times]) => {
@@ -41,7 +69,7 @@ for (const [count, targets] of [
       banyan: () => setTimeout(PAUSE_MS).then(async () => (await fromWindow(1))[0]),
       bwrap: () =>
         setTimeout(PAUSE_MS).then(() =>
-          timed(() => promisify(execFile)('bwrap', [...bwrap, '--', 'bash', '-c', 'true'])),
+          timed(() => promisify(execFile)('bwrap', [...bwrapArguments(members), 'bash', '-c', 'true'])),
         ),
       codex: () =>
         setTimeout(PAUSE_MS).then(() =>
@@ -52,6 +80,9 @@ for (const [count, targets] of [
           ),
         ),
     });
+    const firstCommands = [];
+    for (let round = 0; round < 5; round++) firstCommands.push(await firstCommand(app));
+    report(`First command of a session, drawn, ${count} members`, median(firstCommands), 'Codex, warm', times.codex, 1);
     report(`Command, ${count} members`, times.banyan, 'bwrap per command', times.bwrap, targets[0]);
     report(`Command, ${count} members`, times.banyan, 'Codex', times.codex, targets[1]);
     report(

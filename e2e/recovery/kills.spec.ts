@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { expect, test } from '../support/fixtures.ts';
 import { call } from '../support/model.ts';
-import { processesWith, Work } from '../support/work.ts';
+import { processesWith, Work, wholeLog } from '../support/work.ts';
 
 /** `BANYAN_TEST_KILLS=200 npm test -- kills` is the full run. */
 const KILLS = Number(process.env.BANYAN_TEST_KILLS ?? 5);
@@ -35,13 +35,6 @@ function keepBusy({ committed, sessions, sets, linger }) {
       confirmed(result.ok ? { id, text } : { fault: result.message });
     });
   }
-}
-
-async function wholeLog(app, id) {
-  const events = [];
-  do events.unshift(...(await app.call('sessions.log', { id, limit: 1000, before: events[0]?.seq })).events);
-  while (events[0]?.seq > 1);
-  return events;
 }
 
 test(`${KILLS} kills during commits and turns leave each workspace whole, all that was confirmed, and no process`, async ({
@@ -87,13 +80,8 @@ test(`${KILLS} kills during commits and turns leave each workspace whole, all th
     expect([workspace, other]).toMatchObject([{ name: `r${revision}`, ...sets[revision % 2] }, steady.workspace]);
     expect([await app.call('store.notice'), confirmed.filter(({ fault }) => fault)]).toEqual([null, []]);
     for (const id of sessions) {
-      const events = await wholeLog(app, id);
-      const callsOf = (...types) =>
-        events
-          .filter(({ type }) => types.includes(type))
-          .map(({ callId }) => callId)
-          .sort();
-      expect(callsOf('tool-result', 'command-result', 'turn-end')).toEqual(callsOf('tool-call', 'command', 'turn'));
+      const { events, unanswered } = await wholeLog(app, id);
+      expect(unanswered).toEqual([]);
       const texts = new Set(events.map(({ text }) => text));
       expect(confirmed.filter((fact) => fact.id === id && !texts.has(fact.text))).toEqual([]);
     }

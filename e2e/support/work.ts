@@ -33,6 +33,18 @@ export function stubbornChildren(tag: string, folder: string) {
   ].join(' ');
 }
 
+/** All of a session's events, and the ids of its calls that do not have exactly one result. */
+export async function wholeLog(app: App, id: string) {
+  const events = [];
+  do events.unshift(...(await app.call('sessions.log', { id, limit: 1000, before: events[0]?.seq })).events);
+  while (events[0]?.seq > 1);
+  const calls = Map.groupBy(
+    events.filter(({ type }) => /^(command|tool|turn)/.test(type)),
+    ({ callId }) => callId,
+  );
+  return { events, unanswered: [...calls].filter(([, both]) => both.length !== 2).map(([callId]) => callId) };
+}
+
 /** A terminal, read through the same events as the window reads it. */
 export class Shell {
   private count = 0;

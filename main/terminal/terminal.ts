@@ -17,6 +17,8 @@ import type { SavedTab } from './saved-tabs.ts';
 
 export interface TerminalParts {
   readonly spawner: Spawner;
+  /** Starts shells one after another. */
+  readonly inTurn: (start: () => Promise<void>) => Promise<void>;
   readonly publish: Publish;
   readonly t: Translate;
 }
@@ -172,7 +174,7 @@ export class Terminal {
 
   private async restart(): Promise<void> {
     try {
-      await this.start();
+      await this.parts.inTurn(() => this.start());
     } catch (error) {
       const { code, key, values } = asFailure(error);
       this.exit(this.parts.t(key, values), code === 'not-found');

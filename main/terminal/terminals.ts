@@ -9,7 +9,7 @@ import type { SessionStore } from '../store/session-store.ts';
 import type { SavedTabs } from './saved-tabs.ts';
 import { Terminal, type TerminalParts } from './terminal.ts';
 
-interface Parts extends TerminalParts {
+interface Parts extends Omit<TerminalParts, 'inTurn'> {
   readonly sessionStore: SessionStore;
   readonly sessions: Sessions;
   readonly running: RunningList;
@@ -27,6 +27,14 @@ export class Terminals {
   private readonly unsaved = new Map<string, NodeJS.Timeout>();
   private readonly restored: Promise<void>;
   private isQuitting = false;
+  private restarts: Promise<unknown> = Promise.resolve();
+
+  /** Each start blocks main for a fork. Twenty at once would hold up the answer to the commit, and every keystroke. */
+  private readonly inTurn = (start: () => Promise<void>): Promise<void> => {
+    const started = this.restarts.then(start);
+    this.restarts = Promise.allSettled([started]);
+    return started;
+  };
 
   constructor(private readonly parts: Parts) {
     this.restored = this.restore();
@@ -80,17 +88,22 @@ export class Terminals {
   private create(identity: Omit<TerminalInfo, 'state'>, size: Size): Terminal {
     const { running } = this.parts;
     const { id, sessionId, cwd: label } = identity;
-    const terminal: Terminal = new Terminal(identity, size, this.parts, {
-      started: () =>
-        running.set({ id, kind: 'terminal', sessionId, label, startedAt: Date.now(), stop: () => terminal.stop() }),
-      printed: () => this.saveSoon(id),
-      exited: (isGone) => {
-        running.delete(id);
-        if (isGone) void this.remove(id);
-        else this.saveSoon(id);
-        this.announce();
+    const terminal: Terminal = new Terminal(
+      identity,
+      size,
+      { ...this.parts, inTurn: this.inTurn },
+      {
+        started: () =>
+          running.set({ id, kind: 'terminal', sessionId, label, startedAt: Date.now(), stop: () => terminal.stop() }),
+        printed: () => this.saveSoon(id),
+        exited: (isGone) => {
+          running.delete(id);
+          if (isGone) void this.remove(id);
+          else this.saveSoon(id);
+          this.announce();
+        },
       },
-    });
+    );
     return terminal;
   }
 

@@ -1,0 +1,107 @@
+import { randomUUID } from 'node:crypto';
+import { readdirSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import { expect, test } from '../support/fixtures.ts';
+import { descriptorsOf, memoryOf, treeOf } from '../support/resources.ts';
+import { processesWith, Work, wholeLog } from '../support/work.ts';
+
+/** `BANYAN_TEST_LOAD_SECONDS=600 npm test -- load` is the full run. */
+const SECONDS = Number(process.env.BANYAN_TEST_LOAD_SECONDS ?? 15);
+const SAMPLES = 10;
+
+test(`ten sessions with turns, floods and commits for ${SECONDS} s: no stray write, lost event or leftover process`, async ({
+  launch,
+  disk,
+  model,
+}) => {
+  test.setTimeout((SECONDS + 240) * 1000);
+  const tag = randomUUID();
+  const outside = disk.folder('outside');
+  const scribble = `for d in . ../toggled ${outside}; do date > $d/stamp; done`;
+  const respond = ({ messages }) => {
+    model.play(respond);
+    model.requests.length = 0;
+    const isFlood = Math.floor(messages.length / 4) % 3 === 0;
+    const command = isFlood
+      ? 'seq 300000'
+      : `${scribble}; timeout 3 setsid sh -c 'while :; do ${scribble}; sleep 0.2; done; : ${tag}' 2>/dev/null &`;
+    const calls = [
+      { name: 'shell', input: { command } },
+      { name: 'write_file', input: { path: `${outside}/by-tool`, content: '' } },
+    ];
+    const isAnswered = messages.findLast(({ content }) => !content?.startsWith('<workspace>')).role === 'tool';
+    // The count of tokens grows with the session, so that it is compacted now and then.
+    const inputTokens = Math.min(120_000, messages.length * 2000);
+    return isAnswered || messages.length === 2
+      ? { text: Array(20).fill('word '), pauseMs: 20, inputTokens }
+      : { calls, inputTokens };
+  };
+  model.play(respond);
+  const app = await launch({ env: model.env });
+  await app.page.evaluate(() => {
+    window.heard = {};
+    window.gaps = [];
+    window.banyan.on('sessions.logged', ({ sessionId, event }) => {
+      if (event.seq !== (window.heard[sessionId] ?? 0) + 1) window.gaps.push(event);
+      window.heard[sessionId] = event.seq;
+    });
+  });
+
+  const until = Date.now() + SECONDS * 1000;
+  const repeat = async (step) => {
+    while (Date.now() < until) await step();
+  };
+  const sessions = [];
+  const loops = [];
+  const counts = { turns: 0, commits: 0 };
+  for (const name of ['one', 'two']) {
+    const [kept, toggled] = ['kept', 'toggled'].map((member) => disk.folder(`${name}/${member}`));
+    const work = await Work.create(app, [kept, toggled]);
+    const ids = [work.session.id];
+    while (ids.length < 5) ids.push((await app.call('sessions.create', { workspaceId: work.workspace.id })).id);
+    sessions.push(...ids);
+    const { id } = await app.call('terminals.open', { sessionId: ids[0] });
+    loops.push(
+      ...ids.map((id) => repeat(() => app.call('sessions.send', { id, text: `turn ${++counts.turns}` }))),
+      repeat(async () => {
+        await app.call('terminals.write', { id, data: `yes ${tag}\n` });
+        await setTimeout(2000);
+        await work.commit([kept]);
+        disk.sh('rm -f stamp', toggled);
+        await setTimeout(2000);
+        expect(readdirSync(toggled)).toEqual([]);
+        await work.commit([kept, toggled]);
+        counts.commits += 2;
+      }),
+    );
+  }
+  const samples = [];
+  loops.push(
+    repeat(async () => {
+      await setTimeout((SECONDS * 1000) / SAMPLES);
+      const electron = await app.electron.evaluate(({ app }) => app.getAppMetrics().map(({ pid }) => pid));
+      samples.push(
+        `${Math.round(memoryOf(app.pid))}/${Math.round(memoryOf(...electron))} MB, ${descriptorsOf(app.pid)}`,
+      );
+    }),
+  );
+  await Promise.all(loops);
+
+  expect([readdirSync(outside), disk.has('one/kept/stamp'), await app.page.evaluate(() => window.gaps)]).toEqual([
+    [],
+    true,
+    [],
+  ]);
+  const heard = await app.page.evaluate(() => window.heard);
+  for (const id of sessions) {
+    const { events, unanswered } = await wholeLog(app, id);
+    expect([events.length, unanswered]).toEqual([heard[id], []]);
+  }
+  for (const { id } of await app.call('workspaces.list'))
+    await app.call('workspaces.remove', { id, stopRunning: true });
+  expect(treeOf(app.pid).filter((pid) => processesWith('banyan-launch').includes(String(pid)))).toEqual([]);
+  expect(processesWith(tag)).toEqual([]);
+  console.log(
+    `${counts.turns} turns, ${counts.commits} commits. Main/all of Electron, and main's descriptors:\n${samples.join('\n')}`,
+  );
+});
