@@ -115,3 +115,26 @@ test('a terminal loses no output at exit, even while the window holds it back', 
   expect([numbers.length, numbers.at(-1)]).toEqual([70000, '70000']);
   expect(await app.call('running.list')).toEqual([]);
 });
+
+test('without a pause between them, each command still gets a shell of its own, even after its spares were killed', async ({
+  app,
+  disk,
+}) => {
+  const work = await Work.create(app, [disk.folder('a')]);
+  const outputs = await app.page.evaluate(async (id) => {
+    const outputs = [];
+    for (let n = 0; n < 60; n++) {
+      const leaves = n % 20 === 9 ? 'sleep 0.05 &' : '';
+      outputs.push(
+        (await window.banyan.sessions.run({ id, command: `echo ${n}$LEAK; LEAK=1; read; ${leaves}` })).value.output,
+      );
+    }
+    return outputs;
+  }, work.session.id);
+  expect(outputs).toEqual(outputs.map((_, n) => `${n}\n`));
+  await work.run(
+    'for p in /proc/[0-9]*; do [ $p != /proc/$$ ] && grep -qx bash $p/comm && kill -9 $(basename $p); done; sleep 0.2',
+  );
+  expect((await work.run('echo next')).output).toBe('next\n');
+  await expect.poll(() => app.call('running.list')).toEqual([]);
+});

@@ -35,6 +35,7 @@ static void close_inherited(void) {
 struct launch {
   struct supervision supervision;
   const char *started_mark;
+  bool runs_again;
   char **command;
 };
 
@@ -66,6 +67,8 @@ static struct launch read_options(char **cursor) {
       launch.supervision.child_is_wrapper = true;
     } else if ((values = take(&cursor, "--job", 1))) {
       launch.supervision.job_mark = values[0];
+    } else if (take(&cursor, "--again", 0)) {
+      launch.runs_again = true;
     } else if ((values = take(&cursor, "--started", 1))) {
       launch.started_mark = values[0];
     } else if ((values = take(&cursor, "--ended", 1))) {
@@ -101,6 +104,24 @@ static _Noreturn void become_command(const struct launch *launch, int job_input)
   fail(launch->command[0], strerror(errno));
 }
 
+static int run(struct launch *launch) {
+  // Node's own "pipes" are sockets, on which `> /dev/stderr` fails.
+  int job_pipe[2] = {-1, -1};
+  if (launch->supervision.job_mark && pipe(job_pipe) != 0) fail("pipe", strerror(errno));
+  for (int end = 0; end < 2 && job_pipe[end] >= 0; end++) fcntl(job_pipe[end], F_SETFD, FD_CLOEXEC);
+
+  pid_t child = fork();
+  if (child < 0) fail("fork", strerror(errno));
+  if (child == 0) become_command(launch, job_pipe[1]);
+
+  if (job_pipe[1] >= 0) close(job_pipe[1]);
+  launch->supervision.child = child;
+  launch->supervision.job_output = job_pipe[0];
+  int exit_code = supervise(&launch->supervision);
+  if (job_pipe[0] >= 0) close(job_pipe[0]);
+  return exit_code;
+}
+
 int main(int count, char **arguments) {
   (void)count;
   close_inherited();
@@ -109,18 +130,8 @@ int main(int count, char **arguments) {
   if (!isatty(0)) setsid();
   watch_tree();
   struct launch launch = read_options(arguments + 1);
-
-  // Node's own "pipes" are sockets, on which `> /dev/stderr` fails.
-  int job_pipe[2] = {-1, -1};
-  if (launch.supervision.job_mark && pipe(job_pipe) != 0) fail("pipe", strerror(errno));
-  for (int end = 0; end < 2 && job_pipe[end] >= 0; end++) fcntl(job_pipe[end], F_SETFD, FD_CLOEXEC);
-
-  pid_t child = fork();
-  if (child < 0) fail("fork", strerror(errno));
-  if (child == 0) become_command(&launch, job_pipe[1]);
-
-  if (job_pipe[1] >= 0) close(job_pipe[1]);
-  launch.supervision.child = child;
-  launch.supervision.job_output = job_pipe[0];
-  supervise(&launch.supervision);
+  int exit_code;
+  do exit_code = run(&launch);
+  while (launch.runs_again && is_asked_again());
+  return exit_code;
 }

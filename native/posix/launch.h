@@ -30,7 +30,9 @@ struct supervision {
   const char *ended_mark;
 };
 void block_supervisor_signals(void);
-_Noreturn void supervise(const struct supervision *supervision);
+// Returns the child's exit code, once the whole tree has ended.
+int supervise(const struct supervision *supervision);
+bool is_asked_again(void);
 
 // Each system's tree.c
 // How often to look for what no signal announces, or -1 if nothing is.

@@ -109,7 +109,7 @@ static bool await_event(int output, int timeout_ms) {
   return has_output;
 }
 
-_Noreturn void supervise(const struct supervision *supervision) {
+int supervise(const struct supervision *supervision) {
   int output = supervision->job_output;
   bool child_exited = false, reported = false;
   long long kill_at = 0;
@@ -138,5 +138,12 @@ _Noreturn void supervise(const struct supervision *supervision) {
 
   relay_pending(output);
   if (supervision->ended_mark) await_reader(supervision->ended_mark);
-  _exit(exit_code);
+  return exit_code;
+}
+
+// Any other byte is input that the last run left unread, and must not reach the next.
+bool is_asked_again(void) {
+  while (!asked_to_stop && !await_event(0, -1)) continue;
+  char request;
+  return !asked_to_stop && read(0, &request, 1) == 1 && request == '\1';
 }

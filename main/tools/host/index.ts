@@ -19,7 +19,7 @@ async function serverFor({
   forbidsNamedPipes,
 }: HostSetup): Promise<(request: HostRequest) => void> {
   const channel = forbidsNamedPipes ? await overLoopback() : overPipes;
-  const startJob: StartJob = (argv) => new Job(launcher, argv, variables, channel);
+  const startJob: StartJob = (argv, mayRunAgain) => new Job(launcher, argv, variables, channel, mayRunAgain);
   reply({ type: 'ready' });
   const shells = new Shells(startJob, waitingShell(shell), reply);
   const fileTasks = new Map<string, AbortController>();

@@ -8,7 +8,8 @@ export interface JobListener {
   ended(): void;
 }
 
-export type StartJob = (argv: readonly string[]) => Job;
+/** A job that `mayRunAgain` must read its own input to the last byte, since the input is not closed. */
+export type StartJob = (argv: readonly string[], mayRunAgain?: boolean) => Job;
 
 /** A control character, so that an output is held back only in the rare case that it contains one. */
 const MARK_START = '\x1f';
@@ -23,13 +24,25 @@ export class Job {
   private hasExited = false;
   private held = '';
 
-  constructor(launcher: string, argv: readonly string[], variables: NodeJS.ProcessEnv, open: OpenChannel) {
+  constructor(
+    launcher: string,
+    argv: readonly string[],
+    variables: NodeJS.ProcessEnv,
+    open: OpenChannel,
+    private mayRunAgain = false,
+  ) {
     const mark = MARK_START + Math.random().toString(36).slice(2);
     this.report = new RegExp(`${mark} (\\d+) ([01])\\n`);
     this.supervision = supervisionBy(launcher);
     this.channel = open(
       launcher,
-      [...this.supervision.args, '--job', mark, ...commandArguments(launcher, argv)],
+      [
+        ...this.supervision.args,
+        ...(mayRunAgain ? ['--again'] : []),
+        '--job',
+        mark,
+        ...commandArguments(launcher, argv),
+      ],
       variables,
     );
     const { child, input, output } = this.channel;
@@ -46,10 +59,23 @@ export class Job {
 
   run(input: string, listener: JobListener): void {
     this.listener = listener;
-    this.channel.input.end(input);
+    if (this.mayRunAgain) this.channel.input.write(input);
+    else this.channel.input.end(input);
+  }
+
+  /** Whether it has ended, left nothing running, and can start its program again. */
+  get canRunAgain(): boolean {
+    return this.mayRunAgain && this.hasExited && this.channel.child.exitCode === null;
+  }
+
+  runAgain(): void {
+    this.hasExited = false;
+    this.held = '';
+    this.channel.input.write('\x01');
   }
 
   stop(): void {
+    this.mayRunAgain = false;
     this.supervision.stop(this.channel.child);
   }
 
@@ -66,8 +92,17 @@ export class Job {
     if (end > 0) this.listener?.output(text.slice(0, end));
     if (!report) return;
     this.hasExited = true;
-    this.listener?.exited(Number(report[1]), report[2] === '1');
-    this.receive(text.slice(end + report[0].length));
+    const background = report[2] === '1';
+    // Its launcher then exits, once nothing is left, and that is how the end of the background is known.
+    if (background || !this.listener) {
+      this.mayRunAgain = false;
+      this.channel.input.end();
+    }
+    const { listener, mayRunAgain } = this;
+    if (mayRunAgain) this.listener = undefined;
+    listener?.exited(Number(report[1]), background);
+    if (mayRunAgain) listener?.ended();
+    else this.receive(text.slice(end + report[0].length));
   }
 
   private closed(code: number | null): void {

@@ -32,6 +32,8 @@ function logTo(path: string): { write(text: string): void; close(): void } {
 export class Shells {
   private readonly jobs = new Map<string, Job>();
   private spares: Job[] = [];
+  /** Done, and quick to start again. */
+  private readonly used: Job[] = [];
   private refillTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -44,7 +46,7 @@ export class Shells {
 
   run(id: string, { command, cwd, logFile }: ShellTask): void {
     this.spares = this.spares.filter((spare) => spare.isWaiting);
-    const job = this.spares.shift() ?? this.startJob(this.shell.argv);
+    const job = this.spares.shift() ?? this.startShell();
     this.jobs.set(id, job);
     clearTimeout(this.refillTimer);
 
@@ -81,9 +83,12 @@ export class Shells {
       ended: () => {
         log?.close();
         this.jobs.delete(id);
+        if (job.canRunAgain) this.used.push(job);
         if (answered?.background) this.reply({ type: 'ended', id });
       },
     });
+    // Commands are coming without a pause, so the next one's shell starts beside this one.
+    if (this.spares.length === 0 && this.used.length > 0) this.spares.push(this.startShell());
   }
 
   stop(id: string): void {
@@ -91,6 +96,14 @@ export class Shells {
   }
 
   private refill(): void {
-    while (this.spares.length < SPARE_SHELLS) this.spares.push(this.startJob(this.shell.argv));
+    while (this.spares.length < SPARE_SHELLS) this.spares.push(this.startShell());
+    for (const surplus of this.used.splice(0)) surplus.stop();
+  }
+
+  private startShell(): Job {
+    const used = this.used.pop();
+    if (!used?.canRunAgain) return this.startJob(this.shell.argv, this.shell.sharesInput);
+    used.runAgain();
+    return used;
   }
 }

@@ -3,6 +3,8 @@
 
 export interface WaitingShell {
   readonly argv: readonly string[];
+  /** Whether it reads its own input and not a byte more, so that the next one can be started on the same. */
+  readonly sharesInput: boolean;
   input(cwd: string, command: string): string;
 }
 
@@ -31,11 +33,16 @@ const POWERSHELL = [
 export function waitingShell(program: string): WaitingShell {
   if (program === 'bash') {
     // Without --norc, bash takes a socket on its input for a remote login, and reads ~/.bashrc.
-    return { argv: [program, '--norc', '-c', BASH], input: (cwd, command) => `${cwd}\0${command}\0` };
+    return {
+      argv: [program, '--norc', '-c', BASH],
+      sharesInput: true,
+      input: (cwd, command) => `${cwd}\0${command}\0`,
+    };
   }
   return {
     // npm and many other tools are scripts there, which Windows by default refuses to run.
     argv: [program, '-NoLogo', '-NoProfile', '-NonInteractive', '-ExecutionPolicy', 'Bypass', '-Command', POWERSHELL],
+    sharesInput: false,
     // Base64, because PowerShell reads its input in the console's code page.
     input: (...texts) => `${texts.map((text) => Buffer.from(text).toString('base64')).join(' ')}\n`,
   };
