@@ -5,6 +5,7 @@ import { type ChangeEvents, changeCalls } from './calls/changes.ts';
 import { type Call, id, name, path, stopRunning, takes } from './calls/declare.ts';
 import { type DiagnosticEvents, diagnosticCalls } from './calls/diagnostics.ts';
 import { type FileEvents, fileCalls } from './calls/files.ts';
+import { type WindowEvents, windowCalls } from './calls/window.ts';
 import type { Result } from './failure.ts';
 import type { Language } from './messages/index.ts';
 import { type ModelSettings, PROVIDER_KINDS } from './models.ts';
@@ -50,6 +51,7 @@ const provider = {
 export const calls = {
   ...fileCalls,
   ...changeCalls,
+  ...windowCalls,
   ...diagnosticCalls,
 
   'workspaces.list': takes({}).gives<Workspace[]>(),
@@ -153,7 +155,7 @@ export const calls = {
 } as const;
 
 /** What main tells the window. */
-export interface Events extends FileEvents, ChangeEvents, DiagnosticEvents {
+export interface Events extends WindowEvents, FileEvents, ChangeEvents, DiagnosticEvents {
   'workspaces.changed': readonly Workspace[];
   'sessions.changed': { readonly changed: readonly Session[]; readonly deleted: readonly string[] };
   'sessions.logged': { readonly sessionId: string; readonly event: LoggedEvent };

@@ -24,3 +24,12 @@ export type FilePreview = { readonly bytes: number } & (
   | { readonly kind: 'binary' }
   | { readonly kind: 'text'; readonly text: string; readonly encoding: string; readonly isCut: boolean }
 );
+
+export const MAX_PASSAGE_HITS = 20;
+
+/** A session that was found by something said or run in it. */
+export interface PassageHit {
+  readonly sessionId: string;
+  /** One line from around the match. */
+  readonly snippet: string;
+}

@@ -18,6 +18,7 @@ import { keyVault } from './desktop/key-vault.ts';
 import { type Desktop, type RunningApp, runDesktop } from './desktop/lifecycle.ts';
 import { fetchForModels } from './desktop/network.ts';
 import { MainWindow } from './desktop/window.ts';
+import { PassageSearch } from './passages/search.ts';
 import { startSandbox } from './sandbox/index.ts';
 import { SandboxPolicy } from './sandbox/policy.ts';
 import { startSearch } from './search/index.ts';
@@ -47,10 +48,10 @@ import { WorkspaceRegistry } from './workspace/registry.ts';
 /** The launcher kills after 400 ms. What is still there after this long is stuck in the kernel, or is not ours. */
 const SHUTDOWN_DEADLINE_MS = 5000;
 
-function start({ places, outFolder, environment, t }: Desktop): RunningApp {
+function start({ places, outFolder, environment, appearance, t }: Desktop): RunningApp {
   const logFile = startLog(places);
   const database = Database.open(join(places.data, 'banyan.db'), MIGRATIONS);
-  const window = new MainWindow(outFolder, environment);
+  const window = new MainWindow(outFolder, places.data, environment, appearance);
   const { publish } = window;
   reloadAfterCrash(window.window);
   const safekeeping = startSafekeeping(database, join(outFolder, 'store-worker/index.cjs'), publish);
@@ -72,7 +73,8 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
   const leases = new Leases(SHUTDOWN_DEADLINE_MS);
   const folders = new Folders(places.home, places.data);
   const sessions = new Sessions(sessionStore, workspaceRegistry, leases, folders, publish);
-  const log = new SessionLog(sessionStore, new EventStore(database), publish);
+  const passages = new PassageSearch(database, outFolder);
+  const log = new SessionLog(sessionStore, new EventStore(database), publish, () => passages.indexer.schedule());
   const running = new RunningList(publish);
   const commits = new Commits(workspaceStore, leases, folders, (id) => {
     if (!workspaceStore.byId.has(id)) {
@@ -149,6 +151,8 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
     ...search.calls,
     ...changes.calls,
     ...sandbox.calls,
+    ...passages.calls,
+    ...window.calls,
     ...desktopCalls(window.window),
     ...safekeeping.calls,
     ...diagnosticCalls(logFile, async () => ({
@@ -168,7 +172,7 @@ function start({ places, outFolder, environment, t }: Desktop): RunningApp {
       await Promise.all([terminals.close(), agent.stop(() => true, 'interrupted'), leases.quit().catch(console.error)]);
       // Lets the commands that were just cut short log their results.
       await setImmediate();
-      await Promise.all([search.close(), changes.close(), safekeeping.close()]);
+      await Promise.all([search.close(), changes.close(), passages.close(), safekeeping.close()]);
       for (const dispose of disposers) dispose();
       database.close();
     },

@@ -5,6 +5,7 @@ import './ui/overlays.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { banyan } from './bridge.ts';
+import { watchCommands } from './commands/watch.ts';
 import { forgetDeletedDrafts } from './composer/drafts.ts';
 import { watchQueues } from './composer/turns.ts';
 import { watchDrops } from './drop/drops.ts';
@@ -13,7 +14,6 @@ import { mirrorMain } from './model/store.ts';
 import { watchWithheld } from './model/withheld.ts';
 import { App } from './shell/App.tsx';
 import { CrashBoundary } from './shell/CrashBoundary.tsx';
-import { watchShortcuts } from './shell/shortcuts.ts';
 import { watchUnread } from './sidebar/activity.ts';
 import { watchTerminals } from './terminal/screens.ts';
 import { watchLog } from './transcript/log.ts';
@@ -32,7 +32,7 @@ watchTerminals();
 watchUnread();
 forgetDeletedDrafts();
 watchQueues();
-watchShortcuts();
+watchCommands();
 banyan.on('notification.clicked', select);
 
 createRoot(document.getElementById('root') as HTMLElement).render(

@@ -1,12 +1,21 @@
 import { createInstance } from 'i18next';
 import { changes } from './changes.ts';
+import { commands } from './commands.ts';
 import { failures } from './failures.ts';
 import { recovery } from './recovery.ts';
 import { sandbox } from './sandbox.ts';
 import { search } from './search.ts';
 import { windowMessages } from './window/index.ts';
 
-export const catalogue = { ...failures, ...sandbox, ...recovery, ...search, ...changes, ...windowMessages };
+export const catalogue = {
+  ...failures,
+  ...sandbox,
+  ...recovery,
+  ...search,
+  ...changes,
+  ...commands,
+  ...windowMessages,
+};
 
 export type Language = 'en' | 'zh-CN';
 type WithoutPlural<Key> = Key extends `${infer Base}_${'one' | 'other'}` ? Base : Key;

@@ -52,7 +52,7 @@ function turn(number: number, folder: string) {
 
 function seed(data: string, { id, cwd }, count: number) {
   using database = new DatabaseSync(join(data, 'banyan.db'));
-  const insert = database.prepare('INSERT INTO events VALUES (?, ?, ?, ?)');
+  const insert = database.prepare('INSERT INTO events (session_id, seq, at, event) VALUES (?, ?, ?, ?)');
   const events = Array.from({ length: count / 10 }, (_, number) => turn(number, cwd)).flat();
   database.exec('BEGIN');
   for (const [index, event] of events.entries()) insert.run(id, index + 1, Date.now(), JSON.stringify(event));

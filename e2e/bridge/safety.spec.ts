@@ -149,9 +149,7 @@ test('the page has no Node, runs no injected script, reaches no server, and cann
 
 test('a call is refused from any other page, and a link is opened only for the web', async ({ app }) => {
   const answer = await app.electron.evaluate(async ({ BrowserWindow }, preload) => {
-    const setup = { callNames: ['workspaces.list'] };
-    const additionalArguments = [`--banyan-setup=${encodeURIComponent(JSON.stringify(setup))}`];
-    const other = new BrowserWindow({ show: false, webPreferences: { preload, additionalArguments } });
+    const other = new BrowserWindow({ show: false, webPreferences: { preload } });
     await other.loadURL('about:blank');
     const result = await other.webContents.executeJavaScript('banyan.workspaces.list()');
     other.destroy();

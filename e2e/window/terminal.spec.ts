@@ -29,7 +29,7 @@ test('tabs start in any member, and outlast switching sessions and a reload', as
   await enter('exit 3');
   await expect(screen).toContainText('ended with code 3');
   await expect(page.getByRole('tab')).toHaveText(['game', 'engine ended']);
-  await button(page, 'Close terminal').last().click();
+  await page.getByTitle('Close terminal').last().click();
   await expect(screen).toContainText('first 1');
 });
 

@@ -1,21 +1,22 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { app, dialog } from 'electron';
+import { app, dialog, Menu } from 'electron';
 import type { Environment } from '../../app/bridge.ts';
 import { asFailure } from '../../app/failure.ts';
-import { chooseLanguage, createTranslate, type Translate } from '../../app/messages/index.ts';
+import type { Translate } from '../../app/messages/index.ts';
 import type { Places } from '../sandbox/grant.ts';
 import { realPathOf } from '../workspace/git-layout.ts';
+import { Appearance } from './appearance.ts';
 import { lockDown } from './lockdown.ts';
-import { installMenu } from './menu.ts';
 import { registerPageScheme, servePage } from './page.ts';
 
 export interface Desktop {
   readonly places: Places;
   /** The built program, as real files. Installed, main and the page are not here but in an archive. */
   readonly outFolder: string;
-  readonly environment: Environment;
+  readonly environment: Omit<Environment, 'language'>;
+  readonly appearance: Appearance;
   readonly t: Translate;
 }
 
@@ -41,8 +42,7 @@ function describeDesktop(): Desktop {
   const program = app.isPackaged
     ? [dirname(realpathSync.native(process.resourcesPath))]
     : [...new Set([appFolder, dirname(realpathSync.native(process.execPath))])];
-  // `--lang` overrides the system, as it does for Chromium.
-  const language = chooseLanguage([app.commandLine.getSwitchValue('lang'), ...app.getPreferredSystemLanguages()]);
+  const appearance = new Appearance(data);
   return {
     places: {
       home,
@@ -52,8 +52,9 @@ function describeDesktop(): Desktop {
       program,
     },
     outFolder: join(appFolder.replace(/\.asar$/, '.asar.unpacked'), 'out'),
-    environment: { language, platform: process.platform, home },
-    t: createTranslate(language),
+    environment: { platform: process.platform, home },
+    appearance,
+    t: appearance.t,
   };
 }
 
@@ -68,7 +69,8 @@ export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
   // Windows shows notifications only for an app with the id that its installer registered.
   if (process.platform === 'win32') app.setAppUserModelId('example.banyan');
   registerPageScheme();
-  installMenu();
+  // Spares Electron building its default menu, which the window replaces.
+  Menu.setApplicationMenu(null);
 
   void app.whenReady().then(() => {
     const desktop = describeDesktop();

@@ -1,10 +1,66 @@
-import { Menu } from 'electron';
+// The page handles every shortcut, since only it knows whether a terminal has the focus. Menus just show them.
+// macOS always registers them, but offers the menu only the keys that the page has not taken.
+import { app, type ContextMenuParams, Menu, type MenuItemConstructorOptions } from 'electron';
+import { type CommandId, commandsIn, MENUS, type MenuName } from '../../app/commands.ts';
+import type { MessageKey, Translate } from '../../app/messages/index.ts';
 
-/**
- * Electron's default menu takes Ctrl+R, Ctrl+W and others that a shell needs. macOS needs one all the same: there,
- * copy and paste work only through it.
- */
-export function installMenu(): void {
-  const roles = [{ role: 'appMenu' }, { role: 'editMenu' }, { role: 'windowMenu' }] as const;
-  Menu.setApplicationMenu(process.platform === 'darwin' ? Menu.buildFromTemplate([...roles]) : null);
+type Item = MenuItemConstructorOptions;
+type RoleIn<Key> = Key extends `role.${infer Name}` ? Name : never;
+type Role = RoleIn<MessageKey>;
+
+const IS_MAC = process.platform === 'darwin';
+
+function separated(groups: readonly Item[][]): Item[] {
+  return groups
+    .filter((group) => group.length > 0)
+    .flatMap((group, index): Item[] => (index === 0 ? group : [{ type: 'separator' }, ...group]));
+}
+
+function roleItem(role: Role, t: Translate): Item {
+  return { role, label: t(`role.${role}`), registerAccelerator: false };
+}
+
+export function installMenu(t: Translate, choose: (id: CommandId) => void): void {
+  const roles = (...names: Role[]): Item[] => names.map((role) => roleItem(role, t));
+  const commands = (group: object): Item[] =>
+    commandsIn([group]).map(([id, { message, shortcuts }]) => ({
+      id,
+      label: t(message),
+      accelerator: shortcuts?.[0]?.replace('Mod', 'CommandOrControl'),
+      registerAccelerator: false,
+      click: () => choose(id),
+    }));
+  // Labels have no & mnemonics: Alt+F and its like are a shell's keys.
+  const menu = (name: MenuName, last: Item[]): Item => ({
+    label: t(`menu.${name}`),
+    submenu: separated([...MENUS[name].map(commands), last]),
+  });
+  const onMac = (...items: Item[]): Item[] => (IS_MAC ? items : []);
+  const offMac = (...items: Item[]): Item[] => (IS_MAC ? [] : items);
+
+  const appMenu = [roles('about'), roles('services'), roles('hide', 'hideOthers', 'unhide'), roles('quit')];
+  const template: Item[] = [
+    ...onMac({ label: app.name, submenu: separated(appMenu) }),
+    // The role would show Ctrl+Q, which is not a shortcut here.
+    menu('file', offMac({ label: t('role.quit'), click: () => app.quit() })),
+    { label: t('menu.edit'), submenu: separated([roles('undo', 'redo'), roles('cut', 'copy', 'paste', 'selectAll')]) },
+    menu('view', onMac(...roles('togglefullscreen'))),
+    menu('go', []),
+    ...onMac({ role: 'window', label: t('menu.window'), submenu: roles('minimize', 'zoom', 'front') }),
+    { ...menu('help', offMac(...roles('about'))), role: 'help' },
+  ];
+  app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: app.getVersion() });
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template));
+}
+
+/** For a text box or selected text. The page draws its other context menus itself. */
+export function showTextMenu({ isEditable, selectionText, editFlags, x, y }: ContextMenuParams, t: Translate): void {
+  if (!isEditable && selectionText === '') return;
+  const item = (role: Role, enabled: boolean): Item => ({ ...roleItem(role, t), enabled });
+  const copy = item('copy', editFlags.canCopy);
+  const editing = [
+    [item('undo', editFlags.canUndo), item('redo', editFlags.canRedo)],
+    [item('cut', editFlags.canCut), copy, item('paste', editFlags.canPaste), item('selectAll', editFlags.canSelectAll)],
+  ];
+  Menu.buildFromTemplate(isEditable ? separated(editing) : [copy]).popup({ x, y });
 }

@@ -1,10 +1,9 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import { CALL_CHANNEL, EVENT_CHANNEL, type PreloadSetup, SETUP_SWITCH } from './channels.ts';
+import { CALL_CHANNEL, EVENT_CHANNEL, type PreloadSetup, SETUP_CHANNEL } from './channels.ts';
 
 type Listener = (payload: unknown) => void;
 
-const setup = process.argv.find((argument) => argument.startsWith(SETUP_SWITCH)) as string;
-const { callNames, environment }: PreloadSetup = JSON.parse(decodeURIComponent(setup.slice(SETUP_SWITCH.length)));
+const { callNames, environment }: PreloadSetup = ipcRenderer.sendSync(SETUP_CHANNEL);
 
 const groups: Record<string, Record<string, (input?: unknown) => Promise<unknown>>> = {};
 for (const name of callNames) {

@@ -2,9 +2,12 @@ import { join } from 'node:path';
 import { BrowserWindow, ipcMain, Notification, nativeTheme } from 'electron';
 import { calls, type Environment, type Events, type Handlers, type Publish } from '../../app/bridge.ts';
 import type { Translate } from '../../app/messages/index.ts';
-import { CALL_CHANNEL, EVENT_CHANNEL, type PreloadSetup, SETUP_SWITCH } from './channels.ts';
+import type { Appearance } from './appearance.ts';
+import { CALL_CHANNEL, EVENT_CHANNEL, type PreloadSetup, SETUP_CHANNEL } from './channels.ts';
 import { dispatch } from './dispatch.ts';
+import { installMenu, showTextMenu } from './menu.ts';
 import { PAGE_URL } from './page.ts';
+import { Placement } from './placement.ts';
 
 /** A log's events wait this long, so that drawing a command's row never competes with running the command. */
 const BATCH_MS = 12;
@@ -16,20 +19,23 @@ export class MainWindow {
   private readonly notifications = new Map<string, Notification>();
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(outFolder: string, environment: Environment) {
-    const setup: PreloadSetup = { callNames: Object.keys(calls), environment };
+  constructor(
+    outFolder: string,
+    dataFolder: string,
+    environment: Omit<Environment, 'language'>,
+    private readonly appearance: Appearance,
+  ) {
+    const placement = new Placement(dataFolder);
     this.window = new BrowserWindow({
       title: 'Banyan',
-      width: 1240,
-      height: 820,
+      ...placement.bounds,
       minWidth: 900,
       minHeight: 600,
-      autoHideMenuBar: true,
       // The page's own background, so that there is no flash before it paints.
       backgroundColor: nativeTheme.shouldUseDarkColors ? '#1a1a1a' : '#ffffff',
       webPreferences: {
         preload: join(outFolder, 'preload/index.cjs'),
-        additionalArguments: [SETUP_SWITCH + encodeURIComponent(JSON.stringify(setup))],
+        zoomFactor: appearance.preferences.zoom,
         contextIsolation: true,
         sandbox: true,
         spellcheck: false,
@@ -37,8 +43,29 @@ export class MainWindow {
         backgroundThrottling: false,
       },
     });
+    ipcMain.on(SETUP_CHANNEL, (event) => {
+      const { language } = appearance;
+      event.returnValue = {
+        callNames: Object.keys(calls),
+        environment: { ...environment, language },
+      } satisfies PreloadSetup;
+    });
+    this.window.webContents.on('context-menu', (_event, target) => showTextMenu(target, appearance.t));
     void this.window.loadURL(PAGE_URL);
+    this.drawMenu();
+    placement.follow(this.window);
   }
+
+  readonly calls: Handlers<'window'> = {
+    'window.preferences': () => this.appearance.preferences,
+    'window.prefer': (change) => {
+      this.appearance.change(change);
+      if (change.language) this.drawMenu();
+      if (change.zoom) this.window.webContents.setZoomFactor(change.zoom);
+      return this.appearance.preferences;
+    },
+    'window.flushStorage': () => this.window.webContents.session.flushStorageData(),
+  };
 
   readonly publish: Publish = (name, payload) => {
     this.batch.push([name, payload]);
@@ -76,6 +103,10 @@ export class MainWindow {
   bringToFront(): void {
     if (this.window.isMinimized()) this.window.restore();
     this.window.focus();
+  }
+
+  private drawMenu(): void {
+    installMenu(this.appearance.t, (id) => this.publish('command.chosen', id));
   }
 
   private flush(): void {

@@ -55,6 +55,7 @@ export class SessionLog {
     private readonly sessions: SessionStore,
     private readonly events: EventStore,
     private readonly publish: Publish,
+    private readonly onAppended: () => void,
   ) {}
 
   /** All of the events are logged, or none. */
@@ -78,6 +79,7 @@ export class SessionLog {
       this.publish('sessions.logged', { sessionId, event: { ...event, seq: first + index, at } });
     }
     this.publish('sessions.changed', { changed: [session], deleted: [] });
+    this.onAppended();
   }
 
   showOutput(sessionId: string, callId: string, text: string, replace: boolean): void {

@@ -22,7 +22,13 @@ export class EventStore {
   }
 
   insert(sessionId: string, seq: number, at: number, event: SessionEvent): void {
-    this.database.run('INSERT INTO events VALUES (?, ?, ?, ?)', sessionId, seq, at, JSON.stringify(event));
+    this.database.run(
+      'INSERT INTO events (session_id, seq, at, event) VALUES (?, ?, ?, ?)',
+      sessionId,
+      seq,
+      at,
+      JSON.stringify(event),
+    );
   }
 
   openCall(sessionId: string, callId: string, seq: number): void {

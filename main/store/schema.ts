@@ -35,17 +35,24 @@ export const MIGRATIONS: readonly string[] = [
   BEGIN SELECT RAISE(ABORT, 'the header of a session never changes'); END;
 
   CREATE TABLE events (
+    id INTEGER PRIMARY KEY,
     session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
     seq INTEGER NOT NULL,
     at INTEGER NOT NULL,
     event TEXT NOT NULL,
-    PRIMARY KEY (session_id, seq)
+    UNIQUE (session_id, seq)
   ) STRICT;
 
   CREATE INDEX compactions ON events (session_id, seq) WHERE event ->> 'type' = 'compaction';
 
   CREATE TRIGGER log_is_append_only BEFORE UPDATE ON events
   BEGIN SELECT RAISE(ABORT, 'a logged event never changes'); END;
+
+  -- The search index, by event id. It keeps no text, and main/passages/tokens.ts has already cut the words.
+  CREATE VIRTUAL TABLE passages USING fts5 (tokens, content = '', contentless_delete = 1, tokenize = ascii, prefix = '1 2');
+
+  CREATE TRIGGER passage_goes_with_event AFTER DELETE ON events
+  BEGIN DELETE FROM passages WHERE rowid = old.id; END;
 
   -- Calls that have no result yet, so that a start after a crash finds them without reading every log.
   CREATE TABLE open_calls (

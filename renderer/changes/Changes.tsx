@@ -5,6 +5,7 @@ import type { Workspace } from '../../app/workspace.ts';
 import { t } from '../bridge.ts';
 import { type Place, usePlace } from '../model/selection.ts';
 import { IconButton } from '../ui/Button.tsx';
+import { shortcutOf } from '../ui/keys.ts';
 import { onDemand, useOnDemand } from '../ui/on-demand.ts';
 import { togglePane, useChangesView, usePaneLayout } from './store.ts';
 import { UndoDialog } from './UndoDialog.tsx';
@@ -22,6 +23,7 @@ export function ChangesToggle(): ReactNode {
     <IconButton
       icon={FileDiff}
       label={t('changes.title')}
+      shortcut={shortcutOf('toggleChanges')}
       className="changes-toggle"
       aria-pressed={isOpen}
       onClick={togglePane}

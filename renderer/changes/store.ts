@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { Direction } from '../../app/changes.ts';
+import { keptAs } from '../model/kept.ts';
 
 interface Layout {
   readonly isOpen: boolean;
@@ -9,7 +10,7 @@ interface Layout {
 }
 
 export const usePaneLayout = create<Layout>()(
-  persist((): Layout => ({ isOpen: false, width: 420 }), { name: 'changes' }),
+  persist((): Layout => ({ isOpen: false, width: 420 }), keptAs('changes')),
 );
 
 export interface Reversal {

@@ -1,12 +1,13 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { banyan } from '../bridge.ts';
+import { keptAs } from '../model/kept.ts';
 import type { Place } from '../model/selection.ts';
 
 /** By session id. What is typed in a workspace that has no session is kept by the workspace's id until it has one. */
 type Drafts = Readonly<Record<string, string>>;
 
-const useDrafts = create<Drafts>()(persist((): Drafts => ({}), { name: 'drafts' }));
+const useDrafts = create<Drafts>()(persist((): Drafts => ({}), keptAs('drafts')));
 
 function keysOf({ session, workspace }: Place): string[] {
   return [session?.id, workspace?.id].filter((id) => id !== undefined);

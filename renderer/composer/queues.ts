@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { keptAs } from '../model/kept.ts';
 
 export interface Queued {
   readonly id: string;
@@ -9,7 +10,7 @@ export interface Queued {
 const NONE: readonly Queued[] = [];
 
 /** Messages typed during a turn, by session id, in the order in which they will be sent. */
-export const useQueues = create<Readonly<Record<string, readonly Queued[]>>>()(persist(() => ({}), { name: 'queues' }));
+export const useQueues = create<Readonly<Record<string, readonly Queued[]>>>()(persist(() => ({}), keptAs('queues')));
 
 /** The id of the message that is being edited. It is not sent half-changed. */
 export const useEditing = create<string | null>(() => null);

@@ -14,6 +14,7 @@ import { MoveButton } from '../session/MoveButton.tsx';
 import { pathEntries } from '../session/menus.ts';
 import { MODE_ICONS, modeOf } from '../session/mode.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
+import { shortcutOf } from '../ui/keys.ts';
 import { Mark } from '../ui/Mark.tsx';
 import { openMenu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
@@ -86,6 +87,7 @@ export function Header({ workspace, session }: Place): ReactNode {
           <IconButton
             icon={Settings2}
             label={t('workspace.edit')}
+            shortcut={shortcutOf('editWorkspace')}
             onClick={() => openEditor({ workspaceId: workspace.id })}
           />
         )}

@@ -19,6 +19,7 @@ function Fenced({ node }: ExtraProps): ReactNode {
 const COMPONENTS: Components = {
   a: ({ href, children }) => <Link href={href}>{children}</Link>,
   img: ({ src, alt }) => <Link href={src}>{alt ? t('markdown.image', { alt }) : t('markdown.untitledImage')}</Link>,
+  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={t('markdown.task')} />,
   pre: Fenced,
   table: ({ children }) => (
     <div className="markdown-table">

@@ -2,11 +2,12 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { Session } from '../../app/session.ts';
 import type { Workspace } from '../../app/workspace.ts';
+import { keptAs } from './kept.ts';
 import { resolveSelection, type Selection } from './resolve-selection.ts';
 import { type Model, useModel, workspaceOf } from './store.ts';
 
 export const useSelection = create<Selection>()(
-  persist((): Selection => ({ workspaceId: null, sessionId: null }), { name: 'selection' }),
+  persist((): Selection => ({ workspaceId: null, sessionId: null }), keptAs('selection')),
 );
 
 export function select({ workspaceId = null, sessionId = null }: Partial<Selection>): void {

@@ -1,4 +1,3 @@
-import { Search } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { type FileHit, labelledName } from '../../app/search.ts';
 import { t } from '../bridge.ts';
@@ -6,6 +5,7 @@ import { Modal } from '../ui/Modal.tsx';
 import { HitList } from './HitList.tsx';
 import { useHits } from './hits.ts';
 import { rememberMention } from './mentions.ts';
+import { QueryBar } from './OptionList.tsx';
 import { Preview } from './Preview.tsx';
 import { closeFilePicker, usePicker } from './picker.ts';
 
@@ -44,7 +44,7 @@ function Picker({ workspaceId, onMention }: PickerProps): ReactNode {
   return (
     <Modal
       title={t('search.title')}
-      className="file-picker"
+      className="picker"
       data-previewing={previewed !== undefined}
       onDismiss={closeFilePicker}
       onEscapeKeyDown={(event) => {
@@ -57,22 +57,15 @@ function Picker({ workspaceId, onMention }: PickerProps): ReactNode {
         <Preview workspaceId={workspaceId} hit={previewed} onBack={back} onMention={() => mention(previewed)} />
       ) : (
         <>
-          <div className="file-picker-bar">
-            <Search />
-            <input
-              ref={input}
-              role="combobox"
-              aria-label={t('search.title')}
-              aria-autocomplete="list"
-              aria-expanded={list.hits.length > 0}
-              {...list.aria}
-              placeholder={t('search.placeholder')}
-              spellCheck={false}
-              value={query}
-              onChange={({ target }) => setQuery(target.value)}
-              onKeyDown={onKeyDown}
-            />
-          </div>
+          <QueryBar
+            ref={input}
+            list={list}
+            aria-label={t('search.title')}
+            placeholder={t('search.placeholder')}
+            value={query}
+            onChange={({ target }) => setQuery(target.value)}
+            onKeyDown={onKeyDown}
+          />
           <HitList list={list} keys={t('search.pickerKeys')} onChoose={choose} />
         </>
       )}

@@ -52,7 +52,7 @@ export function Preview({ workspaceId, hit, onBack, onMention }: PreviewProps): 
 
   return (
     <>
-      <div className="file-picker-bar">
+      <div className="picker-bar">
         <IconButton icon={ArrowLeft} label={t('preview.back')} shortcut="Esc" onClick={onBack} />
         <PathText path={path} text={labelledName(hit)} />
       </div>

@@ -1,9 +1,7 @@
-import { type KeyboardEvent, useEffect, useId, useState } from 'react';
+import { useEffect, useState } from 'react';
 import { type FileHit, MAX_QUERY_LENGTH } from '../../app/search.ts';
 import { banyan } from '../bridge.ts';
-import { verticalStep } from '../ui/keys.ts';
-
-const PAGE = 8;
+import { type Options, useOptions } from '../ui/options.ts';
 
 interface Answer {
   readonly query?: string;
@@ -12,15 +10,8 @@ interface Answer {
 }
 
 /** A list of hits that is steered from a text box. */
-export interface Hits extends Answer {
-  readonly listId: string;
+export interface Hits extends Answer, Options<FileHit> {
   readonly isIndexing: boolean;
-  readonly active: FileHit | undefined;
-  /** For the text box. */
-  readonly aria: { readonly 'aria-controls'?: string; readonly 'aria-activedescendant'?: string };
-  activate(hit: FileHit): void;
-  /** Takes the keys that move through the list, and says whether this was one. */
-  move(event: KeyboardEvent): boolean;
   /** The active hit for what has been typed, which the list may not show yet. */
   settle(): Promise<FileHit | undefined>;
 }
@@ -34,11 +25,8 @@ async function search(workspaceId: string, query: string): Promise<Answer> {
 
 /** Searches while there is a `query`, and again whenever the index changes. */
 export function useHits(workspaceId: string | undefined, query: string | undefined): Hits {
-  const listId = useId();
   const [answer, setAnswer] = useState(NO_ANSWER);
   const [isIndexing, setIsIndexing] = useState(true);
-  // By path, so that the choice stays on its file when a growing index reorders the list.
-  const [choice, setChoice] = useState<{ readonly query?: string; readonly path: string }>();
   const isOpen = query !== undefined;
 
   useEffect(() => {
@@ -50,7 +38,6 @@ export function useHits(workspaceId: string | undefined, query: string | undefin
       isWanted = false;
       setIsIndexing(true);
       setAnswer(NO_ANSWER);
-      setChoice(undefined);
     };
   }, [workspaceId, isOpen]);
 
@@ -66,31 +53,13 @@ export function useHits(workspaceId: string | undefined, query: string | undefin
     };
   }, [workspaceId, query]);
 
-  const { hits } = answer;
-  const index = Math.max(
-    0,
-    hits.findIndex(({ path }) => choice?.query === query && path === choice?.path),
-  );
-  const active = hits[index];
-  const activate = ({ path }: FileHit): void => setChoice({ query, path });
-
+  const options = useOptions(answer.hits, ({ path }) => path, query);
   return {
     ...answer,
-    listId,
+    ...options,
     isIndexing,
-    active,
-    activate,
-    aria: active ? { 'aria-controls': listId, 'aria-activedescendant': `${listId}-${index}` } : {},
-    move(event) {
-      const pages = Number(event.key === 'PageDown') - Number(event.key === 'PageUp');
-      if (!active || (pages === 0 && verticalStep(event) === 0)) return false;
-      event.preventDefault();
-      const paged = Math.min(hits.length - 1, Math.max(0, index + pages * PAGE));
-      activate(hits[(paged + verticalStep(event) + hits.length) % hits.length] as FileHit);
-      return true;
-    },
     async settle() {
-      if (workspaceId === undefined || query === undefined || answer.query === query) return active;
+      if (workspaceId === undefined || query === undefined || answer.query === query) return options.active;
       return (await search(workspaceId, query)).hits[0];
     },
   };

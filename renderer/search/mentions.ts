@@ -3,6 +3,7 @@ import { persist } from 'zustand/middleware';
 import { deepestAt } from '../../app/paths.ts';
 import type { FileHit } from '../../app/search.ts';
 import type { Workspace } from '../../app/workspace.ts';
+import { keptAs } from '../model/kept.ts';
 import { useModel, workspaceOf } from '../model/store.ts';
 import { mentionOf, pathsMentioned } from './mention-text.ts';
 
@@ -11,7 +12,7 @@ const MAX_REMEMBERED = 300;
 
 /** By workspace id, then by a mention's text, oldest first: its path, which a later change of label cannot alter. */
 const useChosen = create<Readonly<Record<string, Readonly<Record<string, string>>>>>()(
-  persist(() => ({}), { name: 'mentions' }),
+  persist(() => ({}), keptAs('mentions')),
 );
 
 /** Returns the text that stands for the hit from now on. */

@@ -3,6 +3,8 @@ import type { ReactNode } from 'react';
 import { t } from '../bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { Modal } from '../ui/Modal.tsx';
+import { Appearance } from './Appearance.tsx';
+import { Help } from './Help.tsx';
 import { ProviderForm } from './ProviderForm.tsx';
 import { Providers } from './Providers.tsx';
 import { leaveSettings, useSettings } from './store.ts';
@@ -18,6 +20,8 @@ export function Settings(): ReactNode {
         <>
           <div className="modal-body">
             <Providers />
+            <Appearance />
+            <Help />
           </div>
           <footer className="modal-footer">
             <Button onClick={leaveSettings}>{t('common.close')}</Button>

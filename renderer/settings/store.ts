@@ -9,7 +9,18 @@ interface SettingsState {
   readonly draft?: ProviderDraft;
 }
 
-export const useSettings = create<SettingsState>(() => ({ isShown: false }));
+const REOPEN = 'reopen-settings';
+
+export const useSettings = create<SettingsState>(() => {
+  const isShown = sessionStorage.getItem(REOPEN) !== null;
+  sessionStorage.removeItem(REOPEN);
+  return { isShown };
+});
+
+export function reloadIntoSettings(): void {
+  sessionStorage.setItem(REOPEN, '');
+  location.reload();
+}
 
 export function showSettings(): void {
   useSettings.setState({ isShown: true });

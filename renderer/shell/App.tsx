@@ -3,12 +3,14 @@ import { FolderPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { t } from '../bridge.ts';
 import { Changes } from '../changes/Changes.tsx';
+import { Shortcuts } from '../commands/Shortcuts.tsx';
 import { Composer } from '../composer/Composer.tsx';
 import { StoreNotice } from '../diagnostics/StoreNotice.tsx';
 import { useIsDropTarget } from '../drop/drops.ts';
 import { Editor } from '../editor/Editor.tsx';
 import { Header } from '../header/Header.tsx';
 import { usePlace } from '../model/selection.ts';
+import { Palette } from '../palette/Palette.tsx';
 import { SandboxDialog } from '../sandbox/SandboxDialog.tsx';
 import { Settings } from '../settings/Settings.tsx';
 import { Sidebar } from '../sidebar/Sidebar.tsx';
@@ -53,6 +55,8 @@ export function App(): ReactNode {
       <Editor />
       <SandboxDialog />
       <Settings />
+      <Palette />
+      <Shortcuts />
       <StoreNotice />
       <Confirm />
       <Menu />

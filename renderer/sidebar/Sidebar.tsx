@@ -1,5 +1,5 @@
 import './sidebar.css';
-import { ChevronDown, Plus, Settings, SquarePen } from 'lucide-react';
+import { ChevronDown, Plus, Search, Settings, SquarePen } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { t } from '../bridge.ts';
@@ -7,12 +7,14 @@ import { openEditor } from '../editor/store.ts';
 import { usePlace, useSelection } from '../model/selection.ts';
 import { sessionsOf } from '../model/session-index.ts';
 import { useModel } from '../model/store.ts';
+import { showPalette } from '../palette/store.ts';
 import { SandboxButton } from '../sandbox/SandboxButton.tsx';
 import { startSession, startSessionHere } from '../session/actions.ts';
 import { memberEntries } from '../session/menus.ts';
 import { showSettings } from '../settings/store.ts';
 import { IconButton } from '../ui/Button.tsx';
-import { SHORTCUTS, verticalStep } from '../ui/keys.ts';
+import { useFocusRequest } from '../ui/focus.ts';
+import { shortcutOf, verticalStep } from '../ui/keys.ts';
 import { openMenu } from '../ui/Menu.tsx';
 import { Sortable } from '../ui/Sortable.tsx';
 import { moveWorkspace, setFolded, useFolded } from './arrangement.ts';
@@ -26,7 +28,7 @@ function NewSession(): ReactNode {
       <button type="button" className="sidebar-button" onClick={startSessionHere}>
         <SquarePen />
         <span className="row-title clip">{t('session.new')}</span>
-        <kbd aria-hidden>{SHORTCUTS.newSession}</kbd>
+        <kbd aria-hidden>{shortcutOf('newSession')}</kbd>
       </button>
       {workspace && workspace.members.length > 1 && (
         <IconButton
@@ -41,6 +43,18 @@ function NewSession(): ReactNode {
           }
         />
       )}
+    </div>
+  );
+}
+
+function SearchRow(): ReactNode {
+  return (
+    <div className="sidebar-top">
+      <button type="button" className="sidebar-button" aria-haspopup="dialog" onClick={showPalette}>
+        <Search />
+        <span className="row-title clip">{t('palette.title')}</span>
+        <kbd aria-hidden>{shortcutOf('search')}</kbd>
+      </button>
     </div>
   );
 }
@@ -80,6 +94,10 @@ export function Sidebar(): ReactNode {
   const list = useRef<HTMLUListElement>(null);
   const headingId = useId();
 
+  useFocusRequest('sidebar', () =>
+    list.current?.querySelector<HTMLElement>('[data-selected="true"] > .row-main')?.focus(),
+  );
+
   useEffect(() => {
     // After the frame in which the row is drawn.
     const revealSelected = (): number =>
@@ -93,10 +111,16 @@ export function Sidebar(): ReactNode {
   return (
     <aside className="sidebar">
       {workspaces.length > 0 && <NewSession />}
+      <SearchRow />
       <nav className="workspaces" aria-labelledby={headingId} onKeyDown={moveFocus}>
         <div className="workspaces-heading">
           <h2 id={headingId}>{t('sidebar.workspaces')}</h2>
-          <IconButton icon={Plus} label={t('workspace.new')} onClick={() => openEditor()} />
+          <IconButton
+            icon={Plus}
+            label={t('workspace.new')}
+            shortcut={shortcutOf('newWorkspace')}
+            onClick={() => openEditor()}
+          />
         </div>
         <Sortable ids={ids} onMove={moveWorkspace}>
           <ul ref={list} className="workspaces-list">
@@ -113,7 +137,7 @@ export function Sidebar(): ReactNode {
         <IconButton
           icon={Settings}
           label={t('settings.title')}
-          shortcut={SHORTCUTS.settings}
+          shortcut={shortcutOf('settings')}
           aria-haspopup="dialog"
           onClick={showSettings}
         />

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { Session } from '../../app/session.ts';
 import { banyan } from '../bridge.ts';
+import { keptAs } from '../model/kept.ts';
 import { useSelection } from '../model/selection.ts';
 import { type Model, useModel } from '../model/store.ts';
 
@@ -14,7 +15,7 @@ interface Unread {
 }
 
 /** The sessions in which something finished while another was selected. */
-const useUnread = create<Unread>()(persist((): Unread => ({ ids: [] }), { name: 'unread' }));
+const useUnread = create<Unread>()(persist((): Unread => ({ ids: [] }), keptAs('unread')));
 
 function forget(gone: readonly (string | null)[]): void {
   const { ids } = useUnread.getState();

@@ -2,6 +2,7 @@ import { arrayMove } from '@dnd-kit/sortable';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { banyan } from '../bridge.ts';
+import { keptAs } from '../model/kept.ts';
 import { useModel } from '../model/store.ts';
 import { showProblem } from '../ui/Toasts.tsx';
 
@@ -10,7 +11,7 @@ interface Folds {
   readonly folded: readonly (string | null)[];
 }
 
-const useFolds = create<Folds>()(persist((): Folds => ({ folded: [] }), { name: 'folds' }));
+const useFolds = create<Folds>()(persist((): Folds => ({ folded: [] }), keptAs('folds')));
 
 export function useFolded(id: string | null): boolean {
   return useFolds(({ folded }) => folded.includes(id));

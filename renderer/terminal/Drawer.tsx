@@ -10,7 +10,7 @@ import { RunningList } from '../running/RunningList.tsx';
 import { memberEntries } from '../session/menus.ts';
 import { MODE_ICONS, modeOf } from '../session/mode.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { SHORTCUTS } from '../ui/keys.ts';
+import { SHORTCUTS, shortcutOf } from '../ui/keys.ts';
 import { openMenu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
 import { ResizeHandle } from './ResizeHandle.tsx';
@@ -49,7 +49,7 @@ export function Drawer({ workspace, session }: Place): ReactNode {
             icon={active ? Plus : SquareTerminal}
             className="drawer-new"
             aria-label={t('terminal.new')}
-            title={`${t('terminal.new')} (${SHORTCUTS.newTerminal})`}
+            title={`${t('terminal.new')} (${shortcutOf('newTerminal')})`}
             onClick={open}
           >
             {!active && t('terminal.new')}
@@ -82,7 +82,7 @@ export function Drawer({ workspace, session }: Place): ReactNode {
               <IconButton
                 icon={shown ? PanelBottomClose : PanelBottomOpen}
                 label={t(shown ? 'terminal.hide' : 'terminal.show')}
-                shortcut={SHORTCUTS.toggleTerminal}
+                shortcut={shortcutOf('toggleTerminal')}
                 onClick={toggleDrawer}
               />
             )}

@@ -45,16 +45,20 @@ function Tab({ terminal, label, shown }: TabProps): ReactNode {
         title={terminal.cwd}
         onClick={() => showTerminal(terminal)}
         onAuxClick={({ button }) => button === 1 && closeTerminal(terminal)}
+        onKeyDown={({ key }) => key === 'Delete' && closeTerminal(terminal)}
+        aria-keyshortcuts="Delete"
       >
         <SquareTerminal />
         <span className="clip">{label.name}</span> {label.number}{' '}
         {terminal.state === 'exited' && <span className="faint">{t('terminal.exited')}</span>}
       </Tabs.Trigger>
+      {/* For the pointer alone: a tab list may hold nothing but tabs. */}
       <IconButton
         icon={X}
         label={t('terminal.close')}
         className="tab-close"
-        tabIndex={shown ? 0 : -1}
+        tabIndex={-1}
+        aria-hidden
         onClick={() => closeTerminal(terminal)}
       />
     </div>

@@ -91,6 +91,8 @@ export class Screen {
   show(host: HTMLElement): () => void {
     host.append(this.#element);
     if (!this.#xterm.element) this.#xterm.open(this.#element);
+    // Tab is the shell's, so someone who tabbed in could not tab on. The terminal's tab and its shortcuts lead in.
+    this.#xterm.textarea?.setAttribute('tabindex', '-1');
     // A page gets few WebGL contexts, so only the screen in view holds one.
     const webgl = hasGpu ? this.#loadWebgl() : undefined;
     let sent = '';

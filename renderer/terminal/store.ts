@@ -3,6 +3,7 @@ import { persist } from 'zustand/middleware';
 import type { Refusal } from '../../app/sandbox.ts';
 import type { TerminalInfo } from '../../app/terminal.ts';
 import { banyan } from '../bridge.ts';
+import { keptAs } from '../model/kept.ts';
 import { useSelection } from '../model/selection.ts';
 import { useModel } from '../model/store.ts';
 import { ensureSession } from '../session/actions.ts';
@@ -23,7 +24,7 @@ interface Layout {
 }
 
 export const useLayout = create<Layout>()(
-  persist((): Layout => ({ height: 260, size: { cols: 80, rows: 24 }, views: {} }), { name: 'drawer' }),
+  persist((): Layout => ({ height: 260, size: { cols: 80, rows: 24 }, views: {} }), keptAs('drawer')),
 );
 
 interface Notes {
@@ -85,15 +86,30 @@ export async function closeTerminal({ id, sessionId }: TerminalRef): Promise<voi
   requestFocus(next && !view?.hidden ? `terminal:${next.id}` : 'composer');
 }
 
-/** With no terminal to show, opens one. */
-export async function toggleDrawer(): Promise<void> {
+/** The selected session's chosen tab. */
+function chosenTerminal(): { readonly active: TerminalInfo | undefined; readonly isHidden: boolean } {
   const { sessionId } = useSelection.getState();
   const view = useLayout.getState().views[sessionId ?? ''];
   const active = activeOf(terminalsOf(useModel.getState().terminals, sessionId), view?.activeId);
-  if (!active) await openTerminal();
-  else if (view?.hidden) showTerminal(active);
-  else {
-    setView(active, true);
-    requestFocus('composer');
-  }
+  return { active, isHidden: view?.hidden ?? false };
+}
+
+/** Never one in a hidden drawer, where the user cannot see what it is running. */
+export async function closeShownTerminal(): Promise<void> {
+  const { active, isHidden } = chosenTerminal();
+  if (active && !isHidden) await closeTerminal(active);
+}
+
+/** With no terminal to show, opens one. */
+export async function focusTerminal(): Promise<void> {
+  const { active } = chosenTerminal();
+  if (active) showTerminal(active);
+  else await openTerminal();
+}
+
+export async function toggleDrawer(): Promise<void> {
+  const { active, isHidden } = chosenTerminal();
+  if (!active || isHidden) return focusTerminal();
+  setView(active, true);
+  requestFocus('composer');
 }

@@ -8,7 +8,7 @@ import { TurnNotice } from '../changes/TurnNotice.tsx';
 import type { Place } from '../model/selection.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { formatList } from '../ui/format.ts';
-import { SHORTCUTS } from '../ui/keys.ts';
+import { shortcutOf } from '../ui/keys.ts';
 import { Note } from '../ui/Note.tsx';
 import { ApprovalRow } from './agent/ApprovalRow.tsx';
 import { CompactionRow, ContextRow } from './agent/ContextRows.tsx';
@@ -66,8 +66,9 @@ function drawLog(events: readonly LoggedEvent[]): ReactNode[] {
 function Welcome({ name }: { readonly name?: string }): ReactNode {
   const hints = [
     [t('transcript.empty.command'), '!git status'],
-    [t('transcript.empty.terminal'), SHORTCUTS.toggleTerminal],
-    [t('transcript.empty.session'), SHORTCUTS.newSession],
+    [t('transcript.empty.terminal'), shortcutOf('toggleTerminal')],
+    [t('transcript.empty.session'), shortcutOf('newSession')],
+    [t('shortcuts.title'), shortcutOf('showShortcuts')],
   ];
   return (
     <div className="welcome">

@@ -1,6 +1,6 @@
 import { Check, ChevronRight, type LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
-import { type MouseEvent, type ReactNode, useRef } from 'react';
+import { type MouseEvent, type ReactNode, useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import { t } from '../bridge.ts';
 
@@ -99,6 +99,15 @@ function drawEntries(entries: readonly MenuEntry[], choose: (action: Action) => 
 
 function Opened({ entries, anchor, opener }: OpenMenu): ReactNode {
   const chosen = useRef<Action>(undefined);
+
+  // Radix hides the page from screen readers but leaves it focusable.
+  useEffect(() => {
+    const page = document.getElementById('root') as HTMLElement;
+    page.inert = true;
+    return () => {
+      page.inert = false;
+    };
+  }, []);
 
   // The action runs last, so that one which moves the focus is not undone by the menu giving it back.
   function finish(event: Event): void {

@@ -5,14 +5,17 @@ interface ModalProps extends Omit<Dialog.DialogContentProps, 'title'> {
   readonly title: string;
   /** Escape, or a click outside. The modal stays until its owner stops drawing it. */
   readonly onDismiss: () => void;
+  /** Once it has gone and has given the focus back. */
+  readonly onClosed?: () => void;
 }
 
-export function Modal({ title, onDismiss, className = '', children, ...rest }: ModalProps): ReactNode {
+export function Modal({ title, onDismiss, onClosed, className = '', children, ...rest }: ModalProps): ReactNode {
   const [opener] = useState(document.activeElement);
 
   // Radix returns focus only to a trigger of its own. Whatever has claimed the focus since keeps it.
   function returnFocus(): void {
     if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+    onClosed?.();
   }
 
   return (

@@ -4,9 +4,11 @@ import type { Result } from '../../app/failure.ts';
 import { Note } from './Note.tsx';
 
 const MAX_SHOWN = 3;
-const LIFETIME_MS = 12_000;
+const PROBLEM_MS = 12_000;
+const DONE_MS = 4000;
 
 interface Toast {
+  readonly tone: 'info' | 'error';
   readonly message: string;
 }
 
@@ -16,13 +18,21 @@ function dismiss(toast: Toast): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== toast) }));
 }
 
+function show(toast: Toast, lifetimeMs: number): void {
+  useToasts.setState(({ toasts }) => ({
+    toasts: [...toasts.filter((other) => other.message !== toast.message), toast].slice(-MAX_SHOWN),
+  }));
+  setTimeout(() => dismiss(toast), lifetimeMs);
+}
+
 /** For a problem whose action has no place of its own to show it, such as a menu item's or a drop's. */
 export function showProblem(message: string): void {
-  const toast = { message };
-  useToasts.setState(({ toasts }) => ({
-    toasts: [...toasts.filter((other) => other.message !== message), toast].slice(-MAX_SHOWN),
-  }));
-  setTimeout(() => dismiss(toast), LIFETIME_MS);
+  show({ tone: 'error', message }, PROBLEM_MS);
+}
+
+/** For an action that succeeds with nothing to see. */
+export function showDone(message: string): void {
+  show({ tone: 'info', message }, DONE_MS);
 }
 
 /** The call's value. If it failed, the user is told and there is none. */
@@ -37,7 +47,7 @@ export function Toasts(): ReactNode {
   return (
     <div className="toasts" aria-live="polite">
       {toasts.map((toast) => (
-        <Note key={toast.message} tone="error" onDismiss={() => dismiss(toast)}>
+        <Note key={toast.message} tone={toast.tone} onDismiss={() => dismiss(toast)}>
           {toast.message}
         </Note>
       ))}

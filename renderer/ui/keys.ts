@@ -1,3 +1,5 @@
+import { COMMANDS, type CommandId } from '../../app/commands.ts';
+import { formatShortcut, isShellKey } from '../../app/shortcuts.ts';
 import { isMac } from '../bridge.ts';
 
 /** The key code of a key press that an input method has taken. Some report it with `isComposing` already false. */
@@ -28,18 +30,20 @@ export function hasCommandKey(event: Pick<KeyboardEvent, 'metaKey' | 'ctrlKey'>)
   return isMac ? event.metaKey : event.ctrlKey;
 }
 
-/** How shortcuts are written in menus and hints. */
+/** A command's shortcut, as hints write it. `fromTerminal` picks one that works there. */
+export function shortcutOf(id: CommandId, fromTerminal = false): string | undefined {
+  const shortcut = COMMANDS.get(id)?.shortcuts?.find((keys) => !(fromTerminal && isShellKey(keys, isMac)));
+  return shortcut && formatShortcut(shortcut, isMac);
+}
+
+/** The same for keys that belong to one part of the window, and so are not commands. */
 export const SHORTCUTS = {
-  newSession: isMac ? '⌘N' : 'Ctrl+N',
-  toggleTerminal: isMac ? '⌃`' : 'Ctrl+`',
-  newTerminal: isMac ? '⌃⇧`' : 'Ctrl+Shift+`',
   copy: isMac ? '⌘C' : 'Ctrl+Shift+C',
   paste: isMac ? '⌘V' : 'Ctrl+Shift+V',
   find: isMac ? '⌘F' : 'Ctrl+Shift+F',
   moveUp: isMac ? '⌥↑' : 'Alt+↑',
   moveDown: isMac ? '⌥↓' : 'Alt+↓',
   rename: 'F2',
-  settings: isMac ? '⌘,' : 'Ctrl+,',
   stop: 'Esc',
 } as const;
 

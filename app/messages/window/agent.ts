@@ -6,6 +6,7 @@ export const agent = {
   'reply.thinking': ['Thinking…', '正在思考…'],
   'reply.thought': ['Reasoning', '思考过程'],
   'markdown.image': ['Image: {{alt}}', '图片：{{alt}}'],
+  'markdown.task': ['Done', '已完成'],
   'markdown.untitledImage': ['Image', '图片'],
   'code.copy': ['Copy code', '复制代码'],
 

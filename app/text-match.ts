@@ -1,0 +1,23 @@
+// What a query means in the palette: each of its words, as literal text, in either case.
+
+export interface TextQuery {
+  readonly words: readonly string[];
+  matches(text: string): boolean;
+  /** Where any of the words stands in `text`. */
+  rangesIn(text: string): [start: number, end: number][];
+}
+
+export function parseQuery(query: string): TextQuery {
+  const words = query.split(/\s+/).filter(Boolean);
+  const sources = words
+    .toSorted((a, b) => b.length - a.length)
+    .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const patterns = sources.map((source) => new RegExp(source, 'i'));
+  const any = new RegExp(sources.join('|'), 'gi');
+  return {
+    words,
+    matches: (text) => patterns.every((pattern) => pattern.test(text)),
+    rangesIn: (text) =>
+      words.length === 0 ? [] : [...text.matchAll(any)].map(({ 0: found, index }) => [index, index + found.length]),
+  };
+}

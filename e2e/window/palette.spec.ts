@@ -1,0 +1,79 @@
+import { DatabaseSync } from 'node:sqlite';
+import { expect, test } from '../support/fixtures.ts';
+import { call } from '../support/model.ts';
+import { Work } from '../support/work.ts';
+import { button, compose, partsOf } from './parts.ts';
+
+test('sessions are found by title, message, reply and command, archived ones too', async ({ launch, disk, model }) => {
+  const app = await launch({ env: model.env });
+  const { page, header, message } = partsOf(app);
+  const other = await Work.create(app, [disk.folder('www')], { name: 'Website' });
+  await other.run('echo first');
+  await other.run('echo "c++ (100%)" > notes.txt');
+  const work = await Work.create(app, [disk.folder('game')]);
+  model.play(call('shell', { command: 'true rebuild' }), { reasoning: 'private', text: '阴影的闪烁已经修复了。' });
+  await work.send('Lighting\nWhy do the shadows flicker?');
+  await app.call('sessions.update', { id: work.session.id, archived: true });
+
+  await button(page, 'Search').click();
+  const box = page.getByRole('combobox', { name: 'Search' });
+  const options = page.getByRole('option');
+  for (const [query, found, marks] of [
+    ['light', /^LightingArchivedSkyfall/, ['Light']],
+    ['flick SHADOWS', /^Lighting.*Why do the shadows flicker/, ['shadows', 'flick']],
+    ['rebuild', /^Lightingtrue rebuild/, ['rebuild']],
+    ['c++ (100%', /^echo first.*notes.txtWebsite/, ['c++', '(100%']],
+    ['www', /^Website.*www1 folder/, ['www']],
+    ['烁', /^Lighting阴影的闪烁/, ['烁']],
+    ['闪烁', /^Lighting阴影的闪烁/, ['闪烁']],
+  ]) {
+    await box.fill(query);
+    await expect(options).toHaveText([found]);
+    await expect(options.locator('mark')).toHaveText(marks);
+  }
+  for (const query of ['private', '烁闪', 'c--', 'shadows OR "', '.*']) {
+    await box.fill(query);
+    await expect(page.getByRole('dialog').getByRole('status')).toHaveText('Nothing matches.');
+  }
+
+  await box.fill('');
+  const confirm = await compose(page, 'xiufu');
+  await page.keyboard.press('Enter');
+  await confirm('修复');
+  await expect(box).toHaveValue('修复');
+  await page.keyboard.press('Enter');
+  await expect(header).toContainText('This session is archived');
+  await expect(message).toBeFocused();
+});
+
+test('the palette runs a command by its name in either language, and offers none that cannot run', async ({ app }) => {
+  const { page, editor, pathBox, enter } = partsOf(app);
+  await button(page, 'Search').press('Control+k');
+  await page.keyboard.type('new');
+  await expect(page.getByRole('option')).toHaveText(['New workspaceCtrl+Shift+N']);
+  await page.getByRole('combobox').clear();
+  await enter('新建');
+  await expect(editor).toHaveAccessibleName('New workspace');
+  await expect(pathBox).toBeFocused();
+  await page.keyboard.press('Escape');
+  await expect(button(page, 'Search')).toBeFocused();
+});
+
+test('what a crash left unindexed is found, and a deleted session leaves the index', async ({ launch, disk }) => {
+  const first = await launch();
+  const work = await Work.create(first, [disk.folder('game')]);
+  await work.run('echo 秘密');
+  await first.kill();
+
+  const app = await launch();
+  const found = async (query) => (await app.call('passages.search', { query })).map(({ sessionId }) => sessionId);
+  expect(await found('秘密')).toEqual([work.session.id]);
+  await app.call('sessions.delete', { id: work.session.id });
+  // Its events take over the ids of the deleted ones.
+  const next = await Work.create(app, [disk.folder('engine')]);
+  await next.run('echo 公开');
+  expect(await found('公开')).toEqual([next.session.id]);
+  await app.quit();
+  using store = new DatabaseSync(disk.path('data/banyan.db'));
+  expect(store.prepare("SELECT rowid FROM passages('秘密')").all()).toEqual([]);
+});

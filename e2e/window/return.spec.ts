@@ -1,0 +1,83 @@
+import { readdirSync } from 'node:fs';
+import { expect, test } from '../support/fixtures.ts';
+import { Work } from '../support/work.ts';
+import { button, partsOf } from './parts.ts';
+
+const boundsOf = ({ electron }) =>
+  electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds());
+const menusOf = ({ electron }) =>
+  electron.evaluate(({ Menu }) =>
+    Menu.getApplicationMenu().items.flatMap(({ label, submenu }) => [
+      label,
+      ...submenu.items.map((item) => item.label),
+    ]),
+  );
+
+test('after kill -9 the window has its place, zoom, pane, session and draft', async ({ launch, disk }) => {
+  const app = await launch();
+  const { page, sidebar, message } = partsOf(app);
+  for (const name of ['One', 'Two']) await Work.create(app, [disk.folder(name)], { name });
+  const bounds = { x: 120, y: 80, width: 1100, height: 700 };
+  await app.electron.evaluate(({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].setBounds(to), bounds);
+  await button(sidebar, 'Two').click();
+  await page.keyboard.press('Control+=');
+  await page.keyboard.press('Control+Shift+G');
+  await message.fill('half a thought');
+  const storage = disk.path('data/Local Storage/leveldb');
+  const written = () =>
+    readdirSync(storage).map((name) => (name.endsWith('.log') ? disk.read(`${storage}/${name}`) : ''));
+  // Short of the five seconds after which Chromium would write it unasked.
+  await expect.poll(() => written().join(), { timeout: 3000, intervals: [50] }).toContain('half a thought');
+  await expect.poll(() => disk.read('data/window.json')).toContain('1100');
+  await app.kill();
+
+  const next = await launch();
+  const again = partsOf(next);
+  await expect(again.header).toContainText('Two');
+  await expect(again.message).toHaveValue('half a thought');
+  await expect(again.page.getByRole('complementary', { name: 'Changes' })).toBeVisible();
+  expect(await boundsOf(next)).toEqual(bounds);
+  expect(await again.page.evaluate(() => devicePixelRatio)).toBeCloseTo(1.1);
+});
+
+test('a display that has gone, or damaged preferences, still give a usable window', async ({ launch, disk }) => {
+  disk.write(
+    'data/window.json',
+    JSON.stringify({ bounds: { x: 9000, y: 0, width: 1000, height: 700 }, isMaximized: false }),
+  );
+  disk.write('data/preferences.json', '\0\0\0');
+  const app = await launch();
+  await expect(button(app.page, 'Search')).toBeVisible();
+  expect(await boundsOf(app)).toEqual({ x: 300, y: 150, width: 1000, height: 700 });
+});
+
+test('a new language reaches the page, menus and errors, and keeps terminals and drafts', async ({ launch, disk }) => {
+  const app = await launch();
+  const { page, message, screen, openTerminal, enter } = partsOf(app);
+  await Work.create(app, [disk.folder('game')]);
+  await openTerminal();
+  await enter('kept=yes; echo "set $((1))"');
+  await expect(screen).toContainText('set 1');
+  await openTerminal();
+  await page.getByRole('tab').first().click();
+  await message.fill('half a thought');
+  await button(page, 'Settings').click();
+  await page.getByRole('radio', { name: 'Dark' }).click();
+  await page.getByRole('radio', { name: '中文' }).click();
+  await expect(page.getByRole('radio', { name: '深色' })).toBeChecked();
+  await button(page.getByRole('dialog', { name: '设置' }), '关闭').click();
+
+  await expect(page.getByRole('textbox', { name: '消息' })).toHaveValue('half a thought');
+  await page.getByRole('tab', { selected: true }).click();
+  await enter('echo "still $kept"');
+  await expect(screen).toContainText('still yes');
+  expect((await menusOf(app)).filter((label) => label && !/\p{sc=Han}/u.test(label))).toEqual([]);
+  expect(await app.attempt('sessions.log', { id: 'none' })).toMatchObject({ message: expect.stringContaining('会话') });
+  await app.quit();
+
+  const forced = await launch({ args: ['--lang=en'] });
+  expect(await menusOf(forced)).toContain('File');
+  expect(await forced.electron.evaluate(({ nativeTheme }) => nativeTheme.shouldUseDarkColors)).toBe(true);
+  await forced.quit();
+  await expect(button((await launch()).page, '新建会话').first()).toBeVisible();
+});

@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { app, nativeTheme } from 'electron';
+import { preferencesSchema } from '../../app/calls/window.ts';
+import { chooseLanguage, createTranslate, type Language, type Translate } from '../../app/messages/index.ts';
+import type { Preferences } from '../../app/preferences.ts';
+import type { Setting } from '../store/setting.ts';
+import { settingsFile } from './settings-file.ts';
+
+const DEFAULTS: Preferences = { language: 'system', theme: 'system', zoom: 1 };
+
+/** The user's language, theme and zoom. */
+export class Appearance {
+  private readonly stored: Setting<Preferences>;
+  /** `--lang` overrides the stored language for one run, or until another is chosen. */
+  private forced = app.commandLine.getSwitchValue('lang');
+  private translate: Translate;
+
+  constructor(dataFolder: string) {
+    this.stored = settingsFile(join(dataFolder, 'preferences.json'), preferencesSchema, DEFAULTS);
+    this.translate = createTranslate(this.language);
+    nativeTheme.themeSource = this.preferences.theme;
+  }
+
+  /** Follows the language, so whoever holds it need not. */
+  readonly t: Translate = (key, values) => this.translate(key, values);
+
+  get preferences(): Preferences {
+    return { ...this.stored.get(), ...(this.forced && { language: this.language }) };
+  }
+
+  get language(): Language {
+    return chooseLanguage([this.forced, this.stored.get().language, ...app.getPreferredSystemLanguages()]);
+  }
+
+  change({ language, theme, zoom }: Partial<Preferences>): void {
+    const old = this.stored.get();
+    this.stored.set({ language: language ?? old.language, theme: theme ?? old.theme, zoom: zoom ?? old.zoom });
+    if (theme) nativeTheme.themeSource = theme;
+    if (!language) return;
+    this.forced = '';
+    this.translate = createTranslate(this.language);
+  }
+}

@@ -1,0 +1,54 @@
+// Where the window was left.
+import { join } from 'node:path';
+import { type BrowserWindow, screen } from 'electron';
+import { z } from 'zod';
+import type { Setting } from '../store/setting.ts';
+import { type Bounds, fitBounds } from './bounds.ts';
+import { settingsFile } from './settings-file.ts';
+
+const FIRST_SIZE = { width: 1240, height: 820 };
+/** A drag reports every step. */
+const SETTLE_MS = 400;
+
+const schema = z.object({
+  bounds: z.object({ x: z.int(), y: z.int(), width: z.int().positive(), height: z.int().positive() }).optional(),
+  isMaximized: z.boolean(),
+});
+
+export class Placement {
+  private readonly stored: Setting<z.infer<typeof schema>>;
+  readonly bounds: Bounds;
+
+  constructor(dataFolder: string) {
+    this.stored = settingsFile(join(dataFolder, 'window.json'), schema, { isMaximized: false });
+    const wanted = this.stored.get().bounds ?? { x: Infinity, y: Infinity, ...FIRST_SIZE };
+    const areas = screen.getAllDisplays().map(({ workArea }) => workArea);
+    this.bounds = fitBounds(wanted, screen.getPrimaryDisplay().workArea, areas);
+  }
+
+  /** Takes a window that was made with `bounds`. */
+  follow(window: BrowserWindow): void {
+    // Windows sizes a new window by the primary display's scale, whichever display it is on.
+    if (process.platform === 'win32') window.setBounds(this.bounds);
+    if (this.stored.get().isMaximized) window.maximize();
+
+    let timer: NodeJS.Timeout | undefined;
+    const save = (): void => {
+      clearTimeout(timer);
+      // A minimised window does not say whether it was maximised.
+      if (window.isDestroyed() || window.isMinimized() || window.isFullScreen()) return;
+      try {
+        this.stored.set({ bounds: window.getNormalBounds(), isMaximized: window.isMaximized() });
+      } catch (error) {
+        // Not worth a dialog for a drag, and it must not keep the window from closing.
+        console.error(error);
+      }
+    };
+    const saveSoon = (): void => {
+      clearTimeout(timer);
+      timer = setTimeout(save, SETTLE_MS);
+    };
+    window.on('resize', saveSoon).on('move', saveSoon).on('maximize', saveSoon).on('unmaximize', saveSoon);
+    window.on('close', save);
+  }
+}

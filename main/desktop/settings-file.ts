@@ -1,0 +1,26 @@
+import { existsSync, readFileSync } from 'node:fs';
+import writeFileAtomic from 'write-file-atomic';
+import type { z } from 'zod';
+import { Failure } from '../../app/failure.ts';
+import type { Setting } from '../store/setting.ts';
+
+/** For what is needed before the store opens, or when it cannot. A damaged file counts as none. */
+export function settingsFile<Value>(path: string, schema: z.ZodType<Value>, initial: Value): Setting<Value> {
+  let current = initial;
+  try {
+    if (existsSync(path)) current = schema.parse(JSON.parse(readFileSync(path, 'utf8')));
+  } catch (error) {
+    console.error(`${path} is unreadable, so its defaults apply.`, error);
+  }
+  return {
+    get: () => current,
+    set(value) {
+      try {
+        writeFileAtomic.sync(path, JSON.stringify(value));
+      } catch (error) {
+        throw new Failure('store', 'failure.preferencesWrite', { path, detail: String(error) });
+      }
+      current = value;
+    },
+  };
+}

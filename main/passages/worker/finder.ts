@@ -1,0 +1,48 @@
+import { DatabaseSync } from 'node:sqlite';
+import { MAX_PASSAGE_HITS, type PassageHit } from '../../../app/search.ts';
+import { parseQuery, type TextQuery } from '../../../app/text-match.ts';
+import { matchExpression, passageOf } from '../tokens.ts';
+
+/** The index ignores punctuation, so each passage that it offers is read. This bounds a query such as `a§`. */
+const MAX_MISSES = 2000;
+const LEAD = 24;
+const SNIPPET_LENGTH = 160;
+
+function snippetOf(passage: string, query: TextQuery): string {
+  const line = passage.replace(/\s+/g, ' ').trim();
+  const start = Math.max(0, (query.rangesIn(line)[0]?.[0] ?? 0) - LEAD);
+  // A cut may fall inside a surrogate pair.
+  return (start > 0 ? '…' : '') + line.slice(start, start + SNIPPET_LENGTH).replace(/\p{Surrogate}/gu, '');
+}
+
+export class Finder {
+  constructor(private readonly file: string) {}
+
+  /** Connects for each query, so that no reader is left to hold up a checkpoint or the store's closing. */
+  find(text: string): PassageHit[] {
+    const query = parseQuery(text);
+    const expression = matchExpression(query.words);
+    if (expression === '') return [];
+    const connection = new DatabaseSync(this.file, { readOnly: true, timeout: 1000 });
+    try {
+      const candidates = connection.prepare(
+        `SELECT id, session_id FROM passages JOIN events ON id = passages.rowid
+         WHERE passages MATCH ? ORDER BY passages.rowid DESC`,
+      );
+      const read = connection.prepare('SELECT event FROM events WHERE id = ?');
+      const snippets = new Map<string, string>();
+      let misses = 0;
+      for (const row of candidates.iterate(expression)) {
+        const sessionId = String(row.session_id);
+        if (snippets.has(sessionId)) continue;
+        const passage = passageOf(JSON.parse(String(read.get(Number(row.id))?.event)));
+        if (query.matches(passage)) snippets.set(sessionId, snippetOf(passage, query));
+        else misses += 1;
+        if (snippets.size === MAX_PASSAGE_HITS || misses === MAX_MISSES) break;
+      }
+      return Array.from(snippets, ([sessionId, snippet]) => ({ sessionId, snippet }));
+    } finally {
+      connection.close();
+    }
+  }
+}

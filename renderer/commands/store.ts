@@ -1,0 +1,7 @@
+import { create } from 'zustand';
+
+export const useShortcutsShown = create<boolean>(() => false);
+
+export function showShortcuts(): void {
+  useShortcutsShown.setState(true);
+}

@@ -1,0 +1,121 @@
+import './palette.css';
+import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { MAX_QUERY_LENGTH, type PassageHit } from '../../app/search.ts';
+import { parseQuery, type TextQuery } from '../../app/text-match.ts';
+import { banyan, t } from '../bridge.ts';
+import { marked, OptionList, QueryBar } from '../search/OptionList.tsx';
+import { Modal } from '../ui/Modal.tsx';
+import { Note } from '../ui/Note.tsx';
+import { useOptions } from '../ui/options.ts';
+import { type Entry, namedEntries, withPassages } from './entries.ts';
+import { usePaletteShown } from './store.ts';
+
+interface Answer {
+  readonly text: string;
+  readonly hits: readonly PassageHit[];
+  readonly problem?: string;
+}
+
+/** One search is under way at a time, so quick typing builds no queue. The first, empty one starts main's thread. */
+function usePassages(text: string): Answer | undefined {
+  const [answer, setAnswer] = useState<Answer>();
+  const isAsking = useRef(false);
+  useEffect(() => {
+    if (isAsking.current || answer?.text === text) return;
+    isAsking.current = true;
+    void banyan.passages.search({ query: text }).then((result) => {
+      isAsking.current = false;
+      setAnswer(result.ok ? { text, hits: result.value } : { text, hits: [], problem: result.message });
+    });
+  }, [text, answer]);
+  return answer;
+}
+
+function EntryText({ entry, query }: { readonly entry: Entry; readonly query: TextQuery }): ReactNode {
+  const { icon: Icon, title, snippet, badges, shortcut } = entry;
+  return (
+    <>
+      <Icon />
+      <span className="menu-label">
+        <span className="clip">{marked(title, query.rangesIn(title))}</span>
+        {snippet && <span className="menu-detail clip">{marked(snippet, query.rangesIn(snippet))}</span>}
+      </span>
+      {badges?.map((badge) => (
+        <span key={badge} className="badge">
+          <span className="clip">{badge}</span>
+        </span>
+      ))}
+      {shortcut && <kbd>{shortcut}</kbd>}
+    </>
+  );
+}
+
+function close(): void {
+  usePaletteShown.setState(false);
+}
+
+function OpenPalette(): ReactNode {
+  const [text, setText] = useState('');
+  const [isEnterWaiting, setIsEnterWaiting] = useState(false);
+  const chosen = useRef<Entry>(undefined);
+  const query = useMemo(() => parseQuery(text), [text]);
+  const named = useMemo(() => namedEntries(query), [query]);
+  const answer = usePassages(text);
+  const isSettled = answer?.text === text;
+  // Until the answer comes, the last one's hits that still fit stay, so that the list does not flicker.
+  const hits = answer?.hits.filter(({ snippet }) => isSettled || query.matches(snippet)) ?? [];
+  const list = useOptions(withPassages(named, hits), ({ key }) => key, text);
+
+  function choose(entry: Entry): void {
+    chosen.current = entry;
+    close();
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (list.move(event) || event.key !== 'Enter') return;
+    event.preventDefault();
+    setIsEnterWaiting(true);
+  }
+
+  // Enter can come ahead of the results of what was typed.
+  useEffect(() => {
+    if (!isEnterWaiting || !(isSettled || named.length > 0)) return;
+    setIsEnterWaiting(false);
+    if (list.active) choose(list.active);
+  });
+
+  return (
+    <Modal
+      title={t('palette.title')}
+      className="picker palette"
+      aria-busy={!isSettled}
+      onDismiss={close}
+      onClosed={() => chosen.current?.run()}
+    >
+      <QueryBar
+        list={list}
+        aria-label={t('palette.title')}
+        placeholder={t('palette.placeholder')}
+        maxLength={MAX_QUERY_LENGTH}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+        onKeyDown={onKeyDown}
+      />
+      {answer?.problem && <Note tone="error">{answer.problem}</Note>}
+      <OptionList
+        list={list}
+        label={t('palette.results')}
+        status={isSettled && list.items.length === 0 && t('palette.nothing')}
+        keys={t('palette.keys')}
+        onChoose={choose}
+      >
+        {(entry) => <EntryText entry={entry} query={query} />}
+      </OptionList>
+    </Modal>
+  );
+}
+
+/** Not loaded on demand: the letters typed right after its shortcut would land in the composer. */
+export function Palette(): ReactNode {
+  return usePaletteShown() && <OpenPalette />;
+}

@@ -1,0 +1,111 @@
+// What the palette offers for a query.
+import { Archive, ChevronRight, Folders, type LucideIcon, MessageSquare } from 'lucide-react';
+import { COMMANDS } from '../../app/commands.ts';
+import { catalogue } from '../../app/messages/index.ts';
+import type { PassageHit } from '../../app/search.ts';
+import type { Session } from '../../app/session.ts';
+import type { TextQuery } from '../../app/text-match.ts';
+import { shownPath, t } from '../bridge.ts';
+import { canRun, runCommand } from '../commands/run.ts';
+import type { Selection } from '../model/resolve-selection.ts';
+import { select, useSelection } from '../model/selection.ts';
+import { useModel, workspaceOf } from '../model/store.ts';
+import { titleOf } from '../session/actions.ts';
+import { requestFocus } from '../ui/focus.ts';
+import { shortcutOf } from '../ui/keys.ts';
+
+const MAX_WORKSPACES = 8;
+const MAX_TITLED = 20;
+const MAX_RECENT = 6;
+
+export interface Entry {
+  readonly key: string;
+  readonly icon: LucideIcon;
+  readonly title: string;
+  /** A second line. */
+  readonly snippet?: string;
+  readonly badges?: readonly string[];
+  readonly shortcut?: string;
+  readonly run: () => void;
+}
+
+function goTo(selection: Partial<Selection>): void {
+  select(selection);
+  requestFocus('composer');
+}
+
+/** A command answers to its name in either language, so nobody has to switch input method to run one. */
+function commandEntries(query: TextQuery): Entry[] {
+  const names: Readonly<Record<string, readonly string[]>> = catalogue;
+  return [...COMMANDS]
+    .filter(([id, { message }]) => id !== 'search' && canRun(id) && names[message]?.some(query.matches))
+    .map(([id, { message }]) => ({
+      key: id,
+      icon: ChevronRight,
+      title: t(message),
+      shortcut: shortcutOf(id),
+      run: () => runCommand(id),
+    }));
+}
+
+function workspaceEntries(query: TextQuery): Entry[] {
+  const { workspaces } = useModel.getState();
+  const byName = workspaces.filter(({ name }) => query.matches(name));
+  const byFolder = workspaces.filter(({ members }) =>
+    members.some(({ spelling }) => query.matches(shownPath(spelling))),
+  );
+  return [...new Set([...byName, ...byFolder])].slice(0, MAX_WORKSPACES).map(({ id, name, members }) => ({
+    key: id,
+    icon: Folders,
+    title: name,
+    snippet: query.matches(name) ? undefined : members.map(({ spelling }) => shownPath(spelling)).find(query.matches),
+    badges: [t('sidebar.folders', { count: members.length })],
+    run: () => goTo({ workspaceId: id }),
+  }));
+}
+
+function sessionEntry(session: Session, snippet?: string): Entry {
+  const owner = workspaceOf(useModel.getState(), session.workspaceId)?.name ?? t('sidebar.unassigned');
+  return {
+    key: session.id,
+    icon: session.archived ? Archive : MessageSquare,
+    title: titleOf(session),
+    snippet: snippet === session.title ? undefined : snippet,
+    badges: session.archived ? [t('sidebar.archived'), owner] : [owner],
+    run: () => goTo({ sessionId: session.id }),
+  };
+}
+
+/** One pass that keeps only the best few: sorting every match of a hundred thousand would be felt. */
+function newestSessions(limit: number, isWanted: (session: Session) => boolean): Session[] {
+  const newest: Session[] = [];
+  // Backwards, because later ones tend to be newer, and then most of the rest fail the cheap test.
+  for (const session of [...useModel.getState().sessions.byId.values()].reverse()) {
+    if (session.updatedAt <= (newest[limit - 1]?.updatedAt ?? -1) || !isWanted(session)) continue;
+    newest.splice(newest.findLastIndex(({ updatedAt }) => updatedAt >= session.updatedAt) + 1, 0, session);
+    newest.splice(limit);
+  }
+  return newest;
+}
+
+/** What the window can answer by itself, at once. */
+export function namedEntries(query: TextQuery): Entry[] {
+  const asEntry = (session: Session): Entry => sessionEntry(session);
+  if (query.words.length === 0) {
+    const { sessionId } = useSelection.getState();
+    const recent = newestSessions(MAX_RECENT, ({ id, archived }) => !archived && id !== sessionId);
+    return [...recent.map(asEntry), ...commandEntries(query)];
+  }
+  const titled = newestSessions(MAX_TITLED, ({ title }) => query.matches(title));
+  return [...commandEntries(query), ...workspaceEntries(query), ...titled.map(asEntry)];
+}
+
+/** Matches in content come after the others, so that their arrival moves nothing. */
+export function withPassages(named: readonly Entry[], hits: readonly PassageHit[]): Entry[] {
+  const { byId } = useModel.getState().sessions;
+  const found = hits.flatMap(({ sessionId, snippet }) => {
+    const session = byId.get(sessionId);
+    return session && !named.some(({ key }) => key === sessionId) ? sessionEntry(session, snippet) : [];
+  });
+  return [...named, ...found];
+}

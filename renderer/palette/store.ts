@@ -1,0 +1,7 @@
+import { create } from 'zustand';
+
+export const usePaletteShown = create<boolean>(() => false);
+
+export function showPalette(): void {
+  usePaletteShown.setState(true);
+}

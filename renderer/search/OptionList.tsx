@@ -1,0 +1,100 @@
+import './search.css';
+import { Search } from 'lucide-react';
+import { type ComponentProps, type ReactNode, useEffect } from 'react';
+import type { Options } from '../ui/options.ts';
+
+/** One stretch of `text`, with the ranges that matched marked. */
+export function marked(
+  text: string,
+  ranges: readonly (readonly [number, number])[],
+  from = 0,
+  to = text.length,
+): ReactNode {
+  const parts: ReactNode[] = [];
+  let at = from;
+  for (const range of ranges) {
+    const [start, end] = [Math.max(range[0], from), Math.min(range[1], to)];
+    if (start >= end) continue;
+    parts.push(text.slice(at, start), <mark key={start}>{text.slice(start, end)}</mark>);
+    at = end;
+  }
+  return [...parts, text.slice(at, to)];
+}
+
+/** The text box at the top of a picker. */
+export function QueryBar<Item>({
+  list,
+  ...input
+}: Omit<ComponentProps<'input'>, 'list'> & { readonly list: Options<Item> }): ReactNode {
+  return (
+    <div className="picker-bar">
+      <Search />
+      <input
+        role="combobox"
+        aria-autocomplete="list"
+        aria-expanded={list.items.length > 0}
+        spellCheck={false}
+        {...list.aria}
+        {...input}
+      />
+    </div>
+  );
+}
+
+interface OptionListProps<Item> {
+  readonly list: Options<Item>;
+  readonly label: string;
+  readonly status: string | false;
+  readonly keys: string;
+  readonly tooltipOf?: (item: Item) => string;
+  readonly onChoose: (item: Item) => void;
+  readonly children: (item: Item) => ReactNode;
+}
+
+export function OptionList<Item>({
+  list,
+  label,
+  status,
+  keys,
+  tooltipOf,
+  onChoose,
+  children,
+}: OptionListProps<Item>): ReactNode {
+  const { items, listId, active } = list;
+  const activeId = list.aria['aria-activedescendant'];
+  useEffect(() => {
+    if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: 'nearest' });
+  }, [activeId]);
+
+  return (
+    <>
+      {items.length > 0 && (
+        <div id={listId} className="hits" role="listbox" tabIndex={-1} aria-label={label}>
+          {items.map((item, index) => (
+            <button
+              key={list.keyOf(item)}
+              id={`${listId}-${index}`}
+              type="button"
+              role="option"
+              className="menu-item hit"
+              tabIndex={-1}
+              title={tooltipOf?.(item)}
+              aria-selected={item === active}
+              data-highlighted={item === active || undefined}
+              // The text box keeps the focus.
+              onMouseDown={(event) => event.preventDefault()}
+              onPointerMove={() => item !== active && list.activate(item)}
+              onClick={() => onChoose(item)}
+            >
+              {children(item)}
+            </button>
+          ))}
+        </div>
+      )}
+      <div className="hits-footer faint">
+        <span role="status">{status}</span>
+        {items.length > 0 && <span className="clip">{keys}</span>}
+      </div>
+    </>
+  );
+}
