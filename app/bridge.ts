@@ -4,6 +4,7 @@ import { type Activity, MAX_ATTACHMENTS } from './agent.ts';
 import { type ChangeEvents, changeCalls } from './calls/changes.ts';
 import { type Call, id, name, path, stopRunning, takes } from './calls/declare.ts';
 import { type DiagnosticEvents, diagnosticCalls } from './calls/diagnostics.ts';
+import { type ExchangeEvents, exchangeCalls } from './calls/exchange.ts';
 import { type FileEvents, fileCalls } from './calls/files.ts';
 import { type WindowEvents, windowCalls } from './calls/window.ts';
 import type { Result } from './failure.ts';
@@ -19,14 +20,24 @@ import {
   type Session,
 } from './session.ts';
 import { MAX_TERMINAL_WRITE, type TerminalData, type TerminalInfo } from './terminal.ts';
-import { type FolderReport, MAX_MEMBERS, MAX_NAME_LENGTH, type Withheld, type Workspace } from './workspace.ts';
+import {
+  type FolderReport,
+  MAX_MEMBERS,
+  MAX_NAME_LENGTH,
+  type MemberSet,
+  type Withheld,
+  type Workspace,
+} from './workspace.ts';
 
 const cells = z.int().min(1).max(10_000);
 
+/** With a `spelling`, `path` is a real path that the user was shown, and is refused if it has come to lead elsewhere. */
 const folder = z.object({ path, spelling: path.optional() });
 const member = folder.extend({
   access: z.enum(['write', 'read']).default('write'),
   alias: name.nullish(),
+  /** Locate: the `path` of the current member that this one is, in its new place. Its sessions follow. */
+  movedFrom: path.optional(),
   /** Left out, a member keeps its setting, and a new one gets the default. Main finds the path itself. */
   gitData: z.object({ writable: z.boolean() }).nullish(),
 });
@@ -49,6 +60,7 @@ const provider = {
 };
 
 export const calls = {
+  ...exchangeCalls,
   ...fileCalls,
   ...changeCalls,
   ...windowCalls,
@@ -59,6 +71,8 @@ export const calls = {
   'workspaces.commit': takes({ ...draft, id, revision: z.int(), stopRunning }).gives<Workspace>(),
   'workspaces.remove': takes({ id, stopRunning }).gives(),
   'workspaces.reorder': takes({ ids: z.array(id) }).gives(),
+  /** The latest sets of members, newest first. */
+  'workspaces.history': takes({ id }).gives<MemberSet[]>(),
   'workspaces.resolveByPath': takes({ path }).gives<Workspace[]>(),
   /** Takes paths as people paste them: quoted, with `~`, a trailing slash or `file://`. Stores nothing. */
   'workspaces.inspectFolders': takes({ paths: z.array(path).max(MAX_MEMBERS) }).gives<FolderReport[]>(),
@@ -155,7 +169,7 @@ export const calls = {
 } as const;
 
 /** What main tells the window. */
-export interface Events extends WindowEvents, FileEvents, ChangeEvents, DiagnosticEvents {
+export interface Events extends WindowEvents, ExchangeEvents, FileEvents, ChangeEvents, DiagnosticEvents {
   'workspaces.changed': readonly Workspace[];
   'sessions.changed': { readonly changed: readonly Session[]; readonly deleted: readonly string[] };
   'sessions.logged': { readonly sessionId: string; readonly event: LoggedEvent };

@@ -1,5 +1,5 @@
-import { baseName, deepestAt, pathKey, samePath, segmentsOf } from './paths.ts';
-import type { Member, PinnedPath, Scope } from './workspace.ts';
+import { baseName, deepestAt, pathKey, rebased, samePath, segmentsOf } from './paths.ts';
+import type { Member, MovedMember, NextScope, PinnedPath, Scope } from './workspace.ts';
 
 /** A distinct label for each member, in order: its alias, or as much of the end of its path as tells it apart. */
 export function memberLabels(members: readonly Pick<Member, 'spelling' | 'alias'>[]): string[] {
@@ -28,9 +28,24 @@ export function defaultName(members: readonly Pick<Member, 'spelling' | 'alias'>
   return primary ? primary.alias || baseName(primary.spelling) : '';
 }
 
+/** The path by which a member was known before the commit that gives it. */
+export const formerPath = ({ path, movedFrom }: MovedMember): string => movedFrom ?? path;
+
+/** Where a directory is after a commit. It goes with the deepest member that held it, moved or not. */
+export function afterMoves(directory: string, members: readonly MovedMember[]): string {
+  // Of two with one path the last wins, and it is the one that moved away which was there before.
+  const places = members
+    .toSorted((a, b) => Number(a.movedFrom !== undefined) - Number(b.movedFrom !== undefined))
+    .map((member) => ({ path: formerPath(member), to: member.path }));
+  const place = deepestAt(places, directory);
+  return place ? rebased(directory, place.path, place.to) : directory;
+}
+
 export interface ScopeChange {
   readonly added: readonly Member[];
   readonly removed: readonly Member[];
+  /** Members, as they will be, that were located elsewhere. They are neither added nor removed. */
+  readonly moved: readonly MovedMember[];
   /** Members, as they will be, whose access differs. */
   readonly accessChanged: readonly Member[];
   /** Members, as they will be, whose outside Git data becomes or stops being writable. */
@@ -51,15 +66,20 @@ function without<T extends PinnedPath>(entries: readonly T[], others: readonly P
 
 const writableGitData = ({ gitData }: Member): string | undefined => (gitData?.writable ? gitData.path : undefined);
 
-export function compareScopes(before: Scope, after: Scope): ScopeChange {
+export function compareScopes(before: Scope, after: NextScope): ScopeChange {
+  const { moved = [], others = [] } = Object.groupBy(after.members, ({ movedFrom }) =>
+    movedFrom ? 'moved' : 'others',
+  );
+  const unmoved = before.members.filter(({ path }) => !moved.some((member) => samePath(formerPath(member), path)));
   const differingIn = (aspect: (member: Member) => unknown): Member[] =>
     after.members.filter((member) => {
-      const old = before.members.find(({ path }) => samePath(path, member.path));
+      const old = before.members.find(({ path }) => samePath(path, formerPath(member)));
       return old !== undefined && aspect(old) !== aspect(member);
     });
   const lists = {
-    added: without(after.members, before.members),
-    removed: without(before.members, after.members),
+    added: without(others, unmoved),
+    removed: without(unmoved, others),
+    moved,
     accessChanged: differingIn((member) => member.access),
     gitDataChanged: differingIn(writableGitData),
     extraPathsAdded: without(after.extraPaths, before.extraPaths),

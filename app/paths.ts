@@ -45,6 +45,11 @@ export function segmentsOf(path: string): string[] {
   return path.split(isWindowsPath(path) ? /[\\/]/ : '/').filter((segment) => segment !== '');
 }
 
+/** Where `path`, at or below `from`, lies once that folder is at `to`. */
+export function rebased(path: string, from: string, to: string): string {
+  return segmentsOf(path).slice(segmentsOf(from).length).reduce(joinPath, to);
+}
+
 export function baseName(path: string): string {
   return segmentsOf(path).at(-1) ?? path;
 }

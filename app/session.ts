@@ -13,7 +13,10 @@ export interface Session {
   readonly id: string;
   /** Null once its workspace has been removed. Such a session is read-only until it is reattached. */
   readonly workspaceId: string | null;
+  /** Where it was created. Part of its header, so it never changes. */
   readonly cwd: string;
+  /** Where it works: `cwd`, until Locate points the member that holds it at another place. */
+  readonly directory: string;
   readonly createdAt: number;
   readonly updatedAt: number;
   readonly mode: Mode;

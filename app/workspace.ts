@@ -2,6 +2,8 @@ export const MAX_MEMBERS = 256;
 export const MAX_EXTRA_PATHS = 64;
 export const MAX_NAME_LENGTH = 200;
 
+export const WORKSPACE_EXTENSION = 'code-workspace';
+
 export type Access = 'write' | 'read';
 
 /** A directory as it was when it was granted. */
@@ -26,6 +28,26 @@ export interface Member extends PinnedPath {
   readonly gitData?: GitData;
 }
 
+/** A member as a commit gives it. */
+export interface MovedMember extends Member {
+  /** The path that it had until Locate pointed it here. */
+  readonly movedFrom?: string;
+}
+
+/** An entry of a workspace's history: its members as one commit left them. */
+export interface MemberSet {
+  readonly revision: number;
+  readonly at: number;
+  readonly members: readonly MovedMember[];
+}
+
+/** What a `.code-workspace` file proposes. */
+export interface FileDraft {
+  readonly members: readonly { readonly path: string; readonly alias?: string }[];
+  /** `path` is as the file has it. `reason` is a sentence in the user's language. */
+  readonly skipped: readonly { readonly path: string; readonly alias?: string; readonly reason: string }[];
+}
+
 /** The part of a workspace that grants derive from. */
 export interface Scope {
   /** Ordered. The first is the primary. */
@@ -34,6 +56,11 @@ export interface Scope {
   readonly extraPaths: readonly PinnedPath[];
   /** Whether the agent and `!` commands reach the network. Terminals always do. */
   readonly network: boolean;
+}
+
+/** What a commit asks for. */
+export interface NextScope extends Scope {
+  readonly members: readonly MovedMember[];
 }
 
 export interface Workspace extends Scope {

@@ -7,8 +7,12 @@ export const ROOT: string = join(import.meta.dirname, '..');
 /** A set-up step that cannot go on. Its message is the whole story, so no stack is shown. */
 export class SetupError extends Error {}
 
-export function run([program, ...args]: readonly [string, ...string[]], env: NodeJS.ProcessEnv = {}): void {
-  const { status, error } = spawnSync(program, args, { cwd: ROOT, stdio: 'inherit', env: { ...process.env, ...env } });
+export function run(
+  [program, ...args]: readonly [string, ...string[]],
+  env: NodeJS.ProcessEnv = {},
+  cwd: string = ROOT,
+): void {
+  const { status, error } = spawnSync(program, args, { cwd, stdio: 'inherit', env: { ...process.env, ...env } });
   if (status !== 0) throw new SetupError(`Failed: ${[program, ...args].join(' ')}${error ? `\n${error.message}` : ''}`);
 }
 

@@ -36,7 +36,8 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     await build();
     // Chromium's own sandbox refuses to start as root.
     const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-    run([ensureElectron(), ROOT, ...flags, ...args]);
+    // npm has changed to the repository. Folders among the arguments are relative to where it was run.
+    run([ensureElectron(), ROOT, ...flags, ...args], {}, process.env.INIT_CWD);
   },
 
   async package(args) {

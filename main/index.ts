@@ -14,6 +14,7 @@ import { desktopCalls } from './desktop/calls.ts';
 import { reloadAfterCrash } from './desktop/crash-recovery.ts';
 import { diagnosticCalls, startLog, withFailuresLogged } from './desktop/diagnostics.ts';
 import { openInEditor } from './desktop/editor.ts';
+import { exportCalls } from './desktop/exports.ts';
 import { keyVault } from './desktop/key-vault.ts';
 import { type Desktop, type RunningApp, runDesktop } from './desktop/lifecycle.ts';
 import { fetchForModels } from './desktop/network.ts';
@@ -48,7 +49,7 @@ import { WorkspaceRegistry } from './workspace/registry.ts';
 /** The launcher kills after 400 ms. What is still there after this long is stuck in the kernel, or is not ours. */
 const SHUTDOWN_DEADLINE_MS = 5000;
 
-function start({ places, outFolder, environment, appearance, t }: Desktop): RunningApp {
+function start({ places, outFolder, environment, appearance, proposals, t }: Desktop): RunningApp {
   const logFile = startLog(places);
   const database = Database.open(join(places.data, 'banyan.db'), MIGRATIONS);
   const window = new MainWindow(outFolder, places.data, environment, appearance);
@@ -76,9 +77,10 @@ function start({ places, outFolder, environment, appearance, t }: Desktop): Runn
   const passages = new PassageSearch(database, outFolder);
   const log = new SessionLog(sessionStore, new EventStore(database), publish, () => passages.indexer.schedule());
   const running = new RunningList(publish);
-  const commits = new Commits(workspaceStore, leases, folders, (id) => {
+  const commits = new Commits(workspaceStore, leases, folders, (id, moves) => {
+    if (moves) terminals.followMoves(sessions.rereadIn(id), moves);
     if (!workspaceStore.byId.has(id)) {
-      const released = sessions.releaseFrom(id);
+      const released = sessions.rereadIn(id);
       void agent.stop((sessionId) => released.includes(sessionId), 'interrupted');
     }
     sandbox.removeStalePermissions();
@@ -151,6 +153,8 @@ function start({ places, outFolder, environment, appearance, t }: Desktop): Runn
     ...search.calls,
     ...changes.calls,
     ...sandbox.calls,
+    ...proposals.serve(window.window, publish, t),
+    ...exportCalls(window.window, workspaceOf, t),
     ...passages.calls,
     ...window.calls,
     ...desktopCalls(window.window),

@@ -9,6 +9,7 @@ import { watchCommands } from './commands/watch.ts';
 import { forgetDeletedDrafts } from './composer/drafts.ts';
 import { watchQueues } from './composer/turns.ts';
 import { watchDrops } from './drop/drops.ts';
+import { watchProposals } from './editor/proposals.ts';
 import { keepSelectionValid, select } from './model/selection.ts';
 import { mirrorMain } from './model/store.ts';
 import { watchWithheld } from './model/withheld.ts';
@@ -33,6 +34,7 @@ watchUnread();
 forgetDeletedDrafts();
 watchQueues();
 watchCommands();
+watchProposals();
 banyan.on('notification.clicked', select);
 
 createRoot(document.getElementById('root') as HTMLElement).render(

@@ -107,7 +107,7 @@ export const failures = {
   ],
   'failure.cwdMissing': [
     'This session’s folder, {{path}}, is not available. Reconnect its drive, or use Locate if it has moved.',
-    '此会话的文件夹 {{path}} 不可用。请重新连接磁盘；若它已被移动，请使用“定位”。',
+    '此会话的文件夹 {{path}} 不可用。请重新连接磁盘；若它已被移动，请使用“重新定位”。',
   ],
   'failure.noQuestion': ['This request is no longer waiting for an answer.', '此请求已不再等待答复。'],
   'failure.turnRunning': ['The agent is still working in this session.', '智能体仍在此会话中工作。'],

@@ -1,6 +1,7 @@
 import { createInstance } from 'i18next';
 import { changes } from './changes.ts';
 import { commands } from './commands.ts';
+import { exchange } from './exchange.ts';
 import { failures } from './failures.ts';
 import { recovery } from './recovery.ts';
 import { sandbox } from './sandbox.ts';
@@ -14,6 +15,7 @@ export const catalogue = {
   ...search,
   ...changes,
   ...commands,
+  ...exchange,
   ...windowMessages,
 };
 

@@ -91,6 +91,13 @@ export class App {
     }, filePaths);
   }
 
+  /** The same for the save dialog. Without a path, it is cancelled. */
+  async answerSaveDialog(filePath = '') {
+    await this.electron.evaluate(({ dialog }, filePath) => {
+      dialog.showSaveDialog = async () => ({ canceled: filePath === '', filePath });
+    }, filePath);
+  }
+
   async quit() {
     if (this.child.exitCode === null && this.child.signalCode === null) await this.electron.close();
   }

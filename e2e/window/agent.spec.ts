@@ -153,7 +153,7 @@ test('a logged failure offers a way on, and one that logged nothing keeps the te
   await expect(message).toHaveValue('second');
   await app.answerPicker([disk.path('moved')]);
   await button(page.getByRole('alert'), 'Locate…').click();
-  await expect(editor).toContainText('Adds moved.');
+  await expect(editor).toContainText('Points game at');
 });
 
 test('an approval shows exactly what is asked and what it stops, and waits', async ({ app, disk, model }) => {

@@ -48,7 +48,7 @@ export class AccessRequests {
     { path, network, command }: ToolInput<'request_access'>,
   ): Promise<AccessRequest | string> {
     const { sessionStore, workspaceStore, folders } = this.parts;
-    const { workspaceId, mode, cwd } = sessionStore.require(sessionId);
+    const { workspaceId, mode, directory: cwd } = sessionStore.require(sessionId);
     if ([path, network, command].filter(Boolean).length !== 1) return 'Give exactly one of path, network and command.';
     if (mode === 'full-access') return 'Nothing is confined in this session, so there is nothing to ask for.';
     if (workspaceId === null) return 'This session has no workspace. The user has to move it to one first.';

@@ -121,7 +121,7 @@ export class Undo {
   private startWorker(sessionId: string, isPreview: boolean): Promise<ConfinedWorker> {
     const { spawner, script, t } = this.parts;
     return spawner.admit(sessionId, (session, spawn) =>
-      spawn('agent', session.cwd, (launch) => {
+      spawn('agent', session.directory, (launch) => {
         const worker = new ConfinedWorker(launch, script);
         const liveWork = (): string[] => (isPreview ? [] : [t('changes.undoTurn')]);
         return Object.assign(worker, { sessionId, liveWork, revoke: worker.stop });

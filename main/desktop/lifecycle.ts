@@ -10,6 +10,7 @@ import { realPathOf } from '../workspace/git-layout.ts';
 import { Appearance } from './appearance.ts';
 import { lockDown } from './lockdown.ts';
 import { registerPageScheme, servePage } from './page.ts';
+import { Proposals } from './proposals.ts';
 
 export interface Desktop {
   readonly places: Places;
@@ -17,6 +18,7 @@ export interface Desktop {
   readonly outFolder: string;
   readonly environment: Omit<Environment, 'language'>;
   readonly appearance: Appearance;
+  readonly proposals: Proposals;
   readonly t: Translate;
 }
 
@@ -33,7 +35,7 @@ function scratchFolder(): string {
   return join(realpathSync.native(parent), 'scratch');
 }
 
-function describeDesktop(): Desktop {
+function describeDesktop(proposals: Proposals): Desktop {
   const data = app.getPath('userData');
   mkdirSync(data, { recursive: true, mode: 0o700 });
   const home = realPathOf(homedir()) ?? homedir();
@@ -54,16 +56,19 @@ function describeDesktop(): Desktop {
     outFolder: join(appFolder.replace(/\.asar$/, '.asar.unpacked'), 'out'),
     environment: { platform: process.platform, home },
     appearance,
+    proposals,
     t: appearance.t,
   };
 }
 
 /** Runs one instance per data folder. Quitting waits for `shutDown`. */
 export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
-  if (!app.requestSingleInstanceLock()) {
+  const proposals = new Proposals();
+  if (!app.requestSingleInstanceLock(proposals.ownLaunch)) {
     app.exit(0);
     return;
   }
+  proposals.listen();
   // Chromium would let only six sessions at a time talk to a local model.
   app.commandLine.appendSwitch('ignore-connections-limit', 'localhost,127.0.0.1');
   // Windows shows notifications only for an app with the id that its installer registered.
@@ -73,7 +78,9 @@ export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
   Menu.setApplicationMenu(null);
 
   void app.whenReady().then(() => {
-    const desktop = describeDesktop();
+    const desktop = describeDesktop(proposals);
+    // Windows lets nobody rename a folder that a process stands in, and `banyan .` starts in a member.
+    if (process.platform === 'win32') process.chdir(desktop.places.home);
     lockDown();
     servePage(join(app.getAppPath(), 'out/renderer'));
     let running: RunningApp;

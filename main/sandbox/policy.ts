@@ -53,7 +53,7 @@ export class SandboxPolicy {
   }
 
   /** Roots are asked for on every call: they are never kept on a session or inferred from its directory. */
-  forSession({ id, workspaceId, mode, cwd }: Session): Policy {
+  forSession({ id, workspaceId, mode, directory: cwd }: Session): Policy {
     const directories = this.sources.soleAnswer(`session ${id}`, (source) => source(id));
     if (!directories) return singleRootPolicy(cwd, 'read-only', id);
     if (directories.members.length === 0) throw new Error(`Session ${id} has an empty set of members`);

@@ -66,8 +66,8 @@ export class Sessions {
     });
   }
 
-  /** Moves the sessions of a workspace that has just been removed to Unassigned, and returns their ids. */
-  releaseFrom(workspaceId: string): string[] {
+  /** Takes up what a workspace's removal or a Locate has just written about its sessions, and returns their ids. */
+  rereadIn(workspaceId: string): string[] {
     const ids = this.registry.sessionsOf(workspaceId).map(({ id }) => id);
     this.relist(ids.map((id) => this.store.reread(id)));
     return ids;

@@ -14,6 +14,14 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TRIGGER anchor_is_immutable BEFORE UPDATE OF id, anchor ON workspaces
   BEGIN SELECT RAISE(ABORT, 'the id and anchor of a workspace never change'); END;
 
+  CREATE TABLE member_sets (
+    workspace_id TEXT NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+    revision INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    members TEXT NOT NULL,
+    PRIMARY KEY (workspace_id, revision)
+  ) STRICT;
+
   CREATE TABLE sessions (
     id TEXT PRIMARY KEY,
     created_in TEXT NOT NULL,
@@ -33,6 +41,12 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE TRIGGER header_is_immutable BEFORE UPDATE OF id, created_in, cwd, created_at ON sessions
   BEGIN SELECT RAISE(ABORT, 'the header of a session never changes'); END;
+
+  -- Where Locate has taken a session. Its header keeps the directory that it was created in.
+  CREATE TABLE relocations (id TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE, moved_to TEXT NOT NULL) STRICT;
+
+  CREATE VIEW located_sessions AS
+  SELECT sessions.*, coalesce(moved_to, cwd) AS directory FROM sessions LEFT JOIN relocations USING (id);
 
   CREATE TABLE events (
     id INTEGER PRIMARY KEY,

@@ -8,10 +8,10 @@ type Row = Omit<Session, 'pinned' | 'archived' | 'model'> & {
   readonly model: string;
 };
 
-export type SessionChange = Partial<Omit<Session, 'id' | 'cwd' | 'createdAt'>>;
+export type SessionChange = Partial<Omit<Session, 'id' | 'cwd' | 'directory' | 'createdAt'>>;
 
-const SELECT = `SELECT id, owner AS workspaceId, cwd, created_at AS createdAt, updated_at AS updatedAt,
-  iif(owner IS NULL, 'read-only', mode) AS mode, title, pinned, archived, model FROM sessions`;
+const SELECT = `SELECT id, owner AS workspaceId, cwd, directory, created_at AS createdAt, updated_at AS updatedAt,
+  iif(owner IS NULL, 'read-only', mode) AS mode, title, pinned, archived, model FROM located_sessions`;
 
 /** Session headers and their settings. Memory follows the disk, and only after a write has succeeded. */
 export class SessionStore {

@@ -1,6 +1,9 @@
 import { Failure } from '../../app/failure.ts';
-import type { Scope, Workspace } from '../../app/workspace.ts';
+import { afterMoves } from '../../app/member-set.ts';
+import type { MemberSet, MovedMember, Scope, Workspace } from '../../app/workspace.ts';
 import type { Database } from './database.ts';
+
+const HISTORY_SHOWN = 100;
 
 interface Row extends Pick<Workspace, 'id' | 'name' | 'revision' | 'anchor'> {
   readonly scope: string;
@@ -38,9 +41,10 @@ export class WorkspaceStore {
     return workspace;
   }
 
-  save(workspace: Workspace): void {
+  /** `given` are its members with their moves. Its history and its sessions follow in the same transaction. */
+  save(workspace: Workspace, given: readonly MovedMember[] = workspace.members): void {
     const { id, name, revision, anchor, members, extraPaths, network, formerDirectories } = workspace;
-    this.database.transaction(() =>
+    this.database.transaction(() => {
       this.database.run(
         `INSERT INTO workspaces VALUES (?, (SELECT coalesce(max(position), 0) + 1 FROM workspaces), ?, ?, ?, ?, ?)
          ON CONFLICT (id) DO UPDATE SET name = excluded.name, revision = excluded.revision, scope = excluded.scope,
@@ -51,9 +55,30 @@ export class WorkspaceStore {
         anchor,
         JSON.stringify({ members, extraPaths, network } satisfies Scope),
         JSON.stringify(formerDirectories),
-      ),
-    );
+      );
+      if (JSON.stringify(given) !== JSON.stringify(this.records.get(id)?.members)) {
+        this.database.run(
+          'INSERT INTO member_sets VALUES (?, ?, ?, ?)',
+          id,
+          revision,
+          Date.now(),
+          JSON.stringify(given),
+        );
+      }
+      if (given.some(({ movedFrom }) => movedFrom)) this.relocateSessions(id, given);
+    });
     this.records.set(id, workspace);
+  }
+
+  /** Newest first. */
+  history(id: string): MemberSet[] {
+    return this.database
+      .all<Omit<MemberSet, 'members'> & { readonly members: string }>(
+        'SELECT revision, at, members FROM member_sets WHERE workspace_id = ? ORDER BY revision DESC LIMIT ?',
+        this.require(id).id,
+        HISTORY_SHOWN,
+      )
+      .map((row) => ({ ...row, members: JSON.parse(row.members) }));
   }
 
   /** Its sessions lose their owner in the same transaction. */
@@ -71,5 +96,16 @@ export class WorkspaceStore {
       }
     });
     this.records = new Map(order.map((id) => [id, this.require(id)]));
+  }
+
+  private relocateSessions(workspaceId: string, members: readonly MovedMember[]): void {
+    const sessions = this.database.all<{ id: string; directory: string }>(
+      'SELECT id, directory FROM located_sessions WHERE owner = ?',
+      workspaceId,
+    );
+    for (const { id, directory } of sessions) {
+      const movedTo = afterMoves(directory, members);
+      if (movedTo !== directory) this.database.run('INSERT OR REPLACE INTO relocations VALUES (?, ?)', id, movedTo);
+    }
   }
 }

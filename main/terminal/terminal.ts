@@ -58,7 +58,7 @@ export class Terminal {
   private lastDirectory: string;
 
   constructor(
-    private readonly identity: Omit<TerminalInfo, 'state'>,
+    private identity: Omit<TerminalInfo, 'state'>,
     private size: Size,
     private readonly parts: TerminalParts,
     private readonly listener: TerminalListener,
@@ -117,6 +117,11 @@ export class Terminal {
     this.wake();
     if (this.state === 'running') this.shell?.tree.write(data);
     else if (this.typedAhead.length < MAX_TERMINAL_WRITE) this.typedAhead += data;
+  }
+
+  relocate(placeOf: (directory: string) => string): void {
+    this.identity = { ...this.identity, cwd: placeOf(this.identity.cwd) };
+    this.lastDirectory = placeOf(this.lastDirectory);
   }
 
   resize(size: Size): void {

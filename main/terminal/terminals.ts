@@ -1,6 +1,8 @@
 import type { Handlers, Request } from '../../app/bridge.ts';
 import { Failure } from '../../app/failure.ts';
+import { afterMoves } from '../../app/member-set.ts';
 import type { TerminalInfo } from '../../app/terminal.ts';
+import type { MovedMember } from '../../app/workspace.ts';
 import type { Size } from '../sandbox/pty-tree.ts';
 import type { RunningList } from '../session/running.ts';
 import type { Sessions } from '../session/sessions.ts';
@@ -74,6 +76,16 @@ export class Terminals {
     await Promise.all(orphans.map(({ info }) => this.remove(info.id)));
   }
 
+  /** Between a Locate's write and the restart of these sessions' terminals. */
+  followMoves(sessionIds: readonly string[], members: readonly MovedMember[]): void {
+    for (const [id, terminal] of this.byId) {
+      if (!sessionIds.includes(terminal.info.sessionId)) continue;
+      terminal.relocate((directory) => afterMoves(directory, members));
+      this.saveSoon(id);
+    }
+    this.announce();
+  }
+
   private async restore(): Promise<void> {
     for (const tab of await this.parts.savedTabs.load()) {
       const { id, sessionId, cwd } = tab;
@@ -87,14 +99,21 @@ export class Terminals {
 
   private create(identity: Omit<TerminalInfo, 'state'>, size: Size): Terminal {
     const { running } = this.parts;
-    const { id, sessionId, cwd: label } = identity;
+    const { id, sessionId } = identity;
     const terminal: Terminal = new Terminal(
       identity,
       size,
       { ...this.parts, inTurn: this.inTurn },
       {
         started: () =>
-          running.set({ id, kind: 'terminal', sessionId, label, startedAt: Date.now(), stop: () => terminal.stop() }),
+          running.set({
+            id,
+            kind: 'terminal',
+            sessionId,
+            label: terminal.info.cwd,
+            startedAt: Date.now(),
+            stop: () => terminal.stop(),
+          }),
         printed: () => this.saveSoon(id),
         exited: (isGone) => {
           running.delete(id);
@@ -111,8 +130,8 @@ export class Terminals {
     const { sessionStore, sessions } = this.parts;
     const session = sessionStore.require(sessionId);
     const cwd =
-      member === undefined || member === session.cwd
-        ? session.cwd
+      member === undefined || member === session.directory
+        ? session.directory
         : await sessions.memberAt(session.workspaceId, member);
     const id = newId();
     const terminal = this.create({ id, sessionId, cwd }, size);

@@ -30,7 +30,7 @@ export class ToolHosts {
         return work(current);
       }
       if (current) this.retire(current);
-      const host = spawn('agent', session.cwd, (launch) => new ToolHost(sessionId, launch, this.program));
+      const host = spawn('agent', session.directory, (launch) => new ToolHost(sessionId, launch, this.program));
       this.bySession.set(sessionId, host);
       void host.ended.then(() => {
         removeForbidden(host.launch.grant);
@@ -45,7 +45,7 @@ export class ToolHosts {
     return await this.spawner.admit(sessionId, (session, spawn) => {
       const host = spawn(
         'agent',
-        session.cwd,
+        session.directory,
         (launch) => new ToolHost(sessionId, launch, this.program),
         'full-access',
       );

@@ -6,6 +6,7 @@ import type { Grants } from '../sandbox/grants.ts';
 import type { ScratchSpace } from '../sandbox/scratch.ts';
 import type { WorkspaceStore } from '../store/workspace-store.ts';
 import type { Commits } from './commit.ts';
+import { draftFromFile } from './file-draft.ts';
 import type { Folders } from './folders.ts';
 import { findGitData } from './git-layout.ts';
 import type { Leases } from './leases.ts';
@@ -48,6 +49,8 @@ export function workspaceCalls(parts: Parts): Handlers<'workspaces'> {
       store.reorder(ids);
       publish('workspaces.changed', store.list());
     },
+    'workspaces.history': ({ id }) => store.history(id),
+    'workspaces.draftFromFile': ({ path }) => draftFromFile(path, folders, t),
     'workspaces.resolveByPath': async ({ path }) =>
       workspaceRegistry.resolveByPath(await folders.locate(path)).map((id) => store.require(id)),
     'workspaces.inspectFolders': ({ paths }) => Promise.all(paths.map(inspect)),

@@ -2,7 +2,7 @@ import type { Request } from '../../app/bridge.ts';
 import { Failure } from '../../app/failure.ts';
 import { compareScopes, defaultName } from '../../app/member-set.ts';
 import { samePath } from '../../app/paths.ts';
-import type { Member, Workspace } from '../../app/workspace.ts';
+import type { Member, MovedMember, Workspace } from '../../app/workspace.ts';
 import { newId } from '../store/ids.ts';
 import type { WorkspaceStore } from '../store/workspace-store.ts';
 import type { Folders } from './folders.ts';
@@ -15,8 +15,8 @@ export class Commits {
     private readonly store: WorkspaceStore,
     private readonly leases: Leases,
     private readonly folders: Folders,
-    /** Runs after the write and before the gate reopens. */
-    private readonly publish: (id: string) => void,
+    /** Runs after the write and before the gate reopens. `moves` are the members, if any of them was located. */
+    private readonly publish: (id: string, moves?: readonly MovedMember[]) => void,
   ) {}
 
   async create(draft: Draft): Promise<Workspace> {
@@ -29,7 +29,7 @@ export class Commits {
   async commit({ id, revision, stopRunning, ...draft }: Request<'workspaces.commit'>): Promise<Workspace> {
     const before = this.requireAt(id, revision);
     const scope = await validateDraft(draft, before, this.folders);
-    const { removed, changesGrant } = compareScopes(before, scope);
+    const { removed, moved, changesGrant } = compareScopes(before, scope);
     const formerDirectories = [...before.formerDirectories, ...removed.map(({ path }) => path)].filter(
       (former) => !scope.members.some(({ path }) => samePath(path, former)),
     );
@@ -39,7 +39,9 @@ export class Commits {
       // Another commit may have won while this one was being validated, or was waiting for the gate.
       this.requireAt(id, revision);
       if (changesGrant) await drain({ stopRunning });
-      return this.write({ ...before, ...scope, name, formerDirectories, revision: revision + 1 });
+      const members = scope.members.map(({ movedFrom: _, ...member }) => member);
+      const workspace = { ...before, ...scope, members, name, formerDirectories, revision: revision + 1 };
+      return this.write(workspace, moved.length > 0 ? scope.members : undefined);
     });
   }
 
@@ -60,9 +62,9 @@ export class Commits {
     return workspace;
   }
 
-  private write(workspace: Workspace): Workspace {
-    this.store.save(workspace);
-    this.publish(workspace.id);
+  private write(workspace: Workspace, moves?: readonly MovedMember[]): Workspace {
+    this.store.save(workspace, moves);
+    this.publish(workspace.id, moves);
     return workspace;
   }
 }

@@ -9,7 +9,7 @@ import { readingsOf } from './typed-path.ts';
 /** A sandbox has its own copy of these, so a grant in them could not mean what it says. */
 const KERNEL_FOLDERS = /^\/(proc|sys|dev(?!\/shm\/))(\/|$)/;
 
-const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? String(error);
+export const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? String(error);
 const isAbsent = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(codeOf(error));
 
 /** Turns paths that a person gave into pinned directories. */

@@ -8,7 +8,7 @@ const scope = (...paths) => ({
   extraPaths: [],
   network: false,
 });
-const session = (id, workspaceId) => ({ id, workspaceId, cwd: '/former', mode: 'workspace-write', updatedAt: 0 });
+const session = (id, workspaceId) => ({ id, workspaceId, directory: '/former', mode: 'workspace-write', updatedAt: 0 });
 const rootsOf = (policy) => writableRoots(policy).map(({ path }) => path);
 
 test('directories come from their source on every call, until it is disposed', () => {

@@ -6,6 +6,8 @@ import {
   MAX_EXTRA_PATHS,
   MAX_MEMBERS,
   type Member,
+  type MovedMember,
+  type NextScope,
   type PinnedPath,
   type Scope,
 } from '../../app/workspace.ts';
@@ -13,9 +15,17 @@ import type { Folders } from './folders.ts';
 import { findGitData } from './git-layout.ts';
 
 export type Draft = Request<'workspaces.create'>;
-type DraftFolder = NonNullable<Draft['extraPaths']>[number];
+type DraftFolder = Pick<Draft['members'][number], 'path' | 'spelling' | 'movedFrom'>;
 
 export const EMPTY_SCOPE: Scope = { members: [], extraPaths: [], network: false };
+
+async function pinAfresh(given: DraftFolder, folders: Folders): Promise<PinnedPath> {
+  const pinned = await folders.pin(given.path);
+  if (given.spelling !== undefined && !samePath(pinned.path, pinned.spelling)) {
+    throw new Failure('invalid', 'failure.leadsElsewhere', { path: pinned.spelling, target: pinned.path });
+  }
+  return pinned;
+}
 
 /**
  * A folder that is already granted keeps its pin and is not looked at: it may be missing, and if it has become a link,
@@ -25,7 +35,8 @@ async function pinFolder(given: DraftFolder, granted: readonly PinnedPath[], fol
   const readings = folders.readingsOf(given.path);
   const matching = (field: keyof PinnedPath): PinnedPath | undefined =>
     granted.find((folder) => readings.some((reading) => samePath(reading, folder[field])));
-  const { path, spelling } = matching('path') ?? matching('spelling') ?? (await folders.pin(given.path));
+  const kept = given.movedFrom === undefined ? (matching('path') ?? matching('spelling')) : undefined;
+  const { path, spelling } = kept ?? (await pinAfresh(given, folders));
   if (given.spelling === undefined || given.spelling === spelling) return { path, spelling };
   // A spelling is only shown, but it must not show one folder while another is granted.
   const other = await folders.pin(given.spelling).catch(() => undefined);
@@ -55,8 +66,20 @@ function gitDataFor(path: string, old: Member | undefined, writable: boolean | u
   return gitData && { ...gitData, writable: writable ?? gitData.writable };
 }
 
+/** For each member of the draft, the current member that it says it was. None can have gone to two places. */
+function originsOf(draft: Draft, before: Scope): (string | undefined)[] {
+  const unclaimed = new Map(before.members.map(({ path }) => [pathKey(path), path]));
+  return draft.members.map(({ movedFrom }) => {
+    if (movedFrom === undefined) return undefined;
+    const origin = unclaimed.get(pathKey(movedFrom));
+    if (origin === undefined) throw new Failure('invalid', 'failure.notMember', { path: movedFrom });
+    unclaimed.delete(pathKey(origin));
+    return origin;
+  });
+}
+
 /** The scope that a draft asks for. Throws the first problem in it. */
-export async function validateDraft(draft: Draft, before: Scope, folders: Folders): Promise<Scope> {
+export async function validateDraft(draft: Draft, before: Scope, folders: Folders): Promise<NextScope> {
   const extraPaths = draft.extraPaths ?? before.extraPaths;
   if (draft.members.length === 0) throw new Failure('invalid', 'failure.noMembers');
   if (draft.members.length > MAX_MEMBERS) {
@@ -66,12 +89,15 @@ export async function validateDraft(draft: Draft, before: Scope, folders: Folder
     throw new Failure('invalid', 'failure.tooManyExtraPaths', { given: extraPaths.length, limit: MAX_EXTRA_PATHS });
   }
 
+  const origins = originsOf(draft, before);
   const pinned = await pinAll(draft.members, before.members, folders);
-  const members = draft.members.map(({ access, alias, gitData: gitSwitch }, index): Member => {
+  const members = draft.members.map(({ access, alias, gitData: gitSwitch }, index): MovedMember => {
     const folder = pinned[index] as PinnedPath;
     const old = before.members.find(({ path }) => samePath(path, folder.path));
     const gitData = gitDataFor(folder.path, old, gitSwitch?.writable);
-    return { ...folder, access, ...(alias && { alias }), ...(gitData && { gitData }) };
+    const origin = origins[index];
+    const move = origin !== undefined && origin !== folder.path && { movedFrom: origin };
+    return { ...folder, access, ...(alias && { alias }), ...(gitData && { gitData }), ...move };
   });
   return {
     members,

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { deepestAt } from '../../app/paths.ts';
 import { t } from '../bridge.ts';
-import { locate, openEditor } from '../editor/store.ts';
+import { locate } from '../editor/locate.ts';
+import { openEditor } from '../editor/store.ts';
 import type { Place } from '../model/selection.ts';
 import { useModel } from '../model/store.ts';
 import { Verdict } from '../sandbox/Backend.tsx';
@@ -73,7 +74,8 @@ export function Notices(place: Place): ReactNode {
   const feedback = useFeedback(session?.id);
   const saidAbove = useEndsWithFailure(feedback?.message);
   const isMended = useModel((model) => feedback?.code === 'no-model' && model.models.preferred !== null);
-  if (!feedback || isMended) return modeOf(session) !== 'full-access' && <SandboxTrouble />;
+  const isLocated = feedback?.directory !== undefined && feedback.directory !== session?.directory;
+  if (!feedback || isMended || isLocated) return modeOf(session) !== 'full-access' && <SandboxTrouble />;
   if (saidAbove) return null;
   return (
     <Note

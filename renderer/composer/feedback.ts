@@ -1,9 +1,12 @@
 import { create } from 'zustand';
 import type { Failed } from '../../app/failure.ts';
+import { useModel } from '../model/store.ts';
 
 export interface Feedback extends Pick<Failed, 'message' | 'path'> {
   readonly tone: 'info' | 'error';
   readonly code?: Failed['code'];
+  /** The session's directory at the time. Locate mends a failure by changing it. */
+  readonly directory?: string;
 }
 
 /** By session id, or '' where there is no session. It waits there while another is selected. */
@@ -18,5 +21,6 @@ export function setFeedback(sessionId: string | undefined, feedback: Feedback | 
 }
 
 export function sayFailed(sessionId: string | undefined, failure: Failed): void {
-  setFeedback(sessionId, { ...failure, tone: 'error' });
+  const directory = useModel.getState().sessions.byId.get(sessionId ?? '')?.directory;
+  setFeedback(sessionId, { ...failure, tone: 'error', directory });
 }

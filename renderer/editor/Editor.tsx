@@ -3,12 +3,14 @@ import { FolderPlus } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useId, useMemo, useRef } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { defaultName, memberLabels } from '../../app/member-set.ts';
+import { baseName } from '../../app/paths.ts';
 import { MAX_NAME_LENGTH, type Workspace } from '../../app/workspace.ts';
 import { banyan, t } from '../bridge.ts';
 import { useIsDropTarget } from '../drop/drops.ts';
 import { runningIn, useModel } from '../model/store.ts';
 import { useWithheld, withheldReason } from '../model/withheld.ts';
 import { Button } from '../ui/Button.tsx';
+import { formatList } from '../ui/format.ts';
 import { hasCommandKey } from '../ui/keys.ts';
 import { Modal } from '../ui/Modal.tsx';
 import { Note } from '../ui/Note.tsx';
@@ -16,13 +18,14 @@ import { Sortable } from '../ui/Sortable.tsx';
 import { AddPath } from './AddPath.tsx';
 import type { Draft } from './draft.ts';
 import { leave, removeWorkspace, save } from './finish.ts';
+import { History } from './History.tsx';
 import { MemberRow, moveMember } from './MemberRow.tsx';
+import { useWaiting } from './proposals.ts';
 import { SandboxSettings } from './SandboxSettings.tsx';
 import { closeEditor, editDraft, isProblemOf, useEditor } from './store.ts';
-import { summarise } from './summary.ts';
+import { joinSentences, summarise } from './summary.ts';
 
-/** Chinese full stops carry their own space. */
-const SENTENCE_GAP = banyan.environment.language === 'en' ? ' ' : '';
+const joined = (sentences: readonly string[]): string => joinSentences(sentences, banyan.environment.language);
 
 function Members({ draft: { base, members } }: { readonly draft: Draft }): ReactNode {
   const withheld = useWithheld(base?.id);
@@ -52,6 +55,14 @@ function Members({ draft: { base, members } }: { readonly draft: Draft }): React
       <AddPath list="members" />
     </div>
   );
+}
+
+function Waiting(): ReactNode {
+  const names = useWaiting((state) => state.proposals)
+    .flat()
+    .map(baseName);
+  if (names.length === 0) return null;
+  return <Note tone="info">{t('editor.waiting', { names: formatList(names, banyan.environment.language, t) })}</Note>;
 }
 
 async function remove(workspace: Workspace): Promise<void> {
@@ -117,15 +128,17 @@ function OpenEditor({ draft }: { readonly draft: Draft }): ReactNode {
           <Members draft={draft} />
         </div>
         <SandboxSettings draft={draft} />
+        {base && <History base={base} />}
       </div>
       <div className="editor-outcome">
+        <Waiting />
         {problem && ![...members, ...extraPaths].some((row) => isProblemOf(row, problem)) && (
           <Note tone="error">{problem.message}</Note>
         )}
-        {caveats.length > 0 && <Note tone="warning">{caveats.join(SENTENCE_GAP)}</Note>}
+        {caveats.length > 0 && <Note tone="warning">{joined(caveats)}</Note>}
         <p role="status" className="editor-summary">
-          {changes.join(SENTENCE_GAP)}
-          {stops.length > 0 && <strong>{SENTENCE_GAP + stops.join(SENTENCE_GAP)}</strong>}
+          {joined(changes)}
+          {stops.length > 0 && <strong>{joined(['', ...stops])}</strong>}
         </p>
       </div>
       <footer className="modal-footer">

@@ -3,7 +3,8 @@ import type { WithheldReason } from '../../app/workspace.ts';
 import { t } from '../bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import type { ListName, Row } from './draft.ts';
-import { isProblemOf, locate, useEditor } from './store.ts';
+import { locate } from './locate.ts';
+import { isProblemOf, useEditor } from './store.ts';
 
 interface RowProblemProps {
   readonly list: ListName;

@@ -1,12 +1,13 @@
 import { arrayMove } from '@dnd-kit/sortable';
 import type { CallInput } from '../../app/bridge.ts';
-import { samePath } from '../../app/paths.ts';
-import type { FolderReport, Member, Scope, Workspace } from '../../app/workspace.ts';
+import type { Translate } from '../../app/messages/index.ts';
+import { baseName, samePath } from '../../app/paths.ts';
+import type { FolderReport, Member, MovedMember, Scope, Workspace } from '../../app/workspace.ts';
 
-export type Folder = Extract<FolderReport, { ok: true }>;
+export type Folder = Extract<FolderReport, { ok: true }> & Pick<Member, 'alias'>;
 
 /** A member or an extra path. Its `path` identifies it within its list. */
-export interface Row extends Member {
+export interface Row extends MovedMember {
   /** Added in this draft, and wide enough to ask about. */
   readonly broad?: boolean;
 }
@@ -36,8 +37,8 @@ export function isListed(rows: readonly Row[], path: string): boolean {
 }
 
 /** A folder that is listed already stays as it is. */
-export function addFolder(rows: readonly Row[], { path, spelling, broad, gitData }: Folder): readonly Row[] {
-  return isListed(rows, path) ? rows : [...rows, { path, spelling, broad, gitData, access: 'write' }];
+export function addFolder(rows: readonly Row[], { path, spelling, broad, gitData, alias }: Folder): readonly Row[] {
+  return isListed(rows, path) ? rows : [...rows, { path, spelling, broad, gitData, access: 'write', alias }];
 }
 
 export function removeRow(rows: readonly Row[], path: string): readonly Row[] {
@@ -54,10 +55,38 @@ export function moveRow(rows: readonly Row[], path: string, to: number): readonl
   return from < 0 || to < 0 || to >= rows.length ? rows : arrayMove([...rows], from, to);
 }
 
-/** Points a row at another folder, keeping its place, alias and access. Undefined if another row has that folder. */
-export function relocateRow(rows: readonly Row[], from: string, folder: Folder): readonly Row[] | undefined {
-  const { path, spelling, broad, gitData } = folder;
-  return isListed(removeRow(rows, from), path) ? undefined : changeRow(rows, from, { path, spelling, broad, gitData });
+/** A row for `folder`, with the choices that were made for `old`. */
+function withChoicesOf({ access, alias, gitData: old }: Member, { path, spelling, broad, gitData }: Folder): Row {
+  const chosen = gitData && old?.kind === gitData.kind ? { ...gitData, writable: old.writable } : gitData;
+  return { path, spelling, broad, access, alias, gitData: chosen };
+}
+
+/**
+ * Points a row at another folder, keeping its place, alias and access. Undefined if another row has that folder.
+ * `isStored`: the workspace has a member at `from`, whose sessions are to follow.
+ */
+export function relocateRow(
+  rows: readonly Row[],
+  from: string,
+  folder: Folder,
+  isStored = false,
+): readonly Row[] | undefined {
+  if (isListed(removeRow(rows, from), folder.path)) return undefined;
+  return rows.map((row) => {
+    if (!samePath(row.path, from)) return row;
+    const origin = row.movedFrom ?? (isStored ? row.path : undefined);
+    return { ...withChoicesOf(row, folder), movedFrom: origin === folder.path ? undefined : origin };
+  });
+}
+
+/** The row for a member of an earlier set, given what its path is now, or why it cannot have one. */
+export function rowAgain(old: Member, report: FolderReport, current: readonly Member[], t: Translate): Row | string {
+  // One that is still a member keeps its pin, even while its drive is away.
+  const kept = current.find(({ path }) => samePath(path, old.path));
+  if (kept) return withChoicesOf(old, { ...kept, ok: true, broad: false });
+  if (report.ok && samePath(report.path, old.path)) return withChoicesOf(old, { ...report, spelling: old.spelling });
+  const reason = report.ok ? t('failure.leadsElsewhere', { path: old.path, target: report.path }) : report.message;
+  return t('editor.skipped', { name: old.alias ?? baseName(old.spelling), reason });
 }
 
 export function broadRows({ members, extraPaths }: Draft): Row[] {
@@ -68,9 +97,10 @@ export function broadRows({ members, extraPaths }: Draft): Row[] {
 export function toRequest({ name, members, extraPaths, network }: Draft): CallInput<'workspaces.create'> {
   return {
     name: name.trim(),
-    members: members.map(({ path, spelling, access, alias, gitData }) => ({
+    members: members.map(({ path, spelling, access, alias, gitData, movedFrom }) => ({
       path,
       spelling,
+      movedFrom,
       access,
       alias: alias?.trim() || null,
       // Git data that the editor showed no switch for is not granted, whatever main finds there now.

@@ -9,8 +9,8 @@ import { moveSession, startSession } from '../session/actions.ts';
 import { ask } from '../ui/Confirm.tsx';
 import { requestFocus } from '../ui/focus.ts';
 import { formatList } from '../ui/format.ts';
-import { broadRows, type Draft, isEdited, toRequest } from './draft.ts';
-import { addTyped, closeEditor, editDraft, useEditor } from './store.ts';
+import { broadRows, type Draft, toRequest } from './draft.ts';
+import { addTyped, closeEditor, editDraft, isUntouched, useEditor } from './store.ts';
 
 async function confirmBroad(draft: Draft): Promise<boolean> {
   const paths = broadRows(draft).map(({ spelling }) => spelling);
@@ -73,16 +73,15 @@ export async function save(told: boolean): Promise<void> {
 
 /** For Escape and a click outside, which may be slips. Cancel is not one, and closes at once. */
 export async function leave(): Promise<void> {
-  const { draft, typed, saving } = useEditor.getState();
+  const { draft, saving } = useEditor.getState();
   if (!draft || saving) return;
-  const untouched = !isEdited(draft) && Object.values(typed).every((text) => text.trim() === '');
   const question = {
     title: t('editor.discard.title'),
     paragraphs: [t('editor.discard.body')],
     confirm: t('editor.discard.confirm'),
     decline: t('editor.discard.decline'),
   };
-  if (untouched || (await ask(question))) closeEditor();
+  if (isUntouched() || (await ask(question))) closeEditor();
 }
 
 /** There is no result if the user declines. */

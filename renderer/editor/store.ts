@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Session } from '../../app/session.ts';
-import { type FolderReport, MAX_MEMBERS } from '../../app/workspace.ts';
+import { MAX_NAME_LENGTH } from '../../app/workspace.ts';
 import { banyan, shownPath, t } from '../bridge.ts';
 import { useModel, workspaceOf } from '../model/store.ts';
 import { checkWithheld } from '../model/withheld.ts';
@@ -10,12 +10,13 @@ import {
   beginDraft,
   changeRow,
   type Draft,
+  isEdited,
   isListed,
   type ListName,
   type Row,
-  relocateRow,
   splitPaths,
 } from './draft.ts';
+import { type Offer, offersOf } from './offers.ts';
 
 export interface Problem {
   readonly message: string;
@@ -76,7 +77,7 @@ export function editMember(path: string, change: Partial<Row>): void {
   editRows('members', (rows) => changeRow(rows, path, change));
 }
 
-function setRejections(list: ListName, messages: readonly string[]): void {
+export function setRejections(list: ListName, messages: readonly string[]): void {
   useEditor.setState(({ rejections }) => ({ rejections: { ...rejections, [list]: [...new Set(messages)] } }));
 }
 
@@ -85,76 +86,72 @@ export function setTyped(list: ListName, text: string): void {
   if (text === '') setRejections(list, []);
 }
 
-/** One report for each path, in order. */
-async function inspect(paths: readonly string[]): Promise<FolderReport[]> {
-  const reports: FolderReport[] = [];
-  // One call takes a full workspace's worth. Listing more lets the user choose which to drop.
-  for (let start = 0; start < paths.length; start += MAX_MEMBERS) {
-    const part = paths.slice(start, start + MAX_MEMBERS);
-    const result = await banyan.workspaces.inspectFolders({ paths: part });
-    reports.push(
-      ...(result.ok
-        ? result.value
-        : part.map((spelling) => ({ ok: false as const, spelling, message: result.message }))),
-    );
-  }
-  return reports;
-}
+export const duplicate = (spelling: string): string => t('editor.duplicate', { path: shownPath(spelling) });
 
-const duplicate = (spelling: string): string => t('editor.duplicate', { path: shownPath(spelling) });
-
-function addReports(list: ListName, reports: readonly FolderReport[]): void {
+function addOffers(list: ListName, offers: readonly Offer[]): void {
   const messages: string[] = [];
   editRows(list, (rows) =>
-    reports.reduce((listed, report) => {
-      if (!report.ok) messages.push(report.message);
-      else if (isListed(listed, report.path)) messages.push(duplicate(report.spelling));
-      return report.ok ? addFolder(listed, report) : listed;
-    }, rows),
+    offers
+      .flatMap(({ reports }) => reports)
+      .reduce((listed, report) => {
+        if (!report.ok) messages.push(report.message);
+        else if (isListed(listed, report.path)) messages.push(duplicate(report.spelling));
+        return report.ok ? addFolder(listed, report) : listed;
+      }, rows),
   );
   setRejections(list, messages);
+  const { draft } = useEditor.getState();
+  const name = offers.find((offer) => offer.name)?.name;
+  if (name && draft?.name === '' && !draft.base) editDraft({ name: name.slice(0, MAX_NAME_LENGTH) });
 }
 
+const offersFor = (list: ListName, paths: readonly string[]): Promise<Offer[]> =>
+  offersOf(paths, { readsFiles: list === 'members' });
+
 export async function addPaths(list: ListName, paths: readonly string[]): Promise<void> {
-  if (paths.length > 0) addReports(list, await inspect(paths));
+  if (paths.length > 0) addOffers(list, await offersFor(list, paths));
 }
 
 export async function pickFolders(multiple = true): Promise<string[]> {
   return (await reported(banyan.desktop.pickFolders({ multiple }))) ?? [];
 }
 
-/** Adds what is in the path box. Lines that are not folders stay there to be corrected. True if none was. */
+/**
+ * Adds what is in the path box. Lines that are of no use stay there to be corrected. True if all were folders: what a
+ * workspace file adds has to be seen before it is saved.
+ */
 export async function addTyped(list: ListName): Promise<boolean> {
   const text = useEditor.getState().typed[list];
   const lines = splitPaths(text);
   if (lines.length === 0) return true;
-  const reports = await inspect(lines);
-  const wrong = lines.filter((_, index) => !reports[index]?.ok);
+  const offers = await offersFor(list, lines);
+  const wrong = lines.filter((_, index) => !offers[index]?.isUsable);
   // The user may have typed on while the disk was asked.
   const now = useEditor.getState().typed[list];
   if (now.startsWith(text)) setTyped(list, [...wrong, ...splitPaths(now.slice(text.length))].join('\n'));
-  addReports(list, reports);
-  return wrong.length === 0;
+  addOffers(list, offers);
+  return offers.every(({ isUsable, name }) => isUsable && name === undefined);
 }
 
-/** Opens the editor with these added. If none is a folder, the user only hears why. */
-export async function proposeFolders(paths: readonly string[], opening: Opening = {}): Promise<void> {
-  const reports = await inspect(paths);
-  if (reports.some(({ ok }) => ok)) {
+/** Opens the editor with these added. If none is of any use, the user only hears why. */
+export function openOffers(offers: readonly Offer[], opening: Opening = {}): void {
+  if (offers.some(({ isUsable }) => isUsable)) {
     if (!useEditor.getState().draft) openEditor(opening);
-    addReports('members', reports);
+    addOffers('members', offers);
   } else {
-    for (const report of reports) if (!report.ok) showProblem(report.message);
+    for (const report of offers.flatMap(({ reports }) => reports)) if (!report.ok) showProblem(report.message);
   }
 }
 
-export async function locate(list: ListName, path: string): Promise<void> {
-  const [report] = await inspect(await pickFolders(false));
-  const { draft } = useEditor.getState();
-  if (!report || !draft) return;
-  const rows = report.ok ? relocateRow(draft[list], path, report) : undefined;
-  if (rows) editDraft({ [list]: rows });
-  else useEditor.setState({ problem: { path, message: report.ok ? duplicate(report.spelling) : report.message } });
+/** The same for paths: folders, and `.code-workspace` files. */
+export async function proposeFolders(paths: readonly string[], opening: Opening = {}): Promise<void> {
+  openOffers(await offersOf(paths), opening);
+}
+
+/** Whether closing the editor would lose nothing. */
+export function isUntouched(): boolean {
+  const { draft, typed } = useEditor.getState();
+  return !(draft && isEdited(draft)) && Object.values(typed).every((text) => text.trim() === '');
 }
 
 export function isProblemOf({ path, spelling }: Row, problem: Problem | undefined): boolean {

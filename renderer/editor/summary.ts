@@ -1,11 +1,15 @@
-import { compareScopes, defaultName, memberLabels } from '../../app/member-set.ts';
+import { compareScopes, defaultName, formerPath, memberLabels } from '../../app/member-set.ts';
 import type { Language, MessageKey, Translate } from '../../app/messages/index.ts';
 import { baseName, samePath } from '../../app/paths.ts';
 import type { RunningItem } from '../../app/sandbox.ts';
-import type { Member, PinnedPath } from '../../app/workspace.ts';
+import type { Member, MovedMember, PinnedPath } from '../../app/workspace.ts';
 import { stopSentences } from '../running/stops.ts';
 import { formatList } from '../ui/format.ts';
-import { type Draft, isListed } from './draft.ts';
+import type { Draft } from './draft.ts';
+
+/** Chinese full stops carry their own space. */
+export const joinSentences = (sentences: readonly string[], language: Language): string =>
+  sentences.join(language === 'en' ? ' ' : '');
 
 /** Sentences that say what Save would do. */
 export interface Summary {
@@ -30,16 +34,22 @@ export function summarise(draft: Draft, running: readonly RunningItem[], languag
     labels[everyone.findIndex((member) => samePath(member.path, path))] ?? baseName(spelling);
   const about = (key: MessageKey, folders: readonly PinnedPath[]): string | false =>
     folders.length > 0 && t(key, { names: formatList(folders.map(label), language, t) });
-  const before = ({ path }: Member): Member | undefined => base.members.find((old) => samePath(old.path, path));
+  const before = (member: MovedMember): Member | undefined =>
+    base.members.find(({ path }) => samePath(path, formerPath(member)));
+  const oldLabels = memberLabels(base.members);
+  const oldLabel = (member: MovedMember): string | undefined =>
+    oldLabels[base.members.indexOf(before(member) as Member)];
 
   const name = draft.name.trim() || defaultName(members);
   const kept = members.filter(before);
+  const keptBefore = kept.map(before);
   const newPrimary = before(primary) !== base.members[0];
   const reordered = base.members
-    .filter(({ path }) => isListed(kept, path))
-    .some((old, index) => old.path !== kept[index]?.path);
+    .filter((old) => keptBefore.includes(old))
+    .some((old, index) => old !== keptBefore[index]);
   const changes = [
     name !== base.name && t('change.renamed', { name }),
+    ...change.moved.map((member) => t('change.moved', { name: oldLabel(member), path: member.spelling })),
     about('change.added', change.added),
     about('change.removed', change.removed),
     about(

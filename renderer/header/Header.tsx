@@ -30,16 +30,17 @@ function Standing({ session, workspace }: { readonly session: Session; readonly 
       </Note>
     );
   }
-  const holder = deepestAt(workspace.members, session.cwd);
-  const path = shownPath(session.cwd);
+  const holder = deepestAt(workspace.members, session.directory);
+  const path = shownPath(session.directory);
   if (holder) {
-    const wasMember = !samePath(holder.path, session.cwd) && workspace.formerDirectories.includes(session.cwd);
+    const wasMember =
+      !samePath(holder.path, session.directory) && workspace.formerDirectories.includes(session.directory);
     return (
       wasMember && <Note tone="info">{t('header.formerInside', { path, member: shownPath(holder.spelling) })}</Note>
     );
   }
   const addBack = (
-    <Button small onClick={() => proposeFolders([session.cwd], { workspaceId: workspace.id })}>
+    <Button small onClick={() => proposeFolders([session.directory], { workspaceId: workspace.id })}>
       {t('header.addBack')}
     </Button>
   );
@@ -53,7 +54,7 @@ function Standing({ session, workspace }: { readonly session: Session; readonly 
 export function Header({ workspace, session }: Place): ReactNode {
   const mode = modeOf(session);
   const ModeIcon = MODE_ICONS[mode];
-  const cwd = session?.cwd ?? workspace?.members[0]?.path ?? '';
+  const cwd = session?.directory ?? workspace?.members[0]?.path ?? '';
   const spelling = workspace?.members.find(({ path }) => samePath(path, cwd))?.spelling ?? cwd;
   return (
     <header className="header" data-mode={mode}>

@@ -35,7 +35,7 @@ export function pathEntries(path: string): MenuEntry[] {
 /** Where an unassigned session can go, with the workspaces that hold its directory first. */
 export function moveEntries(session: Session): MenuEntry[] {
   const { workspaces } = useModel.getState();
-  const holds = ({ members }: Workspace): boolean => deepestAt(members, session.cwd) !== undefined;
+  const holds = ({ members }: Workspace): boolean => deepestAt(members, session.directory) !== undefined;
   return [
     ...workspaces
       .toSorted((a, b) => Number(holds(b)) - Number(holds(a)))
@@ -49,7 +49,7 @@ export function moveEntries(session: Session): MenuEntry[] {
     {
       label: t('session.move.create'),
       icon: FolderPlus,
-      run: () => proposeFolders([session.cwd], { adopting: session }),
+      run: () => proposeFolders([session.directory], { adopting: session }),
     },
   ];
 }

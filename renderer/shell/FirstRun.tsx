@@ -1,6 +1,7 @@
 import { Folders } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { t } from '../bridge.ts';
+import { importWorkspaceFile } from '../editor/exchange.ts';
 import { openEditor, pickFolders, proposeFolders } from '../editor/store.ts';
 import { Button } from '../ui/Button.tsx';
 
@@ -17,6 +18,9 @@ export function FirstRun(): ReactNode {
           </Button>
           <Button onClick={() => openEditor()}>{t('firstRun.type')}</Button>
         </div>
+        <Button look="link" onClick={importWorkspaceFile}>
+          {t('workspace.import')}
+        </Button>
       </div>
       <p className="faint">{t('firstRun.note')}</p>
     </div>

@@ -1,4 +1,4 @@
-import { Archive, ArchiveRestore, Ellipsis, FolderInput, Pencil, Pin, PinOff, Trash2 } from 'lucide-react';
+import { Archive, ArchiveRestore, Ellipsis, FileUp, FolderInput, Pencil, Pin, PinOff, Trash2 } from 'lucide-react';
 import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Session } from '../../app/session.ts';
@@ -6,6 +6,7 @@ import { MAX_NAME_LENGTH } from '../../app/workspace.ts';
 import { t } from '../bridge.ts';
 import { select } from '../model/selection.ts';
 import { deleteSession, titleOf, updateSession } from '../session/actions.ts';
+import { exportSession } from '../session/export.ts';
 import { moveEntries, pathEntries } from '../session/menus.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { SHORTCUTS } from '../ui/keys.ts';
@@ -30,7 +31,8 @@ function entriesFor(session: Session, rename: () => void): MenuEntry[] {
       run: () => updateSession(session, { archived: !archived }),
     },
     'separator',
-    ...pathEntries(session.cwd),
+    { label: t('session.export'), icon: FileUp, run: () => exportSession(session.id) },
+    ...pathEntries(session.directory),
     'separator',
     { label: t('session.delete'), icon: Trash2, danger: true, run: () => deleteSession(session) },
   ];

@@ -1,8 +1,9 @@
-import { ArrowDown, ArrowUp, Ellipsis, FolderOpen, Settings2, SquarePen, Trash2 } from 'lucide-react';
+import { ArrowDown, ArrowUp, Ellipsis, FileDown, FileUp, FolderOpen, Settings2, SquarePen, Trash2 } from 'lucide-react';
 import { type KeyboardEvent, type MouseEvent, memo, type ReactNode } from 'react';
 import type { Workspace } from '../../app/workspace.ts';
 import { t } from '../bridge.ts';
 import { useIsDropTarget } from '../drop/drops.ts';
+import { exportWorkspaceFile, importWorkspaceFile } from '../editor/exchange.ts';
 import { removeWorkspace } from '../editor/finish.ts';
 import { openEditor } from '../editor/store.ts';
 import { select, useSelection } from '../model/selection.ts';
@@ -29,6 +30,9 @@ function entriesFor(workspace: Workspace): MenuEntry[] {
       run: () => openEditor({ workspaceId: id }),
     },
     { label: t('common.reveal'), icon: FolderOpen, entries: memberEntries(workspace, reveal) },
+    'separator',
+    { label: t('workspace.export'), icon: FileUp, run: () => exportWorkspaceFile(id) },
+    { label: t('workspace.import'), icon: FileDown, run: importWorkspaceFile },
     'separator',
     {
       label: t('common.moveUp'),

@@ -24,6 +24,10 @@ export function formatDuration(ms: number, t: Translate): string {
   return t('duration.hours', { hours: Math.floor(ms / HOUR), minutes });
 }
 
+export function formatTime(at: number, language: Language): string {
+  return new Date(at).toLocaleString(language, { dateStyle: 'medium', timeStyle: 'short' });
+}
+
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 
 export function formatBytes(bytes: number): string {

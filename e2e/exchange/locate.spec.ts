@@ -1,0 +1,127 @@
+import { expect, test } from '../support/fixtures.ts';
+import { call } from '../support/model.ts';
+import { Work } from '../support/work.ts';
+import { button, partsOf } from '../window/parts.ts';
+
+test('a message to a folder that has gone names it and keeps its text, and Locate carries everything along', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const app = await launch({ env: model.env });
+  const { page, editor, header, message, transcript, say, save } = partsOf(app);
+  disk.repository('game');
+  const members = [
+    { path: disk.path('game'), alias: 'Sky' },
+    disk.folder('engine'),
+    { path: disk.folder('game/docs'), access: 'read' },
+  ];
+  const work = await Work.create(app, members);
+  await work.run('echo before-the-move');
+  const terminal = await work.terminal();
+
+  disk.sh('mv game renamed');
+  await say('Write it');
+  await expect(page.getByRole('alert')).toContainText(disk.path('game'));
+  await expect(message).toHaveValue('Write it');
+  await app.answerPicker([disk.path('renamed')]);
+  await button(page.getByRole('alert'), 'Locate…').click();
+  await expect(editor.getByRole('status')).toContainText(
+    `Points Sky at ${disk.path('renamed')}, where its sessions carry on. Points docs at`,
+  );
+  await save();
+
+  const [workspace, ...others] = await app.call('workspaces.list');
+  expect(others).toEqual([]);
+  expect(workspace).toMatchObject({
+    revision: 2,
+    anchor: disk.path('game'),
+    members: [
+      { path: disk.path('renamed'), alias: 'Sky' },
+      { path: disk.path('engine') },
+      { path: disk.path('renamed/docs'), access: 'read' },
+    ],
+  });
+  expect(await app.call('sessions.list', { workspaceId: workspace.id })).toMatchObject([
+    { id: work.session.id, cwd: disk.path('game') },
+  ]);
+  await expect(page.getByRole('alert')).toBeHidden();
+  await expect(header).toContainText(disk.path('renamed'));
+  await expect(transcript).toContainText('before-the-move');
+
+  model.play(call('write_file', { path: 'by-agent', content: 'x' }), { text: 'Written.' });
+  await message.press('Enter');
+  await expect(transcript).toContainText('Written.');
+  expect(JSON.stringify(model.messages())).toContain(`Session directory: \\"${disk.path('renamed')}`);
+  await work.run('touch by-command docs/refused');
+  await terminal.run('touch by-old-terminal');
+  await (await work.terminal()).run('touch by-new-terminal');
+  const written = ['by-agent', 'by-command', 'by-new-terminal', 'by-old-terminal'].map((name) =>
+    disk.path(`renamed/${name}`),
+  );
+  const pathsOf = (entries) => entries.map(({ path }) => path).sort();
+  expect(written.filter((path) => disk.has(path))).toEqual(written);
+  expect([disk.has('game'), disk.has('renamed/docs/refused')]).toEqual([false, false]);
+  expect(pathsOf(await app.call('changes.list', { workspaceId: workspace.id }))).toEqual(written);
+  expect(pathsOf(await app.call('files.search', { workspaceId: workspace.id, query: 'by-agent' }))).toContain(
+    written[0],
+  );
+});
+
+test('a session follows its own member through two moves, a restart and a move back', async ({ launch, disk }) => {
+  let app = await launch();
+  const work = await Work.create(app, [disk.folder('a'), disk.folder('a/pkg'), disk.folder('other')]);
+  const workspaceId = work.workspace.id;
+  const start = (name) => app.call('sessions.create', { workspaceId, cwd: disk.path(name) });
+  const sessions = [work.session, await start('a/pkg'), await start('other')];
+  const places = async () => {
+    const results = await Promise.all(sessions.map(({ id }) => app.call('sessions.run', { id, command: 'pwd' })));
+    return results.map(({ output }) => output.trim().slice(disk.root.length + 1));
+  };
+  const move = async (from, to) => {
+    disk.sh(`mv ${from} ${to}`);
+    const [{ revision, members }] = await app.call('workspaces.list');
+    const moved = members.map(({ path }) => ({ path: path.replace(disk.path(from), disk.path(to)), movedFrom: path }));
+    await app.call('workspaces.commit', { id: workspaceId, revision, members: moved });
+  };
+
+  await move('a', 'b');
+  await move('b', 'c');
+  await app.quit();
+  app = await launch();
+  expect(await places()).toEqual(['c', 'c/pkg', 'other']);
+  await move('c', 'a');
+  expect(await places()).toEqual(['a', 'a/pkg', 'other']);
+
+  // A new folder at the old path is another member, and takes none of the old one's sessions.
+  await move('a', 'b');
+  const [{ revision, members }] = await app.call('workspaces.list');
+  await app.call('workspaces.commit', { id: workspaceId, revision, members: [...members, { path: disk.folder('a') }] });
+  sessions.push(await start('a'));
+  expect(await places()).toEqual(['b', 'b/pkg', 'other', 'a']);
+  await app.call('workspaces.remove', { id: workspaceId });
+  expect(await places()).toEqual(['b', 'b/pkg', 'other', 'a']);
+});
+
+test('a Locate that fails moves no session and leaves no history', async ({ app, disk }) => {
+  const work = await Work.create(app, [disk.folder('a')]);
+  const to = (name, from = 'a') => ({ path: disk.folder(name), movedFrom: disk.path(from) });
+  expect(await work.tryCommit([to('b', 'stranger')])).toMatchObject({ code: 'invalid' });
+  expect(await work.tryCommit([to('b'), to('c')])).toMatchObject({ code: 'invalid' });
+  await work.terminal();
+  expect(await work.tryCommit([to('b')], { stopRunning: false })).toMatchObject({ code: 'busy' });
+  expect((await work.run('pwd')).output.trim()).toBe(disk.path('a'));
+  expect(await app.call('workspaces.history', { id: work.workspace.id })).toHaveLength(1);
+});
+
+test('of two similar checkouts, the header always says which one a session edits', async ({ app, disk }) => {
+  const { page, header, choose, run } = partsOf(app);
+  await Work.create(app, [disk.folder('main/app'), disk.folder('hotfix/app')]);
+  const directory = header.locator('.header-directory');
+  await expect(directory).toContainText(disk.path('main/app'));
+  await button(page, 'Start a session in another folder').click();
+  await choose('hotfix/app');
+  await expect(directory).toContainText(disk.path('hotfix/app'));
+  await run('touch here');
+  await expect.poll(() => disk.has('hotfix/app/here')).toBe(true);
+});

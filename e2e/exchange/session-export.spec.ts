@@ -1,0 +1,45 @@
+import { expect, test } from '../support/fixtures.ts';
+import { call } from '../support/model.ts';
+import { Work } from '../support/work.ts';
+import { button, partsOf } from '../window/parts.ts';
+
+test('a session is exported with what was said, run and changed', async ({ launch, disk, model }) => {
+  const app = await launch({ env: model.env });
+  const { sidebar, choose } = partsOf(app);
+  disk.write('game/pass.cpp', 'old name\nunchanged\n');
+  disk.write('game/notes', 'only read\n');
+  const work = await Work.create(app, [disk.path('game')]);
+  model.play(
+    call('read_file', { path: 'notes' }),
+    call('edit_file', { path: 'pass.cpp', old_text: 'old', new_text: 'new' }),
+    { text: '已**完成**。' },
+  );
+  await work.send('重命名');
+  await work.run('echo checked; exit 3');
+
+  await app.answerSaveDialog(disk.path('out.md'));
+  await button(sidebar, '重命名').click({ button: 'right' });
+  await choose('Export as Markdown');
+  await expect
+    .poll(() => disk.read('out.md'))
+    .toContain(`# 重命名\n\n- Workspace: Skyfall\n- Directory: \`${disk.path('game')}\``);
+  const text = disk.read('out.md');
+  expect(text).toContain('## You\n\n> 重命名\n\n## Agent\n\n**Read** `notes`\n\n**Edited** `pass.cpp`\n\n```diff\n');
+  expect(text).toContain('-old name\n+new name');
+  expect(text).toContain(
+    '已**完成**。\n\n## Command\n\n```sh\necho checked; exit 3\n```\n\n```text\nchecked\n```\n\n*Exit code 3*\n',
+  );
+});
+
+test('an export follows no link, and says when it cannot write', async ({ app, disk }) => {
+  disk.write('precious', 'mine');
+  disk.sh('ln -s precious out.md');
+  for (const [name, words] of [
+    ['out.md', 'is a link'],
+    ['gone/out.md', 'could not be written'],
+  ]) {
+    await app.answerSaveDialog(disk.path(name));
+    expect((await app.attempt('exports.markdown', { title: 'a', text: 'b' })).message).toContain(words);
+  }
+  expect(disk.read('precious')).toBe('mine');
+});

@@ -1,0 +1,143 @@
+import { readdirSync, truncateSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { parse } from 'jsonc-parser';
+import { expect, test } from '../support/fixtures.ts';
+import { Work } from '../support/work.ts';
+import { button, partsOf } from '../window/parts.ts';
+
+const listing = (...folders) => JSON.stringify({ folders });
+
+test('a file as people write it gives its members, and the reason for each entry that is skipped', async ({
+  app,
+  disk,
+}) => {
+  for (const name of ['shop/api', 'shop/web app', '素材 #1', 'parked']) disk.folder(name);
+  disk.sh('ln -s shop/api shortcut');
+  const lines = [
+    '\ufeff// Shared by the team.',
+    '{ "folders": [',
+    '  { "path": ".." },',
+    '  { "name": " 后端 ", "path": "..\\\\api" }, // { "path": "../../parked" },',
+    '  /* { "path": "../../parked" }, */ { "path": "../web app/" },',
+    `  { "uri": "${pathToFileURL(disk.path('素材 #1'))}" },`,
+    '  { "path": "../../shortcut" },',
+    '  { "name": "Engine", "path": "Q:\\\\Engine" },',
+    '  { "uri": "vscode-remote://ssh-remote+box/srv" },',
+    '  { "path": "gone" }, { "path": "all.code-workspace" },',
+    '  { "path": 7 },',
+    `  { "path": ${JSON.stringify(disk.data)} },`,
+    '], }',
+  ];
+  const path = disk.write('shop/.vscode/all.code-workspace', lines.join('\r\n'));
+  const { members, skipped } = await app.call('workspaces.draftFromFile', { path });
+  expect(members).toEqual([
+    { path: disk.path('shop') },
+    { path: disk.path('shop/api'), alias: '后端' },
+    { path: disk.path('shop/web app') },
+    { path: disk.path('素材 #1') },
+  ]);
+  expect(skipped.map(({ reason }) => reason)).toEqual(
+    [
+      'duplicate',
+      'Windows path',
+      'remote folders are not supported',
+      'does not exist',
+      'not a folder',
+      'line 11',
+      'belongs to Banyan',
+    ].map((words) => expect.stringContaining(words)),
+  );
+  expect(await app.call('workspaces.list')).toEqual([]);
+  expect((await app.call('workspaces.create', { members })).members).toMatchObject(members);
+});
+
+test('a file that cannot be read whole is refused with the cause', async ({ app, disk }) => {
+  const refusal = async (content) =>
+    (await app.attempt('workspaces.draftFromFile', { path: disk.write('a.code-workspace', content) })).message;
+  const good = listing({ path: '.' });
+  expect(await refusal('{ "folders": [\n{ "path": "." }\n{ "path": ".." }\n] }')).toContain('line 3');
+  expect(await refusal('{ "folders": [\n{ "path": "D:\\game" }] }')).toContain('line 2: a single backslash');
+  expect(await refusal(good.slice(0, -2))).toContain('syntax error');
+  expect(await refusal('')).toContain('line 1');
+  for (const text of ['[]', '{ "folders": {} }', '{ "folders": [], "folders": [] }']) {
+    expect(await refusal(text)).toContain('exactly one “folders” list');
+  }
+  const gbk = Buffer.from(listing({ path: '\xd3\xce\xcf\xb7' }), 'latin1');
+  for (const bytes of [Buffer.from(`\ufeff${good}`, 'utf16le'), Buffer.from(good, 'utf16le'), gbk]) {
+    expect(await refusal(bytes)).toContain('not UTF-8');
+  }
+  expect(await refusal(listing(...Array(257).fill({ path: '.' })))).toContain('at most 256');
+
+  truncateSync(disk.path('a.code-workspace'), 2 ** 32);
+  disk.sh('mkfifo pipe');
+  const reasons = {
+    'a.code-workspace': 'too large',
+    pipe: 'not a regular file',
+    home: 'not a regular file',
+    none: 'ENOENT',
+  };
+  for (const [name, words] of Object.entries(reasons)) {
+    expect((await app.attempt('workspaces.draftFromFile', { path: disk.path(name) })).message).toContain(words);
+  }
+});
+
+test('a file that is imported, dropped or pasted fills the draft, and grants nothing until Save', async ({
+  app,
+  disk,
+}) => {
+  const { page, editor, pathBox, rowLabels, save } = partsOf(app);
+  for (const name of ['game', 'tools', 'art']) disk.folder(name);
+  const file = disk.write(
+    'Skyfall.code-workspace',
+    listing({ name: 'Game', path: 'game' }, { name: 'Engine', path: 'gone' }),
+  );
+  await app.answerPicker([file]);
+  await button(page, 'Import a VS Code workspace').click();
+  await expect(editor.getByRole('textbox', { name: 'Name' })).toHaveValue('Skyfall');
+  await expect(editor.getByRole('alert')).toContainText(`Skipped “Engine”: ${disk.path('gone')} does not exist`);
+
+  await app.drop([disk.write('more.code-workspace', listing({ path: 'tools' }))], editor);
+  await expect.poll(rowLabels).toEqual(['Game', 'tools']);
+  await pathBox.fill(`"${disk.write('art.code-workspace', listing({ path: 'art' }))}"`);
+  await button(page, 'Save').click();
+  await expect.poll(rowLabels).toEqual(['Game', 'tools', 'art']);
+  expect(await app.call('workspaces.list')).toEqual([]);
+  await save();
+  expect(await app.call('workspaces.list')).toMatchObject([{ name: 'Skyfall', members: [{ alias: 'Game' }, {}, {}] }]);
+
+  await app.drop([disk.write('broken.code-workspace', '{\n"folders": [,] }')]);
+  await expect(page.getByRole('alert')).toContainText('line 2');
+  await expect(editor).toBeHidden();
+});
+
+test('an export reads back as it was, and keeps the rest of a file that it replaces', async ({ app, disk }) => {
+  const { sidebar, choose } = partsOf(app);
+  const members = [{ path: disk.folder('game') }, { path: disk.folder('deep/引擎'), alias: 'The "engine"' }];
+  const { workspace } = await Work.create(app, members);
+  const folders = [{ path: '.' }, { name: 'The "engine"', path: '../deep/引擎' }];
+  const path = disk.path('game/Skyfall.code-workspace');
+  await app.answerSaveDialog(path);
+  await button(sidebar, /^Skyfall/).click({ button: 'right' });
+  await choose('Export for VS Code');
+  await expect.poll(() => disk.has(path)).toBe(true);
+  expect(JSON.parse(disk.read(path))).toEqual({ folders, settings: {} });
+  expect(await app.call('workspaces.draftFromFile', { path })).toEqual({ members, skipped: [] });
+
+  const rest = '],\r\n  "settings": { "a": 1, }, // Mine\r\n}\r\n';
+  disk.write(path, `// Top\r\n{\r\n  "folders": [\r\n    { "path": "old" }, // { "path": "parked" }\r\n  ${rest}`);
+  await app.call('exports.workspace', { id: workspace.id });
+  expect(parse(disk.read(path))).toEqual({ folders, settings: { a: 1 } });
+  expect(disk.read(path)).toMatch(/^\/\/ Top\r\n/);
+  expect(disk.read(path)).toContain(`\r\n    // { "path": "parked" }\r\n  ${rest}`);
+  expect(readdirSync(disk.path('game'))).toEqual(['Skyfall.code-workspace']);
+
+  disk.write(path, '{ "settings": { "a": 1 } }');
+  await app.call('exports.workspace', { id: workspace.id });
+  expect(parse(disk.read(path))).toEqual({ folders, settings: { a: 1 } });
+
+  disk.write(path, '{ "settings": ');
+  expect((await app.attempt('exports.workspace', { id: workspace.id })).message).toContain('syntax error');
+  expect(disk.read(path)).toBe('{ "settings": ');
+  await app.answerSaveDialog();
+  expect(await app.call('exports.workspace', { id: workspace.id })).toBeNull();
+});

@@ -1,0 +1,75 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { app, type BrowserWindow, dialog } from 'electron';
+import writeFileAtomic from 'write-file-atomic';
+import type { Handlers } from '../../app/bridge.ts';
+import { Failure } from '../../app/failure.ts';
+import type { Translate } from '../../app/messages/index.ts';
+import { type Member, WORKSPACE_EXTENSION, type Workspace } from '../../app/workspace.ts';
+import { exportedText } from '../workspace/file-export.ts';
+import { codeOf } from '../workspace/folders.ts';
+
+/** In characters, each of which may take four of the 255 bytes that a file's name has. */
+const MAX_STEM_LENGTH = 50;
+
+interface Export {
+  readonly folder: string;
+  readonly title: string;
+  readonly typeName: string;
+  readonly extension: string;
+  textFor(file: string): string | Promise<string>;
+}
+
+/** A name that every system accepts. */
+function stemOf(title: string): string {
+  const plain = title.replace(/[\p{Cc}<>:"/\\|?*\s]+/gu, ' ').replace(/^[. ]+/, '');
+  return [...plain].slice(0, MAX_STEM_LENGTH).join('').trim() || 'Banyan';
+}
+
+export function exportCalls(
+  window: BrowserWindow,
+  workspaceOf: (id: string) => Workspace,
+  t: Translate,
+): Handlers<'exports'> {
+  async function save({ folder, title, typeName, extension, textFor }: Export): Promise<string | null> {
+    const { canceled, filePath: path } = await dialog.showSaveDialog(window, {
+      defaultPath: join(folder, `${stemOf(title)}.${extension}`),
+      filters: [{ name: typeName, extensions: [extension] }],
+      properties: ['createDirectory', 'showOverwriteConfirmation'],
+    });
+    if (canceled) return null;
+    const text = await textFor(path);
+    try {
+      // Confined work may have left a link under the likely name, to have this write land outside its members.
+      if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
+        throw new Failure('invalid', 'failure.exportOverLink', { path });
+      }
+      await writeFileAtomic(path, text);
+    } catch (error) {
+      if (error instanceof Failure) throw error;
+      throw new Failure('invalid', 'failure.exportWrite', { path, detail: codeOf(error) });
+    }
+    return path;
+  }
+
+  return {
+    'exports.workspace': ({ id }) => {
+      const { name, members } = workspaceOf(id);
+      return save({
+        folder: (members[0] as Member).spelling,
+        title: name,
+        typeName: t('fileType.workspace'),
+        extension: WORKSPACE_EXTENSION,
+        textFor: (file) => exportedText(members, file),
+      });
+    },
+    'exports.markdown': ({ title, text }) =>
+      save({
+        folder: app.getPath('documents'),
+        title,
+        typeName: t('fileType.markdown'),
+        extension: 'md',
+        textFor: () => text,
+      }),
+  };
+}
