@@ -57,6 +57,13 @@ test('a second launch selects or proposes, and waits for a draft that is being e
   expect((await app.call('workspaces.list')).map(({ name }) => name)).toEqual(['Skyfall', 'Website', 'Mine']);
 });
 
+test('hundreds of Chinese arguments reach the running app, and leave it running', async ({ app, disk }) => {
+  const names = Array.from({ length: 600 }, (_, index) => `项目 ${index}`);
+  disk.folder('项目 599');
+  await launchAgain(disk, '.', ...names);
+  await expect.poll(partsOf(app).rowLabels).toEqual(['项目 599']);
+});
+
 test('folders dropped on the dock together make one draft, also while the page is loading', async ({ app, disk }) => {
   await app.electron.evaluate(
     ({ app, BrowserWindow }, paths) => {
