@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect } from '@playwright/test';
 import { staged } from '../support/app.ts';
-import { quoted } from '../support/work.ts';
+import { quoted, Work } from '../support/work.ts';
 import type { Rows } from './row.ts';
 
 export const writes: Rows = {
@@ -188,6 +188,57 @@ export const writes: Rows = {
       exitCode: 0,
     });
     expect(members.map((path) => readdirSync(path))).toEqual(members.map(() => ['made']));
+  },
+
+  async 'members in /dev/shm are there in every mode, and a write beside them is refused'({ open, disk, a, declares }) {
+    const parent = disk.sh('mktemp -d /dev/shm/banyan-test-XXXXXX').trim();
+    try {
+      const inMemory = disk.repository(`${parent}/member`);
+      const work = await open([inMemory, a]);
+      expect(await work.run('touch yes')).toMatchObject({ exitCode: 0 });
+      expect((await work.run('touch ../no')).exitCode).toBe(declares('shared-memory') ? 0 : 1);
+      await work.setMode('read-only');
+      expect((await work.run('ls')).output).toBe('README.md\nyes\n');
+      await work.commit([a]);
+      expect((await work.run('pwd')).output).toBe(`${inMemory}\n`);
+    } finally {
+      disk.sh(`rm -rf ${parent}`);
+    }
+  },
+
+  async 'a link in /tmp, or into it, is a spelling like any other, and shows nothing hidden'({
+    open,
+    disk,
+    parent,
+    a,
+  }) {
+    const real = disk.sh('mktemp -d /tmp/banyan-test-XXXXXX').trim();
+    const link = `${real}-link`;
+    try {
+      disk.sh(`ln -s ${disk.root} ${link}; ln -s ${real} ${parent}/into; echo seen > ${real}/file`);
+      const spelling = a.replace(disk.root, link);
+      const work = await open([spelling, `${parent}/into`]);
+      expect(await work.run(`touch ${spelling}/yes && ! cat ${link}/data/banyan.db`)).toMatchObject({ exitCode: 0 });
+      expect(disk.has(`${a}/yes`)).toBe(true);
+      await work.setMode('read-only');
+      expect((await work.run(`cat ${real}/file && test -e ${spelling}/yes && echo too`)).output).toBe('seen\ntoo\n');
+    } finally {
+      disk.sh(`rm -rf ${real} ${link}`);
+    }
+  },
+
+  async 'a home directory in /tmp keeps its settings, and its credentials stay hidden'({ launchAnother, disk }) {
+    const home = disk.sh('mktemp -d /tmp/banyan-test-XXXXXX').trim();
+    try {
+      disk.write(`${home}/.gitconfig`, '[user]\nname = At Home\n');
+      disk.write(`${home}/.ssh/key`, 'secret');
+      const another = await launchAnother({ env: { HOME: home } });
+      const work = await Work.create(another.app, [another.disk.folder('a')]);
+      expect((await work.run('git config user.name; cat ~/.ssh/key 2>/dev/null')).output).toBe('At Home\n');
+      await another.app.quit();
+    } finally {
+      disk.sh(`rm -rf ${home}`);
+    }
   },
 
   async 'members in the real /tmp work, and a write beside them is refused, not diverted'({ open, disk }) {

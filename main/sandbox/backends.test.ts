@@ -55,7 +55,7 @@ const BACKENDS = [
       bwrap: 'bwrap',
       launcher: 'launch',
       landlockAbi: 9,
-      surroundings: () => ({ foreignConfig: [], exposedSockets: [] }),
+      surroundings: () => ({ foreignConfig: [], exposedSockets: [], realPathOf: (path) => path }),
     }),
     (args) =>
       lastRuleDecides(

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <linux/capability.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -69,6 +70,15 @@ static void expect_mount(const char *identity, const char *path) {
   if (!is_mount || strcmp(found, identity) != 0) fail(path, "replaced while the sandbox was starting");
 }
 
+// The folder may last between sandboxes, so an older link or an empty mount point gives way. Anything else stays.
+static void make_link(const char *target, const char *path) {
+  char found[PATH_MAX] = {0};
+  bool is_link = readlink(path, found, sizeof found - 1) > 0;
+  if (is_link && strcmp(found, target) == 0) return;
+  (is_link ? unlink : rmdir)(path);
+  if (symlink(target, path) != 0 && errno != EEXIST) fail(path, strerror(errno));
+}
+
 static void drop_privileges(void) {
   // Only a privileged process may shrink its bounding set. For any other, no_new_privs keeps it out of reach.
   for (int capability = 0; prctl(PR_CAPBSET_DROP, capability) == 0; capability++) continue;
@@ -84,6 +94,7 @@ bool take_system_option(char ***cursor) {
   char **values;
   if (take(cursor, "--abi", 0)) exit(printf("%d\n", landlock_abi()) < 0);
   else if ((values = take(cursor, "--mounted", 2))) expect_mount(values[0], values[1]);
+  else if ((values = take(cursor, "--link", 2))) make_link(values[0], values[1]);
   else if ((values = take(cursor, "--landlock", 3))) ruleset = landlock_begin(number(values[0]), number(values[1]), number(values[2]));
   else if ((values = take(cursor, "--allow", 2))) landlock_allow(number(values[0]), values[1], true);
   else if ((values = take(cursor, "--allow-try", 2))) landlock_allow(number(values[0]), values[1], false);

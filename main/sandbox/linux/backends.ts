@@ -23,6 +23,7 @@ export function surroundingsAt(landlockAbi: number): Surroundings {
     foreignConfig: process.getuid?.() === 0 ? [] : ['/etc/ssh/ssh_config.d'].filter(existsSync),
     exposedSockets: landlockAbi < ABI.pathSockets ? listeningSockets() : [],
     resolverConfig: realPathOf('/etc/resolv.conf'),
+    realPathOf,
   };
 }
 

@@ -1,6 +1,6 @@
 // The file system as a bubblewrap sandbox sees it: everything read-only, a private /tmp and /run, then the layers.
-import { dirname, join } from 'node:path';
-import { deepestAt, isWithin, segmentsOf } from '../../../app/paths.ts';
+import { dirname } from 'node:path';
+import { deepestAt, isWithin } from '../../../app/paths.ts';
 import type { Variables } from '../environment.ts';
 import type { Grant, Layer } from '../grant.ts';
 import type { Scratch } from '../scratch.ts';
@@ -14,6 +14,7 @@ export interface Surroundings {
   readonly exposedSockets: readonly string[];
   /** Where /etc/resolv.conf leads. */
   readonly resolverConfig: string | undefined;
+  readonly realPathOf: (path: string) => string | undefined;
 }
 
 interface Mount {
@@ -25,6 +26,8 @@ interface Mount {
 
 /** What programs need from /run. The rest of it, with the desktop bus and the Docker socket, is left out. */
 const FROM_RUN = ['current-system', 'opengl-driver', 'media', 'mount', 'host'].map((name) => `/run/${name}`);
+
+const TOP_OF_SHARED = /^\/(?:tmp|dev\/shm)\/[^/]+/;
 
 const bind = (option: string, source: string, target = source): Mount => ({ target, args: [option, source, target] });
 const emptied = (target: string): Mount => ({ target, args: ['--tmpfs', target], isSealed: true });
@@ -71,25 +74,44 @@ function pinsFor({ layers }: Grant, mounted: readonly Layer[]): string[] {
   return [...pins];
 }
 
-/** What the work needs from the real /tmp and /run, which the private ones would hide. */
-function neededBelowPrivate(grant: Grant, variables: Variables, resolverConfig = ''): string[] {
-  const { members, formerDirectories, cwd } = grant.policy;
-  const needed = [
-    ...[cwd, ...formerDirectories, ...members.map(({ spelling }) => spelling), resolverConfig, ...FROM_RUN],
+/** What the work needs from the real /tmp, /dev/shm and /run, which the private ones would hide. */
+function neededBelowPrivate(grant: Grant, variables: Variables, surroundings: Surroundings): string[] {
+  const { members, extraPaths, formerDirectories, cwd } = grant.policy;
+  // The whole top folder, so that a write beside a member is refused rather than diverted to the private temp.
+  const topsOf = (path: string): string[] => TOP_OF_SHARED.exec(path) ?? (/^\/run\/./.test(path) ? [path] : []);
+  const tops = [
+    ...[cwd, ...formerDirectories, surroundings.resolverConfig ?? '', ...FROM_RUN],
+    // Also those without a layer, as in read-only mode.
+    ...[...members, ...extraPaths].flatMap(({ path, spelling }) => [path, spelling]),
+    ...members.flatMap(({ gitData }) => gitData?.path ?? []),
     ...grant.layers.filter(({ access }) => access !== 'hidden').map(({ path }) => path),
-    ...(variables.PATH?.split(':') ?? []),
-  ]
-    .filter((path) => /^\/(tmp|run)\/./.test(path))
-    // The whole top folder, so that a write beside a member is refused rather than diverted to the private temp.
-    .map((path) => (path.startsWith('/tmp/') ? join('/tmp', segmentsOf(path)[1] ?? '') : path));
-  return [...new Set(needed)].filter((path) => !needed.some((other) => other !== path && isWithin(path, other)));
+    ...[variables.HOME ?? '', ...(variables.PATH?.split(':') ?? [])],
+  ].flatMap(topsOf);
+  const needed = [...new Set(tops.flatMap((path) => [path, ...topsOf(linkAt(path, surroundings) ?? '')]))];
+  return needed.filter((path) => !needed.some((other) => other !== path && isWithin(path, other)));
+}
+
+/** Where a link at the top of /tmp or /dev/shm leads. */
+function linkAt(path: string, { realPathOf }: Surroundings): string | undefined {
+  const real = TOP_OF_SHARED.test(path) ? realPathOf(path) : undefined;
+  return real === path ? undefined : real;
+}
+
+/** For the inner launcher. Mounted instead, a link's target would appear a second time, without its layers. */
+export function linkArguments(grant: Grant, variables: Variables, surroundings: Surroundings): string[] {
+  return neededBelowPrivate(grant, variables, surroundings).flatMap((path) => {
+    // A member that is /tmp itself brings the real link along.
+    const isShown = grant.layers.some((layer) => layer.path === dirname(path));
+    const target = isShown ? undefined : linkAt(path, surroundings);
+    return target ? ['--link', target, path] : [];
+  });
 }
 
 export function mountArguments(grant: Grant, variables: Variables, surroundings: Surroundings): string[] {
   const mounted = mountedLayers(grant);
   const shownLayers = mounted.filter(({ path, access }) => access !== 'hidden' && path !== '/').map(({ path }) => path);
-  const revealed = neededBelowPrivate(grant, variables, surroundings.resolverConfig).filter(
-    (path) => !shownLayers.some((layer) => isWithin(path, layer)),
+  const revealed = neededBelowPrivate(grant, variables, surroundings).filter(
+    (path) => !shownLayers.some((layer) => isWithin(path, layer)) && !linkAt(path, surroundings),
   );
   const isVisible = (path: string): boolean =>
     !/^\/(tmp|run|dev)\//.test(path) || [...revealed, ...shownLayers].some((shown) => isWithin(path, shown));

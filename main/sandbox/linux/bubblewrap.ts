@@ -3,6 +3,7 @@ import type { Backend } from '../backend.ts';
 import type { Variables } from '../environment.ts';
 import type { Grant } from '../grant.ts';
 import {
+  linkArguments,
   mountArguments,
   mountedLayers,
   runtimeInside,
@@ -54,15 +55,17 @@ export function bubblewrap({ bwrap, launcher, landlockAbi: abi, surroundings }: 
     }),
 
     confine(grant, { variables, innermost }) {
+      const around = surroundings();
       const verified = mountedLayers(grant).filter(({ access, kind }) => access === 'write' || kind === 'member');
       return [
         ...['--wrapper', '--', bwrap, '--die-with-parent', '--unshare-pid', '--as-pid-1', '--unshare-ipc'],
         ...(grant.network ? [] : ['--unshare-net']),
         // Started by root, bubblewrap keeps its capabilities unless it is told not to.
         ...['--cap-drop', 'ALL'],
-        ...mountArguments(grant, variables, surroundings()),
+        ...mountArguments(grant, variables, around),
         ...['--chdir', '/', '--', launcher],
         ...verified.flatMap(({ identity, path }) => ['--mounted', identity, path]),
+        ...linkArguments(grant, variables, around),
         ...landlockOnTop(grant, variables, abi),
         '--drop-privileges',
         ...innermost,
