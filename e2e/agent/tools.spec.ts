@@ -220,3 +220,21 @@ test('the shell takes a directory and a timeout, and runs servers in the backgro
   expect(model.results().at(-1)).toBe('early\nlate\n[Exit code 0]');
   expect(await app.call('running.list')).toMatchObject([{ kind: 'background' }]);
 });
+
+test('an ignore file above a member hides nothing from glob and grep, unless it is that of its repository', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  disk.write('home/.gitignore', '*\n');
+  disk.sh('git init -q', 'home');
+  const members = [disk.repository('home/game'), disk.folder('home/notes'), `${disk.repository('mono')}/package`];
+  disk.write('mono/.gitignore', 'built.c\n');
+  disk.write('mono/package/built.c', 'needle');
+  const files = members.map((member) => disk.write(`${member}/main.c`, 'needle'));
+  const work = await Work.create(await launch({ env: model.env }), members);
+  expect(await resultsOf(work, model, ['glob', { pattern: '*.c' }], ['grep', { pattern: 'needle' }])).toEqual([
+    files.join('\n'),
+    files.map((path) => `${path}:1:needle`).join('\n'),
+  ]);
+});

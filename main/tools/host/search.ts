@@ -1,6 +1,7 @@
-import { statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
+import { IgnoreRules, isRepository } from '../../changes/worker/ignore-rules.ts';
 import type { ToolInput } from '../definitions.ts';
 import type { StartJob } from './job.ts';
 import type { FileAnswer } from './read.ts';
@@ -8,12 +9,18 @@ import { ToolError } from './text-file.ts';
 
 const MAX_RESULTS = 500;
 const MAX_LENGTH = 40_000;
-const COMMON = ['--no-config', '--hidden', '--no-require-git', '--no-messages', '--glob', '!.git'];
+const COMMON = ['--no-config', '--hidden', '--no-messages', '--glob', '!.git'];
 
 interface Search {
   readonly ripgrep: StartJob;
   readonly roots: readonly string[];
   readonly signal: AbortSignal;
+}
+
+/** Outside a repository, or in one that ignores it whole, only a root's own ignore files count. */
+function rulesFor(root: string): string[] {
+  const real = realpathSync.native(root);
+  return isRepository(real) || IgnoreRules.enclosing(real) ? [] : ['--no-require-git', '--no-ignore-parent'];
 }
 
 /** A pattern may be a bare name, or start at a root, at a root's parent, or at the top of the disk. */
@@ -35,7 +42,7 @@ function linesUnder(
   take: (line: string) => boolean,
 ): Promise<void> {
   signal.throwIfAborted();
-  const job = ripgrep([...COMMON, ...args, '--', root]);
+  const job = ripgrep([...COMMON, ...rulesFor(root), ...args, '--', root]);
   const stop = (): void => job.stop();
   signal.addEventListener('abort', stop);
   let unfinished = '';
@@ -71,7 +78,6 @@ async function collect(
   let length = 0;
   let isCut = false;
   for (const [index, root] of search.roots.entries()) {
-    statSync(root);
     const rootsLeft = search.roots.length - index;
     const [mostResults, mostLength] = [
       found.size + (MAX_RESULTS - found.size) / rootsLeft,
