@@ -1,4 +1,5 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, chownSync } from 'node:fs';
+import { IS_ROOT } from '../support/disk.ts';
 import { expect } from '../support/fixtures.ts';
 import { call } from '../support/model.ts';
 import { DONE, picture, test } from './turn.ts';
@@ -59,6 +60,23 @@ test.describe(() => {
     const [{ id: turnId }] = await again.call('changes.turns', { sessionId });
     expect(await again.call('changes.redoTurn', { sessionId, turnId })).toMatchObject({ kept: [] });
     expect(picture(game, notes)).toEqual(after);
+  });
+
+  test('folders that the turn made read-only are no obstacle to undo or redo', async ({ start, disk }) => {
+    const game = disk.folder('game');
+    for (const name of ['old/edited', 'old/deleted', 'gone/file']) disk.write(`game/${name}`, 'mine');
+    disk.sh('chmod 555 gone', game);
+    const { app, turn, undo, sessionId } = await start([game]);
+    const before = picture(game);
+    await turn(`mkdir -p new/deep; touch new/deep/file old/added; echo agent > old/edited; rm old/deleted
+      chmod 755 gone; rm -r gone; chmod -R a-w new old`);
+    const after = picture(game);
+    const preview = await undo({ isPreview: true });
+    expect(await undo()).toEqual({ ...preview, kept: [] });
+    expect(await undo()).toMatchObject({ restored: [], kept: [] });
+    expect(picture(game)).toEqual(before);
+    expect(await app.call('changes.redoTurn', { sessionId })).toMatchObject({ kept: [] });
+    expect(picture(game)).toEqual(after);
   });
 
   test('a folder that became unreadable is not taken for deleted, nor for new afterwards', async ({ start, disk }) => {
@@ -212,4 +230,16 @@ test('a failed snapshot fails no turn, and the turn is said not to be undoable',
   await app.page.getByRole('button', { name: 'Changes', exact: true }).click();
   await expect(app.page.getByRole('complementary', { name: 'Changes' })).toContainText('cannot be undone');
   expect(disk.read('game/file')).toBe('agent\n');
+});
+
+test('a file with the longest name, or of another group, is written and put back', async ({ start, disk, model }) => {
+  const files = [disk.write(`game/${'长'.repeat(85)}`, 'mine'), disk.write('game/shared', 'mine')];
+  if (IS_ROOT) chownSync(files[1], 0, 1234);
+  const { work, undo } = await start([disk.path('game')]);
+  const before = picture(disk.path('game'));
+  model.play({ calls: files.map((path) => ({ name: 'write_file', input: { path, content: 'agent' } })) }, DONE);
+  await work.send('Write');
+  expect(files.map((path) => disk.read(path))).toEqual(['agent', 'agent']);
+  expect(await undo()).toMatchObject({ kept: [] });
+  expect(picture(disk.path('game'))).toEqual(before);
 });

@@ -36,22 +36,26 @@ function onlyCopyTest(changes: readonly Change[], startedAt: number): (change: C
   };
 }
 
-/** A folder is emptied before it goes, and made before it is filled. It gets a forbidding mode last. */
+const opened = (state?: State): State | undefined =>
+  state?.kind === 'folder' && (state.mode & OWNER_ACCESS) !== OWNER_ACCESS
+    ? { ...state, mode: state.mode | OWNER_ACCESS }
+    : state;
+
+/** A folder is emptied before it goes, and made before it is filled. It loses a forbidding mode first, and gets one last. */
 function ordered(steps: readonly Step[]): Step[] {
-  const byDepth = steps.toSorted((a, b) => a.path.length - b.path.length);
-  const isClearing = ({ from, to }: Step): boolean => !to || (from?.kind === 'folder' && to.kind !== 'folder');
+  const opening: Step[] = [];
   const closing: Step[] = [];
-  const making = byDepth
-    .filter((step) => !isClearing(step))
-    .map((step): Step => {
-      const { path, to } = step;
-      if (to?.kind !== 'folder' || (to.mode & OWNER_ACCESS) === OWNER_ACCESS || step.from?.kind === 'folder')
-        return step;
-      const open = { ...to, mode: to.mode | OWNER_ACCESS };
-      closing.unshift({ path, from: open, to });
-      return { ...step, to: open };
+  const byDepth = steps
+    .toSorted((a, b) => a.path.length - b.path.length)
+    .map(({ path, from, to }): Step => {
+      const open = { path, from: opened(from), to: opened(to) };
+      if (open.from !== from) opening.push({ path, from, to: open.from });
+      if (open.to !== to) closing.unshift({ path, from: open.to, to });
+      return open;
     });
-  return [...byDepth.filter(isClearing).reverse(), ...making, ...closing];
+  const isClearing = ({ from, to }: Step): boolean => !to || (from?.kind === 'folder' && to.kind !== 'folder');
+  const making = byDepth.filter((step) => !isClearing(step));
+  return [...opening, ...byDepth.filter(isClearing).reverse(), ...making, ...closing];
 }
 
 export function planReversal(changes: readonly Change[], startedAt: number, direction: Direction): Plan {

@@ -49,7 +49,9 @@ async function carryOut(plan: Plan, worker: ConfinedWorker, store: Store, isPrev
     const outcomes = await worker.call('restore', steps, isPreview);
     for (const [index, { path, from, to }] of steps.entries()) {
       const outcome = outcomes[index] ?? 'refused';
-      if (outcome !== 'done' && outcome !== 'needless') reasons.set(path, outcome);
+      // A folder can take several steps, and the last one says how it ends up.
+      if (outcome === 'done' || outcome === 'needless') reasons.delete(path);
+      else reasons.set(path, outcome);
       if (outcome !== 'done' || [from, to].every((state) => !state || state.kind === 'folder')) continue;
       restored.push(path);
       if (!to) removed.push(path);

@@ -8,10 +8,9 @@ import {
   readlinkSync,
   realpathSync,
   statSync,
-  writeFileSync,
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '../replace-file.ts';
 
 /** An expected failure of a tool. Its message is written for the model. */
 export class ToolError extends Error {}
@@ -79,12 +78,6 @@ export function writeText(path: string, old: TextFile | undefined, text: string)
   const content = old?.bom && !text.startsWith(BOM) ? BOM + text : text;
   // A rename needs the folder's permission, and the shell needs the file's. The verdict must be the shell's.
   if (old) accessSync(destination, constants.W_OK);
-  try {
-    accessSync(dirname(destination), constants.W_OK);
-  } catch {
-    writeFileSync(destination, content);
-    return { path: destination, hash: hashOf(content) };
-  }
-  writeFileAtomic.sync(destination, content);
+  replaceFile(destination, content);
   return { path: destination, hash: hashOf(content) };
 }

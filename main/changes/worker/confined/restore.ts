@@ -11,9 +11,10 @@ import {
   unlinkSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { KeptReason } from '../../../../app/changes.ts';
 import { samePath } from '../../../../app/paths.ts';
+import { canAccess } from '../../../sandbox/survey.ts';
+import { replaceFile } from '../../../tools/replace-file.ts';
 import { realPathOf } from '../../../workspace/git-layout.ts';
 import { isSameState, kindOf, permissionsOf, type State } from '../../entry.ts';
 import type { Step } from '../../undo-rules.ts';
@@ -43,7 +44,7 @@ function write({ path, from, to }: Step, bytes: Buffer): void {
   // A file takes the place of another in one step.
   if (from && (from.kind !== to?.kind || from.kind === 'link')) (from.kind === 'folder' ? rmdirSync : unlinkSync)(path);
   if (to?.kind === 'link') symlinkSync(to.content ?? '', path);
-  else if (to?.kind === 'file') writeFileAtomic.sync(path, bytes, { mode: to.mode, fsync: false });
+  else if (to?.kind === 'file') replaceFile(path, bytes, { mode: to.mode, fsync: false });
   else if (to && from?.kind !== 'folder') mkdirSync(path);
   if (to?.kind === 'folder') chmodSync(path, to.mode);
 }
@@ -72,7 +73,8 @@ export class Restorer {
     if (!isSameState(current, from)) return 'changed';
     if (from?.kind === 'folder' && to?.kind !== 'folder' && !this.isEmpty(path)) return 'not-empty';
     if (isPreview) {
-      if (!isInImagined) accessSync(parent, constants.W_OK);
+      const staysInPlace = from?.kind === to?.kind && to?.kind !== 'link' && canAccess(path, constants.W_OK);
+      if (!isInImagined && !staysInPlace) accessSync(parent, constants.W_OK);
       this.imagined.set(path, to);
       return 'done';
     }
