@@ -7,6 +7,7 @@ import { type LanguageModel, type ModelMessage, streamText, type ToolSet } from 
 import type { ResponsePart, Usage } from '../../app/agent.ts';
 import { Failure } from '../../app/failure.ts';
 import { TOOLS } from '../tools/definitions.ts';
+import { forgivingLooseStreams } from './loose-streams.ts';
 import { modelFailure } from './model-faults.ts';
 import type { Model } from './providers.ts';
 
@@ -54,7 +55,9 @@ function languageModel(
   if (kind === 'deepseek') return createDeepSeek(settings)(model);
   if (kind === 'openai') return createOpenAI(settings)(model);
   if (kind === 'anthropic') return createAnthropic(settings)(model);
-  return createOpenAICompatible({ ...settings, name: kind, includeUsage: true })(model);
+  return createOpenAICompatible({ ...settings, fetch: forgivingLooseStreams(fetch), name: kind, includeUsage: true })(
+    model,
+  );
 }
 
 export async function ask({
