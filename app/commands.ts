@@ -16,6 +16,11 @@ export const MENUS = {
       editWorkspace: { message: 'workspace.edit', shortcuts: ['Mod+E'] },
     },
     {
+      importWorkspace: { message: 'workspace.import', shortcuts: ['Mod+O'] },
+      exportWorkspace: { message: 'workspace.export' },
+      exportSession: { message: 'session.export' },
+    },
+    {
       pinSession: { message: 'command.pinSession' },
       archiveSession: { message: 'command.archiveSession', shortcuts: ['Mod+Shift+A'] },
       deleteSession: { message: 'command.deleteSession' },

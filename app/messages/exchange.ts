@@ -70,6 +70,7 @@ export const exchange = {
   'history.reuse': ['Use this set again', '恢复这组文件夹'],
   'history.readOnly': ['{{name}} (read-only)', '{{name}}（只读）'],
 
+  'export.done': ['Exported to {{path}}', '已导出到 {{path}}'],
   'export.workspace': ['Workspace: {{name}}', '工作区：{{name}}'],
   'export.directory': ['Directory: {{path}}', '工作目录：{{path}}'],
   'export.started': ['Started: {{time}}', '开始时间：{{time}}'],

@@ -31,6 +31,23 @@ test('a session is exported with what was said, run and changed', async ({ launc
   );
 });
 
+test('a log of more than one page is exported whole, from the palette', async ({ app, disk }) => {
+  const { page, header } = partsOf(app);
+  const { session } = await Work.create(app, [disk.folder('game')]);
+  await page.evaluate(async (id) => {
+    for (let number = 1; number <= 510; number++) await window.banyan.sessions.run({ id, command: `echo ${number}` });
+  }, session.id);
+  await expect(header).toContainText('echo 1');
+  await app.answerSaveDialog(disk.path('out.md'));
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox').fill('Export as Markdown');
+  await page.getByRole('option', { name: 'Export as Markdown' }).click();
+  await expect(page.getByText(`Exported to ${disk.path('out.md')}`)).toBeVisible();
+  expect(disk.read('out.md').match(/^\d+$/gm).map(Number)).toEqual(
+    Array.from({ length: 510 }, (_, index) => index + 1),
+  );
+});
+
 test('an export follows no link, and says when it cannot write', async ({ app, disk }) => {
   disk.write('precious', 'mine');
   disk.sh('ln -s precious out.md');

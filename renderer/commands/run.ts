@@ -5,6 +5,7 @@ import type { Workspace } from '../../app/workspace.ts';
 import { t } from '../bridge.ts';
 import { togglePane } from '../changes/store.ts';
 import { copyDiagnostics, showLog } from '../diagnostics/actions.ts';
+import { exportWorkspaceFile, importWorkspaceFile } from '../editor/exchange.ts';
 import { openEditor } from '../editor/store.ts';
 import { currentPlace, select } from '../model/selection.ts';
 import { sessionsOf } from '../model/session-index.ts';
@@ -13,6 +14,7 @@ import { showPalette } from '../palette/store.ts';
 import { showSandbox } from '../sandbox/SandboxDialog.tsx';
 import { showFilePicker } from '../search/picker.ts';
 import { deleteSession, startSessionHere, updateSession } from '../session/actions.ts';
+import { exportSession } from '../session/export.ts';
 import { prefer, stepZoom } from '../settings/preferences.ts';
 import { showSettings } from '../settings/store.ts';
 import { closeShownTerminal, focusTerminal, openTerminal, toggleDrawer } from '../terminal/store.ts';
@@ -69,6 +71,9 @@ const OFFERS: Readonly<Record<CommandId, Offer>> = {
   newSession: () => (useModel.getState().workspaces.length > 0 ? startSessionHere : 'command.needsWorkspace'),
   newWorkspace: always(openEditor),
   editWorkspace: onWorkspace(({ id }) => openEditor({ workspaceId: id })),
+  importWorkspace: always(importWorkspaceFile),
+  exportWorkspace: onWorkspace(({ id }) => exportWorkspaceFile(id)),
+  exportSession: onSession(({ id }) => exportSession(id)),
   pinSession: onSession((session) => updateSession(session, { pinned: !session.pinned })),
   archiveSession: onSession((session) => updateSession(session, { archived: !session.archived })),
   deleteSession: onSession(deleteSession),

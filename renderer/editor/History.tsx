@@ -66,11 +66,11 @@ function Entries({ base }: { readonly base: Workspace }): ReactNode {
   if (!history) return null;
   if (!history.ok) return <Note tone="error">{history.message}</Note>;
   return (
-    <ol className="history" aria-label={t('history.title')}>
+    <ul className="history" aria-label={t('history.title')}>
       {history.value.map((set, index, sets) => (
         <Entry key={set.revision} base={base} set={set} previous={sets[index + 1]} isCurrent={index === 0} />
       ))}
-    </ol>
+    </ul>
   );
 }
 

@@ -1,5 +1,5 @@
-import { banyan } from '../bridge.ts';
-import { reported } from '../ui/Toasts.tsx';
+import { banyan, shownPath, t } from '../bridge.ts';
+import { reported, showDone } from '../ui/Toasts.tsx';
 import { propose } from './proposals.ts';
 
 /** Asks for a `.code-workspace` file, and opens a draft of it. */
@@ -9,5 +9,6 @@ export async function importWorkspaceFile(): Promise<void> {
 }
 
 export async function exportWorkspaceFile(workspaceId: string): Promise<void> {
-  await reported(banyan.exports.workspace({ id: workspaceId }));
+  const path = await reported(banyan.exports.workspace({ id: workspaceId }));
+  if (path) showDone(t('export.done', { path: shownPath(path) }));
 }

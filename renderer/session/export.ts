@@ -1,7 +1,7 @@
 import type { LoggedEvent } from '../../app/session.ts';
-import { banyan, t } from '../bridge.ts';
+import { banyan, shownPath, t } from '../bridge.ts';
 import { useModel, workspaceOf } from '../model/store.ts';
-import { reported } from '../ui/Toasts.tsx';
+import { reported, showDone } from '../ui/Toasts.tsx';
 import { titleOf } from './actions.ts';
 import { sessionMarkdown } from './markdown.ts';
 
@@ -25,5 +25,6 @@ export async function exportSession(sessionId: string): Promise<void> {
   const title = titleOf(session);
   const workspace = workspaceOf(model, session.workspaceId)?.name ?? t('sidebar.unassigned');
   const text = sessionMarkdown({ ...session, title, workspace }, events, banyan.environment.language, t);
-  await reported(banyan.exports.markdown({ title, text }));
+  const path = await reported(banyan.exports.markdown({ title, text }));
+  if (path) showDone(t('export.done', { path: shownPath(path) }));
 }
