@@ -238,3 +238,18 @@ test('an ignore file above a member hides nothing from glob and grep, unless it 
     files.map((path) => `${path}:1:needle`).join('\n'),
   ]);
 });
+
+test('a member’s name is no pattern, and a folder’s path names no file', async ({ launch, disk, model }) => {
+  const [file, member] = [disk.write('game [old] (2)/src/main.c', ''), disk.path('game [old] (2)')];
+  const work = await Work.create(await launch({ env: model.env }), [member]);
+  expect(
+    await resultsOf(
+      work,
+      model,
+      ['glob', { pattern: `${member}/**/*.c` }],
+      ['glob', { pattern: `${member}/*.c` }],
+      ['write_file', { path: 'new/', content: '' }],
+    ),
+  ).toEqual([file, 'Nothing was found.', expect.stringContaining('names a folder')]);
+  expect(readdirSync(member)).toEqual(['src']);
+});

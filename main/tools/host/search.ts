@@ -24,7 +24,13 @@ function rulesFor(root: string): string[] {
 }
 
 /** A pattern may be a bare name, or start at a root, at a root's parent, or at the top of the disk. */
-function matcherOf(pattern: string): (path: string, root: string) => boolean {
+function matcherOf(pattern: string, roots: readonly string[]): (path: string, root: string) => boolean {
+  // A root's own name is no pattern, whatever brackets it holds.
+  const start = roots.filter((root) => pattern.startsWith(root + sep)).sort((a, b) => b.length - a.length)[0];
+  if (start) {
+    const matchesBelow = picomatch(pattern.slice(start.length + 1) || '**', { dot: true, windows: sep === '\\' });
+    return (path) => path.startsWith(start + sep) && matchesBelow(relative(start, path));
+  }
   const matches = picomatch(pattern.replace(/^\.\//, ''), {
     dot: true,
     basename: !pattern.includes('/'),
@@ -103,12 +109,12 @@ async function collect(
 
 export function glob({ pattern }: ToolInput<'glob'>, search: Search): Promise<FileAnswer> {
   // Matched here, because ripgrep's own --glob would bring ignored files back.
-  const matches = matcherOf(pattern);
+  const matches = matcherOf(pattern, search.roots);
   return collect(search, ['--files'], (path, root) => (matches(path, root) ? path : undefined));
 }
 
 export function grep({ pattern, glob: only, ignore_case }: ToolInput<'grep'>, search: Search): Promise<FileAnswer> {
-  const matches = matcherOf(only || '**');
+  const matches = matcherOf(only || '**', search.roots);
   const args = ['--null', '--with-filename', '--line-number', '--crlf', '--max-columns=400', '--max-columns-preview'];
   return collect(search, [...args, ...(ignore_case ? ['--ignore-case'] : []), '--regexp', pattern], (line, root) =>
     matches(line.split('\0', 1)[0] as string, root) ? line.replace('\0', ':') : undefined,

@@ -1,10 +1,12 @@
 import { statSync } from 'node:fs';
+import { sep } from 'node:path';
 import type { ToolInput } from '../definitions.ts';
 import { changeBetween } from '../text-diff.ts';
 import type { FileAnswer } from './read.ts';
 import { assertUnchanged, readText, ToolError, withLineEndsOf, writeText } from './text-file.ts';
 
 export function writeFile({ path, content, seen }: ToolInput<'write_file'> & { seen?: string }): FileAnswer {
+  if (path.endsWith('/') || path.endsWith(sep)) throw new ToolError(`${path} names a folder, not a file.`);
   const old = statSync(path, { throwIfNoEntry: false }) && readText(path);
   if (old) assertUnchanged(old, seen);
   const text = withLineEndsOf(old?.text ?? '', content);
