@@ -178,6 +178,8 @@ export const writes: Rows = {
       ]);
     }
     expect((await work.run('echo "./x: Permission denied"; false')).refusals).toEqual([]);
+    const inMember = await work.run('mkdir -p src locked; chmod a-w locked; cd src; touch ../locked/f');
+    expect(inMember).toMatchObject({ exitCode: 1, refusals: [] });
   },
 
   async 'odd folder names stay names'({ open, disk, parent }) {

@@ -65,12 +65,19 @@ export function refusalOf(named: string, grant: Grant): Refusal | undefined {
   return { path, reason: member.access === 'read' ? 'read-only-member' : 'withheld', folder: member.path };
 }
 
+/** Where a named path may lie. A start from which it leads into no folder counts only if there is no better one. */
+function placesOf(named: string, bases: readonly string[]): string[] {
+  const places = bases.map((base) => resolve(base, named));
+  const inFolders = places.filter((place) => existsSync(dirname(place)));
+  return inFolders.length > 0 ? inFolders : places;
+}
+
 /** `directories` are where a relative path may have started, likeliest first. One refusal is given per folder. */
 export function findRefusals(output: string, directories: () => readonly string[], grant: Grant): Refusal[] {
   const lines = complainedPaths(output);
   const bases = lines.length > 0 ? directories() : [];
   const refusals = lines.flatMap((paths) => {
-    const candidates = paths.flatMap((path) => bases.map((base) => resolve(base, path)));
+    const candidates = paths.flatMap((path) => placesOf(path, bases));
     return (
       candidates
         .values()
