@@ -138,3 +138,10 @@ test('without a pause between them, each command still gets a shell of its own, 
   expect((await work.run('echo next')).output).toBe('next\n');
   await expect.poll(() => app.call('running.list')).toEqual([]);
 });
+
+for (const SHELL of ['/usr/sbin/nologin', '/uninstalled/fish']) {
+  test(`a terminal works when the account’s shell is ${SHELL}`, async ({ launch, disk }) => {
+    const work = await Work.create(await launch({ env: { SHELL } }), [disk.folder('a')]);
+    expect(await (await work.terminal()).run('touch made')).toMatchObject({ exitCode: 0 });
+  });
+}

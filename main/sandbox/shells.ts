@@ -13,10 +13,18 @@ function powerShell({ PATH = '', SYSTEMROOT = 'C:\\Windows' }: Variables): strin
   return usable ?? join(SYSTEMROOT, 'System32/WindowsPowerShell/v1.0/powershell.exe');
 }
 
+/** A service account's shell only turns people away, and one that was uninstalled does not start. */
+const isUsable = (shell: string): boolean =>
+  !/(^|\/)(nologin|false)$|^$/.test(shell) && (!isAbsolute(shell) || existsSync(shell));
+
+function ownShell({ SHELL }: Variables): string {
+  return [SHELL || userInfo().shell || '', '/bin/bash'].find(isUsable) ?? '/bin/sh';
+}
+
 /** A person's own shell. On macOS, terminals are login shells by custom. */
 export function terminalShell(variables: Variables): [string, ...string[]] {
   if (process.platform === 'win32') return [powerShell(variables), '-NoLogo'];
-  return [variables.SHELL || userInfo().shell || '/bin/sh', ...(process.platform === 'darwin' ? ['-l'] : [])];
+  return [ownShell(variables), ...(process.platform === 'darwin' ? ['-l'] : [])];
 }
 
 /** The shell of the agent and of `!` commands: the one that models write for, whatever the user's own is. */
