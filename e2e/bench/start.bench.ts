@@ -1,0 +1,87 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { setTimeout } from 'node:timers/promises';
+import { _electron, chromium } from '@playwright/test';
+import { commandLine } from '../support/app.ts';
+import { expect, test } from '../support/fixtures.ts';
+import { call } from '../support/model.ts';
+import { memoryOf, treeOf } from '../support/resources.ts';
+import { Work } from '../support/work.ts';
+import { baseline } from './baseline.ts';
+import { interleaved, report } from './measure.ts';
+import { seed } from './seed.ts';
+
+/** Past the time after which the last idle part, the file index, is let go. */
+const IDLE_MS = 320_000;
+
+/** From the spawn to the first frame with content. Banyan draws nothing until its sidebar is there and works. */
+async function timeToFirstContent({ executablePath, args, env, cwd }, expected: string, quietMs: number) {
+  const spawnedAt = Date.now();
+  const child = spawn(executablePath, [...args, '--remote-debugging-port=0'], { env, cwd });
+  const address = new Promise((resolve) =>
+    createInterface(child.stderr).on('line', (line) => /ws:\S+/.test(line) && resolve(/ws:\S+/.exec(line)[0])),
+  );
+  // Attaching earlier would be part of what is timed.
+  await setTimeout(quietMs);
+  const browser = await chromium.connectOverCDP(await address);
+  const [page] = browser.contexts()[0].pages();
+  await expect(page.locator('body')).toContainText(expected, { timeout: 60_000 });
+  const paintedAt = () =>
+    page.evaluate(() => performance.timeOrigin + performance.getEntriesByName('first-contentful-paint')[0]?.startTime);
+  await expect.poll(paintedAt).toBeGreaterThan(0);
+  const time = (await paintedAt()) - spawnedAt;
+  await browser.close();
+  child.kill('SIGTERM');
+  await once(child, 'exit');
+  return time;
+}
+
+for (const scale of [1, 10]) {
+  const size = { workspaces: 200 * scale, sessions: 10_000 * scale };
+  test(`start with ${size.sessions} sessions`, async ({ launch, disk }) => {
+    await seed(launch, disk, size);
+    const times = await interleaved(
+      scale === 1 ? 9 : 5,
+      {
+        banyan: () => timeToFirstContent(commandLine(disk), 'Project 3', scale === 1 ? 2000 : 5000),
+        blank: () => timeToFirstContent(baseline(disk, 'blank'), 'Blank', 1200),
+      },
+      2,
+    );
+    report(
+      `Start, ${size.workspaces} workspaces, ${size.sessions} sessions`,
+      times.banyan,
+      'a blank window',
+      times.blank,
+      1 / 1.5,
+    );
+  });
+}
+
+for (const count of [5, 50]) {
+  test(`idle memory after ${count} workspaces`, async ({ launch, disk, model }) => {
+    const app = await launch({ env: model.env });
+    for (let index = 0; index < count; index++) {
+      const work = await Work.create(
+        app,
+        ['game', 'engine'].map((name) => disk.repository(`${index}/${name}`)),
+      );
+      await app.page.getByRole('navigation', { name: 'Workspaces' }).getByText('Skyfall').nth(index).click();
+      model.play(call('write_file', { path: 'new.c', content: 'int x;\n' }), {
+        text: 'Added **x**:\n```c\nint x;\n```',
+      });
+      await work.send('Add x');
+      await work.run('git status');
+      await app.call('files.search', { workspaceId: work.workspace.id, query: 'new' });
+      const terminal = await work.terminal();
+      await terminal.run('git log');
+      await app.call('terminals.close', { id: terminal.id });
+    }
+    const blank = await _electron.launch(baseline(disk, 'blank'));
+    await setTimeout(IDLE_MS);
+    const [ours, theirs] = [app.pid, blank.process().pid].map((pid) => memoryOf(...treeOf(pid)));
+    await blank.close();
+    report(`Idle memory, ${count} workspaces used and left`, ours, 'a blank window', theirs, 1 / 1.5, 'MB');
+  });
+}
