@@ -12,8 +12,7 @@ const license = { fileName: BUNDLED_LICENCES };
 const shared: InlineConfig = { configFile: false, logLevel: 'warn', root: ROOT };
 
 /** Everything but Electron and the native packages, which are the `dependencies`, is bundled: one file loads faster than a tree of packages. */
-function nodeBundle(entry: string, folder: string, format: 'es' | 'cjs'): InlineConfig {
-  const extension = format === 'es' ? 'js' : 'cjs';
+function nodeBundle(entry: string, folder: string): InlineConfig {
   return {
     ...shared,
     ssr: { noExternal: true },
@@ -24,7 +23,8 @@ function nodeBundle(entry: string, folder: string, format: 'es' | 'cjs'): Inline
       license,
       rolldownOptions: {
         external: ['electron', ...Object.keys(manifest.dependencies)],
-        output: { format, entryFileNames: `index.${extension}`, chunkFileNames: `[name].${extension}` },
+        // CommonJS starts sooner, and a sandboxed preload can be nothing else.
+        output: { format: 'cjs', entryFileNames: 'index.cjs', chunkFileNames: '[name].cjs' },
       },
     },
   };
@@ -32,13 +32,12 @@ function nodeBundle(entry: string, folder: string, format: 'es' | 'cjs'): Inline
 
 export async function bundle(): Promise<void> {
   await Promise.all([
-    build(nodeBundle('main/index.ts', 'main', 'es')),
-    // A sandboxed preload must be CommonJS.
-    build(nodeBundle('main/desktop/preload.ts', 'preload', 'cjs')),
-    build(nodeBundle('main/tools/host/index.ts', 'tool-host', 'cjs')),
+    build(nodeBundle('main/index.ts', 'main')),
+    build(nodeBundle('main/desktop/preload.ts', 'preload')),
+    build(nodeBundle('main/tools/host/index.ts', 'tool-host')),
     // main/<feature>/worker/index.ts becomes out/<feature>-worker/index.cjs.
     ...globSync('main/*/worker/index.ts', { cwd: ROOT }).map((entry) =>
-      build(nodeBundle(entry, `${entry.split(sep)[1]}-worker`, 'cjs')),
+      build(nodeBundle(entry, `${entry.split(sep)[1]}-worker`)),
     ),
     build({
       ...shared,
@@ -50,6 +49,9 @@ export async function bundle(): Promise<void> {
         target: 'chrome146',
         license,
         chunkSizeWarningLimit: 1500,
+        // Each request is a round trip through main, so all that a start needs is one script and one style sheet.
+        cssCodeSplit: false,
+        rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } } },
       },
     }),
   ]);

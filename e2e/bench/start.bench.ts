@@ -13,7 +13,7 @@ import { interleaved, report } from './measure.ts';
 import { seed } from './seed.ts';
 
 /** Past the time after which the last idle part, the file index, is let go. */
-const IDLE_MS = 320_000;
+const IDLE_MS = 135_000;
 
 /** From the spawn to the first frame with content. Banyan draws nothing until its sidebar is there and works. */
 async function timeToFirstContent({ executablePath, args, env, cwd }, expected: string, quietMs: number) {
@@ -59,29 +59,38 @@ for (const scale of [1, 10]) {
   });
 }
 
+async function useAndLeave(app, disk, model, index: number) {
+  const members = ['game', 'engine'].map((name) => disk.repository(`${index}/${name}`));
+  const work = await Work.create(app, members);
+  await app.page.getByRole('navigation', { name: 'Workspaces' }).getByText('Skyfall').nth(index).click();
+  model.play(call('write_file', { path: 'new.c', content: 'int x;\n' }), { text: 'Added **x**:\n```c\nint x;\n```' });
+  await work.send('Add x');
+  await work.run('git status');
+  await app.call('files.search', { workspaceId: work.workspace.id, query: 'new' });
+  const terminal = await work.terminal();
+  await terminal.run('git --no-pager log');
+  await app.call('terminals.close', { id: terminal.id });
+}
+
 for (const count of [5, 50]) {
   test(`idle memory after ${count} workspaces`, async ({ launch, disk, model }) => {
-    const app = await launch({ env: model.env });
-    for (let index = 0; index < count; index++) {
-      const work = await Work.create(
-        app,
-        ['game', 'engine'].map((name) => disk.repository(`${index}/${name}`)),
-      );
-      await app.page.getByRole('navigation', { name: 'Workspaces' }).getByText('Skyfall').nth(index).click();
-      model.play(call('write_file', { path: 'new.c', content: 'int x;\n' }), {
-        text: 'Added **x**:\n```c\nint x;\n```',
-      });
-      await work.send('Add x');
-      await work.run('git status');
-      await app.call('files.search', { workspaceId: work.workspace.id, query: 'new' });
-      const terminal = await work.terminal();
-      await terminal.run('git log');
-      await app.call('terminals.close', { id: terminal.id });
-    }
+    const memoryOfApp = (pid: number) => memoryOf(...treeOf(pid));
+    // One at a time, since two would share Electron's pages and halve their weight.
     const blank = await _electron.launch(baseline(disk, 'blank'));
-    await setTimeout(IDLE_MS);
-    const [ours, theirs] = [app.pid, blank.process().pid].map((pid) => memoryOf(...treeOf(pid)));
+    await setTimeout(20_000);
+    const theirs = memoryOfApp(blank.process().pid);
     await blank.close();
-    report(`Idle memory, ${count} workspaces used and left`, ours, 'a blank window', theirs, 1 / 1.5, 'MB');
+
+    const app = await launch({ env: model.env });
+    for (let index = 0; index < count; index++) await useAndLeave(app, disk, model, index);
+    await setTimeout(IDLE_MS);
+    report(
+      `Idle memory, ${count} workspaces used and left`,
+      memoryOfApp(app.pid),
+      'a blank window',
+      theirs,
+      1 / 1.5,
+      'MB',
+    );
   });
 }

@@ -3,12 +3,11 @@ import { CALL_CHANNEL, EVENT_CHANNEL, type PreloadSetup, SETUP_CHANNEL } from '.
 
 type Listener = (payload: unknown) => void;
 
-const { callNames, environment }: PreloadSetup = ipcRenderer.sendSync(SETUP_CHANNEL);
-
-const groups: Record<string, Record<string, (input?: unknown) => Promise<unknown>>> = {};
-for (const name of callNames) {
-  const [group, verb] = name.split('.') as [string, string];
-  groups[group] = { ...groups[group], [verb]: (input) => ipcRenderer.invoke(CALL_CHANNEL, name, input) };
+interface Privileged {
+  /** Gives the result as JSON. */
+  call(name: string, input: unknown): Promise<string>;
+  on(name: string, listener: Listener): () => void;
+  pathOf(file: File): string;
 }
 
 const subscriptions = new Set<{ readonly name: string; readonly listener: Listener }>();
@@ -18,13 +17,33 @@ ipcRenderer.on(EVENT_CHANNEL, (_event, batch: [string, unknown][]) => {
   }
 });
 
-contextBridge.exposeInMainWorld('banyan', {
-  ...groups,
-  environment,
-  on(name: string, listener: Listener): () => void {
+const privileged: Privileged = {
+  call: (name, input) => ipcRenderer.invoke(CALL_CHANNEL, name, input),
+  on(name, listener) {
     const subscription = { name, listener };
     subscriptions.add(subscription);
     return () => void subscriptions.delete(subscription);
   },
-  pathOf: (file: File): string => webUtils.getPathForFile(file),
-});
+  pathOf: (file) => webUtils.getPathForFile(file),
+};
+
+/**
+ * Runs in the page's own world, so it can use nothing from this file. Results are parsed there, because the context
+ * bridge copies a long list several times more slowly than JSON is read.
+ */
+function installBridge({ callNames, environment }: PreloadSetup, { call, on, pathOf }: Privileged): void {
+  const groups: Record<string, object> = {};
+  for (const name of callNames) {
+    const [group, verb] = name.split('.') as [string, string];
+    groups[group] = Object.freeze({
+      ...groups[group],
+      [verb]: async (input: unknown) => JSON.parse(await call(name, input)),
+    });
+  }
+  Object.defineProperty(globalThis, 'banyan', {
+    value: Object.freeze({ ...groups, environment, on, pathOf }),
+    enumerable: true,
+  });
+}
+
+contextBridge.executeInMainWorld({ func: installBridge, args: [ipcRenderer.sendSync(SETUP_CHANNEL), privileged] });

@@ -83,7 +83,7 @@ export class MainWindow {
       const result = await dispatch(handlers, t, { isFromWindow, name, input });
       // A caller sees the events that its call caused before it sees the result, except for a command's.
       if (name !== 'sessions.run') this.flush();
-      return result;
+      return JSON.stringify(result);
     });
   }
 

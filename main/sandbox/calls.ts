@@ -6,7 +6,10 @@ import type { AclLedger } from './windows/acl-ledger.ts';
 
 export function sandboxCalls(selection: BackendSelection, ledger: AclLedger, leases: Leases): Handlers<'sandbox'> {
   return {
-    'sandbox.status': () => selection.status(),
+    'sandbox.status': async () => {
+      await selection.settled();
+      return selection.status();
+    },
     'sandbox.recheck': async () => {
       await selection.check();
       return selection.status();

@@ -11,6 +11,7 @@ import type { Leases } from '../workspace/leases.ts';
 import type { WorkspaceRegistry } from '../workspace/registry.ts';
 import type { Backend } from './backend.ts';
 import { sandboxCalls } from './calls.ts';
+import type { Variables } from './environment.ts';
 import type { Places } from './grant.ts';
 import { Grants } from './grants.ts';
 import { linuxBackends } from './linux/backends.ts';
@@ -61,14 +62,21 @@ export function startSandbox(parts: Parts): Sandbox {
     publish,
     t,
   } = parts;
-  const userVariables = readUserEnvironment();
+  let reading: Promise<Variables> | undefined;
+  const userVariables = (): Promise<Variables> => {
+    reading ??= readUserEnvironment();
+    return reading;
+  };
   const ledger = new AclLedger(
     storedSetting<readonly AclEntry[]>(database, 'acl-entries', []),
     aclRunner(launcher),
     (permissions) => publish('sandbox.permissions', permissions),
   );
 
+  /** First asked for once the window has drawn, or by the first spawn, so that a start does not wait for any of this. */
   async function candidates(): Promise<(Backend | BackendFault)[]> {
+    void userVariables();
+    removeStalePermissions();
     if (process.platform === 'win32') return windowsBackends(launcher, join(places.data, 'requests'), ledger, t);
     if (process.platform === 'darwin') return [seatbelt(launcher)];
     return linuxBackends(launcher, (path) => workspaceRegistry.resolveByPath(path).length > 0, t);
@@ -78,7 +86,7 @@ export function startSandbox(parts: Parts): Sandbox {
     // On Linux the tests prove the tool host, so a start need not pay for one.
     if (process.platform === 'linux')
       return { launcher, places, variables: { PATH: process.env.PATH ?? '' }, run: runWithSh };
-    return { launcher, places, variables: await userVariables, run: parts.runWithToolHost };
+    return { launcher, places, variables: await userVariables(), run: parts.runWithToolHost };
   }
 
   function removeStalePermissions(): void {
@@ -99,6 +107,5 @@ export function startSandbox(parts: Parts): Sandbox {
   const grants = new Grants(sandboxPolicy, selection, scratch, places);
   const workspaceOf = workspaceStore.require.bind(workspaceStore);
   const spawner = new Spawner({ sessionOf, workspaceOf, leases, grants, selection, scratch, launcher, userVariables });
-  void selection.settled().then(removeStalePermissions);
   return { grants, spawner, scratch, calls: sandboxCalls(selection, ledger, leases), removeStalePermissions };
 }

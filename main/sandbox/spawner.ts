@@ -32,7 +32,7 @@ interface Parts {
   readonly selection: BackendSelection;
   readonly scratch: ScratchSpace;
   readonly launcher: string;
-  readonly userVariables: Promise<Variables>;
+  readonly userVariables: () => Promise<Variables>;
 }
 
 /** Leaves a step before anything has started, when the backend first has work to do on the disk. */
@@ -83,7 +83,7 @@ export class Spawner {
   ): Promise<T> {
     const { selection, userVariables, leases } = this.parts;
     await selection.settled();
-    const user = await userVariables;
+    const user = await userVariables();
     for (;;) {
       try {
         return await leases.admit(gateOf, (hold) => step(hold, user));

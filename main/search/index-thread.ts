@@ -5,7 +5,7 @@ import type { Listings } from './listing.ts';
 import type { FromWorker, Question, ToWorker } from './protocol.ts';
 
 /** After this long without a search, the thread goes, with its memory and its watches. */
-const IDLE_MS = 5 * 60_000;
+const IDLE_MS = 2 * 60_000;
 /** Left to itself, V8 lets the short-lived strings of a listing take more room than the index does. */
 const YOUNG_GENERATION_MB = 3;
 

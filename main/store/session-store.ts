@@ -2,23 +2,21 @@ import { Failure } from '../../app/failure.ts';
 import type { Session } from '../../app/session.ts';
 import type { Database } from './database.ts';
 
-type Row = Omit<Session, 'pinned' | 'archived' | 'model'> & {
-  readonly pinned: number;
-  readonly archived: number;
-  readonly model: string;
-};
-
 export type SessionChange = Partial<Omit<Session, 'id' | 'cwd' | 'directory' | 'createdAt'>>;
 
-const SELECT = `SELECT id, owner AS workspaceId, cwd, directory, created_at AS createdAt, updated_at AS updatedAt,
-  iif(owner IS NULL, 'read-only', mode) AS mode, title, pinned, archived, model FROM located_sessions`;
+/** As one JSON text, which takes a third of the time of a row for each. */
+const SELECT = `SELECT json_group_array(json_object(
+  'id', id, 'workspaceId', owner, 'cwd', cwd, 'directory', directory, 'createdAt', created_at, 'updatedAt', updated_at,
+  'mode', iif(owner IS NULL, 'read-only', mode), 'title', title, 'model', json(model),
+  'pinned', json(iif(pinned, 'true', 'false')), 'archived', json(iif(archived, 'true', 'false'))
+)) AS list FROM located_sessions`;
 
 /** Session headers and their settings. Memory follows the disk, and only after a write has succeeded. */
 export class SessionStore {
   private readonly records = new Map<string, Session>();
 
   constructor(private readonly database: Database) {
-    this.load(database.all<Row>(SELECT));
+    this.load(SELECT);
   }
 
   get byId(): ReadonlyMap<string, Session> {
@@ -72,13 +70,12 @@ export class SessionStore {
 
   /** For a row that the database itself has changed, as it does when a workspace is removed. */
   reread(id: string): Session {
-    this.load(this.database.all<Row>(`${SELECT} WHERE id = ?`, id));
+    this.load(`${SELECT} WHERE id = ?`, id);
     return this.require(id);
   }
 
-  private load(rows: readonly Row[]): void {
-    for (const { pinned, archived, model, ...row } of rows) {
-      this.records.set(row.id, { ...row, pinned: pinned === 1, archived: archived === 1, model: JSON.parse(model) });
-    }
+  private load(select: string, ...values: string[]): void {
+    const [row] = this.database.all<{ list: string }>(select, ...values);
+    for (const session of JSON.parse(row?.list ?? '[]') as Session[]) this.records.set(session.id, session);
   }
 }

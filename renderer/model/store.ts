@@ -47,7 +47,6 @@ export async function mirrorMain(): Promise<void> {
   banyan.on('models.changed', (models) => set({ models }));
   banyan.on('activity.changed', (activity) => set({ activity }));
 
-  void reported(banyan.sandbox.status()).then((sandbox) => sandbox && set({ sandbox }));
   await Promise.all([
     reported(banyan.workspaces.list()).then((workspaces) => workspaces && set({ workspaces })),
     reported(banyan.sessions.listAll()).then((changed) => changed && changeSessions([{ changed, deleted: [] }])),
@@ -56,6 +55,12 @@ export async function mirrorMain(): Promise<void> {
     reported(banyan.models.settings()).then((models) => models && set({ models })),
     reported(banyan.sessions.activity()).then((activity) => activity && set({ activity })),
   ]);
+}
+
+/** The first call runs the self-test and asks the login shell for its variables. */
+export async function checkSandbox(): Promise<void> {
+  const sandbox = await reported(banyan.sandbox.status());
+  if (sandbox) useModel.setState({ sandbox });
 }
 
 /** Lists a session that was just created, so that it can be selected ahead of its event. */

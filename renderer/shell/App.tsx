@@ -1,6 +1,6 @@
 import './shell.css';
 import { FolderPlus } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useDeferredValue, useEffect } from 'react';
 import { t } from '../bridge.ts';
 import { Changes } from '../changes/Changes.tsx';
 import { Shortcuts } from '../commands/Shortcuts.tsx';
@@ -10,6 +10,7 @@ import { useIsDropTarget } from '../drop/drops.ts';
 import { Editor } from '../editor/Editor.tsx';
 import { Header } from '../header/Header.tsx';
 import { usePlace } from '../model/selection.ts';
+import { checkSandbox } from '../model/store.ts';
 import { Palette } from '../palette/Palette.tsx';
 import { SandboxDialog } from '../sandbox/SandboxDialog.tsx';
 import { Settings } from '../settings/Settings.tsx';
@@ -47,9 +48,22 @@ function Main(): ReactNode {
 }
 
 export function App(): ReactNode {
+  // The first frame has only the top of the sidebar. The rest is drawn at once, but gives way to clicks and keys.
+  const isWhole = useDeferredValue(true, false);
+  useEffect(() => {
+    if (isWhole) void checkSandbox();
+  }, [isWhole]);
   return (
     <>
-      <Sidebar />
+      <Sidebar isWhole={isWhole} />
+      {isWhole && <Rest />}
+    </>
+  );
+}
+
+function Rest(): ReactNode {
+  return (
+    <>
       <Main />
       <Changes />
       <Editor />

@@ -88,7 +88,10 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   rows[step === 0 ? edge : from + step]?.focus();
 }
 
-export function Sidebar(): ReactNode {
+/** With their sessions, enough to fill the window. */
+const FIRST_DRAWN = 12;
+
+export function Sidebar({ isWhole }: { readonly isWhole: boolean }): ReactNode {
   const workspaces = useModel((model) => model.workspaces);
   const ids = useModel(useShallow((model) => model.workspaces.map(({ id }) => id)));
   const list = useRef<HTMLUListElement>(null);
@@ -104,9 +107,9 @@ export function Sidebar(): ReactNode {
       requestAnimationFrame(() =>
         list.current?.querySelector('[data-selected="true"]')?.scrollIntoView({ block: 'nearest' }),
       );
-    revealSelected();
+    if (isWhole) revealSelected();
     return useSelection.subscribe(revealSelected);
-  }, []);
+  }, [isWhole]);
 
   return (
     <aside className="sidebar">
@@ -125,7 +128,7 @@ export function Sidebar(): ReactNode {
         <Sortable ids={ids} onMove={moveWorkspace}>
           <ul ref={list} className="workspaces-list">
             {workspaces.length === 0 && <li className="workspaces-empty">{t('sidebar.empty')}</li>}
-            {workspaces.map((workspace) => (
+            {(isWhole ? workspaces : workspaces.slice(0, FIRST_DRAWN)).map((workspace) => (
               <WorkspaceGroup key={workspace.id} workspace={workspace} />
             ))}
             <Unassigned />
