@@ -59,7 +59,7 @@ for (const scale of [1, 10]) {
   });
 }
 
-async function useAndLeave(app, disk, model, index: number) {
+async function workAndLeave(app, disk, model, index: number) {
   const members = ['game', 'engine'].map((name) => disk.repository(`${index}/${name}`));
   const work = await Work.create(app, members);
   await app.page.getByRole('navigation', { name: 'Workspaces' }).getByText('Skyfall').nth(index).click();
@@ -82,7 +82,7 @@ for (const count of [5, 50]) {
     await blank.close();
 
     const app = await launch({ env: model.env });
-    for (let index = 0; index < count; index++) await useAndLeave(app, disk, model, index);
+    for (let index = 0; index < count; index++) await workAndLeave(app, disk, model, index);
     await setTimeout(IDLE_MS);
     report(
       `Idle memory, ${count} workspaces used and left`,
