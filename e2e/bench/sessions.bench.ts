@@ -9,6 +9,7 @@ const QUERIES = [
   's',
   'shadow',
   'item',
+  'item3',
   'item31337',
   'fix shad',
   '阴',
@@ -46,6 +47,8 @@ for (const scale of [1, 10]) {
     await expect(page.locator('[role=log] article').first()).toBeVisible({ timeout: 120_000 });
 
     async function time(event, selector, act) {
+      // Whatever the last step left to do is not this one's.
+      await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestIdleCallback(resolve))));
       await page.evaluate(timeInPage, [event, selector]);
       await act();
       return page.evaluate(() => window.measured);

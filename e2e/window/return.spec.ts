@@ -79,5 +79,6 @@ test('a new language reaches the page, menus and errors, and keeps terminals and
   expect(await menusOf(forced)).toContain('File');
   expect(await forced.electron.evaluate(({ nativeTheme }) => nativeTheme.shouldUseDarkColors)).toBe(true);
   await forced.quit();
-  await expect(button((await launch()).page, '新建会话').first()).toBeVisible();
+  const again = (await launch()).page;
+  await expect(again.getByRole('tablist', { name: '终端' }).getByRole('tab', { selected: true })).toHaveText('game');
 });

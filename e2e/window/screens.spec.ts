@@ -60,7 +60,11 @@ async function tour({ app, disk, model, t }, inspect) {
   });
   await visit('commands', '.palette', () => keyboard.press('Control+k'));
   await visit('shortcuts', '.shortcuts', () => keyboard.press('Control+/'));
-  await visit('editor', '.editor', () => keyboard.press('Control+e'));
+  await visit('editor', '.history li', async () => {
+    await keyboard.press('Control+e');
+    await expect(page.locator('.settings-trigger')).toHaveCount(2);
+    for (const section of await page.locator('.settings-trigger').all()) await section.click();
+  });
   await visit('sandbox', '.sandbox-heading', () => page.locator('.header-mode').click());
   await visit('mentions', '.mention-menu [role=option]', () => message.fill('@光'));
   await keyboard.press('Control+p');
@@ -96,6 +100,9 @@ async function tour({ app, disk, model, t }, inspect) {
   await app.call('workspaces.remove', { id: work.workspace.id, stopRunning: true });
   await expect(button('session.move').first()).toBeVisible();
   await inspect('unassigned');
+  await app.drop([disk.write('天幕.code-workspace', '{ "folders": [{ "path": "文档" }, { "path": "没有" }] }')]);
+  await expect(page.locator('.editor')).toContainText('没有');
+  await inspect('import');
 }
 
 for (const colorScheme of ['light', 'dark']) {

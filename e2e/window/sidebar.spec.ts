@@ -123,6 +123,7 @@ test('200 workspaces and 10,000 sessions draw only the newest few of each', asyn
   await group.getByText('Project 150.').click();
   await expect(header).toContainText('Project 150.');
   expect(await sidebar.getByText('Untitled session').count()).toBeLessThanOrEqual(200 * 5 + 1);
+  await expect(group.locator('+ li').getByText('Untitled session')).toHaveCount(5);
   await button(group, 'Show more (45)').click();
   await expect(group.getByText('Untitled session')).toHaveCount(50);
 });

@@ -63,7 +63,7 @@ export const MIGRATIONS: readonly string[] = [
   BEGIN SELECT RAISE(ABORT, 'a logged event never changes'); END;
 
   -- The search index, by event id. It keeps no text, and main/passages/tokens.ts has already cut the words.
-  CREATE VIRTUAL TABLE passages USING fts5 (tokens, content = '', contentless_delete = 1, tokenize = ascii, prefix = '1 2');
+  CREATE VIRTUAL TABLE passages USING fts5 (tokens, content = '', contentless_delete = 1, tokenize = ascii, prefix = '1 2 3 4');
 
   CREATE TRIGGER passage_goes_with_event AFTER DELETE ON events
   BEGIN DELETE FROM passages WHERE rowid = old.id; END;

@@ -6,7 +6,7 @@ import { sessionsOf } from '../model/session-index.ts';
 import { useModel } from '../model/store.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { setFolded, useFolded } from './arrangement.ts';
-import { SessionList } from './SessionList.tsx';
+import { SessionList, SessionSpace } from './SessionList.tsx';
 import { StateMarks } from './StateMarks.tsx';
 
 interface GroupProps extends ComponentProps<'button'> {
@@ -14,12 +14,14 @@ interface GroupProps extends ComponentProps<'button'> {
   readonly workspaceId: string | null;
   readonly name: string;
   readonly detail: string;
+  /** Whether it has yet to come near the view. Its sessions are not drawn until then. */
+  readonly isFar?: boolean;
   /** Shown in place of `detail` on hover. */
   readonly action?: ReactNode;
 }
 
 /** A heading that folds, and its sessions. Other props go to the heading's button. */
-export function Group({ workspaceId, name, detail, action, onKeyDown, ...heading }: GroupProps): ReactNode {
+export function Group({ workspaceId, name, detail, isFar, action, onKeyDown, ...heading }: GroupProps): ReactNode {
   const sessions = useModel((model) => sessionsOf(model.sessions, workspaceId));
   const current = useSelection((selection) => selection.workspaceId === workspaceId);
   const selectedId = useSelection((selection) => (selection.workspaceId === workspaceId ? selection.sessionId : null));
@@ -64,7 +66,12 @@ export function Group({ workspaceId, name, detail, action, onKeyDown, ...heading
         </button>
         {action}
       </div>
-      {!folded && <SessionList sessions={sessions} selectedId={selectedId} />}
+      {!folded &&
+        (isFar && !current ? (
+          <SessionSpace count={sessions.length} />
+        ) : (
+          <SessionList sessions={sessions} selectedId={selectedId} />
+        ))}
     </>
   );
 }

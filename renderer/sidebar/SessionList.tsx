@@ -17,6 +17,11 @@ function TextRow({ children, onClick }: { readonly children: string; readonly on
   );
 }
 
+/** About the room that a list will take, so that the scroll bar is right before it is drawn. */
+export function SessionSpace({ count }: { readonly count: number }): ReactNode {
+  return <div style={{ height: `calc(${Math.min(Math.max(1, count), FIRST_SHOWN + 1)} * var(--row-height))` }} />;
+}
+
 interface SessionListProps {
   readonly sessions: readonly Session[];
   readonly selectedId: string | null;

@@ -21,7 +21,8 @@ export function Modal({ title, onDismiss, onClosed, className = '', children, ..
   return (
     <Dialog.Root open onOpenChange={onDismiss}>
       <Dialog.Portal>
-        <Dialog.Overlay className="modal-overlay">
+        {/* Not Radix's overlay: its scroll lock restyles the whole page, which never scrolls anyway. */}
+        <div className="modal-overlay">
           <Dialog.Content
             className={`modal ${className}`}
             aria-describedby={undefined}
@@ -31,7 +32,7 @@ export function Modal({ title, onDismiss, onClosed, className = '', children, ..
             <Dialog.Title className="modal-title">{title}</Dialog.Title>
             {children}
           </Dialog.Content>
-        </Dialog.Overlay>
+        </div>
       </Dialog.Portal>
     </Dialog.Root>
   );
