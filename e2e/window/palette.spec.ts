@@ -57,6 +57,12 @@ test('the palette runs a command by its name in either language, and offers none
   await expect(pathBox).toBeFocused();
   await page.keyboard.press('Escape');
   await expect(button(page, 'Search')).toBeFocused();
+
+  const { x, y } = await button(page, 'New workspace').boundingBox();
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('combobox')).toBeFocused();
+  await page.mouse.click(x + 5, y + 5);
+  await expect(page.getByRole('dialog')).toHaveCount(0);
 });
 
 test('what a crash left unindexed is found, and a deleted session leaves the index', async ({ launch, disk }) => {
