@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { isAbsolute, join, resolve, sep } from 'node:path';
 import type { ToolResult } from '../../app/agent.ts';
 import type { Refusal } from '../../app/sandbox.ts';
+import { realPathOf } from '../disk/look.ts';
 import type { Launch } from '../sandbox/launch.ts';
 import type { RunningList } from '../session/running.ts';
 import { DEFAULT_TIMEOUT_SECONDS, type ToolUse } from '../tools/definitions.ts';
@@ -9,7 +10,6 @@ import type { Task } from '../tools/protocol.ts';
 import type { TaskResult, Tasks } from '../tools/tasks.ts';
 import type { ToolHost } from '../tools/tool-host.ts';
 import type { ToolHosts } from '../tools/tool-hosts.ts';
-import { realPathOf } from '../workspace/git-layout.ts';
 import { isPresent, membersOf } from './context.ts';
 
 export interface CallScope {

@@ -6,8 +6,8 @@ import type { Handlers } from '../../app/bridge.ts';
 import { Failure } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import { type Member, WORKSPACE_EXTENSION, type Workspace } from '../../app/workspace.ts';
+import { codeOf } from '../disk/error-code.ts';
 import { exportedText } from '../workspace/file-export.ts';
-import { codeOf } from '../workspace/folders.ts';
 
 /** In characters, each of which may take four of the 255 bytes that a file's name has. */
 const MAX_STEM_LENGTH = 50;

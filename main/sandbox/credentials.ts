@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readSmallFile } from '../workspace/git-layout.ts';
+import { readSmallFile } from '../disk/look.ts';
 
 /** Below the home directory. Files that are rewritten all day are left out: each rewrite would replace the tool host. */
 const IN_HOME = [

@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import { deepestAt, isWithin, pathKey, samePath } from '../../app/paths.ts';
 import type { Actor } from '../../app/sandbox.ts';
 import type { PinnedPath, Withheld, WithheldReason } from '../../app/workspace.ts';
-import { realPathOf } from '../workspace/git-layout.ts';
+import { realPathOf } from '../disk/look.ts';
 import { credentialStores } from './credentials.ts';
 import { findGitProtection } from './git-protection.ts';
 import { type Policy, type Root, writableRoots } from './policy.ts';

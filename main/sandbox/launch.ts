@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isWithin, samePath } from '../../app/paths.ts';
-import { realPathOf } from '../workspace/git-layout.ts';
+import { realPathOf } from '../disk/look.ts';
 import type { Backend } from './backend.ts';
 import { confinedVariables, type Variables } from './environment.ts';
 import type { Grant } from './grant.ts';

@@ -5,7 +5,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { deepestAt, isWithin } from '../../app/paths.ts';
 import type { Refusal } from '../../app/sandbox.ts';
-import { realPathOf } from '../workspace/git-layout.ts';
+import { realPathOf } from '../disk/look.ts';
 import type { Grant } from './grant.ts';
 import { canAccess } from './survey.ts';
 

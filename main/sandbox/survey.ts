@@ -1,6 +1,6 @@
 import { accessSync, constants, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import { realPathOf } from '../workspace/git-layout.ts';
+import { realPathOf } from '../disk/look.ts';
 
 function lookAt(path: string): Stats | undefined {
   try {

@@ -3,6 +3,7 @@ import { open, realpath, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { Failure } from '../../app/failure.ts';
 import type { FilePreview } from '../../app/search.ts';
+import { codeOf } from '../disk/error-code.ts';
 import { isInReach, type Reach } from './reach.ts';
 
 const MAX_BYTES = 128 * 1024;
@@ -11,9 +12,9 @@ const BYTE_ORDER_MARKS: Readonly<Record<string, string>> = { fffe: 'utf-16le', f
 /** Tried in order. The second is what Chinese Windows writes, and the last takes any bytes. */
 const ENCODINGS = ['utf-8', 'gb18030', 'windows-1252'];
 
-function unreadable(path: string): (error: NodeJS.ErrnoException) => never {
-  return ({ code, message }) => {
-    throw new Failure('not-found', 'failure.previewUnreadable', { path, detail: code ?? message });
+function unreadable(path: string): (error: unknown) => never {
+  return (error) => {
+    throw new Failure('not-found', 'failure.previewUnreadable', { path, detail: codeOf(error) });
   };
 }
 

@@ -4,12 +4,12 @@ import { basename, dirname, join } from 'node:path';
 import { Failure } from '../../app/failure.ts';
 import { isNetworkPath, isWithin } from '../../app/paths.ts';
 import type { PinnedPath } from '../../app/workspace.ts';
+import { codeOf } from '../disk/error-code.ts';
 import { readingsOf } from './typed-path.ts';
 
 /** A sandbox has its own copy of these, so a grant in them could not mean what it says. */
 const KERNEL_FOLDERS = /^\/(proc|sys|dev(?!\/shm\/))(\/|$)/;
 
-export const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? String(error);
 const isAbsent = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(codeOf(error));
 
 /** Turns paths that a person gave into pinned directories. */

@@ -1,28 +1,9 @@
 // Reads where Git keeps a repository's parts. Git itself is not run: these files are a member's, and so untrusted.
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+
 import { dirname, join, resolve } from 'node:path';
 import { isWithin, samePath } from '../../app/paths.ts';
 import type { GitData } from '../../app/workspace.ts';
-
-const MAX_BYTES = 1_000_000;
-
-/** Empty for what is missing, unreadable, huge or not a file. Reading a FIFO would never return. */
-export function readSmallFile(path: string): string {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() && stats.size <= MAX_BYTES ? readFileSync(path, 'utf8') : '';
-  } catch {
-    return '';
-  }
-}
-
-export function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
-  }
-}
+import { readSmallFile, realPathOf } from '../disk/look.ts';
 
 /** Follows a file that holds one path, relative to the file's own folder. */
 function follow(file: string, prefix = ''): string | undefined {

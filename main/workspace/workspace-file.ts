@@ -4,7 +4,7 @@ import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { Failure } from '../../app/failure.ts';
-import { codeOf } from './folders.ts';
+import { codeOf } from '../disk/error-code.ts';
 
 const MAX_MEGABYTES = 2;
 

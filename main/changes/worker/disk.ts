@@ -1,8 +1,6 @@
 // Looks at folders in which other programs are at work, so that anything may vanish or be locked at any moment.
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
 
-export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
-
 /** Undefined where the system refuses. Anything else that is thrown is a bug. */
 export function unlessRefused<T>(look: () => T): T | undefined {
   try {

@@ -3,7 +3,8 @@ import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { gitLayoutAt, readSmallFile } from '../../workspace/git-layout.ts';
+import { readSmallFile } from '../../disk/look.ts';
+import { gitLayoutAt } from '../../workspace/git-layout.ts';
 
 export const isRepository = (folder: string): boolean =>
   existsSync(join(folder, '.git')) && gitLayoutAt(folder) !== undefined;

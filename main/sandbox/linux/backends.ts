@@ -4,7 +4,7 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Translate } from '../../../app/messages/index.ts';
 import type { BackendFault } from '../../../app/sandbox.ts';
-import { realPathOf } from '../../workspace/git-layout.ts';
+import { realPathOf } from '../../disk/look.ts';
 import type { Backend } from '../backend.ts';
 import { canAccess, namesIn } from '../survey.ts';
 import { bubblewrap } from './bubblewrap.ts';

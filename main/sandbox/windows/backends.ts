@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import type { Translate } from '../../../app/messages/index.ts';
 import { samePath } from '../../../app/paths.ts';
 import type { BackendFault } from '../../../app/sandbox.ts';
-import { realPathOf } from '../../workspace/git-layout.ts';
+import { realPathOf } from '../../disk/look.ts';
 import type { Backend } from '../backend.ts';
 import { namesIn } from '../survey.ts';
 import { windowsAcl } from './acl.ts';

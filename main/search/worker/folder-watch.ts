@@ -1,5 +1,6 @@
 import { type FSWatcher, lstatSync, readdirSync, watch } from 'node:fs';
 import { join, sep } from 'node:path';
+import { codeOf } from '../../disk/error-code.ts';
 
 const IGNORE_FILES = ['.gitignore', '.ignore', '.rgignore'];
 /** A file system's clock moves in ticks, so a change can be stamped a little before it happened. */
@@ -64,7 +65,7 @@ export class FolderWatch {
       watched.isChanged = false;
       return watched.contents;
     } catch (error) {
-      if (!OUT_OF_REACH.includes((error as NodeJS.ErrnoException).code ?? '')) this.goBlind();
+      if (!OUT_OF_REACH.includes(codeOf(error))) this.goBlind();
       return ONLY_FILES;
     }
   }

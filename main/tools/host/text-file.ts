@@ -10,7 +10,7 @@ import {
   statSync,
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
-import { replaceFile } from '../replace-file.ts';
+import { replaceFile } from '../../disk/replace-file.ts';
 
 /** An expected failure of a tool. Its message is written for the model. */
 export class ToolError extends Error {}

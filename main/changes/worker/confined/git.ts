@@ -1,7 +1,6 @@
 import { execFile } from 'node:child_process';
 import { dirname } from 'node:path';
 import type { Variables } from '../../../sandbox/environment.ts';
-import { codeOf } from '../disk.ts';
 
 /** Git ran and refused, or could not be run. The message is for the user. */
 export class GitError extends Error {}
@@ -24,7 +23,7 @@ export function gitIn(folder: string, variables: Variables, options: readonly st
       const child = execFile('git', [...start, ...args], settings, (error, output, complaint) => {
         if (!error) return resolve(output);
         const said = (complaint.length > 0 ? complaint : output).subarray(-COMPLAINT_LENGTH).toString().trim();
-        reject(new GitError(said || `git ${args[0]}: ${codeOf(error) ?? error.signal}`));
+        reject(new GitError(said || `git ${args[0]}: ${error.code ?? error.signal}`));
       });
       // Git may end without reading it, and then says why.
       child.stdin?.on('error', () => undefined).end(input);

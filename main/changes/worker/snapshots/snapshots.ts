@@ -1,7 +1,7 @@
 // What the snapshot thread serves. A snapshot is `scan`, then `wanted` and `keep` for each batch, then `settle`.
 import type { ChangeGroup, Direction, FileDiff, RecordedTurn } from '../../../../app/changes.ts';
 import { isWithin } from '../../../../app/paths.ts';
-import { realPathOf } from '../../../workspace/git-layout.ts';
+import { realPathOf } from '../../../disk/look.ts';
 import type { Change, Entry } from '../../entry.ts';
 import type { Reach } from '../../reach.ts';
 import { type Plan, planReversal, type Step } from '../../undo-rules.ts';

@@ -1,5 +1,6 @@
 import { chmodSync, statSync, writeFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
+import { codeOf } from './error-code.ts';
 
 /**
  * What stops a temporary file from taking another's place, and does not stop the shell's `>`: a folder that is not
@@ -17,7 +18,7 @@ export function replaceFile(
     // It fills in the options that it is given.
     writeFileAtomic.sync(path, content, { ...options });
   } catch (error) {
-    if (!ONLY_IN_PLACE.includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    if (!ONLY_IN_PLACE.includes(codeOf(error))) throw error;
     writeFileSync(path, content);
     // Only its owner may set a file's mode, even to what it is.
     if (options.mode !== undefined && (statSync(path).mode & 0o7777) !== options.mode) chmodSync(path, options.mode);

@@ -1,0 +1,22 @@
+// Looks at paths that may be missing, unreadable or not what they seem.
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+
+const MAX_BYTES = 1_000_000;
+
+/** Empty for what is missing, unreadable, huge or not a file. Reading a FIFO would never return. */
+export function readSmallFile(path: string): string {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size <= MAX_BYTES ? readFileSync(path, 'utf8') : '';
+  } catch {
+    return '';
+  }
+}
+
+export function realPathOf(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
+}
