@@ -9,7 +9,7 @@ export const STATUSES = ['added', 'untracked', 'modified', 'deleted', 'renamed',
 export type Status = (typeof STATUSES)[number];
 
 /** Why a file has no lines to show. */
-export const FORMS = ['binary', 'large', 'submodule', 'no-copy'] as const;
+export const FORMS = ['binary', 'not-utf8', 'large', 'submodule', 'no-copy'] as const;
 export type Form = (typeof FORMS)[number];
 
 export interface ChangedFile {
@@ -40,8 +40,6 @@ export interface FileDiff {
   /** Unified hunks. Empty with a `form`, and where only the name, the mode or the line ends differ. */
   readonly diff: string;
   readonly form?: Form;
-  /** The encoding that it was read in, if that is not UTF-8. */
-  readonly encoding?: string;
 }
 
 export interface RecordedTurn {

@@ -21,8 +21,8 @@ export function labelledName({ member, relativePath }: Pick<FileHit, 'member' | 
 }
 
 export type FilePreview = { readonly bytes: number } & (
-  | { readonly kind: 'binary' }
-  | { readonly kind: 'text'; readonly text: string; readonly encoding: string; readonly isCut: boolean }
+  | { readonly kind: 'not-utf8' }
+  | { readonly kind: 'text'; readonly text: string; readonly isCut: boolean }
 );
 
 export const MAX_PASSAGE_HITS = 20;

@@ -48,10 +48,18 @@ export const changes = {
   'changes.status.renamed': ['Moved', '已移动'],
   'changes.status.conflicted': ['In conflict', '有冲突'],
   'changes.form.binary': ['Binary', '二进制'],
+  'changes.form.not-utf8': ['Not UTF-8 text', '非 UTF-8 文本'],
   'changes.form.large': ['Large', '过大'],
   'changes.form.submodule': ['Submodule', '子模块'],
   'changes.form.no-copy': ['No copy', '无副本'],
-  'changes.about.binary': ['A binary file has no lines to compare.', '二进制文件无法逐行比较。'],
+  'changes.about.binary': [
+    'This file is binary or UTF-16, not UTF-8 text, so its lines are not compared.',
+    '此文件是二进制或 UTF-16 文件，不是 UTF-8 文本，无法逐行比较。',
+  ],
+  'changes.about.not-utf8': [
+    'This file is not UTF-8 text, or was not before, so its lines are not compared.',
+    '此文件在更改前或更改后不是 UTF-8 文本，无法逐行比较。',
+  ],
   'changes.about.large': ['This file or its change is too large to show.', '文件或其更改过大，无法显示。'],
   'changes.about.submodule': ['The submodule is at another commit.', '子模块指向了另一个提交。'],
   'changes.about.no-copy': [
@@ -60,7 +68,6 @@ export const changes = {
   ],
   'changes.about.sameLines': ['No lines differ, apart from any line endings.', '除换行符外，各行内容没有差异。'],
   'changes.about.from': ['Moved from {{path}}', '移动自 {{path}}'],
-  'changes.about.encoding': ['Not UTF-8. Shown as {{encoding}}.', '不是 UTF-8 编码，已按 {{encoding}} 显示。'],
 
   'changes.choose': ['Include {{name}}', '包含 {{name}}'],
   'changes.chooseAll': ['Include all in {{name}}', '包含 {{name}} 中的全部文件'],

@@ -22,7 +22,7 @@ export const search = {
   'preview.back': ['Back', '返回'],
   'preview.mention': ['Add to message', '添加到消息'],
   'preview.openInEditor': ['Open in editor', '在编辑器中打开'],
-  'preview.binary': ['This is not a text file, so there is no preview.', '这不是文本文件，无法预览。'],
+  'preview.notUtf8': ['This file is not UTF-8 text, so there is no preview.', '此文件不是 UTF-8 文本，无法预览。'],
   'preview.empty': ['This file is empty.', '这是一个空文件。'],
   'preview.cut': ['Only the beginning is shown', '仅显示开头部分'],
   'failure.searchIndex': ['The files could not be listed: {{detail}}', '无法列出文件：{{detail}}'],

@@ -22,14 +22,14 @@ test('the pane follows edits made outside, shows every kind of file, and commits
   disk.write('engine/README.md', 'new\n');
   await expect(pane.getByRole('region', { name: 'game' }).getByRole('listitem')).toHaveText([
     'RGUIDE.md',
-    'Ugbk.txt+1 −0',
+    'Ugbk.txtNot UTF-8 text',
     'Ulight.ts+1 −0',
     'Ulogo.pngBinary',
     'Uworld.pakLarge',
   ]);
   for (const name of ['light.ts', 'gbk.txt', 'GUIDE.md']) await button(pane, name).click();
   await expect(pane.locator('.hljs-keyword')).toHaveText('const');
-  await expect(pane).toContainText(/Moved from game\/README.md.*GB18030.*中文/);
+  await expect(pane).toContainText(/Moved from game\/README.md.*This file is not UTF-8 text/);
   disk.write('game/light.ts', 'let lit = false;\n');
   await expect(pane.locator('.hljs-keyword')).toHaveText('let');
   expect((await new AxeBuilder({ page: app.page }).setLegacyMode().include('.changes').analyze()).violations).toEqual(

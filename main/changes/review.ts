@@ -23,7 +23,7 @@ const file = z.object({
   version: z.string(),
 });
 const repositories = z.array(z.object({ root: z.string(), files: z.array(file), branch: text, fault: text }));
-const fileDiff = z.object({ diff: z.string(), form, encoding: text });
+const fileDiff = z.object({ diff: z.string(), form });
 const commitResult = z.object({ root: z.string(), commit: text, fault: text });
 
 interface Parts {

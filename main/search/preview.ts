@@ -4,13 +4,11 @@ import { isAbsolute } from 'node:path';
 import { Failure } from '../../app/failure.ts';
 import type { FilePreview } from '../../app/search.ts';
 import { codeOf } from '../disk/error-code.ts';
+import { decodeUtf8, withoutBom } from '../disk/text.ts';
 import { isInReach, type Reach } from './reach.ts';
 
 const MAX_BYTES = 128 * 1024;
 const MAX_LINES = 2000;
-const BYTE_ORDER_MARKS: Readonly<Record<string, string>> = { fffe: 'utf-16le', feff: 'utf-16be' };
-/** Tried in order. The second is what Chinese Windows writes, and the last takes any bytes. */
-const ENCODINGS = ['utf-8', 'gb18030', 'windows-1252'];
 
 function unreadable(path: string): (error: unknown) => never {
   return (error) => {
@@ -27,28 +25,14 @@ export async function requireMemberFile(reach: Reach, path: string): Promise<str
   return real;
 }
 
-/** Undefined if the bytes are not in that encoding. A character that the cut split is dropped. */
-function decode(head: Buffer, encoding: string, isCut: boolean): string | undefined {
-  const decoder = new TextDecoder(encoding, { fatal: true });
-  try {
-    return decoder.decode(head, { stream: isCut });
-  } catch {
-    return undefined;
-  }
-}
-
 function previewOf(head: Buffer, bytes: number): FilePreview {
-  const marked = BYTE_ORDER_MARKS[head.toString('hex', 0, 2)];
   const isCut = bytes > head.length;
-  for (const encoding of marked ? [marked] : ENCODINGS) {
-    const text = decode(head, encoding, isCut);
-    if (text === undefined) continue;
-    if (text.includes('\0')) break;
-    const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
-    const shown = lines.slice(0, MAX_LINES).join('\n');
-    return { kind: 'text', bytes, text: shown, encoding, isCut: isCut || lines.length > MAX_LINES };
-  }
-  return { kind: 'binary', bytes };
+  const text = decodeUtf8(head, isCut);
+  if (text === undefined || text.includes('\0')) return { kind: 'not-utf8', bytes };
+  const lines = withoutBom(text)
+    .replace(/\r?\n$/, '')
+    .split(/\r?\n/);
+  return { kind: 'text', bytes, text: lines.slice(0, MAX_LINES).join('\n'), isCut: isCut || lines.length > MAX_LINES };
 }
 
 export async function readPreview(realPath: string): Promise<FilePreview> {

@@ -1,10 +1,10 @@
 // The text of a `.code-workspace` file: JSON with comments and trailing commas.
 
-import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { Failure } from '../../app/failure.ts';
 import { codeOf } from '../disk/error-code.ts';
+import { decodeUtf8, withoutBom } from '../disk/text.ts';
 
 const MAX_MEGABYTES = 2;
 
@@ -19,10 +19,10 @@ export async function readWorkspaceText(path: string): Promise<string> {
   if (stats.size > MAX_MEGABYTES * 2 ** 20) {
     throw new Failure('invalid', 'failure.fileTooLarge', { path, limit: MAX_MEGABYTES });
   }
-  const bytes = await readFile(path).catch(unreadable);
+  const text = decodeUtf8(await readFile(path).catch(unreadable));
   // UTF-16 without a byte order mark can be valid UTF-8, with a NUL after each letter.
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new Failure('invalid', 'failure.fileEncoding', { path });
-  return new TextDecoder().decode(bytes);
+  if (text === undefined || text.includes('\0')) throw new Failure('invalid', 'failure.fileEncoding', { path });
+  return withoutBom(text);
 }
 
 export function positionAt(text: string, offset: number): { readonly line: number; readonly column: number } {

@@ -43,17 +43,9 @@ function Difference({ file, group: { root, turnId }, workspace }: FileProps): Re
   }, [workspaceId, turnId, root, path, from, version]);
   if (!loaded) return null;
   if (!loaded.result.ok) return <Note tone="error">{loaded.result.message}</Note>;
-  const { diff, encoding, form } = loaded.result.value;
-  return (
-    <>
-      {encoding && <p className="faint">{t('changes.about.encoding', { encoding })}</p>}
-      {diff ? (
-        <DiffView diff={diff} fileName={path} />
-      ) : (
-        <p className="faint">{t(`changes.about.${form ?? 'sameLines'}`)}</p>
-      )}
-    </>
-  );
+  const { diff, form } = loaded.result.value;
+  if (diff) return <DiffView diff={diff} fileName={path} />;
+  return <p className="faint">{t(`changes.about.${form ?? 'sameLines'}`)}</p>;
 }
 
 export function FileRow({ choice, ...props }: FileProps & { readonly choice?: Choice }): ReactNode {

@@ -18,7 +18,7 @@ const NumberedLines = memo(function NumberedLines({ code, language }: { code: st
 });
 
 function Content({ preview, fileName }: { readonly preview: FilePreview; readonly fileName: string }): ReactNode {
-  if (preview.kind === 'binary') return <p className="faint">{t('preview.binary')}</p>;
+  if (preview.kind === 'not-utf8') return <p className="faint">{t('preview.notUtf8')}</p>;
   if (preview.bytes === 0) return <p className="faint">{t('preview.empty')}</p>;
   return (
     <pre>
@@ -30,8 +30,8 @@ function Content({ preview, fileName }: { readonly preview: FilePreview; readonl
 }
 
 function factsOf(preview: FilePreview): string {
-  const ofText = preview.kind === 'text' ? [preview.encoding.toUpperCase(), preview.isCut && t('preview.cut')] : [];
-  return [formatBytes(preview.bytes), ...ofText].filter(Boolean).join(' · ');
+  const size = formatBytes(preview.bytes);
+  return preview.kind === 'text' && preview.isCut ? `${size} · ${t('preview.cut')}` : size;
 }
 
 interface PreviewProps {

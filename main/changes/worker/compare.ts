@@ -1,5 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import type { ChangedFile, FileDiff, Form } from '../../../app/changes.ts';
+import { decodeUtf8 } from '../../disk/text.ts';
 import { changeBetween } from '../../tools/text-diff.ts';
 
 /** A file's bytes, which are none if it does not exist, or why they cannot be had. */
@@ -9,27 +9,16 @@ export type Counts = Pick<ChangedFile, 'added' | 'removed' | 'form'>;
 export const ABSENT: Buffer = Buffer.alloc(0);
 const MAX_DIFF_LENGTH = 1_000_000;
 
-/** Undefined for binary data. Bytes do not name their encoding, so all but UTF-8 and UTF-16 is a guess. */
-function decode(bytes: Buffer): { text: string; encoding?: string } | undefined {
-  const as = (encoding: string): { text: string; encoding: string } => ({
-    text: new TextDecoder(encoding).decode(bytes),
-    encoding,
-  });
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return as('UTF-16LE');
-  if (bytes.includes(0)) return undefined;
-  if (isUtf8(bytes)) return { text: bytes.toString() };
-  const chinese = as('GB18030');
-  return chinese.text.includes('\ufffd') ? as('Windows-1252') : chinese;
-}
-
 export function compare(before: Side, after: Side): FileDiff & Counts {
   if (typeof before === 'string') return { diff: '', form: before };
   if (typeof after === 'string') return { diff: '', form: after };
-  const [old, current] = [decode(before), decode(after)];
-  if (!old || !current) return { diff: '', form: 'binary' };
-  const change = changeBetween(old.text, current.text, MAX_DIFF_LENGTH);
+  // As for Git, a NUL makes a file binary.
+  if (before.includes(0) || after.includes(0)) return { diff: '', form: 'binary' };
+  const [old, current] = [decodeUtf8(before), decodeUtf8(after)];
+  if (old === undefined || current === undefined) return { diff: '', form: 'not-utf8' };
+  const change = changeBetween(old, current, MAX_DIFF_LENGTH);
   const isCut = change.diff === '' && change.added + change.removed > 0;
-  return { ...change, form: isCut ? 'large' : undefined, encoding: current.encoding ?? old.encoding };
+  return { ...change, form: isCut ? 'large' : undefined };
 }
 
 export function countLines(before: Side, after: Side): Counts {

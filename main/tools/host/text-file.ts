@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { replaceFile } from '../../disk/replace-file.ts';
+import { decodeUtf8 } from '../../disk/text.ts';
 
 /** An expected failure of a tool. Its message is written for the model. */
 export class ToolError extends Error {}
@@ -35,10 +36,8 @@ export function readText(path: string): TextFile {
   if (!stats.isFile()) throw new ToolError(`${path} is not a regular file.`);
   if (stats.size > MAX_FILE_BYTES) throw new ToolError(`${path} is larger than 20 MB. Use grep or the shell.`);
   const bytes = readFileSync(path);
-  let whole: string;
-  try {
-    whole = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
+  const whole = decodeUtf8(bytes);
+  if (whole === undefined) {
     throw new ToolError(
       `${path} is not UTF-8 text, so it was left as it is. Use the shell, with iconv for another encoding.`,
     );
