@@ -5,7 +5,7 @@ import { Failure } from '../../app/failure.ts';
 import type { Grant } from '../sandbox/grant.ts';
 import type { Launch } from '../sandbox/launch.ts';
 import { type PipedTree, type ProcessTree, startScript } from '../sandbox/process-tree.ts';
-import { Remote } from './remote.ts';
+import { Remote } from '../threads/remote.ts';
 import type { Confined } from './worker/confined/index.ts';
 
 const reply = z.object({ id: z.int(), value: z.unknown().optional(), error: z.string().optional() });

@@ -4,9 +4,9 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { Worker } from 'node:worker_threads';
 import { Failure } from '../../app/failure.ts';
+import { Remote } from '../threads/remote.ts';
 import type { StandingWorker } from './confined-worker.ts';
 import type { Reach } from './reach.ts';
-import { Remote } from './remote.ts';
 import type { Doings } from './worker/snapshots/attribution.ts';
 import type { Snapshots } from './worker/snapshots/snapshots.ts';
 

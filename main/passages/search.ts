@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Handlers } from '../../app/bridge.ts';
 import { Failure } from '../../app/failure.ts';
-import { Remote } from '../changes/remote.ts';
 import type { Database } from '../store/database.ts';
+import { Remote } from '../threads/remote.ts';
 import { Indexer } from './indexer.ts';
 import type { Finder } from './worker/finder.ts';
 

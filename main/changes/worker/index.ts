@@ -1,14 +1,14 @@
 // As a thread of main, this keeps a workspace's snapshots. As a process, it is inside a sandbox and holds no policy.
 import { createInterface } from 'node:readline';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { answer, type Question } from '../remote.ts';
+import { answer, serve } from '../../threads/remote.ts';
 
 async function serveSnapshots(port: MessagePort): Promise<void> {
   const { Snapshots } = await import('./snapshots/snapshots.ts');
   const { SnapshotStore } = await import('./snapshots/store.ts');
   const snapshots = new Snapshots(new SnapshotStore(workerData));
   snapshots.keepBeating();
-  port.on('message', async (question: Question) => port.postMessage(await answer(snapshots, question)));
+  serve(snapshots, port);
 }
 
 async function serveConfined(): Promise<void> {

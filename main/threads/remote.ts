@@ -1,4 +1,5 @@
 // Calls to an object in another thread or process.
+import type { MessagePort } from 'node:worker_threads';
 import type { Failure } from '../../app/failure.ts';
 
 export interface Question {
@@ -23,6 +24,10 @@ export async function answer(served: object, { id, method, args }: Question): Pr
   } catch (error) {
     return { id, error: error instanceof Error ? error.message : String(error) };
   }
+}
+
+export function serve(served: object, port: MessagePort): void {
+  port.on('message', async (question: Question) => port.postMessage(await answer(served, question)));
 }
 
 export class Remote<Served> {
