@@ -8,7 +8,7 @@ import { IndexThread } from './index-thread.ts';
 import { Listings } from './listing.ts';
 import { readPreview, requireMemberFile } from './preview.ts';
 import type { Freshness } from './protocol.ts';
-import { type Reach, reachOf } from './reach.ts';
+import { type Searchable, searchableIn } from './searchable.ts';
 
 interface Parts {
   readonly workspaceOf: (id: string) => Workspace;
@@ -38,15 +38,15 @@ export function startSearch({
   openInEditor,
 }: Parts): Search {
   const threads = new Map<string, IndexThread>();
-  const reaches = new Map<string, Reach>();
+  const searchables = new Map<string, Searchable>();
 
   /** Kept between keystrokes, because checking a grant is far cheaper than making one. */
-  async function currentReach(id: string): Promise<Reach> {
-    let reach = reaches.get(id);
-    if (!reach?.isCurrent()) reach = undefined;
-    while (reach?.revision !== workspaceOf(id).revision) reach = await reachOf(workspaceOf(id), grants);
-    reaches.set(id, reach);
-    return reach;
+  async function searchableNow(id: string): Promise<Searchable> {
+    let searchable = searchables.get(id);
+    if (!searchable?.isCurrent()) searchable = undefined;
+    while (searchable?.revision !== workspaceOf(id).revision) searchable = await searchableIn(workspaceOf(id), grants);
+    searchables.set(id, searchable);
+    return searchable;
   }
 
   function startThread(workspaceId: string): IndexThread {
@@ -60,13 +60,13 @@ export function startSearch({
   }
 
   async function ask(id: string, query: string, freshness: Freshness): Promise<FileHit[]> {
-    const { roots, revision } = await currentReach(id);
+    const { roots, revision } = await searchableNow(id);
     const hits = await (threads.get(id) ?? startThread(id)).ask({ roots, query, freshness });
     return revision === workspaceOf(id).revision ? hits : ask(id, query, freshness);
   }
 
   const memberFile = async (id: string, path: string): Promise<string> =>
-    requireMemberFile(await currentReach(id), path);
+    requireMemberFile(await searchableNow(id), path);
 
   return {
     calls: {
@@ -76,7 +76,7 @@ export function startSearch({
       'files.openInEditor': async ({ workspaceId, path }) => openInEditor(await memberFile(workspaceId, path)),
     },
     workspaceChanged(workspaceId, workspace) {
-      reaches.delete(workspaceId);
+      searchables.delete(workspaceId);
       if (!workspace) void threads.get(workspaceId)?.close();
       else if (threads.has(workspaceId)) publish('files.changed', { workspaceId });
     },

@@ -5,7 +5,7 @@ import { Failure } from '../../app/failure.ts';
 import type { FilePreview } from '../../app/search.ts';
 import { codeOf } from '../disk/error-code.ts';
 import { decodeUtf8, withoutBom } from '../disk/text.ts';
-import { isInReach, type Reach } from './reach.ts';
+import { isSearchable, type Searchable } from './searchable.ts';
 
 const MAX_BYTES = 128 * 1024;
 const MAX_LINES = 2000;
@@ -17,9 +17,10 @@ function unreadable(path: string): (error: unknown) => never {
 }
 
 /** The real path of a regular file that lies in a member, whatever links lead to it. */
-export async function requireMemberFile(reach: Reach, path: string): Promise<string> {
+export async function requireMemberFile(searchable: Searchable, path: string): Promise<string> {
   const real = isAbsolute(path) ? await realpath(path).catch(unreadable(path)) : undefined;
-  if (real === undefined || !isInReach(reach, real)) throw new Failure('invalid', 'failure.notInMember', { path });
+  if (real === undefined || !isSearchable(searchable, real))
+    throw new Failure('invalid', 'failure.notInMember', { path });
   const stats = await stat(real).catch(unreadable(path));
   if (!stats.isFile()) throw new Failure('invalid', 'failure.previewNotFile', { path });
   return real;

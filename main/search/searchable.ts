@@ -5,14 +5,14 @@ import type { Grants } from '../sandbox/grants.ts';
 import type { SearchRoot } from './protocol.ts';
 
 /** What search and preview may see of a workspace. */
-export interface Reach {
+export interface Searchable {
   readonly revision: number;
   readonly roots: readonly SearchRoot[];
   /** Whether the disk is still as it was. */
   isCurrent(): boolean;
 }
 
-export async function reachOf(workspace: Workspace, grants: Grants): Promise<Reach> {
+export async function searchableIn(workspace: Workspace, grants: Grants): Promise<Searchable> {
   const withheld = await grants.withheldIn(workspace);
   const { layers, isCurrent } = grants.forWorkspace(workspace, 'read-only', 'agent');
   // Not every backend can hide these from the listing.
@@ -30,6 +30,6 @@ export async function reachOf(workspace: Workspace, grants: Grants): Promise<Rea
   return { revision: workspace.revision, roots, isCurrent };
 }
 
-export function isInReach({ roots }: Reach, realPath: string): boolean {
+export function isSearchable({ roots }: Searchable, realPath: string): boolean {
   return deepestAt(roots, realPath)?.excluded.every((folder) => !isWithin(realPath, folder)) ?? false;
 }
