@@ -1,5 +1,5 @@
 // Hooks and config make Git run programs, later and outside the sandbox, so they are read-only for the agent.
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { configValues, gitLayoutAt, isGitDir } from '../workspace/git-layout.ts';
 import { namesIn, type Survey } from './survey.ts';
@@ -75,4 +75,11 @@ export function findGitProtection(roots: readonly string[], home: string, survey
         .forEach(protectTree);
   }
   return found;
+}
+
+/** No mount can forbid one new name in a writable folder, so such a file is taken away again. Returns what was. */
+export function removeForbidden({ forbidden }: { readonly forbidden: readonly string[] }): string[] {
+  const planted = forbidden.filter((path) => existsSync(path));
+  for (const path of planted) rmSync(path, { force: true, recursive: true });
+  return planted;
 }

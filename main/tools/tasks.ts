@@ -2,12 +2,12 @@ import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import type { Refusal } from '../../app/sandbox.ts';
 import type { CommandResult } from '../../app/session.ts';
+import { removeForbidden } from '../sandbox/git-protection.ts';
 import { findRefusals } from '../sandbox/refusals.ts';
 import type { SessionLog } from '../session/log.ts';
 import type { RunningList, Stoppable } from '../session/running.ts';
 import type { Task } from './protocol.ts';
 import type { TaskEnd, ToolHost } from './tool-host.ts';
-import { removeForbidden } from './tool-hosts.ts';
 
 export interface TaskResult extends Omit<TaskEnd, 'outcome'> {
   readonly outcome: CommandResult['outcome'];

@@ -1,15 +1,7 @@
-import { existsSync, rmSync } from 'node:fs';
-import type { Grant } from '../sandbox/grant.ts';
+import { removeForbidden } from '../sandbox/git-protection.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
 import type { SessionLog } from '../session/log.ts';
 import { type HostProgram, ToolHost } from './tool-host.ts';
-
-/** No mount can forbid one new name in a writable folder, so such a file is taken away again. Returns what was. */
-export function removeForbidden({ forbidden }: Grant): string[] {
-  const planted = forbidden.filter((path) => existsSync(path));
-  for (const path of planted) rmSync(path, { force: true, recursive: true });
-  return planted;
-}
 
 /** Each session's tool host: started on demand, and replaced when its grant no longer matches the disk. */
 export class ToolHosts {
