@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Handlers } from '../app/bridge.ts';
 import type { ModelChoice } from '../app/models.ts';
+import type { MovedMember } from '../app/workspace.ts';
 import { AccessRequests } from './agent/access.ts';
 import { Agent } from './agent/agent.ts';
 import { Approvals } from './agent/approvals.ts';
@@ -77,17 +78,7 @@ function start({ places, outFolder, environment, appearance, proposals, t }: Des
   const passages = new PassageSearch(database, outFolder);
   const log = new SessionLog(sessionStore, new EventStore(database), publish, () => passages.indexer.schedule());
   const running = new RunningList(publish);
-  const commits = new Commits(workspaceStore, leases, folders, (id, moves) => {
-    if (moves) terminals.followMoves(sessions.rereadIn(id), moves);
-    if (!workspaceStore.byId.has(id)) {
-      const released = sessions.rereadIn(id);
-      void agent.stop((sessionId) => released.includes(sessionId), 'interrupted');
-    }
-    sandbox.removeStalePermissions();
-    search.workspaceChanged(id, workspaceStore.byId.get(id));
-    changes.workspaceChanged(id, workspaceStore.byId.get(id));
-    publish('workspaces.changed', workspaceStore.list());
-  });
+  const commits = new Commits(workspaceStore, leases, folders, afterCommit);
 
   const native = (name: string): string =>
     join(outFolder, 'native', process.platform === 'win32' ? `${name}.exe` : name);
@@ -117,9 +108,9 @@ function start({ places, outFolder, environment, appearance, proposals, t }: Des
   const tasks = new Tasks(log, running);
   const commands = new Commands(toolHosts, tasks, log, t);
 
-  const forMembers = { sessionOf, workspaceOf, grants, spawner, toolHosts, places, outFolder, ripgrep, publish, t };
-  const search = startSearch({ ...forMembers, openInEditor });
-  const changes = startChanges({ ...forMembers, log, isInTurn: (id) => id in agent.activity() });
+  const search = startSearch({ workspaceOf, grants, spawner, outFolder, ripgrep, publish, openInEditor });
+  const isInTurn = (sessionId: string): boolean => sessionId in agent.activity();
+  const changes = startChanges({ sessionOf, workspaceOf, grants, spawner, places, outFolder, log, isInTurn, t });
 
   const toolbox = new Toolbox(toolHosts, tasks, running);
   const approvals = new Approvals(log, (sessionId, isWaiting) => agent.setWaiting(sessionId, isWaiting));
@@ -130,6 +121,20 @@ function start({ places, outFolder, environment, appearance, proposals, t }: Des
     ask: async (request) => (await import('./agent/model-client.ts')).ask({ ...request, fetch: fetchForModels }),
     notify: (id, about) => window.notify(id, sessionOf(id).title, t(`notification.${about}`)),
   });
+
+  /** Runs after the write and before the gate reopens, so that nothing starts from the old record. */
+  function afterCommit(id: string, moves?: readonly MovedMember[]): void {
+    const workspace = workspaceStore.byId.get(id);
+    if (moves) terminals.followMoves(sessions.rereadIn(id), moves);
+    if (!workspace) {
+      const released = sessions.rereadIn(id);
+      void agent.stop((sessionId) => released.includes(sessionId), 'interrupted');
+    }
+    sandbox.removeStalePermissions();
+    search.workspaceChanged(id, workspace);
+    changes.workspaceChanged(id, workspace);
+    publish('workspaces.changed', workspaceStore.list());
+  }
 
   log.closeOpenCalls();
   const handlers: Handlers = {

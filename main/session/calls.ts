@@ -39,6 +39,7 @@ export function sessionCalls(parts: Parts): Handlers<'sessions' | 'running'> {
     toolHosts,
     commands,
     running,
+    terminals,
     agent,
     approvals,
   } = parts;
@@ -51,7 +52,7 @@ export function sessionCalls(parts: Parts): Handlers<'sessions' | 'running'> {
       if (agent.activity()[request.id] && !request.stopRunning) throw new Failure('busy', 'failure.turnRunning');
       await agent.stop((id) => id === request.id, 'stopped');
       await sessions.delete(request);
-      await parts.terminals.removeOrphans();
+      await terminals.removeOrphans();
       // While it was unassigned, it had a temp of its own.
       await scratch.clear(request.id);
     },

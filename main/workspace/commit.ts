@@ -16,7 +16,7 @@ export class Commits {
     private readonly leases: Leases,
     private readonly folders: Folders,
     /** Runs after the write and before the gate reopens. `moves` are the members, if any of them was located. */
-    private readonly publish: (id: string, moves?: readonly MovedMember[]) => void,
+    private readonly afterCommit: (id: string, moves?: readonly MovedMember[]) => void,
   ) {}
 
   async create(draft: Draft): Promise<Workspace> {
@@ -50,7 +50,7 @@ export class Commits {
       this.store.require(id);
       await drain({ stopRunning });
       this.store.remove(id);
-      this.publish(id);
+      this.afterCommit(id);
     });
   }
 
@@ -64,7 +64,7 @@ export class Commits {
 
   private write(workspace: Workspace, moves?: readonly MovedMember[]): Workspace {
     this.store.save(workspace, moves);
-    this.publish(workspace.id, moves);
+    this.afterCommit(workspace.id, moves);
     return workspace;
   }
 }
