@@ -1,5 +1,5 @@
 // Looks at paths that may be missing, unreadable or not what they seem.
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 
 const MAX_BYTES = 1_000_000;
 
@@ -18,5 +18,22 @@ export function realPathOf(path: string): string | undefined {
     return realpathSync.native(path);
   } catch {
     return undefined;
+  }
+}
+
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+export function canAccess(path: string, mode: number = constants.R_OK | constants.X_OK): boolean {
+  try {
+    accessSync(path, mode);
+    return true;
+  } catch {
+    return false;
   }
 }

@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { deepestAt, isWithin } from '../../app/paths.ts';
+import { namesIn } from '../disk/look.ts';
 import { makeGrant } from './grant.ts';
 import { bubblewrap } from './linux/bubblewrap.ts';
 import { landlock } from './linux/landlock.ts';
 import { seatbelt } from './macos/seatbelt.ts';
 import { writableRoots } from './policy.ts';
-import { namesIn } from './survey.ts';
 import { windowsAcl } from './windows/acl.ts';
 import { mxc } from './windows/mxc.ts';
 

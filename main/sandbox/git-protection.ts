@@ -1,8 +1,9 @@
 // Hooks and config make Git run programs, later and outside the sandbox, so they are read-only for the agent.
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { namesIn } from '../disk/look.ts';
 import { configValues, gitLayoutAt, isGitDir } from '../workspace/git-layout.ts';
-import { namesIn, type Survey } from './survey.ts';
+import type { Survey } from './survey.ts';
 
 export interface GitProtection {
   /** Files and folders that say what Git runs, or where it looks for that. Not all of them exist. */

@@ -3,12 +3,12 @@ import { isAbsolute } from 'node:path';
 import { deepestAt, isWithin, pathKey, samePath } from '../../app/paths.ts';
 import type { Actor } from '../../app/sandbox.ts';
 import type { PinnedPath, Withheld, WithheldReason } from '../../app/workspace.ts';
-import { realPathOf } from '../disk/look.ts';
+import { canAccess, realPathOf } from '../disk/look.ts';
 import { credentialStores } from './credentials.ts';
 import { findGitProtection } from './git-protection.ts';
 import { type Policy, type Root, writableRoots } from './policy.ts';
 import type { Scratch } from './scratch.ts';
-import { canAccess, Survey } from './survey.ts';
+import { Survey } from './survey.ts';
 
 /** The real paths of the places that grants treat specially. */
 export interface Places {

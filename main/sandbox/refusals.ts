@@ -5,9 +5,8 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { deepestAt, isWithin } from '../../app/paths.ts';
 import type { Refusal } from '../../app/sandbox.ts';
-import { realPathOf } from '../disk/look.ts';
+import { canAccess, realPathOf } from '../disk/look.ts';
 import type { Grant } from './grant.ts';
-import { canAccess } from './survey.ts';
 
 /** EROFS from a mount, EBUSY from replacing one, EACCES from Landlock, EPERM from Seatbelt, and Windows's own, in English and Chinese. */
 const COMPLAINT =

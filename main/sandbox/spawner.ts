@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import type { Actor } from '../../app/sandbox.ts';
 import type { ConfinedMode, Mode, Session } from '../../app/session.ts';
 import type { Workspace } from '../../app/workspace.ts';
+import { canAccess } from '../disk/look.ts';
 import type { Lease, Leases } from '../workspace/leases.ts';
 import type { Variables } from './environment.ts';
 import type { Grant } from './grant.ts';
@@ -11,7 +12,6 @@ import { type Launch, planLaunch } from './launch.ts';
 import type { ProcessTree } from './process-tree.ts';
 import type { ScratchSpace } from './scratch.ts';
 import type { BackendSelection } from './selection.ts';
-import { canAccess } from './survey.ts';
 
 /**
  * Starts a process tree under the session's grant as it is now, and holds its lease until it has ended. `approvedMode`

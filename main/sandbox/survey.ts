@@ -1,4 +1,4 @@
-import { accessSync, constants, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { lstatSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { realPathOf } from '../disk/look.ts';
 
@@ -14,23 +14,6 @@ function lookAt(path: string): Stats | undefined {
 /** Inode numbers are reused, so the time of birth is compared too. */
 const isSame = (a: Stats | undefined, b: Stats | undefined): boolean =>
   a?.ino === b?.ino && a?.dev === b?.dev && a?.birthtimeMs === b?.birthtimeMs && a?.mode === b?.mode;
-
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
-
-export function canAccess(path: string, mode: number = constants.R_OK | constants.X_OK): boolean {
-  try {
-    accessSync(path, mode);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /** The looks at the disk that went into one grant, remembered so that they can cheaply be taken again. */
 export class Survey {

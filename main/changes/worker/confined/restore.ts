@@ -13,9 +13,8 @@ import {
 import { dirname, join } from 'node:path';
 import type { KeptReason } from '../../../../app/changes.ts';
 import { samePath } from '../../../../app/paths.ts';
-import { realPathOf } from '../../../disk/look.ts';
+import { canAccess, realPathOf } from '../../../disk/look.ts';
 import { replaceFile } from '../../../disk/replace-file.ts';
-import { canAccess } from '../../../sandbox/survey.ts';
 import { isSameState, kindOf, permissionsOf, type State } from '../../entry.ts';
 import type { Step } from '../../undo-rules.ts';
 import { statsOf, unlessRefused } from '../disk.ts';
