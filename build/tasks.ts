@@ -59,6 +59,7 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     run([...tool('@biomejs/biome', 'biome'), 'ci', '--error-on-warnings']);
     run(tool('typescript', 'tsc'));
     run([...tool('dependency-cruiser', 'depcruise'), 'app', 'main', 'renderer']);
+    run(tool('knip', 'knip'));
     const actionlint = findActionlint();
     if (actionlint) run([actionlint, '.github/workflows/build.yml']);
     else console.log('The workflow was not checked: that needs actionlint or micromamba.');
