@@ -62,6 +62,18 @@ test('a turn shows its context, reasoning, tools, diff, reply and token use', as
   await expect(page.getByRole('tooltip')).toContainText('64,000 of 128,000 tokens');
 });
 
+test('of the calls of one reply, only the one that runs is shown as running', async ({ app, disk, model }) => {
+  const { transcript, say } = partsOf(app);
+  const waitFor = (name) => ({ name: 'shell', input: { command: `until [ -e ${name} ]; do sleep 0.05; done` } });
+  model.play({ calls: ['a', 'b', 'c'].map(waitFor) });
+  await say('Go');
+  await expect(button(transcript, 'In progress')).toHaveText([/-e a/]);
+  await expect(button(transcript, 'Waiting')).toHaveText([/-e b/, /-e c/]);
+  disk.write('game/a', '');
+  await expect(button(transcript, 'In progress')).toHaveText([/-e b/]);
+  await expect(button(transcript, 'Waiting')).toHaveText([/-e c/]);
+});
+
 test('model text loads nothing and runs nothing, and a link opens only after a click', async ({ app, model }) => {
   const { transcript, say } = partsOf(app);
   await app.electron.evaluate(({ shell }) => {

@@ -39,7 +39,7 @@ function drawRow(row: Row): ReactNode {
     case 'assistant':
       return <Reply key={row.event.seq} event={row.event} />;
     case 'tool':
-      return <ToolRow key={row.event.seq} event={row.event} result={row.result} />;
+      return <ToolRow key={row.event.seq} event={row.event} result={row.result} isWaiting={row.isWaiting} />;
     case 'approval':
       return <ApprovalRow key={row.event.seq} event={row.event} answer={row.answer} result={row.result} />;
     case 'context':

@@ -8,7 +8,12 @@ type Alone = 'notice' | 'user' | 'assistant' | 'context' | 'compaction';
 export type Row =
   | { [Kind in Alone]: { readonly kind: Kind; readonly event: EventOf<Kind> } }[Alone]
   | { readonly kind: 'command'; readonly event: EventOf<'command'>; readonly result?: EventOf<'command-result'> }
-  | { readonly kind: 'tool'; readonly event: EventOf<'tool-call'>; readonly result?: EventOf<'tool-result'> }
+  | {
+      readonly kind: 'tool';
+      readonly event: EventOf<'tool-call'>;
+      readonly result?: EventOf<'tool-result'>;
+      readonly isWaiting: boolean;
+    }
   /** It stands in for its call, and at its own place, so that a question is never on a page that is not loaded. */
   | {
       readonly kind: 'approval';
@@ -41,14 +46,17 @@ export function rowsOf(events: readonly LoggedEvent[]): Row[] {
   const approvals = byCall(events, 'approval');
   const answers = byCall(events, 'approval-answer');
   const latest = lastTurnEvent(events);
+  // The calls of one reply are logged together, but run one after another.
+  const current = events.find((event) => event.type === 'tool-call' && !toolResults.has(event.callId));
 
   function rowOf(event: LoggedEvent): Row | undefined {
     switch (event.type) {
       case 'command':
         return { kind: 'command', event, result: commandResults.get(event.callId) };
       case 'tool-call': {
-        const approval = approvals.get(event.callId);
-        return approval ? undefined : { kind: 'tool', event, result: toolResults.get(event.callId) };
+        if (approvals.has(event.callId)) return undefined;
+        const result = toolResults.get(event.callId);
+        return { kind: 'tool', event, result, isWaiting: !result && event !== current };
       }
       case 'approval':
         return { kind: 'approval', event, answer: answers.get(event.callId), result: toolResults.get(event.callId) };

@@ -10,13 +10,14 @@ export const agent = {
   'markdown.untitledImage': ['Image', '图片'],
   'code.copy': ['Copy code', '复制代码'],
 
-  'diff.label': ['Changes to {{name}}', '{{name}} 的改动'],
+  'diff.label': ['Changes to {{name}}', '{{name}} 的更改'],
   'diff.showMore': ['Show more ({{count}} left)', '显示更多（还有 {{count}} 行）'],
   'diff.unterminated': ['no line break at the end', '末尾没有换行符'],
-  'diff.tooLarge': ['The change is too large to show.', '改动太大，无法显示。'],
-  'diff.none': ['No lines changed.', '没有改动任何行。'],
+  'diff.tooLarge': ['The change is too large to show.', '更改过大，无法显示。'],
+  'diff.none': ['No lines changed.', '没有更改任何行。'],
 
   'tool.running': ['In progress', '进行中'],
+  'tool.waiting': ['Waiting', '等待中'],
   'tool.noOutput': ['No output.', '没有输出。'],
   'tool.other': ['Call to “{{name}}”', '调用“{{name}}”'],
   'tool.shell.asked': ['Run', '运行'],

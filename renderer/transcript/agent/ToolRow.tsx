@@ -44,13 +44,19 @@ function Change({ change, path }: { readonly change: FileChange; readonly path: 
 interface ToolRowProps {
   readonly event: EventOf<'tool-call'>;
   readonly result?: ToolResult;
+  readonly isWaiting: boolean;
 }
 
-export const ToolRow = memo(function ToolRow({ event: { callId, name, input }, result }: ToolRowProps): ReactNode {
+export const ToolRow = memo(function ToolRow({
+  event: { callId, name, input },
+  result,
+  isWaiting,
+}: ToolRowProps): ReactNode {
   const call = readCall(name, input);
   const line = (
     <>
       {call ? <Deed call={call} result={result} /> : <span className="clip">{t('tool.other', { name })}</span>}{' '}
+      {isWaiting && <span className="badge">{t('tool.waiting')}</span>}
       {result?.change && <LineCounts {...result.change} />}
       {result && <Outcome result={result} />}{' '}
       {call?.tool === 'shell' && result?.durationMs !== undefined && (
@@ -61,7 +67,7 @@ export const ToolRow = memo(function ToolRow({ event: { callId, name, input }, r
   return (
     <Step
       icon={call ? ICONS[call.tool] : Wrench}
-      isRunning={!result}
+      isRunning={!result && !isWaiting}
       line={line}
       preview={!result && <Glimpse callId={callId} />}
       notes={result && <Aftermath result={result} />}
