@@ -39,7 +39,8 @@ for (const [kind, damage] of Object.entries(DAMAGE)) {
     expect(readFileSync(`${(await app.call('store.notice')).setAside}/banyan.db`).equals(damaged)).toBe(true);
     const notice = app.page.getByRole('alertdialog');
     await expect(notice).toContainText(/restored from the backup of .*\d.* 1 workspace and 1 session\./);
-    await notice.getByRole('button', { name: 'OK' }).click();
+    await expect(notice.getByRole('button', { name: 'OK' })).toBeFocused();
+    await app.page.keyboard.press('Enter');
     await expect.poll(() => app.call('store.notice')).toBe(null);
   });
 }

@@ -47,7 +47,7 @@ export function StoreNotice(): ReactNode {
         {path && (
           <Button onClick={() => reported(banyan.desktop.reveal({ path }))}>{t('recovery.showSetAside')}</Button>
         )}
-        <Button look="primary" onClick={dismiss}>
+        <Button look="primary" autoFocus onClick={dismiss}>
           {t('recovery.understood')}
         </Button>
       </footer>
