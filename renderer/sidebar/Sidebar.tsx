@@ -59,6 +59,15 @@ function SearchRow(): ReactNode {
   );
 }
 
+function NoWorkspaces(): ReactNode {
+  return (
+    <li className="workspaces-empty">
+      {t('sidebar.empty')}
+      <p className="faint">{t('sidebar.emptyHint', { key: shortcutOf('newWorkspace') })}</p>
+    </li>
+  );
+}
+
 function Unassigned(): ReactNode {
   const count = useModel((model) => sessionsOf(model.sessions, null).length);
   const folded = useFolded(null);
@@ -127,7 +136,7 @@ export function Sidebar({ isWhole }: { readonly isWhole: boolean }): ReactNode {
         </div>
         <Sortable ids={ids} onMove={moveWorkspace}>
           <ul ref={list} className="workspaces-list">
-            {workspaces.length === 0 && <li className="workspaces-empty">{t('sidebar.empty')}</li>}
+            {workspaces.length === 0 && <NoWorkspaces />}
             {(isWhole ? workspaces : workspaces.slice(0, FIRST_DRAWN)).map((workspace) => (
               <WorkspaceGroup key={workspace.id} workspace={workspace} />
             ))}

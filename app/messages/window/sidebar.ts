@@ -3,6 +3,10 @@ import type { Catalogue } from '../catalogue.ts';
 export const sidebar = {
   'sidebar.workspaces': ['Workspaces', '工作区'],
   'sidebar.empty': ['No workspaces yet', '还没有工作区'],
+  'sidebar.emptyHint': [
+    'Each one is listed here with its sessions. Drop folders, or press {{key}}.',
+    '工作区和它的会话会列在这里。拖入文件夹，或按 {{key}} 新建。',
+  ],
   'sidebar.unassigned': ['Unassigned', '未分配'],
   'sidebar.folders_one': ['{{count}} folder', '{{count}} 个文件夹'],
   'sidebar.folders_other': ['{{count}} folders', '{{count}} 个文件夹'],
