@@ -111,10 +111,10 @@ export const failures = {
   ],
   'failure.noQuestion': ['This request is no longer waiting for an answer.', '此请求已不再等待答复。'],
   'failure.turnRunning': ['The agent is still working in this session.', '智能体仍在此会话中工作。'],
-  'failure.nothingToRetry': ['There is no turn to retry.', '没有可重试的回合。'],
+  'failure.nothingToRetry': ['There is no turn to retry.', '没有可以重试的一轮对话。'],
   'model.key': [
-    '{{provider}} rejected the key. Enter it again in Settings. ({{detail}})',
-    '{{provider}} 拒绝了密钥，请在“设置”中重新输入。（{{detail}}）',
+    '{{provider}} rejected the key. Check it and enter it again. ({{detail}})',
+    '{{provider}} 拒绝了密钥，请核对后重新输入。（{{detail}}）',
   ],
   'model.balance': [
     '{{provider}} says the account has no credit left. Top it up, then retry. ({{detail}})',

@@ -154,7 +154,7 @@ test('one click shows what the session can write, and Landlock runs only once it
   await expect(page.getByRole('alert')).toContainText('Nothing was run');
   await expect(message).toHaveValue('!touch x');
 
-  await button(page, 'Sandbox: needs your review').click();
+  await button(page, 'Sandbox: needs review').click();
   const dialog = page.getByRole('dialog', { name: 'Sandbox' });
   await expect(dialog).toContainText('forbids the user namespaces');
   await expect(dialog.getByText('chmod, touch')).toBeVisible();

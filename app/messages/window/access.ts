@@ -5,7 +5,7 @@ export const access = {
   'status.line': ['Sandbox: {{state}}', '沙箱：{{state}}'],
   'status.checking': ['checking…', '正在检查…'],
   'status.unavailable': ['not available', '不可用'],
-  'status.needs-consent': ['needs your review', '等待你确认'],
+  'status.needs-consent': ['needs review', '等待你确认'],
   'status.checkingBody': ['Running the self-test…', '正在自检…'],
   'status.readyBody': [
     '{{backend}} confines terminals and commands. It passed its self-test on this computer.',

@@ -2,7 +2,7 @@ import type { Catalogue } from '../catalogue.ts';
 
 export const composer = {
   'composer.label': ['Message', '消息'],
-  'composer.placeholder': ['Ask, @ a file, or ! to run a command', '说说要做什么，用 @ 引用文件，或输入 ! 运行命令'],
+  'composer.placeholder': ['Ask, @ a file, or ! to run a command', '描述任务，@ 引用文件，! 运行命令'],
   'composer.placeholderBusy': ['Queue a follow-up, or press Esc to stop', '继续输入会排队发送，按 Esc 停止'],
   'composer.run': ['Run', '运行'],
   'composer.send': ['Send', '发送'],

@@ -2,7 +2,7 @@ import type { Catalogue } from '../catalogue.ts';
 
 export const transcript = {
   'transcript.label': ['Transcript', '会话记录'],
-  'transcript.empty.title': ['Work in {{name}}', '在 {{name}} 中开始工作'],
+  'transcript.empty.title': ['Work in {{name}}', '在“{{name}}”中开始工作'],
   'transcript.empty.untitled': ['Nothing has run here', '这里还没有运行过命令'],
   'transcript.empty.command': ['Run a command', '运行命令'],
   'transcript.empty.terminal': ['Show or hide the terminal', '显示或隐藏终端'],
