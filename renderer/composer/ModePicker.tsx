@@ -38,7 +38,7 @@ export function ModePicker({ workspace, session }: Place): ReactNode {
       aria-label={t('modePicker.label', { mode: t(`mode.${mode}`) })}
       onClick={showModes}
     >
-      {t(`mode.${mode}`)}
+      <span>{t(`mode.${mode}`)}</span>
       <ChevronDown />
     </Button>
   );

@@ -24,7 +24,7 @@ const Unconfined = MODE_ICONS['full-access'];
 export function Drawer({ workspace, session }: Place): ReactNode {
   const terminals = useModel(useShallow((model) => terminalsOf(model.terminals, session?.id)));
   const view = useLayout(({ views }) => views[session?.id ?? '']);
-  const height = useLayout((layout) => layout.height);
+  const share = useLayout((layout) => layout.share);
   const problem = useNotes((notes) => notes.problem);
   const active = activeOf(terminals, view?.activeId);
   const shown = view?.hidden ? undefined : active;
@@ -37,9 +37,9 @@ export function Drawer({ workspace, session }: Place): ReactNode {
         className="drawer"
         aria-label={t('terminal.drawer')}
         data-open={shown !== undefined}
-        style={{ height: shown && height }}
+        style={{ height: shown && `${share}vh` }}
       >
-        {shown && <ResizeHandle height={height} />}
+        {shown && <ResizeHandle share={share} />}
         <div className="drawer-bar">
           {active && <TerminalTabs terminals={terminals} members={workspace?.members ?? []} shownId={shown?.id} />}
           {/* One button in both looks, so that it keeps the focus when the first tab appears beside it. */}

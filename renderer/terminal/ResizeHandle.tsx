@@ -6,22 +6,23 @@ import { useLayout } from './store.ts';
 const MIN_HEIGHT = 120;
 /** What the header and the composer need. */
 const RESERVED = 240;
-const KEY_STEP = 24;
+const KEY_STEP = 3;
 
-const maxHeight = (): number => window.innerHeight - RESERVED;
+const shareOf = (height: number): number => (100 * height) / window.innerHeight;
+const maxShare = (): number => 100 - shareOf(RESERVED);
 
-function resize(height: number): void {
-  useLayout.setState({ height: Math.round(Math.max(MIN_HEIGHT, Math.min(maxHeight(), height))) });
+function resize(share: number): void {
+  useLayout.setState({ share: Math.max(shareOf(MIN_HEIGHT), Math.min(maxShare(), share)) });
 }
 
 /** The drawer's top edge. The drawer ends at the bottom of the window, so its height follows from the pointer alone. */
-export function ResizeHandle({ height }: { readonly height: number }): ReactNode {
+export function ResizeHandle({ share }: { readonly share: number }): ReactNode {
   function onPointerMove({ currentTarget, pointerId, clientY }: PointerEvent): void {
-    if (currentTarget.hasPointerCapture(pointerId)) resize(window.innerHeight - clientY);
+    if (currentTarget.hasPointerCapture(pointerId)) resize(100 - shareOf(clientY));
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    resize(Math.min(height, maxHeight()) - verticalStep(event) * KEY_STEP);
+    resize(Math.min(share, maxShare()) - verticalStep(event) * KEY_STEP);
   }
 
   return (
@@ -29,9 +30,7 @@ export function ResizeHandle({ height }: { readonly height: number }): ReactNode
       className="drawer-handle"
       tabIndex={0}
       aria-label={t('terminal.resize')}
-      aria-valuenow={height}
-      aria-valuemin={MIN_HEIGHT}
-      aria-valuemax={maxHeight()}
+      aria-valuenow={Math.round(share)}
       onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
       onPointerMove={onPointerMove}
       onKeyDown={onKeyDown}

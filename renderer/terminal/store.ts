@@ -16,7 +16,8 @@ export interface Size {
 }
 
 interface Layout {
-  readonly height: number;
+  /** In percent of the window's height, so that a small window keeps room for the transcript. */
+  readonly share: number;
   /** The size that last fitted the drawer. New shells and replays start at it, so that they need no reflow. */
   readonly size: Size;
   /** By session id: its chosen tab, and whether its drawer is hidden. */
@@ -24,7 +25,7 @@ interface Layout {
 }
 
 export const useLayout = create<Layout>()(
-  persist((): Layout => ({ height: 260, size: { cols: 80, rows: 24 }, views: {} }), keptAs('drawer')),
+  persist((): Layout => ({ share: 28, size: { cols: 80, rows: 24 }, views: {} }), keptAs('drawer')),
 );
 
 interface Notes {

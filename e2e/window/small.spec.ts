@@ -1,0 +1,56 @@
+import { expect, test } from '../support/fixtures.ts';
+import { call } from '../support/model.ts';
+import { Work } from '../support/work.ts';
+import { button, partsOf } from './parts.ts';
+
+const SMALLEST = { width: 900, height: 600 };
+const heightOf = async (part) => (await part.boundingBox()).height;
+
+test('the smallest window keeps room for the transcript beside a terminal, a queue and changes', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const app = await launch({ env: model.env });
+  const { page, header, transcript, message, drawer, screen, say, enter, openTerminal } = partsOf(app);
+  await page.setViewportSize(SMALLEST);
+  await expect(page.getByRole('navigation')).toContainText('Drop folders, or press Ctrl+Shift+N');
+  const names = ['game', 'an-engine-with-a-very-long-name', 'documents-with-a-very-long-name'];
+  await Work.create(
+    app,
+    names.map((name) => disk.repository(name)),
+  );
+  disk.write('game/README.md', 'changed\n');
+  await openTerminal();
+  model.play(call('request_access', { network: true, reason: 'To download' }));
+  for (const text of ['first', 'second', 'third', 'fourth']) await say(text);
+  await expect(page.getByRole('region', { name: 'Queue' })).toContainText('3 queued');
+  expect(await heightOf(transcript)).toBeGreaterThan(170);
+
+  await page.keyboard.press('Control+Shift+G');
+  const pane = page.getByRole('complementary', { name: 'Changes' });
+  await button(pane, 'README.md').click();
+  await expect(pane.locator('.diff-number:visible')).toHaveText(['1', '1']);
+  expect(await heightOf(pane.locator('.diff-line').first())).toBe(20);
+  expect(await heightOf(header.getByRole('list'))).toBe(24);
+  await expect(button(header, 'game Primary')).toBeVisible();
+  expect(await heightOf(transcript)).toBeGreaterThan(140);
+
+  const [effect, deny, allow] = await Promise.all(
+    [page.locator('.approval-effect'), button(page, 'Deny'), button(page, 'Allow')].map((part) => part.boundingBox()),
+  );
+  expect(deny.y).toBeGreaterThan(effect.y + effect.height);
+  expect(allow.y).toBe(deny.y);
+
+  const isClipped = (part) => part.evaluate(({ scrollWidth, clientWidth }) => scrollWidth > clientWidth);
+  expect(await isClipped(button(page, 'Model:').getByText('scripted'))).toBe(false);
+  expect(await isClipped(header.getByText('Skyfall'))).toBe(false);
+
+  await screen.click({ force: true });
+  await enter('touch ../a-file-outside');
+  expect(await heightOf(drawer.getByRole('note'))).toBeLessThan(40);
+
+  const empty = await heightOf(message);
+  await message.fill('a');
+  expect(await heightOf(message)).toBe(empty);
+});
