@@ -9,9 +9,7 @@ export interface TextQuery {
 
 export function parseQuery(query: string): TextQuery {
   const words = query.split(/\s+/).filter(Boolean);
-  const sources = words
-    .toSorted((a, b) => b.length - a.length)
-    .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const sources = words.toSorted((a, b) => b.length - a.length).map((word) => RegExp.escape(word));
   const patterns = sources.map((source) => new RegExp(source, 'i'));
   const any = new RegExp(sources.join('|'), 'gi');
   return {

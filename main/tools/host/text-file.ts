@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import {
   accessSync,
   constants,
@@ -11,13 +11,12 @@ import {
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { replaceFile } from '../../disk/replace-file.ts';
-import { decodeUtf8 } from '../../disk/text.ts';
+import { BOM, decodeUtf8 } from '../../disk/text.ts';
 
 /** An expected failure of a tool. Its message is written for the model. */
 export class ToolError extends Error {}
 
 const MAX_FILE_BYTES = 20 * 2 ** 20;
-const BOM = '\ufeff';
 
 export interface TextFile {
   /** Its real path. */
@@ -28,7 +27,7 @@ export interface TextFile {
   readonly hash: string;
 }
 
-const hashOf = (bytes: Uint8Array | string): string => createHash('sha256').update(bytes).digest('hex');
+const hashOf = (bytes: Uint8Array | string): string => hash('sha256', bytes);
 
 export function readText(path: string): TextFile {
   const stats = statSync(path);
