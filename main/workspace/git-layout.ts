@@ -1,5 +1,6 @@
 // Reads where Git keeps a repository's parts. Git itself is not run: these files are a member's, and so untrusted.
 
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { isWithin, samePath } from '../../app/paths.ts';
 import type { GitData } from '../../app/workspace.ts';
@@ -35,6 +36,15 @@ export function gitLayoutAt(folder: string): GitLayout | undefined {
   if (!gitDir) return undefined;
   const commonDir = follow(join(gitDir, 'commondir')) ?? gitDir;
   return isGitDir(commonDir) ? { gitDir, commonDir } : undefined;
+}
+
+export const isRepository = (folder: string): boolean =>
+  existsSync(join(folder, '.git')) && gitLayoutAt(folder) !== undefined;
+
+/** The top of the repository at or above `folder`. */
+export function repositoryAround(folder: string): string | undefined {
+  if (isRepository(folder)) return folder;
+  return dirname(folder) === folder ? undefined : repositoryAround(dirname(folder));
 }
 
 /** A `.git` file can name any folder. Only data that names the member in return is the member's own. */

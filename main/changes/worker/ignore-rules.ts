@@ -1,19 +1,9 @@
 // Git's ignore files, read without Git.
 import { hash } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { readSmallFile } from '../../disk/look.ts';
-import { gitLayoutAt } from '../../workspace/git-layout.ts';
-
-export const isRepository = (folder: string): boolean =>
-  existsSync(join(folder, '.git')) && gitLayoutAt(folder) !== undefined;
-
-/** The top of the repository at or above `folder`. */
-export function repositoryAround(folder: string): string | undefined {
-  if (isRepository(folder)) return folder;
-  return dirname(folder) === folder ? undefined : repositoryAround(dirname(folder));
-}
+import { gitLayoutAt, isRepository } from '../../workspace/git-layout.ts';
 
 export class IgnoreRules {
   private static readonly NONE = new IgnoreRules('', '');

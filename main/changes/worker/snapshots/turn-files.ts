@@ -2,9 +2,9 @@
 import { dirname } from 'node:path';
 import type { ChangedFile, ChangeGroup } from '../../../../app/changes.ts';
 import { deepestAt, isWithin } from '../../../../app/paths.ts';
+import { repositoryAround } from '../../../workspace/git-layout.ts';
 import type { Change, Entry } from '../../entry.ts';
 import type { Counts } from '../compare.ts';
-import { repositoryAround } from '../ignore-rules.ts';
 
 /** With `from`, `before` is what was there. */
 export type FileRow = Change & { readonly from?: string };
