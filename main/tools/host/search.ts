@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { IgnoreRules } from '../../changes/worker/ignore-rules.ts';
 import { isRepository } from '../../workspace/git-layout.ts';
+import { IgnoreRules } from '../../workspace/ignore-rules.ts';
 import type { ToolInput } from '../definitions.ts';
 import type { StartJob } from './job.ts';
 import type { FileAnswer } from './read.ts';

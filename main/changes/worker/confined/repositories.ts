@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { isRepository } from '../../../workspace/git-layout.ts';
+import { IgnoreRules } from '../../../workspace/ignore-rules.ts';
 import type { Reach } from '../../reach.ts';
 import { foldersIn } from '../disk.ts';
-import { IgnoreRules } from '../ignore-rules.ts';
 
 /** In each member, shallowest first. A home directory has no end of them. */
 const MAX_FOLDERS = 50_000;

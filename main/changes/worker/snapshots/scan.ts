@@ -2,10 +2,10 @@
 import { hash } from 'node:crypto';
 import { readdirSync, readlinkSync, type Stats } from 'node:fs';
 import { sep } from 'node:path';
+import { IgnoreRules } from '../../../workspace/ignore-rules.ts';
 import { type Entry, entryOf, isRacy, kindOf, MAX_FILE_BYTES } from '../../entry.ts';
 import type { Reach } from '../../reach.ts';
 import { statsOf, unlessRefused } from '../disk.ts';
-import { IgnoreRules } from '../ignore-rules.ts';
 
 export interface Listing {
   /** While the folder has this stamp, it holds the same names. Empty if that cannot be relied on. */

@@ -2,8 +2,8 @@
 import { hash } from 'node:crypto';
 import { dirname, join, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { readSmallFile } from '../../disk/look.ts';
-import { gitLayoutAt, isRepository } from '../../workspace/git-layout.ts';
+import { readSmallFile } from '../disk/look.ts';
+import { gitLayoutAt, isRepository } from './git-layout.ts';
 
 export class IgnoreRules {
   private static readonly NONE = new IgnoreRules('', '');
