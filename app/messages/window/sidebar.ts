@@ -5,7 +5,7 @@ export const sidebar = {
   'sidebar.empty': ['No workspaces yet', '还没有工作区'],
   'sidebar.emptyHint': [
     'Each one is listed here with its sessions. Drop folders, or press {{key}}.',
-    '工作区和它的会话会列在这里。拖入文件夹，或按 {{key}} 新建。',
+    '工作区及其会话将列在这里。拖入文件夹或按 {{key}}。',
   ],
   'sidebar.unassigned': ['Unassigned', '未分配'],
   'sidebar.folders_one': ['{{count}} folder', '{{count}} 个文件夹'],
