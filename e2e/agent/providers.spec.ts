@@ -141,3 +141,18 @@ test('each session keeps the model that was picked for it', async ({ app, disk, 
   for (const work of [first, second]) await work.send('hello');
   expect(model.requests.map((body) => body.model)).toEqual(['small', 'large']);
 });
+
+test('the first message names a session that began with a command, unless the user has named it', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const app = await launch({ env: model.env });
+  const [automatic, named] = [await Work.create(app, [disk.folder('a')]), await Work.create(app, [disk.folder('b')])];
+  for (const work of [automatic, named]) await work.run('ls');
+  await app.call('sessions.update', { id: named.session.id, title: 'Mine' });
+  model.play({ text: '1' }, { text: '2' }, { text: '3' });
+  for (const work of [automatic, named]) await work.send('Fix the flicker');
+  await automatic.send('Thanks');
+  expect((await app.call('sessions.listAll')).map(({ title }) => title)).toEqual(['Fix the flicker', 'Mine']);
+});

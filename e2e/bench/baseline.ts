@@ -8,6 +8,9 @@ export function baseline(disk: Disk, name: string, env = {}) {
   return { ...rest, args: [join(import.meta.dirname, 'baselines', `${name}.cjs`), ...args.slice(2)] };
 }
 
+/** With a socket on its input, as Node gives it, bash would otherwise read ~/.bashrc, and slow every baseline. */
+export const BASH = ['bash', '--norc', '-c'];
+
 /** bubblewrap as the peers run it, once for each command. */
 export const bwrapArguments = (members: string[]) => [
   ...'--ro-bind / / --dev /dev --unshare-pid --proc /proc --die-with-parent --tmpfs /tmp'.split(' '),

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from '../support/fixtures.ts';
 import { Work } from '../support/work.ts';
+import { BASH } from './baseline.ts';
 import { interleaved, report, timed } from './measure.ts';
 
 const NATIVE = join(import.meta.dirname, '../../native');
@@ -20,7 +21,7 @@ for (const copies of [2, 20]) {
       copies > 2 ? 5 : 15,
       {
         banyan: () => timed(async () => expect(await work.run(command)).toMatchObject({ exitCode: 0 })),
-        unconfined: () => timed(() => promisify(execFile)('bash', ['-c', command], { cwd: game })),
+        unconfined: () => timed(() => promisify(execFile)(BASH[0], [...BASH.slice(1), command], { cwd: game })),
       },
       1,
     );

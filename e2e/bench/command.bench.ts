@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { expect, test } from '../support/fixtures.ts';
 import { Work } from '../support/work.ts';
 import { partsOf } from '../window/parts.ts';
-import { bwrapArguments } from './baseline.ts';
+import { BASH, bwrapArguments } from './baseline.ts';
 import { Codex } from './codex.ts';
 import { interleaved, median, report, timed } from './measure.ts';
 
@@ -69,7 +69,7 @@ for (const [count, targets] of [
       banyan: () => setTimeout(PAUSE_MS).then(async () => (await fromWindow(1))[0]),
       bwrap: () =>
         setTimeout(PAUSE_MS).then(() =>
-          timed(() => promisify(execFile)('bwrap', [...bwrapArguments(members), 'bash', '-c', 'true'])),
+          timed(() => promisify(execFile)('bwrap', [...bwrapArguments(members), ...BASH, 'true'])),
         ),
       codex: () =>
         setTimeout(PAUSE_MS).then(() =>

@@ -4,7 +4,7 @@ import { _electron } from '@playwright/test';
 import { expect, test } from '../support/fixtures.ts';
 import { Work } from '../support/work.ts';
 import { partsOf } from '../window/parts.ts';
-import { baseline, bwrapArguments } from './baseline.ts';
+import { BASH, baseline, bwrapArguments } from './baseline.ts';
 import { interleaved, median, report, timed } from './measure.ts';
 
 /** Runs in either page: types, and gives the time until the screen shows `awaited`. */
@@ -73,7 +73,7 @@ for (const count of [20, 200]) {
     const work = await Work.create(app, members.slice(0, 2));
     const terminals = [];
     while (terminals.length < count) terminals.push(await work.terminal());
-    const startOne = () => promisify(execFile)('bwrap', [...bwrapArguments(members.slice(0, 2)), 'bash', '-c', 'true']);
+    const startOne = () => promisify(execFile)('bwrap', [...bwrapArguments(members.slice(0, 2)), ...BASH, 'true']);
     const times = await interleaved(
       count > 20 ? 3 : 7,
       {

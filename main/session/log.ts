@@ -62,7 +62,7 @@ export class SessionLog {
   append(sessionId: string, ...events: SessionEvent[]): void {
     const at = Date.now();
     const first = this.events.nextSeq(sessionId);
-    const title = this.sessions.require(sessionId).title || events.map(titleFrom).find(Boolean) || '';
+    const title = this.titleAfter(sessionId, events);
     const write = (): void => {
       for (const [index, event] of events.entries()) {
         this.events.insert(sessionId, first + index, at, event);
@@ -117,5 +117,14 @@ export class SessionLog {
       const result = interruptionOf(event);
       if (result && isCutShort(sessionId, event)) this.append(sessionId, result);
     }
+  }
+
+  /** A title that came from a first command gives way to the first message. One that the user gave never does. */
+  private titleAfter(sessionId: string, events: readonly SessionEvent[]): string {
+    const { title } = this.sessions.require(sessionId);
+    const isFromCommand = (): boolean =>
+      this.events.page(sessionId, 3, 2).some((event) => event.type === 'command' && titleFrom(event) === title);
+    const givesWay = title === '' || (events.some(({ type }) => type === 'user') && isFromCommand());
+    return (givesWay && events.map(titleFrom).find(Boolean)) || title;
   }
 }

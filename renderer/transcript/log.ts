@@ -88,7 +88,12 @@ export function watchLog(): void {
     void loadPage();
   }
   for (const name of ['sessions.logged', 'sessions.output'] as const) {
-    banyan.on(name, (update) => update.sessionId === useLog.getState().sessionId && updates.add(update));
+    banyan.on(name, (update) => {
+      if (update.sessionId !== useLog.getState().sessionId) return;
+      updates.add(update);
+      // Nothing follows a command's result, and someone is waiting for it.
+      if ('event' in update && update.event.type === 'command-result') updates.flush();
+    });
   }
   open(useSelection.getState());
   useSelection.subscribe(open);
