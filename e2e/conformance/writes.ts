@@ -1,5 +1,5 @@
 import { readdirSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { expect } from '@playwright/test';
 import { staged } from '../support/app.ts';
 import { quoted, Work } from '../support/work.ts';
@@ -180,6 +180,19 @@ export const writes: Rows = {
     expect((await work.run('echo "./x: Permission denied"; false')).refusals).toEqual([]);
     const inMember = await work.run('mkdir -p src locked; chmod a-w locked; cd src; touch ../locked/f');
     expect(inMember).toMatchObject({ exitCode: 1, refusals: [] });
+  },
+
+  async 'a link left in the private temp does not stop a member of that name in the real /tmp'({ open, disk, a }) {
+    const member = disk.sh('mktemp -d /tmp/banyan-test-XXXXXX').trim();
+    try {
+      const work = await open([a]);
+      await work.run(`ln -s ${a} $TMPDIR/${basename(member)}`);
+      await work.commit([a, member]);
+      await work.run(`touch ${member}/made`);
+      expect([disk.has(`${member}/made`), disk.has(`${a}/made`)]).toEqual([true, false]);
+    } finally {
+      disk.sh(`rm -rf ${member}`);
+    }
   },
 
   async 'odd folder names stay names'({ open, disk, parent }) {

@@ -1,5 +1,5 @@
 // The file system as a bubblewrap sandbox sees it: everything read-only, a private /tmp and /run, then the layers.
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { deepestAt, isWithin } from '../../../app/paths.ts';
 import type { Variables } from '../environment.ts';
 import type { Grant, Layer } from '../grant.ts';
@@ -95,6 +95,12 @@ function neededBelowPrivate(grant: Grant, variables: Variables, surroundings: Su
 function linkAt(path: string, { realPathOf }: Surroundings): string | undefined {
   const real = TOP_OF_SHARED.test(path) ? realPathOf(path) : undefined;
   return real === path ? undefined : real;
+}
+
+/** The entries of the private temp, by their real paths, that the grant's own folders are mounted on. */
+export function mountPointsInTemp({ layers, policy, scratch }: Grant): string[] {
+  const names = [...layers, ...policy.members].flatMap(({ path }) => /^\/tmp\/([^/]+)/.exec(path)?.[1] ?? []);
+  return [...new Set(names)].map((name) => join(scratch.temp, name));
 }
 
 /** For the inner launcher. Mounted instead, a link's target would appear a second time, without its layers. */

@@ -1,3 +1,4 @@
+import { lstatSync, unlinkSync } from 'node:fs';
 import type { Gap } from '../../../app/sandbox.ts';
 import type { Backend } from '../backend.ts';
 import type { Variables } from '../environment.ts';
@@ -6,6 +7,7 @@ import {
   linkArguments,
   mountArguments,
   mountedLayers,
+  mountPointsInTemp,
   runtimeInside,
   type Surroundings,
   scratchInside,
@@ -53,6 +55,14 @@ export function bubblewrap({ bwrap, launcher, landlockAbi: abi, surroundings }: 
       XDG_RUNTIME_DIR: runtimeInside(variables),
       ...(variables.SSH_AUTH_SOCK && { SSH_AUTH_SOCK: socketInside(variables.SSH_AUTH_SOCK) }),
     }),
+
+    prepare(grant) {
+      // An earlier sandbox may have left a link there, and bubblewrap would follow it.
+      for (const path of mountPointsInTemp(grant)) {
+        if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) unlinkSync(path);
+      }
+      return undefined;
+    },
 
     confine(grant, { variables, innermost }) {
       const around = surroundings();
