@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { StoreNotice as Notice } from '../../app/calls/diagnostics.ts';
 import { banyan, t } from '../bridge.ts';
 import { Button } from '../ui/Button.tsx';
+import { formatTime } from '../ui/format.ts';
 import { Modal } from '../ui/Modal.tsx';
 import { reported } from '../ui/Toasts.tsx';
 
@@ -15,12 +16,8 @@ function accountOf(notice: Notice): string {
   if (notice.about === 'damaged') return t('recovery.damaged');
   const { restoredFrom, workspaces, sessions } = notice;
   if (restoredFrom === undefined) return t('recovery.noBackup');
-  const time = new Date(restoredFrom).toLocaleString(document.documentElement.lang, {
-    dateStyle: 'medium',
-    timeStyle: 'short',
-  });
   return t('recovery.restored', {
-    time,
+    time: formatTime(restoredFrom, banyan.environment.language),
     workspaces: t('recovery.workspaces', { count: workspaces }),
     sessions: t('recovery.sessions', { count: sessions }),
   });
