@@ -9,7 +9,7 @@ declare global {
 }
 
 export const banyan: Bridge = window.banyan;
-export const t: Translate = createTranslate(banyan.environment.language);
+export const t: Translate = createTranslate(banyan.environment.language, banyan.environment.home);
 export const isMac: boolean = banyan.environment.platform === 'darwin';
 
 /** A path as this user would write it. */

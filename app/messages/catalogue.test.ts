@@ -16,3 +16,10 @@ test('the first preferred language that Banyan speaks is chosen', () => {
   const preferences = [['zh-Hans-CN'], ['', 'zh_CN.UTF-8'], ['ja', 'zh-TW', 'en'], ['en-US', 'zh-CN'], ['de']];
   expect(preferences.map(chooseLanguage)).toEqual(['zh-CN', 'zh-CN', 'zh-CN', 'en', 'en']);
 });
+
+test('every path in a message is written from the home directory, and other values are left alone', () => {
+  const t = createTranslate('en', '/home/me');
+  expect(t('failure.duplicate', { path: '/home/me/a', other: '/home/me/b' })).toMatch(/^~\/a .* ~\/b\.$/);
+  expect(t('failure.leadsElsewhere', { path: '/home/mel', target: '/home/me/b' })).toMatch(/^\/home\/mel .* ~\/b\./);
+  expect(t('session.delete.title', { title: '/home/me/a' })).toContain('/home/me/a');
+});

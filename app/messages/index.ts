@@ -1,4 +1,5 @@
 import { createInstance } from 'i18next';
+import { withTilde } from '../paths.ts';
 import { changes } from './changes.ts';
 import { commands } from './commands.ts';
 import { exchange } from './exchange.ts';
@@ -30,7 +31,11 @@ export function chooseLanguage(locales: readonly string[]): Language {
   return /^zh/i.test(locales.find((locale) => /^(en|zh)([-_.]|$)/i.test(locale)) ?? '') ? 'zh-CN' : 'en';
 }
 
-export function createTranslate(language: Language): Translate {
+/** The values that are paths. Name a new one like this, and it is shown as the rest are. */
+const PATH_VALUES = ['path', 'target', 'other', 'member'];
+
+/** With `home`, paths below it are written from `~`. */
+export function createTranslate(language: Language, home?: string): Translate {
   const column = language === 'en' ? 0 : 1;
   const translation = Object.fromEntries(Object.entries(catalogue).map(([key, texts]) => [key, texts[column]]));
   const i18n = createInstance();
@@ -43,5 +48,12 @@ export function createTranslate(language: Language): Translate {
     // Messages are only ever shown as text, never as markup.
     interpolation: { escapeValue: false },
   });
-  return (key, values) => i18n.t(key, { replace: values, count: values?.count as number | undefined });
+  return (key, values = {}) => {
+    const replace = { ...values };
+    for (const name of PATH_VALUES) {
+      const value = values[name];
+      if (home && typeof value === 'string') replace[name] = withTilde(value, home);
+    }
+    return i18n.t(key, { replace, count: values.count as number | undefined });
+  };
 }

@@ -15,9 +15,12 @@ export class Appearance {
   private forced = app.commandLine.getSwitchValue('lang');
   private translate: Translate;
 
-  constructor(dataFolder: string) {
+  constructor(
+    dataFolder: string,
+    private readonly home: string,
+  ) {
     this.stored = settingsFile(join(dataFolder, 'preferences.json'), preferencesSchema, DEFAULTS);
-    this.translate = createTranslate(this.language);
+    this.translate = createTranslate(this.language, home);
     nativeTheme.themeSource = this.preferences.theme;
   }
 
@@ -38,6 +41,6 @@ export class Appearance {
     if (theme) nativeTheme.themeSource = theme;
     if (!language) return;
     this.forced = '';
-    this.translate = createTranslate(this.language);
+    this.translate = createTranslate(this.language, this.home);
   }
 }

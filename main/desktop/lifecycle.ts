@@ -44,7 +44,7 @@ function describeDesktop(proposals: Proposals): Desktop {
   const program = app.isPackaged
     ? [dirname(realpathSync.native(process.resourcesPath))]
     : [...new Set([appFolder, dirname(realpathSync.native(process.execPath))])];
-  const appearance = new Appearance(data);
+  const appearance = new Appearance(data, home);
   return {
     places: {
       home,

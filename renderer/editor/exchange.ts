@@ -1,4 +1,4 @@
-import { banyan, shownPath, t } from '../bridge.ts';
+import { banyan, t } from '../bridge.ts';
 import { reported, showDone } from '../ui/Toasts.tsx';
 import { propose } from './proposals.ts';
 
@@ -10,5 +10,5 @@ export async function importWorkspaceFile(): Promise<void> {
 
 export async function exportWorkspaceFile(workspaceId: string): Promise<void> {
   const path = await reported(banyan.exports.workspace({ id: workspaceId }));
-  if (path) showDone(t('export.done', { path: shownPath(path) }));
+  if (path) showDone(t('export.done', { path }));
 }

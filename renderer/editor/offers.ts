@@ -1,7 +1,7 @@
 // What paths would add to a draft. Nothing here changes one.
 import { baseName } from '../../app/paths.ts';
 import { type FolderReport, MAX_MEMBERS, WORKSPACE_EXTENSION } from '../../app/workspace.ts';
-import { banyan, shownPath, t } from '../bridge.ts';
+import { banyan, t } from '../bridge.ts';
 
 const WORKSPACE_FILE = new RegExp(`\\.${WORKSPACE_EXTENSION}$`, 'i');
 
@@ -33,7 +33,7 @@ async function offerOfFile(path: string): Promise<Offer> {
   if (!result.ok) return { reports: [refusal(path, result.message)], isUsable: false };
   const { members, skipped } = result.value;
   if (members.length + skipped.length === 0) {
-    return { reports: [refusal(path, t('editor.fileIsEmpty', { path: shownPath(path) }))], isUsable: false };
+    return { reports: [refusal(path, t('editor.fileIsEmpty', { path }))], isUsable: false };
   }
   const found = await inspect(members.map((member) => member.path));
   const reports = [

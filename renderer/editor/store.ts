@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Session } from '../../app/session.ts';
 import { MAX_NAME_LENGTH } from '../../app/workspace.ts';
-import { banyan, shownPath, t } from '../bridge.ts';
+import { banyan, t } from '../bridge.ts';
 import { useModel, workspaceOf } from '../model/store.ts';
 import { checkWithheld } from '../model/withheld.ts';
 import { reported, showProblem } from '../ui/Toasts.tsx';
@@ -86,7 +86,7 @@ export function setTyped(list: ListName, text: string): void {
   if (text === '') setRejections(list, []);
 }
 
-export const duplicate = (spelling: string): string => t('editor.duplicate', { path: shownPath(spelling) });
+export const duplicate = (spelling: string): string => t('editor.duplicate', { path: spelling });
 
 function addOffers(list: ListName, offers: readonly Offer[]): void {
   const messages: string[] = [];

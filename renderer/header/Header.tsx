@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { deepestAt, samePath } from '../../app/paths.ts';
 import type { Session } from '../../app/session.ts';
 import type { Workspace } from '../../app/workspace.ts';
-import { shownPath, t } from '../bridge.ts';
+import { t } from '../bridge.ts';
 import { ChangesToggle } from '../changes/Changes.tsx';
 import { openEditor, proposeFolders } from '../editor/store.ts';
 import type { Place } from '../model/selection.ts';
@@ -31,13 +31,11 @@ function Standing({ session, workspace }: { readonly session: Session; readonly 
     );
   }
   const holder = deepestAt(workspace.members, session.directory);
-  const path = shownPath(session.directory);
+  const path = session.directory;
   if (holder) {
     const wasMember =
       !samePath(holder.path, session.directory) && workspace.formerDirectories.includes(session.directory);
-    return (
-      wasMember && <Note tone="info">{t('header.formerInside', { path, member: shownPath(holder.spelling) })}</Note>
-    );
+    return wasMember && <Note tone="info">{t('header.formerInside', { path, member: holder.spelling })}</Note>;
   }
   const addBack = (
     <Button small onClick={() => proposeFolders([session.directory], { workspaceId: workspace.id })}>

@@ -1,7 +1,7 @@
 import { type ReactNode, useState, useTransition } from 'react';
 import { create } from 'zustand';
 import type { FolderPermissions as Permissions } from '../../app/sandbox.ts';
-import { banyan, shownPath, t } from '../bridge.ts';
+import { banyan, t } from '../bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { PathText } from '../ui/PathText.tsx';
@@ -15,7 +15,7 @@ void reported(banyan.sandbox.folderPermissions()).then((permissions) => permissi
 /** What a terminal or command is waiting for, while a large folder is being granted. */
 export function usePermissionProgress(): string | undefined {
   const working = usePermissions((permissions) => permissions.working);
-  return working && t('permissions.working', { path: shownPath(working.path), files: working.files });
+  return working && t('permissions.working', { path: working.path, files: working.files });
 }
 
 /** The folders that carry one of Banyan's ACEs, and the way to be rid of them. */

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { deepestAt } from '../../app/paths.ts';
 import type { Refusal } from '../../app/sandbox.ts';
 import type { Workspace } from '../../app/workspace.ts';
-import { shownPath, t } from '../bridge.ts';
+import { t } from '../bridge.ts';
 import { editMember, openEditor, proposeFolders } from '../editor/store.ts';
 import { usePlace } from '../model/selection.ts';
 import { useWithheld } from '../model/withheld.ts';
@@ -61,7 +61,7 @@ export function RefusalNote({ refusal, onDismiss }: RefusalNoteProps): ReactNode
   ) : (
     !workspace && session && <MoveButton session={session} />
   );
-  const path = shownPath(refusal.path);
+  const { path } = refusal;
   return (
     <Note tone={resolved ? 'info' : 'warning'} icon={resolved ? Check : Ban} action={action} onDismiss={onDismiss}>
       {t(resolved ? 'refusal.resolved' : `refusal.${refusal.reason}`, { path })}

@@ -1,5 +1,5 @@
 import type { LoggedEvent } from '../../app/session.ts';
-import { banyan, shownPath, t } from '../bridge.ts';
+import { banyan, t } from '../bridge.ts';
 import { useModel, workspaceOf } from '../model/store.ts';
 import { reported, showDone } from '../ui/Toasts.tsx';
 import { titleOf } from './actions.ts';
@@ -26,5 +26,5 @@ export async function exportSession(sessionId: string): Promise<void> {
   const workspace = workspaceOf(model, session.workspaceId)?.name ?? t('sidebar.unassigned');
   const text = sessionMarkdown({ ...session, title, workspace }, events, banyan.environment.language, t);
   const path = await reported(banyan.exports.markdown({ title, text }));
-  if (path) showDone(t('export.done', { path: shownPath(path) }));
+  if (path) showDone(t('export.done', { path }));
 }

@@ -3,7 +3,7 @@ import './agent/agent.css';
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import type { LoggedEvent, Notice } from '../../app/session.ts';
-import { banyan, shownPath, t } from '../bridge.ts';
+import { banyan, t } from '../bridge.ts';
 import { TurnNotice } from '../changes/TurnNotice.tsx';
 import type { Place } from '../model/selection.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
@@ -26,7 +26,7 @@ const END_SLACK = 8;
 const PREFETCH_MARGIN = '800px';
 
 function noticeText(notice: Exclude<Notice, { turnId: string }>): string {
-  if (notice.about === 'cwd-missing') return t('transcript.cwdMissing', { path: shownPath(notice.path) });
+  if (notice.about === 'cwd-missing') return t('transcript.cwdMissing', { path: notice.path });
   return t('transcript.backgroundStopped', { commands: formatList(notice.commands, banyan.environment.language, t) });
 }
 
