@@ -1,5 +1,5 @@
 import { expect, test } from '../support/fixtures.ts';
-import { Work } from '../support/work.ts';
+import { processesWith, Work } from '../support/work.ts';
 import { button, compose, drag, partsOf } from './parts.ts';
 
 test('a session starts in the primary or in a chosen member, and says when that is a member no more', async ({
@@ -62,6 +62,34 @@ test('a session is renamed, pinned, archived, restored and deleted from the keyb
   await button(question, 'Delete').click();
   await expect(row).toBeHidden();
   expect(await app.call('sessions.listAll')).toHaveLength(1);
+});
+
+test('archiving a session asks, and then stops its turn, terminal and background work', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const app = await launch({ env: model.env });
+  const { page, question, openTerminal, say, transcript } = partsOf(app);
+  const work = await Work.create(app, [disk.folder('game')]);
+  await openTerminal();
+  await work.run(`sh -c 'sleep 600; : ${disk.root}' >/dev/null 2>&1 &`);
+  model.play({ text: 'Thinking', hold: new Promise(() => {}) });
+  await say('Go');
+  await expect(transcript).toContainText('Thinking');
+  const stored = async () => (await app.call('sessions.list', { workspaceId: work.workspace.id }))[0];
+
+  await page.keyboard.press('Control+Shift+A');
+  await expect(question).toContainText(/agent is still working.*2 running terminals or commands will be stopped/);
+  await button(question, 'Cancel').click();
+  expect(await app.call('running.list')).toHaveLength(2);
+  expect(await stored()).toMatchObject({ archived: false });
+
+  await page.keyboard.press('Control+Shift+A');
+  await button(question, 'Stop and archive').click();
+  await expect.poll(stored).toMatchObject({ archived: true });
+  expect([await app.call('running.list'), await app.call('sessions.activity')]).toEqual([[], {}]);
+  expect(processesWith(`: ${disk.root}`)).toEqual([]);
 });
 
 test('order, folds, selection and drafts are there after a reload', async ({ app, disk }) => {

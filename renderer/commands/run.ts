@@ -13,7 +13,7 @@ import { useModel } from '../model/store.ts';
 import { showPalette } from '../palette/store.ts';
 import { showSandbox } from '../sandbox/SandboxDialog.tsx';
 import { showFilePicker } from '../search/picker.ts';
-import { deleteSession, startSessionHere, updateSession } from '../session/actions.ts';
+import { deleteSession, startSessionHere, toggleArchived, updateSession } from '../session/actions.ts';
 import { exportSession } from '../session/export.ts';
 import { prefer, stepZoom } from '../settings/preferences.ts';
 import { showSettings } from '../settings/store.ts';
@@ -75,7 +75,7 @@ const OFFERS: Readonly<Record<CommandId, Offer>> = {
   exportWorkspace: onWorkspace(({ id }) => exportWorkspaceFile(id)),
   exportSession: onSession(({ id }) => exportSession(id)),
   pinSession: onSession((session) => updateSession(session, { pinned: !session.pinned })),
-  archiveSession: onSession((session) => updateSession(session, { archived: !session.archived })),
+  archiveSession: onSession(toggleArchived),
   deleteSession: onSession(deleteSession),
   settings: always(showSettings),
   toggleTerminal: onEither(toggleDrawer),

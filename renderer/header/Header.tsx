@@ -9,7 +9,7 @@ import { ChangesToggle } from '../changes/Changes.tsx';
 import { openEditor, proposeFolders } from '../editor/store.ts';
 import type { Place } from '../model/selection.ts';
 import { showSandbox } from '../sandbox/SandboxDialog.tsx';
-import { titleOf, updateSession } from '../session/actions.ts';
+import { titleOf, toggleArchived } from '../session/actions.ts';
 import { MoveButton } from '../session/MoveButton.tsx';
 import { pathEntries } from '../session/menus.ts';
 import { MODE_ICONS, modeOf } from '../session/mode.ts';
@@ -99,7 +99,7 @@ export function Header({ workspace, session }: Place): ReactNode {
           tone="info"
           icon={Archive}
           action={
-            <Button small onClick={() => updateSession(session, { archived: false })}>
+            <Button small onClick={() => toggleArchived(session)}>
               {t('session.restore')}
             </Button>
           }

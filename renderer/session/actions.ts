@@ -6,7 +6,7 @@ import { adoptSession, useModel } from '../model/store.ts';
 import { stopsSentence, withConsent } from '../running/consent.ts';
 import { ask } from '../ui/Confirm.tsx';
 import { requestFocus } from '../ui/focus.ts';
-import { reported } from '../ui/Toasts.tsx';
+import { reported, showProblem } from '../ui/Toasts.tsx';
 
 export function titleOf(session: Session): string {
   return session.title || t('session.untitled');
@@ -47,21 +47,50 @@ export async function ensureSession(): Promise<Result<Session>> {
 
 export async function updateSession(
   { id }: Session,
-  change: Partial<Pick<Session, 'title' | 'pinned' | 'archived'>>,
+  change: Partial<Pick<Session, 'title' | 'pinned'>>,
 ): Promise<void> {
   await reported(banyan.sessions.update({ id, ...change }));
 }
 
+/** What would be stopped with the session, in sentences. */
+function stopsIn({ id }: Session): string[] {
+  const { running, activity } = useModel.getState();
+  const own = running.filter(({ sessionId }) => sessionId === id);
+  return [id in activity ? t('session.stopsTurn') : '', stopsSentence(own)].filter(Boolean);
+}
+
+/** False if some of it could not be stopped. The turn goes first, or it would start more. */
+async function stopWork({ id }: Session): Promise<boolean> {
+  const turn = await banyan.sessions.stop({ id });
+  const running = (await reported(banyan.running.list())) ?? [];
+  const rest = running.filter(({ sessionId }) => sessionId === id).map((item) => banyan.running.stop({ id: item.id }));
+  const failure = [turn, ...(await Promise.all(rest))].find((result) => !result.ok);
+  if (failure) showProblem(failure.message);
+  return !failure;
+}
+
+/** An archived session is out of sight, so nothing is left running in it. */
+export async function toggleArchived(session: Session): Promise<void> {
+  const { id, archived } = session;
+  if (!archived) {
+    const paragraphs = stopsIn(session);
+    const title = t('session.archive.title', { title: titleOf(session) });
+    if (paragraphs.length > 0 && !(await ask({ title, paragraphs, confirm: t('session.archive.confirm') }))) return;
+    if (!(await stopWork(session))) return;
+  }
+  await reported(banyan.sessions.update({ id, archived: !archived }));
+}
+
 export async function deleteSession(session: Session): Promise<void> {
-  const running = useModel.getState().running.filter(({ sessionId }) => sessionId === session.id);
+  const stops = stopsIn(session);
   const agreed = await ask({
     title: t('session.delete.title', { title: titleOf(session) }),
-    paragraphs: [t('session.delete.body'), stopsSentence(running)],
+    paragraphs: [t('session.delete.body'), ...stops],
     confirm: t('session.delete.confirm'),
   });
   if (!agreed) return;
   await reported(
-    withConsent((stopRunning) => banyan.sessions.delete({ id: session.id, stopRunning }), running.length > 0),
+    withConsent((stopRunning) => banyan.sessions.delete({ id: session.id, stopRunning }), stops.length > 0),
   );
 }
 

@@ -5,7 +5,7 @@ import type { Session } from '../../app/session.ts';
 import { MAX_NAME_LENGTH } from '../../app/workspace.ts';
 import { t } from '../bridge.ts';
 import { select } from '../model/selection.ts';
-import { deleteSession, titleOf, updateSession } from '../session/actions.ts';
+import { deleteSession, titleOf, toggleArchived, updateSession } from '../session/actions.ts';
 import { exportSession } from '../session/export.ts';
 import { moveEntries, pathEntries } from '../session/menus.ts';
 import { IconButton } from '../ui/Button.tsx';
@@ -28,7 +28,7 @@ function entriesFor(session: Session, rename: () => void): MenuEntry[] {
     {
       label: t(archived ? 'session.restore' : 'session.archive'),
       icon: archived ? ArchiveRestore : Archive,
-      run: () => updateSession(session, { archived: !archived }),
+      run: () => toggleArchived(session),
     },
     'separator',
     { label: t('session.export'), icon: FileUp, run: () => exportSession(session.id) },
