@@ -48,6 +48,32 @@ test('the pane follows edits made outside, shows every kind of file, and commits
   expect([game, engine].map(lastCommit)).toEqual(['Light it\n\nlight.ts\n', 'Light it\n\nREADME.md\n']);
 });
 
+test('a commit’s message outlasts the page, and its files leave the list at once and for good', async ({
+  start,
+  disk,
+}) => {
+  const game = disk.repository('game');
+  disk.sh('touch one two', game);
+  const { app } = await start([game]);
+  const pane = await openPane(app);
+  await pane.getByRole('textbox').fill('First');
+  await app.page.reload();
+  await expect(pane.getByRole('textbox')).toHaveValue('First');
+  await pane.getByRole('checkbox', { name: 'Include one' }).check();
+
+  const looks = await app.holdAnswers('changes.groups');
+  disk.sh('touch three', game);
+  await expect.poll(looks.count).toBe(1);
+  await pane.getByRole('button', { name: 'Commit', exact: true }).click();
+  await expect(pane).toContainText('game: committed');
+  await expect(pane.getByRole('listitem')).toHaveText(['Utwo']);
+  await looks.release();
+  await expect.poll(looks.count).toBe(1);
+  expect(await pane.getByRole('listitem').allTextContents()).toEqual(['Utwo']);
+  await looks.release();
+  await expect(pane.getByRole('listitem')).toHaveText(['Uthree', 'Utwo']);
+});
+
 test('a turn is reviewed, undone after a preview, and redone', async ({ start, disk }) => {
   const game = disk.repository('game');
   const { app, turn } = await start([game]);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { _electron, type ElectronApplication, type Locator, type Page } from '@playwright/test';
 import type { CallInput, CallName, CallValue } from '../../app/bridge.ts';
 import type { Result } from '../../app/failure.ts';
+import { CALL_CHANNEL } from '../../main/desktop/channels.ts';
 import { BASE_ENV, type Disk, IS_ROOT } from './disk.ts';
 
 export interface LaunchOptions {
@@ -96,6 +97,28 @@ export class App {
     await this.electron.evaluate(({ dialog }, filePath) => {
       dialog.showSaveDialog = async () => ({ canceled: filePath === '', filePath });
     }, filePath);
+  }
+
+  /** From now on, main does the work of these calls at once, but each answer waits for `release`. */
+  async holdAnswers(name: CallName) {
+    const gate = await this.electron.evaluateHandle(
+      ({ ipcMain }, [channel, name]) => {
+        const handler = ipcMain._invokeHandlers.get(channel);
+        const waiting = [];
+        ipcMain._invokeHandlers.set(channel, async (event, called, input) => {
+          const answer = await handler(event, called, input);
+          if (called === name) await new Promise((release) => waiting.push(release));
+          return answer;
+        });
+        return waiting;
+      },
+      [CALL_CHANNEL, name],
+    );
+    return {
+      count: () => gate.evaluate((waiting) => waiting.length),
+      /** The oldest. */
+      release: () => gate.evaluate((waiting) => waiting.shift()()),
+    };
   }
 
   async quit() {

@@ -1,11 +1,13 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
 import { type ChangedFile, type CommitResult, MAX_COMMIT_LENGTH } from '../../app/changes.ts';
 import type { Result } from '../../app/failure.ts';
 import { deepestAt } from '../../app/paths.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { banyan, t } from '../bridge.ts';
+import { keptAs } from '../model/kept.ts';
 import { Button } from '../ui/Button.tsx';
 import { hasCommandKey } from '../ui/keys.ts';
 import { Note } from '../ui/Note.tsx';
@@ -18,20 +20,31 @@ interface Draft {
   readonly result?: Result<CommitResult[]>;
 }
 
+type Drafts = Readonly<Record<string, Draft>>;
+
 /** By workspace id, so that neither the text nor a slow hook's verdict is lost when the pane closes. */
-const useDrafts = create<Readonly<Record<string, Draft>>>(() => ({}));
+const useDrafts = create<Drafts>()(
+  persist((): Drafts => ({}), {
+    ...keptAs<Drafts>('commits'),
+    // Only the text outlasts the page.
+    partialize: (drafts) =>
+      Object.fromEntries(Object.entries(drafts).flatMap(([id, { text }]) => (text ? [[id, { text }]] : []))),
+  }),
+);
 
 interface CommitBoxProps {
   readonly workspace: Workspace;
   /** Those that can be chosen. */
   readonly files: readonly ChangedFile[];
   readonly choice: Choice;
-  readonly onCommitted: () => void;
+  readonly onCommitted: (paths: ReadonlySet<string>) => void;
 }
 
 export function CommitBox({ workspace: { id, members }, files, choice, onCommitted }: CommitBoxProps): ReactNode {
   const { text = '', isCommitting, result } = useDrafts((drafts) => drafts[id]) ?? {};
-  const update = (change: Draft): void => useDrafts.setState((drafts) => ({ [id]: { ...drafts[id], ...change } }));
+  const update = (change: Draft): void => {
+    useDrafts.setState((drafts) => ({ [id]: { ...drafts[id], ...change } }));
+  };
   const paths = files.map(({ path }) => path).filter((path) => choice.chosen.has(path));
   const isReady = paths.length > 0 && text.trim() !== '' && !isCommitting;
 
@@ -42,8 +55,7 @@ export function CommitBox({ workspace: { id, members }, files, choice, onCommitt
     const isWhole = outcome.ok && outcome.value.every(({ commit }) => commit);
     update({ isCommitting: false, result: outcome, ...(isWhole && { text: '' }) });
     const repositories = outcome.ok ? outcome.value.map(({ root, commit }) => ({ path: root, commit })) : [];
-    choice.setChosen(new Set(paths.filter((path) => !deepestAt(repositories, path)?.commit)));
-    onCommitted();
+    onCommitted(new Set(paths.filter((path) => deepestAt(repositories, path)?.commit)));
   }
 
   if (files.length === 0 && !result) return null;

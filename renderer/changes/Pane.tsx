@@ -33,10 +33,16 @@ function scopeEntries(sessionId: string, turns: readonly RecordedTurn[], turnId?
 }
 
 function Files({ workspace, turnId }: { readonly workspace: Workspace; readonly turnId?: string }): ReactNode {
-  const { groups, problem, refresh } = useGroups(workspace.id, turnId);
+  const { groups, problem, committed } = useGroups(workspace.id, turnId);
   const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
   const choice = { chosen, setChosen };
   const committable = groups?.filter((group) => canCommit(group, workspace)).flatMap(({ files }) => files) ?? [];
+
+  function onCommitted(paths: ReadonlySet<string>): void {
+    setChosen((now) => now.difference(paths));
+    committed(paths);
+  }
+
   return (
     <>
       <div className="changes-list">
@@ -56,7 +62,7 @@ function Files({ workspace, turnId }: { readonly workspace: Workspace; readonly 
           </p>
         )}
       </div>
-      {!turnId && <CommitBox workspace={workspace} files={committable} choice={choice} onCommitted={refresh} />}
+      {!turnId && <CommitBox workspace={workspace} files={committable} choice={choice} onCommitted={onCommitted} />}
     </>
   );
 }

@@ -1,12 +1,12 @@
 // Keeps the pane current. Asking again needs no watch on any folder, so it works on every disk and for every size.
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { ChangeGroup, RecordedTurn } from '../../app/changes.ts';
 import type { LoggedEvent } from '../../app/session.ts';
 import { banyan } from '../bridge.ts';
 import { reported } from '../ui/Toasts.tsx';
 
 const MIN_PAUSE_MS = 1500;
-/** The pause, as a multiple of the time that the last look took. */
+/** The pause, as a multiple of the time that a look takes. */
 const PAUSE_FACTOR = 10;
 const MAX_PAUSE_MS = 15_000;
 const AFTER_WORK: readonly LoggedEvent['type'][] = ['tool-result', 'command-result', 'turn-end', 'notice'];
@@ -17,13 +17,18 @@ interface Loaded {
 }
 
 /** Without `turnId`, the uncommitted changes. They are looked at again for as long as the window is visible. */
-export function useGroups(workspaceId: string, turnId: string | undefined): Loaded & { refresh(): void } {
+export function useGroups(
+  workspaceId: string,
+  turnId: string | undefined,
+): Loaded & { committed(paths: ReadonlySet<string>): void } {
   const [loaded, setLoaded] = useState<Loaded>({});
-  const refresh = useRef<() => void>(undefined);
+  const [commits, setCommits] = useState(0);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a look that began before a commit must not be believed
   useEffect(() => {
     const ending = new AbortController();
     let state: 'idle' | 'looking' | 'outdated' = 'idle';
     let known: string | undefined;
+    let tookBefore = 0;
     let timer: number | undefined;
 
     async function look(): Promise<void> {
@@ -43,12 +48,13 @@ export function useGroups(workspaceId: string, turnId: string | undefined): Load
       known = result.ok ? result.value.version : undefined;
       if (!result.ok) setLoaded(({ groups }) => ({ groups, problem: result.message }));
       else if (result.value.groups) setLoaded({ groups: result.value.groups });
-      const pause = Math.min(MAX_PAUSE_MS, Math.max(MIN_PAUSE_MS, took * PAUSE_FACTOR));
+      // One slow look, such as the first, which starts a worker, says nothing about the next.
+      const pause = Math.min(MAX_PAUSE_MS, Math.max(MIN_PAUSE_MS, Math.min(took, tookBefore) * PAUSE_FACTOR));
+      tookBefore = took;
       if (!turnId) timer = window.setTimeout(look, state === 'outdated' ? took : pause);
       state = 'idle';
     }
 
-    refresh.current = look;
     void look();
     window.addEventListener('focus', look, { signal: ending.signal });
     document.addEventListener('visibilitychange', look, { signal: ending.signal });
@@ -59,11 +65,22 @@ export function useGroups(workspaceId: string, turnId: string | undefined): Load
     return () => {
       ending.abort();
       clearTimeout(timer);
-      refresh.current = undefined;
+
       for (const unsubscribe of subscriptions) unsubscribe();
     };
-  }, [workspaceId, turnId]);
-  return { ...loaded, refresh: () => refresh.current?.() };
+  }, [workspaceId, turnId, commits]);
+
+  /** They leave the list at once: the next look may take seconds. */
+  function committed(paths: ReadonlySet<string>): void {
+    setCommits((count) => count + 1);
+    setLoaded(({ groups }) => ({
+      groups: groups
+        ?.map((group) => ({ ...group, files: group.files.filter(({ path }) => !paths.has(path)) }))
+        .filter(({ files, fault }) => files.length > 0 || fault),
+    }));
+  }
+
+  return { ...loaded, committed };
 }
 
 /** Newest first. They are asked for again when `moment` changes. */
