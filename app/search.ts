@@ -30,6 +30,8 @@ export const MAX_PASSAGE_HITS = 20;
 /** A session that was found by something said or run in it. */
 export interface PassageHit {
   readonly sessionId: string;
+  /** Of the newest event that matches. */
+  readonly seq: number;
   /** One line from around the match. */
   readonly snippet: string;
 }

@@ -46,6 +46,37 @@ test('sessions are found by title, message, reply and command, archived ones too
   await expect(message).toBeFocused();
 });
 
+test('a hit far back in a long log is shown and marked, and the log reads on from there', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const app = await launch({ env: model.env });
+  const { page, transcript, enter } = partsOf(app);
+  const work = await Work.create(app, [disk.folder('game')]);
+  await work.run('echo start');
+  model.play({ text: `${'Filler.\n\n'.repeat(60)}The **needle** is here.\n\n${'Filler.\n\n'.repeat(60)}` });
+  await work.send('Look');
+  for (let step = 0; step < 150; step++) await work.run(`true ${step}`);
+  await Work.create(app, [disk.folder('www')], { name: 'Website' });
+  await button(page, /^Website/).click();
+  const steps = () => transcript.locator('.command-text').allTextContents();
+
+  await page.keyboard.press('Control+k');
+  await enter('needle');
+  await expect(transcript.locator('[aria-current] strong')).toBeInViewport({ ratio: 1 });
+  expect(await page.evaluate(() => [...CSS.highlights.get('found')].map(String))).toEqual(['needle']);
+  expect(await steps()).not.toContain('true 75');
+
+  await transcript.hover();
+  await expect(async () => {
+    await page.mouse.wheel(0, 500);
+    expect(await steps()).toEqual(['echo start', ...Array.from({ length: 150 }, (_, step) => `true ${step}`)]);
+  }).toPass({ intervals: [50] });
+  await button(page, 'latest').click();
+  await expect(transcript.getByText('true 149')).toBeInViewport();
+});
+
 test('the palette runs a command by its name in either language, and offers none that cannot run', async ({ app }) => {
   const { page, editor, pathBox, enter } = partsOf(app);
   await button(page, 'Search').press('Control+k');

@@ -64,7 +64,7 @@ function OpenPalette(): ReactNode {
   const isSettled = answer?.text === text;
   // Until the answer comes, the last one's hits that still fit stay, so that the list does not flicker.
   const hits = answer?.hits.filter(({ snippet }) => isSettled || query.matches(snippet)) ?? [];
-  const list = useOptions(withPassages(named, hits), ({ key }) => key, text);
+  const list = useOptions(withPassages(named, hits, query), ({ key }) => key, text);
 
   function choose(entry: Entry): void {
     chosen.current = entry;

@@ -1,4 +1,5 @@
 // What the palette offers for a query.
+
 import { Archive, ChevronRight, Folders, type LucideIcon, MessageSquare } from 'lucide-react';
 import { COMMANDS } from '../../app/commands.ts';
 import { catalogue } from '../../app/messages/index.ts';
@@ -11,6 +12,7 @@ import type { Selection } from '../model/resolve-selection.ts';
 import { select, useSelection } from '../model/selection.ts';
 import { useModel, workspaceOf } from '../model/store.ts';
 import { titleOf } from '../session/actions.ts';
+import { showFound } from '../transcript/log.ts';
 import { requestFocus } from '../ui/focus.ts';
 import { shortcutOf } from '../ui/keys.ts';
 
@@ -64,13 +66,13 @@ function workspaceEntries(query: TextQuery): Entry[] {
   }));
 }
 
-function sessionEntry(session: Session, snippet?: string): Entry {
+function sessionEntry(session: Session): Entry {
   const owner = workspaceOf(useModel.getState(), session.workspaceId)?.name ?? t('sidebar.unassigned');
   return {
     key: session.id,
     icon: session.archived ? Archive : MessageSquare,
     title: titleOf(session),
-    snippet: snippet === session.title ? undefined : snippet,
+
     badges: session.archived ? [t('sidebar.archived'), owner] : [owner],
     run: () => goTo({ sessionId: session.id }),
   };
@@ -90,22 +92,26 @@ function newestSessions(limit: number, isWanted: (session: Session) => boolean):
 
 /** What the window can answer by itself, at once. */
 export function namedEntries(query: TextQuery): Entry[] {
-  const asEntry = (session: Session): Entry => sessionEntry(session);
   if (query.words.length === 0) {
     const { sessionId } = useSelection.getState();
     const recent = newestSessions(MAX_RECENT, ({ id, archived }) => !archived && id !== sessionId);
-    return [...recent.map(asEntry), ...commandEntries(query)];
+    return [...recent.map(sessionEntry), ...commandEntries(query)];
   }
   const titled = newestSessions(MAX_TITLED, ({ title }) => query.matches(title));
-  return [...commandEntries(query), ...workspaceEntries(query), ...titled.map(asEntry)];
+  return [...commandEntries(query), ...workspaceEntries(query), ...titled.map(sessionEntry)];
 }
 
 /** Matches in content come after the others, so that their arrival moves nothing. */
-export function withPassages(named: readonly Entry[], hits: readonly PassageHit[]): Entry[] {
+export function withPassages(named: readonly Entry[], hits: readonly PassageHit[], query: TextQuery): Entry[] {
   const { byId } = useModel.getState().sessions;
-  const found = hits.flatMap(({ sessionId, snippet }) => {
+  const found = hits.flatMap(({ sessionId, seq, snippet }): Entry | [] => {
     const session = byId.get(sessionId);
-    return session && !named.some(({ key }) => key === sessionId) ? sessionEntry(session, snippet) : [];
+    if (!session || named.some(({ key }) => key === sessionId)) return [];
+    function run(): void {
+      goTo({ sessionId });
+      void showFound({ seq, query });
+    }
+    return { ...sessionEntry(session), snippet: snippet === session.title ? undefined : snippet, run };
   });
   return [...named, ...found];
 }

@@ -1,7 +1,7 @@
 import './transcript.css';
 import './agent/agent.css';
 import { ArrowDown } from 'lucide-react';
-import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
+import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import type { LoggedEvent, Notice } from '../../app/session.ts';
 import { banyan, t } from '../bridge.ts';
 import { TurnNotice } from '../changes/TurnNotice.tsx';
@@ -17,13 +17,10 @@ import { ToolRow } from './agent/ToolRow.tsx';
 import { TurnEndRow, Working } from './agent/TurnRows.tsx';
 import { UserRow } from './agent/UserRow.tsx';
 import { CommandRow } from './CommandRow.tsx';
-import { follow, loadPage, useLog } from './log.ts';
-import { type Row, rowsOf } from './rows.ts';
-
-/** Within this many pixels of the end counts as being there. */
-const END_SLACK = 8;
-/** An earlier page is fetched this far ahead of the top, so that scrolling never waits for it. */
-const PREFETCH_MARGIN = '800px';
+import { FoundRow } from './FoundRow.tsx';
+import { type Found, follow, followIfAtEnd, loadPage, useLog } from './log.ts';
+import { gapBefore, type Row, rowsOf } from './rows.ts';
+import { Unloaded } from './Unloaded.tsx';
 
 function noticeText(notice: Exclude<Notice, { turnId: string }>): string {
   if (notice.about === 'cwd-missing') return t('transcript.cwdMissing', { path: notice.path });
@@ -59,8 +56,21 @@ function drawRow(row: Row): ReactNode {
 }
 
 /** The streaming response has the key that its event will have, so it is not parsed and drawn anew when it ends. */
-function drawLog(events: readonly LoggedEvent[]): ReactNode[] {
-  return [...rowsOf(events).map(drawRow), <Reply key={(events.at(-1)?.seq ?? 0) + 1} />];
+function drawLog(events: readonly LoggedEvent[], found: Found | undefined): ReactNode[] {
+  const rows = new Map(rowsOf(events).map((row) => [row.event.seq, drawRow(row)]));
+  const drawn = events.flatMap(({ seq }, index) => {
+    const gap = gapBefore(events, index);
+    const row =
+      seq === found?.seq ? (
+        <FoundRow key="found" found={found}>
+          {rows.get(seq)}
+        </FoundRow>
+      ) : (
+        rows.get(seq)
+      );
+    return gap ? [<Unloaded key={`before ${seq}`} {...gap} />, row] : [row];
+  });
+  return [...drawn, <Reply key={(events.at(-1)?.seq ?? 0) + 1} />];
 }
 
 function Welcome({ name }: { readonly name?: string }): ReactNode {
@@ -82,28 +92,14 @@ function Welcome({ name }: { readonly name?: string }): ReactNode {
   );
 }
 
-/** Sits above the first loaded row, and loads the page before it on coming near the view. */
-function Earlier({ scroller }: { readonly scroller: RefObject<HTMLElement | null> }): ReactNode {
-  const element = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const observer = new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && loadPage(), {
-      root: scroller.current,
-      rootMargin: PREFETCH_MARGIN,
-    });
-    if (element.current) observer.observe(element.current);
-    return () => observer.disconnect();
-  }, [scroller]);
-  return <div ref={element} className="transcript-earlier" />;
-}
-
 export function Transcript({ workspace }: Place): ReactNode {
   const events = useLog((log) => log.events);
   const loading = useLog((log) => log.loading);
   const problem = useLog((log) => log.problem);
   const following = useLog((log) => log.following);
-  const rows = useMemo(() => drawLog(events), [events]);
+  const found = useLog((log) => log.found);
+  const rows = useMemo(() => drawLog(events, found), [events, found]);
   const scroller = useRef<HTMLDivElement>(null);
-  const firstSeq = events[0]?.seq ?? 1;
 
   useLayoutEffect(() => {
     if (following) scroller.current?.scrollTo({ top: 0 });
@@ -118,22 +114,22 @@ export function Transcript({ workspace }: Place): ReactNode {
         role="log"
         aria-label={t('transcript.label')}
         data-following={following}
-        onScroll={({ currentTarget }) => follow(currentTarget.scrollTop > -END_SLACK)}
+        onScroll={({ currentTarget }) => followIfAtEnd(currentTarget)}
       >
         <div className="transcript-rows">
           {problem && (
             <Note
               tone="error"
               action={
-                <Button small onClick={loadPage}>
+                <Button small onClick={() => loadPage(problem.before)}>
                   {t('transcript.retry')}
                 </Button>
               }
             >
-              {problem}
+              {problem.message}
             </Note>
           )}
-          {firstSeq > 1 && !loading && !problem && <Earlier key={`before ${firstSeq}`} scroller={scroller} />}
+
           {rows}
           <Working />
           {events.length === 0 && !loading && !problem && <Welcome name={workspace?.name} />}

@@ -1,34 +1,62 @@
 import { create } from 'zustand';
 import type { Events } from '../../app/bridge.ts';
 import type { LoggedEvent } from '../../app/session.ts';
+import type { TextQuery } from '../../app/text-match.ts';
 import { banyan } from '../bridge.ts';
 import { createBatch } from '../model/batch.ts';
 import { useSelection } from '../model/selection.ts';
 import { type Live, settle } from './live.ts';
-import { mergeEvents } from './rows.ts';
+import { gapBefore, mergeEvents } from './rows.ts';
 
-const PAGE = 100;
+export const PAGE = 100;
 /** While the user follows the end, older events are let go, so a day's work draws as fast as a minute's. */
 const MAX_FOLLOWED = 4 * PAGE;
+
+/** Within this many pixels of the end counts as being there. */
+const END_SLACK = 8;
+
+export interface Found {
+  readonly seq: number;
+  readonly query: TextQuery;
+}
 
 /** The loaded part of the selected session's log. */
 interface Log {
   readonly sessionId: string | null;
+  /** In order. They reach the end of the log, but there is a gap after the page of a hit that lies far back. */
   readonly events: readonly LoggedEvent[];
   /** By call id. Only the output of that call listens to its entry. */
   readonly live: Live;
   readonly loading: boolean;
-  readonly problem: string | undefined;
+  /** Why the page before `before` could not be loaded. */
+  readonly problem: { readonly message: string; readonly before?: number } | undefined;
+  readonly found: Found | undefined;
   /** Whether the view is at the end, or has been asked to go there. */
   readonly following: boolean;
 }
 
-const EMPTY: Log = { sessionId: null, events: [], live: {}, loading: false, problem: undefined, following: true };
+const EMPTY: Log = {
+  sessionId: null,
+  events: [],
+  live: {},
+  loading: false,
+  problem: undefined,
+  found: undefined,
+  following: true,
+};
 
 export const useLog = create<Log>(() => EMPTY);
 
+/** A call on a page before a gap may lack its result, so that page is let go on returning to the end. */
 export function follow(following = true): void {
-  useLog.setState({ following });
+  const log = useLog.getState();
+  if (following === log.following) return;
+  const start = following ? log.events.findLastIndex((_, index) => index > 0 && gapBefore(log.events, index)) : -1;
+  useLog.setState({ following, ...(start > 0 && { events: log.events.slice(start), found: undefined }) });
+}
+
+export function followIfAtEnd(scroller: Element): void {
+  follow(scroller.scrollTop > -END_SLACK);
 }
 
 export function lastCommand(): string | undefined {
@@ -59,26 +87,29 @@ const updates = createBatch<Events['sessions.logged' | 'sessions.output']>((batc
   }
   const events = mergeEvents(log.events, arrived);
   const trim = log.following && !log.loading && events.length > MAX_FOLLOWED;
-  useLog.setState({ live, events: trim ? events.slice(-MAX_FOLLOWED / 2) : events });
+  useLog.setState({ live, events, ...(trim && { events: events.slice(-MAX_FOLLOWED / 2), found: undefined }) });
 });
 
-/** Loads the page before what is loaded, or at first the newest. */
-export async function loadPage(): Promise<void> {
-  const { sessionId, events, loading } = useLog.getState();
-  if (sessionId === null || loading) return;
-  const before = events[0]?.seq;
+/** Loads the page before that `seq`, or the newest. `then` takes effect as the page appears. */
+export async function loadPage(before?: number, then?: Partial<Log>): Promise<void> {
+  const { sessionId } = useLog.getState();
+  if (sessionId === null) return;
   useLog.setState({ loading: true, problem: undefined });
   const result = await banyan.sessions.log({ id: sessionId, before, limit: PAGE });
   // Output that arrived before the page is in it, and must not be added again.
   updates.flush();
   const log = useLog.getState();
-  // A page for a view that has since been left, or left and opened afresh, would leave a gap.
-  if (log.sessionId !== sessionId || (before !== undefined && log.events[0]?.seq !== before)) return;
-  if (!result.ok) useLog.setState({ loading: false, problem: result.message });
+  if (log.sessionId !== sessionId) return;
+  if (!result.ok) useLog.setState({ loading: false, problem: { message: result.message, before } });
   else {
     const live = before === undefined ? result.value.live : log.live;
-    useLog.setState({ loading: false, events: mergeEvents(log.events, result.value.events), live });
+    useLog.setState({ loading: false, events: mergeEvents(log.events, result.value.events), live, ...then });
   }
+}
+
+/** Brings a search's hit in the selected session into view. Only its own page is loaded, however far back that is. */
+export function showFound(found: Found): Promise<void> {
+  return loadPage(found.seq + PAGE / 2, { found, following: false });
 }
 
 export function watchLog(): void {

@@ -88,3 +88,15 @@ export function mergeEvents(known: readonly LoggedEvent[], arrived: readonly Log
   const bySeq = new Map([...arrived, ...known].map((event) => [event.seq, event]));
   return [...bySeq.values()].sort((a, b) => a.seq - b.seq);
 }
+
+/** The events between these two `seq` are not loaded. */
+export interface Gap {
+  readonly after: number;
+  readonly before: number;
+}
+
+export function gapBefore(events: readonly LoggedEvent[], index: number): Gap | undefined {
+  const after = events[index - 1]?.seq ?? 0;
+  const before = events[index]?.seq ?? 0;
+  return before > after + 1 ? { after, before } : undefined;
+}

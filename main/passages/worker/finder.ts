@@ -26,21 +26,22 @@ export class Finder {
     const connection = new DatabaseSync(this.file, { readOnly: true, timeout: 1000 });
     try {
       const candidates = connection.prepare(
-        `SELECT id, session_id FROM passages JOIN events ON id = passages.rowid
+        `SELECT id, session_id, seq FROM passages JOIN events ON id = passages.rowid
          WHERE passages MATCH ? ORDER BY passages.rowid DESC`,
       );
       const read = connection.prepare('SELECT event FROM events WHERE id = ?');
-      const snippets = new Map<string, string>();
+      const hits = new Map<string, PassageHit>();
       let misses = 0;
       for (const row of candidates.iterate(expression)) {
         const sessionId = String(row.session_id);
-        if (snippets.has(sessionId)) continue;
+        if (hits.has(sessionId)) continue;
         const passage = passageOf(JSON.parse(String(read.get(Number(row.id))?.event)));
-        if (query.matches(passage)) snippets.set(sessionId, snippetOf(passage, query));
+        if (query.matches(passage))
+          hits.set(sessionId, { sessionId, seq: Number(row.seq), snippet: snippetOf(passage, query) });
         else misses += 1;
-        if (snippets.size === MAX_PASSAGE_HITS || misses === MAX_MISSES) break;
+        if (hits.size === MAX_PASSAGE_HITS || misses === MAX_MISSES) break;
       }
-      return Array.from(snippets, ([sessionId, snippet]) => ({ sessionId, snippet }));
+      return [...hits.values()];
     } finally {
       connection.close();
     }

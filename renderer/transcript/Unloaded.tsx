@@ -1,0 +1,28 @@
+import { type ReactNode, useEffect, useRef } from 'react';
+import { loadPage, PAGE, useLog } from './log.ts';
+import type { Gap } from './rows.ts';
+
+/** A page is fetched this far ahead of the view, so that scrolling never waits for it. */
+const PREFETCH_MARGIN = '800px';
+
+/** Stands where events are not loaded. On coming near the view, it loads the page on the side that is being read. */
+export function Unloaded({ after, before }: Gap): ReactNode {
+  const element = useRef<HTMLDivElement>(null);
+  const mayLoad = useLog(({ loading, problem }) => !loading && !problem);
+
+  useEffect(() => {
+    const root = element.current?.closest('.transcript-scroller');
+    if (!mayLoad || !element.current || !root) return;
+    function load(entries: IntersectionObserverEntry[]): void {
+      const entry = entries.at(-1);
+      if (!entry?.isIntersecting) return;
+      const isReadingDown = after > 0 && entry.boundingClientRect.top > (root?.getBoundingClientRect().top ?? 0);
+      void loadPage(isReadingDown ? Math.min(before, after + 1 + PAGE) : before);
+    }
+    const observer = new IntersectionObserver(load, { root, rootMargin: PREFETCH_MARGIN });
+    observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [after, before, mayLoad]);
+
+  return <div ref={element} className="transcript-unloaded" />;
+}
