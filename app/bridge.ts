@@ -11,13 +11,16 @@ import type { Result } from './failure.ts';
 import type { Language } from './messages/index.ts';
 import { type ModelSettings, PROVIDER_KINDS } from './models.ts';
 import type { FolderPermissions, Refusal, RunningItem, SandboxStatus, SessionAccess } from './sandbox.ts';
+import { MAX_QUERY_LENGTH } from './search.ts';
 import {
   type CommandResult,
+  type ListTop,
   type LoggedEvent,
   type LogPage,
   MAX_INPUT_LENGTH,
   MODES,
   type Session,
+  type SessionChanges,
 } from './session.ts';
 import { MAX_TERMINAL_WRITE, type TerminalData, type TerminalInfo } from './terminal.ts';
 import {
@@ -84,7 +87,11 @@ export const calls = {
 
   'sessions.create': takes({ workspaceId: id, cwd: path.optional() }).gives<Session>(),
   'sessions.list': takes({ workspaceId: id.nullable() }).gives<Session[]>(),
-  'sessions.listAll': takes({}).gives<Session[]>(),
+  'sessions.tops': takes({ workspaceIds: z.array(id.nullable()), limit: z.int().min(1) }).gives<ListTop[]>(),
+  /** Those of them that exist. */
+  'sessions.find': takes({ ids: z.array(id) }).gives<Session[]>(),
+  /** The most recently used ones whose title has each word of the query. With none, those that are not archived. */
+  'sessions.titled': takes({ query: z.string().max(MAX_QUERY_LENGTH), limit: z.int().min(1) }).gives<Session[]>(),
   'sessions.update': takes({
     id,
     title: name.optional(),
@@ -171,7 +178,7 @@ export const calls = {
 /** What main tells the window. */
 export interface Events extends WindowEvents, ExchangeEvents, FileEvents, ChangeEvents, DiagnosticEvents {
   'workspaces.changed': readonly Workspace[];
-  'sessions.changed': { readonly changed: readonly Session[]; readonly deleted: readonly string[] };
+  'sessions.changed': SessionChanges;
   'sessions.logged': { readonly sessionId: string; readonly event: LoggedEvent };
   /** More output of a running call. With `replace`, `text` is all there is to show. */
   'sessions.output': {

@@ -28,6 +28,39 @@ export interface Session {
   readonly model: ModelChoice | null;
 }
 
+/** Pinned sessions come first and archived ones last. Within each kind, the most recently used. */
+export function inListOrder(a: Session, b: Session): number {
+  return (
+    Number(a.archived) - Number(b.archived) ||
+    Number(b.pinned) - Number(a.pinned) ||
+    b.updatedAt - a.updatedAt ||
+    (a.id < b.id ? -1 : 1)
+  );
+}
+
+/** How many sessions of each workspace the sidebar shows at first. */
+export const FIRST_LISTED = 5;
+
+/** What is said of a workspace's sessions without reading them all. */
+export interface SessionTotals {
+  readonly active: number;
+  readonly archived: number;
+  readonly hasFullAccess: boolean;
+}
+
+/** The top of a workspace's list of sessions, or with null, of Unassigned. */
+export interface ListTop extends SessionTotals {
+  readonly workspaceId: string | null;
+  readonly sessions: readonly Session[];
+}
+
+export interface SessionChanges {
+  readonly changed: readonly Session[];
+  readonly deleted: readonly string[];
+  /** The lists that have gained, lost or rearranged a session. One that was merely used moves up without this. */
+  readonly tops?: readonly ListTop[];
+}
+
 export interface CommandResult {
   /**
    * `exited`: the shell ended by itself. `stopped`: by the user. `interrupted`: by a commit, a change of mode, a quit

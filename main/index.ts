@@ -68,7 +68,7 @@ function start({ places, outFolder, environment, appearance, proposals, t }: Des
       () => workspaceStore.byId,
       (id) => workspaceStore.require(id).formerDirectories,
     ),
-    workspaceRegistry.registerSessionSource(() => sessionStore.byId),
+    workspaceRegistry.registerSessionSource(sessionStore),
     sandboxPolicy.registerWorkspaceRoots((sessionId) => workspaceRegistry.rootsOfSession(sessionId)),
   ];
 
@@ -125,11 +125,9 @@ function start({ places, outFolder, environment, appearance, proposals, t }: Des
   /** Runs after the write and before the gate reopens, so that nothing starts from the old record. */
   function afterCommit(id: string, moves?: readonly MovedMember[]): void {
     const workspace = workspaceStore.byId.get(id);
-    if (moves) terminals.followMoves(sessions.rereadIn(id), moves);
-    if (!workspace) {
-      const released = sessions.rereadIn(id);
-      void agent.stop((sessionId) => released.includes(sessionId), 'interrupted');
-    }
+    const reread = moves || !workspace ? sessions.rereadIn(id) : [];
+    if (moves) terminals.followMoves(id, moves);
+    if (!workspace) void agent.stop((sessionId) => reread.includes(sessionId), 'interrupted');
     sandbox.removeStalePermissions();
     search.workspaceChanged(id, workspace);
     changes.workspaceChanged(id, workspace);
@@ -167,7 +165,7 @@ function start({ places, outFolder, environment, appearance, proposals, t }: Des
     ...diagnosticCalls(logFile, async () => ({
       sandbox: await sandbox.calls['sandbox.status']({}),
       workspaces: workspaceStore.byId.size,
-      sessions: sessionStore.byId.size,
+      sessions: database.count('sessions'),
       running: running.list().length,
       providers: providers.settings().providers.map(({ kind }) => kind),
     })),

@@ -10,8 +10,9 @@ import { forgetDeletedDrafts } from './composer/drafts.ts';
 import { watchQueues } from './composer/turns.ts';
 import { watchDrops } from './drop/drops.ts';
 import { watchProposals } from './editor/proposals.ts';
-import { keepSelectionValid, select } from './model/selection.ts';
-import { mirrorMain } from './model/store.ts';
+import { restoreSelection, select } from './model/selection.ts';
+import { loadTops, mirrorSessions } from './model/sessions.ts';
+import { mirrorMain, useModel } from './model/store.ts';
 import { watchWithheld } from './model/withheld.ts';
 import { App } from './shell/App.tsx';
 import { CrashBoundary } from './shell/CrashBoundary.tsx';
@@ -25,8 +26,18 @@ shieldComposition();
 watchDrops();
 
 // Drawing waits for the lists, so that the first-run screen never flashes at someone who has workspaces.
+mirrorSessions();
 await mirrorMain();
-keepSelectionValid();
+await Promise.all([
+  loadTops([
+    null,
+    ...useModel
+      .getState()
+      .workspaces.slice(0, 12)
+      .map(({ id }) => id),
+  ]),
+  restoreSelection(),
+]);
 watchWithheld();
 watchLog();
 watchTerminals();

@@ -5,6 +5,7 @@ export const recovery = {
     'The disk is full, so this was not saved and nothing was changed. Free some space, then try again.',
     '磁盘已满，因此未能保存，也未做任何更改。请释放一些空间后重试。',
   ],
+  'failure.storeRead': ['Banyan’s data could not be read: {{detail}}', '无法读取 Banyan 的数据：{{detail}}'],
   'recovery.title': ['Banyan’s data was damaged', 'Banyan 的数据已损坏'],
   'recovery.restored': [
     'It was restored from the backup of {{time}}, which holds {{workspaces}} and {{sessions}}. Later messages and changes are missing, so check each workspace’s folders.',

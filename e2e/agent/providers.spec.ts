@@ -56,7 +56,7 @@ for (const kind of Object.keys(MODELS)) {
     expect(await work.log()).toContainEqual(
       expect.objectContaining({ parts: [expect.objectContaining({ text: 'Done.' })], usage }),
     );
-    expect(await app.call('sessions.listAll')).toMatchObject([{ title: 'Rename it in both' }]);
+    expect(await app.sessions()).toMatchObject([{ title: 'Rename it in both' }]);
   });
 
   test(`${kind}: each fault gives its cause and a way on, and loses nothing`, async ({ app, disk, model }) => {
@@ -154,5 +154,5 @@ test('the first message names a session that began with a command, unless the us
   model.play({ text: '1' }, { text: '2' }, { text: '3' });
   for (const work of [automatic, named]) await work.send('Fix the flicker');
   await automatic.send('Thanks');
-  expect((await app.call('sessions.listAll')).map(({ title }) => title)).toEqual(['Fix the flicker', 'Mine']);
+  expect((await app.sessions()).map(({ title }) => title)).toEqual(['Fix the flicker', 'Mine']);
 });

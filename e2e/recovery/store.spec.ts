@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from '../support/fixtures.ts';
 import { call, KEY } from '../support/model.ts';
 import { Work } from '../support/work.ts';
@@ -34,7 +35,7 @@ for (const [kind, damage] of Object.entries(DAMAGE)) {
 
     const app = await launch();
     expect(await namesIn(app)).toEqual(['first']);
-    const [{ id }] = await app.call('sessions.listAll');
+    const [{ id }] = await app.sessions();
     expect((await app.call('sessions.log', { id })).events.at(-1)).toMatchObject({ output: 'first\n' });
     expect(readFileSync(`${(await app.call('store.notice')).setAside}/banyan.db`).equals(damaged)).toBe(true);
     const notice = app.page.getByRole('alertdialog');
@@ -73,6 +74,25 @@ test('a store that is damaged while Banyan runs never replaces a good backup', a
   await app.quit();
   expect(backupsIn(disk)).toEqual(before);
   expect(await (await launch()).call('store.notice')).toMatchObject({ about: 'recovered', workspaces: 1 });
+});
+
+test('damage that a start does not look for is reported when it is met, and mended by the next start', async ({
+  launch,
+  disk,
+}) => {
+  await runAndQuit(launch, disk, 'first');
+  const file = disk.path('data/banyan.db');
+  const store = new DatabaseSync(file);
+  // Too large for a start to read every page.
+  store.exec('CREATE TABLE ballast AS SELECT zeroblob(5000000)');
+  const { rootpage } = store.prepare("SELECT rootpage FROM sqlite_schema WHERE name = 'sessions'").get();
+  store.close();
+  writeFileSync(file, readFileSync(file).fill(0, (rootpage - 1) * 4096, rootpage * 4096));
+
+  const app = await launch();
+  await expect(app.page.getByRole('alertdialog')).toContainText('start Banyan again');
+  await app.quit();
+  expect(await (await launch()).sessions()).toMatchObject([{ title: 'echo first' }]);
 });
 
 test('a backup is taken in the background', async ({ app, disk }) => {

@@ -71,6 +71,13 @@ export class App {
     return result.value;
   }
 
+  /** Every session, oldest first. */
+  async sessions() {
+    const owners = [...(await this.call('workspaces.list')).map(({ id }) => id), null];
+    const lists = await Promise.all(owners.map((workspaceId) => this.call('sessions.list', { workspaceId })));
+    return lists.flat().sort((a, b) => a.createdAt - b.createdAt);
+  }
+
   /** A real drop of paths on the middle of `target`. With `hover`, the drag stops short of dropping. */
   async drop(paths: string[], target: Locator = this.page.locator('body'), { hover = false } = {}) {
     const box = await target.boundingBox();

@@ -79,7 +79,7 @@ test('full access asks first, and stays marked', async ({ app, disk }) => {
   await button(page, 'Mode:').click();
   await choose('Full access');
   await button(question, 'Cancel').click();
-  expect((await app.call('sessions.listAll'))[0].mode).toBe('workspace-write');
+  expect((await app.sessions())[0].mode).toBe('workspace-write');
 
   await button(page, 'Mode:').click();
   await choose('Full access');

@@ -87,7 +87,7 @@ test('a session is renamed, pinned, archived, restored, reattached and deleted b
   const { keyboard } = page;
   const old = await Work.create(app, [disk.folder('old')], { name: 'Old' });
   const { workspace } = await Work.create(app, [disk.folder('game')]);
-  const stored = async () => (await app.call('sessions.listAll')).find(({ id }) => id === old.session.id);
+  const stored = async () => (await app.sessions()).find(({ id }) => id === old.session.id);
   async function fromPalette(text) {
     await keyboard.press('Control+k');
     await enter(text);
@@ -130,14 +130,14 @@ test('a native key press acts once, and in a terminal the menus take none of the
   await Work.create(app, [disk.folder('game')]);
   await expect(header).toContainText('Untitled');
   await press('n', 'control');
-  await expect.poll(() => app.call('sessions.listAll')).toHaveLength(2);
+  await expect.poll(() => app.sessions()).toHaveLength(2);
   await openTerminal();
   await enter('stty raw -echo; echo "ready $((1))"; cat -v');
   await expect(screen).toContainText('ready 1');
   for (const key of 'aeklnopqrwxyz') await press(key, 'control');
   await press('f', 'alt');
   await expect(screen).toContainText('^A^E^K^L^N^O^P^Q^R^W^X^Y^Z^[f');
-  expect(await app.call('sessions.listAll')).toHaveLength(2);
+  expect(await app.sessions()).toHaveLength(2);
 
   await press('p', 'control', 'shift');
   await expect(page.getByRole('dialog', { name: 'Search' })).toBeVisible();

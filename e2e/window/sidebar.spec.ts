@@ -20,7 +20,7 @@ test('a session starts in the primary or in a chosen member, and says when that 
   await expect(header).not.toContainText('no longer a member');
   await expect(await run('pwd')).toContainText(game);
   await button(page, 'New session').click();
-  await expect.poll(() => app.call('sessions.listAll')).toHaveLength(4);
+  await expect.poll(() => app.sessions()).toHaveLength(4);
 });
 
 test('a session is renamed, pinned, archived, restored and deleted from the keyboard and its menu', async ({
@@ -61,7 +61,7 @@ test('a session is renamed, pinned, archived, restored and deleted from the keyb
   await row.press('Delete');
   await button(question, 'Delete').click();
   await expect(row).toBeHidden();
-  expect(await app.call('sessions.listAll')).toHaveLength(1);
+  expect(await app.sessions()).toHaveLength(1);
 });
 
 test('archiving a session asks, and then stops its turn, terminal and background work', async ({
@@ -133,7 +133,7 @@ test('a removed workspace leaves its files, and its sessions can be given a new 
   await expect(sidebar).not.toContainText('Unassigned');
   await run('touch again');
   await expect.poll(() => disk.has('game/again')).toBe(true);
-  expect(await app.call('sessions.listAll')).toHaveLength(1);
+  expect(await app.sessions()).toHaveLength(1);
 });
 
 test('200 workspaces and 10,000 sessions draw only the newest few of each', async ({ app, disk }) => {
@@ -154,4 +154,43 @@ test('200 workspaces and 10,000 sessions draw only the newest few of each', asyn
   await expect(group.locator('+ li').getByText('Untitled session')).toHaveCount(5);
   await button(group, 'Show more (45)').click();
   await expect(group.getByText('Untitled session')).toHaveCount(50);
+});
+
+test('a session far down its list is marked, found, stepped to and restored, and moves up as others go', async ({
+  app,
+  disk,
+}) => {
+  const { page, sidebar, header } = partsOf(app);
+  const work = await Work.create(app, [disk.folder('game')]);
+  const workspaceId = work.workspace.id;
+  await work.run('echo buried');
+  await work.terminal();
+  const ids = [];
+  for (let index = 1; index <= 60; index++) {
+    const { id } = await app.call('sessions.create', { workspaceId });
+    await app.call('sessions.update', { id, title: `Task ${index}.` });
+    ids[index] = id;
+  }
+  await app.call('sessions.setMode', { id: ids[2], mode: 'full-access' });
+  await button(sidebar, 'Task 60.').click();
+  await button(sidebar, 'Skyfall').press('ArrowLeft');
+  await page.reload();
+  await expect(button(sidebar, 'Skyfall').getByRole('img')).toHaveCount(2);
+
+  await page.keyboard.press('Control+K');
+  await page.keyboard.type('task 3.');
+  await expect(page.getByRole('option')).toHaveCount(6);
+  await page.getByRole('option', { name: 'Task 3.' }).click();
+  await expect(header).toContainText('Task 3.');
+  await page.reload();
+  await expect(header).toContainText('Task 3.');
+  await page.keyboard.press('Control+Tab');
+  await expect(header).toContainText('Task 2.');
+
+  await page.reload();
+  await button(sidebar, 'Show more (55)').click();
+  await expect(button(sidebar, 'Task 6.')).toBeVisible();
+  await app.call('sessions.delete', { id: ids[30] });
+  await expect(button(sidebar, /^(Full access)?\s*Task/).nth(54)).toContainText('Task 5.');
+  await expect(button(sidebar, 'Show more (4)')).toBeVisible();
 });

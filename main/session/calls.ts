@@ -1,5 +1,6 @@
 import type { Handlers } from '../../app/bridge.ts';
 import { Failure } from '../../app/failure.ts';
+import { parseQuery } from '../../app/text-match.ts';
 import type { Agent } from '../agent/agent.ts';
 import type { Approvals } from '../agent/approvals.ts';
 import type { Grants } from '../sandbox/grants.ts';
@@ -46,7 +47,9 @@ export function sessionCalls(parts: Parts): Handlers<'sessions' | 'running'> {
   return {
     'sessions.create': (request) => sessions.create(request),
     'sessions.list': ({ workspaceId }) => workspaceRegistry.sessionsOf(workspaceId),
-    'sessions.listAll': () => [...sessionStore.byId.values()],
+    'sessions.tops': ({ workspaceIds, limit }) => workspaceIds.map((id) => workspaceRegistry.topOf(id, limit)),
+    'sessions.find': ({ ids }) => ids.flatMap((id) => workspaceRegistry.sessionOf(id) ?? []),
+    'sessions.titled': ({ query, limit }) => sessionStore.titled(parseQuery(query), limit),
     'sessions.update': ({ id, ...change }) => sessions.update(id, change),
     'sessions.delete': async (request) => {
       if (agent.activity()[request.id] && !request.stopRunning) throw new Failure('busy', 'failure.turnRunning');

@@ -1,7 +1,7 @@
 import type { Publish, Request } from '../../app/bridge.ts';
 import { Failure } from '../../app/failure.ts';
 import { samePath } from '../../app/paths.ts';
-import type { Session } from '../../app/session.ts';
+import { FIRST_LISTED, type Session } from '../../app/session.ts';
 import { newId } from '../store/ids.ts';
 import type { SessionChange, SessionStore } from '../store/session-store.ts';
 import type { Folders } from '../workspace/folders.ts';
@@ -20,7 +20,7 @@ export class Sessions {
 
   async create({ workspaceId, cwd }: Request<'sessions.create'>): Promise<Session> {
     const session = this.store.insert(newId(), workspaceId, await this.memberAt(workspaceId, cwd), Date.now());
-    this.relist([session]);
+    this.relist([workspaceId], [session]);
     return session;
   }
 
@@ -36,7 +36,8 @@ export class Sessions {
 
   update(id: string, change: SessionChange): void {
     const given = Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined));
-    this.publish('sessions.changed', { changed: [this.store.update(id, given)], deleted: [] });
+    const session = this.store.update(id, given);
+    this.relist([session.workspaceId], [session]);
   }
 
   async setMode({ id, mode, stopRunning }: Request<'sessions.setMode'>): Promise<void> {
@@ -54,23 +55,24 @@ export class Sessions {
     this.directoriesOf(workspaceId);
     await this.behindGate(id, async (stop) => {
       await stop(stopRunning);
-      this.relist([this.store.update(id, { workspaceId, mode: 'workspace-write' })]);
+      this.relist([null, workspaceId], [this.store.update(id, { workspaceId, mode: 'workspace-write' })]);
     });
   }
 
   delete({ id, stopRunning }: Request<'sessions.delete'>): Promise<void> {
     return this.behindGate(id, async (stop) => {
       await stop(stopRunning);
+      const { workspaceId } = this.store.require(id);
       this.store.delete(id);
-      this.relist([], [id]);
+      this.relist([workspaceId], [], [id]);
     });
   }
 
-  /** Takes up what a workspace's removal or a Locate has just written about its sessions, and returns their ids. */
+  /** Takes up what a workspace's removal or a Locate has just written about its sessions. Gives the ids of those in use. */
   rereadIn(workspaceId: string): string[] {
-    const ids = this.registry.sessionsOf(workspaceId).map(({ id }) => id);
-    this.relist(ids.map((id) => this.store.reread(id)));
-    return ids;
+    const changed = this.store.rereadIn(workspaceId);
+    this.relist([workspaceId, null], changed);
+    return changed.map(({ id }) => id);
   }
 
   private directoriesOf(workspaceId: string | null): Directories {
@@ -91,8 +93,13 @@ export class Sessions {
     });
   }
 
-  private relist(changed: readonly Session[], deleted: readonly string[] = []): void {
+  private relist(
+    lists: readonly (string | null)[],
+    changed: readonly Session[],
+    deleted: readonly string[] = [],
+  ): void {
     this.registry.refreshSessionHeaders();
-    this.publish('sessions.changed', { changed, deleted });
+    const tops = lists.map((workspaceId) => this.registry.topOf(workspaceId, FIRST_LISTED));
+    this.publish('sessions.changed', { changed, deleted, tops });
   }
 }

@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { backupsOf } from './backup-files.ts';
 import type { Database } from './database.ts';
-import { markDamaged } from './recovery.ts';
 
 const CHECK_INTERVAL_MS = 15_000;
 const BACKUP_INTERVAL_MS = 10 * 60_000;
@@ -20,7 +19,6 @@ export class Backups {
   constructor(
     private readonly database: Database,
     private readonly workerScript: string,
-    private readonly onDamage: () => void,
   ) {
     this.triedAt = backupsOf(database.file)[0]?.takenAt ?? 0;
     // A run that crashed took none at its end.
@@ -43,8 +41,6 @@ export class Backups {
     this.triedAt = Date.now();
     const [isSound] = await once(new Worker(this.workerScript, { workerData: file }), 'message');
     this.changesBackedUp = changes;
-    if (isSound) return;
-    markDamaged(file);
-    this.onDamage();
+    if (!isSound) this.database.reportDamage();
   }
 }

@@ -1,9 +1,10 @@
 import { copyFileSync } from 'node:fs';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { Failure } from '../../app/failure.ts';
+import type { MessageKey } from '../../app/messages/index.ts';
 import { adoptCopy, copyPathOf } from './backup-files.ts';
-import { isSqliteError } from './health.ts';
-import { type Recovery, recover, wasLeftOpen } from './recovery.ts';
+import { isDamage, isSqliteError } from './health.ts';
+import { markDamaged, type Recovery, recover, wasLeftOpen } from './recovery.ts';
 
 const FLUSH_DELAY_MS = 500;
 const DISK_FULL = 13;
@@ -21,6 +22,8 @@ function migrate(connection: DatabaseSync, file: string, version: number, migrat
 export class Database {
   /** How many transactions have been committed since it was opened. */
   changes = 0;
+  isDamaged = false;
+  onDamage: (() => void) | undefined;
   private readonly statements = new Map<string, StatementSync>();
   private isFlushing = true;
   private flushTimer: NodeJS.Timeout | undefined;
@@ -50,7 +53,24 @@ export class Database {
   }
 
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    return this.prepare(sql).all(...values) as Row[];
+    try {
+      return this.prepare(sql).all(...values) as Row[];
+    } catch (error) {
+      throw this.failureOf(error);
+    }
+  }
+
+  /** For a reader that stops early. */
+  *each<Row>(sql: string, ...values: SQLInputValue[]): Generator<Row> {
+    try {
+      yield* this.prepare(sql).iterate(...values) as Iterable<Row>;
+    } catch (error) {
+      throw this.failureOf(error);
+    }
+  }
+
+  count(table: 'workspaces' | 'sessions'): number {
+    return this.all<{ count: number }>(`SELECT count(*) AS count FROM ${table}`)[0]?.count ?? 0;
   }
 
   /** Only inside `transaction`. */
@@ -74,16 +94,29 @@ export class Database {
       return value;
     } catch (error) {
       if (this.connection.isTransaction) this.run('ROLLBACK');
-      if (!isSqliteError(error)) throw error;
-      throw new Failure('store', error.errcode === DISK_FULL ? 'failure.diskFull' : 'failure.storeWrite', {
-        detail: error.message,
-      });
+      throw this.failureOf(error, 'failure.storeWrite');
     }
+  }
+
+  /** Has the next start look at every page, and so restore a backup. */
+  reportDamage(): void {
+    if (this.isDamaged) return;
+    this.isDamaged = true;
+    markDamaged(this.file);
+    this.onDamage?.();
   }
 
   close(): void {
     clearTimeout(this.flushTimer);
     this.connection.close();
+  }
+
+  private failureOf(error: unknown, otherwise: MessageKey = 'failure.storeRead'): unknown {
+    if (!isSqliteError(error)) return error;
+    if (isDamage(error)) this.reportDamage();
+    return new Failure('store', error.errcode === DISK_FULL ? 'failure.diskFull' : otherwise, {
+      detail: error.message,
+    });
   }
 
   private flushNow(): void {

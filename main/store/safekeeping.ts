@@ -4,6 +4,8 @@ import { Backups } from './backups.ts';
 import type { Database } from './database.ts';
 import { storedSetting } from './setting.ts';
 
+const DAMAGED: StoreNotice = { about: 'damaged' };
+
 export interface Safekeeping {
   readonly calls: Handlers<'store'>;
   /** Takes the last backup. */
@@ -14,18 +16,20 @@ export interface Safekeeping {
 export function startSafekeeping(database: Database, workerScript: string, publish: Publish): Safekeeping {
   const notice = storedSetting<StoreNotice | null>(database, 'store-notice', null);
   if (database.recovery) {
-    const count = (table: string): number =>
-      database.all<{ n: number }>(`SELECT count(*) AS n FROM ${table}`)[0]?.n ?? 0;
     notice.set({
       about: 'recovered',
       ...database.recovery,
-      workspaces: count('workspaces'),
-      sessions: count('sessions'),
+      workspaces: database.count('workspaces'),
+      sessions: database.count('sessions'),
     });
   }
-  const backups = new Backups(database, workerScript, () => publish('store.damaged', { about: 'damaged' }));
+  database.onDamage = () => publish('store.damaged', DAMAGED);
+  const backups = new Backups(database, workerScript);
   return {
-    calls: { 'store.notice': () => notice.get(), 'store.dismissNotice': () => notice.set(null) },
+    calls: {
+      'store.notice': () => (database.isDamaged ? DAMAGED : notice.get()),
+      'store.dismissNotice': () => notice.set(null),
+    },
     close: () => backups.close(),
   };
 }

@@ -78,4 +78,12 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
   `,
+  `
+  DROP INDEX sessions_by_owner;
+
+  -- The top of a list, and its totals, without a sort or a visit to the table.
+  CREATE INDEX sessions_in_list_order ON sessions (owner, archived, pinned DESC, updated_at DESC, id, mode);
+
+  CREATE INDEX titles_by_use ON sessions (updated_at, title);
+  `,
 ];

@@ -1,32 +1,71 @@
+import type { SQLInputValue } from 'node:sqlite';
 import { Failure } from '../../app/failure.ts';
-import type { Session } from '../../app/session.ts';
+import type { Session, SessionTotals } from '../../app/session.ts';
+import type { TextQuery } from '../../app/text-match.ts';
 import type { Database } from './database.ts';
 
 export type SessionChange = Partial<Omit<Session, 'id' | 'cwd' | 'directory' | 'createdAt'>>;
 
-/** As one JSON text, which takes a third of the time of a row for each. */
-const SELECT = `SELECT json_group_array(json_object(
+const SELECT = `SELECT json_object(
   'id', id, 'workspaceId', owner, 'cwd', cwd, 'directory', directory, 'createdAt', created_at, 'updatedAt', updated_at,
   'mode', iif(owner IS NULL, 'read-only', mode), 'title', title, 'model', json(model),
   'pinned', json(iif(pinned, 'true', 'false')), 'archived', json(iif(archived, 'true', 'false'))
-)) AS list FROM located_sessions`;
+) AS session FROM located_sessions`;
 
-/** Session headers and their settings. Memory follows the disk, and only after a write has succeeded. */
+/** Lets through every title that holds `word`, and few others. LIKE folds the case of ASCII letters alone. */
+const likePattern = (word: string): string => `%${word.replace(/%|(?![a-zA-Z])\p{Cased}/gu, '_')}%`;
+
+/**
+ * Session headers and their settings. Each is read when it is first asked for, and remembered from then on. Memory
+ * follows the disk, and only after a write has succeeded.
+ */
 export class SessionStore {
   private readonly records = new Map<string, Session>();
 
-  constructor(private readonly database: Database) {
-    this.load(SELECT);
-  }
+  constructor(private readonly database: Database) {}
 
-  get byId(): ReadonlyMap<string, Session> {
-    return this.records;
+  find(id: string): Session | undefined {
+    return this.records.get(id) ?? this.read('WHERE id = ?', id)[0];
   }
 
   require(id: string): Session {
-    const session = this.records.get(id);
+    const session = this.find(id);
     if (!session) throw new Failure('not-found', 'failure.noSession');
     return session;
+  }
+
+  /** In list order. */
+  listIn(workspaceId: string | null, limit = -1): Session[] {
+    return this.read(
+      'WHERE owner IS ? ORDER BY archived, pinned DESC, updated_at DESC, id LIMIT ?',
+      workspaceId,
+      limit,
+    );
+  }
+
+  totalsOf(workspaceId: string | null): SessionTotals {
+    const [{ count = 0, archived = 0, unconfined = 0 } = {}] = this.database.all<Record<string, number>>(
+      `SELECT count(*) AS count, total(archived) AS archived, total(mode = 'full-access') AS unconfined
+       FROM sessions WHERE owner IS ?`,
+      workspaceId,
+    );
+    return { active: count - archived, archived, hasFullAccess: workspaceId !== null && unconfined > 0 };
+  }
+
+  /** Most recently used first. With no words, archived ones are left out. */
+  titled({ words, matches }: TextQuery, limit: number): Session[] {
+    if (words.length === 0) return this.read('WHERE NOT archived ORDER BY updated_at DESC LIMIT ?', limit);
+    // The two longest words narrow it enough, and keep the statement the same.
+    const [first = '', second = ''] = words.toSorted((a, b) => b.length - a.length);
+    const found: Session[] = [];
+    for (const { id, title } of this.database.each<Pick<Session, 'id' | 'title'>>(
+      'SELECT id, title FROM sessions WHERE title LIKE ? AND title LIKE ? ORDER BY updated_at DESC',
+      likePattern(first),
+      likePattern(second),
+    )) {
+      if (matches(title) && found.push(this.require(id)) === limit) break;
+    }
+    return found;
   }
 
   insert(id: string, workspaceId: string, cwd: string, now: number): Session {
@@ -39,7 +78,7 @@ export class SessionStore {
         now,
       ),
     );
-    return this.reread(id);
+    return this.require(id);
   }
 
   /** `alongside` runs in the same transaction. */
@@ -68,14 +107,16 @@ export class SessionStore {
     this.records.delete(id);
   }
 
-  /** For a row that the database itself has changed, as it does when a workspace is removed. */
-  reread(id: string): Session {
-    this.load(`${SELECT} WHERE id = ?`, id);
-    return this.require(id);
+  /** After the database itself has changed a workspace's sessions. Gives those that anyone can hold an old copy of. */
+  rereadIn(workspaceId: string): Session[] {
+    const remembered = [...this.records.values()].filter((session) => session.workspaceId === workspaceId);
+    return remembered.flatMap(({ id }) => this.read('WHERE id = ?', id));
   }
 
-  private load(select: string, ...values: string[]): void {
-    const [row] = this.database.all<{ list: string }>(select, ...values);
-    for (const session of JSON.parse(row?.list ?? '[]') as Session[]) this.records.set(session.id, session);
+  private read(clauses: string, ...values: SQLInputValue[]): Session[] {
+    const rows = this.database.all<{ session: string }>(`${SELECT} ${clauses}`, ...values);
+    const sessions = rows.map(({ session }) => JSON.parse(session) as Session);
+    for (const session of sessions) this.records.set(session.id, session);
+    return sessions;
   }
 }

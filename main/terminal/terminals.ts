@@ -72,14 +72,14 @@ export class Terminals {
 
   /** Tabs go with their session. */
   async removeOrphans(): Promise<void> {
-    const orphans = [...this.byId.values()].filter(({ info }) => !this.parts.sessionStore.byId.has(info.sessionId));
+    const orphans = [...this.byId.values()].filter(({ info }) => !this.parts.sessionStore.find(info.sessionId));
     await Promise.all(orphans.map(({ info }) => this.remove(info.id)));
   }
 
-  /** Between a Locate's write and the restart of these sessions' terminals. */
-  followMoves(sessionIds: readonly string[], members: readonly MovedMember[]): void {
+  /** Between a Locate's write and the restart of its workspace's terminals. */
+  followMoves(workspaceId: string, members: readonly MovedMember[]): void {
     for (const [id, terminal] of this.byId) {
-      if (!sessionIds.includes(terminal.info.sessionId)) continue;
+      if (this.parts.sessionStore.find(terminal.info.sessionId)?.workspaceId !== workspaceId) continue;
       terminal.relocate((directory) => afterMoves(directory, members));
       this.saveSoon(id);
     }

@@ -31,14 +31,24 @@ test('directories come from their source on every call, until it is disposed', (
 
 test('a session is listed from its header alone, and has one source', () => {
   const registry = new WorkspaceRegistry();
-  const headers = new Map();
-  const dispose = registry.registerSessionSource(() => headers);
-  headers.set('s', session('s', 'w'));
+  const headers = [];
+  const source = {
+    find: (id) => headers.find((header) => header.id === id),
+    listIn: () => headers,
+    totalsOf: () => ({ active: headers.length, archived: 0, hasFullAccess: false }),
+  };
+  const dispose = registry.registerSessionSource(source);
+  expect(registry.topOf('w', 5)).toMatchObject({ active: 0, sessions: [] });
+  headers.push(session('s', 'w'));
   registry.refreshSessionHeaders();
-  expect(() => registry.registerSessionSource(() => new Map(headers))).toThrow('Two sources claim session s');
-  expect(registry.sessionsOf('w')).toEqual([session('s', 'w')]);
+  expect(registry.topOf('w', 5)).toMatchObject({ active: 1, sessions: [session('s', 'w')] });
+
+  const disposeSecond = registry.registerSessionSource(source);
+  expect(() => registry.sessionOf('s')).toThrow('Two sources claim session s');
+  disposeSecond();
+  expect(registry.sessionOf('s')).toEqual(session('s', 'w'));
   dispose();
-  expect(registry.sessionsOf('w')).toEqual([]);
+  expect(registry.topOf('w', 5)).toMatchObject({ active: 0, sessions: [] });
 });
 
 test('a session’s roots are its workspace’s members, never its directory', () => {

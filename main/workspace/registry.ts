@@ -1,5 +1,5 @@
 import { deepestAt, segmentsOf } from '../../app/paths.ts';
-import type { Session } from '../../app/session.ts';
+import { inListOrder, type ListTop, type Session, type SessionTotals } from '../../app/session.ts';
 import type { Scope } from '../../app/workspace.ts';
 import { type Disposer, Sources } from './sources.ts';
 
@@ -14,13 +14,19 @@ export interface Directories extends RevisedScope {
 
 type DirectorySource = () => ReadonlyMap<string, RevisedScope>;
 type HistoricalSource = (workspaceId: string) => readonly string[];
-type SessionSource = () => ReadonlyMap<string, Session>;
 
-/** Which directories and sessions belong to which workspace. It asks its sources each time and never reads the disk. */
+interface SessionSource {
+  find(id: string): Session | undefined;
+  /** The first `limit` in list order, or all. */
+  listIn(workspaceId: string | null, limit?: number): readonly Session[];
+  totalsOf(workspaceId: string | null): SessionTotals;
+}
+
+/** Which directories and sessions belong to which workspace. It asks its sources, and never looks at a folder. */
 export class WorkspaceRegistry {
   private readonly directorySources = new Sources<{ current: DirectorySource; historical?: HistoricalSource }>();
   private readonly sessionSources = new Sources<SessionSource>();
-  private sessionIdsByWorkspace = new Map<string | null, string[]>();
+  private readonly totals = new Map<string | null, SessionTotals>();
 
   registerDirectories(source: DirectorySource, historical?: HistoricalSource): Disposer {
     return this.directorySources.register({ current: source, historical });
@@ -52,46 +58,49 @@ export class WorkspaceRegistry {
   /** A header is enough to be listed, so a new session with no log appears at once. */
   registerSessionSource(source: SessionSource): Disposer {
     const unregister = this.sessionSources.register(source);
-    const dispose = (): void => {
+    this.refreshSessionHeaders();
+    return () => {
       unregister();
       this.refreshSessionHeaders();
     };
-    try {
-      this.refreshSessionHeaders();
-    } catch (error) {
-      dispose();
-      throw error;
-    }
-    return dispose;
   }
 
-  /** To be called when a source has gained or lost a session, or a session's owner has changed. */
+  /** To be called when a source has gained or lost a session, or has changed more of one than its title and time. */
   refreshSessionHeaders(): void {
-    const headers = new Map<string, Session>();
-    for (const source of this.sessionSources.list()) {
-      for (const [id, session] of source()) {
-        if (headers.has(id)) throw new Error(`Two sources claim session ${id}`);
-        headers.set(id, session);
-      }
-    }
-    this.sessionIdsByWorkspace = Map.groupBy(headers.keys(), (id) => headers.get(id)?.workspaceId ?? null);
+    this.totals.clear();
   }
 
   sessionOf(id: string): Session | undefined {
-    return this.sessionSources.soleAnswer(`session ${id}`, (source) => source().get(id));
+    return this.sessionSources.soleAnswer(`session ${id}`, (source) => source.find(id));
   }
 
-  /** Most recently used first. Null gives the unassigned ones. */
-  sessionsOf(workspaceId: string | null): Session[] {
-    return (this.sessionIdsByWorkspace.get(workspaceId) ?? [])
-      .flatMap((id) => this.sessionOf(id) ?? [])
-      .reverse()
-      .sort((a, b) => b.updatedAt - a.updatedAt);
+  /** In list order. Null gives the unassigned ones. */
+  sessionsOf(workspaceId: string | null, limit?: number): Session[] {
+    return this.sessionSources
+      .list()
+      .flatMap((source) => source.listIn(workspaceId, limit))
+      .sort(inListOrder)
+      .slice(0, limit);
+  }
+
+  topOf(workspaceId: string | null, limit: number): ListTop {
+    const totals = this.totals.get(workspaceId) ?? this.count(workspaceId);
+    this.totals.set(workspaceId, totals);
+    return { workspaceId, ...totals, sessions: this.sessionsOf(workspaceId, limit) };
   }
 
   /** The directories of the workspace that owns a session, if one does. */
   rootsOfSession(sessionId: string): Directories | undefined {
     const workspaceId = this.sessionOf(sessionId)?.workspaceId;
     return workspaceId ? this.directoriesOf(workspaceId) : undefined;
+  }
+
+  private count(workspaceId: string | null): SessionTotals {
+    const parts = this.sessionSources.list().map((source) => source.totalsOf(workspaceId));
+    return {
+      active: parts.reduce((sum, { active }) => sum + active, 0),
+      archived: parts.reduce((sum, { archived }) => sum + archived, 0),
+      hasFullAccess: parts.some(({ hasFullAccess }) => hasFullAccess),
+    };
   }
 }

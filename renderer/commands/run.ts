@@ -7,14 +7,14 @@ import { togglePane } from '../changes/store.ts';
 import { copyDiagnostics, showLog } from '../diagnostics/actions.ts';
 import { exportWorkspaceFile, importWorkspaceFile } from '../editor/exchange.ts';
 import { openEditor } from '../editor/store.ts';
-import { currentPlace, select } from '../model/selection.ts';
-import { sessionsOf } from '../model/session-index.ts';
+import { currentPlace } from '../model/selection.ts';
 import { useModel } from '../model/store.ts';
 import { showPalette } from '../palette/store.ts';
 import { showSandbox } from '../sandbox/SandboxDialog.tsx';
 import { showFilePicker } from '../search/picker.ts';
 import { deleteSession, startSessionHere, toggleArchived, updateSession } from '../session/actions.ts';
 import { exportSession } from '../session/export.ts';
+import { stepSession } from '../session/step.ts';
 import { prefer, stepZoom } from '../settings/preferences.ts';
 import { showSettings } from '../settings/store.ts';
 import { closeShownTerminal, focusTerminal, openTerminal, toggleDrawer } from '../terminal/store.ts';
@@ -50,22 +50,6 @@ const onEither =
   (run: Run): Offer =>
   () =>
     currentPlace().session ? run : onWorkspace(run)();
-
-/** In the sidebar's order, and round at its ends. */
-function stepSession(step: 1 | -1): void {
-  const { workspaces, sessions } = useModel.getState();
-  const { workspace, session } = currentPlace();
-  const stops = [...workspaces.map(({ id }) => id), null].flatMap((owner): { readonly id: string }[] =>
-    // A selected workspace with no session selected is a place to step from.
-    !session && owner === workspace?.id
-      ? [workspace]
-      : sessionsOf(sessions, owner).filter((other) => !other.archived || other === session),
-  );
-  const next = stops.at((stops.findIndex((stop) => stop === (session ?? workspace)) + step) % stops.length);
-  if (!next || next === workspace) return;
-  select({ sessionId: next.id });
-  requestFocus('composer');
-}
 
 const OFFERS: Readonly<Record<CommandId, Offer>> = {
   newSession: () => (useModel.getState().workspaces.length > 0 ? startSessionHere : 'command.needsWorkspace'),

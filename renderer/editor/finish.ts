@@ -29,7 +29,7 @@ async function create(draft: Draft): Promise<Result<Workspace>> {
   const { adopting } = useEditor.getState();
   adoptWorkspace(result.value);
   if (adopting) {
-    select({ sessionId: adopting.id });
+    await select({ sessionId: adopting.id });
     await moveSession(adopting, id);
   } else {
     await startSession(id);

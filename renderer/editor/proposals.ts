@@ -27,7 +27,7 @@ export async function propose(paths: Proposal): Promise<void> {
   const isUsable = offers.some((offer) => offer.isUsable);
   if (isUsable && isUntouched()) closeEditor();
   if (workspaceId) {
-    if (currentPlace().workspace?.id !== workspaceId) select({ workspaceId });
+    if (currentPlace().workspace?.id !== workspaceId) await select({ workspaceId });
     setFolded(workspaceId, false);
   } else if (isUsable && useEditor.getState().draft) {
     useWaiting.setState(({ proposals }) => ({ proposals: [...proposals, paths] }));

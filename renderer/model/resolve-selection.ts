@@ -17,5 +17,6 @@ export function resolveSelection(
   const session = wanted.sessionId === null ? undefined : sessions.byId.get(wanted.sessionId);
   if (session) return { workspaceId: session.workspaceId, sessionId: session.id };
   const workspaceId = (workspaces.find(({ id }) => id === wanted.workspaceId) ?? workspaces[0])?.id ?? null;
-  return { workspaceId, sessionId: sessionsOf(sessions, workspaceId).find(({ archived }) => !archived)?.id ?? null };
+  const first = sessions.extents.has(workspaceId) ? sessionsOf(sessions, workspaceId)[0] : undefined;
+  return { workspaceId, sessionId: first && !first.archived ? first.id : null };
 }

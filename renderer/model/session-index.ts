@@ -1,39 +1,50 @@
-import type { Session } from '../../app/session.ts';
+// The sessions that the window has met. Main has the rest, and is asked for them as they come into view.
+import { inListOrder, type Session, type SessionChanges, type SessionTotals } from '../../app/session.ts';
+
+export interface ListExtent extends SessionTotals {
+  /** This many from the top are all in the index. Below them, there may be gaps. */
+  readonly known: number;
+}
 
 export interface SessionIndex {
   readonly byId: ReadonlyMap<string, Session>;
-  /** By workspace id, with null for Unassigned. Pinned sessions come first, then the most recently used. */
+  /** By workspace id, with null for Unassigned. In list order. */
   readonly byWorkspace: ReadonlyMap<string | null, readonly Session[]>;
+  /** The same keys, for the lists whose top has been read. */
+  readonly extents: ReadonlyMap<string | null, ListExtent>;
 }
 
-export interface SessionChange {
-  readonly changed: readonly Session[];
-  readonly deleted: readonly string[];
-}
-
-export const EMPTY_INDEX: SessionIndex = { byId: new Map(), byWorkspace: new Map() };
+export const EMPTY_INDEX: SessionIndex = { byId: new Map(), byWorkspace: new Map(), extents: new Map() };
 const NONE: readonly Session[] = [];
 
 export function sessionsOf(index: SessionIndex, workspaceId: string | null): readonly Session[] {
   return index.byWorkspace.get(workspaceId) ?? NONE;
 }
 
-function inListOrder(a: Session, b: Session): number {
-  return Number(b.pinned) - Number(a.pinned) || b.updatedAt - a.updatedAt || a.id.localeCompare(b.id);
+/** Whether the first `count` of a list are there, or all of a shorter one. */
+export function hasTop(index: SessionIndex, workspaceId: string | null, count: number): boolean {
+  const extent = index.extents.get(workspaceId);
+  return extent !== undefined && extent.known >= Math.min(count, extent.active + extent.archived);
 }
 
 /** Lists that no change touches keep their identity, so their part of the sidebar is not redrawn. */
-export function applyChanges(index: SessionIndex, changes: readonly SessionChange[]): SessionIndex {
+export function applyChanges(index: SessionIndex, changes: readonly SessionChanges[]): SessionIndex {
   const byId = new Map(index.byId);
+  const extents = new Map(index.extents);
   const ids = new Set<string>();
-  for (const { changed, deleted } of changes) {
-    for (const session of changed) {
-      byId.set(session.id, session);
-      ids.add(session.id);
-    }
+  function put(session: Session): void {
+    byId.set(session.id, session);
+    ids.add(session.id);
+  }
+  for (const { changed, deleted, tops = [] } of changes) {
+    changed.forEach(put);
     for (const id of deleted) {
       byId.delete(id);
       ids.add(id);
+    }
+    for (const { workspaceId, sessions, ...totals } of tops) {
+      for (const session of sessions) if (!byId.has(session.id)) put(session);
+      extents.set(workspaceId, { ...totals, known: sessions.length });
     }
   }
   const touchedIn = (sessions: ReadonlyMap<string, Session>): Map<string | null, Session[]> =>
@@ -47,5 +58,5 @@ export function applyChanges(index: SessionIndex, changes: readonly SessionChang
     const kept = sessionsOf(index, owner).filter(({ id }) => !ids.has(id));
     byWorkspace.set(owner, kept.concat(arrived.get(owner) ?? []).sort(inListOrder));
   }
-  return { byId, byWorkspace };
+  return { byId, byWorkspace, extents };
 }

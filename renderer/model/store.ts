@@ -2,13 +2,12 @@ import { create } from 'zustand';
 import type { Activity } from '../../app/agent.ts';
 import type { ModelSettings } from '../../app/models.ts';
 import type { RunningItem, SandboxStatus } from '../../app/sandbox.ts';
-import type { Session } from '../../app/session.ts';
 import type { TerminalInfo } from '../../app/terminal.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { banyan } from '../bridge.ts';
 import { reported } from '../ui/Toasts.tsx';
 import { createBatch } from './batch.ts';
-import { applyChanges, EMPTY_INDEX, type SessionChange, type SessionIndex } from './session-index.ts';
+import { EMPTY_INDEX, type SessionIndex } from './session-index.ts';
 
 /** The window's copy of what main knows. Main is the source: this follows its events. */
 export interface Model {
@@ -32,15 +31,10 @@ export const useModel = create<Model>(() => ({
   activity: {},
 }));
 
-function changeSessions(changes: readonly SessionChange[]): void {
-  useModel.setState(({ sessions }) => ({ sessions: applyChanges(sessions, changes) }));
-}
-
 /** Listens first and asks second, so that nothing falls between the two. Resolves once the lists are there. */
 export async function mirrorMain(): Promise<void> {
   const set = useModel.setState;
   banyan.on('workspaces.changed', (workspaces) => set({ workspaces }));
-  banyan.on('sessions.changed', createBatch(changeSessions).add);
   banyan.on('terminals.changed', (terminals) => set({ terminals }));
   banyan.on('running.changed', createBatch<Model['running']>((lists) => set({ running: lists.at(-1) })).add);
   banyan.on('sandbox.changed', (sandbox) => set({ sandbox }));
@@ -49,7 +43,6 @@ export async function mirrorMain(): Promise<void> {
 
   await Promise.all([
     reported(banyan.workspaces.list()).then((workspaces) => workspaces && set({ workspaces })),
-    reported(banyan.sessions.listAll()).then((changed) => changed && changeSessions([{ changed, deleted: [] }])),
     reported(banyan.terminals.list()).then((terminals) => terminals && set({ terminals })),
     reported(banyan.running.list()).then((running) => running && set({ running })),
     reported(banyan.models.settings()).then((models) => models && set({ models })),
@@ -63,12 +56,7 @@ export async function checkSandbox(): Promise<void> {
   if (sandbox) useModel.setState({ sandbox });
 }
 
-/** Lists a session that was just created, so that it can be selected ahead of its event. */
-export function adoptSession(session: Session): void {
-  if (!useModel.getState().sessions.byId.has(session.id)) changeSessions([{ changed: [session], deleted: [] }]);
-}
-
-/** The same for a workspace. */
+/** Lists a workspace that was just created, so that it can be selected ahead of its event. */
 export function adoptWorkspace(workspace: Workspace): void {
   if (workspaceOf(useModel.getState(), workspace.id)) return;
   useModel.setState(({ workspaces }) => ({ workspaces: [...workspaces, workspace] }));

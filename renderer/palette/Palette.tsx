@@ -3,11 +3,12 @@ import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useStat
 import { MAX_QUERY_LENGTH, type PassageHit } from '../../app/search.ts';
 import { parseQuery, type TextQuery } from '../../app/text-match.ts';
 import { banyan, t } from '../bridge.ts';
+import { loadSessions } from '../model/sessions.ts';
 import { marked, OptionList, QueryBar } from '../search/OptionList.tsx';
 import { Modal } from '../ui/Modal.tsx';
 import { Note } from '../ui/Note.tsx';
 import { useOptions } from '../ui/options.ts';
-import { type Entry, namedEntries, withPassages } from './entries.ts';
+import { type Entry, loadTitled, namedEntries, withPassages } from './entries.ts';
 import { usePaletteShown } from './store.ts';
 
 interface Answer {
@@ -23,12 +24,20 @@ function usePassages(text: string): Answer | undefined {
   useEffect(() => {
     if (isAsking.current || answer?.text === text) return;
     isAsking.current = true;
-    void banyan.passages.search({ query: text }).then((result) => {
+    void banyan.passages.search({ query: text }).then(async (result) => {
+      if (result.ok) await loadSessions(result.value.map(({ sessionId }) => sessionId));
       isAsking.current = false;
       setAnswer(result.ok ? { text, hits: result.value } : { text, hits: [], problem: result.message });
     });
   }, [text, answer]);
   return answer;
+}
+
+/** Whether the sessions with `text` in their title have been fetched. */
+function useTitled(text: string): boolean {
+  const [loaded, setLoaded] = useState<string>();
+  useEffect(() => void loadTitled(text).then(() => setLoaded(text)), [text]);
+  return loaded === text;
 }
 
 function EntryText({ entry, query }: { readonly entry: Entry; readonly query: TextQuery }): ReactNode {
@@ -59,9 +68,11 @@ function OpenPalette(): ReactNode {
   const [isEnterWaiting, setIsEnterWaiting] = useState(false);
   const chosen = useRef<Entry>(undefined);
   const query = useMemo(() => parseQuery(text), [text]);
-  const named = useMemo(() => namedEntries(query), [query]);
+  const hasTitled = useTitled(text);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it reads the sessions that were fetched
+  const named = useMemo(() => namedEntries(query), [query, hasTitled]);
   const answer = usePassages(text);
-  const isSettled = answer?.text === text;
+  const isSettled = hasTitled && answer?.text === text;
   // Until the answer comes, the last one's hits that still fit stay, so that the list does not flicker.
   const hits = answer?.hits.filter(({ snippet }) => isSettled || query.matches(snippet)) ?? [];
   const list = useOptions(withPassages(named, hits, query), ({ key }) => key, text);
@@ -79,7 +90,7 @@ function OpenPalette(): ReactNode {
 
   // Enter can come ahead of the results of what was typed.
   useEffect(() => {
-    if (!isEnterWaiting || !(isSettled || named.length > 0)) return;
+    if (!isEnterWaiting || !(isSettled || (hasTitled && named.length > 0))) return;
     setIsEnterWaiting(false);
     if (list.active) choose(list.active);
   });

@@ -6,15 +6,17 @@ import { catalogue } from '../../app/messages/index.ts';
 import type { PassageHit } from '../../app/search.ts';
 import type { Session } from '../../app/session.ts';
 import type { TextQuery } from '../../app/text-match.ts';
-import { shownPath, t } from '../bridge.ts';
+import { banyan, shownPath, t } from '../bridge.ts';
 import { canRun, runCommand } from '../commands/run.ts';
 import type { Selection } from '../model/resolve-selection.ts';
 import { select, useSelection } from '../model/selection.ts';
+import { adoptSessions } from '../model/sessions.ts';
 import { useModel, workspaceOf } from '../model/store.ts';
 import { titleOf } from '../session/actions.ts';
 import { showFound } from '../transcript/log.ts';
 import { requestFocus } from '../ui/focus.ts';
 import { shortcutOf } from '../ui/keys.ts';
+import { reported } from '../ui/Toasts.tsx';
 
 const MAX_WORKSPACES = 8;
 const MAX_TITLED = 20;
@@ -31,8 +33,8 @@ export interface Entry {
   readonly run: () => void;
 }
 
-function goTo(selection: Partial<Selection>): void {
-  select(selection);
+async function goTo(selection: Partial<Selection>): Promise<void> {
+  await select(selection);
   requestFocus('composer');
 }
 
@@ -78,16 +80,14 @@ function sessionEntry(session: Session): Entry {
   };
 }
 
-/** One pass that keeps only the best few: sorting every match of a hundred thousand would be felt. */
 function newestSessions(limit: number, isWanted: (session: Session) => boolean): Session[] {
-  const newest: Session[] = [];
-  // Backwards, because later ones tend to be newer, and then most of the rest fail the cheap test.
-  for (const session of [...useModel.getState().sessions.byId.values()].reverse()) {
-    if (session.updatedAt <= (newest[limit - 1]?.updatedAt ?? -1) || !isWanted(session)) continue;
-    newest.splice(newest.findLastIndex(({ updatedAt }) => updatedAt >= session.updatedAt) + 1, 0, session);
-    newest.splice(limit);
-  }
-  return newest;
+  const wanted = [...useModel.getState().sessions.byId.values()].filter(isWanted);
+  return wanted.sort((a, b) => b.updatedAt - a.updatedAt).slice(0, limit);
+}
+
+/** Fetches the sessions that `namedEntries` would offer, in case the window has not met them. */
+export async function loadTitled(query: string): Promise<void> {
+  adoptSessions((await reported(banyan.sessions.titled({ query, limit: MAX_TITLED }))) ?? []);
 }
 
 /** What the window can answer by itself, at once. */

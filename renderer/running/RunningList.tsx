@@ -21,7 +21,7 @@ function Item({ item: { id, kind, sessionId, label, startedAt } }: { readonly it
   const Icon = ICONS[kind];
 
   function goThere(): void {
-    select({ sessionId });
+    void select({ sessionId });
     if (kind === 'terminal') showTerminal({ id, sessionId });
   }
 

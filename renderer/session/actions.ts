@@ -2,7 +2,8 @@ import type { Result } from '../../app/failure.ts';
 import type { Session } from '../../app/session.ts';
 import { banyan, t } from '../bridge.ts';
 import { currentPlace, select } from '../model/selection.ts';
-import { adoptSession, useModel } from '../model/store.ts';
+import { adoptSessions } from '../model/sessions.ts';
+import { useModel } from '../model/store.ts';
 import { stopsSentence, withConsent } from '../running/consent.ts';
 import { ask } from '../ui/Confirm.tsx';
 import { requestFocus } from '../ui/focus.ts';
@@ -15,8 +16,8 @@ export function titleOf(session: Session): string {
 async function createSession(workspaceId: string, cwd?: string): Promise<Result<Session>> {
   const result = await banyan.sessions.create({ workspaceId, cwd });
   if (result.ok) {
-    adoptSession(result.value);
-    select({ sessionId: result.value.id });
+    adoptSessions([result.value]);
+    await select({ sessionId: result.value.id });
   }
   return result;
 }

@@ -3,10 +3,11 @@ import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, use
 import { t } from '../bridge.ts';
 import { useSelection } from '../model/selection.ts';
 import { sessionsOf } from '../model/session-index.ts';
+import { loadTops } from '../model/sessions.ts';
 import { useModel } from '../model/store.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { setFolded, useFolded } from './arrangement.ts';
-import { SessionList, SessionSpace } from './SessionList.tsx';
+import { SessionList } from './SessionList.tsx';
 import { StateMarks } from './StateMarks.tsx';
 
 interface GroupProps extends ComponentProps<'button'> {
@@ -14,7 +15,7 @@ interface GroupProps extends ComponentProps<'button'> {
   readonly workspaceId: string | null;
   readonly name: string;
   readonly detail: string;
-  /** Whether it has yet to come near the view. Its sessions are not drawn until then. */
+  /** Whether it has yet to come near the view. Its sessions are not read or drawn until then. */
   readonly isFar?: boolean;
   /** Shown in place of `detail` on hover. */
   readonly action?: ReactNode;
@@ -26,6 +27,11 @@ export function Group({ workspaceId, name, detail, isFar, action, onKeyDown, ...
   const current = useSelection((selection) => selection.workspaceId === workspaceId);
   const selectedId = useSelection((selection) => (selection.workspaceId === workspaceId ? selection.sessionId : null));
   const folded = useFolded(workspaceId);
+  const isNear = !isFar || current;
+  const extent = useModel((model) => (isNear ? model.sessions.extents.get(workspaceId) : undefined));
+  useEffect(() => {
+    if (isNear) void loadTops([workspaceId]);
+  }, [workspaceId, isNear]);
 
   // A session that becomes selected is brought into sight. One that was selected at start-up leaves its fold alone.
   const seenId = useRef(selectedId);
@@ -61,16 +67,16 @@ export function Group({ workspaceId, name, detail, isFar, action, onKeyDown, ...
           <span className="row-title clip" title={name}>
             {name}
           </span>
-          {folded && <StateMarks sessions={sessions} />}
+          {folded && <StateMarks sessions={sessions} hasFullAccess={extent?.hasFullAccess} />}
           <span className="row-detail">{detail}</span>
         </button>
         {action}
       </div>
       {!folded &&
-        (isFar && !current ? (
-          <SessionSpace count={sessions.length} />
+        (extent ? (
+          <SessionList workspaceId={workspaceId} extent={extent} selectedId={selectedId} />
         ) : (
-          <SessionList sessions={sessions} selectedId={selectedId} />
+          <div className="list-space" />
         ))}
     </>
   );

@@ -1,11 +1,12 @@
-import { type ReactNode, useState } from 'react';
-import type { Session } from '../../app/session.ts';
+import { type ReactNode, useEffect, useState } from 'react';
+import { FIRST_LISTED, type Session } from '../../app/session.ts';
 import { t } from '../bridge.ts';
+import { type ListExtent, sessionsOf } from '../model/session-index.ts';
+import { loadTops } from '../model/sessions.ts';
+import { useModel } from '../model/store.ts';
 import { SessionRow } from './SessionRow.tsx';
 
-/** Drawing only the newest few of each workspace is what keeps ten thousand sessions quick. */
-const FIRST_SHOWN = 5;
-const MORE_SHOWN = 50;
+const MORE_LISTED = 50;
 
 function TextRow({ children, onClick }: { readonly children: string; readonly onClick: () => void }): ReactNode {
   return (
@@ -17,30 +18,29 @@ function TextRow({ children, onClick }: { readonly children: string; readonly on
   );
 }
 
-/** About the room that a list will take, so that the scroll bar is right before it is drawn. */
-export function SessionSpace({ count }: { readonly count: number }): ReactNode {
-  return <div style={{ height: `calc(${Math.min(Math.max(1, count), FIRST_SHOWN + 1)} * var(--row-height))` }} />;
-}
-
 interface SessionListProps {
-  readonly sessions: readonly Session[];
+  readonly workspaceId: string | null;
+  readonly extent: ListExtent;
   readonly selectedId: string | null;
 }
 
-export function SessionList({ sessions, selectedId }: SessionListProps): ReactNode {
-  const [limit, setLimit] = useState(FIRST_SHOWN);
-  const [withArchived, setWithArchived] = useState(false);
-  const archived = sessions.filter((session) => session.archived);
-  const active = sessions.filter((session) => !session.archived);
-  const listed = withArchived ? [...active, ...archived] : active;
-  const shown = listed.slice(0, limit);
-  const selected = sessions.find(({ id }) => id === selectedId);
-  if (selected && !shown.includes(selected)) shown.push(selected);
-  const rest = listed.length - shown.filter((session) => withArchived || !session.archived).length;
+export function SessionList({ workspaceId, extent, selectedId }: SessionListProps): ReactNode {
+  const sessions = useModel((model) => sessionsOf(model.sessions, workspaceId));
+  const [{ limit, withArchived }, setView] = useState({ limit: FIRST_LISTED, withArchived: false });
+  const { active, archived, known } = extent;
+  // After a change, main sends only the top. What is shown below that is read again.
+  useEffect(() => {
+    if (known < limit) void loadTops([workspaceId], limit);
+  }, [workspaceId, limit, known]);
 
-  function toggleArchived(): void {
-    setWithArchived(!withArchived);
-    setLimit(Math.max(FIRST_SHOWN, active.length + (withArchived ? 0 : MORE_SHOWN)));
+  const isListed = (session: Session): boolean => withArchived || !session.archived;
+  const listed = sessions.slice(0, limit).filter(isListed);
+  const selected = sessions.find(({ id }) => id === selectedId);
+  const shown = selected && !listed.includes(selected) ? [...listed, selected] : listed;
+  const rest = (withArchived ? active + archived : active) - shown.filter(isListed).length;
+
+  async function show(limit: number, withArchived: boolean): Promise<void> {
+    if (await loadTops([workspaceId], limit)) setView({ limit: Math.max(FIRST_LISTED, limit), withArchived });
   }
 
   return (
@@ -50,14 +50,16 @@ export function SessionList({ sessions, selectedId }: SessionListProps): ReactNo
       ))}
       {sessions.length === 0 && <li className="row-text">{t('sidebar.noSessions')}</li>}
       {rest > 0 && (
-        <TextRow onClick={() => setLimit(limit + MORE_SHOWN)}>{t('sidebar.showMore', { count: rest })}</TextRow>
+        <TextRow onClick={() => show(limit + MORE_LISTED, withArchived)}>
+          {t('sidebar.showMore', { count: rest })}
+        </TextRow>
       )}
-      {!withArchived && limit > FIRST_SHOWN && active.length > FIRST_SHOWN && (
-        <TextRow onClick={() => setLimit(FIRST_SHOWN)}>{t('sidebar.showFewer')}</TextRow>
+      {!withArchived && limit > FIRST_LISTED && active > FIRST_LISTED && (
+        <TextRow onClick={() => show(FIRST_LISTED, false)}>{t('sidebar.showFewer')}</TextRow>
       )}
-      {archived.length > 0 && (rest === 0 || withArchived) && (
-        <TextRow onClick={toggleArchived}>
-          {withArchived ? t('sidebar.hideArchived') : t('sidebar.showArchived', { count: archived.length })}
+      {archived > 0 && (rest <= 0 || withArchived) && (
+        <TextRow onClick={() => show(active + (withArchived ? 0 : MORE_LISTED), !withArchived)}>
+          {withArchived ? t('sidebar.hideArchived') : t('sidebar.showArchived', { count: archived })}
         </TextRow>
       )}
     </ul>

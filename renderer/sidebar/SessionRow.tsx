@@ -129,7 +129,7 @@ export const SessionRow = memo(function SessionRow({ session, selected }: Sessio
         <span className="row-title clip" title={session.title}>
           {titleOf(session)}
         </span>
-        <StateMarks sessions={[session]} />
+        <StateMarks sessions={[session]} hasFullAccess={session.mode === 'full-access'} />
         <span className="row-detail">
           <Age since={session.updatedAt} />
         </span>

@@ -5,7 +5,6 @@ import { useShallow } from 'zustand/react/shallow';
 import { t } from '../bridge.ts';
 import { openEditor } from '../editor/store.ts';
 import { usePlace, useSelection } from '../model/selection.ts';
-import { sessionsOf } from '../model/session-index.ts';
 import { useModel } from '../model/store.ts';
 import { showPalette } from '../palette/store.ts';
 import { SandboxButton } from '../sandbox/SandboxButton.tsx';
@@ -69,7 +68,8 @@ function NoWorkspaces(): ReactNode {
 }
 
 function Unassigned(): ReactNode {
-  const count = useModel((model) => sessionsOf(model.sessions, null).length);
+  const { active = 0, archived = 0 } = useModel((model) => model.sessions.extents.get(null)) ?? {};
+  const count = active + archived;
   const folded = useFolded(null);
   if (count === 0) return null;
   return (

@@ -2,7 +2,7 @@ import { Activity, Circle, LoaderCircle, MessageCircleQuestion, SquareTerminal }
 import type { ReactNode } from 'react';
 import type { Session } from '../../app/session.ts';
 import { t } from '../bridge.ts';
-import { MODE_ICONS, modeOf } from '../session/mode.ts';
+import { MODE_ICONS } from '../session/mode.ts';
 import { Mark } from '../ui/Mark.tsx';
 import { useActivity } from './activity.ts';
 
@@ -15,14 +15,17 @@ const MARKS = {
   terminal: { icon: SquareTerminal },
 } as const;
 
+interface StateMarksProps {
+  readonly sessions: readonly Session[];
+  readonly hasFullAccess: boolean | undefined;
+}
+
 /** For one session, or for all that a folded workspace hides. */
-export function StateMarks({ sessions }: { readonly sessions: readonly Session[] }): ReactNode {
+export function StateMarks({ sessions, hasFullAccess }: StateMarksProps): ReactNode {
   const activity = useActivity(sessions);
   return (
     <>
-      {sessions.some((session) => modeOf(session) === 'full-access') && (
-        <Mark icon={MODE_ICONS['full-access']} label={t('mode.full-access')} className="warning" />
-      )}
+      {hasFullAccess && <Mark icon={MODE_ICONS['full-access']} label={t('mode.full-access')} className="warning" />}
       {activity && <Mark {...MARKS[activity]} label={t(`activity.${activity}`)} />}
     </>
   );

@@ -75,7 +75,7 @@ export const WorkspaceGroup = memo(function WorkspaceGroup({
   const showMenu = (event: MouseEvent): void => openMenu(event, entriesFor(workspace));
 
   function open(): void {
-    if (!current) select({ workspaceId: id });
+    if (!current) void select({ workspaceId: id });
     setFolded(id, false);
   }
 

@@ -4,6 +4,7 @@ import type { Session } from '../../app/session.ts';
 import { banyan } from '../bridge.ts';
 import { keptAs } from '../model/kept.ts';
 import { useSelection } from '../model/selection.ts';
+import { loadSessions } from '../model/sessions.ts';
 import { type Model, useModel } from '../model/store.ts';
 
 /** Most urgent first. */
@@ -23,6 +24,7 @@ function forget(gone: readonly (string | null)[]): void {
 }
 
 export function watchUnread(): void {
+  void loadSessions(useUnread.getState().ids);
   banyan.on('sessions.logged', ({ sessionId, event }) => {
     const { ids } = useUnread.getState();
     const isEnd = event.type === 'command-result' || event.type === 'turn-end';

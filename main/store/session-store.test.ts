@@ -1,0 +1,60 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import * as fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import { inListOrder } from '../../app/session.ts';
+import { parseQuery } from '../../app/text-match.ts';
+import { Database } from './database.ts';
+import { MIGRATIONS } from './schema.ts';
+import { SessionStore } from './session-store.ts';
+import { WorkspaceStore } from './workspace-store.ts';
+
+function open(migrations = MIGRATIONS) {
+  const folder = mkdtempSync(join(tmpdir(), 'banyan-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const database = Database.open(join(folder, 'banyan.db'), migrations);
+  const members = [{ path: '/game' }];
+  new WorkspaceStore(database).save({ id: 'w', name: 'w', revision: 1, anchor: '/', members, formerDirectories: [] });
+  return database;
+}
+
+const text = fc.string({ unit: fc.constantFrom(...'aAéÉ%_ 阴\\𐐀'), maxLength: 4 });
+const change = fc.record({
+  workspaceId: fc.constantFrom('w', null),
+  updatedAt: fc.nat(4),
+  pinned: fc.boolean(),
+  archived: fc.boolean(),
+  title: text,
+});
+
+test('lists, totals and titles come out of SQLite as the window would work them out', () => {
+  const database = open();
+  onTestFinished(() => database.close());
+  const writer = new SessionStore(database);
+  const ids = [...'aBcDef'].map((id) => writer.insert(id, 'w', '/game', 0).id);
+  const property = fc.property(fc.tuple(...ids.map(() => change)), text, (changes, typed) => {
+    const all = ids.map((id, index) => writer.update(id, changes[index], undefined, { flush: false }));
+    const reader = new SessionStore(database);
+    for (const owner of ['w', null]) {
+      const listed = all.filter(({ workspaceId }) => workspaceId === owner).sort(inListOrder);
+      expect(reader.listIn(owner, 3).map(({ id }) => id)).toEqual(listed.slice(0, 3).map(({ id }) => id));
+      const archived = listed.filter((session) => session.archived).length;
+      expect(reader.totalsOf(owner)).toMatchObject({ active: listed.length - archived, archived });
+    }
+    const query = parseQuery(typed);
+    const wanted = all.filter(({ title, archived }) => (query.words.length > 0 ? query.matches(title) : !archived));
+    const newest = wanted.map(({ updatedAt }) => updatedAt).sort((a, b) => b - a);
+    expect(reader.titled(query, 3).map(({ updatedAt }) => updatedAt)).toEqual(newest.slice(0, 3));
+  });
+  fc.assert(property, { seed: 8, numRuns: 300 });
+});
+
+test('a store of the first format opens with its sessions', () => {
+  const old = open(MIGRATIONS.slice(0, 1));
+  const session = new SessionStore(old).insert('s', 'w', '/game', 7);
+  old.close();
+  const database = Database.open(old.file, MIGRATIONS);
+  onTestFinished(() => database.close());
+  expect(new SessionStore(database).listIn('w')).toEqual([session]);
+});
