@@ -54,7 +54,8 @@ export interface RecordedTurn {
 
 export type Direction = 'undo' | 'redo';
 
-export type KeptReason = 'changed' | 'no-copy' | 'only-copy' | 'shared' | 'not-granted' | 'not-empty' | 'refused';
+export type KeptReason =
+  'changed' | 'no-copy' | 'unchecked' | 'only-copy' | 'shared' | 'not-granted' | 'not-empty' | 'refused';
 
 export interface UndoReport {
   /** The files that were put back or removed. */

@@ -130,7 +130,7 @@ function start({ places, outFolder, environment, appearance, proposals, t }: Des
     if (!workspace) void agent.stop((sessionId) => reread.includes(sessionId), 'interrupted');
     sandbox.removeStalePermissions();
     search.workspaceChanged(id, workspace);
-    changes.workspaceChanged(id, workspace);
+    changes.workspaceChanged(id, workspace, moves);
     publish('workspaces.changed', workspaceStore.list());
   }
 

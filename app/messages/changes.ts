@@ -103,6 +103,7 @@ export const changes = {
   'changes.more': ['and {{count}} more', '另有 {{count}} 个'],
   'changes.kept.changed': ['Changed since', '之后又被修改'],
   'changes.kept.no-copy': ['No copy: ignored, large or unread', '无副本：被忽略、过大或未读取'],
+  'changes.kept.unchecked': ['Ignored, and too large to check', '已被忽略，文件过多，未检查'],
   'changes.kept.only-copy': ['Moved here; may be the only copy', '移动而来，可能是唯一副本'],
   'changes.kept.shared': ['Another session may have changed it', '可能由其他会话更改'],
   'changes.kept.not-granted': ['This session cannot write there', '此会话无权写入'],

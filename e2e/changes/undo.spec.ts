@@ -2,6 +2,7 @@ import { chmodSync, chownSync } from 'node:fs';
 import { IS_ROOT } from '../support/disk.ts';
 import { expect } from '../support/fixtures.ts';
 import { call } from '../support/model.ts';
+import { Work } from '../support/work.ts';
 import { DONE, picture, test } from './turn.ts';
 
 const reasonsIn = (disk, { reasons }) =>
@@ -108,7 +109,10 @@ test('undo leaves alone, and names, what changed later and what it has no copy o
     'game/moved': 'only-copy',
     'game/art': 'only-copy',
     ...Object.fromEntries(
-      ['shrinks', 'huge', 'huge2', 'secret2', 'secret3'].map((name) => [`game/${name}`, 'no-copy']),
+      ['shrinks', 'huge', 'huge2', 'secret2', 'secret3', 'assets', 'made/x.log'].map((name) => [
+        `game/${name}`,
+        'no-copy',
+      ]),
     ),
   });
   const names = ['edited', 'plain', 'secret1', 'build/out', 'src/code', 'moved', 'art', 'shrinks', 'made/a'];
@@ -116,6 +120,74 @@ test('undo leaves alone, and names, what changed later and what it has no copy o
     ...['later', 'old plain', 'old secret1', 'old build/out', 'old src/code'],
     ...['old secret2', 'old assets/art', 'agent\n', undefined],
   ]);
+});
+
+test('what Git tracks is put back although an ignore rule names it', async ({ start, disk }) => {
+  const game = disk.repository('game');
+  disk.write('game/.gitignore', '*.dll\nbuild/\n');
+  for (const name of ['lib.dll', 'later.dll', 'build/deep/kept', 'build/deep/output'])
+    disk.write(`game/${name}`, 'mine');
+  disk.sh('git add -f lib.dll build/deep/kept', game);
+  const { turn, undo } = await start([game]);
+  await turn('echo agent > README.md');
+  disk.sh('git add -f later.dll', game);
+  const before = picture(game);
+  await turn('echo agent | tee lib.dll later.dll; rm build/deep/kept');
+  expect(await undo()).toMatchObject({ kept: [] });
+  expect(picture(game)).toEqual(before);
+});
+
+test('whatever a turn changed among ignored files is named, and the others are not', async ({ start, disk, model }) => {
+  const game = disk.folder('game');
+  disk.write('game/.gitignore', '.env*\nbuild/\ncache/\nlocal/\n');
+  for (const name of ['.env', 'build/deep/out', 'cache/file', 'local/settings']) disk.write(`game/${name}`, 'mine');
+  const { work, turn, undo } = await start([game]);
+  const write = async (...names) => {
+    const calls = names.map((name) => ({ name: 'write_file', input: { path: `${game}/${name}`, content: 'agent' } }));
+    model.play({ calls }, DONE);
+    await work.send('Write');
+  };
+  await write('code', '.env', '.env.new', 'local/settings');
+  expect(await undo()).toMatchObject({
+    restored: [`${game}/code`],
+    kept: ['.env', '.env.new', 'local/settings'].map((name) => `${game}/${name}`),
+  });
+  await write('local/other');
+  expect(reasonsIn(disk, await undo())).toEqual({ 'game/local/other': 'no-copy' });
+  disk.sh('seq 30001 | xargs touch', 'game/cache');
+  await turn('echo agent | tee code build/deep/out');
+  expect(reasonsIn(disk, await undo())).toEqual({ 'game/build': 'no-copy', 'game/cache': 'unchecked' });
+});
+
+test('undo reaches back past a Locate, made after a restart too', async ({ start, launch, disk }) => {
+  disk.write('game/src/file', 'mine');
+  const [game, moved, again] = ['game', 'moved', 'again'].map((name) => disk.path(name));
+  const { app, work, turn, undo, sessionId } = await start([game]);
+  await turn('echo agent | tee src/file new');
+  disk.sh('mv game moved');
+  await work.commit([{ path: moved, movedFrom: game }]);
+  expect(await undo()).toMatchObject({ restored: [`${moved}/new`, `${moved}/src/file`], kept: [] });
+  expect(disk.sh('ls; cat src/file', moved)).toBe('src\nmine');
+
+  await app.quit();
+  disk.sh('cp -a moved again; rm -r moved');
+  const next = await launch();
+  await new Work(next, work.workspace, work.session).commit([{ path: again, movedFrom: moved }]);
+  expect(await next.call('changes.redoTurn', { sessionId })).toMatchObject({ kept: [] });
+  expect(disk.sh('cat new src/file', again)).toBe('agent\nagent\n');
+});
+
+test('a member that goes missing during a turn is named', async ({ start, disk, model }) => {
+  const [game, usb] = ['game', 'usb'].map((name) => disk.folder(name));
+  const { work, undo } = await start([game, usb]);
+  const wait = pause();
+  model.play(call('shell', { command: `touch new ${usb}/new` }), wait.step);
+  const sending = work.send('go');
+  await wait.reached;
+  disk.sh('mv usb away');
+  wait.release();
+  await sending;
+  expect(await undo()).toMatchObject({ restored: [`${game}/new`], kept: [usb] });
 });
 
 test('undo writes only under the current grant, and never through a link', async ({ start, disk }) => {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Handlers } from '../../app/bridge.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import type { Session } from '../../app/session.ts';
-import type { Workspace } from '../../app/workspace.ts';
+import type { MovedMember, Workspace } from '../../app/workspace.ts';
 import type { TurnRecorder } from '../agent/agent.ts';
 import type { Grant, Places } from '../sandbox/grant.ts';
 import type { Grants } from '../sandbox/grants.ts';
@@ -33,7 +33,7 @@ export interface Changes {
   readonly calls: Handlers<'changes'>;
   readonly recorder: TurnRecorder;
   /** After a commit, and before its gate reopens. Without `workspace`, it was removed. */
-  workspaceChanged(id: string, workspace: Workspace | undefined): void;
+  workspaceChanged(id: string, workspace: Workspace | undefined, moves?: readonly MovedMember[]): void;
   close(): Promise<void>;
 }
 
@@ -94,10 +94,10 @@ export function startChanges(parts: Parts): Changes {
       'changes.undoTurn': (request) => undo.reverse('undo', request),
       'changes.redoTurn': (request) => undo.reverse('redo', request),
     },
-    workspaceChanged(id, workspace) {
-      const { snapshots } = byWorkspace.get(id) ?? assemble(id);
+    workspaceChanged(id, workspace, moves) {
+      const { snapshots } = workspace ? inWorkspace(id) : (byWorkspace.get(id) ?? assemble(id));
       if (workspace) {
-        snapshots.membersChanged();
+        snapshots.membersChanged(moves);
       } else {
         byWorkspace.delete(id);
         snapshots.remove().catch(console.error);

@@ -1,25 +1,11 @@
 import { asFailure, type Failure } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
-import type { LoggedEvent } from '../../app/session.ts';
 import type { TurnRecorder } from '../agent/agent.ts';
 import type { SessionLog } from '../session/log.ts';
-import type { Doings } from './worker/snapshots/attribution.ts';
+import { doingsOf } from './doings.ts';
 import type { WorkspaceSnapshots } from './workspace-snapshots.ts';
 
 const TITLE_LENGTH = 80;
-const COMMAND_TOOLS = ['shell', 'request_access'];
-
-function doingsOf(turnId: string, events: readonly LoggedEvent[], since: number): Doings {
-  const commands = new Set<string>();
-  const written: Record<string, string> = {};
-  for (const event of events) {
-    if (event.type === 'tool-call' && COMMAND_TOOLS.includes(event.name)) commands.add(event.callId);
-    if (event.type !== 'tool-result') continue;
-    if (event.at < since) commands.delete(event.callId);
-    else if (event.change && event.file) written[event.file.path] = event.file.hash;
-  }
-  return { turnId, ranCommand: commands.size > 0, written };
-}
 
 interface Recording {
   readonly snapshots: WorkspaceSnapshots;

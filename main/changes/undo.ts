@@ -7,6 +7,7 @@ import { deepestAt } from '../../app/paths.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
 import type { SessionLog } from '../session/log.ts';
 import { ConfinedWorker } from './confined-worker.ts';
+import { wholeTurn } from './doings.ts';
 import { writableReach } from './reach.ts';
 import type { Plan } from './undo-rules.ts';
 import type { Store, WorkspaceSnapshots } from './workspace-snapshots.ts';
@@ -24,9 +25,12 @@ const LOGGED_PATHS = 50;
 const NOTHING: UndoReport = { restored: [], removed: [], kept: [], reasons: {} };
 
 /** A folder is named only if nothing that is named inside it explains why it stays. */
-function withoutExplained(reasons: ReadonlyMap<string, KeptReason>): [string, KeptReason][] {
+function keptFor(reasons: ReadonlyMap<string, KeptReason>): Pick<UndoReport, 'kept' | 'reasons'> {
   const parents = new Set([...reasons.keys()].map((path) => dirname(path)));
-  return [...reasons].filter(([path]) => !parents.has(path)).sort(([a], [b]) => (a < b ? -1 : 1));
+  const named = [...reasons].filter(
+    ([path, reason]) => reason === 'unchecked' || reason === 'no-copy' || !parents.has(path),
+  );
+  return { kept: named.map(([path]) => path).sort(), reasons: Object.fromEntries(named) };
 }
 
 async function carryOut(plan: Plan, worker: ConfinedWorker, store: Store, isPreview: boolean): Promise<UndoReport> {
@@ -58,8 +62,7 @@ async function carryOut(plan: Plan, worker: ConfinedWorker, store: Store, isPrev
     }
     done += steps.length;
   }
-  const kept = withoutExplained(reasons);
-  return { restored: restored.sort(), removed, kept: kept.map(([path]) => path), reasons: Object.fromEntries(kept) };
+  return { restored: restored.sort(), removed, ...keptFor(reasons) };
 }
 
 /** Takes a turn's changes back, or makes them again, through a worker under the session's grant as it is now. */
@@ -86,13 +89,15 @@ export class Undo {
 
     return snapshots.use(async (store) => {
       const plan = await store.call('plan', turnId, sessionId, direction);
-      if (!plan) {
-        const hadChanges = events.some((event) => 'turnId' in event && event.turnId === turnId);
-        if (request.turnId || hadChanges) throw new Failure('not-found', 'changes.pruned');
-        return NOTHING;
-      }
+      const hadChanges = events.some((event) => 'turnId' in event && event.turnId === turnId);
+      if (!plan && (request.turnId || hadChanges)) throw new Failure('not-found', 'changes.pruned');
+      const { doings, startedAt } = wholeTurn(turnId, events);
+      const blind = direction === 'undo' ? await store.call('blindSpots', snapshots.reach, doings, startedAt) : [];
+      if (!plan) return { ...NOTHING, ...keptFor(new Map(blind)) };
       const worker = await this.startWorker(sessionId, isPreview);
-      const report = await worker.once(() => carryOut(plan, worker, store, isPreview));
+      const report = await worker.once(() =>
+        carryOut({ ...plan, kept: [...plan.kept, ...blind] }, worker, store, isPreview),
+      );
       const { restored, kept } = report;
       if (isPreview || (restored.length === 0 && kept.length > 0)) return report;
       await store.call('setUndone', turnId, direction === 'undo');

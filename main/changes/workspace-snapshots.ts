@@ -4,10 +4,11 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { Worker } from 'node:worker_threads';
 import { Failure } from '../../app/failure.ts';
+import type { MovedMember } from '../../app/workspace.ts';
 import { Remote } from '../threads/remote.ts';
 import type { StandingWorker } from './confined-worker.ts';
+import type { Doings } from './doings.ts';
 import type { Reach } from './reach.ts';
-import type { Doings } from './worker/snapshots/attribution.ts';
 import type { Snapshots } from './worker/snapshots/snapshots.ts';
 
 export type Store = Remote<Snapshots>;
@@ -45,28 +46,23 @@ export class WorkspaceSnapshots {
 
   /** One piece of work at a time, so that no snapshot sees half of an undo. Turns that a crash cut short end first. */
   use<T>(work: (store: Store) => Promise<T>): Promise<T> {
-    const result = this.queue.then(async () => {
-      clearTimeout(this.idleTimer);
-      try {
-        const store = this.open();
-        if (await store.call('hasOrphans')) await this.capture(store);
-        return await work(store);
-      } finally {
-        this.idleTimer = setTimeout(() => this.running.size === 0 && this.endThread(), IDLE_MS).unref();
-      }
+    return this.enqueue(async (store) => {
+      if (await store.call('hasOrphans')) await this.capture(store);
+      return work(store);
     });
-    // The failure is the caller's to handle.
-    this.queue = Promise.allSettled([result]);
-    return result;
+  }
+
+  get reach(): Reach {
+    return this.parts.reach();
   }
 
   /** Brings the store up to date with the disk, and credits what differs to the running turns. */
   async capture(store: Store): Promise<void> {
-    const { reader, reach } = this.parts;
+    const { reader } = this.parts;
     const startedAt = Date.now();
     const unseen = { folder: this.capturedAt, root: this.committedAt ?? this.capturedAt };
     // The reader starts while the thread walks.
-    const [batches] = await Promise.all([store.call('scan', reach()), reader.use(async () => undefined)]);
+    const [batches] = await Promise.all([store.call('scan', this.reach), reader.use(async () => undefined)]);
     if (batches === null) throw new Failure('store', 'changes.tooManyFiles');
     const waiting = Array.from({ length: batches }).keys();
     const copyBatches = async (): Promise<void> => {
@@ -86,8 +82,9 @@ export class WorkspaceSnapshots {
   }
 
   /** A running turn can now write in any new member. If that is not captured first, its changes there have no copy. */
-  membersChanged(): void {
-    if (!this.thread) return;
+  membersChanged(moves?: readonly MovedMember[]): void {
+    if (moves && this.exists) this.enqueue((store) => store.call('relocate', moves)).catch(console.error);
+    else if (!this.thread) return;
     this.committedAt ??= Date.now();
     this.membersCaptured = this.use(async (store) => this.running.size > 0 && this.capture(store)).catch(console.error);
   }
@@ -100,6 +97,20 @@ export class WorkspaceSnapshots {
   async remove(): Promise<void> {
     await this.close();
     await rm(this.parts.folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  private enqueue<T>(work: (store: Store) => Promise<T>): Promise<T> {
+    const result = this.queue.then(async () => {
+      clearTimeout(this.idleTimer);
+      try {
+        return await work(this.open());
+      } finally {
+        this.idleTimer = setTimeout(() => this.running.size === 0 && this.endThread(), IDLE_MS).unref();
+      }
+    });
+    // The failure is the caller's to handle.
+    this.queue = Promise.allSettled([result]);
+    return result;
   }
 
   private open(): Store {

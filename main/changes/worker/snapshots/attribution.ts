@@ -1,14 +1,7 @@
 // Whose change it is, when turns run side by side.
 import { isWithin } from '../../../../app/paths.ts';
+import type { Doings } from '../../doings.ts';
 import { type Change, isUnchanged } from '../../entry.ts';
-
-/** What a turn's tools did between two snapshots. */
-export interface Doings {
-  readonly turnId: string;
-  readonly ranCommand: boolean;
-  /** By path, the hash of what a file tool wrote. */
-  readonly written: Readonly<Record<string, string>>;
-}
 
 /** The turn that wrote these very bytes; else those that ran commands; else any of them could have. */
 export function suspectsOf(

@@ -16,15 +16,13 @@ export function differences(older: Tree, newer: Tree, roots: readonly string[], 
   function discover(folder: string, since: number): void {
     for (const [name, after] of entriesByName(newer.get(folder))) {
       const path = prefixOf(folder) + name;
-      if (!after || after.skip === 'ignored') continue;
-      if (after.kind === 'folder') discover(path, since);
-      else if (after.changedAt >= since) changes.push({ path, before: { ...after, skip: 'unseen' }, after });
+      if (after?.kind === 'folder') discover(path, since);
+      else if (after && after.changedAt >= since) changes.push({ path, before: { ...after, skip: 'unseen' }, after });
     }
   }
 
   function compareEntries(path: string, before: Entry | undefined, after: Entry | undefined): void {
-    const isIgnoredOutput = !before && after?.skip === 'ignored';
-    if (!isIgnoredOutput && !isUnchanged(before, after)) changes.push({ path, before, after });
+    if (!isUnchanged(before, after)) changes.push({ path, before, after });
     if (after?.kind !== 'folder') {
       if (before?.kind === 'folder' && !before.skip) compareFolders(path, older.get(path), undefined);
     } else if (!after.skip) {

@@ -6,6 +6,7 @@ import { IgnoreRules } from '../../../workspace/ignore-rules.ts';
 import { type Entry, entryOf, isRacy, kindOf, MAX_FILE_BYTES } from '../../entry.ts';
 import type { Reach } from '../../reach.ts';
 import { statsOf, unlessRefused } from '../disk.ts';
+import type { Tracked } from './tracked.ts';
 
 export interface Listing {
   /** While the folder has this stamp, it holds the same names. Empty if that cannot be relied on. */
@@ -60,6 +61,7 @@ export class Scan {
   constructor(
     private readonly previous: Tree,
     readonly reach: Reach,
+    private readonly tracked: Tracked,
     private readonly isInTurn: boolean,
   ) {
     this.boundaries = new Set([...reach.roots, ...reach.excluded]);
@@ -100,10 +102,12 @@ export class Scan {
       const [name, current] = [names[index] as string, found[index]];
       const was = byName ? byName.get(name) : old?.entries[index];
       let entry = was && current && hasSameRules && isUntouched(was, current) ? was : null;
+      if (entry?.skip === 'ignored' && !this.isOutside(prefix, name, entry.kind) && this.tracked.has(prefix + name))
+        entry = null;
       if (current && (!entry || entry.skip === 'unreadable')) {
         const path = prefix + name;
-        const isOutside = this.boundaries.has(path) || (name === '.git' && current.isDirectory());
-        const isIgnored = !isOutside && rules.ignores(path, current.isDirectory());
+        const isOutside = this.isOutside(prefix, name, kindOf(current));
+        const isIgnored = !isOutside && rules.ignores(path, current.isDirectory()) && !this.tracked.has(path);
         const isSpared = isIgnored && this.isInTurn && was && !was.skip;
         if (isSpared) key = '';
         entry = this.describe(path, current, was, isOutside || (isIgnored && !isSpared));
@@ -122,6 +126,10 @@ export class Scan {
       folder,
       isSame ? old : { stamp: isRacy(stats, this.startedAt) ? '' : stamp, rules: key, names, entries },
     );
+  }
+
+  private isOutside(prefix: string, name: string, kind: Entry['kind'] | undefined): boolean {
+    return this.boundaries.has(prefix + name) || (name === '.git' && kind === 'folder');
   }
 
   private describe(path: string, stats: Stats, was: Entry | null | undefined, isIgnored: boolean): Entry | null {

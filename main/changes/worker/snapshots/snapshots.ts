@@ -1,7 +1,10 @@
 // What the snapshot thread serves. A snapshot is `scan`, then `wanted` and `keep` for each batch, then `settle`.
 import type { ChangeGroup, Direction, FileDiff, RecordedTurn } from '../../../../app/changes.ts';
+import { afterMoves } from '../../../../app/member-set.ts';
 import { isWithin } from '../../../../app/paths.ts';
+import type { MovedMember } from '../../../../app/workspace.ts';
 import { realPathOf } from '../../../disk/look.ts';
+import type { Doings } from '../../doings.ts';
 import type { Change, Entry } from '../../entry.ts';
 import type { Reach } from '../../reach.ts';
 import { type Plan, planReversal, type Step } from '../../undo-rules.ts';
@@ -9,16 +12,29 @@ import { ABSENT, compare, countLines, type Side } from '../compare.ts';
 import type { Copy } from '../confined/copy.ts';
 import type { LoadedStep } from '../confined/restore.ts';
 import { unpack } from '../packing.ts';
-import { combined, type Doings, suspectsOf } from './attribution.ts';
+import { combined, suspectsOf } from './attribution.ts';
+import { blindSpots } from './blind-spots.ts';
 import { differences, type Unseen } from './differences.ts';
 import { Scan, type Wanted } from './scan.ts';
 import type { SnapshotStore, StoredTurn } from './store.ts';
+import { Tracked } from './tracked.ts';
 import { fileRows, groupRows } from './turn-files.ts';
 
 /** Each batch passes through main, which must stay free for the window. */
 const BATCH = { files: 1000, bytes: 2 * 2 ** 20 };
 const HEARTBEAT_MS = 500;
 const COUNTING_MS = 1500;
+/** A member that went missing during a turn, with whatever the turn had done there. */
+const VANISHED: Entry = {
+  kind: 'folder',
+  mode: 0,
+  size: 0,
+  inode: 0,
+  modifiedAt: 0,
+  changedAt: 0,
+  bornAt: 0,
+  skip: 'unreadable',
+};
 
 function inBatches(wanted: readonly Wanted[]): Wanted[][] {
   const batches: Wanted[][] = [];
@@ -37,6 +53,7 @@ export class Snapshots {
   private readonly running = new Set<string>();
   private pending: { readonly scan: Scan; readonly batches: Wanted[][] } | undefined;
   private roots: readonly string[] = [];
+  private tracked = new Tracked();
   private lastGrouped: { readonly key: string; readonly groups: ChangeGroup[] } | undefined;
 
   constructor(private readonly store: SnapshotStore) {}
@@ -57,7 +74,13 @@ export class Snapshots {
     // A member that a running turn has lost is still looked at, so that its changes there are named.
     const lost = this.running.size > 0 ? this.roots.filter((root) => realPathOf(root) === root) : [];
     const roots = [...new Set([...reach.roots, ...lost])];
-    const scan = new Scan(this.store.tree(), { ...reach, roots }, this.running.size > 0 || this.hasOrphans());
+    this.tracked = new Tracked(this.tracked);
+    const scan = new Scan(
+      this.store.tree(),
+      { ...reach, roots },
+      this.tracked,
+      this.running.size > 0 || this.hasOrphans(),
+    );
     this.pending = scan.isTooLarge ? undefined : { scan, batches: inBatches(scan.wanted) };
     return this.pending?.batches.length ?? null;
   }
@@ -85,6 +108,7 @@ export class Snapshots {
     const starts = orphans.map(({ startedAt }) => startedAt);
     const since = { folder: Math.max(unseen.folder, ...starts), root: Math.max(unseen.root, ...starts) };
     const changes = isWatched ? differences(this.store.tree(), tree, reach.roots, since) : [];
+    for (const path of this.roots) if (!tree.has(path)) changes.push({ path, before: VANISHED });
     this.store.transaction(() => {
       for (const change of changes) {
         const suspects = suspectsOf(change, running, doings);
@@ -98,7 +122,7 @@ export class Snapshots {
       for (const { id } of orphans) this.end(id, true);
       this.store.saveTree(tree);
     });
-    this.roots = reach.roots;
+    this.roots = reach.roots.filter((root) => tree.has(root));
     this.pending = undefined;
   }
 
@@ -115,6 +139,13 @@ export class Snapshots {
     if (changes.length > 0) this.store.setState(turnId, 'done');
     else this.store.dropTurn(turnId);
     return fileRows(changes).length;
+  }
+
+  /** After a Locate, what was recorded of a member holds for its new place. */
+  relocate(members: readonly MovedMember[]): void {
+    const placeOf = (path: string): string => afterMoves(path, members);
+    this.store.relocate(placeOf);
+    this.roots = this.roots.map(placeOf);
   }
 
   prune(): void {
@@ -157,6 +188,13 @@ export class Snapshots {
   plan(turnId: string, sessionId: string, direction: Direction): Plan | undefined {
     const turn = this.ended().find((stored) => stored.id === turnId && stored.sessionId === sessionId);
     return turn && planReversal(this.store.changes(turnId), turn.startedAt, direction);
+  }
+
+  /** What an undo of the turn cannot put back, besides what its plan says. The log may no longer hold its start. */
+  blindSpots(reach: Reach, doings: Doings, loggedStart?: number): Plan['kept'] {
+    const since = loggedStart ?? this.ended().find(({ id }) => id === doings.turnId)?.startedAt ?? Date.now();
+    const spots = blindSpots(this.store.tree(), reach, doings, since);
+    return [...spots].filter(([path]) => !this.store.change(doings.turnId, path));
   }
 
   /** As many of the first steps as make one batch. */

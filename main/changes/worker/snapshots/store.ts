@@ -147,6 +147,21 @@ export class SnapshotStore {
     else this.run('DELETE FROM changes WHERE turnId = ? AND path = ?', turnId, path);
   }
 
+  /** Gives every stored path its new place. Where two then have the same, the one that moved there stays. */
+  relocate(placeOf: (path: string) => string): void {
+    const hasMoved = (path: string): boolean => placeOf(path) !== path;
+    this.transaction(() => {
+      const folders = [...this.tree()].sort(([a], [b]) => Number(hasMoved(a)) - Number(hasMoved(b)));
+      this.saveTree(new Map(folders.map(([path, listing]) => [placeOf(path), listing])));
+      for (const { id } of this.turns()) {
+        const moved = this.changes(id).filter(({ path }) => hasMoved(path));
+        for (const { path } of moved) this.saveChange(id, path, undefined);
+        for (const change of moved)
+          this.saveChange(id, placeOf(change.path), { ...change, path: placeOf(change.path) });
+      }
+    });
+  }
+
   /** Drops the oldest turns until the rest are within the limits. The newest and the running ones always stay. */
   prune(): void {
     const ended = this.turns().filter(({ state }) => state !== 'open');
