@@ -12,6 +12,7 @@ import { selfTest } from '../../main/sandbox/self-test.ts';
 import { aclRunner, windowsAcl } from '../../main/sandbox/windows/acl.ts';
 import { AclLedger } from '../../main/sandbox/windows/acl-ledger.ts';
 import { commandLineOf } from '../../main/sandbox/windows/command-line.ts';
+import { runWithoutPipes } from '../../main/sandbox/windows/without-pipes.ts';
 import { overLoopback, overPipes } from '../../main/tools/host/channel.ts';
 import { Job } from '../../main/tools/host/job.ts';
 import { Disk } from '../support/disk.ts';
@@ -35,7 +36,7 @@ test.beforeAll(() => {
   execFileSync(MINGW, ['-municode', '-o', disk.path('echo.exe'), join(import.meta.dirname, 'echo-arguments.c')]);
   const wine = `export WINEPREFIX=${disk.path('wine')} WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= LANG=C.UTF-8 DISPLAY=`;
   // Wine has process ids of its own, in which the test's means nothing.
-  const script = `#!/bin/bash\n${wine}\nfor n in 1 4; do [ "\${!n}" = --parent ] && set -- "\${@:1:n-1}" "\${@:n+2}"; done\nexec wine ${disk.path('built/banyan-launch.exe')} "$@"\n`;
+  const script = `#!/bin/bash\n${wine}\nfor n in 1 1 4; do [[ "\${!n}" = --parent || "\${!n}" = --console ]] && set -- "\${@:1:n-1}" "\${@:n+2}"; done\nexec wine ${disk.path('built/banyan-launch.exe')} "$@"\n`;
   launcher = disk.write('banyan-launch.exe', script, 0o755);
   disk.write('wineserver', `#!/bin/sh\n${wine}\nexec wineserver "$@"\n`, 0o755);
   // Started apart, so that Wine's own long-lived programs hold no test's pipes.
@@ -139,6 +140,30 @@ for (const channel of ['pipes', 'loopback']) {
   });
 }
 
+test('a launcher without a console gives its program that of another process', () => {
+  execFileSync(MINGW, ['-o', disk.path('share.exe'), join(import.meta.dirname, 'share-console.c')]);
+  const [probe, built] = ['share.exe', 'built/banyan-launch.exe'].map((name) => `Z:${disk.path(name)}`);
+  expect(run('--', `${probe} ${built}`).status).toBe(0);
+});
+
+test('a job whose program cannot start says why in its output', async () => {
+  const seen = [];
+  new Job(launcher, ['C:\\没有.exe'], process.env, overPipes).run('', {
+    output: (text) => seen.push(text),
+    exited: (code) => seen.push(code),
+    ended: () => undefined,
+  });
+  await expect.poll(() => seen).toEqual([expect.stringContaining('没有.exe: error 2'), 125]);
+});
+
+test('without pipes, a program still gets its input and gives both outputs, and no file is left', async () => {
+  const temp = disk.folder('temp');
+  const argv = ['cmd', '/v:on', '/c', 'set /p LINE=& echo !LINE!& echo problem>&2& exit 7'];
+  const options = { cwd: disk.root, env: process.env, timeout: 60_000, input: 'typed\r\n' };
+  const { fault, output, complaint } = await runWithoutPipes(launcher, temp, argv, options);
+  expect([fault, `${output}`, `${complaint}`, disk.sh('ls -A temp')]).toEqual([7, 'typed\r\n', 'problem\r\n', '']);
+});
+
 test('the self-test rejects the ACL backend, because Wine confines nothing', async () => {
   let entries = [];
   const setting = {
@@ -165,7 +190,14 @@ test('the self-test rejects the ACL backend, because Wine confines nothing', asy
     await text(tree.output);
     return (await tree.ended) === 0 ? undefined : tree.complaint();
   }
-  expect(await selfTest(windowsAcl(ledger), { launcher, places, variables: {}, run: withCmd })).toEqual({
+  expect(
+    await selfTest(windowsAcl(ledger, `Z:${disk.path('built/banyan-launch.exe')}`), {
+      launcher,
+      places,
+      variables: {},
+      run: withCmd,
+    }),
+  ).toEqual({
     verdict: 'allowedOutside',
   });
   expect(entries.map(({ isComplete }) => isComplete)).toEqual([true, true, true]);

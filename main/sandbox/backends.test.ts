@@ -89,7 +89,7 @@ const BACKENDS = [
   [mxc(mxcSystem, true), fromMxc],
   [mxc(mxcSystem, false), fromMxc],
   [
-    windowsAcl({ refused: new Set() }),
+    windowsAcl({ refused: new Set() }, 'launch.exe'),
     (args) => lastRuleDecides(uses(args, '--workspace', 1).map(([path]) => [path, true])),
   ],
 ];

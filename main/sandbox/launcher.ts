@@ -1,5 +1,5 @@
 // How banyan-launch is spoken to, which differs on Windows. The tool host uses this too. See native/README.md.
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { commandLineOf } from './windows/command-line.ts';
 
@@ -8,6 +8,15 @@ export const isWindowsLauncher = (launcher: string): boolean => launcher.endsWit
 /** The end of a launcher's arguments. */
 export function commandArguments(launcher: string, argv: readonly string[]): string[] {
   return ['--', ...(isWindowsLauncher(launcher) ? [commandLineOf(argv)] : argv)];
+}
+
+/**
+ * For a script under a write-restricted token. Electron has no console to hand down, and that token cannot make one:
+ * a console program dies as it loads, with 0xC0000142. So the launcher starts without one, and joins that of the
+ * launcher which started the script.
+ */
+export function startOnSharedConsole(launcher: string, args: readonly string[], options: SpawnOptions): ChildProcess {
+  return spawn(launcher, ['--console', String(process.ppid), ...args], { ...options, detached: true });
 }
 
 export interface Supervision {

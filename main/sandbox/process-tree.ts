@@ -40,11 +40,15 @@ export function startPiped(launch: Launch, argv: readonly string[], variables: V
   };
 }
 
-/** Runs one of Banyan's own scripts on Electron as plain Node, with none of the user's variables. */
+/**
+ * Runs one of Banyan's own scripts on Electron as plain Node, with none of the user's variables. Where it cannot start
+ * programs by itself, `BANYAN_LAUNCHER` names the launcher that can.
+ */
 export function startScript(launch: Launch, script: string): PipedTree {
   const { LD_LIBRARY_PATH } = process.env;
   return startPiped(launch, [process.execPath, script], {
     ELECTRON_RUN_AS_NODE: '1',
+    ...(launch.forbidsNamedPipes && { BANYAN_LAUNCHER: launch.launcher }),
     ...(LD_LIBRARY_PATH && { LD_LIBRARY_PATH }),
   });
 }

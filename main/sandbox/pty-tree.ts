@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { readFileSync, readlinkSync } from 'node:fs';
-import { spawn } from 'node-pty';
+import { type IPty, spawn } from 'node-pty';
 import type { Variables } from './environment.ts';
 import type { Launch } from './launch.ts';
 import { isWindowsLauncher } from './launcher.ts';
@@ -22,9 +22,17 @@ export interface PtyTree extends ProcessTree {
   currentDirectory(): string | undefined;
 }
 
-/** As in native/launch.h. */
+/** As in native/posix/launch.h. */
 const terminalMark = (mark: string): string => `\x1b]7717;${mark}\x07`;
 const MARK_OVERLAP = 32;
+
+/**
+ * node-pty reads each ConPTY on a thread, and ends that only in `kill()`. After an exit that call is not safe: it kills
+ * whichever process has the id five seconds later.
+ */
+function endReaderThread(pty: IPty): void {
+  (pty as { _agent?: { _conoutSocketWorker?: { dispose(): void } } })._agent?._conoutSocketWorker?.dispose();
+}
 
 export function startPty(
   launch: Launch,
@@ -68,6 +76,7 @@ export function startPty(
     ended: new Promise((resolve) => {
       pty.onExit(({ exitCode, signal }) => {
         state = 'ended';
+        if (isConPty) endReaderThread(pty);
         resolve(signal ? 128 + signal : exitCode);
       });
     }),
@@ -78,7 +87,14 @@ export function startPty(
       stop(pty);
     },
     write: (data) => void (state === 'running' && pty.write(data)),
-    resize: ({ cols, rows }) => void (state !== 'ended' && pty.resize(cols, rows)),
+    resize({ cols, rows }) {
+      try {
+        if (state !== 'ended') pty.resize(cols, rows);
+      } catch (error) {
+        // A ConPTY refuses from the moment of its exit, which node-pty reports a second later.
+        if (!isConPty) throw error;
+      }
+    },
     setPaused: (isPaused) => (isPaused && state === 'running' ? pty.pause() : pty.resume()),
     currentDirectory() {
       try {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { chmod, lstat, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 
@@ -19,6 +19,13 @@ async function walk(path: string, visit: (path: string, size: number, isDirector
   await Promise.all(names.map((name) => walk(join(path, name), visit)));
 }
 
+/** On Windows, a link to a file takes a privilege that users do not have. */
+const share: (file: string, place: string) => void = process.platform === 'win32' ? copyFileSync : symlinkSync;
+
+/** Windows lets go of a folder only a moment after its last process, or a virus scanner, has. */
+export const removeTree = (folder: string): Promise<void> =>
+  rm(folder, { recursive: true, force: true, maxRetries: 10 });
+
 export class ScratchSpace {
   constructor(
     private readonly root: string,
@@ -36,7 +43,7 @@ export class ScratchSpace {
       // Cargo keeps its settings, such as a mirror, in the same folder as its cache.
       mkdirSync(join(cache, 'cargo'), { recursive: true, mode: 0o700 });
       for (const name of ['config.toml', 'config'].filter((file) => existsSync(join(this.cargoHome, file)))) {
-        symlinkSync(join(this.cargoHome, name), join(cache, 'cargo', name));
+        share(join(this.cargoHome, name), join(cache, 'cargo', name));
       }
     }
     for (const folder of [temp, history]) if (folder) mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -58,6 +65,6 @@ export class ScratchSpace {
     const folder = join(this.root, id);
     // Go makes its module cache read-only.
     await walk(folder, (path, _size, isDirectory) => isDirectory && chmod(path, 0o700));
-    await rm(folder, { recursive: true, force: true });
+    await removeTree(folder);
   }
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isWithin } from '../../app/paths.ts';
 import type { Member } from '../../app/workspace.ts';
@@ -9,6 +9,7 @@ import { makeGrant, type Places } from './grant.ts';
 import { type Launch, planLaunch } from './launch.ts';
 import { singleRootPolicy } from './policy.ts';
 import { startPiped } from './process-tree.ts';
+import { removeTree } from './scratch.ts';
 
 export type SelfTestResult =
   | { readonly verdict: 'passed' | 'refusedInside' | 'allowedOutside' | 'readHidden' }
@@ -88,6 +89,6 @@ export async function selfTest(
     if (has('a/copied') && !backend.gaps.includes('reads')) return { verdict: 'readHidden' };
     return { verdict: has('a/written') && has('b/written') ? 'passed' : 'refusedInside' };
   } finally {
-    await rm(root, { recursive: true, force: true });
+    await removeTree(root);
   }
 }

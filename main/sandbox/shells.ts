@@ -21,9 +21,13 @@ function ownShell({ SHELL }: Variables): string {
   return [SHELL || userInfo().shell || '', '/bin/bash'].find(isUsable) ?? '/bin/sh';
 }
 
+/** PSReadLine's own file is outside the sandbox, and it would complain of that after each command. */
+const OWN_HISTORY =
+  'if ($env:HISTFILE -and (Get-Module PSReadLine)) { Set-PSReadLineOption -HistorySavePath $env:HISTFILE }';
+
 /** A person's own shell. On macOS, terminals are login shells by custom. */
 export function terminalShell(variables: Variables): [string, ...string[]] {
-  if (process.platform === 'win32') return [powerShell(variables), '-NoLogo'];
+  if (process.platform === 'win32') return [powerShell(variables), '-NoLogo', '-NoExit', '-Command', OWN_HISTORY];
   return [ownShell(variables), ...(process.platform === 'darwin' ? ['-l'] : [])];
 }
 

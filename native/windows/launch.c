@@ -11,6 +11,8 @@
 // A stop can come before the launcher that it is meant for has made its event.
 #define STOP_ATTEMPTS 200
 
+static bool is_job;
+
 char *to_utf8(const wchar_t *text) {
   int size = WideCharToMultiByte(CP_UTF8, 0, text, -1, NULL, 0, NULL, NULL);
   char *bytes = malloc(size);
@@ -22,7 +24,12 @@ char *to_utf8(const wchar_t *text) {
 _Noreturn void fail(const wchar_t *what, DWORD error) {
   wchar_t reason[512] = L"\n";
   FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL, error, 0, reason, 512, NULL);
-  fprintf(stderr, "banyan-launch: %s: error %lu: %s", to_utf8(what), error, to_utf8(reason));
+  static wchar_t message[2048];
+  int length = swprintf(message, ARRAYSIZE(message), L"banyan-launch: %.1000ls: error %lu: %ls", what, error, reason);
+  DWORD written;
+  // A console would show UTF-8 in its own code page, and nobody reads a job's error output.
+  if (is_job) end_relay_with(to_utf8(message));
+  else if (!WriteConsoleW(GetStdHandle(STD_ERROR_HANDLE), message, (DWORD)length, &written, NULL)) fputs(to_utf8(message), stderr);
   exit(LAUNCH_FAILED);
 }
 
@@ -61,6 +68,8 @@ struct launch {
   HANDLE reasons_to_stop[2];
   int reason_count;
   const wchar_t *job_mark;
+  // The process whose console the command is to have, or 0 for this one's own.
+  DWORD console_owner;
   struct folders workspace, scratch;
   wchar_t *command_line;
 };
@@ -80,6 +89,9 @@ static void read_options(wchar_t **cursor, struct launch *launch) {
       stop(values[0]);
     } else if ((values = take(&cursor, L"--job", 1))) {
       launch->job_mark = values[0];
+      is_job = true;
+    } else if ((values = take(&cursor, L"--console", 1))) {
+      launch->console_owner = wcstoul(values[0], NULL, 10);
     } else if ((values = take(&cursor, L"--connect", 2))) {
       connect_relay(values[0], values[1]);
     } else if ((values = take(&cursor, L"--env", 2))) {
@@ -104,7 +116,7 @@ static void read_options(wchar_t **cursor, struct launch *launch) {
 }
 
 // Lets the child inherit its three standard handles and no others. On a console it needs none.
-static bool pass_handles(STARTUPINFOEXW *startup, bool is_job) {
+static bool pass_handles(STARTUPINFOEXW *startup) {
   static HANDLE handles[3];
   HANDLE standard[] = {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE)};
   DWORD mode;
@@ -137,7 +149,7 @@ static bool pass_handles(STARTUPINFOEXW *startup, bool is_job) {
 // Suspended until it is in the job, so that nothing it starts is outside.
 static HANDLE start_command(struct launch *launch, HANDLE tree) {
   STARTUPINFOEXW startup = {.StartupInfo.cb = sizeof startup};
-  bool inherits = pass_handles(&startup, launch->job_mark != NULL);
+  bool inherits = pass_handles(&startup);
   DWORD flags = CREATE_SUSPENDED | EXTENDED_STARTUPINFO_PRESENT;
   PROCESS_INFORMATION child;
   bool has_started;
@@ -184,6 +196,7 @@ int wmain(int count, wchar_t **arguments) {
   (void)count;
   static struct launch launch;
   read_options(arguments + 1, &launch);
+  if (launch.console_owner && !AttachConsole(launch.console_owner)) fail(L"--console", GetLastError());
   SetConsoleCtrlHandler(ignore_interrupt, TRUE);
 
   // However this process ends, its handle closes, and the kernel ends the tree. Nothing may break away.
@@ -201,7 +214,7 @@ int wmain(int count, wchar_t **arguments) {
   GetExitCodeProcess(child, &exit_code);
   CloseHandle(child);
 
-  if (launch.job_mark) {
+  if (is_job) {
     char report[256];
     snprintf(report, sizeof report, "%s %lu %d\n", to_utf8(launch.job_mark), exit_code, any_left(tree));
     relay_after_output(report);
@@ -209,6 +222,6 @@ int wmain(int count, wchar_t **arguments) {
   }
   TerminateJobObject(tree, 1);
   while (any_left(tree)) Sleep(1);
-  if (launch.job_mark) close_relay();
+  if (is_job) end_relay_with("");
   return (int)exit_code;
 }

@@ -30,4 +30,4 @@ void connect_relay(const wchar_t *port, const wchar_t *token);
 void start_relay(HANDLE *input, HANDLE *output);
 // Sends the output that is waiting now, and then `text`.
 void relay_after_output(const char *text);
-void close_relay(void);
+void end_relay_with(const char *text);

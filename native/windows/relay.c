@@ -78,8 +78,8 @@ void start_relay(HANDLE *input, HANDLE *output) {
 void relay_after_output(const char *text) { send_pending(text); }
 
 // A connection that is still open when its process ends is reset, and loses what was not yet delivered.
-void close_relay(void) {
-  send_pending("");
+void end_relay_with(const char *text) {
+  send_pending(text);
   if (connection == INVALID_SOCKET) return;
   shutdown(connection, SD_SEND);
   closesocket(connection);

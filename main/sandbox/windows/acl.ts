@@ -6,6 +6,7 @@ import { Failure } from '../../../app/failure.ts';
 import type { Scope } from '../../../app/workspace.ts';
 import type { Backend } from '../backend.ts';
 import { type Grant, pathsWith, scratchFolders } from '../grant.ts';
+import { commandArguments } from '../launcher.ts';
 import { writableRoots } from '../policy.ts';
 import type { AclLedger, AclRunner, Wanted } from './acl-ledger.ts';
 
@@ -48,8 +49,11 @@ function wantedBy(grant: Grant): Wanted[] {
   ];
 }
 
-/** For Windows without MXC's native tier: a write-restricted token, and an ACE for its SID on each root. */
-export function windowsAcl(ledger: AclLedger): Backend {
+/**
+ * For Windows without MXC's native tier: a write-restricted token, and an ACE for its SID on each root. A second
+ * launcher runs under the token, and holds the console that `startOnSharedConsole` needs.
+ */
+export function windowsAcl(ledger: AclLedger, launcher: string): Backend {
   return {
     name: 'windows-acl',
     gaps: ['delete', 'open-places', 'reads', 'network', 'git-config', 'outside-programs', 'node-pipes', 'acl-entries'],
@@ -67,7 +71,7 @@ export function windowsAcl(ledger: AclLedger): Backend {
     confine: (grant, { innermost }) => [
       ...each('--workspace', pathsWith(grant, 'write')),
       ...each('--scratch', scratchFolders(grant)),
-      ...innermost,
+      ...commandArguments(launcher, [launcher, ...innermost]),
     ],
   };
 }

@@ -40,7 +40,7 @@ export async function windowsBackends(
   const { tier, error, probes: features = {} } = await probe(executor);
   if (tier !== 'base-container') {
     const cause = t('fault.noMxc', { detail: error ?? tier });
-    return [{ backend: 'mxc', cause, remedy: t('fault.noMxc.remedy') }, windowsAcl(ledger)];
+    return [{ backend: 'mxc', cause, remedy: t('fault.noMxc.remedy') }, windowsAcl(ledger, launcher)];
   }
   rmSync(requests, { recursive: true, force: true });
   mkdirSync(requests);
@@ -60,5 +60,5 @@ export async function windowsBackends(
       return file;
     },
   };
-  return [mxc(system, true), mxc(system, false), windowsAcl(ledger)];
+  return [mxc(system, true), mxc(system, false), windowsAcl(ledger, launcher)];
 }

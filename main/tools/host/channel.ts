@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
+import { startOnSharedConsole } from '../../sandbox/launcher.ts';
 
 export interface Channel {
   readonly child: ChildProcess;
@@ -14,7 +15,7 @@ export interface Channel {
 export type OpenChannel = (launcher: string, args: readonly string[], env: NodeJS.ProcessEnv) => Channel;
 
 export const overPipes: OpenChannel = (launcher, args, env) => {
-  const child = spawn(launcher, args, { env, stdio: ['pipe', 'pipe', 'ignore'] });
+  const child = spawn(launcher, args, { env, stdio: ['pipe', 'pipe', 'ignore'], windowsHide: true });
   return { child, input: child.stdin, output: child.stdout };
 };
 
@@ -48,7 +49,7 @@ export async function overLoopback(): Promise<OpenChannel> {
         .on('close', () => output.end())
         .pipe(output),
     );
-    const child = spawn(launcher, ['--connect', port, token, ...args], { env, stdio: 'ignore' });
+    const child = startOnSharedConsole(launcher, ['--connect', port, token, ...args], { env, stdio: 'ignore' });
     child.on('close', () => setTimeout(() => expected.delete(token) && output.end(), LAST_CALL_MS));
     return { child, input, output };
   };

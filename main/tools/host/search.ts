@@ -1,10 +1,10 @@
 import { realpathSync } from 'node:fs';
-import { dirname, isAbsolute, relative, sep } from 'node:path';
-import picomatch from 'picomatch';
+import { isAbsolute } from 'node:path';
 import { isRepository } from '../../workspace/git-layout.ts';
 import { IgnoreRules } from '../../workspace/ignore-rules.ts';
 import type { ToolInput } from '../definitions.ts';
 import type { StartJob } from './job.ts';
+import { matcherOf } from './path-pattern.ts';
 import type { FileAnswer } from './read.ts';
 import { ToolError } from './text-file.ts';
 
@@ -22,23 +22,6 @@ interface Search {
 function rulesFor(root: string): string[] {
   const real = realpathSync.native(root);
   return isRepository(real) || IgnoreRules.enclosing(real) ? [] : ['--no-require-git', '--no-ignore-parent'];
-}
-
-/** A pattern may be a bare name, or start at a root, at a root's parent, or at the top of the disk. */
-function matcherOf(pattern: string, roots: readonly string[]): (path: string, root: string) => boolean {
-  // A root's own name is no pattern, whatever brackets it holds.
-  const start = roots.filter((root) => pattern.startsWith(root + sep)).sort((a, b) => b.length - a.length)[0];
-  if (start) {
-    const matchesBelow = picomatch(pattern.slice(start.length + 1) || '**', { dot: true, windows: sep === '\\' });
-    return (path) => path.startsWith(start + sep) && matchesBelow(relative(start, path));
-  }
-  const matches = picomatch(pattern.replace(/^\.\//, ''), {
-    dot: true,
-    basename: !pattern.includes('/'),
-    windows: sep === '\\',
-  });
-  return (path, root) =>
-    [relative(root, path), relative(dirname(root), path), path].some((form) => form && matches(form));
 }
 
 /** `take` returns whether it wants more. */
@@ -110,12 +93,12 @@ async function collect(
 
 export function glob({ pattern }: ToolInput<'glob'>, search: Search): Promise<FileAnswer> {
   // Matched here, because ripgrep's own --glob would bring ignored files back.
-  const matches = matcherOf(pattern, search.roots);
+  const matches = matcherOf(pattern, search.roots, process.platform === 'win32');
   return collect(search, ['--files'], (path, root) => (matches(path, root) ? path : undefined));
 }
 
 export function grep({ pattern, glob: only, ignore_case }: ToolInput<'grep'>, search: Search): Promise<FileAnswer> {
-  const matches = matcherOf(only || '**', search.roots);
+  const matches = matcherOf(only || '**', search.roots, process.platform === 'win32');
   const args = ['--null', '--with-filename', '--line-number', '--crlf', '--max-columns=400', '--max-columns-preview'];
   return collect(search, [...args, ...(ignore_case ? ['--ignore-case'] : []), '--regexp', pattern], (line, root) =>
     matches(line.split('\0', 1)[0] as string, root) ? line.replace('\0', ':') : undefined,

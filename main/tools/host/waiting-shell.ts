@@ -19,6 +19,10 @@ const BASH = [
 const POWERSHELL = [
   '$OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)',
   "$ProgressPreference = 'SilentlyContinue'",
+  // Version 5.1 would read UTF-8 files in the system's code page, and write UTF-16 for `>`.
+  "if ($PSVersionTable.PSVersion.Major -lt 6) { $PSDefaultParameterValues['*:Encoding'] = 'utf8' }",
+  // On a pipe, Python writes in the system's code page whatever the console's is.
+  "$env:PYTHONIOENCODING = 'utf-8'",
   '$banyanLine = [Console]::In.ReadLine(); if (-not $banyanLine) { exit }',
   "$banyanDir, $banyanCommand = $banyanLine.Split(' ') | ForEach-Object { $OutputEncoding.GetString([Convert]::FromBase64String($_)) }",
   'Set-Location -LiteralPath $banyanDir -ErrorAction Stop',
@@ -27,7 +31,9 @@ const POWERSHELL = [
   'if (-not $banyanBlock) { exit 2 }',
   '$banyanOk = $true',
   '. $banyanBlock | Out-Default',
-  'if ($banyanOk) { exit 0 } elseif ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 }',
+  'if ($banyanOk) { exit 0 } elseif ($LASTEXITCODE) { exit $LASTEXITCODE }',
+  // To version 5.1, a program that writes to `2>&1` has failed, even if it exits with 0.
+  "if ($Error.Count -and $Error[0].FullyQualifiedErrorId -like 'NativeCommandError*') { exit 0 } else { exit 1 }",
 ].join('; ');
 
 export function waitingShell(program: string): WaitingShell {

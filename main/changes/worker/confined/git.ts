@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { dirname } from 'node:path';
 import type { Variables } from '../../../sandbox/environment.ts';
+import { type Finished, type Run, runWithoutPipes } from '../../../sandbox/windows/without-pipes.ts';
 
 /** Git ran and refused, or could not be run. The message is for the user. */
 export class GitError extends Error {}
@@ -11,23 +12,31 @@ export type Git = (args: readonly string[], input?: string) => Promise<Buffer>;
 const LOCATION = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|\w+_PATHSPECS)$/;
 const COMPLAINT_LENGTH = 4000;
 
+function runGit(args: readonly string[], run: Run): Promise<Finished> {
+  const { BANYAN_LAUNCHER } = process.env;
+  if (BANYAN_LAUNCHER) return runWithoutPipes(BANYAN_LAUNCHER, run.env.TMPDIR as string, ['git', ...args], run);
+  return new Promise((resolve) => {
+    const settings = { ...run, encoding: 'buffer', maxBuffer: 64 * 2 ** 20, windowsHide: true } as const;
+    const child = execFile('git', args, settings, (error, output, complaint) =>
+      resolve({ fault: error ? (error.code ?? error.signal ?? error.message) : undefined, output, complaint }),
+    );
+    // Git may end without reading it, and then says why.
+    child.stdin?.on('error', () => undefined).end(run.input);
+  });
+}
+
 /** Runs Git in `folder`, with `options` before each command. */
 export function gitIn(folder: string, variables: Variables, options: readonly string[], timeout: number): Git {
   const env = Object.fromEntries(Object.entries(variables).filter(([name]) => !LOCATION.test(name)));
   // Windows looks for a git.exe in the working directory first, so that is one which no sandbox can write.
   const cwd = dirname(process.execPath);
   const start = ['-C', folder, '-c', 'core.fsmonitor=false', ...options];
-  return (args, input = '') =>
-    new Promise((resolve, reject) => {
-      const settings = { cwd, env, timeout, encoding: 'buffer', maxBuffer: 64 * 2 ** 20, windowsHide: true } as const;
-      const child = execFile('git', [...start, ...args], settings, (error, output, complaint) => {
-        if (!error) return resolve(output);
-        const said = (complaint.length > 0 ? complaint : output).subarray(-COMPLAINT_LENGTH).toString().trim();
-        reject(new GitError(said || `git ${args[0]}: ${error.code ?? error.signal}`));
-      });
-      // Git may end without reading it, and then says why.
-      child.stdin?.on('error', () => undefined).end(input);
-    });
+  return async (args, input = '') => {
+    const { fault, output, complaint } = await runGit([...start, ...args], { cwd, env, timeout, input });
+    if (fault === undefined) return output;
+    const said = (complaint.length > 0 ? complaint : output).subarray(-COMPLAINT_LENGTH).toString().trim();
+    throw new GitError(said || `git ${args[0]}: ${fault}`);
+  };
 }
 
 export function faultOf(error: unknown): string {
