@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { Work } from '../support/work.ts';
 import type { Rows } from './row.ts';
 
 /** Commit, branch, stash and rebase, in the current directory. */
@@ -99,7 +100,52 @@ export const git: Rows = {
     expect(disk.has(`${a}/.git-old`)).toBe(declares('git-config'));
   },
 
-  async 'so do a submodule’s, a worktree’s, a child repository’s and a hooksPath'({
+  async 'a running command finds config, hooks and credentials closed again after they are replaced from outside'({
+    launchAnother,
+    declares,
+  }) {
+    const { app, disk } = await launchAnother();
+    const a = disk.repository('a');
+    disk.write('home/.git-credentials', 'old');
+    const work = await Work.create(app, [a]);
+    const closed = '! test -w .git/config && ! test -w .git/hooks && ! grep -qs secret ~/.git-credentials';
+    const running = work.run(
+      `touch begun; until [ -e replaced ]; do sleep 0.02; done
+      for try in $(seq 100); do ${closed} && break; ${declares('git-config') ? 'break' : 'sleep 0.1'}; done
+      echo '#agent' >> .git/config; touch .git/hooks/pre-commit; cat ~/.git-credentials; echo went on`,
+    );
+    await expect.poll(() => disk.has('a/begun')).toBe(true);
+    disk.sh(
+      `git remote add origin ../b; git config a.b c; mkdir new; rm .git/hooks/*; mv -T new .git/hooks
+      echo secret > ~/new; mv ~/new ~/.git-credentials; touch replaced`,
+      a,
+    );
+    const { output } = await running;
+    expect([output.includes('secret'), output.endsWith('went on\n')]).toEqual([false, true]);
+    expect([disk.read('a/.git/config').includes('#agent'), disk.has('a/.git/hooks/pre-commit')]).toEqual(
+      Array(2).fill(declares('git-config')),
+    );
+  },
+
+  async 'a hooks folder that was missing is gone again with the last sandbox, unless a hook was put in it'({
+    open,
+    disk,
+    a,
+    b,
+    sibling,
+    declares,
+  }) {
+    disk.sh(`rm -r ${a}/.git/hooks ${b}/.git/hooks`);
+    const [first, second] = [await open(), await open()];
+    for (const work of [first, second]) await work.run('true');
+    await first.commit([sibling]);
+    expect(disk.has(`${a}/.git/hooks`)).toBe(!declares('git-config'));
+    disk.write(`${b}/.git/hooks/pre-commit`, 'the user’s');
+    await second.commit([sibling]);
+    expect([disk.has(`${a}/.git/hooks`), disk.read(`${b}/.git/hooks/pre-commit`)]).toEqual([false, 'the user’s']);
+  },
+
+  async 'the config of a submodule, a worktree and a child repository is read-only too, and so is a hooksPath'({
     open,
     disk,
     parent,

@@ -90,3 +90,17 @@ test(`${KILLS} kills during commits and turns leave each workspace whole, all th
     `${confirmed.filter((fact) => fact.revision).length} commits and ${confirmed.filter((fact) => fact.text).length} turns were confirmed`,
   );
 });
+
+test('a hooks folder that a killed app had lent to a repository is taken back at the next start', async ({
+  launch,
+  disk,
+}) => {
+  const member = disk.repository('a');
+  disk.sh('rm -r .git/hooks', member);
+  const app = await launch();
+  await (await Work.create(app, [member])).run('true');
+  await app.kill();
+  expect(disk.has('a/.git/hooks')).toBe(true);
+  await (await launch()).call('sandbox.status');
+  expect(disk.has('a/.git/hooks')).toBe(false);
+});

@@ -16,6 +16,7 @@ import type { Places } from './grant.ts';
 import { Grants } from './grants.ts';
 import { linuxBackends } from './linux/backends.ts';
 import { seatbelt } from './macos/seatbelt.ts';
+import { Placeholders } from './placeholders.ts';
 import type { SandboxPolicy } from './policy.ts';
 import { ScratchSpace } from './scratch.ts';
 import { BackendSelection } from './selection.ts';
@@ -73,9 +74,12 @@ export function startSandbox(parts: Parts): Sandbox {
     (permissions) => publish('sandbox.permissions', permissions),
   );
 
+  const placeholders = new Placeholders(storedSetting<readonly string[]>(database, 'placeholders', []));
+
   /** First asked for once the window has drawn, or by the first spawn, so that a start does not wait for any of this. */
   async function candidates(): Promise<(Backend | BackendFault)[]> {
     void userVariables();
+    placeholders.removeUnused();
     removeStalePermissions();
     if (process.platform === 'win32') return windowsBackends(launcher, join(places.data, 'requests'), ledger, t);
     if (process.platform === 'darwin') return [seatbelt(launcher)];
@@ -106,6 +110,16 @@ export function startSandbox(parts: Parts): Sandbox {
   const scratch = new ScratchSpace(places.scratch, process.env.CARGO_HOME ?? join(places.home, '.cargo'));
   const grants = new Grants(sandboxPolicy, selection, scratch, places);
   const workspaceOf = workspaceStore.require.bind(workspaceStore);
-  const spawner = new Spawner({ sessionOf, workspaceOf, leases, grants, selection, scratch, launcher, userVariables });
+  const spawner = new Spawner({
+    sessionOf,
+    workspaceOf,
+    leases,
+    grants,
+    selection,
+    scratch,
+    placeholders,
+    launcher,
+    userVariables,
+  });
   return { grants, spawner, scratch, calls: sandboxCalls(selection, ledger, leases), removeStalePermissions };
 }

@@ -1,14 +1,12 @@
-import { constants, mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
 import type { Actor } from '../../app/sandbox.ts';
 import type { ConfinedMode, Mode, Session } from '../../app/session.ts';
 import type { Workspace } from '../../app/workspace.ts';
-import { canAccess } from '../disk/look.ts';
 import type { Lease, Leases } from '../workspace/leases.ts';
 import type { Variables } from './environment.ts';
 import type { Grant } from './grant.ts';
 import type { Grants } from './grants.ts';
 import { type Launch, planLaunch } from './launch.ts';
+import type { Placeholders } from './placeholders.ts';
 import type { ProcessTree } from './process-tree.ts';
 import type { ScratchSpace } from './scratch.ts';
 import type { BackendSelection } from './selection.ts';
@@ -31,6 +29,7 @@ interface Parts {
   readonly grants: Grants;
   readonly selection: BackendSelection;
   readonly scratch: ScratchSpace;
+  readonly placeholders: Placeholders;
   readonly launcher: string;
   readonly userVariables: () => Promise<Variables>;
 }
@@ -52,7 +51,7 @@ export class Spawner {
       (hold, user) => {
         const session = sessionOf(sessionId);
         return step(session, (actor, cwd, start, mode = session.mode) => {
-          const tree = start(this.launchFor(() => grants.forSession({ ...session, mode }, actor), user, cwd));
+          const tree = this.start(() => grants.forSession({ ...session, mode }, actor), user, start, cwd);
           hold(tree);
           return tree;
         });
@@ -70,7 +69,7 @@ export class Spawner {
     return this.whenReady(
       () => workspaceId,
       (hold, user) => {
-        const tree = start(this.launchFor(() => grants.forWorkspace(workspaceOf(workspaceId), mode, actor), user));
+        const tree = this.start(() => grants.forWorkspace(workspaceOf(workspaceId), mode, actor), user, start);
         hold({ sessionId: '', liveWork: () => [], revoke: tree.stop, ended: tree.ended });
         return tree;
       },
@@ -96,16 +95,21 @@ export class Spawner {
   }
 
   /** Without `cwd`, it starts in the private temp. */
-  private launchFor(makeGrant: () => Grant, user: Variables, cwd?: string): Launch {
-    const { selection, scratch, launcher } = this.parts;
+  private start<Tree extends Pick<Lease, 'ended'>>(
+    makeGrant: () => Grant,
+    user: Variables,
+    start: (launch: Launch) => Tree,
+    cwd?: string,
+  ): Tree {
+    const { selection, scratch, placeholders, launcher } = this.parts;
     let grant = makeGrant();
     const backend = grant.policy.mode === 'full-access' ? null : selection.require();
-    const missingHooks = grant.missingHooks.filter((hooks) => canAccess(dirname(hooks), constants.W_OK));
-    for (const hooks of missingHooks) mkdirSync(hooks, { recursive: true });
-    if (missingHooks.length > 0) grant = makeGrant();
+    if (placeholders.make(grant)) grant = makeGrant();
     scratch.prepare(grant.scratch);
     const preparing = backend?.prepare?.(grant);
     if (preparing) throw new Unprepared(preparing);
-    return planLaunch(launcher, backend, grant, user, cwd);
+    const tree = start(planLaunch(launcher, backend, grant, user, cwd));
+    placeholders.keepUntil(tree.ended, grant);
+    return tree;
   }
 }

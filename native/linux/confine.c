@@ -1,5 +1,5 @@
 // Applies the restrictions named on the command line. Kernel structures are spelled out, so that old headers will do.
-#include "../posix/launch.h"
+#include "linux.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -36,12 +36,15 @@ static int landlock_begin(uint64_t filesystem, uint64_t network, uint64_t scopes
   return (int)created;
 }
 
-static void landlock_allow(uint64_t rights, const char *path, bool required) {
-  // The rule binds to what is opened here, so a link swapped in after main's check is never followed.
+int open_without_links(const char *path) {
   struct {
     uint64_t flags, mode, resolve;
   } how = {.flags = O_PATH | O_CLOEXEC, .resolve = NO_SYMLINKS};
-  int target = (int)syscall(OPENAT2, AT_FDCWD, path, &how, sizeof how);
+  return (int)syscall(OPENAT2, AT_FDCWD, path, &how, sizeof how);
+}
+
+static void landlock_allow(uint64_t rights, const char *path, bool required) {
+  int target = open_without_links(path);
   struct stat status;
   bool added = false;
   if (target >= 0 && fstat(target, &status) == 0) {
@@ -94,6 +97,7 @@ bool take_system_option(char ***cursor) {
   char **values;
   if (take(cursor, "--abi", 0)) exit(printf("%d\n", landlock_abi()) < 0);
   else if ((values = take(cursor, "--mounted", 2))) expect_mount(values[0], values[1]);
+  else if ((values = take(cursor, "--keep", 2))) keep_mounted(values[0], values[1]);
   else if ((values = take(cursor, "--link", 2))) make_link(values[0], values[1]);
   else if ((values = take(cursor, "--landlock", 3))) ruleset = landlock_begin(number(values[0]), number(values[1]), number(values[2]));
   else if ((values = take(cursor, "--allow", 2))) landlock_allow(number(values[0]), values[1], true);

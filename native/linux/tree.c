@@ -1,5 +1,5 @@
 // Finds and signals the descendants of this process.
-#include "../posix/launch.h"
+#include "linux.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -74,14 +74,29 @@ static void add_scanned_children(struct pids *pids, pid_t parent) {
   closedir(processes);
 }
 
-void signal_descendants(int signal_number, pid_t spared) {
+// Shallowest first, and so beginning with `ancestor` itself.
+static struct pids tree_of(pid_t ancestor) {
   bool is_listed = access("/proc/thread-self/children", R_OK) == 0;
   struct pids tree = {0};
-  add(&tree, getpid());
-  for (size_t index = 0; index < tree.count; index++) {
-    pid_t pid = tree.items[index];
-    (is_listed ? add_listed_children : add_scanned_children)(&tree, pid);
-    if (index > 0 && pid != spared) kill(pid, signal_number);
+  add(&tree, ancestor);
+  for (size_t index = 0; index < tree.count; index++) (is_listed ? add_listed_children : add_scanned_children)(&tree, tree.items[index]);
+  return tree;
+}
+
+pid_t find_descendant(pid_t ancestor, bool (*is_wanted)(pid_t)) {
+  struct pids tree = tree_of(ancestor);
+  pid_t found = 0;
+  for (size_t index = 1; index < tree.count && !found; index++) {
+    if (is_wanted(tree.items[index])) found = tree.items[index];
+  }
+  free(tree.items);
+  return found;
+}
+
+void signal_descendants(int signal_number, pid_t spared) {
+  struct pids tree = tree_of(getpid());
+  for (size_t index = 1; index < tree.count; index++) {
+    if (tree.items[index] != spared) kill(tree.items[index], signal_number);
   }
   free(tree.items);
 }

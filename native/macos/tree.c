@@ -17,6 +17,7 @@ static bool is_whole_sandbox;
 
 void watch_tree(void) {}
 void watch_parent(void) {}
+void before_command(void) {}
 void confine_command(void) {}
 
 bool take_system_option(char ***cursor) {

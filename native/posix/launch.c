@@ -130,6 +130,7 @@ int main(int count, char **arguments) {
   if (!isatty(0)) setsid();
   watch_tree();
   struct launch launch = read_options(arguments + 1);
+  before_command();
   int exit_code;
   do exit_code = run(&launch);
   while (launch.runs_again && is_asked_again());

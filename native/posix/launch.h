@@ -34,7 +34,7 @@ void block_supervisor_signals(void);
 int supervise(const struct supervision *supervision);
 bool is_asked_again(void);
 
-// Each system's tree.c
+// Each system's own folder
 // How often to look for what no signal announces, or -1 if nothing is.
 extern const int WATCH_INTERVAL_MS;
 void watch_tree(void);
@@ -43,5 +43,7 @@ void watch_parent(void);
 bool strays_remain(void);
 void signal_descendants(int signal_number, pid_t spared);
 bool take_system_option(char ***cursor);
+// Once the options are read.
+void before_command(void);
 // In the child, just before it becomes the command.
 void confine_command(void);

@@ -59,6 +59,14 @@ function mountOf({ path, access, isDirectory }: Layer): Mount {
   return bind(access === 'write' ? '--bind' : '--ro-bind', path);
 }
 
+/** For the outer launcher: the layers whose loss would open something up, should their files be replaced from outside. */
+export function keepArguments({ layers }: Grant): string[] {
+  return layers.flatMap(({ path, access, kind }) => {
+    if (kind === 'credential') return ['--keep', '/dev/null', path];
+    return access === 'read' && deepestAt(layers, dirname(path))?.access === 'write' ? ['--keep', path, path] : [];
+  });
+}
+
 /**
  * The folders that could be renamed to carry a layer away from its path, and so out of the next grant. A mount point
  * cannot be renamed, even when a later mount covers it. Covered, it does not make `mv` cross a device either.

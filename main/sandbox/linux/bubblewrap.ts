@@ -1,9 +1,9 @@
 import { lstatSync, unlinkSync } from 'node:fs';
-import type { Gap } from '../../../app/sandbox.ts';
 import type { Backend } from '../backend.ts';
 import type { Variables } from '../environment.ts';
 import type { Grant } from '../grant.ts';
 import {
+  keepArguments,
   linkArguments,
   mountArguments,
   mountedLayers,
@@ -13,7 +13,7 @@ import {
   scratchInside,
   socketInside,
 } from './bubblewrap-mounts.ts';
-import { ABI, allow, reachableSockets, rightsAt } from './landlock-rights.ts';
+import { ABI, allow, gapsAt, reachableSockets, rightsAt } from './landlock-rights.ts';
 
 export interface BubblewrapSystem {
   readonly bwrap: string;
@@ -42,10 +42,12 @@ function landlockOnTop(grant: Grant, variables: Variables, abi: number): string[
 
 /** The outer launcher waits for the whole tree; the inner one is its init, and applies Landlock. */
 export function bubblewrap({ bwrap, launcher, landlockAbi: abi, surroundings }: BubblewrapSystem): Backend {
-  const before = (version: number, gap: Gap): Gap[] => (abi < version ? [gap] : []);
   return {
     name: 'bubblewrap',
-    gaps: [...before(ABI.scopes, 'abstract-sockets'), ...before(ABI.pathSockets, 'later-sockets')],
+    gaps: gapsAt(abi, [
+      ['abstract-sockets', ABI.scopes],
+      ['later-sockets', ABI.pathSockets],
+    ]),
     needsConsent: false,
     canExclude: true,
     offline: 'loopback',
@@ -68,6 +70,7 @@ export function bubblewrap({ bwrap, launcher, landlockAbi: abi, surroundings }: 
       const around = surroundings();
       const verified = mountedLayers(grant).filter(({ access, kind }) => access === 'write' || kind === 'member');
       return [
+        ...keepArguments(grant),
         ...['--wrapper', '--', bwrap, '--die-with-parent', '--unshare-pid', '--as-pid-1', '--unshare-ipc'],
         ...(grant.network ? [] : ['--unshare-net']),
         // Started by root, bubblewrap keeps its capabilities unless it is told not to.

@@ -1,8 +1,14 @@
 // Landlock's rights, and the version of its ABI that brought each: linux/landlock.h.
+import type { Gap } from '../../../app/sandbox.ts';
 import type { Variables } from '../environment.ts';
 import { type Grant, sshAgentOf } from '../grant.ts';
 
 export const ABI = { refer: 2, truncate: 3, tcp: 4, ioctl: 5, scopes: 6, pathSockets: 9, udp: 10 } as const;
+
+/** Those of the gaps that this ABI leaves open. */
+export function gapsAt(abi: number, gaps: readonly (readonly [gap: Gap, closedFrom?: number])[]): Gap[] {
+  return gaps.filter(([, closedFrom = Infinity]) => abi < closedFrom).map(([gap]) => gap);
+}
 
 export interface Rights {
   readonly readFile: number;

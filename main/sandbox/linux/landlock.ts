@@ -1,29 +1,12 @@
 import { isWithin } from '../../../app/paths.ts';
-import type { Gap } from '../../../app/sandbox.ts';
 import { allExcept } from '../all-except.ts';
 import type { Backend } from '../backend.ts';
 import { pathsWith, scratchFolders } from '../grant.ts';
-import { ABI, allow, reachableSockets, rightsAt } from './landlock-rights.ts';
+import { ABI, allow, gapsAt, reachableSockets, rightsAt } from './landlock-rights.ts';
 
 const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty', 'ptmx', 'pts', 'shm'].map(
   (name) => `/dev/${name}`,
 );
-
-function gapsAt(abi: number): Gap[] {
-  const before = (version: number, ...gaps: Gap[]): Gap[] => (abi < version ? gaps : []);
-  return [
-    'metadata',
-    ...before(ABI.truncate, 'truncate'),
-    'git-config',
-    ...before(ABI.pathSockets, 'path-sockets'),
-    ...before(ABI.scopes, 'abstract-sockets', 'signals'),
-    abi < ABI.tcp ? 'tcp' : 'no-loopback',
-    ...before(ABI.udp, 'udp'),
-    'other-protocols',
-    'names-visible',
-    'shared-memory',
-  ];
-}
 
 /** For systems that forbid user namespaces. The launcher restricts its child, and supervises it from outside. */
 export function landlock(abi: number, namesIn: (folder: string) => string[]): Backend {
@@ -31,7 +14,19 @@ export function landlock(abi: number, namesIn: (folder: string) => string[]): Ba
   const readWrite = rights.readFile | rights.write | rights.refer;
   return {
     name: 'landlock',
-    gaps: gapsAt(abi),
+    gaps: gapsAt(abi, [
+      ['metadata'],
+      ['truncate', ABI.truncate],
+      ['git-config'],
+      ['path-sockets', ABI.pathSockets],
+      ['abstract-sockets', ABI.scopes],
+      ['signals', ABI.scopes],
+      [abi < ABI.tcp ? 'tcp' : 'no-loopback'],
+      ['udp', ABI.udp],
+      ['other-protocols'],
+      ['names-visible'],
+      ['shared-memory'],
+    ]),
     needsConsent: true,
     canExclude: false,
     offline: abi < ABI.tcp ? 'on' : 'off',
