@@ -29,11 +29,12 @@ export interface ContextMember {
   readonly withheld?: WithheldReason;
 }
 
-/** An `AGENTS.md` or `CLAUDE.md` that the model was given. */
+/** An `AGENTS.md` or `CLAUDE.md` that the model was given, or was told that it could not be. */
 export interface LoadedInstructions {
   readonly path: string;
   readonly hash: string;
   readonly isCut: boolean;
+  readonly isUnreadable?: boolean;
 }
 
 /** Exactly what the user is asked to allow. */

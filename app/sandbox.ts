@@ -80,7 +80,7 @@ export type SessionAccess =
 /** A write that the sandbox refused. */
 export interface Refusal {
   readonly path: string;
-  readonly reason: 'outside' | 'read-only-member' | 'read-only-mode' | 'protected' | 'withheld';
+  readonly reason: 'outside' | 'read-only-member' | 'read-only-mode' | 'protected' | 'git-config' | 'withheld';
   /** The folder to add (for `outside`), or the member concerned. */
   readonly folder: string;
 }

@@ -253,3 +253,64 @@ test('a member’s name is no pattern, and a folder’s path names no file', asy
   ).toEqual([file, 'Nothing was found.', expect.stringContaining('names a folder')]);
   expect(readdirSync(member)).toEqual(['src']);
 });
+
+test('a write never reaches a file’s other hard links, and goes through a symbolic link', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const member = disk.folder('a');
+  for (const name of ['store/one', 'store/two', 'a/target']) disk.write(name, 'old\n');
+  disk.sh('ln ../store/one one; mkdir fixed; ln ../store/two fixed/two; chmod 555 fixed; ln -s target link', member);
+  const work = await Work.create(await launch({ env: model.env }), [member]);
+  const edits = ['one', 'fixed/two', 'link'].map((path) => ['edit_file', { path, old_text: 'old', new_text: 'new' }]);
+  expect(await resultsOf(work, model, ...edits)).toEqual([
+    expect.stringContaining('other names keep the old text'),
+    expect.stringContaining('EACCES'),
+    `Edited ${member}/target`,
+  ]);
+  expect(disk.sh('cat store/one store/two a/one a/target; readlink a/link')).toBe('old\nold\nnew\nnew\ntarget\n');
+});
+
+test('when Git cannot write its config, the model and the user are told why and what to do', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const [member, other] = [disk.repository('a'), disk.repository('b')];
+  disk.sh(
+    `git -c protocol.file.allow=always submodule -q add ${other} sub; git commit -qm sub; git submodule -q deinit sub`,
+    member,
+  );
+  const app = await launch({ env: model.env });
+  const work = await Work.create(app, [member]);
+  const directory = disk.folder('a/src');
+  const commands = ['git remote add origin ../b', 'git branch -m renamed', 'git submodule init ../sub'];
+  expect(await resultsOf(work, model, ...commands.map((command) => ['shell', { command, directory }]))).toEqual(
+    Array(3).fill(expect.stringMatching(/config and hooks are read-only.*request_access with that one command/)),
+  );
+  await app.page.getByText('go', { exact: true }).first().click();
+  await expect(app.page.getByText('Run this command in a terminal').first()).toBeVisible();
+});
+
+test('instructions that are not UTF-8 are named to the model and the user, and loaded once they are', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  disk.write('a/AGENTS.md', Buffer.from('\ufeff只用中文', 'utf16le'));
+  disk.write('b/AGENTS.md', Buffer.from([0xd6, 0xd0, 0xce, 0xc4]));
+  const app = await launch({ env: model.env });
+  const work = await Work.create(
+    app,
+    ['a', 'b', 'none'].map((name) => disk.folder(name)),
+  );
+  model.play({ text: 'Done.' }, { text: 'Done.' });
+  await work.send('go');
+  expect(JSON.stringify(model.messages()).match(/could not be loaded.*?not UTF-8/g)).toHaveLength(2);
+  await app.page.getByText('go', { exact: true }).first().click();
+  await expect(app.page.getByText('Instructions not loaded').first()).toBeVisible();
+  disk.write('a/AGENTS.md', '\ufeff只用中文\r\n');
+  await work.send('again');
+  expect(model.messages().at(-2).content).toContain('>\n只用中文\n</instructions>');
+});

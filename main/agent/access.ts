@@ -59,7 +59,7 @@ export class AccessRequests {
     if (mode === 'read-only') return 'This session is read-only. Only the user can change its mode.';
     const pinned = await folders.pin(absolutePath(cwd, path));
     if (deepestAt(workspace.members, pinned.path)?.access === 'write')
-      return `${pinned.path} is already inside a writable member.`;
+      return `${pinned.path} is already inside a writable member. To change what is protected in one, such as Git's config, ask for the command.`;
     return { kind: 'folder', path: pinned.path, broad: folders.isBroad(pinned.path) };
   }
 

@@ -39,8 +39,10 @@ export const isPresent = ({ withheld }: ContextMember): boolean =>
 
 async function instructionsOf(member: ContextMember, excerpt: Excerpt): Promise<Instructions[]> {
   for (const path of FILE_NAMES.map((name) => join(member.path, name))) {
-    const { file, output, isCut = false } = await excerpt(path, MAX_FILE_LENGTH);
+    const { file, output, exitCode, isMissing, isCut = false } = await excerpt(path, MAX_FILE_LENGTH);
     if (file) return [{ member, path, hash: file.hash, isCut, text: output }];
+    // As when Notepad has saved it in the system's code page. Its author expects it to be followed, so both are told.
+    if (exitCode !== 0 && !isMissing) return [{ member, path, hash: '', isCut, isUnreadable: true, text: output }];
   }
   return [];
 }
@@ -70,14 +72,15 @@ export async function contextUpdate(
     network: grant.network || mode === 'full-access',
     members,
     extraPaths: extraPaths.map(({ path }) => path),
-    instructions: loaded.map(({ path, hash, isCut }) => ({ path, hash, isCut })),
+    instructions: loaded.map(({ member: _, text: __, ...file }) => file),
   };
   const isSame = (field: keyof typeof facts): boolean =>
     JSON.stringify(facts[field]) === JSON.stringify(previous?.[field]);
   if ((Object.keys(facts) as (keyof typeof facts)[]).every(isSame)) return undefined;
 
-  const isNew = ({ path, hash }: LoadedInstructions): boolean =>
-    !previous?.instructions.some((old) => old.path === path && old.hash === hash);
+  const isNew = ({ path, hash, isCut }: LoadedInstructions): boolean =>
+    !previous?.instructions.some((old) => old.path === path && old.hash === hash && old.isCut === isCut);
+  const inForce = loaded.filter(({ isUnreadable }) => !isUnreadable);
   const lines = [
     '<workspace>',
     `Mode: ${mode}. ${MODES[mode]}`,
@@ -94,9 +97,15 @@ export async function contextUpdate(
       return `- ${quoted(label)}: ${quoted(path)} (${notes.filter(Boolean).join(', ')})`;
     }),
     ...facts.extraPaths.map((path) => `Also writable: ${quoted(path)}`),
-    `Instruction files in force: ${loaded.map(({ path }) => quoted(path)).join(', ') || 'none'}`,
-    '</workspace>',
+    `Instruction files in force: ${inForce.map(({ path }) => quoted(path)).join(', ') || 'none'}`,
     ...loaded
+      .filter(({ isUnreadable }) => isUnreadable)
+      .map(
+        ({ path, text }) =>
+          `Instructions that could not be loaded, which the user should hear of: ${quoted(path)}: ${quoted(text)}`,
+      ),
+    '</workspace>',
+    ...inForce
       .filter(isNew)
       .flatMap(({ member, path, text, isCut }) => [
         `<instructions member=${quoted(member.label)} applies-to=${quoted(member.path)} file=${quoted(path)}>`,

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve, sep } from 'node:path';
 import type { ToolResult } from '../../app/agent.ts';
+import { isNetworkPath } from '../../app/paths.ts';
 import type { Refusal } from '../../app/sandbox.ts';
 import { realPathOf } from '../disk/look.ts';
 import type { Launch } from '../sandbox/launch.ts';
@@ -27,6 +28,8 @@ const REFUSED: Record<Refusal['reason'], string> = {
   'read-only-member': 'its member is read-only. If the task needs it, call request_access',
   'read-only-mode': 'this session is read-only',
   protected: 'it is protected',
+  'git-config':
+    "Git's config and hooks are read-only, because they make Git run programs outside the sandbox. Use git -c for a setting that one command needs. For the rest, such as a remote, call request_access with that one command",
   withheld: 'its member is withheld',
 };
 
@@ -63,7 +66,9 @@ function taskFor(
     return { ...input, tool: name, roots };
   }
   const path = absolute(input.path);
-  return { ...input, tool: name, path, seen: seenHash(realPathOf(path) ?? path) } as Task;
+  // Main is not confined, and a look at a share would send the user's credentials to the server that the model names.
+  const real = isNetworkPath(path) ? undefined : realPathOf(path);
+  return { ...input, tool: name, path, seen: seenHash(real ?? path) } as Task;
 }
 
 function resultOf(

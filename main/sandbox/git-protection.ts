@@ -1,8 +1,8 @@
 // Hooks and config make Git run programs, later and outside the sandbox, so they are read-only for the agent.
-import { existsSync, rmSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, lstatSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { namesIn } from '../disk/look.ts';
-import { configValues, gitLayoutAt, isGitDir } from '../workspace/git-layout.ts';
+import { configValues, gitLayoutAt, isGitDir, localPaths } from '../workspace/git-layout.ts';
 import type { Survey } from './survey.ts';
 
 export interface GitProtection {
@@ -28,10 +28,10 @@ function moduleDirs(folder: string, depth = 0): string[] {
 export function findGitProtection(roots: readonly string[], home: string, survey: Survey): GitProtection {
   const found: GitProtection = { readOnly: [], hookFolders: [], forbidden: [] };
   const visited = new Set<string>();
-  const expand = (base: string, path: string): string =>
-    resolve(
+  const pathsIn = (config: string, key: string, base: string): string[] =>
+    localPaths(
       base,
-      path.replace(/^~(?=\/)/, () => home),
+      configValues(config, key).map((path) => path.replace(/^~(?=\/)/, () => home)),
     );
 
   function protectData(commonDir: string): void {
@@ -47,10 +47,10 @@ export function findGitProtection(roots: readonly string[], home: string, survey
       hooks,
       ...[commonDir, ...worktrees].map((gitDir) => join(gitDir, 'config.worktree')).filter(existsSync),
       ...worktrees.map((gitDir) => join(gitDir, 'commondir')),
-      ...configValues(config, 'path').map((included) => expand(dirname(config), included)),
+      ...pathsIn(config, 'path', commonDir),
     );
     for (const module of moduleDirs(join(commonDir, 'modules'))) {
-      for (const worktree of configValues(join(module, 'config'), 'worktree')) protectTree(resolve(module, worktree));
+      pathsIn(join(module, 'config'), 'worktree', module).forEach(protectTree);
       protectData(module);
     }
   }
@@ -60,9 +60,7 @@ export function findGitProtection(roots: readonly string[], home: string, survey
     const layout = dotGit && gitLayoutAt(top);
     if (!layout) return false;
     if (dotGit.isFile()) found.readOnly.push(join(top, '.git'));
-    found.readOnly.push(
-      ...configValues(join(layout.commonDir, 'config'), 'hooksPath').map((path) => expand(top, path)),
-    );
+    found.readOnly.push(...pathsIn(join(layout.commonDir, 'config'), 'hooksPath', top));
     protectData(layout.commonDir);
     return true;
   }
@@ -80,7 +78,16 @@ export function findGitProtection(roots: readonly string[], home: string, survey
 
 /** No mount can forbid one new name in a writable folder, so such a file is taken away again. Returns what was. */
 export function removeForbidden({ forbidden }: { readonly forbidden: readonly string[] }): string[] {
-  const planted = forbidden.filter((path) => existsSync(path));
-  for (const path of planted) rmSync(path, { force: true, recursive: true });
-  return planted;
+  return forbidden.filter((path) => {
+    try {
+      // A link counts though it leads nowhere yet.
+      if (!lstatSync(path, { throwIfNoEntry: false })) return false;
+      rmSync(path, { force: true, recursive: true });
+      return true;
+    } catch (error) {
+      // The command has ended, and must get its result. This is tried again after the next.
+      console.error(error);
+      return false;
+    }
+  });
 }

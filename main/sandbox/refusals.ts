@@ -3,9 +3,10 @@
 import { constants, existsSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { deepestAt, isWithin } from '../../app/paths.ts';
+import { deepestAt, isNetworkPath, isWithin } from '../../app/paths.ts';
 import type { Refusal } from '../../app/sandbox.ts';
 import { canAccess, realPathOf } from '../disk/look.ts';
+import { repositoryAround } from '../workspace/git-layout.ts';
 import type { Grant } from './grant.ts';
 
 /** EROFS from a mount, EBUSY from replacing one, EACCES from Landlock, EPERM from Seatbelt, and Windows's own, in English and Chinese. */
@@ -56,7 +57,9 @@ export function refusalOf(named: string, grant: Grant): Refusal | undefined {
   const path = join(existing, relative(nearest, named));
   const layer = deepestAt(grant.layers, path);
   if (layer?.access === 'write' || grant.policy.mode === 'full-access') return undefined;
-  if (layer && layer.kind !== 'member') return { path, reason: 'protected', folder: layer.path };
+  if (layer && layer.kind !== 'member') {
+    return { path, reason: layer.kind === 'git-config' ? 'git-config' : 'protected', folder: layer.path };
+  }
 
   const member = deepestAt(grant.policy.members, path);
   if (!member) return { path, reason: 'outside', folder: folderToAdd(existing, grant) };
@@ -64,9 +67,14 @@ export function refusalOf(named: string, grant: Grant): Refusal | undefined {
   return { path, reason: member.access === 'read' ? 'read-only-member' : 'withheld', folder: member.path };
 }
 
-/** Where a named path may lie. A start from which it leads into no folder counts only if there is no better one. */
+/**
+ * Where a named path may lie. A start from which it leads into no folder counts only if there is no better one. A share
+ * is never looked at: Windows would send the user's credentials to whichever server a command has printed.
+ */
 function placesOf(named: string, bases: readonly string[]): string[] {
-  const places = bases.map((base) => resolve(base, named));
+  // Git names its own files from the top of the repository, wherever it was run.
+  const starts = named.startsWith('.git/') ? bases.map((base) => repositoryAround(base) ?? base) : bases;
+  const places = starts.map((base) => resolve(base, named)).filter((place) => !isNetworkPath(place));
   const inFolders = places.filter((place) => existsSync(dirname(place)));
   return inFolders.length > 0 ? inFolders : places;
 }
@@ -74,7 +82,7 @@ function placesOf(named: string, bases: readonly string[]): string[] {
 /** `directories` are where a relative path may have started, likeliest first. One refusal is given per folder. */
 export function findRefusals(output: string, directories: () => readonly string[], grant: Grant): Refusal[] {
   const lines = complainedPaths(output);
-  const bases = lines.length > 0 ? directories() : [];
+  const bases = lines.length > 0 ? directories().filter((base) => !isNetworkPath(base)) : [];
   const refusals = lines.flatMap((paths) => {
     const candidates = paths.flatMap((path) => placesOf(path, bases));
     return (

@@ -50,6 +50,7 @@ const answer = z.object({
   file: z.object({ path: z.string().max(32_767), hash: z.string().max(64) }).optional(),
   change: z.object({ diff: text, added: z.int(), removed: z.int() }).optional(),
   isCut: z.boolean().optional(),
+  isMissing: z.boolean().optional(),
 });
 
 /** A command can take over its host, so replies are untrusted. */

@@ -62,7 +62,7 @@ export class Tasks {
       const isStopped = wasStopped && outcome !== 'failed' && (task.tool === 'shell' || answer.exitCode !== 0);
       const complains = task.tool === 'shell' || (answer.exitCode !== 0 && /^(write|edit)/.test(task.tool));
       const planted = removeForbidden(launch.grant).map(
-        (path): Refusal => ({ path, reason: 'protected', folder: dirname(path) }),
+        (path): Refusal => ({ path, reason: 'git-config', folder: dirname(path) }),
       );
       return {
         outcome: isStopped ? 'stopped' : outcome,

@@ -27,14 +27,15 @@ export class Folders {
     const readings = this.readingsOf(text);
     for (const spelling of readings) {
       try {
-        const path = await realpath(spelling);
+        // A model or an imported file may have named it, and a mere look would send the user's credentials there.
+        const path = isNetworkPath(spelling) ? spelling : await realpath(spelling);
+        // No Windows sandbox can confine writes to another machine. A mapped drive resolves to such a path.
+        if (isNetworkPath(path))
+          throw new Failure('invalid', 'failure.networkFolder', { path: spelling, target: path });
         if (!(await stat(path)).isDirectory()) throw new Failure('invalid', 'failure.notFolder', { path: spelling });
         if (isWithin(path, this.dataFolder) || KERNEL_FOLDERS.test(path)) {
           throw new Failure('invalid', 'failure.reservedFolder', { path: spelling });
         }
-        // No Windows sandbox can confine writes to another machine. A mapped drive resolves to such a path.
-        if (isNetworkPath(path))
-          throw new Failure('invalid', 'failure.networkFolder', { path: spelling, target: path });
         await access(path, constants.R_OK | constants.X_OK);
         return { path, spelling };
       } catch (error) {

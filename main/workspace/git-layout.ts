@@ -2,16 +2,19 @@
 
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { isWithin, samePath } from '../../app/paths.ts';
+import { isNetworkPath, isWithin, samePath } from '../../app/paths.ts';
 import type { GitData } from '../../app/workspace.ts';
 import { readSmallFile, realPathOf } from '../disk/look.ts';
+
+/** Resolved, and without shares: a look at one would send the user's credentials to the server that a file names. */
+export const localPaths = (base: string, named: readonly string[]): string[] =>
+  named.map((path) => resolve(base, path)).filter((path) => !isNetworkPath(path));
 
 /** Follows a file that holds one path, relative to the file's own folder. */
 function follow(file: string, prefix = ''): string | undefined {
   const text = readSmallFile(file).trim();
-  return text !== '' && text.startsWith(prefix)
-    ? realPathOf(resolve(dirname(file), text.slice(prefix.length)))
-    : undefined;
+  const [path] = text !== '' && text.startsWith(prefix) ? localPaths(dirname(file), [text.slice(prefix.length)]) : [];
+  return path && realPathOf(path);
 }
 
 /** The values of one key in a Git config file, in whichever section. */
@@ -55,7 +58,9 @@ function pointsBack({ gitDir, commonDir }: GitLayout, member: string): boolean {
       dirname(gitDir) === join(commonDir, 'worktrees') && gitFile !== undefined && samePath(dirname(gitFile), member)
     );
   }
-  return configValues(join(gitDir, 'config'), 'worktree').some((path) => realPathOf(resolve(gitDir, path)) === member);
+  return localPaths(gitDir, configValues(join(gitDir, 'config'), 'worktree')).some(
+    (path) => realPathOf(path) === member,
+  );
 }
 
 /** The Git data outside a member that a commit in it writes to, with the switch at its default. */

@@ -28,7 +28,7 @@ function nextStep(
 ): Step | undefined {
   const workspaceId = workspace.id;
   const member = deepestAt(workspace.members, path);
-  if (reason === 'protected') return { label: t('refusal.showAccess'), run: showSandbox };
+  if (reason === 'protected' || reason === 'git-config') return { label: t('refusal.showAccess'), run: showSandbox };
   if (readOnly) return { label: t('refusal.allowWrites'), run: () => reported(changeMode('workspace-write')) };
   if (withheld) return { label: t('refusal.review'), run: () => openEditor({ workspaceId }) };
   if (member?.access === 'read') {

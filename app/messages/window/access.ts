@@ -64,6 +64,10 @@ export const access = {
     'Blocked: {{path}} is protected, even inside a workspace.',
     '已拦截：{{path}} 受到保护，即使位于工作区内也不可写入。',
   ],
+  'refusal.git-config': [
+    'Blocked: {{path}}. Git’s config and hooks can run programs outside the sandbox, so only you may change them. Run this command in a terminal.',
+    '已拦截：{{path}}。Git 的配置和钩子可在沙箱之外运行程序，因此只能由你更改。请在终端中运行此命令。',
+  ],
   'refusal.withheld': [
     'Blocked: {{path}} is in a folder that is withheld for now.',
     '已拦截：{{path}} 所在的文件夹暂未授权。',

@@ -71,6 +71,7 @@ export const agent = {
   'context.extraPaths': ['Also writable', '其他可写路径'],
   'context.instructions': ['Instructions', '指令文件'],
   'context.noInstructions': ['No AGENTS.md or CLAUDE.md', '没有 AGENTS.md 或 CLAUDE.md'],
+  'context.unreadable': ['Instructions not loaded: save as UTF-8', '指令文件未载入：请另存为 UTF-8'],
   'context.cut': ['Too long: only its start', '过长，只载入了开头'],
   'context.compacted': ['Summarised the work so far to make room', '已将此前的内容压缩为摘要'],
 

@@ -29,6 +29,6 @@ export async function runFileTool(task: FileTask, ripgrep: StartJob, signal: Abo
   } catch (error) {
     const { errno, code, message, path } = error as NodeJS.ErrnoException;
     const output = errno ? `${task.tool}: '${task.path ?? path}': ${getSystemErrorMessage(errno)} (${code})` : message;
-    return { output: output.slice(0, 10_000), exitCode: 1, background: false };
+    return { output: output.slice(0, 10_000), exitCode: 1, background: false, isMissing: code === 'ENOENT' };
   }
 }

@@ -3,15 +3,23 @@ import { sep } from 'node:path';
 import type { ToolInput } from '../definitions.ts';
 import { changeBetween } from '../text-diff.ts';
 import type { FileAnswer } from './read.ts';
-import { assertUnchanged, readText, ToolError, withLineEndsOf, writeText } from './text-file.ts';
+import { assertUnchanged, readText, type TextFile, ToolError, withLineEndsOf, writeText } from './text-file.ts';
+
+function written(verb: string, path: string, old: TextFile | undefined, text: string): FileAnswer {
+  const wasLinked = old && statSync(old.path).nlink > 1;
+  const file = writeText(path, old, text);
+  const note = wasLinked
+    ? '\n[It was a hard link, and is now a file of its own. Its other names keep the old text.]'
+    : '';
+  return { output: `${verb} ${file.path}${note}`, file, change: changeBetween(old?.text ?? '', text) };
+}
 
 export function writeFile({ path, content, seen }: ToolInput<'write_file'> & { seen?: string }): FileAnswer {
   if (path.endsWith('/') || path.endsWith(sep)) throw new ToolError(`${path} names a folder, not a file.`);
   const old = statSync(path, { throwIfNoEntry: false }) && readText(path);
   if (old) assertUnchanged(old, seen);
   const text = withLineEndsOf(old?.text ?? '', content);
-  const file = writeText(path, old, text);
-  return { output: `${old ? 'Replaced' : 'Created'} ${file.path}`, file, change: changeBetween(old?.text ?? '', text) };
+  return written(old ? 'Replaced' : 'Created', path, old, text);
 }
 
 /** The model sees no carriage returns, so its text is matched without them. Untouched lines keep theirs. */
@@ -48,7 +56,5 @@ export function editFile({
 }: ToolInput<'edit_file'> & { seen?: string }): FileAnswer {
   const old = readText(path);
   assertUnchanged(old, seen);
-  const text = replaced(old.text, old_text, new_text, replace_all ?? false);
-  const file = writeText(path, old, text);
-  return { output: `Edited ${file.path}`, file, change: changeBetween(old.text, text) };
+  return written('Edited', path, old, replaced(old.text, old_text, new_text, replace_all ?? false));
 }

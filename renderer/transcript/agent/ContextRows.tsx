@@ -15,6 +15,7 @@ export const ContextRow = memo(function ContextRow({ event }: { readonly event: 
     t(`mode.${mode}`),
     t('sidebar.folders', { count: members.length }),
     ...(instructions.length > 0 ? [t('context.instructionFiles', { count: instructions.length })] : []),
+    ...(instructions.some(({ isUnreadable }) => isUnreadable) ? [t('context.unreadable')] : []),
   ];
   return (
     <Step icon={Layers} line={<span className="clip">{gist.join(' · ')}</span>}>
@@ -45,10 +46,15 @@ export const ContextRow = memo(function ContextRow({ event }: { readonly event: 
         ))}
         <dt>{t('context.instructions')}</dt>
         {instructions.length === 0 && <dd>{t('context.noInstructions')}</dd>}
-        {instructions.map(({ path, isCut }) => (
+        {instructions.map(({ path, isCut, isUnreadable }) => (
           <dd key={path}>
             <MemberPath path={path} />
             {isCut && <span className="badge">{t('context.cut')}</span>}
+            {isUnreadable && (
+              <span className="badge" data-tone="warning">
+                {t('context.unreadable')}
+              </span>
+            )}
           </dd>
         ))}
       </dl>
