@@ -30,6 +30,7 @@ export const MENUS = {
   view: [
     {
       toggleTerminal: { message: 'command.toggleTerminal', shortcuts: ['Ctrl+`'] },
+      maximiseTerminal: { message: 'command.maximiseTerminal', shortcuts: ['Mod+Shift+J'] },
       newTerminal: { message: 'terminal.new', shortcuts: ['Ctrl+Shift+`'] },
       closeTerminal: { message: 'terminal.close', shortcuts: ['Mod+Shift+W'] },
     },

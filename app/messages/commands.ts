@@ -5,6 +5,7 @@ export const commands = {
   'command.archiveSession': ['Archive or restore session', '归档或恢复会话'],
   'command.deleteSession': ['Delete session…', '删除会话…'],
   'command.toggleTerminal': ['Show or hide terminals', '显示或隐藏终端'],
+  'command.maximiseTerminal': ['Maximise or restore the terminal', '最大化或还原终端'],
   'command.toggleChanges': ['Show or hide changes', '显示或隐藏更改'],
   'command.showSandbox': ['Sandbox and access', '沙箱与访问范围'],
   'command.zoomIn': ['Zoom in', '放大'],

@@ -61,6 +61,35 @@ test('the shell keeps its keys, Ctrl+` toggles, and the drawer resizes the pty',
   await expect(screen).toContainText(`rows ${after} `);
   await page.reload();
   await expect(rows).toHaveCount(after);
+
+  await page.keyboard.press('Control+Shift+J');
+  await expect.poll(() => rows.count()).toBeGreaterThan(after + 5);
+  await expect(message).not.toBeInViewport();
+  await enter(`printf '\\e[7m%s\\e[m\\n' "inverse $((1))"`);
+  await expect(screen.getByText('inverse 1')).toHaveCSS('color', 'rgb(255, 255, 255)');
+  await page.keyboard.press('Control+Shift+L');
+  await expect(message).toBeInViewport();
+  await expect(rows).toHaveCount(after);
+});
+
+test('what is typed while a long scrollback is replayed reaches the shell', async ({ app, disk }) => {
+  const { page, screen, openTerminal, enter } = partsOf(app);
+  await Work.create(app, [disk.folder('game')]);
+  await openTerminal();
+  await enter('seq 100000');
+  await expect(screen).toContainText('100000');
+  await page.addInitScript(() => {
+    window.banyan.on('terminals.data', ({ replay }) => {
+      // After the page has handed the replay to xterm, and before xterm has parsed it.
+      if (replay)
+        setTimeout(() => {
+          document.querySelector('.xterm textarea').focus();
+          document.execCommand('insertText', false, 'touch typed');
+        });
+    });
+  });
+  await page.reload();
+  await expect(screen).toContainText('touch typed');
 });
 
 test('find, copy, paste and links', async ({ app, disk }) => {
@@ -141,6 +170,9 @@ test('a refused write is explained beside its terminal', async ({ app, disk }) =
   await Work.create(app, [disk.folder('game')]);
   disk.folder('home/tools');
   await openTerminal();
+  await enter('touch ~/.stray');
+  await expect(drawer.getByRole('note')).toContainText('~/.stray is outside this workspace');
+  await expect(button(drawer, 'Add to workspace')).toHaveCount(0);
   await enter('touch ~/tools/x');
   await expect(drawer.getByRole('note')).toContainText('~/tools/x is outside this workspace');
   await button(drawer, 'Add to workspace').click();

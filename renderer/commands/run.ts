@@ -17,7 +17,7 @@ import { exportSession } from '../session/export.ts';
 import { stepSession } from '../session/step.ts';
 import { prefer, stepZoom } from '../settings/preferences.ts';
 import { showSettings } from '../settings/store.ts';
-import { closeShownTerminal, focusTerminal, openTerminal, toggleDrawer } from '../terminal/store.ts';
+import { closeShownTerminal, focusTerminal, openTerminal, toggleDrawer, toggleMaximised } from '../terminal/store.ts';
 import { requestFocus } from '../ui/focus.ts';
 import { showProblem } from '../ui/Toasts.tsx';
 import { showShortcuts } from './store.ts';
@@ -63,6 +63,7 @@ const OFFERS: Readonly<Record<CommandId, Offer>> = {
   deleteSession: onSession(deleteSession),
   settings: always(showSettings),
   toggleTerminal: onEither(toggleDrawer),
+  maximiseTerminal: onEither(toggleMaximised),
   newTerminal: onEither(() => openTerminal()),
   closeTerminal: onSession(closeShownTerminal),
   toggleChanges: onWorkspace(togglePane),

@@ -1,3 +1,4 @@
+import { restoreDrawer } from '../terminal/store.ts';
 import './composer.css';
 import { ArrowUp, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useRef } from 'react';
@@ -76,7 +77,9 @@ export function Composer(place: Place): ReactNode {
   }
 
   return (
-    <div className="composer">
+    // A maximised terminal covers it.
+    // biome-ignore lint/a11y/noStaticElementInteractions: it hears the focus arrive at its controls
+    <div className="composer" onFocus={restoreDrawer}>
       <Notices {...place} />
       {session && <Queue key={session.id} sessionId={session.id} />}
       <div className="composer-box" data-mode={modeOf(session)}>

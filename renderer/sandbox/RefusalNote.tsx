@@ -1,9 +1,9 @@
 import { Ban, Check } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { deepestAt } from '../../app/paths.ts';
+import { deepestAt, isDriveRoot, isWithin } from '../../app/paths.ts';
 import type { Refusal } from '../../app/sandbox.ts';
 import type { Workspace } from '../../app/workspace.ts';
-import { t } from '../bridge.ts';
+import { banyan, t } from '../bridge.ts';
 import { editMember, openEditor, proposeFolders } from '../editor/store.ts';
 import { usePlace } from '../model/selection.ts';
 import { useWithheld } from '../model/withheld.ts';
@@ -28,7 +28,8 @@ function nextStep(
 ): Step | undefined {
   const workspaceId = workspace.id;
   const member = deepestAt(workspace.members, path);
-  if (reason === 'protected' || reason === 'git-config') return { label: t('refusal.showAccess'), run: showSandbox };
+  const showAccess = { label: t('refusal.showAccess'), run: showSandbox };
+  if (reason === 'protected' || reason === 'git-config') return showAccess;
   if (readOnly) return { label: t('refusal.allowWrites'), run: () => reported(changeMode('workspace-write')) };
   if (withheld) return { label: t('refusal.review'), run: () => openEditor({ workspaceId }) };
   if (member?.access === 'read') {
@@ -39,6 +40,8 @@ function nextStep(
     return { label: t('refusal.makeWritable'), run };
   }
   if (member || deepestAt(workspace.extraPaths, path)) return undefined;
+  // A stray dotfile is no reason to offer the whole home directory, or a whole drive.
+  if (isWithin(banyan.environment.home, folder) || isDriveRoot(folder)) return showAccess;
   return { label: t('refusal.add'), run: () => proposeFolders([folder], { workspaceId }) };
 }
 

@@ -1,5 +1,14 @@
 import './terminal.css';
-import { ChevronDown, PanelBottomClose, PanelBottomOpen, Plus, Search, SquareTerminal } from 'lucide-react';
+import {
+  ChevronDown,
+  Maximize2,
+  Minimize2,
+  PanelBottomClose,
+  PanelBottomOpen,
+  Plus,
+  Search,
+  SquareTerminal,
+} from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
@@ -14,8 +23,17 @@ import { SHORTCUTS, shortcutOf } from '../ui/keys.ts';
 import { openMenu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
 import { ResizeHandle } from './ResizeHandle.tsx';
-import { useScreens } from './screens.ts';
-import { activeOf, openFind, openTerminal, terminalsOf, toggleDrawer, useLayout, useNotes } from './store.ts';
+import { useScreen } from './screens.ts';
+import {
+  activeOf,
+  openFind,
+  openTerminal,
+  terminalsOf,
+  toggleDrawer,
+  toggleMaximised,
+  useLayout,
+  useNotes,
+} from './store.ts';
 import { TerminalTabs } from './TerminalTabs.tsx';
 import { TerminalView } from './TerminalView.tsx';
 
@@ -28,7 +46,8 @@ export function Drawer({ workspace, session }: Place): ReactNode {
   const problem = useNotes((notes) => notes.problem);
   const active = activeOf(terminals, view?.activeId);
   const shown = view?.hidden ? undefined : active;
-  const screen = useScreens((screens) => shown && screens.get(shown.id));
+  const screen = useScreen(shown?.id);
+  const isMaximised = useNotes((notes) => notes.isMaximised === true) && shown !== undefined;
   const open = (): Promise<void> => openTerminal();
 
   return (
@@ -37,9 +56,10 @@ export function Drawer({ workspace, session }: Place): ReactNode {
         className="drawer"
         aria-label={t('terminal.drawer')}
         data-open={shown !== undefined}
+        data-maximised={isMaximised}
         style={{ height: shown && `${share}vh` }}
       >
-        {shown && <ResizeHandle share={share} />}
+        {shown && !isMaximised && <ResizeHandle share={share} />}
         <div className="drawer-bar">
           {active && <TerminalTabs terminals={terminals} members={workspace?.members ?? []} shownId={shown?.id} />}
           {/* One button in both looks, so that it keeps the focus when the first tab appears beside it. */}
@@ -76,6 +96,14 @@ export function Drawer({ workspace, session }: Place): ReactNode {
                 label={t('terminal.find')}
                 shortcut={SHORTCUTS.find}
                 onClick={() => openFind(shown.id)}
+              />
+            )}
+            {shown && (
+              <IconButton
+                icon={isMaximised ? Minimize2 : Maximize2}
+                label={t(isMaximised ? 'terminal.restore' : 'terminal.maximise')}
+                shortcut={shortcutOf('maximiseTerminal')}
+                onClick={toggleMaximised}
               />
             )}
             {active && (

@@ -7,7 +7,7 @@ import type { TerminalInfo } from '../../app/terminal.ts';
 import type { Member } from '../../app/workspace.ts';
 import { t } from '../bridge.ts';
 import { IconButton } from '../ui/Button.tsx';
-import { closeTerminal, showTerminal } from './store.ts';
+import { closeTerminal, showTerminal, toggleMaximised } from './store.ts';
 
 interface TabLabel {
   readonly name: string;
@@ -44,6 +44,7 @@ function Tab({ terminal, label, shown }: TabProps): ReactNode {
         className="tab-main"
         title={terminal.cwd}
         onClick={() => showTerminal(terminal)}
+        onDoubleClick={toggleMaximised}
         onAuxClick={({ button }) => button === 1 && closeTerminal(terminal)}
         onKeyDown={({ key }) => key === 'Delete' && closeTerminal(terminal)}
         aria-keyshortcuts="Delete"

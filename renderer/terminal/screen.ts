@@ -23,6 +23,9 @@ const hasGpu = document.createElement('canvas').getContext('webgl2', { failIfMaj
 
 Terminal.strings.promptLabel = t('terminal.input');
 
+/** Every answer to a query is an escape sequence. Typed text is none, and a paste is marked as one. */
+const mayBeAnswer = (data: string): boolean => data.startsWith('\x1b') && !data.startsWith('\x1b[200~');
+
 async function tell(call: Promise<Result<void>>): Promise<void> {
   const result = await call;
   // The terminal ended while the call was on its way, which its tab shows.
@@ -66,7 +69,7 @@ export class Screen {
     xterm.attachCustomKeyEventHandler((event) => this.#isForShell(event));
     xterm.onData((data) => {
       // Queries in a replay were answered when they were new. A second answer would be typed at the prompt.
-      if (this.#replays === 0) void tell(banyan.terminals.write({ id, data }));
+      if (this.#replays === 0 || !mayBeAnswer(data)) void tell(banyan.terminals.write({ id, data }));
     });
     darkScheme.addEventListener('change', this.#applyTheme);
     void tell(banyan.terminals.attach({ id }));

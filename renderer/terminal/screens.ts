@@ -1,3 +1,4 @@
+import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { TerminalInfo } from '../../app/terminal.ts';
 import { banyan } from '../bridge.ts';
@@ -6,18 +7,37 @@ import { useModel } from '../model/store.ts';
 import type { Screen } from './screen.ts';
 import { setRefusal, setView, useLayout, useNotes } from './store.ts';
 
-/** A screen for every terminal, shown or not: one that nobody read would fill its window of output and pause. */
-export const useScreens = create<ReadonlyMap<string, Screen>>(() => new Map());
+/**
+ * A terminal gets its screen when it opens, and keeps it while hidden, to answer what its programs ask. One that was
+ * there before the page, such as a restored tab, costs nothing until it is first shown.
+ */
+const useScreens = create<ReadonlyMap<string, Screen>>(() => new Map());
 
-async function matchScreens(): Promise<void> {
+async function addScreen(id: string): Promise<void> {
   // xterm is most of the window's code, so it loads with the first terminal.
   const { Screen } = await import('./screen.ts');
-  const before = useScreens.getState();
-  const { terminals } = useModel.getState();
-  const screens = new Map(terminals.map(({ id }) => [id, before.get(id) ?? new Screen(id)]));
-  useScreens.setState(screens, true);
-  for (const [id, screen] of before) if (!screens.has(id)) screen.dispose();
-  for (const { id, state } of terminals) screens.get(id)?.setState(state);
+  const screens = useScreens.getState();
+  if (screens.has(id) || !useModel.getState().terminals.some((terminal) => terminal.id === id)) return;
+  useScreens.setState(new Map(screens).set(id, new Screen(id)), true);
+  matchScreens();
+}
+
+function matchScreens(): void {
+  const states = new Map(useModel.getState().terminals.map(({ id, state }) => [id, state]));
+  const before = [...useScreens.getState()];
+  useScreens.setState(new Map(before.filter(([id]) => states.has(id))), true);
+  for (const [id, screen] of before) {
+    const state = states.get(id);
+    if (state) screen.setState(state);
+    else screen.dispose();
+  }
+}
+
+export function useScreen(id: string | undefined): Screen | undefined {
+  useEffect(() => {
+    if (id) void addScreen(id);
+  }, [id]);
+  return useScreens((screens) => screens.get(id ?? ''));
 }
 
 function forgetClosed(terminals: readonly TerminalInfo[]): void {
@@ -34,12 +54,15 @@ function forgetClosed(terminals: readonly TerminalInfo[]): void {
 export function watchTerminals(): void {
   banyan.on('terminals.data', (data) => useScreens.getState().get(data.id)?.receive(data));
   banyan.on('terminals.refused', ({ id, refusal }) => setRefusal(id, refusal));
-  useSelection.subscribe(() => useNotes.setState({ problem: undefined }));
+  useSelection.subscribe(() => useNotes.setState({ problem: undefined, isMaximised: false }));
   useModel.subscribe(({ terminals }, before) => {
     if (terminals === before.terminals) return;
     forgetClosed(terminals);
-    for (const terminal of terminals) if (!before.terminals.some(({ id }) => id === terminal.id)) setView(terminal);
-    void matchScreens();
+    matchScreens();
+    for (const terminal of terminals) {
+      if (before.terminals.some(({ id }) => id === terminal.id)) continue;
+      setView(terminal);
+      void addScreen(terminal.id);
+    }
   });
-  if (useModel.getState().terminals.length > 0) void matchScreens();
 }

@@ -35,6 +35,8 @@ interface Notes {
   readonly problem?: string;
   /** The terminal whose find box is open. */
   readonly findingId?: string;
+  /** The open drawer takes the room of the transcript and the composer. */
+  readonly isMaximised?: boolean;
 }
 
 export const useNotes = create<Notes>(() => ({ refusals: {} }));
@@ -113,4 +115,13 @@ export async function toggleDrawer(): Promise<void> {
   if (!active || isHidden) return focusTerminal();
   setView(active, true);
   requestFocus('composer');
+}
+
+export function restoreDrawer(): void {
+  useNotes.setState({ isMaximised: false });
+}
+
+export function toggleMaximised(): Promise<void> {
+  useNotes.setState(({ isMaximised }) => ({ isMaximised: !isMaximised }));
+  return focusTerminal();
 }

@@ -9,6 +9,8 @@ export const terminal = {
   'terminal.exited': ['ended', '已结束'],
   'terminal.hide': ['Hide terminals', '隐藏终端'],
   'terminal.show': ['Show terminals', '显示终端'],
+  'terminal.maximise': ['Maximise the terminal', '最大化终端'],
+  'terminal.restore': ['Show the conversation again', '重新显示对话'],
   'terminal.resize': ['Resize the terminal drawer', '调整终端面板高度'],
   'terminal.input': ['Terminal input', '终端输入'],
   'terminal.unconfined': ['Full access: no sandbox', '完全访问：未使用沙箱'],
