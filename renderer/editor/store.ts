@@ -83,7 +83,7 @@ export function setRejections(list: ListName, messages: readonly string[]): void
 
 export function setTyped(list: ListName, text: string): void {
   useEditor.setState(({ typed }) => ({ typed: { ...typed, [list]: text } }));
-  if (text === '') setRejections(list, []);
+  if (useEditor.getState().rejections[list]?.length) setRejections(list, []);
 }
 
 export const duplicate = (spelling: string): string => t('editor.duplicate', { path: spelling });

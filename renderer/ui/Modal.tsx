@@ -1,5 +1,6 @@
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
+import { requestFocus } from './focus.ts';
 
 interface ModalProps extends Omit<Dialog.DialogContentProps, 'title'> {
   readonly title: string;
@@ -14,7 +15,10 @@ export function Modal({ title, onDismiss, onClosed, className = '', children, ..
 
   // Radix returns focus only to a trigger of its own. Whatever has claimed the focus since keeps it.
   function returnFocus(): void {
-    if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+    if (document.activeElement === document.body && opener instanceof HTMLElement) {
+      if (opener.isConnected) opener.focus();
+      else if (!document.querySelector('.modal')) requestFocus('composer');
+    }
     onClosed?.();
   }
 

@@ -19,8 +19,10 @@ export function Note({ tone, icon: Icon = ICONS[tone], children, action, onDismi
   return (
     <div className="note" data-tone={tone} role={tone === 'error' ? 'alert' : 'note'}>
       <Icon />
-      <div className="note-text">{children}</div>
-      {action}
+      <div className="note-body">
+        <div className="note-text">{children}</div>
+        {action && <div className="note-actions">{action}</div>}
+      </div>
       {onDismiss && <IconButton icon={X} label={t('common.dismiss')} onClick={onDismiss} />}
     </div>
   );

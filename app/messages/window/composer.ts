@@ -7,10 +7,7 @@ export const composer = {
   'composer.run': ['Run', '运行'],
   'composer.send': ['Send', '发送'],
   'composer.queue': ['Add to the queue', '加入队列'],
-  'composer.needsModel': [
-    'Connect a model in Settings to talk to the agent. Commands need none: start them with “!”.',
-    '要与智能体对话，请先在设置中连接模型。运行命令不需要模型，以“!”开头即可。',
-  ],
+  'composer.needsModel': ['Connect a model in Settings to talk to the agent.', '要与智能体对话，请先连接模型。'],
   'composer.runAsCommand': ['Run it as a command', '作为命令运行'],
   'composer.needsCommand': ['Type a command after the “!”.', '请在“!”之后输入命令。'],
   'composer.keys': ['Enter to run · Shift+Enter for a new line', '回车运行 · Shift+回车换行'],
