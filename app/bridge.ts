@@ -9,7 +9,7 @@ import { type FileEvents, fileCalls } from './calls/files.ts';
 import { type WindowEvents, windowCalls } from './calls/window.ts';
 import type { Result } from './failure.ts';
 import type { Language } from './messages/index.ts';
-import { type ModelSettings, PROVIDER_KINDS } from './models.ts';
+import { CONTEXT_RANGE, type ModelSettings, PROVIDER_KINDS } from './models.ts';
 import type { FolderPermissions, Refusal, RunningItem, SandboxStatus, SessionAccess } from './sandbox.ts';
 import { MAX_QUERY_LENGTH } from './search.ts';
 import {
@@ -132,7 +132,7 @@ export const calls = {
   'models.save': takes({
     ...provider,
     name,
-    contextWindow: z.int().min(4000).max(10_000_000),
+    contextWindow: z.int().min(CONTEXT_RANGE.min).max(CONTEXT_RANGE.max),
     models: z.array(modelName).min(1).max(2000),
   }).gives(),
   'models.remove': takes({ id }).gives(),

@@ -42,3 +42,6 @@ export interface ModelSettings {
 export function modelOf(own: ModelChoice | null, { providers, preferred }: ModelSettings): ModelChoice | null {
   return own && providers.some(({ id }) => id === own.providerId) ? own : preferred;
 }
+
+/** The sizes of context window that a provider may be given, in tokens. */
+export const CONTEXT_RANGE = { min: 4000, max: 10_000_000 } as const;

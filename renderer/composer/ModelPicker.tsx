@@ -1,14 +1,17 @@
 import { Check, ChevronDown, Plug, Settings } from 'lucide-react';
 import { Popover } from 'radix-ui';
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { type ModelChoice, modelOf, type Provider } from '../../app/models.ts';
 import type { Session } from '../../app/session.ts';
+import { parseQuery } from '../../app/text-match.ts';
 import { banyan, t } from '../bridge.ts';
 import { useModel } from '../model/store.ts';
+import { OptionList, QueryBar } from '../search/OptionList.tsx';
 import { showSettings } from '../settings/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { requestFocus } from '../ui/focus.ts';
-import { verticalStep } from '../ui/keys.ts';
+import { Mark } from '../ui/Mark.tsx';
+import { useOptions } from '../ui/options.ts';
 import { reported } from '../ui/Toasts.tsx';
 
 /** A router lists thousands. Nobody scrolls through that many, and drawing them would slow each keystroke. */
@@ -21,7 +24,7 @@ interface Option extends ModelChoice {
 
 /** Those that hold every word of the query. The current one comes first, so that it is never among those left out. */
 function optionsFor(providers: readonly Provider[], current: ModelChoice, query: string): Option[] {
-  const words = query.toLowerCase().split(/\s+/);
+  const { matches } = parseQuery(query);
   return providers
     .flatMap(({ id, name, models }) =>
       models.map((model) => ({
@@ -31,7 +34,7 @@ function optionsFor(providers: readonly Provider[], current: ModelChoice, query:
         isCurrent: id === current.providerId && model === current.model,
       })),
     )
-    .filter(({ providerName, model }) => words.every((word) => `${providerName} ${model}`.toLowerCase().includes(word)))
+    .filter(({ providerName, model }) => matches(`${providerName} ${model}`))
     .sort((a, b) => Number(b.isCurrent) - Number(a.isCurrent));
 }
 
@@ -43,65 +46,41 @@ interface ListProps {
 function List({ current, onChoose }: ListProps): ReactNode {
   const providers = useModel((model) => model.models.providers);
   const [query, setQuery] = useState('');
-  const [active, setActive] = useState(0);
-  const id = useId();
   const options = optionsFor(providers, current, query);
-  const shown = options.slice(0, MAX_SHOWN);
-
-  useEffect(() => {
-    document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: 'nearest' });
-  }, [id, active]);
+  const list = useOptions(options.slice(0, MAX_SHOWN), ({ providerId, model }) => `${providerId} ${model}`, query);
+  const rest = options.length - MAX_SHOWN;
 
   function onKeyDown(event: KeyboardEvent): void {
-    const step = verticalStep(event);
-    const option = shown[active];
-    if (!option || (step === 0 && event.key !== 'Enter')) return;
+    if (list.move(event) || event.key !== 'Enter' || !list.active) return;
     event.preventDefault();
-    if (step === 0) onChoose(option);
-    else setActive((active + step + shown.length) % shown.length);
+    onChoose(list.active);
   }
 
   return (
     <>
-      <input
-        role="combobox"
+      <QueryBar
+        list={list}
         aria-label={t('modelPicker.search')}
-        aria-expanded
-        aria-controls={id}
-        aria-activedescendant={shown[active] && `${id}-${active}`}
         placeholder={t('modelPicker.search')}
-        spellCheck={false}
         value={query}
-        onChange={({ target }) => {
-          setQuery(target.value);
-          setActive(0);
-        }}
+        onChange={({ target }) => setQuery(target.value)}
         onKeyDown={onKeyDown}
       />
-      <div id={id} role="listbox" tabIndex={-1} aria-label={t('settings.models')}>
-        {shown.map((option, index) => (
-          <button
-            key={`${option.providerId} ${option.model}`}
-            id={`${id}-${index}`}
-            type="button"
-            role="option"
-            className="menu-item"
-            tabIndex={-1}
-            title={option.model}
-            aria-selected={option.isCurrent}
-            data-highlighted={index === active || undefined}
-            onPointerMove={() => setActive(index)}
-            onClick={() => onChoose(option)}
-          >
-            <span className="clip">{option.model}</span>
-            {option.isCurrent && <Check />} <span className="faint clip">{option.providerName}</span>
-          </button>
-        ))}
-      </div>
-      {options.length === 0 && <p className="faint">{t('modelPicker.none')}</p>}
-      {options.length > MAX_SHOWN && (
-        <p className="faint">{t('modelPicker.more', { count: options.length - MAX_SHOWN })}</p>
-      )}
+      <OptionList
+        list={list}
+        label={t('settings.models')}
+        status={options.length === 0 ? t('modelPicker.none') : rest > 0 && t('modelPicker.more', { count: rest })}
+        tooltipOf={({ model }) => model}
+        onChoose={onChoose}
+      >
+        {({ model, isCurrent, providerName }) => (
+          <>
+            <span className="clip">{model}</span>
+            {isCurrent && <Mark icon={Check} label={t('history.current')} />}
+            <span className="faint clip">{providerName}</span>
+          </>
+        )}
+      </OptionList>
     </>
   );
 }

@@ -1,10 +1,11 @@
+import { marked } from '../ui/marked.tsx';
 import './palette.css';
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { MAX_QUERY_LENGTH, type PassageHit } from '../../app/search.ts';
 import { parseQuery, type TextQuery } from '../../app/text-match.ts';
 import { banyan, t } from '../bridge.ts';
 import { loadSessions } from '../model/sessions.ts';
-import { marked, OptionList, QueryBar } from '../search/OptionList.tsx';
+import { OptionList, QueryBar } from '../search/OptionList.tsx';
 import { Modal } from '../ui/Modal.tsx';
 import { Note } from '../ui/Note.tsx';
 import { useOptions } from '../ui/options.ts';

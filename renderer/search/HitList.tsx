@@ -2,9 +2,10 @@ import { File, Folder } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type FileHit, labelledName } from '../../app/search.ts';
 import { t } from '../bridge.ts';
+import { marked } from '../ui/marked.tsx';
 import { Note } from '../ui/Note.tsx';
 import type { Hits } from './hits.ts';
-import { marked, OptionList } from './OptionList.tsx';
+import { OptionList } from './OptionList.tsx';
 
 function HitText({ hit }: { readonly hit: FileHit }): ReactNode {
   const text = labelledName(hit);

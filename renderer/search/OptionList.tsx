@@ -3,24 +3,6 @@ import { Search } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useEffect } from 'react';
 import type { Options } from '../ui/options.ts';
 
-/** One stretch of `text`, with the ranges that matched marked. */
-export function marked(
-  text: string,
-  ranges: readonly (readonly [number, number])[],
-  from = 0,
-  to = text.length,
-): ReactNode {
-  const parts: ReactNode[] = [];
-  let at = from;
-  for (const range of ranges) {
-    const [start, end] = [Math.max(range[0], from), Math.min(range[1], to)];
-    if (start >= end) continue;
-    parts.push(text.slice(at, start), <mark key={start}>{text.slice(start, end)}</mark>);
-    at = end;
-  }
-  return [...parts, text.slice(at, to)];
-}
-
 /** The text box at the top of a picker. */
 export function QueryBar<Item>({
   list,
@@ -45,7 +27,7 @@ interface OptionListProps<Item> {
   readonly list: Options<Item>;
   readonly label: string;
   readonly status: string | false;
-  readonly keys: string;
+  readonly keys?: string;
   readonly tooltipOf?: (item: Item) => string;
   readonly onChoose: (item: Item) => void;
   readonly children: (item: Item) => ReactNode;

@@ -1,6 +1,6 @@
 import { Check } from 'lucide-react';
 import { type ReactNode, type SyntheticEvent, useEffect, useId, useRef, useState, useTransition } from 'react';
-import { PROVIDER_DEFAULTS, type ProviderKind } from '../../app/models.ts';
+import { CONTEXT_RANGE, PROVIDER_DEFAULTS, type ProviderKind } from '../../app/models.ts';
 import { MAX_NAME_LENGTH } from '../../app/workspace.ts';
 import { banyan, t } from '../bridge.ts';
 import { useModel } from '../model/store.ts';
@@ -8,9 +8,6 @@ import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { connectionOf, keepsKey, modelNames, type ProviderDraft } from './provider-draft.ts';
 import { editProvider, setProviderDraft, useSettings } from './store.ts';
-
-const MIN_CONTEXT = 4000;
-const MAX_CONTEXT = 10_000_000;
 
 export function kindName(kind: ProviderKind): string {
   return PROVIDER_DEFAULTS[kind].name || t('provider.compatible');
@@ -71,8 +68,8 @@ export function ProviderForm({ draft }: { readonly draft: ProviderDraft }): Reac
 
   async function save(): Promise<void> {
     const contextWindow = Number(draft.contextWindow.replace(/[\s,，_]/g, ''));
-    if (!Number.isInteger(contextWindow) || contextWindow < MIN_CONTEXT || contextWindow > MAX_CONTEXT) {
-      setVerdict({ tone: 'error', message: t('provider.badContext', { min: MIN_CONTEXT, max: MAX_CONTEXT }) });
+    if (!Number.isInteger(contextWindow) || contextWindow < CONTEXT_RANGE.min || contextWindow > CONTEXT_RANGE.max) {
+      setVerdict({ tone: 'error', message: t('provider.badContext', CONTEXT_RANGE) });
       return;
     }
     const typed = modelNames(draft.models);
