@@ -16,6 +16,23 @@ const test = base.extend({
 const forever = new Promise(() => {});
 const said = async (work) => (await work.log()).filter(({ type }) => type === 'user').map(({ text }) => text);
 
+test('a message is in the transcript from the moment that it leaves the composer, and only once', async ({
+  app,
+  model,
+}) => {
+  const { transcript, message } = partsOf(app);
+  model.play({ text: 'Hello.' });
+  await message.fill('Add a pass');
+  const atOnce = await message.evaluate(async (box) => {
+    box.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));
+    // Only microtasks, so nothing from main can have arrived.
+    for (let step = 0; step < 100; step++) await null;
+    return document.querySelector('[role=log]').textContent;
+  });
+  expect(atOnce).toBe('Add a pass');
+  await expect(transcript.getByRole('article').getByRole('paragraph')).toHaveText(['Add a pass', 'Hello.']);
+});
+
 test('a turn shows its context, reasoning, tools, diff, reply and token use', async ({ app, disk, model }) => {
   const { page, transcript, say } = partsOf(app);
   const path = disk.write('engine/render/pass.cpp', 'int passes = 1;\n');

@@ -1,18 +1,20 @@
 import { Tooltip } from 'radix-ui';
 import type { ReactNode } from 'react';
+import type { LoggedEvent } from '../../app/session.ts';
 import { banyan, t } from '../bridge.ts';
 import { useLog } from '../transcript/log.ts';
+import type { EventOf } from '../transcript/rows.ts';
 
 const NEARLY_FULL = 0.8;
 
 const count = new Intl.NumberFormat(banyan.environment.language).format;
 const percent = new Intl.NumberFormat(banyan.environment.language, { style: 'percent' }).format;
 
+const isCounted = (event: LoggedEvent): event is EventOf<'assistant'> => event.type === 'assistant' && !!event.usage;
+
 /** How full the model's context was at its last response. */
 export function TokenUse(): ReactNode {
-  const usage = useLog(({ events }) =>
-    events.flatMap((event) => (event.type === 'assistant' && event.usage ? event.usage : [])).at(-1),
-  );
+  const usage = useLog(({ events }) => events.findLast(isCounted)?.usage);
   // Some servers do not count.
   if (!usage?.inputTokens) return null;
   const { inputTokens, cachedTokens, outputTokens, contextWindow } = usage;

@@ -1,9 +1,11 @@
 // Starting and stopping turns, and feeding each session its queue.
+
 import { create } from 'zustand';
 import type { Result } from '../../app/failure.ts';
 import { banyan } from '../bridge.ts';
 import { useModel, workspaceOf } from '../model/store.ts';
 import { attachmentsOf } from '../search/mentions.ts';
+import { showSending } from '../transcript/log.ts';
 import { reported } from '../ui/Toasts.tsx';
 import { sayFailed, setFeedback } from './feedback.ts';
 import { changeQueue, unqueue, useEditing, useQueues } from './queues.ts';
@@ -39,7 +41,8 @@ async function takeTurn(sessionId: string, begin: () => Promise<Result<unknown>>
 export function sendMessage(id: string, text: string): Promise<boolean> {
   const model = useModel.getState();
   const files = attachmentsOf(workspaceOf(model, model.sessions.byId.get(id)?.workspaceId ?? null), text);
-  return takeTurn(id, () => banyan.sessions.send({ id, text, files }));
+  showSending(id, text);
+  return takeTurn(id, () => banyan.sessions.send({ id, text, files }).finally(() => showSending(id, undefined)));
 }
 
 export async function retryTurn(id: string): Promise<void> {

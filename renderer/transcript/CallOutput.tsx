@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { t } from '../bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -37,9 +37,16 @@ export function Output(props: OutputProps): ReactNode {
 }
 
 const GLIMPSE_LINES = 4;
+/** The glimpse of a quicker call would only make the transcript jump up and back. */
+const GLIMPSE_AFTER_MS = 1000;
 
 /** The last lines of a running call, which show that it is getting on. */
 export function Glimpse({ callId }: { readonly callId: string }): ReactNode {
   const lines = useLines({ callId });
-  return lines.length > 0 && <pre className="glimpse">{lines.slice(-GLIMPSE_LINES).join('\n')}</pre>;
+  const [isDue, setDue] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setDue(true), GLIMPSE_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return isDue && lines.length > 0 && <pre className="glimpse">{lines.slice(-GLIMPSE_LINES).join('\n')}</pre>;
 }

@@ -97,6 +97,7 @@ export function Transcript({ workspace }: Place): ReactNode {
   const loading = useLog((log) => log.loading);
   const problem = useLog((log) => log.problem);
   const following = useLog((log) => log.following);
+  const sending = useLog((log) => log.sending);
   const found = useLog((log) => log.found);
   const rows = useMemo(() => drawLog(events, found), [events, found]);
   const scroller = useRef<HTMLDivElement>(null);
@@ -131,8 +132,9 @@ export function Transcript({ workspace }: Place): ReactNode {
           )}
 
           {rows}
+          {sending && <UserRow event={{ text: sending, attachments: [] }} />}
           <Working />
-          {events.length === 0 && !loading && !problem && <Welcome name={workspace?.name} />}
+          {events.length === 0 && !sending && !loading && !problem && <Welcome name={workspace?.name} />}
         </div>
       </div>
       {!following && (

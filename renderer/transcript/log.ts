@@ -31,6 +31,8 @@ interface Log {
   /** Why the page before `before` could not be loaded. */
   readonly problem: { readonly message: string; readonly before?: number } | undefined;
   readonly found: Found | undefined;
+  /** A message that has left the composer and is not in the log yet. */
+  readonly sending: string | undefined;
   /** Whether the view is at the end, or has been asked to go there. */
   readonly following: boolean;
 }
@@ -42,6 +44,7 @@ const EMPTY: Log = {
   loading: false,
   problem: undefined,
   found: undefined,
+  sending: undefined,
   following: true,
 };
 
@@ -59,6 +62,11 @@ export function followIfAtEnd(scroller: Element): void {
   follow(scroller.scrollTop > -END_SLACK);
 }
 
+export function showSending(sessionId: string, sending: string | undefined): void {
+  updates.flush();
+  if (sessionId === useLog.getState().sessionId) useLog.setState({ sending });
+}
+
 export function lastCommand(): string | undefined {
   return useLog.getState().events.findLast((event) => event.type === 'command')?.command;
 }
@@ -73,12 +81,13 @@ export function useEndsWithFailure(message: string | undefined): boolean {
 
 const updates = createBatch<Events['sessions.logged' | 'sessions.output']>((batch) => {
   const log = useLog.getState();
-  let { live } = log;
+  let { live, sending } = log;
   const arrived: LoggedEvent[] = [];
   for (const update of batch) {
     if (update.sessionId !== log.sessionId) continue;
     if ('event' in update) {
       arrived.push(update.event);
+      if (update.event.type === 'user') sending = undefined;
       live = settle(live, update.event);
     } else {
       const { callId, replace, text } = update;
@@ -87,7 +96,12 @@ const updates = createBatch<Events['sessions.logged' | 'sessions.output']>((batc
   }
   const events = mergeEvents(log.events, arrived);
   const trim = log.following && !log.loading && events.length > MAX_FOLLOWED;
-  useLog.setState({ live, events, ...(trim && { events: events.slice(-MAX_FOLLOWED / 2), found: undefined }) });
+  useLog.setState({
+    live,
+    sending,
+    events,
+    ...(trim && { events: events.slice(-MAX_FOLLOWED / 2), found: undefined }),
+  });
 });
 
 /** Loads the page before that `seq`, or the newest. `then` takes effect as the page appears. */

@@ -5,7 +5,11 @@ import { CopyButton } from '../../ui/CopyButton.tsx';
 import type { EventOf } from '../rows.ts';
 import { MemberPath } from './MemberPath.tsx';
 
-export const UserRow = memo(function UserRow({ event }: { readonly event: EventOf<'user'> }): ReactNode {
+export const UserRow = memo(function UserRow({
+  event,
+}: {
+  readonly event: Pick<EventOf<'user'>, 'text' | 'attachments'>;
+}): ReactNode {
   return (
     <article className="said" aria-label={t('transcript.you')}>
       <CopyButton label={t('common.copy')} text={event.text} className="on-hover" />
