@@ -27,6 +27,8 @@ export const changes = {
   'changes.nothingToCommit': ['The chosen files have no uncommitted changes.', '所选文件没有未提交的更改。'],
 
   'changes.title': ['Changes', '更改'],
+  'changes.widen': ['Widen the pane', '加宽面板'],
+  'changes.narrow': ['Show the sidebar again', '重新显示侧边栏'],
   'changes.close': ['Hide changes', '隐藏更改'],
   'changes.resize': ['Width of the changes pane', '更改面板的宽度'],
   'changes.scope': ['Which changes to show', '显示哪些更改'],

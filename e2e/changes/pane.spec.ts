@@ -32,6 +32,7 @@ test('the pane follows edits made outside, shows every kind of file, and commits
   await expect(pane).toContainText(/Moved from game\/README.md.*This file is not UTF-8 text/);
   disk.write('game/light.ts', 'let lit = false;\n');
   await expect(pane.locator('.hljs-keyword')).toHaveText('let');
+  await expect(pane.getByRole('heading')).toHaveText(['game', 'engine']);
   expect((await new AxeBuilder({ page: app.page }).setLegacyMode().include('.changes').analyze()).violations).toEqual(
     [],
   );
@@ -100,7 +101,8 @@ test('a turn is reviewed, undone after a preview, and redone', async ({ start, d
   expect(disk.sh('cat *', game)).toBe('# game\nmine');
 
   await button(pane, 'Redo turn').click();
-  await button(dialog, 'Redo turn').click();
+  await expect(button(dialog, 'Redo turn')).toBeFocused();
+  await page.keyboard.press('Enter');
   await expect(transcript).toContainText('Turn redone');
   expect(disk.sh('cat *', game)).toBe('agent\nmineagent\n');
 });

@@ -36,8 +36,8 @@ test('a kept message is sent once DeepSeek is connected, and the key leaves the 
   expect((await app.call('models.settings')).providers).toMatchObject([{ contextWindow: 64_000, hasKey: true }]);
 
   await expect(message).toBeFocused();
-model.play({ text: '你好！' });
-await page.keyboard.press('Enter');
+  model.play({ text: '你好！' });
+  await page.keyboard.press('Enter');
   await expect(transcript.getByRole('article', { name: 'Reply' })).toHaveText('你好！');
 });
 

@@ -50,6 +50,16 @@ test('the smallest window keeps room for the transcript beside a terminal, a que
   await enter('touch ../a-file-outside');
   expect(await heightOf(drawer.getByRole('note'))).toBeLessThan(40);
 
+  disk.sh('touch $(seq 8); seq 9 > 9', 'game');
+  disk.write('game/README.md', '# game 2\n');
+  await expect(pane.locator('mark')).toHaveText(' 2');
+  await button(pane, /^Untracked 9/).click();
+  await expect(pane.getByRole('figure', { name: /\/9$/ })).toBeInViewport({ ratio: 1 });
+  await button(pane, 'Widen').click();
+  expect((await pane.boundingBox()).width).toBeGreaterThan(500);
+  await page.keyboard.press('Control+Shift+S');
+  await expect(page.getByRole('navigation').locator(':focus')).toBeVisible();
+
   const empty = await heightOf(message);
   await message.fill('a');
   expect(await heightOf(message)).toBe(empty);

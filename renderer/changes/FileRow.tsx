@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { ChangedFile, ChangeGroup, FileDiff, Status } from '../../app/changes.ts';
 import type { Result } from '../../app/failure.ts';
 import { segmentsOf } from '../../app/paths.ts';
@@ -28,7 +28,12 @@ interface FileProps {
 }
 
 /** When the file changes, its old diff stays until the new one is there. */
-function Difference({ file, group: { root, turnId }, workspace }: FileProps): ReactNode {
+function Difference({
+  file,
+  group: { root, turnId },
+  workspace,
+  onShown,
+}: FileProps & { readonly onShown: () => void }): ReactNode {
   const { path, from, version } = file;
   const workspaceId = workspace.id;
   const [loaded, setLoaded] = useState<{ version: string; result: Result<FileDiff> }>();
@@ -41,6 +46,12 @@ function Difference({ file, group: { root, turnId }, workspace }: FileProps): Re
       isCurrent = false;
     };
   }, [workspaceId, turnId, root, path, from, version]);
+  const isShown = loaded !== undefined;
+  const afterShown = useEffectEvent(onShown);
+  useEffect(() => {
+    if (isShown) afterShown();
+  }, [isShown]);
+
   if (!loaded) return null;
   if (!loaded.result.ok) return <Note tone="error">{loaded.result.message}</Note>;
   const { diff, form } = loaded.result.value;
@@ -52,10 +63,11 @@ export function FileRow({ choice, ...props }: FileProps & { readonly choice?: Ch
   const { file, group, workspace } = props;
   const { path, status, from, form, added, removed } = file;
   const [isOpen, setOpen] = useState(false);
+  const item = useRef<HTMLLIElement>(null);
   const name = segmentsOf(path).slice(segmentsOf(group.root).length).join('/');
   const statusText = t(`changes.status.${status}`);
   return (
-    <li>
+    <li ref={item}>
       <div className="changes-row">
         {choice && <Chooser files={[file]} choice={choice} label={t('changes.choose', { name })} />}
         <button
@@ -78,7 +90,11 @@ export function FileRow({ choice, ...props }: FileProps & { readonly choice?: Ch
       {isOpen && (
         <div className="changes-detail">
           {from && <p className="faint">{t('changes.about.from', { path: nameIn(workspace.members, from) })}</p>}
-          {form === 'submodule' ? <p className="faint">{t('changes.about.submodule')}</p> : <Difference {...props} />}
+          {form === 'submodule' ? (
+            <p className="faint">{t('changes.about.submodule')}</p>
+          ) : (
+            <Difference {...props} onShown={() => item.current?.scrollIntoView({ block: 'nearest' })} />
+          )}
         </div>
       )}
     </li>

@@ -1,19 +1,27 @@
-import { ChevronDown, Redo2, Undo2, X } from 'lucide-react';
+import { ChevronDown, Maximize2, Minimize2, Redo2, Undo2, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { RecordedTurn } from '../../app/changes.ts';
-import type { Workspace } from '../../app/workspace.ts';
+import type { ChangeGroup, RecordedTurn } from '../../app/changes.ts';
+import { deepestAt } from '../../app/paths.ts';
+import type { Member, Workspace } from '../../app/workspace.ts';
 import { banyan, t } from '../bridge.ts';
 import type { Place } from '../model/selection.ts';
 import { useModel } from '../model/store.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { type MenuEntry, openMenu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
+import { Splitter } from '../ui/Splitter.tsx';
 import { CommitBox } from './CommitBox.tsx';
 import { canCommit } from './choice.tsx';
 import { Group } from './Group.tsx';
-import { PaneEdge } from './PaneEdge.tsx';
 import { useGroups, useTurns } from './refresh.ts';
-import { proposeReversal, review, togglePane, useChangesView, usePaneLayout } from './store.ts';
+import { proposeReversal, review, setWide, togglePane, useChangesView, usePaneLayout } from './store.ts';
+
+const MIN_WIDTH = 280;
+
+/** The style sheet has the last word on the widest pane, since that depends on the window. */
+function resize(width: number): void {
+  usePaneLayout.setState({ width: Math.round(Math.max(MIN_WIDTH, width)) });
+}
 
 const timeOf = ({ at }: RecordedTurn): string =>
   new Date(at).toLocaleString(banyan.environment.language, { dateStyle: 'short', timeStyle: 'short' });
@@ -36,6 +44,8 @@ function Files({ workspace, turnId }: { readonly workspace: Workspace; readonly 
   const { groups, problem, committed } = useGroups(workspace.id, turnId);
   const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
   const choice = { chosen, setChosen };
+  const { members } = workspace;
+  const positionOf = ({ root }: ChangeGroup): number => members.indexOf(deepestAt(members, root) as Member);
   const committable = groups?.filter((group) => canCommit(group, workspace)).flatMap(({ files }) => files) ?? [];
 
   function onCommitted(paths: ReadonlySet<string>): void {
@@ -47,15 +57,17 @@ function Files({ workspace, turnId }: { readonly workspace: Workspace; readonly 
     <>
       <div className="changes-list">
         {problem && <Note tone="error">{problem}</Note>}
-        {groups?.map((group) => (
-          <Group
-            key={`${group.root} ${group.turnId}`}
-            group={group}
-            workspace={workspace}
-            isStandIn={group.turnId !== turnId}
-            choice={canCommit(group, workspace) ? choice : undefined}
-          />
-        ))}
+        {groups
+          ?.toSorted((a, b) => positionOf(a) - positionOf(b))
+          .map((group) => (
+            <Group
+              key={`${group.root} ${group.turnId}`}
+              group={group}
+              workspace={workspace}
+              isStandIn={group.turnId !== turnId}
+              choice={canCommit(group, workspace) ? choice : undefined}
+            />
+          ))}
         {!groups?.length && !problem && (
           <p className="changes-empty">
             {t(groups ? (turnId ? 'changes.noneInTurn' : 'changes.none') : 'changes.loading')}
@@ -69,16 +81,28 @@ function Files({ workspace, turnId }: { readonly workspace: Workspace; readonly 
 
 export function Pane({ workspace, session }: Place & { readonly workspace: Workspace }): ReactNode {
   const width = usePaneLayout((layout) => layout.width);
+  const isWide = useChangesView((view) => view.isWide);
   const sessionId = session?.id ?? '';
   const turnId = useChangesView((view) => view.turnIds[sessionId]);
   const isReversing = useChangesView((view) => view.reversal !== undefined);
   const isInTurn = useModel((model) => sessionId in model.activity);
   const turns = useTurns(session?.id, `${isInTurn} ${isReversing}`) ?? [];
-  // With the uncommitted changes on show, Undo is about the latest turn.
-  const turn = turnId ? turns.find(({ id }) => id === turnId) : turns[0];
+  const turn = turns.find(({ id }) => id === turnId);
   return (
-    <aside className="changes" aria-label={t('changes.title')} style={{ width }}>
-      <PaneEdge width={width} />
+    <aside
+      className="changes"
+      aria-label={t('changes.title')}
+      data-wide={isWide}
+      style={{ width: isWide ? '100%' : width }}
+    >
+      {!isWide && (
+        <Splitter
+          side="left"
+          label={t('changes.resize')}
+          share={Math.min(100, (100 * width) / window.innerWidth)}
+          onResize={resize}
+        />
+      )}
       <div className="changes-bar">
         <Button
           look="quiet"
@@ -101,10 +125,15 @@ export function Pane({ workspace, session }: Place & { readonly workspace: Works
             {t(turn.isUndone ? 'changes.redoTurn' : 'changes.undoTurn')}
           </Button>
         )}
+        <IconButton
+          icon={isWide ? Minimize2 : Maximize2}
+          label={t(isWide ? 'changes.narrow' : 'changes.widen')}
+          onClick={() => setWide(!isWide)}
+        />
         <IconButton icon={X} label={t('changes.close')} onClick={togglePane} />
       </div>
       {turn?.fault && <Note tone="warning">{t('changes.unrecorded', { detail: turn.fault })}</Note>}
-      {!(turnId && turn?.fault) && <Files key={turnId} workspace={workspace} turnId={turnId} />}
+      {!turn?.fault && <Files key={turnId} workspace={workspace} turnId={turnId} />}
     </aside>
   );
 }

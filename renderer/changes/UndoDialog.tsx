@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { UndoReport } from '../../app/changes.ts';
 import type { Result } from '../../app/failure.ts';
 import type { Member } from '../../app/workspace.ts';
@@ -65,6 +65,12 @@ export function UndoDialog({ reversal, members }: UndoDialogProps): ReactNode {
   const title = t(`changes.${reversal.direction}Turn`);
   const hasNothing = report?.restored.length === 0 && report.kept.length > 0;
 
+  // It can be taken back, so once the preview is there, Enter does what the dialog offers.
+  const primary = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (report) primary.current?.focus();
+  }, [report]);
+
   async function confirm(): Promise<void> {
     setStage('working');
     const outcome = await reverse(reversal, false);
@@ -104,7 +110,12 @@ export function UndoDialog({ reversal, members }: UndoDialogProps): ReactNode {
           {t(stage === 'done' ? 'changes.done' : 'common.cancel')}
         </Button>
         {stage !== 'done' && (
-          <Button look="primary" disabled={!report || hasNothing || stage === 'working'} onClick={confirm}>
+          <Button
+            ref={primary}
+            look="primary"
+            disabled={!report || hasNothing || stage === 'working'}
+            onClick={confirm}
+          >
             {title}
           </Button>
         )}

@@ -22,14 +22,20 @@ export interface Reversal {
 interface View {
   /** By session id, the turn that the pane shows in place of the uncommitted changes. */
   readonly turnIds: Readonly<Record<string, string | undefined>>;
+  /** The pane has the sidebar's room too, and all that the conversation can spare. */
+  readonly isWide: boolean;
   /** The undo or redo whose preview is open. */
   readonly reversal?: Reversal;
 }
 
-export const useChangesView = create<View>(() => ({ turnIds: {} }));
+export const useChangesView = create<View>(() => ({ turnIds: {}, isWide: false }));
 
 export function togglePane(): void {
   usePaneLayout.setState(({ isOpen }) => ({ isOpen: !isOpen }));
+}
+
+export function setWide(isWide: boolean): void {
+  useChangesView.setState({ isWide });
 }
 
 /** Without `turnId`, the uncommitted changes. */

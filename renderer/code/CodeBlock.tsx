@@ -1,7 +1,7 @@
 import { Fragment, memo, type ReactNode } from 'react';
 import { t } from '../bridge.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
-import { useCodeLines } from './lines.tsx';
+import { drawTokens, useCodeLines } from './lines.tsx';
 import { stretchesOf } from './source.ts';
 
 interface CodeProps {
@@ -16,7 +16,7 @@ const Stretch = memo(function Stretch({ code, language }: CodeProps): ReactNode 
     <code className="code-stretch">
       {[...lines.entries()].map(([position, line]) => (
         <Fragment key={position}>
-          {line}
+          {drawTokens(line)}
           {'\n'}
         </Fragment>
       ))}

@@ -1,16 +1,24 @@
 import { memo, type ReactNode, useMemo, useState } from 'react';
 import { t } from '../bridge.ts';
 import { Button } from '../ui/Button.tsx';
+import { onDemand, useOnDemand } from '../ui/on-demand.ts';
+import type { Token } from './highlight.ts';
 import { type DiffLine, firstLines, type Hunk, parseHunks } from './hunks.ts';
-import { useCodeLines } from './lines.tsx';
+import { drawTokens, useCodeLines } from './lines.tsx';
 import { languageOf } from './source.ts';
+
+const WORDS = onDemand(() => import('./words.ts'));
 
 const FIRST_LINES = 200;
 const MORE_LINES = 1000;
 const SIGNS = { added: '+', removed: '−', same: '' } as const;
 
 /** Each side is highlighted as the text that it is in its own file: mixed, a changed quote would colour the rest. */
-function useSide(hunk: Hunk, without: DiffLine['kind'], language: string): ReadonlyMap<DiffLine, ReactNode> {
+function useSide(
+  hunk: Hunk,
+  without: DiffLine['kind'],
+  language: string,
+): ReadonlyMap<DiffLine, readonly Token[] | undefined> {
   const side = hunk.filter(({ kind }) => kind !== without);
   const drawn = useCodeLines(side.map(({ text }) => text).join('\n'), language);
   return new Map(side.map((line, index) => [line, drawn[index]]));
@@ -19,6 +27,7 @@ function useSide(hunk: Hunk, without: DiffLine['kind'], language: string): Reado
 const HunkView = memo(function HunkView({ hunk, language }: { hunk: Hunk; language: string }): ReactNode {
   const before = useSide(hunk, 'added', language);
   const after = useSide(hunk, 'removed', language);
+  const marks = useOnDemand(WORDS)?.changedWords(hunk);
   return (
     <div className="diff-hunk">
       {hunk.map((line) => (
@@ -27,7 +36,7 @@ const HunkView = memo(function HunkView({ hunk, language }: { hunk: Hunk; langua
           <span className="diff-number">{line.after}</span>
           <span className="diff-sign">{SIGNS[line.kind]}</span>
           <code>
-            {after.get(line) ?? before.get(line)}
+            {drawTokens(after.get(line) ?? before.get(line) ?? [], marks?.get(line))}
             {line.isUnterminated && <span className="diff-remark">{t('diff.unterminated')}</span>}
           </code>
         </div>

@@ -1,3 +1,5 @@
+import type { Range } from '../../app/search.ts';
+import { marked } from '../ui/marked.tsx';
 import './code.css';
 import { type ReactNode, useMemo } from 'react';
 import { onDemand, useOnDemand } from '../ui/on-demand.ts';
@@ -5,23 +7,28 @@ import type { Token } from './highlight.ts';
 
 const HIGHLIGHTER = onDemand(() => import('./highlight.ts'));
 
-function drawTokens(tokens: readonly Token[]): ReactNode {
-  return [...tokens.entries()].map(([position, { text, className }]) =>
-    className ? (
-      <span key={position} className={className}>
-        {text}
+export function drawTokens(tokens: readonly Token[], marks: readonly Range[] = []): ReactNode {
+  const line = tokens.map(({ text }) => text).join('');
+  let end = 0;
+  return tokens.map(({ text, className }) => {
+    const start = end;
+    end += text.length;
+    const drawn = marks.length > 0 ? marked(line, marks, start, end) : text;
+    return className ? (
+      <span key={start} className={className}>
+        {drawn}
       </span>
     ) : (
-      text
-    ),
-  );
+      drawn
+    );
+  });
 }
 
-/** Each line of `text`: highlighted where that is possible, and plain until then. */
-export function useCodeLines(text: string, language: string): readonly ReactNode[] {
+/** The tokens of each line of `text`: highlighted where that is possible, and plain until then. */
+export function useCodeLines(text: string, language: string): readonly (readonly Token[])[] {
   const highlighter = useOnDemand(HIGHLIGHTER);
   return useMemo(
-    () => highlighter?.highlight(text, language)?.map(drawTokens) ?? text.split('\n'),
+    () => highlighter?.highlight(text, language) ?? text.split('\n').map((line) => [{ text: line }]),
     [highlighter, text, language],
   );
 }

@@ -3,7 +3,7 @@ import type { CommandId } from '../../app/commands.ts';
 import type { Session } from '../../app/session.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { t } from '../bridge.ts';
-import { togglePane } from '../changes/store.ts';
+import { setWide, togglePane } from '../changes/store.ts';
 import { copyDiagnostics, showLog } from '../diagnostics/actions.ts';
 import { exportWorkspaceFile, importWorkspaceFile } from '../editor/exchange.ts';
 import { openEditor } from '../editor/store.ts';
@@ -77,7 +77,10 @@ const OFFERS: Readonly<Record<CommandId, Offer>> = {
   previousSession: onEither(() => stepSession(-1)),
   focusComposer: onEither(() => requestFocus('composer')),
   focusTerminal: onEither(focusTerminal),
-  focusSidebar: always(() => requestFocus('sidebar')),
+  focusSidebar: always(() => {
+    setWide(false);
+    requestFocus('sidebar');
+  }),
   showShortcuts: always(showShortcuts),
   copyDiagnostics: always(copyDiagnostics),
   showLog: always(showLog),

@@ -3,7 +3,7 @@ import { memo, type ReactNode, useDeferredValue, useEffect, useRef, useState } f
 import type { Result } from '../../app/failure.ts';
 import { type FileHit, type FilePreview, labelledName } from '../../app/search.ts';
 import { banyan, t } from '../bridge.ts';
-import { useCodeLines } from '../code/lines.tsx';
+import { drawTokens, useCodeLines } from '../code/lines.tsx';
 import { languageOf, stretchesOf } from '../code/source.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { formatBytes } from '../ui/format.ts';
@@ -14,7 +14,7 @@ import { reported } from '../ui/Toasts.tsx';
 const NumberedLines = memo(function NumberedLines({ code, language }: { code: string; language: string }): ReactNode {
   // Plain at first: a long file is on screen before all of it has been highlighted.
   const lines = useCodeLines(code, useDeferredValue(language, ''));
-  return [...lines.entries()].map(([position, line]) => <code key={position}>{line}</code>);
+  return [...lines.entries()].map(([position, line]) => <code key={position}>{drawTokens(line)}</code>);
 });
 
 function Content({ preview, fileName }: { readonly preview: FilePreview; readonly fileName: string }): ReactNode {

@@ -22,7 +22,7 @@ import { Button, IconButton } from '../ui/Button.tsx';
 import { SHORTCUTS, shortcutOf } from '../ui/keys.ts';
 import { openMenu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
-import { ResizeHandle } from './ResizeHandle.tsx';
+import { Splitter } from '../ui/Splitter.tsx';
 import { useScreen } from './screens.ts';
 import {
   activeOf,
@@ -38,6 +38,15 @@ import { TerminalTabs } from './TerminalTabs.tsx';
 import { TerminalView } from './TerminalView.tsx';
 
 const Unconfined = MODE_ICONS['full-access'];
+
+const MIN_HEIGHT = 120;
+/** What the header and the composer need. */
+const RESERVED = 240;
+
+function resize(wanted: number): void {
+  const height = Math.max(MIN_HEIGHT, Math.min(window.innerHeight - RESERVED, wanted));
+  useLayout.setState({ share: (100 * height) / window.innerHeight });
+}
 
 export function Drawer({ workspace, session }: Place): ReactNode {
   const terminals = useModel(useShallow((model) => terminalsOf(model.terminals, session?.id)));
@@ -59,7 +68,7 @@ export function Drawer({ workspace, session }: Place): ReactNode {
         data-maximised={isMaximised}
         style={{ height: shown && `${share}vh` }}
       >
-        {shown && !isMaximised && <ResizeHandle share={share} />}
+        {shown && !isMaximised && <Splitter side="top" label={t('terminal.resize')} share={share} onResize={resize} />}
         <div className="drawer-bar">
           {active && <TerminalTabs terminals={terminals} members={workspace?.members ?? []} shownId={shown?.id} />}
           {/* One button in both looks, so that it keeps the focus when the first tab appears beside it. */}
