@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { catalogue, chooseLanguage, createTranslate } from './index.ts';
 
 test('both languages of each message use the same values', () => {
-  const valuesIn = (text) => [...new Set(text.match(/{{(?!count)\w+}}/g))].sort();
+  const valuesIn = (text) => [...new Set(text.match(/{{(?!count)[\w, ]+}}/g))].sort();
   for (const [key, [english, chinese]] of Object.entries(catalogue))
     expect(valuesIn(chinese), key).toEqual(valuesIn(english));
 });

@@ -37,11 +37,12 @@ test('a turn shows its context, reasoning, tools, diff, reply and token use', as
   const { page, transcript, say } = partsOf(app);
   const path = disk.write('engine/render/pass.cpp', 'int passes = 1;\n');
   disk.write('engine/AGENTS.md', 'Use tabs.');
+  disk.folder('tools');
   const ending = Promise.withResolvers();
   model.play(
     { reasoning: 'Look first.', ...call('read_file', { path }) },
     call('edit_file', { path, old_text: '1;', new_text: '2;\nbool shadows;' }),
-    call('shell', { command: 'echo build$((1))ng; until [ -e go ]; do sleep 0.05; done; touch ../outside' }),
+    call('shell', { command: 'echo build$((1))ng; until [ -e go ]; do sleep 0.05; done; touch ../tools/x' }),
     {
       calls: [
         { name: 'constructor', input: {} },
@@ -227,7 +228,7 @@ test('a notification selects its session, which can be deleted in mid-turn', asy
   );
   await expect(header).toContainText('Long job');
   await button(sidebar, 'Long job').press('Delete');
+  await expect(question).toContainText('The agent is still working, and will be stopped');
   await button(question, 'Delete').click();
-  await button(question, 'Stop and continue').click();
   await expect(button(sidebar, 'Long job')).toBeHidden();
 });

@@ -35,7 +35,7 @@ test('text is kept when there is no model, when the call fails, and while an IME
   const tooLong = `!echo ${'x '.repeat(100_001)}`;
   await message.fill(tooLong);
   await message.press('Enter');
-  await expect(page.getByRole('alert')).toContainText('too long');
+  await expect(page.getByRole('alert')).toContainText('too long: 200,006 characters, and the limit is 200,000');
   await expect(message).toHaveValue(tooLong);
 
   await message.fill('!echo ');
@@ -46,6 +46,26 @@ test('text is kept when there is no model, when the call fails, and while an IME
   await expect(message).toHaveValue('!echo 你');
   await message.press('Enter');
   await expect.poll(() => work.log()).toMatchObject([{ command: 'echo 你' }, { output: '你\n' }]);
+});
+
+test('Escape stops the last command, and a flood says how much of it was not kept', async ({ app, disk }) => {
+  const { page, run } = partsOf(app);
+  await Work.create(app, [disk.folder('game')]);
+  const row = await run('seq 100000; sleep 600');
+  await expect(row).toContainText('524,895 characters in the middle were not kept');
+  await expect(button(page.locator('.composer'), 'Stop')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(row).toContainText('Stopped');
+  await expect(button(page, /^Stop$/)).toHaveCount(0);
+});
+
+test('a command that may not change Git’s settings points to a terminal, which may', async ({ app, disk }) => {
+  const { screen, run, enter } = partsOf(app);
+  await Work.create(app, [disk.repository('game')]);
+  await button(await run('git config core.abbrev 9'), 'Open a terminal here').click();
+  await expect(screen).toContainText('$');
+  await enter('git config core.abbrev 9');
+  await expect.poll(() => disk.read('game/.git/config')).toContain('abbrev = 9');
 });
 
 test('each refusal offers its own next step', async ({ app, disk }) => {

@@ -173,6 +173,8 @@ test('a refused write is explained beside its terminal', async ({ app, disk }) =
   await enter('touch ~/.stray');
   await expect(drawer.getByRole('note')).toContainText('~/.stray is outside this workspace');
   await expect(button(drawer, 'Add to workspace')).toHaveCount(0);
+  for (let line = 0; line < 3; line++) await enter('true');
+  await expect(drawer.getByRole('note')).toBeHidden();
   await enter('touch ~/tools/x');
   await expect(drawer.getByRole('note')).toContainText('~/tools/x is outside this workspace');
   await button(drawer, 'Add to workspace').click();

@@ -1,16 +1,15 @@
 import { commandFor } from '../../app/shortcuts.ts';
 import { banyan, isMac } from '../bridge.ts';
-import { isBusy, stopTurn } from '../composer/turns.ts';
-import { useSelection } from '../model/selection.ts';
+import { stopLatest } from '../composer/turns.ts';
+
 import { inTerminal } from '../ui/keys.ts';
 import { runCommand } from './run.ts';
 
-/** Escape stops the turn only when nothing else had a use for it: a menu, a dialog, a text box, a drag or a terminal. */
+/** Escape stops work only when nothing else had a use for it: a menu, a dialog, a text box, a drag or a terminal. */
 function stopOnEscape(event: KeyboardEvent): void {
   if (event.key !== 'Escape' || event.repeat || event.defaultPrevented || inTerminal(event)) return;
   if (event.target instanceof HTMLInputElement || document.querySelector('[data-dragging="true"]')) return;
-  const { sessionId } = useSelection.getState();
-  if (sessionId !== null && isBusy(sessionId)) void stopTurn(sessionId);
+  void stopLatest();
 }
 
 function runShortcut(event: KeyboardEvent): void {

@@ -1,3 +1,4 @@
+import { useModel } from '../model/store.ts';
 import { restoreDrawer } from '../terminal/store.ts';
 import './composer.css';
 import { ArrowUp, Square } from 'lucide-react';
@@ -7,7 +8,7 @@ import type { Place } from '../model/selection.ts';
 import { FilePicker } from '../search/FilePicker.tsx';
 import { useMentionMenu } from '../search/MentionMenu.tsx';
 import { modeOf } from '../session/mode.ts';
-import { lastCommand } from '../transcript/log.ts';
+import { lastCommand, openCommand, useLog } from '../transcript/log.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { requestFocus, useFocusRequest } from '../ui/focus.ts';
 import { SHORTCUTS } from '../ui/keys.ts';
@@ -20,12 +21,15 @@ import { Notices } from './Notices.tsx';
 import { Queue } from './Queue.tsx';
 import { submit } from './submit.ts';
 import { TokenUse } from './TokenUse.tsx';
-import { stopTurn, useIsBusy } from './turns.ts';
+import { stopLatest, useIsBusy } from './turns.ts';
 
 export function Composer(place: Place): ReactNode {
   const { session, workspace } = place;
   const text = useDraft(place);
   const isBusy = useIsBusy(session?.id);
+  // From the Running list, through which a quick command never flickers.
+  const callId = useLog(openCommand);
+  const isCommandRunning = useModel(({ running }) => running.some(({ id }) => id === callId));
   const input = useRef<HTMLTextAreaElement>(null);
   const focusing = useRef(false);
   const isCommand = commandIn(text) !== undefined;
@@ -56,7 +60,7 @@ export function Composer(place: Place): ReactNode {
 
   function stop(): void {
     input.current?.focus();
-    if (session) void stopTurn(session.id);
+    void stopLatest();
   }
 
   function append(mention: string): void {
@@ -102,7 +106,7 @@ export function Composer(place: Place): ReactNode {
           <span className="composer-hint faint clip">{isCommand && t('composer.keys')}</span>
           <TokenUse />
           {/* Stop is left of Send, so that the second half of a double click does not end the turn it began. */}
-          {isBusy && (
+          {(isBusy || isCommandRunning) && (
             <IconButton
               icon={Square}
               label={t('common.stop')}

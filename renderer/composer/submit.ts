@@ -1,5 +1,6 @@
 import { MAX_ATTACHMENTS } from '../../app/agent.ts';
 import { modelOf } from '../../app/models.ts';
+import { MAX_INPUT_LENGTH } from '../../app/session.ts';
 import { banyan, t } from '../bridge.ts';
 import type { Place } from '../model/selection.ts';
 import { useModel } from '../model/store.ts';
@@ -37,7 +38,10 @@ export async function submit(place: Place, draft: string): Promise<void> {
   const text = draft.trim();
   const command = commandIn(draft);
   if (text === '') return;
-  if (command) await runCommand(place, draft, command);
+  if ((command ?? text).length > MAX_INPUT_LENGTH) {
+    const message = t('composer.tooLong', { length: (command ?? text).length, limit: MAX_INPUT_LENGTH });
+    setFeedback(session?.id, { tone: 'error', message });
+  } else if (command) await runCommand(place, draft, command);
   else if (command === '') setFeedback(session?.id, { tone: 'info', message: t('composer.needsCommand') });
   else if (!modelOf(session?.model ?? null, useModel.getState().models)) {
     setFeedback(session?.id, { tone: 'info', code: 'no-model', message: t('composer.needsModel') });

@@ -5,7 +5,7 @@ import type { Result } from '../../app/failure.ts';
 import { banyan } from '../bridge.ts';
 import { useModel, workspaceOf } from '../model/store.ts';
 import { attachmentsOf } from '../search/mentions.ts';
-import { showSending } from '../transcript/log.ts';
+import { openCommand, showSending, useLog } from '../transcript/log.ts';
 import { reported } from '../ui/Toasts.tsx';
 import { sayFailed, setFeedback } from './feedback.ts';
 import { changeQueue, unqueue, useEditing, useQueues } from './queues.ts';
@@ -49,8 +49,12 @@ export async function retryTurn(id: string): Promise<void> {
   if (!isBusy(id)) await takeTurn(id, () => banyan.sessions.retry({ id }));
 }
 
-export async function stopTurn(id: string): Promise<void> {
-  await reported(banyan.sessions.stop({ id }));
+/** In the selected session: the turn or, without one, the command that was run last. */
+export async function stopLatest(): Promise<void> {
+  const log = useLog.getState();
+  const callId = openCommand(log);
+  if (log.sessionId !== null && isBusy(log.sessionId)) await reported(banyan.sessions.stop({ id: log.sessionId }));
+  else if (callId) await reported(banyan.running.stop({ id: callId }));
 }
 
 export async function sendNext(sessionId: string): Promise<void> {

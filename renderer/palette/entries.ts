@@ -74,7 +74,6 @@ function sessionEntry(session: Session): Entry {
     key: session.id,
     icon: session.archived ? Archive : MessageSquare,
     title: titleOf(session),
-
     badges: session.archived ? [t('sidebar.archived'), owner] : [owner],
     run: () => goTo({ sessionId: session.id }),
   };
@@ -107,10 +106,7 @@ export function withPassages(named: readonly Entry[], hits: readonly PassageHit[
   const found = hits.flatMap(({ sessionId, seq, snippet }): Entry | [] => {
     const session = byId.get(sessionId);
     if (!session || named.some(({ key }) => key === sessionId)) return [];
-    function run(): void {
-      goTo({ sessionId });
-      void showFound({ seq, query });
-    }
+    const run = (): Promise<void> => goTo({ sessionId }).then(() => showFound({ seq, query }));
     return { ...sessionEntry(session), snippet: snippet === session.title ? undefined : snippet, run };
   });
   return [...named, ...found];

@@ -9,6 +9,7 @@ import { usePlace } from '../model/selection.ts';
 import { useWithheld } from '../model/withheld.ts';
 import { MoveButton } from '../session/MoveButton.tsx';
 import { changeMode } from '../session/mode.ts';
+import { openTerminal } from '../terminal/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { reported } from '../ui/Toasts.tsx';
@@ -29,7 +30,8 @@ function nextStep(
   const workspaceId = workspace.id;
   const member = deepestAt(workspace.members, path);
   const showAccess = { label: t('refusal.showAccess'), run: showSandbox };
-  if (reason === 'protected' || reason === 'git-config') return showAccess;
+  if (reason === 'protected') return showAccess;
+  if (reason === 'git-config') return { label: t('terminal.newHere'), run: () => openTerminal(member?.path) };
   if (readOnly) return { label: t('refusal.allowWrites'), run: () => reported(changeMode('workspace-write')) };
   if (withheld) return { label: t('refusal.review'), run: () => openEditor({ workspaceId }) };
   if (member?.access === 'read') {

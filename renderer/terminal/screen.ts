@@ -11,7 +11,7 @@ import { banyan, t } from '../bridge.ts';
 import { COMMAND_KEY, hasCommandKey } from '../ui/keys.ts';
 import { reported, showProblem } from '../ui/Toasts.tsx';
 import { terminalAction } from './keys.ts';
-import { openFind, useLayout } from './store.ts';
+import { ageRefusal, openFind, useLayout } from './store.ts';
 import { currentTheme, darkScheme, matchColours } from './theme.ts';
 
 const SCROLLBACK_LINES = 10_000;
@@ -68,6 +68,7 @@ export class Screen {
     xterm.unicode.activeVersion = '11';
     xterm.attachCustomKeyEventHandler((event) => this.#isForShell(event));
     xterm.onData((data) => {
+      if (data === '\r') ageRefusal(id);
       // Queries in a replay were answered when they were new. A second answer would be typed at the prompt.
       if (this.#replays === 0 || !mayBeAnswer(data)) void tell(banyan.terminals.write({ id, data }));
     });

@@ -30,7 +30,7 @@ export const useLayout = create<Layout>()(
 
 interface Notes {
   /** By terminal id, its latest refused write. */
-  readonly refusals: Readonly<Record<string, Refusal | undefined>>;
+  readonly refusals: Readonly<Record<string, (Refusal & { readonly linesSince?: number }) | undefined>>;
   /** Why a terminal could not be opened. */
   readonly problem?: string;
   /** The terminal whose find box is open. */
@@ -41,8 +41,19 @@ interface Notes {
 
 export const useNotes = create<Notes>(() => ({ refusals: {} }));
 
-export function setRefusal(id: string, refusal: Refusal | undefined): void {
+export function setRefusal(id: string, refusal: Notes['refusals'][string]): void {
   useNotes.setState(({ refusals }) => ({ refusals: { ...refusals, [id]: refusal } }));
+}
+
+/** Enough to look around and try again. */
+const REFUSAL_LINES = 3;
+
+/** The user has entered a line. A refusal's note gives its rows back once they have moved on. */
+export function ageRefusal(id: string): void {
+  const refusal = useNotes.getState().refusals[id];
+  if (!refusal) return;
+  const linesSince = (refusal.linesSince ?? 0) + 1;
+  setRefusal(id, linesSince < REFUSAL_LINES ? { ...refusal, linesSince } : undefined);
 }
 
 export function openFind(id: string): void {

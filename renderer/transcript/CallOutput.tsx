@@ -3,7 +3,7 @@ import { t } from '../bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { useLog } from './log.ts';
-import { excerptOf, plainLines } from './output.ts';
+import { excerptOf, notKeptIn, plainLines } from './output.ts';
 
 interface OutputProps {
   readonly callId: string;
@@ -22,6 +22,7 @@ export function Output(props: OutputProps): ReactNode {
   if (lines.length === 0) return null;
   const { head, omitted, tail } = excerptOf(lines);
   const text = lines.join('\n');
+  const notKept = notKeptIn(text);
   return (
     <div className="output">
       <pre>{whole ? text : head}</pre>
@@ -29,6 +30,9 @@ export function Output(props: OutputProps): ReactNode {
         <Button look="link" small aria-expanded={whole} onClick={() => setWhole(!whole)}>
           {whole ? t('transcript.showLess') : t('transcript.showAll', { count: omitted })}
         </Button>
+      )}
+      {!whole && omitted > 0 && notKept > 0 && (
+        <span className="faint">{t('transcript.notKept', { characters: notKept })}</span>
       )}
       {!whole && tail && <pre>{tail}</pre>}
       <CopyButton label={t('transcript.copyOutput')} text={text} className="output-copy" />

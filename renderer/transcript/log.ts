@@ -71,6 +71,15 @@ export function lastCommand(): string | undefined {
   return useLog.getState().events.findLast((event) => event.type === 'command')?.command;
 }
 
+/** The call id of the `!` command that is still running, if nothing has been sent since. */
+export function openCommand({ events }: Log): string | undefined {
+  const last = events.findLast((event) => event.type === 'command' || event.type === 'turn');
+  if (last?.type !== 'command') return undefined;
+  return events.some((event) => event.type === 'command-result' && event.callId === last.callId)
+    ? undefined
+    : last.callId;
+}
+
 /** Whether the transcript ends with this failure, so that it need not be said twice. */
 export function useEndsWithFailure(message: string | undefined): boolean {
   return useLog(({ events }) => {

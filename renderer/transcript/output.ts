@@ -44,3 +44,8 @@ export function excerptOf(lines: readonly string[]): Excerpt {
   const whole = [...head, ...tail].filter((line) => !isLong(line)).length;
   return { head: join(head), omitted: lines.length - whole, tail: join(tail) };
 }
+
+/** How many characters main left out of the middle of an output that passed its limit. It says so in a line there. */
+export function notKeptIn(text: string): number {
+  return Number(/^\[… (\d+) characters omitted …\]$/m.exec(text)?.[1] ?? 0);
+}

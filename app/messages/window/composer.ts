@@ -8,6 +8,10 @@ export const composer = {
   'composer.send': ['Send', '发送'],
   'composer.queue': ['Add to the queue', '加入队列'],
   'composer.needsModel': ['Connect a model in Settings to talk to the agent.', '要与智能体对话，请先连接模型。'],
+  'composer.tooLong': [
+    'This is too long: {{length, number}} characters, and the limit is {{limit, number}}. Save it as a file in the workspace, and name that with @.',
+    '内容过长：共 {{length, number}} 个字符，上限为 {{limit, number}} 个。请先存为工作区中的文件，再用 @ 引用。',
+  ],
   'composer.runAsCommand': ['Run it as a command', '作为命令运行'],
   'composer.needsCommand': ['Type a command after the “!”.', '请在“!”之后输入命令。'],
   'composer.keys': ['Enter to run · Shift+Enter for a new line', '回车运行 · Shift+回车换行'],

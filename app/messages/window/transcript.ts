@@ -13,6 +13,10 @@ export const transcript = {
   'transcript.copied': ['Copied', '已复制'],
   'transcript.showAll_one': ['Show {{count}} more line', '显示其余 {{count}} 行'],
   'transcript.showAll_other': ['Show {{count}} more lines', '显示其余 {{count}} 行'],
+  'transcript.notKept': [
+    '{{characters, number}} characters in the middle were not kept',
+    '中间的 {{characters, number}} 个字符未保留',
+  ],
   'transcript.showLess': ['Show less', '收起'],
   'transcript.exitCode': ['Exit code {{code}}', '退出码 {{code}}'],
   'transcript.you': ['You', '你'],
