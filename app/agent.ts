@@ -37,6 +37,13 @@ export interface LoadedInstructions {
   readonly isUnreadable?: boolean;
 }
 
+export interface Attachment {
+  readonly path: string;
+  readonly content: string;
+  /** Left out for a file that the model got whole. With `unread`, `content` is the reason. */
+  readonly form?: 'folder' | 'cut' | 'unread';
+}
+
 /** Exactly what the user is asked to allow. */
 export type AccessRequest =
   /** `path` is the real path. `broad` is as in `FolderReport`. */
@@ -93,7 +100,7 @@ export type AgentEvent =
   | {
       readonly type: 'user';
       readonly text: string;
-      readonly attachments: readonly { readonly path: string; readonly content: string }[];
+      readonly attachments: readonly Attachment[];
     }
   /** Follows its `user` event. A retry has none. */
   | { readonly type: 'turn'; readonly callId: string }

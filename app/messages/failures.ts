@@ -141,6 +141,10 @@ export const failures = {
     'The response stopped before its end ({{detail}}). Retry to have the model go on.',
     '回复未结束便已停止（{{detail}}）。重试可让模型继续。',
   ],
+  'model.outputLimit': [
+    'The response stopped before its end, at the model’s limit on output. Retry to have it go on.',
+    '回复达到了模型的输出上限，未能结束。重试可让模型继续。',
+  ],
   'model.tooManySteps': [
     'The agent was paused after {{limit}} steps. Retry to let it go on.',
     '智能体已执行 {{limit}} 步，现已暂停。重试可让它继续。',

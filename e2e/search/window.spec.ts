@@ -40,6 +40,41 @@ test('a chosen file reaches the model, and one whose mention was deleted does no
   expect(sent(model)).not.toContain('light');
 });
 
+test('what is dropped on the message is attached, and the message says what the model did not get', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const app = await launch({ env: model.env });
+  const { page, message, transcript } = await open(app, disk);
+  const outside = disk.write('notes.txt', 'private');
+  const files = [
+    disk.path('engine/render/pass.cpp'),
+    disk.write('game/logo.png', Buffer.from([0x89, 0, 1])),
+    disk.write('game/run.log', 'line\n'.repeat(20_000)),
+  ];
+  await app.drop([...files, disk.path('game/src'), outside], message);
+  await expect(message).toHaveValue(`@engine/render/pass.cpp @game/logo.png @game/run.log @game/src/ ${outside} `);
+  model.play({ text: 'Done' });
+  await page.keyboard.press('Enter');
+  await expect(transcript.getByRole('listitem')).toHaveText([
+    'engine/render/pass.cpp',
+    /logo.png · not sent/,
+    /run.log · only its start/,
+    'game/src',
+  ]);
+  await expect(transcript).toContainText('Done');
+  expect(sent(model)).toContain('int shadow_pass;');
+  expect(sent(model)).not.toContain('private');
+
+  await message.evaluate((box) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add(new File([''], 'image.png', { type: 'image/png' }));
+    box.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+  });
+  await expect(page.getByRole('note')).toContainText('Images cannot be sent');
+});
+
 test('Chinese: ＠ follows text, Enter belongs to the input method, and the queue keeps the file', async ({
   launch,
   disk,

@@ -68,6 +68,22 @@ test('a command that may not change Git’s settings points to a terminal, which
   await expect.poll(() => disk.read('game/.git/config')).toContain('abbrev = 9');
 });
 
+test('a session that was just left is drawn before main has answered, and then catches up', async ({ app, disk }) => {
+  const { page, sidebar, transcript } = partsOf(app);
+  const work = await Work.create(app, [disk.folder('game')]);
+  await work.run('true first');
+  await expect(transcript).toContainText('true first');
+  await button(page, 'New session').click();
+  await expect(transcript).toContainText('Work in');
+  await work.run('true second');
+  const pages = await app.holdAnswers('sessions.log');
+  await button(sidebar, 'true first').click();
+  await expect(transcript.locator('code')).toHaveText(['true first']);
+  await expect.poll(pages.count).toBe(1);
+  await pages.release();
+  await expect(transcript.locator('code')).toHaveText(['true first', 'true second']);
+});
+
 test('each refusal offers its own next step', async ({ app, disk }) => {
   const { page, editor, run, save, choose, header } = partsOf(app);
   await Work.create(app, [disk.folder('game'), { path: disk.folder('docs'), access: 'read' }]);

@@ -15,9 +15,9 @@ test('a session starts in the primary or in a chosen member, and says when that 
   await expect(await run('pwd')).toContainText(engine);
 
   await work.commit([game]);
-  await expect(header).toContainText(`${engine} is no longer a member`);
+  await expect(header).toContainText(`${engine} is not a member`);
   await page.keyboard.press('Control+N');
-  await expect(header).not.toContainText('no longer a member');
+  await expect(header).not.toContainText('not a member');
   await expect(await run('pwd')).toContainText(game);
   await button(page, 'New session').click();
   await expect.poll(() => app.sessions()).toHaveLength(4);

@@ -1,4 +1,4 @@
-import type { Activity, TurnFault } from '../../app/agent.ts';
+import type { Activity, Attachment, TurnFault } from '../../app/agent.ts';
 import type { Publish, Request } from '../../app/bridge.ts';
 import { asFailure, Failure } from '../../app/failure.ts';
 import type { LoggedEvent, SessionEvent } from '../../app/session.ts';
@@ -140,9 +140,11 @@ export class Agent {
     if (!input) return context ? [context] : [];
 
     const length = Math.min(ATTACHMENT_LENGTH.each, Math.floor(ATTACHMENT_LENGTH.all / input.files.length));
-    const attach = async (path: string): Promise<{ path: string; content: string }> => {
-      const { output, isCut } = await this.excerptIn(sessionId)(path, length);
-      return { path, content: isCut ? `${output}\n[Cut here. Read the file for the rest.]` : output };
+    const attach = async (path: string): Promise<Attachment> => {
+      const { output, isCut, exitCode, file } = await this.excerptIn(sessionId)(path, length);
+      if (exitCode !== 0) return { path, content: output, form: 'unread' };
+      if (isCut) return { path, content: `${output}\n[Cut here. Read the file for the rest.]`, form: 'cut' };
+      return { path, content: output, ...(!file && { form: 'folder' }) };
     };
     const attachments = await Promise.all(input.files.map(attach));
     return [...(context ? [context] : []), { type: 'user', text: input.text, attachments }];

@@ -134,7 +134,9 @@ export async function ask({
           };
           const isCutOff = calls.length === 0 && ['length', 'content-filter', 'error'].includes(finishReason);
           const failure = isCutOff
-            ? new Failure('model', 'model.cutOff', { detail: rawFinishReason ?? finishReason })
+            ? new Failure('model', finishReason === 'length' ? 'model.outputLimit' : 'model.cutOff', {
+                detail: rawFinishReason ?? finishReason,
+              })
             : undefined;
           return { parts: parts(), calls, usage, failure };
         }

@@ -1,8 +1,10 @@
+import { useIsDropTarget } from '../drop/drops.ts';
 import { useModel } from '../model/store.ts';
 import { restoreDrawer } from '../terminal/store.ts';
+import { attach } from './attach.ts';
 import './composer.css';
 import { ArrowUp, Square } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useRef } from 'react';
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useRef } from 'react';
 import { banyan, t } from '../bridge.ts';
 import type { Place } from '../model/selection.ts';
 import { FilePicker } from '../search/FilePicker.tsx';
@@ -10,10 +12,10 @@ import { useMentionMenu } from '../search/MentionMenu.tsx';
 import { modeOf } from '../session/mode.ts';
 import { lastCommand, openCommand, useLog } from '../transcript/log.ts';
 import { IconButton } from '../ui/Button.tsx';
-import { requestFocus, useFocusRequest } from '../ui/focus.ts';
+import { useFocusRequest } from '../ui/focus.ts';
 import { SHORTCUTS } from '../ui/keys.ts';
 import { commandIn } from './command.ts';
-import { setDraft, useDraft } from './drafts.ts';
+import { appendToDraft, setDraft, useDraft } from './drafts.ts';
 import { setFeedback } from './feedback.ts';
 import { ModelPicker } from './ModelPicker.tsx';
 import { ModePicker } from './ModePicker.tsx';
@@ -63,9 +65,12 @@ export function Composer(place: Place): ReactNode {
     void stopLatest();
   }
 
-  function append(mention: string): void {
-    type(`${text}${/\S$/.test(text) ? ' ' : ''}${mention} `);
-    requestFocus('composer');
+  function onPaste({ clipboardData }: ClipboardEvent): void {
+    const files = [...clipboardData.files];
+    if (files.length === 0 || clipboardData.getData('text/plain')) return;
+    const paths = files.flatMap((file) => banyan.pathOf(file) || []);
+    if (paths.length > 0) void attach(paths);
+    else setFeedback(session?.id, { tone: 'info', message: t('composer.noImages') });
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -86,7 +91,7 @@ export function Composer(place: Place): ReactNode {
     <div className="composer" onFocus={restoreDrawer}>
       <Notices {...place} />
       {session && <Queue key={session.id} sessionId={session.id} />}
-      <div className="composer-box" data-mode={modeOf(session)}>
+      <div className="composer-box" data-mode={modeOf(session)} data-drop={useIsDropTarget('composer')}>
         {mentions.menu}
         <textarea
           {...mentions.inputProps}
@@ -98,6 +103,7 @@ export function Composer(place: Place): ReactNode {
           value={text}
           onChange={({ target }) => type(target.value)}
           onFocus={warm}
+          onPaste={onPaste}
           onKeyDown={onKeyDown}
         />
         <div className="composer-bar">
@@ -124,7 +130,7 @@ export function Composer(place: Place): ReactNode {
           />
         </div>
       </div>
-      {workspace && <FilePicker workspaceId={workspace.id} onMention={append} />}
+      {workspace && <FilePicker workspaceId={workspace.id} onMention={(mention) => appendToDraft(place, mention)} />}
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { persist } from 'zustand/middleware';
 import { banyan } from '../bridge.ts';
 import { keptAs } from '../model/kept.ts';
 import type { Place } from '../model/selection.ts';
+import { requestFocus } from '../ui/focus.ts';
 
 /** By session id. What is typed in a workspace that has no session is kept by the workspace's id until it has one. */
 type Drafts = Readonly<Record<string, string>>;
@@ -33,6 +34,13 @@ export function setDraft(place: Place, text: string): void {
   const keys = keysOf(place);
   const [own] = keys;
   useDrafts.setState(own && text ? { ...without(keys), [own]: text } : without(keys), true);
+}
+
+/** As words of their own, with a space to go on from. */
+export function appendToDraft(place: Place, words: string): void {
+  const text = draftAt(useDrafts.getState(), place);
+  setDraft(place, `${text}${/\S$/.test(text) ? ' ' : ''}${words} `);
+  requestFocus('composer');
 }
 
 /** Puts back text that could not be sent, above whatever has been typed since. */

@@ -1,10 +1,11 @@
 import { create } from 'zustand';
 import { banyan, t } from '../bridge.ts';
+import { attach } from '../composer/attach.ts';
 import { addPaths, proposeFolders, useEditor } from '../editor/store.ts';
 import { showProblem } from '../ui/Toasts.tsx';
 
-/** Where dragged folders would go: into the open editor, into a workspace, or into a new one. */
-type DropTarget = 'editor' | 'window' | `workspace:${string}`;
+/** Where dragged folders would go: into the open editor, into the message, into a workspace, or into a new one. */
+type DropTarget = 'editor' | 'composer' | 'window' | `workspace:${string}`;
 
 const useDrop = create<{ readonly target?: DropTarget }>(() => ({}));
 
@@ -18,6 +19,7 @@ function workspaceUnder({ target }: DragEvent): string | undefined {
 
 function targetOf(event: DragEvent): DropTarget {
   if (useEditor.getState().draft) return 'editor';
+  if (event.target instanceof Element && event.target.closest('.composer')) return 'composer';
   const id = workspaceUnder(event);
   return id ? `workspace:${id}` : 'window';
 }
@@ -39,6 +41,7 @@ function onDrop(event: DragEvent): void {
     return path || [];
   });
   if (targetOf(event) === 'editor') void addPaths('members', paths);
+  else if (targetOf(event) === 'composer') void attach(paths);
   else void proposeFolders(paths, { workspaceId: workspaceUnder(event) });
 }
 

@@ -39,7 +39,7 @@ function Standing({ session, workspace }: { readonly session: Session; readonly 
   }
   const addBack = (
     <Button small onClick={() => proposeFolders([session.directory], { workspaceId: workspace.id })}>
-      {t('header.addBack')}
+      {t('refusal.add')}
     </Button>
   );
   return (

@@ -18,7 +18,9 @@ export function mentionBefore(text: string, caret: number): TypedMention | undef
   return typed === undefined ? undefined : { start: caret - typed.length, query: typed.slice(1) };
 }
 
-export function mentionOf(hit: FileHit): string {
+export type Mentioned = Omit<FileHit, 'ranges'>;
+
+export function mentionOf(hit: Mentioned): string {
   return `@${labelledName(hit)}${hit.isDirectory ? '/' : ''}`;
 }
 

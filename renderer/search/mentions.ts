@@ -1,11 +1,11 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { deepestAt } from '../../app/paths.ts';
-import type { FileHit } from '../../app/search.ts';
+import { deepestAt, isWithin, rebased } from '../../app/paths.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { keptAs } from '../model/kept.ts';
+import { labelledPath } from '../model/labels.ts';
 import { useModel, workspaceOf } from '../model/store.ts';
-import { mentionOf, pathsMentioned } from './mention-text.ts';
+import { type Mentioned, mentionOf, pathsMentioned } from './mention-text.ts';
 
 /** For each workspace. Far more than its drafts and queues hold. */
 const MAX_REMEMBERED = 300;
@@ -16,7 +16,7 @@ const useChosen = create<Readonly<Record<string, Readonly<Record<string, string>
 );
 
 /** Returns the text that stands for the hit from now on. */
-export function rememberMention(workspaceId: string, hit: FileHit): string {
+export function rememberMention(workspaceId: string, hit: Mentioned): string {
   const mention = mentionOf(hit);
   const all = useChosen.getState();
   const earlier = Object.entries(all[workspaceId] ?? {}).filter(([other]) => other !== mention);
@@ -24,6 +24,14 @@ export function rememberMention(workspaceId: string, hit: FileHit): string {
   const living = Object.entries(all).filter(([id]) => workspaceOf(useModel.getState(), id));
   useChosen.setState({ ...Object.fromEntries(living), [workspaceId]: own }, true);
   return mention;
+}
+
+/** The same for a path that was not chosen from the list. Undefined if no member holds it. */
+export function mentionAt({ id, members }: Workspace, given: string, isDirectory: boolean): string | undefined {
+  const spelt = members.find(({ spelling }) => isWithin(given, spelling));
+  const path = spelt ? rebased(given, spelt.spelling, spelt.path) : given;
+  const name = labelledPath(members, path);
+  return name && rememberMention(id, { path, member: name, relativePath: '', isDirectory });
 }
 
 /** What a message attaches. A file whose member has been removed meanwhile is not sent. */

@@ -6,11 +6,13 @@ import { banyan } from '../bridge.ts';
 import { createBatch } from '../model/batch.ts';
 import { useSelection } from '../model/selection.ts';
 import { type Live, settle } from './live.ts';
-import { gapBefore, mergeEvents } from './rows.ts';
+import { lastStretch, mergeEvents } from './rows.ts';
 
 export const PAGE = 100;
 /** While the user follows the end, older events are let go, so a day's work draws as fast as a minute's. */
 const MAX_FOLLOWED = 4 * PAGE;
+/** The last page of so many sessions is kept after they are left, so that going back shows no empty frame. */
+const MAX_RECENT = 5;
 
 /** Within this many pixels of the end counts as being there. */
 const END_SLACK = 8;
@@ -54,8 +56,8 @@ export const useLog = create<Log>(() => EMPTY);
 export function follow(following = true): void {
   const log = useLog.getState();
   if (following === log.following) return;
-  const start = following ? log.events.findLastIndex((_, index) => index > 0 && gapBefore(log.events, index)) : -1;
-  useLog.setState({ following, ...(start > 0 && { events: log.events.slice(start), found: undefined }) });
+  const events = following ? lastStretch(log.events) : log.events;
+  useLog.setState({ following, ...(events !== log.events && { events, found: undefined }) });
 }
 
 export function followIfAtEnd(scroller: Element): void {
@@ -125,8 +127,9 @@ export async function loadPage(before?: number, then?: Partial<Log>): Promise<vo
   if (log.sessionId !== sessionId) return;
   if (!result.ok) useLog.setState({ loading: false, problem: { message: result.message, before } });
   else {
-    const live = before === undefined ? result.value.live : log.live;
-    useLog.setState({ loading: false, events: mergeEvents(log.events, result.value.events), live, ...then });
+    const events = mergeEvents(log.events, result.value.events);
+    const newest = before === undefined && { events: lastStretch(events), live: result.value.live };
+    useLog.setState({ loading: false, events, ...newest, ...then });
   }
 }
 
@@ -136,9 +139,16 @@ export function showFound(found: Found): Promise<void> {
 }
 
 export function watchLog(): void {
+  let recent: Pick<Log, 'sessionId' | 'events'>[] = [];
   function open({ sessionId }: { readonly sessionId: string | null }): void {
     if (sessionId === useLog.getState().sessionId) return;
-    useLog.setState({ ...EMPTY, sessionId });
+    const left = useLog.getState();
+    const events = recent.find((log) => log.sessionId === sessionId)?.events ?? [];
+    recent = [
+      { sessionId: left.sessionId, events: left.events.slice(-PAGE) },
+      ...recent.filter((log) => log.sessionId !== sessionId),
+    ].slice(0, MAX_RECENT);
+    useLog.setState({ ...EMPTY, sessionId, events });
     void loadPage();
   }
   for (const name of ['sessions.logged', 'sessions.output'] as const) {

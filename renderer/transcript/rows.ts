@@ -100,3 +100,9 @@ export function gapBefore(events: readonly LoggedEvent[], index: number): Gap | 
   const before = events[index]?.seq ?? 0;
   return before > after + 1 ? { after, before } : undefined;
 }
+
+/** Those after the last gap. Without one, the same array. */
+export function lastStretch(events: readonly LoggedEvent[]): readonly LoggedEvent[] {
+  const start = events.findLastIndex((_, index) => gapBefore(events, index));
+  return start > 0 ? events.slice(start) : events;
+}

@@ -12,6 +12,7 @@ export const composer = {
     'This is too long: {{length, number}} characters, and the limit is {{limit, number}}. Save it as a file in the workspace, and name that with @.',
     '内容过长：共 {{length, number}} 个字符，上限为 {{limit, number}} 个。请先存为工作区中的文件，再用 @ 引用。',
   ],
+  'composer.noImages': ['Images cannot be sent. The model gets only text.', '无法发送图片，模型只能收到文本。'],
   'composer.runAsCommand': ['Run it as a command', '作为命令运行'],
   'composer.needsCommand': ['Type a command after the “!”.', '请在“!”之后输入命令。'],
   'composer.keys': ['Enter to run · Shift+Enter for a new line', '回车运行 · Shift+回车换行'],

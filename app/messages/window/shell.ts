@@ -14,7 +14,7 @@ export const shell = {
   ],
 
   'drop.create': ['Drop folders to make a workspace', '松开即可用这些文件夹新建工作区'],
-  'drop.notOnDisk': ['“{{name}}” is not a folder on this computer.', '“{{name}}”不是本机上的文件夹。'],
+  'drop.notOnDisk': ['“{{name}}” is not a file or folder on this computer.', '“{{name}}”不是本机上的文件或文件夹。'],
 
   'crash.title': ['The window hit an error', '窗口遇到错误'],
   'crash.body': ['Your terminals and commands are still running.', '你的终端和命令仍在运行。'],

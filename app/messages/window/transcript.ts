@@ -21,6 +21,11 @@ export const transcript = {
   'transcript.exitCode': ['Exit code {{code}}', '退出码 {{code}}'],
   'transcript.you': ['You', '你'],
   'transcript.attachments': ['Attached files', '附带的文件'],
+  'transcript.attachment.cut': ['only its start was sent', '仅发送了开头部分'],
+  'transcript.attachment.unread': [
+    'not sent: unreadable, too large or not UTF-8 text',
+    '未发送：无法读取、过大或不是 UTF-8 文本',
+  ],
   'transcript.failed': ['Failed', '失败'],
   'transcript.denied': ['Denied', '已拒绝'],
   'transcript.timed-out': ['Timed out', '已超时'],

@@ -1,4 +1,4 @@
-import { FileText } from 'lucide-react';
+import { FileText, Folder } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { t } from '../../bridge.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
@@ -17,10 +17,11 @@ export const UserRow = memo(function UserRow({
         <p>{event.text}</p>
         {event.attachments.length > 0 && (
           <ul aria-label={t('transcript.attachments')}>
-            {event.attachments.map(({ path }) => (
-              <li key={path} className="badge">
-                <FileText />
+            {event.attachments.map(({ path, form }) => (
+              <li key={path} className="badge" data-tone={form === 'cut' || form === 'unread' ? 'warning' : undefined}>
+                {form === 'folder' ? <Folder /> : <FileText />}
                 <MemberPath path={path} />
+                {(form === 'cut' || form === 'unread') && ` · ${t(`transcript.attachment.${form}`)}`}
               </li>
             ))}
           </ul>
