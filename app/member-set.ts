@@ -57,6 +57,8 @@ export interface ScopeChange {
   readonly networkChanged: boolean;
   /** False for a change of order or alias alone, which stops nothing. */
   readonly changesGrant: boolean;
+  /** False for a change of the network too: terminals always have it. */
+  readonly changesTerminals: boolean;
 }
 
 function without<T extends PinnedPath>(entries: readonly T[], others: readonly PinnedPath[]): T[] {
@@ -90,6 +92,12 @@ export function compareScopes(before: Scope, after: NextScope): ScopeChange {
     return inside?.access === 'write' ? [{ member, inside }] : [];
   });
   const networkChanged = before.network !== after.network;
-  const changesGrant = networkChanged || Object.values(lists).some((list) => list.length > 0);
-  return { ...lists, stillWritable, networkChanged, changesGrant };
+  const changesTerminals = Object.values(lists).some((list) => list.length > 0);
+  return {
+    ...lists,
+    stillWritable,
+    networkChanged,
+    changesGrant: networkChanged || changesTerminals,
+    changesTerminals,
+  };
 }

@@ -36,9 +36,11 @@ export const reach: Rows = {
     const work = await open();
     await work.run(server.connect);
     expect(server.visits()).toBe(declares('tcp') ? 1 : 0);
-    expect(await (await work.terminal()).run(server.connect)).toMatchObject({ exitCode: 0 });
-    await work.commit([a, b], { network: true });
+    const person = await work.terminal();
+    expect(await person.run(`shell=same; ${server.connect}`)).toMatchObject({ exitCode: 0 });
+    await work.commit([a, b], { network: true, stopRunning: false });
     expect(await work.run(server.connect)).toMatchObject({ exitCode: 0 });
+    expect((await person.run('echo $shell')).output).toBe('same\n');
   },
 
   async 'outside Unix sockets, by path and abstract, are out of reach with the network on'({

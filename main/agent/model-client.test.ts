@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { ask } from './model-client.ts';
+import { modelFailure } from './model-faults.ts';
 
 const model = { kind: 'compatible', name: 'local', baseUrl: 'http://127.0.0.1/v1', apiKey: '', model: 'm' };
 const message = {
@@ -47,4 +48,12 @@ test('a stream that breaks off is a dropped connection, and an error in a whole 
   expect(await answerTo(said)).toMatchObject({ calls: [], failure: { key: 'model.connection' } });
   const { failure } = await answerTo(JSON.stringify({ error: { message: 'No such model' } }));
   expect(failure.values.detail).toContain('No such model');
+});
+
+test('a network fault is told by its own name', () => {
+  const error = new Error('Failed to process successful response', { cause: new Error('net::ERR_CONNECTION_RESET') });
+  expect(modelFailure(error, model)).toMatchObject({
+    key: 'model.connection',
+    values: { detail: 'net::ERR_CONNECTION_RESET' },
+  });
 });

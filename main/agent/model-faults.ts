@@ -29,7 +29,9 @@ export function modelFailure(thrown: unknown, { name: provider, apiKey }: Connec
   } = Object(error) as Partial<Error & { statusCode: number; responseBody: string }>;
   const said = cause instanceof Error && !message.includes(cause.message) ? `${message}: ${cause.message}` : message;
   const told = [(statusCode ?? 200) >= 300 && `HTTP ${statusCode}`, said].filter(Boolean).join(': ');
-  const detail = (apiKey ? told.replaceAll(apiKey, '…') : told).slice(0, DETAIL_LENGTH);
+  // Chromium's name for a network fault says it all. What the SDK puts around it is about the SDK.
+  const gist = /net::ERR_\w+/.exec(told)?.[0] ?? told;
+  const detail = (apiKey ? gist.replaceAll(apiKey, '…') : gist).slice(0, DETAIL_LENGTH);
   return new Failure('model', keyFor(statusCode, `${said} ${responseBody}`), { provider, detail });
 }
 

@@ -1,7 +1,7 @@
 // The kernel tells only the refused process, so refusals are read from what that process printed, then held against
 // the grant. This explains; it never decides.
 import { constants, existsSync, statSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { deepestAt, isNetworkPath, isWithin } from '../../app/paths.ts';
 import type { Refusal } from '../../app/sandbox.ts';
@@ -74,7 +74,8 @@ export function refusalOf(named: string, grant: Grant): Refusal | undefined {
 function placesOf(named: string, bases: readonly string[]): string[] {
   // Git names its own files from the top of the repository, wherever it was run.
   const starts = named.startsWith('.git/') ? bases.map((base) => repositoryAround(base) ?? base) : bases;
-  const places = starts.map((base) => resolve(base, named)).filter((place) => !isNetworkPath(place));
+  const resolved = isAbsolute(named) ? [resolve(named)] : starts.map((base) => resolve(base, named));
+  const places = resolved.filter((place) => !isNetworkPath(place));
   const inFolders = places.filter((place) => existsSync(dirname(place)));
   return inFolders.length > 0 ? inFolders : places;
 }

@@ -153,6 +153,7 @@ export class Terminal {
       grant: launch.grant,
       workspaceId: session.workspaceId,
       sessionId: session.id,
+      isTerminal: true,
       ended: tree.ended,
       liveWork: () => [`${argv[0]} (${this.identity.cwd})`],
       revoke: () => {

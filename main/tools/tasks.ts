@@ -1,11 +1,11 @@
-import { homedir } from 'node:os';
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import type { Refusal } from '../../app/sandbox.ts';
 import type { CommandResult } from '../../app/session.ts';
 import { removeForbidden } from '../sandbox/git-protection.ts';
 import { findRefusals } from '../sandbox/refusals.ts';
 import type { SessionLog } from '../session/log.ts';
 import type { RunningList, Stoppable } from '../session/running.ts';
+import { directoriesOf } from './command-directories.ts';
 import type { Task } from './protocol.ts';
 import type { TaskEnd, ToolHost } from './tool-host.ts';
 
@@ -16,24 +16,6 @@ export interface TaskResult extends Omit<TaskEnd, 'outcome'> {
 }
 
 const LABEL_LENGTH = 300;
-
-/** Where a task may have been when it named a relative path: each plain `cd` in its command, latest first. */
-function directoriesOf(task: Task): string[] {
-  if (task.tool !== 'shell') return ['/'];
-  const targets = task.command.matchAll(
-    /(?:^|[\s;&|(])(?:cd|pushd|git -C|make -C)\s+(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))/g,
-  );
-  const visited = [...targets].map((target) =>
-    resolve(
-      task.cwd,
-      target
-        .slice(1)
-        .join('')
-        .replace(/^~(?=\/|$)/, homedir),
-    ),
-  );
-  return [...visited.reverse(), task.cwd];
-}
 
 /** Runs a task in a tool host: streams its output, lists it under Running while it lives, and explains what was refused. */
 export class Tasks {
@@ -61,6 +43,8 @@ export class Tasks {
       // A file tool that answered has done its work, whatever was asked meanwhile.
       const isStopped = wasStopped && outcome !== 'failed' && (task.tool === 'shell' || answer.exitCode !== 0);
       const complains = task.tool === 'shell' || (answer.exitCode !== 0 && /^(write|edit)/.test(task.tool));
+      const directories = (): string[] =>
+        task.tool === 'shell' ? directoriesOf(task, launch.grant.policy.members) : [];
       const planted = removeForbidden(launch.grant).map(
         (path): Refusal => ({ path, reason: 'git-config', folder: dirname(path) }),
       );
@@ -69,10 +53,7 @@ export class Tasks {
         answer: isStopped ? { ...answer, exitCode: null, background: false } : answer,
         failure,
         durationMs: Math.round(performance.now() - began),
-        refusals: [
-          ...(complains ? findRefusals(answer.output, () => directoriesOf(task), launch.grant) : []),
-          ...planted,
-        ],
+        refusals: [...(complains ? findRefusals(answer.output, directories, launch.grant) : []), ...planted],
       };
     };
 

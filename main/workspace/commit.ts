@@ -29,7 +29,7 @@ export class Commits {
   async commit({ id, revision, stopRunning, ...draft }: Request<'workspaces.commit'>): Promise<Workspace> {
     const before = this.requireAt(id, revision);
     const scope = await validateDraft(draft, before, this.folders);
-    const { removed, moved, changesGrant } = compareScopes(before, scope);
+    const { removed, moved, changesGrant, changesTerminals } = compareScopes(before, scope);
     const formerDirectories = [...before.formerDirectories, ...removed.map(({ path }) => path)].filter(
       (former) => !scope.members.some(({ path }) => samePath(path, former)),
     );
@@ -38,7 +38,7 @@ export class Commits {
     return this.leases.behindGate(id, async (drain) => {
       // Another commit may have won while this one was being validated, or was waiting for the gate.
       this.requireAt(id, revision);
-      if (changesGrant) await drain({ stopRunning });
+      if (changesGrant) await drain({ stopRunning, sparesTerminals: !changesTerminals });
       const members = scope.members.map(({ movedFrom: _, ...member }) => member);
       const workspace = { ...before, ...scope, members, name, formerDirectories, revision: revision + 1 };
       return this.write(workspace, moved.length > 0 ? scope.members : undefined);

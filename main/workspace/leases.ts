@@ -3,6 +3,7 @@ import { Failure } from '../../app/failure.ts';
 /** A process tree that was started under a grant. */
 export interface Lease {
   readonly sessionId: string;
+  readonly isTerminal?: boolean;
   /** What a person would lose if it were stopped now. Empty for an idle tool host. */
   liveWork(): readonly string[];
   /** Asks it to end. */
@@ -15,7 +16,11 @@ export interface Lease {
 type GateKey = string | null;
 
 /** Ends what runs under a workspace's grant, or one session's. Throws `busy` or `survivors` if it does not. */
-export type Drain = (options: { readonly stopRunning: boolean; readonly sessionId?: string }) => Promise<void>;
+export type Drain = (options: {
+  readonly stopRunning: boolean;
+  readonly sessionId?: string;
+  readonly sparesTerminals?: boolean;
+}) => Promise<void>;
 
 /** Keeps spawns and changes of grant apart, so that no process outlives its grant. */
 export class Leases {
@@ -45,9 +50,12 @@ export class Leases {
     const gate = Promise.withResolvers<void>();
     this.closedGates.set(key, gate.promise);
     try {
-      return await change(async ({ stopRunning, sessionId }) => {
+      return await change(async ({ stopRunning, sessionId, sparesTerminals }) => {
         const leases = [...this.held.keys()].filter(
-          (lease) => this.held.get(lease) === key && (sessionId === undefined || lease.sessionId === sessionId),
+          (lease) =>
+            this.held.get(lease) === key &&
+            (sessionId === undefined || lease.sessionId === sessionId) &&
+            !(sparesTerminals && lease.isTerminal),
         );
         await this.drain(leases, stopRunning);
       });

@@ -83,6 +83,6 @@ export function summarise(draft: Draft, running: readonly RunningItem[], languag
     caveats: change.stillWritable.map(({ member, inside }) =>
       t('change.stillWritable', { name: label(member), inside: label(inside) }),
     ),
-    stops: change.changesGrant ? stopSentences(running, language, t) : [],
+    stops: change.changesGrant ? stopSentences(running, change.changesTerminals, language, t) : [],
   };
 }

@@ -9,11 +9,16 @@ function shorten(command: string): string {
 }
 
 /** What a commit does to this live work. */
-export function stopSentences(running: readonly RunningItem[], language: Language, t: Translate): string[] {
+export function stopSentences(
+  running: readonly RunningItem[],
+  restartsTerminals: boolean,
+  language: Language,
+  t: Translate,
+): string[] {
   const commands = running.filter(({ kind }) => kind !== 'terminal').map((item) => shorten(item.label));
   const terminals = running.length - commands.length;
   return [
-    terminals > 0 && t('change.restarts', { count: terminals }),
+    restartsTerminals && terminals > 0 && t('change.restarts', { count: terminals }),
     commands.length > 0 &&
       t('running.stopsCommands', { count: commands.length, names: formatList(commands, language, t) }),
   ].filter((sentence) => sentence !== false);

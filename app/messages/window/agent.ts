@@ -42,8 +42,8 @@ export const agent = {
   'approval.network.title': ['Let the agent use the network?', '要允许智能体访问网络吗？'],
   'approval.network.what': ['the network', '访问网络'],
   'approval.network.effect': [
-    'Every session of this workspace can then reach any address, until you turn it off. Its terminals restart, and its running work stops.',
-    '允许后，此工作区的所有会话都能访问任意地址，直到你将其关闭。工作区的终端会重启，正在运行的任务会停止。',
+    'Every session of this workspace can then reach any address, until you turn it off. Its running commands stop.',
+    '允许后，此工作区的所有会话都能访问任意地址，直到你将其关闭。正在运行的命令会停止。',
   ],
   'approval.command.title': ['Run this command outside the sandbox?', '要在沙箱外运行此命令吗？'],
   'approval.command.what': ['a command outside the sandbox', '在沙箱外运行'],

@@ -84,7 +84,7 @@ function Question({ event }: { readonly event: EventOf<'approval'> }): ReactNode
       <footer>
         <div className="approval-effect">
           <p>{t(`approval.${request.kind}.effect`)}</p>
-          {stopSentences(running, banyan.environment.language, t).map((sentence) => (
+          {stopSentences(running, request.kind !== 'network', banyan.environment.language, t).map((sentence) => (
             <strong key={sentence}>{sentence} </strong>
           ))}
         </div>
