@@ -35,6 +35,8 @@ export const changeCalls = {
     message: z.string().trim().min(1).max(MAX_COMMIT_LENGTH),
     paths: z.array(path).min(1),
   }).gives<CommitResult[]>(),
+  /** Takes the workspace's first snapshot, if it has none, so that a turn need not wait for it. */
+  'changes.warm': takes({ workspaceId: id }).gives(),
   /** Those that changed something or could not be recorded, newest first. */
   'changes.turns': takes({ sessionId: id }).gives<RecordedTurn[]>(),
   'changes.undoTurn': takes(reversal).gives<UndoReport>(),

@@ -1,4 +1,5 @@
-import { chmodSync, chownSync } from 'node:fs';
+import { chmodSync, chownSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { IS_ROOT } from '../support/disk.ts';
 import { expect } from '../support/fixtures.ts';
 import { call } from '../support/model.ts';
@@ -157,6 +158,28 @@ test('whatever a turn changed among ignored files is named, and the others are n
   disk.sh('seq 30001 | xargs touch', 'game/cache');
   await turn('echo agent | tee code build/deep/out');
   expect(reasonsIn(disk, await undo())).toEqual({ 'game/build': 'no-copy', 'game/cache': 'unchecked' });
+});
+
+test('among many files, a first snapshot that was taken early and a shared sweep miss nothing', async ({
+  start,
+  disk,
+}) => {
+  const game = disk.folder('game');
+  disk.sh('mkdir {1..100}; for n in {1..100}; do echo $n/{1..201}; done | xargs touch', game);
+  // Electron takes any file of this name for a folder.
+  const archive = disk.write(
+    'game/app.asar',
+    readFileSync(join(dirname(process.env.BANYAN_TEST_ELECTRON), 'resources/default_app.asar')),
+  );
+  const { app, work, turn, undo } = await start([game]);
+  await app.call('changes.warm', { workspaceId: work.workspace.id });
+  expect(disk.has(`data/snapshots/${work.workspace.id}/v1.db`)).toBe(true);
+  disk.sh('for n in {1..100}; do echo mine > $n/$n; done', game);
+  const before = picture(game);
+  await turn('for n in {1..100}; do echo agent | tee $n/$n $n/201; done; rm app.asar');
+  const { restored, kept } = await undo();
+  expect([restored.length, restored.at(-1), kept]).toEqual([201, archive, []]);
+  expect(picture(game)).toEqual(before);
 });
 
 test('undo reaches back past a Locate, made after a restart too', async ({ start, launch, disk }) => {

@@ -60,6 +60,16 @@ export function isRacy({ ctimeMs }: Stats, lookedAt: number): boolean {
   return lookedAt - ctimeMs < (ctimeMs % 10 === 0 ? 2100 : 40);
 }
 
+export type Marks = Pick<Entry, 'changedAt' | 'modifiedAt' | 'size' | 'inode' | 'isRacy'>;
+
+/** No program can set the time of change, so an edit that keeps the size and the time of modification still shows. */
+export const isUntouched = (marks: Marks, stats: Stats): boolean =>
+  marks.changedAt === stats.ctimeMs &&
+  marks.modifiedAt === stats.mtimeMs &&
+  marks.size === stats.size &&
+  marks.inode === stats.ino &&
+  !marks.isRacy;
+
 export function isSameState(a: State | undefined, b: State | undefined): boolean {
   return a?.kind === b?.kind && a?.mode === b?.mode && a?.content === b?.content;
 }

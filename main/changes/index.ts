@@ -58,7 +58,7 @@ export function startChanges(parts: Parts): Changes {
     const snapshots = new WorkspaceSnapshots({
       folder: join(places.data, 'snapshots', id),
       script,
-      reader: new StandingWorker(starter(TO_LOOK)),
+      newReader: () => new StandingWorker(starter(TO_LOOK)),
       reach: () => writableReach(grant()),
     });
     const git = new StandingWorker(starter(TO_LOOK));
@@ -90,6 +90,7 @@ export function startChanges(parts: Parts): Changes {
       },
       'changes.diff': (request) => inWorkspace(request.workspaceId).review.diff(request),
       'changes.commit': ({ workspaceId, message, paths }) => inWorkspace(workspaceId).review.commit(message, paths),
+      'changes.warm': ({ workspaceId }) => inWorkspace(workspaceId).snapshots.warm(),
       'changes.turns': ({ sessionId }) => undo.turnsOf(sessionId),
       'changes.undoTurn': (request) => undo.reverse('undo', request),
       'changes.redoTurn': (request) => undo.reverse('redo', request),

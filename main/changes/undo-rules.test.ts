@@ -21,6 +21,7 @@ import { copy } from './worker/confined/copy.ts';
 import { Restorer } from './worker/confined/restore.ts';
 import { Snapshots } from './worker/snapshots/snapshots.ts';
 import { SnapshotStore } from './worker/snapshots/store.ts';
+import { Sweeper } from './worker/snapshots/sweep.ts';
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'banyan-undo-')));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -63,20 +64,20 @@ function picture(folder, found = {}) {
 
 function recorded(limits) {
   const root = mkdtempSync(join(scratch, 'member-'));
-  const snapshots = new Snapshots(new SnapshotStore(`${root}-store`, limits));
-  function capture() {
-    const batches = snapshots.scan({ roots: [root], excluded: [] });
+  const snapshots = new Snapshots(new SnapshotStore(`${root}-store`, limits), new Sweeper('unused for so few files'));
+  async function capture() {
+    const batches = await snapshots.scan({ roots: [root], excluded: [] });
     for (let batch = 0; batch < batches; batch++) snapshots.keep(batch, copy(snapshots.wanted(batch)));
     snapshots.settle([], { folder: 0, root: 0 });
   }
   return {
     root,
     snapshots,
-    turn(id, work) {
-      capture();
+    async turn(id, work) {
+      await capture();
       snapshots.begin(id, 'session', '');
       work();
-      capture();
+      await capture();
       snapshots.end(id, true);
     },
     reverse(id, direction, isPreview = false) {
@@ -86,16 +87,16 @@ function recorded(limits) {
   };
 }
 
-test('undo restores all that was not changed later, as its preview says, and overwrites nothing that was', () => {
-  fc.assert(
-    fc.property(edits, edits, fc.oneof(fc.constant([]), edits), (earlier, during, later) => {
+test('undo restores all that was not changed later, as its preview says, and overwrites nothing that was', async () => {
+  await fc.assert(
+    fc.asyncProperty(edits, edits, fc.oneof(fc.constant([]), edits), async (earlier, during, later) => {
       const { root, turn, reverse } = recorded();
       const pictureAfter = (list) => {
         for (const edit of list) apply(root, edit);
         return picture(root);
       };
       const before = pictureAfter(earlier);
-      turn('turn', () => pictureAfter(during));
+      await turn('turn', () => pictureAfter(during));
       const [after, current] = [picture(root), pictureAfter(later)];
       const preview = reverse('turn', 'undo', true);
       expect(picture(root)).toEqual(current);
@@ -112,11 +113,11 @@ test('undo restores all that was not changed later, as its preview says, and ove
   );
 }, 120_000);
 
-test('pruning drops the oldest turns, and what stays can still be undone', () => {
+test('pruning drops the oldest turns, and what stays can still be undone', async () => {
   const { root, snapshots, turn, reverse } = recorded({ turns: 10, historyBytes: 250, slackBytes: 0 });
   const file = join(root, 'file');
   for (const id of '123456') {
-    turn(id, () => writeFileSync(file, id.repeat(100)));
+    await turn(id, () => writeFileSync(file, id.repeat(100)));
     snapshots.prune();
   }
   expect(snapshots.turnsOf('session').map(({ id }) => id)).toEqual(['6', '5']);

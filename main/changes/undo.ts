@@ -62,7 +62,7 @@ async function carryOut(plan: Plan, worker: ConfinedWorker, store: Store, isPrev
     }
     done += steps.length;
   }
-  return { restored: restored.sort(), removed, ...keptFor(reasons) };
+  return { restored: restored.sort(), removed: removed.sort(), ...keptFor(reasons) };
 }
 
 /** Takes a turn's changes back, or makes them again, through a worker under the session's grant as it is now. */

@@ -2,6 +2,7 @@
 // only from a confined worker, so the kernel judges every read.
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { Failure } from '../../app/failure.ts';
 import type { MovedMember } from '../../app/workspace.ts';
@@ -17,12 +18,16 @@ interface Parts {
   /** The store's own folder. */
   readonly folder: string;
   readonly script: string;
-  readonly reader: StandingWorker;
+  readonly newReader: () => StandingWorker;
   readonly reach: () => Reach;
 }
 
 /** The thread holds an entry for every file. */
 const IDLE_MS = 60_000;
+
+const MAX_READERS = 4;
+/** Starting another reader pays only with this much for it to do. */
+const BATCHES_FOR_A_READER = 10;
 
 const failed = (detail: string): Failure => new Failure('store', 'changes.failed', { detail });
 
@@ -38,7 +43,11 @@ export class WorkspaceSnapshots {
   private committedAt: number | undefined;
   private isClosed = false;
 
-  constructor(private readonly parts: Parts) {}
+  private readonly readers: readonly [StandingWorker, ...StandingWorker[]];
+
+  constructor(private readonly parts: Parts) {
+    this.readers = [parts.newReader(), ...Array.from({ length: MAX_READERS - 1 }, parts.newReader)];
+  }
 
   get exists(): boolean {
     return existsSync(this.parts.folder);
@@ -58,27 +67,32 @@ export class WorkspaceSnapshots {
 
   /** Brings the store up to date with the disk, and credits what differs to the running turns. */
   async capture(store: Store): Promise<void> {
-    const { reader } = this.parts;
     const startedAt = Date.now();
     const unseen = { folder: this.capturedAt, root: this.committedAt ?? this.capturedAt };
     // The reader starts while the thread walks.
-    const [batches] = await Promise.all([store.call('scan', this.reach), reader.use(async () => undefined)]);
+    const [batches] = await Promise.all([store.call('scan', this.reach), this.readers[0].use(async () => undefined)]);
     if (batches === null) throw new Failure('store', 'changes.tooManyFiles');
     const waiting = Array.from({ length: batches }).keys();
-    const copyBatches = async (): Promise<void> => {
+    const copyBatches = async (reader: StandingWorker): Promise<void> => {
       for (const batch of waiting) {
         const files = await store.call('wanted', batch);
         await store.call('keep', batch, await reader.use((worker) => worker.call('copy', files)));
       }
     };
+    const readers = this.readers.slice(0, Math.min(availableParallelism(), Math.ceil(batches / BATCHES_FOR_A_READER)));
     // One batch is stored while the next is read. After a failure, none may still arrive during a later capture.
-    const lanes = [copyBatches(), copyBatches(), copyBatches()];
+    const lanes = [...readers, ...readers].map(copyBatches);
     await Promise.allSettled(lanes);
     await Promise.all(lanes);
     const doings = this.running.size > 1 ? [...this.running.values()].map((since) => since(this.capturedAt)) : [];
     await store.call('settle', doings, unseen);
     this.capturedAt = startedAt;
     this.committedAt = undefined;
+  }
+
+  /** The first snapshot reads every file, so it may be taken before a turn has to wait for it. */
+  async warm(): Promise<void> {
+    if (!this.exists && !this.thread) await this.use((store) => this.capture(store));
   }
 
   /** A running turn can now write in any new member. If that is not captured first, its changes there have no copy. */
@@ -116,7 +130,8 @@ export class WorkspaceSnapshots {
   private open(): Store {
     if (this.isClosed) throw new Failure('stale', 'changes.interrupted');
     if (this.thread && !this.thread.store.isBroken) return this.thread.store;
-    const worker = new Worker(this.parts.script, { workerData: this.parts.folder });
+    const { script, folder } = this.parts;
+    const worker = new Worker(script, { workerData: { script, folder } });
     const store: Store = new Remote((question) => worker.postMessage(question), failed);
     worker.on('message', (reply) => store.receive(reply));
     worker.on('error', (error) => store.break(failed(error.message)));

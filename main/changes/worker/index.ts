@@ -1,12 +1,15 @@
-// As a thread of main, this keeps a workspace's snapshots. As a process, it is inside a sandbox and holds no policy.
+// As a thread of main, this keeps a workspace's snapshots, and as a thread of that one it sweeps.
+// As a process, it is inside a sandbox and holds no policy.
 import { createInterface } from 'node:readline';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { answer, serve } from '../../threads/remote.ts';
 
-async function serveSnapshots(port: MessagePort): Promise<void> {
+async function serveAsThread(port: MessagePort): Promise<void> {
+  const { Sweeper, serveSweeps } = await import('./snapshots/sweep.ts');
+  if (!workerData) return serveSweeps(port);
   const { Snapshots } = await import('./snapshots/snapshots.ts');
   const { SnapshotStore } = await import('./snapshots/store.ts');
-  const snapshots = new Snapshots(new SnapshotStore(workerData));
+  const snapshots = new Snapshots(new SnapshotStore(workerData.folder), new Sweeper(workerData.script));
   snapshots.keepBeating();
   serve(snapshots, port);
 }
@@ -18,4 +21,6 @@ async function serveConfined(): Promise<void> {
     .on('close', () => process.exit());
 }
 
-void (parentPort ? serveSnapshots(parentPort) : serveConfined());
+// Electron would show a member's .asar file as a folder.
+process.noAsar = true;
+void (parentPort ? serveAsThread(parentPort) : serveConfined());

@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { readdirSync, readlinkSync, type Stats } from 'node:fs';
 import { sep } from 'node:path';
 import { IgnoreRules } from '../../../workspace/ignore-rules.ts';
-import { type Entry, entryOf, isRacy, kindOf, MAX_FILE_BYTES } from '../../entry.ts';
+import { type Entry, entryOf, isRacy, isUntouched, kindOf, MAX_FILE_BYTES } from '../../entry.ts';
 import type { Reach } from '../../reach.ts';
 import { statsOf, unlessRefused } from '../disk.ts';
 import type { Tracked } from './tracked.ts';
@@ -38,13 +38,8 @@ export function entriesByName(listing: Listing | undefined): Map<string, Entry |
   return new Map(listing?.names.map((name, index) => [name, listing.entries[index]]));
 }
 
-/** No program can set the time of change, so an edit that keeps the size and the time of modification still shows. */
-const isUntouched = (entry: Entry, stats: Stats): boolean =>
-  entry.changedAt === stats.ctimeMs &&
-  entry.modifiedAt === stats.mtimeMs &&
-  entry.size === stats.size &&
-  entry.inode === stats.ino &&
-  !entry.isRacy;
+/** Whether a sweep looks at it: a file with a copy, about which nothing is left to decide while it is untouched. */
+export const isSwept = (entry?: Entry | null): entry is Entry => entry?.kind === 'file' && !entry.skip && !entry.isRacy;
 
 const copiedBytes = (entry?: Entry | null): number => (entry?.kind === 'file' && !entry.skip ? entry.size : 0);
 
@@ -57,9 +52,13 @@ export class Scan {
   private count = 0;
   private room = MAX_COPIED_BYTES;
 
-  /** With `isInTurn`, what had a copy keeps one even if it is ignored by now: the turn may have edited both. */
+  /**
+   * `quiet` is what a sweep of `previous` has just found. With `isInTurn`, what had a copy keeps one even if it is
+   * ignored by now: the turn may have edited both.
+   */
   constructor(
     private readonly previous: Tree,
+    private readonly quiet: ReadonlySet<Listing>,
     readonly reach: Reach,
     private readonly tracked: Tracked,
     private readonly isInTurn: boolean,
@@ -90,18 +89,22 @@ export class Scan {
     this.count += names.length;
     if (this.isTooLarge) return;
     const prefix = prefixOf(folder);
-    const found = unlessRefused(() => names.map((name) => statsOf(prefix + name)));
-    if (!found) return;
-
     const rules = outer.inside(folder, names);
     let key = rules.key + this.boundariesKey;
     const hasSameRules = old?.rules === key;
+    const settled = hasSameRules && names === old.names && this.quiet.has(old) ? old.entries : [];
+    const found = unlessRefused(() =>
+      names.map((name, at) => (isSwept(settled[at]) ? undefined : statsOf(prefix + name))),
+    );
+    if (!found) return;
+
     const byName = names === old?.names ? undefined : entriesByName(old);
     const entries: Listing['entries'] = [];
     for (let index = 0; index < names.length; index++) {
       const [name, current] = [names[index] as string, found[index]];
       const was = byName ? byName.get(name) : old?.entries[index];
-      let entry = was && current && hasSameRules && isUntouched(was, current) ? was : null;
+      const isAsItWas = current ? hasSameRules && was && isUntouched(was, current) : isSwept(settled[index]);
+      let entry = (isAsItWas && was) || null;
       if (entry?.skip === 'ignored' && !this.isOutside(prefix, name, entry.kind) && this.tracked.has(prefix + name))
         entry = null;
       if (current && (!entry || entry.skip === 'unreadable')) {

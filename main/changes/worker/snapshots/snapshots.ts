@@ -17,6 +17,7 @@ import { blindSpots } from './blind-spots.ts';
 import { differences, type Unseen } from './differences.ts';
 import { Scan, type Wanted } from './scan.ts';
 import type { SnapshotStore, StoredTurn } from './store.ts';
+import type { Sweeper } from './sweep.ts';
 import { Tracked } from './tracked.ts';
 import { fileRows, groupRows } from './turn-files.ts';
 
@@ -56,7 +57,10 @@ export class Snapshots {
   private tracked = new Tracked();
   private lastGrouped: { readonly key: string; readonly groups: ChangeGroup[] } | undefined;
 
-  constructor(private readonly store: SnapshotStore) {}
+  constructor(
+    private readonly store: SnapshotStore,
+    private readonly sweeper: Sweeper,
+  ) {}
 
   /** After a crash, only what changed before the last beat is a turn's own. */
   keepBeating(): void {
@@ -70,13 +74,15 @@ export class Snapshots {
   }
 
   /** Gives the number of batches, or null if there are too many files. */
-  scan(reach: Reach): number | null {
+  async scan(reach: Reach): Promise<number | null> {
     // A member that a running turn has lost is still looked at, so that its changes there are named.
     const lost = this.running.size > 0 ? this.roots.filter((root) => realPathOf(root) === root) : [];
     const roots = [...new Set([...reach.roots, ...lost])];
     this.tracked = new Tracked(this.tracked);
+    const quiet = await this.sweeper.quietIn(this.store.tree());
     const scan = new Scan(
       this.store.tree(),
+      quiet,
       { ...reach, roots },
       this.tracked,
       this.running.size > 0 || this.hasOrphans(),
