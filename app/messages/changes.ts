@@ -111,12 +111,9 @@ export const changes = {
   'changes.kept.not-granted': ['This session cannot write there', '此会话无权写入'],
   'changes.kept.not-empty': ['Holds other files', '其中还有其他文件'],
   'changes.kept.refused': ['The system refused the write', '系统拒绝写入'],
-  'changes.turn-undone_one': ['Turn undone: {{count}} file put back', '已撤销一轮：恢复了 {{count}} 个文件'],
-  'changes.turn-undone_other': ['Turn undone: {{count}} files put back', '已撤销一轮：恢复了 {{count}} 个文件'],
-  'changes.turn-redone_one': ['Turn redone: {{count}} file changed again', '已重做一轮：重新更改了 {{count}} 个文件'],
-  'changes.turn-redone_other': [
-    'Turn redone: {{count}} files changed again',
-    '已重做一轮：重新更改了 {{count}} 个文件',
-  ],
+  'changes.turn-undone_one': ['Turn undone in {{count}} file', '已撤销一轮对 {{count}} 个文件的更改'],
+  'changes.turn-undone_other': ['Turn undone in {{count}} files', '已撤销一轮对 {{count}} 个文件的更改'],
+  'changes.turn-redone_one': ['Turn redone in {{count}} file', '已重做一轮对 {{count}} 个文件的更改'],
+  'changes.turn-redone_other': ['Turn redone in {{count}} files', '已重做一轮对 {{count}} 个文件的更改'],
   'changes.keptCount': ['{{count}} left alone', '{{count}} 个保持不变'],
 } as const satisfies Catalogue;

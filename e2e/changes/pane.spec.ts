@@ -61,6 +61,9 @@ test('a commit’s message outlasts the page, and its files leave the list at on
   await app.page.reload();
   await expect(pane.getByRole('textbox')).toHaveValue('First');
   await pane.getByRole('checkbox', { name: 'Include one' }).check();
+  await button(pane, 'Hide changes').click();
+  await openPane(app);
+  await expect(pane).toContainText('1 file chosen');
 
   const looks = await app.holdAnswers('changes.groups');
   disk.sh('touch three', game);
@@ -97,7 +100,7 @@ test('a turn is reviewed, undone after a preview, and redone', async ({ start, d
   ]);
   expect(disk.read('game/new')).toBe('agent\n');
   await button(dialog, 'Undo turn').click();
-  await expect(transcript).toContainText('Turn undone: 2 files put back');
+  await expect(transcript).toContainText('Turn undone in 2 files');
   expect(disk.sh('cat *', game)).toBe('# game\nmine');
 
   await button(pane, 'Redo turn').click();

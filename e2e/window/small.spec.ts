@@ -63,4 +63,8 @@ test('the smallest window keeps room for the transcript beside a terminal, a que
   const empty = await heightOf(message);
   await message.fill('a');
   expect(await heightOf(message)).toBe(empty);
+
+  // As when zoomed in.
+  await page.setViewportSize({ width: 720, height: 480 });
+  await expect.poll(async () => (await page.getByRole('main').boundingBox()).width).toBeGreaterThan(360);
 });

@@ -1,5 +1,5 @@
 import { ChevronDown, Maximize2, Minimize2, Redo2, Undo2, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { ChangeGroup, RecordedTurn } from '../../app/changes.ts';
 import { deepestAt } from '../../app/paths.ts';
 import type { Member, Workspace } from '../../app/workspace.ts';
@@ -11,7 +11,7 @@ import { type MenuEntry, openMenu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Splitter } from '../ui/Splitter.tsx';
 import { CommitBox } from './CommitBox.tsx';
-import { canCommit } from './choice.tsx';
+import { canCommit, useChoice } from './choice.tsx';
 import { Group } from './Group.tsx';
 import { useGroups, useTurns } from './refresh.ts';
 import { proposeReversal, review, setWide, togglePane, useChangesView, usePaneLayout } from './store.ts';
@@ -42,14 +42,13 @@ function scopeEntries(sessionId: string, turns: readonly RecordedTurn[], turnId?
 
 function Files({ workspace, turnId }: { readonly workspace: Workspace; readonly turnId?: string }): ReactNode {
   const { groups, problem, committed } = useGroups(workspace.id, turnId);
-  const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
-  const choice = { chosen, setChosen };
+  const choice = useChoice(workspace.id);
   const { members } = workspace;
   const positionOf = ({ root }: ChangeGroup): number => members.indexOf(deepestAt(members, root) as Member);
   const committable = groups?.filter((group) => canCommit(group, workspace)).flatMap(({ files }) => files) ?? [];
 
   function onCommitted(paths: ReadonlySet<string>): void {
-    setChosen((now) => now.difference(paths));
+    choice.change((now) => now.difference(paths));
     committed(paths);
   }
 
@@ -126,6 +125,7 @@ export function Pane({ workspace, session }: Place & { readonly workspace: Works
           </Button>
         )}
         <IconButton
+          className="changes-widen"
           icon={isWide ? Minimize2 : Maximize2}
           label={t(isWide ? 'changes.narrow' : 'changes.widen')}
           onClick={() => setWide(!isWide)}

@@ -1,12 +1,23 @@
 // Which files go into a commit.
+
 import type { ReactNode } from 'react';
+import { create } from 'zustand';
 import type { ChangedFile, ChangeGroup } from '../../app/changes.ts';
 import { deepestAt } from '../../app/paths.ts';
 import type { Workspace } from '../../app/workspace.ts';
 
 export interface Choice {
   readonly chosen: ReadonlySet<string>;
-  readonly setChosen: (paths: ReadonlySet<string>) => void;
+  readonly change: (edit: (chosen: ReadonlySet<string>) => ReadonlySet<string>) => void;
+}
+
+const NONE: ReadonlySet<string> = new Set();
+/** By workspace id. It outlasts the pane, as the commit's message does. */
+const useChosen = create<Readonly<Record<string, ReadonlySet<string>>>>(() => ({}));
+
+export function useChoice(workspaceId: string): Choice {
+  const chosen = useChosen((all) => all[workspaceId] ?? NONE);
+  return { chosen, change: (edit) => useChosen.setState((all) => ({ [workspaceId]: edit(all[workspaceId] ?? NONE) })) };
 }
 
 export function canCommit({ root, turnId, fault }: ChangeGroup, { members }: Workspace): boolean {
@@ -20,7 +31,7 @@ interface ChooserProps {
 }
 
 /** One checkbox for any number of files. */
-export function Chooser({ files, choice: { chosen, setChosen }, label }: ChooserProps): ReactNode {
+export function Chooser({ files, choice: { chosen, change }, label }: ChooserProps): ReactNode {
   const paths = new Set(files.map(({ path }) => path));
   const count = paths.intersection(chosen).size;
   const isAll = count === paths.size;
@@ -33,7 +44,7 @@ export function Chooser({ files, choice: { chosen, setChosen }, label }: Chooser
       ref={(box) => {
         if (box) box.indeterminate = count > 0 && !isAll;
       }}
-      onChange={() => setChosen(isAll ? chosen.difference(paths) : chosen.union(paths))}
+      onChange={() => change((now) => (isAll ? now.difference(paths) : now.union(paths)))}
     />
   );
 }

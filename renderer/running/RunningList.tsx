@@ -55,7 +55,7 @@ export function RunningList(): ReactNode {
     <Popover.Root>
       <Popover.Trigger asChild>
         <Button look="quiet" small icon={Activity} className="running-button" data-live={running.length > 0}>
-          {t('running.button', { count: running.length })}
+          <span data-count={running.length}>{t('running.button', { count: running.length })}</span>
         </Button>
       </Popover.Trigger>
       <Popover.Portal>

@@ -102,6 +102,7 @@ export function Drawer({ workspace, session }: Place): ReactNode {
             {shown && (
               <IconButton
                 icon={Search}
+                className="drawer-find"
                 label={t('terminal.find')}
                 shortcut={SHORTCUTS.find}
                 onClick={() => openFind(shown.id)}

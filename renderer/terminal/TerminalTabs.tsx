@@ -35,7 +35,11 @@ interface TabProps {
 function Tab({ terminal, label, shown }: TabProps): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (shown) element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    const tab = element.current;
+    if (!shown || !tab?.parentElement) return;
+    const observer = new ResizeObserver(() => tab.scrollIntoView({ block: 'nearest', inline: 'nearest' }));
+    observer.observe(tab.parentElement);
+    return () => observer.disconnect();
   }, [shown]);
   return (
     <div ref={element} className="tab" data-shown={shown}>

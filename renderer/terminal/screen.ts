@@ -17,6 +17,7 @@ import { currentTheme, darkScheme, matchColours } from './theme.ts';
 const SCROLLBACK_LINES = 10_000;
 /** Sent in the stream, because `Terminal.reset` would overtake writes that are still queued. */
 const FULL_RESET = '\x1bc';
+const HIDE_CURSOR = '\x1b[?25l';
 
 /** Software WebGL is slower than xterm's DOM renderer. */
 const hasGpu = document.createElement('canvas').getContext('webgl2', { failIfMajorPerformanceCaveat: true }) !== null;
@@ -79,7 +80,7 @@ export class Screen {
   receive({ data, replay }: TerminalData): void {
     if (replay) {
       this.#replays += 1;
-      this.#xterm.write(FULL_RESET + data, () => {
+      this.#xterm.write(FULL_RESET + data + (this.#xterm.options.disableStdin ? HIDE_CURSOR : ''), () => {
         this.#replays -= 1;
       });
     } else {
@@ -89,6 +90,7 @@ export class Screen {
 
   setState(state: TerminalInfo['state']): void {
     this.#xterm.options.disableStdin = state === 'exited';
+    if (state === 'exited') this.#xterm.write(HIDE_CURSOR);
   }
 
   /** Draws it in `host`, at the size of `host`, until the returned function is called. */

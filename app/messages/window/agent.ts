@@ -19,6 +19,7 @@ export const agent = {
   'tool.running': ['In progress', '进行中'],
   'tool.waiting': ['Waiting', '等待中'],
   'tool.noOutput': ['No output.', '没有输出。'],
+  'tool.request': ['Request for access', '申请访问权限'],
   'tool.other': ['Call to “{{name}}”', '调用“{{name}}”'],
   'tool.shell.asked': ['Run', '运行'],
   'tool.shell.done': ['Ran', '已运行'],

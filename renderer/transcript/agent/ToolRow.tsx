@@ -55,7 +55,11 @@ export const ToolRow = memo(function ToolRow({
   const call = readCall(name, input);
   const line = (
     <>
-      {call ? <Deed call={call} result={result} /> : <span className="clip">{t('tool.other', { name })}</span>}{' '}
+      {call ? (
+        <Deed call={call} result={result} />
+      ) : (
+        <span className="clip">{t(name === 'request_access' ? 'tool.request' : 'tool.other', { name })}</span>
+      )}{' '}
       {isWaiting && <span className="badge">{t('tool.waiting')}</span>}
       {result?.change && <LineCounts {...result.change} />}
       {result && <Outcome result={result} />}{' '}
