@@ -1,7 +1,7 @@
 import './transcript.css';
 import './agent/agent.css';
 import { ArrowDown } from 'lucide-react';
-import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
+import { type MouseEvent, type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import type { LoggedEvent, Notice } from '../../app/session.ts';
 import { banyan, t } from '../bridge.ts';
 import { TurnNotice } from '../changes/TurnNotice.tsx';
@@ -92,6 +92,14 @@ function Welcome({ name }: { readonly name?: string }): ReactNode {
   );
 }
 
+/** At the end, the view sticks to the bottom, which would carry a row up and out of sight as it opens. */
+function holdOpeningRow({ target, currentTarget: scroller }: MouseEvent): void {
+  const row = target instanceof Element && target.closest('[aria-expanded="false"]')?.closest('article');
+  if (!row) return;
+  const { top } = row.getBoundingClientRect();
+  requestAnimationFrame(() => scroller.scrollBy(0, row.getBoundingClientRect().top - top));
+}
+
 export function Transcript({ workspace }: Place): ReactNode {
   const events = useLog((log) => log.events);
   const loading = useLog((log) => log.loading);
@@ -115,6 +123,7 @@ export function Transcript({ workspace }: Place): ReactNode {
         role="log"
         aria-label={t('transcript.label')}
         data-following={following}
+        onClickCapture={holdOpeningRow}
         onScroll={({ currentTarget }) => followIfAtEnd(currentTarget)}
       >
         <div className="transcript-rows">
