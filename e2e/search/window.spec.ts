@@ -75,6 +75,20 @@ test('what is dropped on the message is attached, and the message says what the 
   await expect(page.getByRole('note')).toContainText('Images cannot be sent');
 });
 
+test('a file that a reply names opens in the preview, at its line', async ({ launch, disk, model }) => {
+  const { page, transcript, say } = await open(await launch({ env: model.env }), disk);
+  disk.write('game/文档/长.txt', Array.from({ length: 300 }, (_, line) => `line ${line + 1}`).join('\n'));
+  model.play({ text: `See [this](文档/长.txt#L200), \`${disk.path('engine/render/pass.cpp')}\` and \`res.json\`.` });
+  await say('Where?');
+  await expect(transcript.getByRole('link')).toHaveText(['this', /pass.cpp$/]);
+  await transcript.getByRole('link').first().click();
+  await expect(page.locator('.preview [aria-current]')).toHaveText('line 200');
+  await expect(page.getByText('line 200')).toBeInViewport();
+  await page.mouse.click(5, 5);
+  await transcript.getByRole('link').last().click();
+  await expect(page.getByRole('dialog')).toContainText('int shadow_pass;');
+});
+
 test('Chinese: ＠ follows text, Enter belongs to the input method, and the queue keeps the file', async ({
   launch,
   disk,

@@ -72,7 +72,7 @@ const OFFERS: Readonly<Record<CommandId, Offer>> = {
   zoomOut: always(() => stepZoom(-1)),
   resetZoom: always(() => prefer({ zoom: 1 })),
   search: always(showPalette),
-  goToFile: onWorkspace(showFilePicker),
+  goToFile: onWorkspace(() => showFilePicker()),
   nextSession: onEither(() => stepSession(1)),
   previousSession: onEither(() => stepSession(-1)),
   focusComposer: onEither(() => requestFocus('composer')),

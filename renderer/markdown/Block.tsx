@@ -5,7 +5,7 @@ import remarkGfm from 'remark-gfm';
 import { t } from '../bridge.ts';
 import { CodeBlock } from '../code/CodeBlock.tsx';
 import { codeIn } from './blocks.ts';
-import { Link } from './Link.tsx';
+import { InlineCode, Link } from './Link.tsx';
 
 function Fenced({ node }: ExtraProps): ReactNode {
   const code = node?.children[0];
@@ -18,6 +18,7 @@ function Fenced({ node }: ExtraProps): ReactNode {
 /** Raw HTML needs no entry: without a plugin for it, it is shown as the text that it is. */
 const COMPONENTS: Components = {
   a: ({ href, children }) => <Link href={href}>{children}</Link>,
+  code: InlineCode,
   img: ({ src, alt }) => <Link href={src}>{alt ? t('markdown.image', { alt }) : t('markdown.untitledImage')}</Link>,
   input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={t('markdown.task')} />,
   pre: Fenced,

@@ -1,18 +1,25 @@
-import type { ReactNode, SyntheticEvent } from 'react';
+import { createContext, type ReactNode, type SyntheticEvent, use } from 'react';
 import { banyan } from '../bridge.ts';
+import { showFilePicker } from '../search/picker.ts';
+import { referenceIn } from '../search/reference.ts';
 import { reported } from '../ui/Toasts.tsx';
 import { statesTarget, targetOf } from './target.ts';
 
-/** A link that a model wrote. Anything but a web address stays text. */
-export function Link({ href = '', children }: { readonly href?: string; readonly children?: ReactNode }): ReactNode {
-  const target = targetOf(href);
-  if (!target) return <span title={href}>{children}</span>;
-  const { url, shown } = target;
+const IsInLink = createContext(false);
 
-  function open(event: SyntheticEvent): void {
+interface ActiveProps {
+  readonly title: string;
+  readonly open: () => unknown;
+  readonly children: ReactNode;
+  /** Follows the text. */
+  readonly after?: ReactNode;
+}
+
+function Active({ title, open, children, after }: ActiveProps): ReactNode {
+  function onOpen(event: SyntheticEvent): void {
     // An image inside a link is a link too, and one click opens one address.
     event.stopPropagation();
-    void reported(banyan.desktop.openLink({ url }));
+    open();
   }
 
   return (
@@ -21,17 +28,61 @@ export function Link({ href = '', children }: { readonly href?: string; readonly
       role="link"
       className="link"
       tabIndex={0}
-      title={url}
-      onClick={open}
-      onKeyDown={(event) => event.key === 'Enter' && open(event)}
+      title={title}
+      onClick={onOpen}
+      onKeyDown={(event) => event.key === 'Enter' && onOpen(event)}
     >
-      <span className="link-text">{children}</span>
-      {!(typeof children === 'string' && statesTarget(children, target)) && (
-        <>
-          {' '}
-          <bdi className="link-target">({shown})</bdi>
-        </>
-      )}
+      <span className="link-text">
+        <IsInLink value>{children}</IsInLink>
+      </span>
+      {after}
     </span>
+  );
+}
+
+/** A link that a model wrote. Anything but a web address or the name of a file stays text. */
+export function Link({ href = '', children }: { readonly href?: string; readonly children?: ReactNode }): ReactNode {
+  const target = targetOf(href);
+  if (!target) {
+    // The parser has percent-encoded it. Unlike `decodeURI`, this does not throw on a stray `%`.
+    const name = new URLSearchParams(`name=${href}`).get('name') ?? '';
+    const reference = referenceIn(name);
+    if (!reference) return <span title={href}>{children}</span>;
+    return (
+      <Active title={name} open={() => showFilePicker(reference)}>
+        {children}
+      </Active>
+    );
+  }
+  const { url, shown } = target;
+  const isStated = typeof children === 'string' && statesTarget(children, target);
+  return (
+    <Active
+      title={url}
+      open={() => reported(banyan.desktop.openLink({ url }))}
+      after={
+        !isStated && (
+          <>
+            {' '}
+            <bdi className="link-target">({shown})</bdi>
+          </>
+        )
+      }
+    >
+      {children}
+    </Active>
+  );
+}
+
+/** One that names a file opens its preview. */
+export function InlineCode({ children }: { readonly children?: ReactNode }): ReactNode {
+  const code = <code>{children}</code>;
+  const reference = !use(IsInLink) && referenceIn(String(children));
+  return reference ? (
+    <Active title={String(children)} open={() => showFilePicker(reference)}>
+      {code}
+    </Active>
+  ) : (
+    code
   );
 }

@@ -7,7 +7,8 @@ import { useHits } from './hits.ts';
 import { rememberMention } from './mentions.ts';
 import { QueryBar } from './OptionList.tsx';
 import { Preview } from './Preview.tsx';
-import { closeFilePicker, usePicker } from './picker.ts';
+import { closeFilePicker, type Opening, usePicker } from './picker.ts';
+import type { FileReference } from './reference.ts';
 
 interface PickerProps {
   readonly workspaceId: string;
@@ -15,14 +16,28 @@ interface PickerProps {
   readonly onMention: (text: string) => void;
 }
 
-function Picker({ workspaceId, onMention }: PickerProps): ReactNode {
-  const [query, setQuery] = useState('');
+/** The search is fuzzy, so its best hit may be some other file. */
+function isReferredTo(hit: FileHit, { path }: FileReference): boolean {
+  return [hit.path.replaceAll('\\', '/'), `/${labelledName(hit)}`].some(
+    (name) => name === path || name.endsWith(`/${path}`),
+  );
+}
+
+function Picker({ workspaceId, onMention, reference }: PickerProps & Opening): ReactNode {
+  const [query, setQuery] = useState(reference?.path ?? '');
   const [previewed, setPreviewed] = useState<FileHit>();
   const list = useHits(workspaceId, query);
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => {
     if (!previewed) input.current?.focus();
   }, [previewed]);
+
+  const [awaited, setAwaited] = useState(reference);
+  const [first] = list.hits;
+  if (awaited && first && query === awaited.path && isReferredTo(first, awaited)) {
+    setAwaited(undefined);
+    setPreviewed(first);
+  }
 
   function choose(hit: FileHit | undefined): void {
     if (hit?.isDirectory) setQuery(`${labelledName(hit)}/`);
@@ -54,7 +69,13 @@ function Picker({ workspaceId, onMention }: PickerProps): ReactNode {
       }}
     >
       {previewed ? (
-        <Preview workspaceId={workspaceId} hit={previewed} onBack={back} onMention={() => mention(previewed)} />
+        <Preview
+          workspaceId={workspaceId}
+          hit={previewed}
+          line={reference && isReferredTo(previewed, reference) ? reference.line : undefined}
+          onBack={back}
+          onMention={() => mention(previewed)}
+        />
       ) : (
         <>
           <QueryBar
@@ -74,6 +95,6 @@ function Picker({ workspaceId, onMention }: PickerProps): ReactNode {
 }
 
 export function FilePicker(props: PickerProps): ReactNode {
-  const isOpen = usePicker((id) => id === props.workspaceId);
-  return isOpen && <Picker {...props} />;
+  const opening = usePicker();
+  return opening?.workspaceId === props.workspaceId && <Picker {...props} {...opening} />;
 }

@@ -37,11 +37,12 @@ function factsOf(preview: FilePreview): string {
 interface PreviewProps {
   readonly workspaceId: string;
   readonly hit: FileHit;
+  readonly line?: number;
   readonly onBack: () => void;
   readonly onMention: () => void;
 }
 
-export function Preview({ workspaceId, hit, onBack, onMention }: PreviewProps): ReactNode {
+export function Preview({ workspaceId, hit, line, onBack, onMention }: PreviewProps): ReactNode {
   const { path } = hit;
   const [result, setResult] = useState<Result<FilePreview>>();
   const content = useRef<HTMLElement>(null);
@@ -49,6 +50,12 @@ export function Preview({ workspaceId, hit, onBack, onMention }: PreviewProps): 
     content.current?.focus();
     void banyan.files.preview({ workspaceId, path }).then(setResult);
   }, [workspaceId, path]);
+
+  useEffect(() => {
+    const element = result && line ? content.current?.querySelectorAll('code')[line - 1] : undefined;
+    element?.setAttribute('aria-current', 'true');
+    element?.scrollIntoView({ block: 'center' });
+  }, [result, line]);
 
   return (
     <>
