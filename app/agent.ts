@@ -69,6 +69,8 @@ export interface ToolResult {
   readonly exitCode?: number;
   readonly durationMs?: number;
   readonly background?: boolean;
+  /** A server that it left running is on the sandbox's own loopback. */
+  readonly isUnreachable?: boolean;
   readonly refusals?: readonly Refusal[];
   /** The file that was read or written, by its real path, and the hash of its bytes afterwards. */
   readonly file?: { readonly path: string; readonly hash: string };

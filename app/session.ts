@@ -76,6 +76,8 @@ export interface CommandResult {
   readonly refusals: readonly Refusal[];
   /** Whether it left processes behind. They are listed under Running. */
   readonly background: boolean;
+  /** A server among them is on the sandbox's own loopback. */
+  readonly isUnreachable?: boolean;
   /** The cause and the remedy, when the outcome is `failed`. */
   readonly message?: string;
 }

@@ -116,6 +116,10 @@ export const failures = {
     '{{provider}} rejected the key. Check it and enter it again. ({{detail}})',
     '{{provider}} 拒绝了密钥，请核对后重新输入。（{{detail}}）',
   ],
+  'model.noKey': [
+    '{{provider}} wants a key, and none is set. Enter it in Settings. Without a system key store, a key lasts only until Banyan quits. ({{detail}})',
+    '{{provider}} 需要密钥，但目前没有设置。请在设置中输入。若系统没有密钥库，密钥只保留到 Banyan 退出为止。（{{detail}}）',
+  ],
   'model.balance': [
     '{{provider}} says the account has no credit left. Top it up, then retry. ({{detail}})',
     '{{provider}} 提示账户余额不足，请充值后重试。（{{detail}}）',

@@ -211,7 +211,7 @@ test('the shell takes a directory and a timeout, and runs servers in the backgro
   );
   expect(where).toBe(`${disk.path('b')}\n[Exit code 0]`);
   expect(slow).toMatch(/^begun[\s\S]*Timed out after 0.3 s/);
-  const [, logFile] = /^early\n.*goes to (\S+)\.\]$/.exec(started);
+  const [, logFile] = /^early\n.*goes to (\S+)\. With the network off.*not the user's browser/.exec(started);
   model.play(
     call('shell', { command: `touch go; until grep -q late ${logFile}; do sleep 0.02; done; cat ${logFile}` }),
     { text: 'Done.' },

@@ -28,6 +28,8 @@ export const reach: Rows = {
 
   async 'the network is on for a person, and off for the agent until the workspace allows it'({
     open,
+    app,
+    backend,
     a,
     b,
     declares,
@@ -36,10 +38,14 @@ export const reach: Rows = {
     const work = await open();
     await work.run(server.connect);
     expect(server.visits()).toBe(declares('tcp') ? 1 : 0);
+    const isUnreachable = async () => (await work.run('sleep 1 &')).isUnreachable ?? false;
+    expect(await isUnreachable()).toBe(backend === 'bubblewrap');
+    await expect.poll(() => app.call('running.list')).toEqual([]);
     const person = await work.terminal();
     expect(await person.run(`shell=same; ${server.connect}`)).toMatchObject({ exitCode: 0 });
     await work.commit([a, b], { network: true, stopRunning: false });
     expect(await work.run(server.connect)).toMatchObject({ exitCode: 0 });
+    expect(await isUnreachable()).toBe(false);
     expect((await person.run('echo $shell')).output).toBe('same\n');
   },
 

@@ -15,10 +15,10 @@ import { Turn, type TurnParts } from './turn.ts';
 /** Brackets a turn's tools, so that what they change can be shown and undone. None of its promises rejects. */
 export interface TurnRecorder {
   begin(sessionId: string, turnId: string): void;
-  /** Awaited before each tool. Settles once every current member has been recorded, one added just now included. */
+  /** Awaited before each tool that may write. Settles once every current member has been recorded, one added just now included. */
   isReady(turnId: string): Promise<unknown>;
   /** Called when no tool is running any more. The turn ends once it has settled. */
-  end(sessionId: string, turnId: string, didRunTools: boolean): Promise<void>;
+  end(sessionId: string, turnId: string, mayHaveWritten: boolean): Promise<void>;
 }
 
 interface Parts extends TurnParts {

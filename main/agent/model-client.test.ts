@@ -57,3 +57,8 @@ test('a network fault is told by its own name', () => {
     values: { detail: 'net::ERR_CONNECTION_RESET' },
   });
 });
+
+test('a key that was never sent is not called wrong', () => {
+  const keyOf = (apiKey) => modelFailure({ statusCode: 401, message: 'No' }, { ...model, apiKey }).key;
+  expect([keyOf(''), keyOf('sk-1')]).toEqual(['model.noKey', 'model.key']);
+});

@@ -32,8 +32,9 @@ export function modelFailure(thrown: unknown, { name: provider, apiKey }: Connec
   // Chromium's name for a network fault says it all. What the SDK puts around it is about the SDK.
   const gist = /net::ERR_\w+/.exec(told)?.[0] ?? told;
   const detail = (apiKey ? gist.replaceAll(apiKey, '…') : gist).slice(0, DETAIL_LENGTH);
-  return new Failure('model', keyFor(statusCode, `${said} ${responseBody}`), { provider, detail });
+  const key = keyFor(statusCode, `${said} ${responseBody}`);
+  return new Failure('model', key === 'model.key' && !apiKey ? 'model.noKey' : key, { provider, detail });
 }
 
 export const needsSettings = ({ key, code }: Failure): boolean =>
-  code === 'no-model' || ['model.key', 'model.notFound', 'model.overflow'].includes(key);
+  code === 'no-model' || ['model.key', 'model.noKey', 'model.notFound', 'model.overflow'].includes(key);

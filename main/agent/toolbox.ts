@@ -72,7 +72,7 @@ function taskFor(
 }
 
 function resultOf(
-  { outcome, answer, durationMs, refusals }: TaskResult,
+  { outcome, answer, durationMs, refusals, isUnreachable }: TaskResult,
   task: Task,
   timedOutAfter: number | undefined,
 ): ToolResult {
@@ -85,6 +85,8 @@ function resultOf(
       'Interrupted: the workspace or its mode changed, so this call was stopped. It may have run in part.',
     background &&
       `It is still running in the background${isShell && task.logFile ? `, and its output goes to ${task.logFile}` : ''}.`,
+    isUnreachable &&
+      "With the network off, a server in it answers your later commands only, and not the user's browser or terminals. If they need it, ask for the network and start it again.",
     ...refusals.map(({ path, reason }) => `The sandbox refused a write to ${path}: ${REFUSED[reason]}.`),
   ];
   const ended = exitCode ? 'failed' : 'done';
@@ -95,7 +97,7 @@ function resultOf(
     refusals,
     file,
     change,
-    ...(isShell && { exitCode: exitCode ?? undefined, durationMs, background }),
+    ...(isShell && { exitCode: exitCode ?? undefined, durationMs, background, isUnreachable }),
   };
 }
 

@@ -39,10 +39,12 @@ type Call = Extract<SessionEvent, { type: 'tool-call' }>;
 
 /** A model that goes round in circles costs money. */
 const MAX_STEPS = 300;
+/** They need not wait for a snapshot, and a turn that calls nothing else needs no second one. */
+const ONLY_READING = ['read_file', 'glob', 'grep'];
 
 /** Asks the model and runs its calls until it has none. All that it knows and does is in the log. */
 export class Turn {
-  /** The calls of this turn, whose processes end if it is stopped. */
+  /** The calls of this turn that may have written. Their processes end if it is stopped. */
   readonly callIds: string[] = [];
   private readonly stopped: Promise<unknown>;
 
@@ -123,8 +125,9 @@ export class Turn {
     let skipped: ToolResult | undefined;
     const { signal, recorded } = this.scope;
     for (const call of calls) {
-      if (!signal.aborted) await Promise.race([recorded(), this.stopped]);
-      if (!signal.aborted) this.callIds.push(call.callId);
+      const mayWrite = !ONLY_READING.includes(call.name);
+      if (mayWrite && !signal.aborted) await Promise.race([recorded(), this.stopped]);
+      if (mayWrite && !signal.aborted) this.callIds.push(call.callId);
       const result = signal.aborted ? NOT_RUN : (skipped ?? (await this.resultOf(call)));
       this.parts.log.append(this.scope.sessionId, { type: 'tool-result', callId: call.callId, ...result });
       if (result.outcome === 'interrupted')

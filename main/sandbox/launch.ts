@@ -25,6 +25,8 @@ export interface Launch {
   readonly temp: string;
   readonly launcher: string;
   readonly forbidsNamedPipes: boolean;
+  /** Whether a server inside is out of reach of the user's browser and terminals. */
+  readonly hasOwnLoopback: boolean;
   /** With `marks`, the launcher says on the terminal when the command starts and when its tree has ended. */
   invocation(argv: readonly string[], variables: Variables, marks?: { started: string; ended: string }): Invocation;
 }
@@ -64,6 +66,7 @@ export function planLaunch(
     temp: scratch.temp,
     launcher,
     forbidsNamedPipes: backend?.forbidsNamedPipes ?? false,
+    hasOwnLoopback: !grant.network && backend?.offline === 'loopback' && !backend.gaps.includes('host-loopback'),
     invocation(argv, commandVariables, marks) {
       const { late = [], early = [] } = Object.groupBy(Object.entries(commandVariables), ([name]) =>
         LOADER_VARIABLE.test(name) ? 'late' : 'early',

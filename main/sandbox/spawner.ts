@@ -62,14 +62,14 @@ export class Spawner {
   /** For Banyan's own work in a workspace, such as Git. It is not live work: a commit ends it without asking. */
   async spawnInWorkspace<Tree extends ProcessTree>(
     workspaceId: string,
-    { mode, actor }: { readonly mode: ConfinedMode; readonly actor: Actor },
+    { mode, actor, cwd }: { readonly mode: ConfinedMode; readonly actor: Actor; readonly cwd?: string },
     start: (launch: Launch) => Tree,
   ): Promise<Tree> {
     const { workspaceOf, grants } = this.parts;
     return this.whenReady(
       () => workspaceId,
       (hold, user) => {
-        const tree = this.start(() => grants.forWorkspace(workspaceOf(workspaceId), mode, actor), user, start);
+        const tree = this.start(() => grants.forWorkspace(workspaceOf(workspaceId), mode, actor), user, start, cwd);
         hold({ sessionId: '', liveWork: () => [], revoke: tree.stop, ended: tree.ended });
         return tree;
       },

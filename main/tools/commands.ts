@@ -18,12 +18,15 @@ export class Commands {
   async run(sessionId: string, command: string): Promise<CommandResult> {
     if (command.includes('\0')) throw new Failure('invalid', 'failure.nulInCommand');
     const callId = newId();
-    const { outcome, answer, failure, durationMs, refusals } = await this.hosts.use(sessionId, (host) => {
-      const { isCwdMissing, grant, cwd } = host.launch;
-      if (isCwdMissing) this.log.append(sessionId, { type: 'notice', about: 'cwd-missing', path: grant.policy.cwd });
-      this.log.append(sessionId, { type: 'command', callId, command });
-      return this.tasks.run(host, callId, { tool: 'shell', command, cwd });
-    });
+    const { outcome, answer, failure, durationMs, refusals, isUnreachable } = await this.hosts.use(
+      sessionId,
+      (host) => {
+        const { isCwdMissing, grant, cwd } = host.launch;
+        if (isCwdMissing) this.log.append(sessionId, { type: 'notice', about: 'cwd-missing', path: grant.policy.cwd });
+        this.log.append(sessionId, { type: 'command', callId, command });
+        return this.tasks.run(host, callId, { tool: 'shell', command, cwd });
+      },
+    );
     const { exitCode, output, background } = answer;
     const message = failure && this.t(failure.key, failure.values);
     const result: CommandResult = {
@@ -33,6 +36,7 @@ export class Commands {
       durationMs,
       refusals,
       background,
+      isUnreachable,
       ...(message && { message }),
     };
     this.log.append(sessionId, { type: 'command-result', callId, ...result });

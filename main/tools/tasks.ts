@@ -13,6 +13,7 @@ export interface TaskResult extends Omit<TaskEnd, 'outcome'> {
   readonly outcome: CommandResult['outcome'];
   readonly durationMs: number;
   readonly refusals: readonly Refusal[];
+  readonly isUnreachable?: boolean;
 }
 
 const LABEL_LENGTH = 300;
@@ -52,6 +53,7 @@ export class Tasks {
         outcome: isStopped ? 'stopped' : outcome,
         answer: isStopped ? { ...answer, exitCode: null, background: false } : answer,
         failure,
+        ...(answer.background && !isStopped && launch.hasOwnLoopback && { isUnreachable: true }),
         durationMs: Math.round(performance.now() - began),
         refusals: [...(complains ? findRefusals(answer.output, directories, launch.grant) : []), ...planted],
       };

@@ -6,7 +6,11 @@ import { RefusalNote } from '../sandbox/RefusalNote.tsx';
 import { Note } from '../ui/Note.tsx';
 
 /** What a command or a tool leaves for the user to know: writes that were refused, and processes that live on. */
-export function Aftermath({ result }: { readonly result: Pick<ToolResult, 'refusals' | 'background'> }): ReactNode {
+export function Aftermath({
+  result,
+}: {
+  readonly result: Pick<ToolResult, 'refusals' | 'background' | 'isUnreachable'>;
+}): ReactNode {
   return (
     <>
       {result.refusals?.map((refusal) => (
@@ -14,7 +18,7 @@ export function Aftermath({ result }: { readonly result: Pick<ToolResult, 'refus
       ))}
       {result.background && (
         <Note tone="info" icon={Activity}>
-          {t('transcript.background')}
+          {t('transcript.background')} {result.isUnreachable && t('transcript.unreachable')}
         </Note>
       )}
     </>
