@@ -1,4 +1,4 @@
-import { globSync } from 'node:fs';
+import { cpSync, globSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { build, type InlineConfig } from 'vite';
@@ -31,6 +31,8 @@ function nodeBundle(entry: string, folder: string): InlineConfig {
 }
 
 export async function bundle(): Promise<void> {
+  // For the About panel, which reads it by path.
+  cpSync(join(ROOT, 'build/package/icons/128x128.png'), join(ROOT, 'out/icon/128x128.png'));
   await Promise.all([
     build(nodeBundle('main/index.ts', 'main')),
     build(nodeBundle('main/desktop/preload.ts', 'preload')),

@@ -19,6 +19,7 @@ import { exportCalls } from './desktop/exports.ts';
 import { keyVault } from './desktop/key-vault.ts';
 import { type Desktop, type RunningApp, runDesktop } from './desktop/lifecycle.ts';
 import { fetchForModels } from './desktop/network.ts';
+import { askBeforeClosing } from './desktop/quit-guard.ts';
 import { MainWindow } from './desktop/window.ts';
 import { PassageSearch } from './passages/search.ts';
 import { startSandbox } from './sandbox/index.ts';
@@ -133,6 +134,13 @@ function start({ places, outFolder, environment, appearance, proposals, t }: Des
     changes.workspaceChanged(id, workspace, moves);
     publish('workspaces.changed', workspaceStore.list());
   }
+
+  const workAtStake = (): string[] => [
+    ...terminals.jobs(),
+    ...Object.keys(agent.activity()).map((id) => t('quit.turn', { title: sessionOf(id).title })),
+    ...running.list().flatMap(({ kind, label }) => (kind === 'terminal' ? [] : label)),
+  ];
+  askBeforeClosing(window.window, workAtStake, t);
 
   log.closeOpenCalls();
   const handlers: Handlers = {

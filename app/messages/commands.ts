@@ -6,6 +6,7 @@ export const commands = {
   'command.deleteSession': ['Delete session…', '删除会话…'],
   'command.toggleTerminal': ['Show or hide terminals', '显示或隐藏终端'],
   'command.maximiseTerminal': ['Maximise or restore the terminal', '最大化或还原终端'],
+  'command.toggleSidebar': ['Show or hide the sidebar', '显示或隐藏侧边栏'],
   'command.toggleChanges': ['Show or hide changes', '显示或隐藏更改'],
   'command.showSandbox': ['Sandbox and access', '沙箱与访问范围'],
   'command.zoomIn': ['Zoom in', '放大'],
@@ -47,6 +48,16 @@ export const commands = {
   'role.minimize': ['Minimise', '最小化'],
   'role.zoom': ['Zoom', '缩放'],
   'role.front': ['Bring all to front', '前置全部窗口'],
+
+  'quit.title': ['Quit Banyan?', '退出 Banyan？'],
+  'quit.stops': ['Quitting stops what is still running:', '退出会停止仍在运行的任务：'],
+  'quit.confirm': ['Stop and quit', '停止并退出'],
+  'quit.turn': ['The agent, in “{{title}}”', '“{{title}}”中的智能体'],
+  'quit.terminal': ['A terminal in {{path}}', '{{path}} 中的终端'],
+  usage: [
+    'Usage: banyan [options] [folder or .code-workspace file]...\n\nSelects the workspace that holds the folders, or proposes a new one.\n\n  --user-data-dir=DIR  keep Banyan’s data in DIR\n  --lang=en|zh-CN      the language for this run\n  --version, --help',
+    '用法：banyan [选项] [文件夹或 .code-workspace 文件]...\n\n切换到包含这些文件夹的工作区，或提议新建一个。\n\n  --user-data-dir=目录  把 Banyan 的数据保存在该目录\n  --lang=en|zh-CN       本次运行使用的语言\n  --version, --help',
+  ],
 
   'palette.title': ['Search', '搜索'],
   'palette.placeholder': ['Search sessions, workspaces and commands', '搜索会话、工作区和命令'],

@@ -20,7 +20,7 @@ function roleItem(role: Role, t: Translate): Item {
   return { role, label: t(`role.${role}`), registerAccelerator: false };
 }
 
-export function installMenu(t: Translate, choose: (id: CommandId) => void): void {
+export function installMenu(t: Translate, choose: (id: CommandId) => void, quit: () => void): void {
   const roles = (...names: Role[]): Item[] => names.map((role) => roleItem(role, t));
   const commands = (group: object): Item[] =>
     commandsIn([group]).map(([id, { message, shortcuts }]) => ({
@@ -38,18 +38,18 @@ export function installMenu(t: Translate, choose: (id: CommandId) => void): void
   const onMac = (...items: Item[]): Item[] => (IS_MAC ? items : []);
   const offMac = (...items: Item[]): Item[] => (IS_MAC ? [] : items);
 
-  const appMenu = [roles('about'), roles('services'), roles('hide', 'hideOthers', 'unhide'), roles('quit')];
+  // Not the role, which would not ask about running work, and would show Ctrl+Q, which is no shortcut here.
+  const quitItem: Item = { label: t('role.quit'), click: quit, ...(IS_MAC && { accelerator: 'Command+Q' }) };
+  const appMenu = [roles('about'), roles('services'), roles('hide', 'hideOthers', 'unhide'), [quitItem]];
   const template: Item[] = [
     ...onMac({ label: app.name, submenu: separated(appMenu) }),
-    // The role would show Ctrl+Q, which is not a shortcut here.
-    menu('file', offMac({ label: t('role.quit'), click: () => app.quit() })),
+    menu('file', offMac(quitItem)),
     { label: t('menu.edit'), submenu: separated([roles('undo', 'redo'), roles('cut', 'copy', 'paste', 'selectAll')]) },
     menu('view', onMac(...roles('togglefullscreen'))),
     menu('go', []),
     ...onMac({ role: 'window', label: t('menu.window'), submenu: roles('minimize', 'zoom', 'front') }),
     { ...menu('help', offMac(...roles('about'))), role: 'help' },
   ];
-  app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: app.getVersion() });
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
 }
 

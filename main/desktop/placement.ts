@@ -26,11 +26,12 @@ export class Placement {
     this.bounds = fitBounds(wanted, screen.getPrimaryDisplay().workArea, areas);
   }
 
-  /** Takes a window that was made with `bounds`. */
-  follow(window: BrowserWindow): void {
+  /** Takes a window that was made with `bounds`, and follows it from then on. */
+  show(window: BrowserWindow): void {
     // Windows sizes a new window by the primary display's scale, whichever display it is on.
     if (process.platform === 'win32') window.setBounds(this.bounds);
     if (this.stored.get().isMaximized) window.maximize();
+    window.show();
 
     let timer: NodeJS.Timeout | undefined;
     const save = (): void => {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { BrowserWindow, ipcMain, Notification, nativeTheme } from 'electron';
+import { app, BrowserWindow, ipcMain, Notification, nativeTheme } from 'electron';
 import { calls, type Environment, type Events, type Handlers, type Publish } from '../../app/bridge.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import type { Appearance } from './appearance.ts';
@@ -29,6 +29,7 @@ export class MainWindow {
     this.window = new BrowserWindow({
       title: 'Banyan',
       ...placement.bounds,
+      show: false,
       minWidth: 900,
       minHeight: 600,
       // The page's own background, so that there is no flash before it paints.
@@ -53,7 +54,10 @@ export class MainWindow {
     this.window.webContents.on('context-menu', (_event, target) => showTextMenu(target, appearance.t));
     void this.window.loadURL(PAGE_URL);
     this.drawMenu();
-    placement.follow(this.window);
+    // Shown sooner, it has the system theme's colour until Chromium can draw. This comes after a failed load too.
+    this.window.webContents.once('did-stop-loading', () => placement.show(this.window));
+    const iconPath = join(outFolder, 'icon/128x128.png');
+    app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: app.getVersion(), iconPath });
   }
 
   readonly calls: Handlers<'window'> = {
@@ -106,7 +110,11 @@ export class MainWindow {
   }
 
   private drawMenu(): void {
-    installMenu(this.appearance.t, (id) => this.publish('command.chosen', id));
+    installMenu(
+      this.appearance.t,
+      (id) => this.publish('command.chosen', id),
+      () => this.window.close(),
+    );
   }
 
   private flush(): void {

@@ -20,6 +20,8 @@ export interface PtyTree extends ProcessTree {
   setPaused(isPaused: boolean): void;
   /** The directory of the job in the foreground, where the system tells. */
   currentDirectory(): string | undefined;
+  /** Its arguments, likewise. */
+  currentJob(): string[] | undefined;
 }
 
 /** As in native/posix/launch.h. */
@@ -71,6 +73,17 @@ export function startPty(
     }
   });
 
+  function ofForeground<Fact>(read: (folder: string) => Fact): Fact | undefined {
+    try {
+      const status = readFileSync(`/proc/${pty.pid}/stat`, 'utf8');
+      const foregroundGroup = status.slice(status.lastIndexOf(')')).split(' ')[6];
+      return read(`/proc/${foregroundGroup}`);
+    } catch {
+      // The job ended meanwhile, or this system has no /proc.
+      return undefined;
+    }
+  }
+
   return {
     started: started.promise,
     ended: new Promise((resolve) => {
@@ -96,15 +109,7 @@ export function startPty(
       }
     },
     setPaused: (isPaused) => (isPaused && state === 'running' ? pty.pause() : pty.resume()),
-    currentDirectory() {
-      try {
-        const status = readFileSync(`/proc/${pty.pid}/stat`, 'utf8');
-        const foregroundGroup = status.slice(status.lastIndexOf(')')).split(' ')[6];
-        return readlinkSync(`/proc/${foregroundGroup}/cwd`);
-      } catch {
-        // The job ended meanwhile, or this system has no /proc.
-        return undefined;
-      }
-    },
+    currentDirectory: () => ofForeground((folder) => readlinkSync(`${folder}/cwd`)),
+    currentJob: () => ofForeground((folder) => readFileSync(`${folder}/cmdline`, 'utf8').split('\0').filter(Boolean)),
   };
 }

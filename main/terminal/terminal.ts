@@ -33,6 +33,7 @@ export interface TerminalListener {
 /** One run of the shell, under one grant. */
 interface Shell extends Lease {
   readonly tree: PtyTree;
+  readonly argv: readonly string[];
   readonly grant: Grant;
   readonly workspaceId: string | null;
 }
@@ -79,6 +80,14 @@ export class Terminal {
     const directory = this.state === 'running' ? this.shell?.tree.currentDirectory() : undefined;
     const isInMember = directory && this.shell?.grant.policy.members.some(({ path }) => isWithin(directory, path));
     return isInMember ? directory : this.lastDirectory;
+  }
+
+  /** Undefined at a prompt. Where the system does not tell, any live shell may be at work. */
+  get job(): string | undefined {
+    if (this.state !== 'running' || !this.shell) return undefined;
+    const job = this.shell.tree.currentJob()?.join(' ');
+    if (job === this.shell.argv.join(' ')) return undefined;
+    return job || this.parts.t('quit.terminal', { path: this.identity.cwd });
   }
 
   /** Takes up a tab from an earlier run. Its shell starts only when the tab is shown or typed in. */
@@ -150,6 +159,7 @@ export class Terminal {
     const tree = startPty(launch, argv, variables, this.size, (data) => this.receive(data));
     return {
       tree,
+      argv,
       grant: launch.grant,
       workspaceId: session.workspaceId,
       sessionId: session.id,

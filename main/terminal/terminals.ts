@@ -58,6 +58,10 @@ export class Terminals {
     };
   }
 
+  jobs(): string[] {
+    return [...this.byId.values()].flatMap(({ job }) => job ?? []);
+  }
+
   /** The page is gone, and will acknowledge nothing more. */
   detachAll(): void {
     for (const terminal of this.byId.values()) terminal.output.detach();
