@@ -1,5 +1,6 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import manifest from '../../package.json' with { type: 'json' };
 import { commandLine } from '../support/app.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { Work } from '../support/work.ts';
@@ -78,4 +79,14 @@ test('folders dropped on the dock together make one draft, also while the page i
   const { row, rowLabels } = partsOf(app);
   await expect(row('game')).toBeVisible();
   expect(await rowLabels()).toEqual(['game', 'engine']);
+});
+
+test('--version and --help answer without a window', async ({ disk }) => {
+  const answerTo = (...args) => {
+    const line = commandLine(disk, { args });
+    return execFileSync(line.executablePath, line.args, { env: line.env, encoding: 'utf8', stdio: 'pipe' });
+  };
+  expect(answerTo('--version')).toBe(`${manifest.version}\n`);
+  expect(answerTo('--help', '--lang=zh-CN')).toContain('用法：banyan');
+  expect(disk.has('data/banyan.db')).toBe(false);
 });

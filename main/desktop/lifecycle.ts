@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { app, dialog, Menu } from 'electron';
 import type { Environment } from '../../app/bridge.ts';
 import { asFailure } from '../../app/failure.ts';
-import type { Translate } from '../../app/messages/index.ts';
+import { chooseLanguage, createTranslate, type Translate } from '../../app/messages/index.ts';
 import { realPathOf } from '../disk/look.ts';
 import type { Places } from '../sandbox/grant.ts';
 import { Appearance } from './appearance.ts';
@@ -61,8 +61,20 @@ function describeDesktop(proposals: Proposals): Desktop {
   };
 }
 
+function answerToOptions(): string | undefined {
+  const { commandLine } = app;
+  if (commandLine.hasSwitch('version')) return app.getVersion();
+  if (!commandLine.hasSwitch('help')) return undefined;
+  return createTranslate(chooseLanguage([commandLine.getSwitchValue('lang'), process.env.LANG ?? '']))('usage');
+}
+
 /** Runs one instance per data folder. Quitting waits for `shutDown`. */
 export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
+  const answer = answerToOptions();
+  if (answer) {
+    process.stdout.write(`${answer}\n`, () => app.exit(0));
+    return;
+  }
   const proposals = new Proposals();
   if (!app.requestSingleInstanceLock(proposals.ownLaunch)) {
     app.exit(0);
