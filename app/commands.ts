@@ -35,6 +35,7 @@ export const MENUS = {
       closeTerminal: { message: 'terminal.close', shortcuts: ['Mod+Shift+W'] },
     },
     {
+      toggleSidebar: { message: 'command.toggleSidebar', shortcuts: ['Mod+B'] },
       toggleChanges: { message: 'command.toggleChanges', shortcuts: ['Mod+Shift+G'] },
       showSandbox: { message: 'command.showSandbox' },
     },

@@ -11,12 +11,12 @@ import { watchQueues } from './composer/turns.ts';
 import { watchDrops } from './drop/drops.ts';
 import { watchProposals } from './editor/proposals.ts';
 import { restoreSelection, select } from './model/selection.ts';
-import { loadTops, mirrorSessions } from './model/sessions.ts';
-import { mirrorMain, useModel } from './model/store.ts';
-import { watchWithheld } from './model/withheld.ts';
+import { mirrorSessions } from './model/sessions.ts';
+import { mirrorMain } from './model/store.ts';
 import { App } from './shell/App.tsx';
 import { CrashBoundary } from './shell/CrashBoundary.tsx';
 import { watchUnread } from './sidebar/activity.ts';
+import { loadFirstLists } from './sidebar/first-frame.ts';
 import { watchTerminals } from './terminal/screens.ts';
 import { watchLog } from './transcript/log.ts';
 import { shieldComposition } from './ui/keys.ts';
@@ -28,17 +28,7 @@ watchDrops();
 // Drawing waits for the lists, so that the first-run screen never flashes at someone who has workspaces.
 mirrorSessions();
 await mirrorMain();
-await Promise.all([
-  loadTops([
-    null,
-    ...useModel
-      .getState()
-      .workspaces.slice(0, 12)
-      .map(({ id }) => id),
-  ]),
-  restoreSelection(),
-]);
-watchWithheld();
+await Promise.all([loadFirstLists(), restoreSelection()]);
 watchLog();
 watchTerminals();
 watchUnread();

@@ -194,3 +194,22 @@ test('a session far down its list is marked, found, stepped to and restored, and
   await expect(button(sidebar, /^(Full access)?\s*Task/).nth(54)).toContainText('Task 5.');
   await expect(button(sidebar, 'Show more (4)')).toBeVisible();
 });
+
+test('a click on a session goes to its message box, and the sidebar hides and comes back', async ({ app, disk }) => {
+  const { page, sidebar, message } = partsOf(app);
+  await Work.create(app, [disk.folder('game')]);
+  await button(sidebar, 'Untitled').press('Enter');
+  await expect(button(sidebar, 'Untitled')).toBeFocused();
+  await button(sidebar, 'Untitled').click();
+  await expect(message).toBeFocused();
+  await button(sidebar, 'Untitled').dblclick();
+  await expect(page.getByRole('textbox', { name: 'Session title' })).toBeFocused();
+
+  await page.keyboard.press('Control+B');
+  await expect(sidebar).toBeHidden();
+  await button(page, 'Show or hide the sidebar').click();
+  await expect(sidebar).toBeVisible();
+  await page.keyboard.press('Control+B');
+  await page.keyboard.press('Control+Shift+S');
+  await expect(button(sidebar, 'Untitled')).toBeFocused();
+});

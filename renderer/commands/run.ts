@@ -17,6 +17,7 @@ import { exportSession } from '../session/export.ts';
 import { stepSession } from '../session/step.ts';
 import { prefer, stepZoom } from '../settings/preferences.ts';
 import { showSettings } from '../settings/store.ts';
+import { focusSidebar, toggleSidebar } from '../sidebar/arrangement.ts';
 import { closeShownTerminal, focusTerminal, openTerminal, toggleDrawer, toggleMaximised } from '../terminal/store.ts';
 import { requestFocus } from '../ui/focus.ts';
 import { showProblem } from '../ui/Toasts.tsx';
@@ -66,6 +67,7 @@ const OFFERS: Readonly<Record<CommandId, Offer>> = {
   maximiseTerminal: onEither(toggleMaximised),
   newTerminal: onEither(() => openTerminal()),
   closeTerminal: onSession(closeShownTerminal),
+  toggleSidebar: always(toggleSidebar),
   toggleChanges: onWorkspace(togglePane),
   showSandbox: always(showSandbox),
   zoomIn: always(() => stepZoom(1)),
@@ -79,7 +81,7 @@ const OFFERS: Readonly<Record<CommandId, Offer>> = {
   focusTerminal: onEither(focusTerminal),
   focusSidebar: always(() => {
     setWide(false);
-    requestFocus('sidebar');
+    focusSidebar();
   }),
   showShortcuts: always(showShortcuts),
   copyDiagnostics: always(copyDiagnostics),

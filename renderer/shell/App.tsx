@@ -1,6 +1,6 @@
 import './shell.css';
 import { FolderPlus } from 'lucide-react';
-import { type ReactNode, useDeferredValue, useEffect } from 'react';
+import { type ReactNode, startTransition, useDeferredValue, useEffect, useState } from 'react';
 import { t } from '../bridge.ts';
 import { Changes } from '../changes/Changes.tsx';
 import { Shortcuts } from '../commands/Shortcuts.tsx';
@@ -9,15 +9,18 @@ import { StoreNotice } from '../diagnostics/StoreNotice.tsx';
 import { useIsDropTarget } from '../drop/drops.ts';
 import { Editor } from '../editor/Editor.tsx';
 import { Header } from '../header/Header.tsx';
-import { usePlace } from '../model/selection.ts';
+import { currentPlace, usePlace } from '../model/selection.ts';
 import { checkSandbox } from '../model/store.ts';
+import { watchWithheld } from '../model/withheld.ts';
 import { Palette } from '../palette/Palette.tsx';
 import { SandboxDialog } from '../sandbox/SandboxDialog.tsx';
 import { Settings } from '../settings/Settings.tsx';
-import { Sidebar } from '../sidebar/Sidebar.tsx';
+import { useSidebarHidden } from '../sidebar/arrangement.ts';
+import { Rail, Sidebar } from '../sidebar/Sidebar.tsx';
 import { Drawer } from '../terminal/Drawer.tsx';
 import { Transcript } from '../transcript/Transcript.tsx';
 import { Confirm } from '../ui/Confirm.tsx';
+import { requestFocus } from '../ui/focus.ts';
 import { Menu } from '../ui/Menu.tsx';
 import { Toasts } from '../ui/Toasts.tsx';
 import { FirstRun } from './FirstRun.tsx';
@@ -47,16 +50,27 @@ function Main(): ReactNode {
   );
 }
 
+/** A start draws the top of the sidebar, then the session, then the rest. The later two give way to clicks and keys. */
 export function App(): ReactNode {
-  // The first frame has only the top of the sidebar. The rest is drawn at once, but gives way to clicks and keys.
-  const isWhole = useDeferredValue(true, false);
+  const hasSession = useDeferredValue(true, false);
+  const [isWhole, setIsWhole] = useState(false);
+  const isSidebarHidden = useSidebarHidden(({ isHidden }) => isHidden);
   useEffect(() => {
-    if (isWhole) void checkSandbox();
+    if (!hasSession) return;
+    const { workspace, session } = currentPlace();
+    if ((workspace || session) && document.activeElement === document.body) requestFocus('composer');
+    startTransition(() => setIsWhole(true));
+  }, [hasSession]);
+  useEffect(() => {
+    if (!isWhole) return;
+    // Both start processes, which would take the cores from the first frames.
+    void checkSandbox();
+    watchWithheld();
   }, [isWhole]);
   return (
     <>
-      <Sidebar isWhole={isWhole} />
-      {isWhole && <Rest />}
+      {isSidebarHidden ? <Rail /> : <Sidebar isWhole={isWhole} />}
+      {hasSession && <Rest />}
     </>
   );
 }

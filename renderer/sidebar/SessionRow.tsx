@@ -9,6 +9,7 @@ import { deleteSession, titleOf, toggleArchived, updateSession } from '../sessio
 import { exportSession } from '../session/export.ts';
 import { moveEntries, pathEntries } from '../session/menus.ts';
 import { IconButton } from '../ui/Button.tsx';
+import { requestFocus } from '../ui/focus.ts';
 import { SHORTCUTS } from '../ui/keys.ts';
 import { Mark } from '../ui/Mark.tsx';
 import { type MenuEntry, openMenu } from '../ui/Menu.tsx';
@@ -92,6 +93,12 @@ export const SessionRow = memo(function SessionRow({ session, selected }: Sessio
   const showMenu = (event: MouseEvent): void => openMenu(event, entriesFor(session, rename));
   const tabIndex = selected ? 0 : -1;
 
+  function open({ detail: clicks }: MouseEvent): void {
+    void select({ sessionId: session.id });
+    // Someone who came by keyboard stays in the list, to look at the next one.
+    if (clicks === 1) requestFocus('composer');
+  }
+
   function endRenaming(byKey: boolean): void {
     flushSync(() => setRenaming(false));
     if (byKey) button.current?.focus();
@@ -117,7 +124,7 @@ export const SessionRow = memo(function SessionRow({ session, selected }: Sessio
         className="row-main"
         tabIndex={tabIndex}
         aria-current={selected}
-        onClick={() => select({ sessionId: session.id })}
+        onClick={open}
         onDoubleClick={rename}
         onKeyDown={onKeyDown}
         onContextMenu={showMenu}

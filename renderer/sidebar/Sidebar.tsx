@@ -1,5 +1,5 @@
 import './sidebar.css';
-import { ChevronDown, Plus, Search, Settings, SquarePen } from 'lucide-react';
+import { ChevronDown, PanelLeft, Plus, Search, Settings, SquarePen } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { t } from '../bridge.ts';
@@ -16,7 +16,8 @@ import { useFocusRequest } from '../ui/focus.ts';
 import { shortcutOf, verticalStep } from '../ui/keys.ts';
 import { openMenu } from '../ui/Menu.tsx';
 import { Sortable } from '../ui/Sortable.tsx';
-import { moveWorkspace, setFolded, useFolded } from './arrangement.ts';
+import { moveWorkspace, setFolded, toggleSidebar, useFolded } from './arrangement.ts';
+import { groupsInView } from './first-frame.ts';
 import { Group } from './Group.tsx';
 import { WorkspaceGroup } from './WorkspaceGroup.tsx';
 
@@ -97,8 +98,19 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   rows[step === 0 ? edge : from + step]?.focus();
 }
 
-/** With their sessions, enough to fill the window. */
-const FIRST_DRAWN = 12;
+/** What is left of a hidden sidebar: the way back. */
+export function Rail(): ReactNode {
+  return (
+    <div className="sidebar sidebar-rail">
+      <IconButton
+        icon={PanelLeft}
+        label={t('command.toggleSidebar')}
+        shortcut={shortcutOf('toggleSidebar')}
+        onClick={toggleSidebar}
+      />
+    </div>
+  );
+}
 
 export function Sidebar({ isWhole }: { readonly isWhole: boolean }): ReactNode {
   const workspaces = useModel((model) => model.workspaces);
@@ -137,7 +149,7 @@ export function Sidebar({ isWhole }: { readonly isWhole: boolean }): ReactNode {
         <Sortable ids={ids} onMove={moveWorkspace}>
           <ul ref={list} className="workspaces-list">
             {workspaces.length === 0 && <NoWorkspaces />}
-            {(isWhole ? workspaces : workspaces.slice(0, FIRST_DRAWN)).map((workspace) => (
+            {(isWhole ? workspaces : workspaces.slice(0, groupsInView())).map((workspace) => (
               <WorkspaceGroup key={workspace.id} workspace={workspace} />
             ))}
             <Unassigned />

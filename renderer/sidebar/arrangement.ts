@@ -4,6 +4,7 @@ import { persist } from 'zustand/middleware';
 import { banyan } from '../bridge.ts';
 import { keptAs } from '../model/kept.ts';
 import { useModel } from '../model/store.ts';
+import { requestFocus } from '../ui/focus.ts';
 import { showProblem } from '../ui/Toasts.tsx';
 
 interface Folds {
@@ -13,8 +14,25 @@ interface Folds {
 
 const useFolds = create<Folds>()(persist((): Folds => ({ folded: [] }), keptAs('folds')));
 
+export const useSidebarHidden = create<{ readonly isHidden: boolean }>()(
+  persist((): { readonly isHidden: boolean } => ({ isHidden: false }), keptAs('sidebar')),
+);
+
+export function toggleSidebar(): void {
+  useSidebarHidden.setState(({ isHidden }) => ({ isHidden: !isHidden }));
+}
+
+export function focusSidebar(): void {
+  useSidebarHidden.setState({ isHidden: false });
+  requestFocus('sidebar');
+}
+
 export function useFolded(id: string | null): boolean {
   return useFolds(({ folded }) => folded.includes(id));
+}
+
+export function isFolded(id: string): boolean {
+  return useFolds.getState().folded.includes(id);
 }
 
 export function setFolded(id: string | null, fold: boolean): void {

@@ -1,0 +1,31 @@
+// How much of the sidebar a start draws before anything else.
+import { FIRST_LISTED } from '../../app/session.ts';
+import { loadTops } from '../model/sessions.ts';
+import { useModel } from '../model/store.ts';
+import { isFolded } from './arrangement.ts';
+
+const MOST_GROUPS = 12;
+/** As --row-height. */
+const ROW_HEIGHT = 28;
+
+function firstIds(): string[] {
+  return useModel
+    .getState()
+    .workspaces.slice(0, MOST_GROUPS)
+    .map(({ id }) => id);
+}
+
+export async function loadFirstLists(): Promise<void> {
+  await loadTops([...firstIds(), null]);
+}
+
+/** How many workspaces it takes, with their sessions, to fill the window. */
+export function groupsInView(): number {
+  const { extents } = useModel.getState().sessions;
+  let room = window.innerHeight / ROW_HEIGHT;
+  const last = firstIds().findIndex((id) => {
+    room -= 1 + (isFolded(id) ? 0 : Math.min(extents.get(id)?.active ?? 0, FIRST_LISTED + 1));
+    return room <= 0;
+  });
+  return last === -1 ? MOST_GROUPS : last + 1;
+}
