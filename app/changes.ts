@@ -24,6 +24,12 @@ export interface ChangedFile {
   readonly version: string;
 }
 
+const isNew = ({ status }: ChangedFile): number => Number(status === 'added' || status === 'untracked');
+
+/** By path, with new files last: a build can make thousands, which would bury the few that were edited. */
+export const inListOrder = (a: ChangedFile, b: ChangedFile): number =>
+  isNew(a) - isNew(b) || (a.path < b.path ? -1 : 1);
+
 /** The changes in one repository, or in a member's files outside any. */
 export interface ChangeGroup {
   /** The repository's top, or the member where that is deeper. */
@@ -55,7 +61,17 @@ export interface RecordedTurn {
 export type Direction = 'undo' | 'redo';
 
 export type KeptReason =
-  'changed' | 'no-copy' | 'unchecked' | 'only-copy' | 'shared' | 'not-granted' | 'not-empty' | 'refused';
+  | 'changed'
+  | 'ignored'
+  | 'large'
+  | 'lost'
+  | 'no-copy'
+  | 'unchecked'
+  | 'only-copy'
+  | 'shared'
+  | 'not-granted'
+  | 'not-empty'
+  | 'refused';
 
 export interface UndoReport {
   /** The files that were put back or removed. */

@@ -133,7 +133,8 @@ for (const [size, folders, lines, edited] of [
     const paths = members.map((member) => join(member, name));
     const commitsAll = (results) => expect(results.filter(({ commit }) => commit)).toHaveLength(3);
     const commit = bridge('changes.commit', { workspaceId, message: 'Edit', paths }, commitsAll);
-    const touch = inEach(`echo more >> ${name}`);
+    // As in the pane, the files are chosen from a list.
+    const touch = () => inEach(`echo more >> ${name}`)().then(() => app.call('changes.list', { workspaceId }));
     await compare('Commit in 3 members', commit, 'git commit', inEach(`git commit -qm Edit ${name}`), touch);
   });
 }

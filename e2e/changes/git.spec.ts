@@ -100,6 +100,41 @@ test('a look that a change of members cuts short is taken again under the new on
   expect(processesWith(`# ${slow}`)).toEqual([]);
 });
 
+test('a commit waits for no other repository, and a look that it overtakes does not list its files', async ({
+  start,
+  disk,
+}) => {
+  const [game, slow] = ['game', 'slow'].map((name) => disk.repository(name));
+  const filter = `while [ -e ${slow}/.git/hold ]; do sleep 0.05; done; cat # ${slow}`;
+  disk.sh(`echo '* filter=x' > .git/info/attributes; git config filter.x.clean '${filter}'`, slow);
+  disk.sh('git mv README.md moved; touch new gone', game);
+  const { app, work, list } = await start([game, slow]);
+  const paths = (await list()).map(([path]) => path);
+  disk.sh('rm game/gone; touch slow/.git/hold; echo x > slow/README.md');
+  const listing = list();
+  await expect.poll(() => processesWith(`# ${slow}`)).not.toEqual([]);
+  await app.call('changes.commit', { workspaceId: work.workspace.id, message: 'Move', paths });
+  expect(disk.sh('git log -1 --format= --name-status', game)).toBe('R100\tREADME.md\tmoved\nA\tnew\n');
+  disk.sh('rm slow/.git/hold');
+  expect(await listing).toEqual([[`${slow}/README.md`, 'modified']]);
+});
+
+test('edited files come before new ones, and their counts follow each edit', async ({ start, disk }) => {
+  const game = disk.repository('game');
+  const [added, edited] = [disk.write('game/A', 'x\n'), disk.write('game/README.md', '1\n')];
+  const { app, work } = await start([game]);
+  const list = () => app.call('changes.list', { workspaceId: work.workspace.id });
+  expect(await list()).toMatchObject([
+    { path: edited, added: 1, removed: 1 },
+    { path: added, added: 1 },
+  ]);
+  disk.write(edited, '\n\n');
+  expect(await list()).toMatchObject([
+    { path: edited, added: 2, removed: 1 },
+    { path: added, added: 1 },
+  ]);
+});
+
 test('without Git installed, a repository shows the last turn, and undo works', async ({ start, disk }) => {
   const game = disk.repository('game');
   disk.sh('ln -s $(which bash bwrap) .', disk.folder('bin'));

@@ -109,12 +109,13 @@ test('undo leaves alone, and names, what changed later and what it has no copy o
     'game/made/b': 'changed',
     'game/moved': 'only-copy',
     'game/art': 'only-copy',
-    ...Object.fromEntries(
-      ['shrinks', 'huge', 'huge2', 'secret2', 'secret3', 'assets', 'made/x.log'].map((name) => [
-        `game/${name}`,
-        'no-copy',
-      ]),
-    ),
+    'game/huge': 'lost',
+    'game/secret2': 'lost',
+    'game/shrinks': 'large',
+    'game/huge2': 'large',
+    'game/secret3': 'ignored',
+    'game/assets': 'ignored',
+    'game/made/x.log': 'ignored',
   });
   const names = ['edited', 'plain', 'secret1', 'build/out', 'src/code', 'moved', 'art', 'shrinks', 'made/a'];
   expect(names.map((name) => disk.read(`game/${name}`))).toEqual([
@@ -157,7 +158,7 @@ test('whatever a turn changed among ignored files is named, and the others are n
   expect(reasonsIn(disk, await undo())).toEqual({ 'game/local/other': 'no-copy' });
   disk.sh('seq 30001 | xargs touch', 'game/cache');
   await turn('echo agent | tee code build/deep/out');
-  expect(reasonsIn(disk, await undo())).toEqual({ 'game/build': 'no-copy', 'game/cache': 'unchecked' });
+  expect(reasonsIn(disk, await undo())).toEqual({ 'game/build': 'ignored', 'game/cache': 'unchecked' });
 });
 
 test('among many files, a first snapshot that was taken early and a shared sweep miss nothing', async ({

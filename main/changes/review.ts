@@ -22,7 +22,7 @@ const file = z.object({
   form,
   version: z.string(),
 });
-const repositories = z.array(z.object({ root: z.string(), files: z.array(file), branch: text, fault: text }));
+const group = z.object({ root: z.string(), files: z.array(file), branch: text, fault: text });
 const fileDiff = z.object({ diff: z.string(), form });
 const commitResult = z.object({ root: z.string(), commit: text, fault: text });
 
@@ -36,6 +36,9 @@ interface Parts {
 }
 
 export class Review {
+  private lastFound: readonly ChangeGroup[] = [];
+  private commitsEnded = 0;
+
   constructor(private readonly parts: Parts) {}
 
   /** Where Git has no answer, the last turn's changes stand in. */
@@ -59,9 +62,9 @@ export class Review {
   }
 
   async diff({ turnId, root, path, from }: Request<'changes.diff'>): Promise<FileDiff> {
-    const { snapshots, git, grant } = this.parts;
+    const { snapshots, git } = this.parts;
     if (turnId) return snapshots.use((store) => store.call('diff', turnId, path, from));
-    if (!isWithin(path, root) || !readableReach(grant()).roots.some((member) => isWithin(root, member))) {
+    if (!isWithin(path, root) || this.inMembers([{ root }]).length === 0) {
       throw new Failure('invalid', 'changes.notInMember', { path });
     }
     return fileDiff.parse(await git.use((worker) => worker.call('diff', worker.variables, root, path, from ?? path)));
@@ -69,34 +72,62 @@ export class Review {
 
   async commit(message: string, paths: readonly string[]): Promise<CommitResult[]> {
     const { startCommitter, t } = this.parts;
-    const wanted = new Set(paths);
-    const chosen = (await this.repositories())
-      .map(({ root, files }) => ({ root, files: files.filter(({ path }) => wanted.has(path)) }))
-      .filter(({ files }) => files.length > 0)
-      // A submodule comes before the repository that records its commit.
-      .sort((a, b) => b.root.length - a.root.length);
-    if (chosen.length === 0) throw new Failure('stale', 'changes.nothingToCommit');
-    const worker = await startCommitter();
-    return worker.once(async () => {
+    const starting = startCommitter();
+    // Its sandbox starts while Git looks. If either fails, the other is still waited for.
+    const chosen = this.chosen(paths);
+    await Promise.allSettled([starting, chosen]);
+    const committer = await starting;
+    return committer.once(async () => {
       const results: CommitResult[] = [];
-      for (const { root, files } of chosen) {
+      for (const { root, files, fault } of await chosen) {
         try {
-          results.push(commitResult.parse(await worker.call('commit', worker.variables, root, files, message)));
+          results.push(
+            fault
+              ? { root, fault }
+              : commitResult.parse(await committer.call('commit', committer.variables, root, files, message)),
+          );
         } catch (error) {
           if (!(error instanceof Failure)) throw error;
           results.push({ root, fault: t(error.key, error.values) });
         }
+        this.commitsEnded++;
       }
       return results;
     });
   }
 
-  private repositories(): Promise<ChangeGroup[]> {
-    return this.parts.git.use(async (worker) => {
-      const reach = readableReach(this.parts.grant());
-      return repositories
-        .parse(await worker.call('status', worker.variables, reach))
-        .filter(({ root }) => reach.roots.some((member) => isWithin(root, member)));
+  /** Files that were in the last list are looked at by themselves. For any other, all repositories are. */
+  private async chosen(paths: readonly string[]): Promise<ChangeGroup[]> {
+    const wanted = new Set(paths);
+    const narrowed = (groups: readonly ChangeGroup[]): ChangeGroup[] =>
+      groups
+        .map(({ root, files }) => ({ root, files: files.filter(({ path }) => wanted.has(path)) }))
+        .filter(({ files }) => files.length > 0);
+    const again = async (known: ChangeGroup): Promise<ChangeGroup> => ({
+      ...group.parse(await this.parts.git.use((worker) => worker.call('statusOf', worker.variables, known))),
+      root: known.root,
     });
+    const listed = narrowed(this.inMembers(this.lastFound));
+    const wereAllListed = listed.flatMap(({ files }) => files).length === wanted.size;
+    const current = wereAllListed ? await Promise.all(listed.map(again)) : narrowed(await this.repositories());
+    const groups = current.filter(({ files, fault }) => files.length > 0 || fault);
+    if (groups.length === 0) throw new Failure('stale', 'changes.nothingToCommit');
+    // A submodule comes before the repository that records its commit.
+    return groups.sort((a, b) => b.root.length - a.root.length);
+  }
+
+  /** A look that began before a commit ended is taken again, or it would list what has just been committed. */
+  private async repositories(): Promise<readonly ChangeGroup[]> {
+    const { git, grant } = this.parts;
+    const commitsBefore = this.commitsEnded;
+    const found = await git.use((worker) => worker.call('status', worker.variables, readableReach(grant())));
+    if (commitsBefore !== this.commitsEnded) return this.repositories();
+    this.lastFound = this.inMembers(z.array(group).parse(found));
+    return this.lastFound;
+  }
+
+  private inMembers<T extends { readonly root: string }>(groups: readonly T[]): T[] {
+    const { roots } = readableReach(this.parts.grant());
+    return groups.filter(({ root }) => roots.some((member) => isWithin(root, member)));
   }
 }

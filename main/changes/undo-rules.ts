@@ -58,6 +58,13 @@ function ordered(steps: readonly Step[]): Step[] {
   return [...opening, ...byDepth.filter(isClearing).reverse(), ...making, ...closing];
 }
 
+function whyNoCopy({ before, after }: Change): KeptReason | undefined {
+  const skip = before?.skip ?? after?.skip;
+  if (!skip) return undefined;
+  if (!after) return 'lost';
+  return skip === 'ignored' || skip === 'large' ? skip : 'no-copy';
+}
+
 export function planReversal(changes: readonly Change[], startedAt: number, direction: Direction): Plan {
   const isOnlyCopy = onlyCopyTest(changes, startedAt);
   const stateOf = (entry?: Entry): State | undefined =>
@@ -66,7 +73,7 @@ export function planReversal(changes: readonly Change[], startedAt: number, dire
   const kept: [string, KeptReason][] = [];
   for (const change of changes) {
     const { path, before, after, doubt } = change;
-    const reason = before?.skip || after?.skip ? 'no-copy' : (doubt ?? (isOnlyCopy(change) && 'only-copy'));
+    const reason = whyNoCopy(change) ?? doubt ?? (isOnlyCopy(change) && 'only-copy');
     const [from, to] = direction === 'undo' ? [after, before] : [before, after];
     if (!reason) steps.push({ path, from: stateOf(from), to: stateOf(to) });
     else if (direction === 'undo') kept.push([path, reason]);

@@ -22,14 +22,14 @@ interface Parts {
 }
 
 const LOGGED_PATHS = 50;
+/** These speak of all that is in a folder. */
+const WHOLE_FOLDER: readonly KeptReason[] = ['ignored', 'unchecked', 'lost', 'no-copy'];
 const NOTHING: UndoReport = { restored: [], removed: [], kept: [], reasons: {} };
 
 /** A folder is named only if nothing that is named inside it explains why it stays. */
 function keptFor(reasons: ReadonlyMap<string, KeptReason>): Pick<UndoReport, 'kept' | 'reasons'> {
   const parents = new Set([...reasons.keys()].map((path) => dirname(path)));
-  const named = [...reasons].filter(
-    ([path, reason]) => reason === 'unchecked' || reason === 'no-copy' || !parents.has(path),
-  );
+  const named = [...reasons].filter(([path, reason]) => WHOLE_FOLDER.includes(reason) || !parents.has(path));
   return { kept: named.map(([path]) => path).sort(), reasons: Object.fromEntries(named) };
 }
 

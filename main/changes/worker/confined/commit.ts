@@ -1,7 +1,6 @@
-import { relative, sep } from 'node:path';
 import type { ChangedFile, CommitResult } from '../../../../app/changes.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
-import { faultOf, gitIn } from './git.ts';
+import { faultOf, gitIn, namesOf } from './git.ts';
 
 /** Hooks run linters and tests. */
 const TIMEOUT_MS = 600_000;
@@ -16,14 +15,15 @@ export async function commit(
 ): Promise<CommitResult> {
   const git = gitIn(root, variables, [], TIMEOUT_MS);
   // Marked one by one: hooks would inherit --literal-pathspecs, and their own patterns would match nothing.
-  const listed = (paths: readonly string[]): string =>
-    paths.map((path) => `:(literal)${relative(root, path).replaceAll(sep, '/')}`).join('\0');
-  const untracked = listed(files.filter(({ status }) => status === 'untracked').map(({ path }) => path));
-  const all = listed(files.flatMap(({ path, from }) => (from ? [from, path] : [path])));
+  const listed = (some: readonly ChangedFile[]): string =>
+    namesOf(root, some)
+      .map((name) => `:(literal)${name}`)
+      .join('\0');
+  const untracked = listed(files.filter(({ status }) => status === 'untracked'));
   try {
     if (untracked) await git(['add', '--intent-to-add', ...FROM_INPUT], untracked);
     try {
-      await git(['commit', '--quiet', '--only', `--message=${message}`, ...FROM_INPUT], all);
+      await git(['commit', '--quiet', '--only', `--message=${message}`, ...FROM_INPUT], listed(files));
     } catch (error) {
       if (untracked) await git(['rm', '--quiet', '--cached', '--force', ...FROM_INPUT], untracked);
       throw error;

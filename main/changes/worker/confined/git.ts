@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
-import { dirname } from 'node:path';
+import { dirname, relative, sep } from 'node:path';
+import type { ChangedFile } from '../../../../app/changes.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
 import { type Finished, type Run, runWithoutPipes } from '../../../sandbox/windows/without-pipes.ts';
 
@@ -38,6 +39,13 @@ export function gitIn(folder: string, variables: Variables, options: readonly st
     throw new GitError(said || `git ${args[0]}: ${fault}`);
   };
 }
+
+/** A path as Git names it when it runs in `folder`. */
+export const nameIn = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, '/') || '.';
+
+/** A moved file has two. */
+export const namesOf = (folder: string, files: readonly ChangedFile[]): string[] =>
+  files.flatMap(({ path, from }) => (from ? [from, path] : [path])).map((path) => nameIn(folder, path));
 
 export function faultOf(error: unknown): string {
   if (error instanceof GitError) return error.message;

@@ -8,17 +8,16 @@ import { foldersIn } from '../disk.ts';
 const MAX_FOLDERS = 50_000;
 
 /** The tops of the repositories in the members, and the members that a repository outside all of them encloses. */
-export function findRepositories({ roots, excluded }: Reach): string[] {
-  const found: string[] = [];
+export function* findRepositories({ roots, excluded }: Reach): Generator<string> {
   const seen = new Set(excluded);
   for (const root of roots.toSorted((a, b) => a.length - b.length)) {
     if (seen.has(root)) continue;
-    if (!isRepository(root) && IgnoreRules.enclosing(root)) found.push(root);
+    if (!isRepository(root) && IgnoreRules.enclosing(root)) yield root;
     const queue = [{ folder: root, outer: IgnoreRules.above(root) }];
     for (const { folder, outer } of queue) {
       seen.add(folder);
       const { names, folders } = foldersIn(folder);
-      if (names.includes('.git') && isRepository(folder)) found.push(folder);
+      if (names.includes('.git') && isRepository(folder)) yield folder;
       const rules = outer.inside(folder, names);
       for (const name of queue.length < MAX_FOLDERS ? folders : []) {
         const path = join(folder, name);
@@ -27,5 +26,4 @@ export function findRepositories({ roots, excluded }: Reach): string[] {
       }
     }
   }
-  return found;
 }

@@ -15,7 +15,7 @@ function verdictOn(top: string, since: number, boundaries: ReadonlySet<string>):
   const paths = [top];
   for (const path of paths) {
     const stats = boundaries.has(path) ? undefined : unlessRefused(() => statsOf(path));
-    if (stats && stats.ctimeMs >= since) return 'no-copy';
+    if (stats && stats.ctimeMs >= since) return 'ignored';
     if (stats?.isDirectory()) for (const name of namesIn(path)) paths.push(join(path, name));
     if (paths.length > MAX_LOOKS) return 'unchecked';
   }

@@ -1,6 +1,6 @@
 // A turn's changes as the pane lists them.
 import { dirname } from 'node:path';
-import type { ChangedFile, ChangeGroup } from '../../../../app/changes.ts';
+import { type ChangedFile, type ChangeGroup, inListOrder } from '../../../../app/changes.ts';
 import { deepestAt, isWithin } from '../../../../app/paths.ts';
 import { repositoryAround } from '../../../workspace/git-layout.ts';
 import type { Change, Entry } from '../../entry.ts';
@@ -53,6 +53,15 @@ export function groupRows(
     turnId,
     files: folders
       .flatMap(([, inFolder]) => inFolder)
-      .map((row) => ({ path: row.path, from: row.from, status: statusOf(row), version: turnId, ...count(row) })),
+      .map(
+        (row): ChangedFile => ({
+          path: row.path,
+          from: row.from,
+          status: statusOf(row),
+          version: turnId,
+          ...count(row),
+        }),
+      )
+      .sort(inListOrder),
   }));
 }
