@@ -87,6 +87,8 @@ export function Pane({ workspace, session }: Place & { readonly workspace: Works
   const isInTurn = useModel((model) => sessionId in model.activity);
   const turns = useTurns(session?.id, `${isInTurn} ${isReversing}`) ?? [];
   const turn = turns.find(({ id }) => id === turnId);
+  // Beside the uncommitted changes, it is the latest turn that matters.
+  const fault = (turnId ? turn : turns[0])?.fault;
   return (
     <aside
       className="changes"
@@ -132,7 +134,7 @@ export function Pane({ workspace, session }: Place & { readonly workspace: Works
         />
         <IconButton icon={X} label={t('changes.close')} onClick={togglePane} />
       </div>
-      {turn?.fault && <Note tone="warning">{t('changes.unrecorded', { detail: turn.fault })}</Note>}
+      {fault && <Note tone="warning">{t('changes.unrecorded', { detail: fault })}</Note>}
       {!turn?.fault && <Files key={turnId} workspace={workspace} turnId={turnId} />}
     </aside>
   );
