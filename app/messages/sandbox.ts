@@ -139,13 +139,18 @@ export const sandbox = {
   ],
 
   'permissions.working': [
-    'Setting permissions on {{path}}: {{files}} files…',
-    '正在设置 {{path}} 的权限：{{files}} 个文件…',
+    'Setting permissions on {{path}}: {{files, number}} files…',
+    '正在设置 {{path}} 的权限：{{files, number}} 个文件…',
   ],
   'permissions.folders': [
-    'Folders with a permission entry of Banyan’s ({{folders}})',
-    '带有 Banyan 权限项的文件夹（{{folders}}）',
+    'Folders whose permissions Banyan has changed ({{folders}})',
+    'Banyan 更改过权限的文件夹（{{folders}}）',
   ],
+  'permissions.about': [
+    'Banyan added an entry to each, so that its sandbox can write there. Restore them before you uninstall. An entry comes back when its workspace is next used.',
+    '为了让沙箱能够写入，Banyan 在这些文件夹上各添加了一条权限项。卸载前请先还原；再次使用工作区时会重新添加。',
+  ],
+  'permissions.restored': ['The folders’ permissions are as they were.', '文件夹权限已还原。'],
   'permissions.restore': ['Restore folder permissions', '还原文件夹权限'],
 
   'withheld.not-grantable': [

@@ -5,7 +5,7 @@ import { banyan, t } from '../bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { PathText } from '../ui/PathText.tsx';
-import { reported } from '../ui/Toasts.tsx';
+import { reported, showDone } from '../ui/Toasts.tsx';
 
 const usePermissions = create<Permissions>(() => ({ folders: [] }));
 const adopt = (permissions: Permissions): void => usePermissions.setState(permissions, true);
@@ -30,6 +30,7 @@ export function FolderPermissions(): ReactNode {
     startRestoring(async () => {
       const result = await banyan.sandbox.restorePermissions();
       setProblem(result.ok ? undefined : result.message);
+      if (result.ok) showDone(t('permissions.restored'));
     });
   }
 
@@ -45,13 +46,14 @@ export function FolderPermissions(): ReactNode {
           ))}
         </ul>
       </details>
-      {progress && <Note tone="info">{progress}</Note>}
-      {problem && <Note tone="error">{problem}</Note>}
-      <div className="backend-actions">
+      <div className="permissions-restore">
+        <p className="faint">{t('permissions.about')}</p>
         <Button disabled={isRestoring} onClick={restore}>
           {t('permissions.restore')}
         </Button>
       </div>
+      {progress && <Note tone="info">{progress}</Note>}
+      {problem && <Note tone="error">{problem}</Note>}
     </>
   );
 }
