@@ -33,14 +33,22 @@ test('a message is in the transcript from the moment that it leaves the composer
   await expect(transcript.getByRole('article').getByRole('paragraph')).toHaveText(['Add a pass', 'Hello.']);
 });
 
-test('a row that is opened at the end of the transcript stays under the pointer', async ({ app, model, work }) => {
+test('a row that is opened at the end of the transcript stays under the pointer', async ({
+  app,
+  disk,
+  model,
+  work,
+}) => {
   const { page, transcript } = partsOf(app);
-  model.play({ text: 'Filler.\n\n'.repeat(40), ...call('shell', { command: 'seq 100' }) }, { text: 'Done.' });
+  model.play(
+    { text: 'Filler.\n\n'.repeat(40), ...call('shell', { command: 'seq 100', directory: disk.path('engine') }) },
+    { text: 'Done.' },
+  );
   await work.send('Count');
   await expect(transcript.getByText('Done.')).toBeInViewport();
   await expect(transcript.getByText('Filler.')).toHaveCount(40);
   await expect(transcript.getByText('Working')).toBeHidden();
-  const row = button(transcript, 'Ran seq');
+  const row = button(transcript, 'Ran seq 100 engine');
   const { y } = await row.boundingBox();
   await row.click();
   await expect(button(page, 'Jump to the latest')).toBeVisible();

@@ -25,6 +25,9 @@ import { submit } from './submit.ts';
 import { TokenUse } from './TokenUse.tsx';
 import { stopLatest, useIsBusy } from './turns.ts';
 
+/** In characters. The transcript's style sheet says why it matters. */
+const LONG_TEXT = 20_000;
+
 export function Composer(place: Place): ReactNode {
   const { session, workspace } = place;
   const text = useDraft(place);
@@ -88,7 +91,7 @@ export function Composer(place: Place): ReactNode {
   return (
     // A maximised terminal covers it.
     // biome-ignore lint/a11y/noStaticElementInteractions: it hears the focus arrive at its controls
-    <div className="composer" onFocus={restoreDrawer}>
+    <div className="composer" data-long={text.length > LONG_TEXT} onFocus={restoreDrawer}>
       <Notices {...place} />
       {session && <Queue key={session.id} sessionId={session.id} />}
       <div className="composer-box" data-mode={modeOf(session)} data-drop={useIsDropTarget('composer')}>

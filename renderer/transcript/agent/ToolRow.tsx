@@ -1,4 +1,14 @@
-import { FilePlus, FileText, FolderSearch, type LucideIcon, Pencil, Search, Terminal, Wrench } from 'lucide-react';
+import {
+  FilePlus,
+  FileText,
+  Folder,
+  FolderSearch,
+  type LucideIcon,
+  Pencil,
+  Search,
+  Terminal,
+  Wrench,
+} from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { FileChange, ToolResult } from '../../../app/agent.ts';
 import { t } from '../../bridge.ts';
@@ -31,6 +41,15 @@ function Deed({ call, result }: { readonly call: ReadCall; readonly result?: Too
         <MemberPath path={result?.file?.path ?? call.subject} />
       ) : (
         <code className="clip">{call.subject}</code>
+      )}
+      {call.directory && (
+        <>
+          {' '}
+          <span className="badge step-place">
+            <Folder />
+            <MemberPath path={call.directory} />
+          </span>
+        </>
       )}
     </>
   );

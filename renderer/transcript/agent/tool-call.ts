@@ -14,6 +14,8 @@ export interface ReadCall {
   readonly tool: KnownTool;
   readonly subject: string;
   readonly isPath: boolean;
+  /** Where a command was to run, if not in the session's directory. */
+  readonly directory?: string;
 }
 
 const isKnown = (name: string): name is KnownTool => Object.hasOwn(SUBJECTS, name);
@@ -22,7 +24,14 @@ const isKnown = (name: string): name is KnownTool => Object.hasOwn(SUBJECTS, nam
 export function readCall(name: string, input: unknown): ReadCall | undefined {
   if (!isKnown(name) || typeof input !== 'object' || input === null) return undefined;
   const subject: unknown = Reflect.get(input, SUBJECTS[name]);
-  return typeof subject === 'string' ? { tool: name, subject, isPath: SUBJECTS[name] === 'path' } : undefined;
+  const directory: unknown = name === 'shell' && Reflect.get(input, 'directory');
+  if (typeof subject !== 'string') return undefined;
+  return {
+    tool: name,
+    subject,
+    isPath: SUBJECTS[name] === 'path',
+    ...(typeof directory === 'string' && { directory }),
+  };
 }
 
 /** Input that was not JSON is logged as the text that came. */
