@@ -1,8 +1,4 @@
 // One request to a model. This is the only module that loads the AI SDK, and it is itself loaded at first use.
-import { createAnthropic } from '@ai-sdk/anthropic';
-import { createDeepSeek } from '@ai-sdk/deepseek';
-import { createOpenAI } from '@ai-sdk/openai';
-import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { type LanguageModel, type ModelMessage, streamText, type ToolSet } from 'ai';
 import type { ResponsePart, Usage } from '../../app/agent.ts';
 import { Failure } from '../../app/failure.ts';
@@ -47,14 +43,16 @@ const tools: ToolSet = Object.fromEntries(
   ]),
 );
 
-function languageModel(
+/** Loading a provider's package blocks main, so only the one in use is. */
+async function languageModel(
   { kind, baseUrl: baseURL, apiKey, model }: Model,
   fetch: typeof globalThis.fetch,
-): LanguageModel {
+): Promise<LanguageModel> {
   const settings = { baseURL, apiKey, fetch };
-  if (kind === 'deepseek') return createDeepSeek(settings)(model);
-  if (kind === 'openai') return createOpenAI(settings)(model);
-  if (kind === 'anthropic') return createAnthropic(settings)(model);
+  if (kind === 'deepseek') return (await import('@ai-sdk/deepseek')).createDeepSeek(settings)(model);
+  if (kind === 'openai') return (await import('@ai-sdk/openai')).createOpenAI(settings)(model);
+  if (kind === 'anthropic') return (await import('@ai-sdk/anthropic')).createAnthropic(settings)(model);
+  const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
   return createOpenAICompatible({ ...settings, fetch: forgivingLooseStreams(fetch), name: kind, includeUsage: true })(
     model,
   );
@@ -82,7 +80,7 @@ export async function ask({
 
   try {
     const { stream } = streamText({
-      model: languageModel(model, fetch),
+      model: await languageModel(model, fetch),
       instructions,
       messages,
       tools: hasTools ? tools : undefined,

@@ -46,7 +46,10 @@ export async function draftFromFile(given: string, folders: Folders, t: Translat
   for (const node of nodes) {
     const { path, uri, name } = entrySchema.parse(getNodeValue(node));
     const written = path ?? uri;
-    const alias = name?.trim().slice(0, MAX_NAME_LENGTH);
+    const alias = name
+      ?.replace(/\p{Cc}+/gu, ' ')
+      .trim()
+      .slice(0, MAX_NAME_LENGTH);
     try {
       if (written === undefined) throw new Failure('invalid', 'failure.entryShape', positionAt(text, node.offset));
       const pinned = await folders.pin(absoluteEntry(written, dirname(file), process.platform === 'win32'));
