@@ -31,6 +31,7 @@ export type Gap =
   | 'network'
   | 'outside-programs'
   | 'node-pipes'
+  | 'bash-and-tls'
   | 'acl-entries';
 
 /** What the Windows ACL backend has changed on the user's folders. Empty everywhere else. */

@@ -133,6 +133,10 @@ export const sandbox = {
     'Node.js programs cannot capture the output of programs that they start, so some build tools fail.',
     'Node.js 程序无法捕获其子程序的输出，因此部分构建工具会失败。',
   ],
+  'gap.bash-and-tls': [
+    'Git Bash, Git hooks that need it, and HTTPS through Windows itself (curl.exe, and Git unless http.sslBackend is openssl) may not work. Use full access for those.',
+    'Git Bash、依赖它的 Git 钩子，以及通过 Windows 自身进行的 HTTPS（curl.exe，以及未将 http.sslBackend 设为 openssl 的 Git）可能无法使用，请在完全访问模式下运行。',
+  ],
   'gap.acl-entries': [
     'A permission entry is added to each writable folder, which takes a while on a large one. “Restore folder permissions” removes them all.',
     '每个可写文件夹都会添加一条权限项，文件夹较大时需要一些时间。“还原文件夹权限”可将其全部移除。',

@@ -13,7 +13,7 @@ for (const copies of [2, 20]) {
     const [game, engine] = ['game', 'engine'].map((name) => disk.repository(name));
     disk.sh(`for n in $(seq ${copies}); do cp -r ${NATIVE} ${engine}/copy$n; done`);
     const rules =
-      'CFLAGS = -O2 -D_GNU_SOURCE\nall.a: $(patsubst %.c,%.o,$(wildcard ../engine/*/posix/*.c ../engine/*/linux/*.c))\n\t$(AR) rcs $@ $^\n';
+      'CFLAGS = -O2 -D_GNU_SOURCE\nall.a: $(patsubst %.c,%.o,$(wildcard ../engine/*/posix/*.c ../engine/*/linux/confine.c ../engine/*/linux/tree.c))\n\t$(AR) rcs $@ $^\n';
     disk.write('game/Makefile', rules);
     const work = await Work.create(app, [game, engine]);
     const command = 'make -s -B -j2';

@@ -17,7 +17,7 @@ test('a file as people write it gives its members, and the reason for each entry
     '\ufeff// Shared by the team.',
     '{ "folders": [',
     '  { "path": ".." },',
-    '  { "name": " 后端 ", "path": "..\\\\api" }, // { "path": "../../parked" },',
+    '  { "name": " 后端\\u0000 ", "path": "..\\\\api" }, // { "path": "../../parked" },',
     '  /* { "path": "../../parked" }, */ { "path": "../web app/" },',
     `  { "uri": "${pathToFileURL(disk.path('素材 #1'))}" },`,
     '  { "path": "../../shortcut" },',

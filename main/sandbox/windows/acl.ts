@@ -56,7 +56,17 @@ function wantedBy(grant: Grant): Wanted[] {
 export function windowsAcl(ledger: AclLedger, launcher: string): Backend {
   return {
     name: 'windows-acl',
-    gaps: ['delete', 'open-places', 'reads', 'network', 'git-config', 'outside-programs', 'node-pipes', 'acl-entries'],
+    gaps: [
+      'delete',
+      'open-places',
+      'reads',
+      'network',
+      'git-config',
+      'outside-programs',
+      'node-pipes',
+      'bash-and-tls',
+      'acl-entries',
+    ],
     needsConsent: true,
     canExclude: false,
     offline: 'on',
