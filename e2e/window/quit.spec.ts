@@ -36,3 +36,17 @@ test('a terminal at its prompt does not hold up the quit', async ({ app, disk })
   ]);
   expect(exitCode).toBe(0);
 });
+
+test('a launch while Banyan is quitting waits for it, and opens', async ({ app, launch, disk }) => {
+  await Work.create(app, [disk.folder('game')]);
+  // Stands in for the last backup of a large store: the quit goes on until the next launch has knocked.
+  await app.electron.evaluate(({ app }) => {
+    const exit = app.exit.bind(app);
+    app.exit = (code) => void app.once('second-instance', () => setTimeout(exit, 0, code));
+  });
+  const quitting = app.quit();
+  await expect.poll(() => disk.has('data/quitting')).toBe(true);
+  const next = await launch();
+  await quitting;
+  expect(await next.call('workspaces.list')).toHaveLength(1);
+});

@@ -11,6 +11,7 @@ import { Appearance } from './appearance.ts';
 import { lockDown } from './lockdown.ts';
 import { registerPageScheme, servePage } from './page.ts';
 import { Proposals } from './proposals.ts';
+import { becomeOnlyInstance, markQuitting } from './single-instance.ts';
 
 export interface Desktop {
   readonly places: Places;
@@ -76,7 +77,7 @@ export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
     return;
   }
   const proposals = new Proposals();
-  if (!app.requestSingleInstanceLock(proposals.ownLaunch)) {
+  if (!becomeOnlyInstance(proposals.ownLaunch)) {
     app.exit(0);
     return;
   }
@@ -112,6 +113,7 @@ export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
     process.on('SIGTERM', () => app.quit());
     app.once('will-quit', (event) => {
       event.preventDefault();
+      markQuitting();
       void running
         .shutDown()
         .catch(console.error)
