@@ -9,14 +9,26 @@ import { call } from '../support/model.ts';
 import { memoryOf, treeOf } from '../support/resources.ts';
 import { Work } from '../support/work.ts';
 import { baseline } from './baseline.ts';
-import { interleaved, report } from './measure.ts';
+import { interleaved, median, report } from './measure.ts';
 import { seed } from './seed.ts';
 
 /** Past the time after which the last idle part, the file index, is let go. */
 const IDLE_MS = 135_000;
 
-/** From the spawn to the first frame with content. Banyan draws nothing until its sidebar is there and works. */
-async function timeToFirstContent({ executablePath, args, env, cwd }, expected: string, quietMs: number) {
+/** In the page: when its first content was drawn, and when its largest, which in Banyan is the session's text. */
+async function paintTimes() {
+  const largest = await new Promise((resolve) =>
+    new PerformanceObserver((list) => resolve(list.getEntries().at(-1))).observe({
+      type: 'largest-contentful-paint',
+      buffered: true,
+    }),
+  );
+  const [first] = performance.getEntriesByName('first-contentful-paint');
+  return [first, largest].map((entry) => performance.timeOrigin + entry?.startTime);
+}
+
+/** From the spawn to each of those frames. Banyan draws nothing until its sidebar is there and works. */
+async function timeStart({ executablePath, args, env, cwd }, expected: string, quietMs: number) {
   const spawnedAt = Date.now();
   const child = spawn(executablePath, [...args, '--remote-debugging-port=0'], { env, cwd });
   const address = new Promise((resolve) =>
@@ -27,35 +39,33 @@ async function timeToFirstContent({ executablePath, args, env, cwd }, expected: 
   const browser = await chromium.connectOverCDP(await address);
   const [page] = browser.contexts()[0].pages();
   await expect(page.locator('body')).toContainText(expected, { timeout: 60_000 });
-  const paintedAt = () =>
-    page.evaluate(() => performance.timeOrigin + performance.getEntriesByName('first-contentful-paint')[0]?.startTime);
-  await expect.poll(paintedAt).toBeGreaterThan(0);
-  const time = (await paintedAt()) - spawnedAt;
+  await expect.poll(async () => (await page.evaluate(paintTimes))[0]).toBeGreaterThan(0);
+  const [first, largest] = (await page.evaluate(paintTimes)).map((at) => at - spawnedAt);
   await browser.close();
   child.kill('SIGTERM');
   await once(child, 'exit');
-  return time;
+  return { first, largest };
 }
 
-for (const scale of [1, 10]) {
-  const size = { workspaces: 200 * scale, sessions: 10_000 * scale };
-  test(`start with ${size.sessions} sessions`, async ({ launch, disk }) => {
+for (const size of [
+  { workspaces: 200, sessions: 10_000 },
+  { workspaces: 2000, sessions: 100_000 },
+  { workspaces: 4, sessions: 100_000 },
+]) {
+  const label = `${size.workspaces} workspaces, ${size.sessions} sessions`;
+  test(`start with ${label}`, async ({ launch, disk }) => {
     await seed(launch, disk, size);
-    const times = await interleaved(
-      scale === 1 ? 9 : 5,
-      {
-        banyan: () => timeToFirstContent(commandLine(disk), 'Project 3', scale === 1 ? 2000 : 5000),
-        blank: () => timeToFirstContent(baseline(disk, 'blank'), 'Blank', 1200),
-      },
-      2,
-    );
-    report(
-      `Start, ${size.workspaces} workspaces, ${size.sessions} sessions`,
-      times.banyan,
-      'a blank window',
-      times.blank,
-      1 / 1.5,
-    );
+    const [rounds, warmUp] = [11, 2];
+    const untilSession = [];
+    async function banyan() {
+      const { first, largest } = await timeStart(commandLine(disk), 'make session-', 2000);
+      untilSession.push(largest);
+      return first;
+    }
+    const blank = async () => (await timeStart(baseline(disk, 'blank'), 'Blank', 1200)).first;
+    const times = await interleaved(rounds, { banyan, blank }, warmUp);
+    report(`Start, ${label}`, times.banyan, 'a blank window', times.blank, 1 / 1.5);
+    report('The same, until the session is drawn', median(untilSession.slice(warmUp)), 'a blank window', times.blank);
   });
 }
 
