@@ -168,7 +168,11 @@ export const calls = {
   'sandbox.restorePermissions': takes({}).gives(),
 
   /** Empty when the user cancels. */
-  'desktop.pickFolders': takes({ multiple: z.boolean().default(true) }).gives<string[]>(),
+  'desktop.pickFolders': takes({
+    multiple: z.boolean().default(true),
+    title: z.string().max(1000).optional(),
+    defaultPath: path.optional(),
+  }).gives<string[]>(),
   'desktop.reveal': takes({ path }).gives(),
   'desktop.openLink': takes({ url: z.url({ protocol: /^https?$/ }) }).gives(),
   'desktop.copy': takes({ text: z.string() }).gives(),

@@ -67,7 +67,7 @@ export const failures = {
   'failure.noWorkspace': ['This workspace no longer exists.', '此工作区已不存在。'],
   'failure.noSession': ['This session no longer exists.', '此会话已不存在。'],
   'failure.noTerminal': ['This terminal has ended. Open a new one.', '此终端已结束，请新建一个终端。'],
-  'failure.notMember': ['{{path}} is not a member of this workspace.', '{{path}} 不是此工作区的成员。'],
+  'failure.notMember': ['{{path}} is not a member of this workspace.', '{{path}} 不是此工作区的文件夹。'],
   'failure.unassigned': [
     'This session has no workspace, so it stays read-only. Move it to a workspace first.',
     '此会话不属于任何工作区，因此保持只读。请先将它移入一个工作区。',

@@ -44,9 +44,9 @@ export const sandbox = {
     'Update or reinstall {{backend}}, then check again.',
     '请更新或重新安装 {{backend}}，然后重新检查。',
   ],
-  'selfTest.refusedInside': ['a write inside a member did not arrive', '成员目录内的写入没有生效'],
+  'selfTest.refusedInside': ['a write inside a member did not arrive', '工作区文件夹内的写入没有生效'],
   'selfTest.readHidden': ['a hidden file could be read', '隐藏的文件仍可被读取'],
-  'selfTest.allowedOutside': ['a file outside the members was changed', '成员目录之外的文件被改动'],
+  'selfTest.allowedOutside': ['a file outside the members was changed', '工作区文件夹之外的文件被改动'],
 
   'gap.metadata': [
     'Permissions, times and attributes of your files outside the workspace can be changed (chmod, touch).',
@@ -58,7 +58,7 @@ export const sandbox = {
   ],
   'gap.git-config': [
     'The agent can change the Git hooks and config of a writable member.',
-    '智能体可以更改可写成员的 Git 钩子和配置。',
+    '智能体可以更改可写文件夹的 Git 钩子和配置。',
   ],
   'gap.names-visible': [
     'The names of hidden files and of outside processes can be listed. Their contents cannot be read.',
@@ -110,7 +110,7 @@ export const sandbox = {
   'gap.unproven': ['Microsoft has not called MXC a security boundary.', '微软尚未将 MXC 称为安全边界。'],
   'gap.ancestors': [
     'A read-only folder inside a writable member can be moved out of its protection, by renaming a folder above it.',
-    '通过重命名上级文件夹，可写成员中的只读文件夹可能脱离保护。',
+    '通过重命名上级文件夹，可写文件夹中的只读文件夹可能脱离保护。',
   ],
   'gap.delete': [
     'Your files outside the workspace, Banyan’s own among them, can still be deleted or moved.',
@@ -118,7 +118,7 @@ export const sandbox = {
   ],
   'gap.open-places': [
     'These stay writable: whatever Everyone may write, FAT and exFAT drives, hard links in a member, and files moved out of one.',
-    '以下位置仍可写入：允许“Everyone”写入的对象、FAT 和 exFAT 磁盘、成员中的硬链接，以及从成员中移出的文件。',
+    '以下位置仍可写入：允许“Everyone”写入的对象、FAT 和 exFAT 磁盘、工作区文件夹中的硬链接，以及从工作区文件夹中移出的文件。',
   ],
   'gap.reads': [
     'Nothing is hidden: credentials, and Banyan’s data with its encrypted keys, can be read.',
@@ -171,7 +171,7 @@ export const sandbox = {
   ],
   'withheld.holds-read-only': [
     'Holds a read-only member, which this sandbox cannot exclude',
-    '包含只读成员，而此沙箱无法将其排除',
+    '包含只读的工作区文件夹，而此沙箱无法将其排除',
   ],
 
   'terminalLine.commit': [

@@ -95,7 +95,10 @@ export class App {
   /** The native picker cannot be driven, so its answer is set instead. */
   async answerPicker(filePaths: string[]) {
     await this.electron.evaluate(({ dialog }, filePaths) => {
-      dialog.showOpenDialog = async () => ({ canceled: filePaths.length === 0, filePaths });
+      dialog.showOpenDialog = async (_window, options) => {
+        globalThis.pickerOptions = options;
+        return { canceled: filePaths.length === 0, filePaths };
+      };
     }, filePaths);
   }
 

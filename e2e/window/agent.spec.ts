@@ -136,6 +136,15 @@ test('model text loads nothing and runs nothing, and a link opens only after a c
   await expect(transcript).toContainText('> deep');
 });
 
+test('in Chinese, a bare address ends at the punctuation that follows it', async ({ app, model, work }) => {
+  const { transcript } = partsOf(app);
+  const text = '详见http://a.invalid/docs。然后看（www.b.invalid/x），就好了。';
+  model.play({ text });
+  await work.send('在哪里？');
+  await expect(transcript.getByRole('link')).toHaveText(['http://a.invalid/docs', 'www.b.invalid/x']);
+  await expect(transcript.getByRole('article', { name: 'Reply' })).toHaveText(text);
+});
+
 test('the queue can be edited, and is sent in order while another session is shown', async ({ app, model, work }) => {
   const { page, sidebar, transcript, header, say } = partsOf(app);
   const ending = Promise.withResolvers();
@@ -205,6 +214,9 @@ test('a logged failure offers a way on, and one that logged nothing keeps the te
   await expect(message).toHaveValue('second');
   await app.answerPicker([disk.path('moved')]);
   await button(page.getByRole('alert'), 'Locate…').click();
+  await expect
+    .poll(() => app.electron.evaluate(() => globalThis.pickerOptions))
+    .toMatchObject({ title: `Where is ${disk.path('game')} now?`, defaultPath: disk.root });
   await expect(editor).toContainText('Points game at');
 });
 

@@ -38,6 +38,8 @@ test('sessions are found by title, message, reply and command, archived ones too
 
   await box.fill('');
   const confirm = await compose(page, 'xiufu');
+  await expect(box).toHaveValue('xiufu');
+  await expect(options.filter({ hasText: 'New workspace' })).toBeVisible();
   await page.keyboard.press('Enter');
   await confirm('修复');
   await expect(box).toHaveValue('修复');

@@ -140,8 +140,13 @@ test('an IME types into the shell, and wide characters take two cells', async ({
   await page.keyboard.type('touch ');
   await (await compose(page, 'nihao'))('你好');
   await expect(screen).toContainText('touch 你好');
-  await page.keyboard.press('Enter');
-  await expect.poll(() => disk.has('game/你好')).toBe(true);
+  // For punctuation there is no composition: the key is a comma's, and only its text differs.
+  const devtools = await page.context().newCDPSession(page);
+  for (const event of [{ type: 'keyDown', text: '，' }, { type: 'keyUp' }]) {
+    await devtools.send('Input.dispatchKeyEvent', { ...event, key: ',', code: 'Comma', windowsVirtualKeyCode: 188 });
+  }
+  await enter(',');
+  await expect.poll(() => disk.has('game/你好，,')).toBe(true);
 
   await enter(`printf '汉字\\U1F333\\e[6n'; IFS=';' read -rsd R _ column; echo " column $column"`);
   await expect(screen).toContainText('column 7');

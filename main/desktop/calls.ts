@@ -4,8 +4,9 @@ import type { diagnosticCalls } from '../../app/calls/diagnostics.ts';
 
 export function desktopCalls(window: BrowserWindow): Omit<Handlers<'desktop'>, keyof typeof diagnosticCalls> {
   return {
-    'desktop.pickFolders': async ({ multiple }) => {
+    'desktop.pickFolders': async ({ multiple, ...options }) => {
       const { filePaths } = await dialog.showOpenDialog(window, {
+        ...options,
         properties: ['openDirectory', 'createDirectory', ...(multiple ? (['multiSelections'] as const) : [])],
       });
       return filePaths;

@@ -4,7 +4,7 @@ import { restoreDrawer } from '../terminal/store.ts';
 import { attach } from './attach.ts';
 import './composer.css';
 import { ArrowUp, Square } from 'lucide-react';
-import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useRef } from 'react';
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import { banyan, t } from '../bridge.ts';
 import type { Place } from '../model/selection.ts';
 import { FilePicker } from '../search/FilePicker.tsx';
@@ -47,6 +47,9 @@ export function Composer(place: Place): ReactNode {
     focusing.current = false;
   });
 
+  // A restored draft goes on at its end.
+  useEffect(() => input.current?.setSelectionRange(input.current.textLength, input.current.textLength), []);
+
   function warm(): void {
     // Its result is not shown: if the host cannot start, the command that needs it says why.
     if (session && !focusing.current) void banyan.sessions.warm({ id: session.id });
@@ -54,6 +57,9 @@ export function Composer(place: Place): ReactNode {
 
   function type(next: string): void {
     if (text === '') warm();
+    // A workspace's first snapshot is taken while the message is typed. If it fails, the turn says so.
+    if (text === '' && workspace && commandIn(next) === undefined)
+      void banyan.changes.warm({ workspaceId: workspace.id });
     setDraft(place, next);
     setFeedback(session?.id, undefined);
   }

@@ -63,7 +63,7 @@ function List({ current, onChoose }: ListProps): ReactNode {
         aria-label={t('modelPicker.search')}
         placeholder={t('modelPicker.search')}
         value={query}
-        onChange={({ target }) => setQuery(target.value)}
+        onQuery={setQuery}
         onKeyDown={onKeyDown}
       />
       <OptionList

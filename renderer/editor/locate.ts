@@ -5,7 +5,7 @@ import { duplicate, editRows, pickFolders, useEditor } from './store.ts';
 
 /** Asks where a row's folder is now. The rows that lay inside it follow, if they are gone and are found there. */
 export async function locate(list: ListName, from: string): Promise<void> {
-  const [picked] = await inspect(await pickFolders(false));
+  const [picked] = await inspect(await pickFolders(from));
   const { draft } = useEditor.getState();
   if (!picked || !draft) return;
   if (!picked.ok || !relocateRow(draft[list], from, picked)) {

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { ancestorsOf } from '../../app/paths.ts';
 import type { Session } from '../../app/session.ts';
 import { MAX_NAME_LENGTH } from '../../app/workspace.ts';
 import { banyan, t } from '../bridge.ts';
@@ -112,8 +113,12 @@ export async function addPaths(list: ListName, paths: readonly string[]): Promis
   if (paths.length > 0) addOffers(list, await offersFor(list, paths));
 }
 
-export async function pickFolders(multiple = true): Promise<string[]> {
-  return (await reported(banyan.desktop.pickFolders({ multiple }))) ?? [];
+/** It starts beside the folder that is being located or, when adding, beside the primary. */
+export async function pickFolders(located?: string): Promise<string[]> {
+  const beside = located ?? useEditor.getState().draft?.members[0]?.path;
+  const title = located ? t('editor.locateTitle', { path: located }) : t('editor.addFolder');
+  const defaultPath = ancestorsOf(beside ?? '').at(-1);
+  return (await reported(banyan.desktop.pickFolders({ multiple: !located, title, defaultPath }))) ?? [];
 }
 
 /**

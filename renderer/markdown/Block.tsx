@@ -1,5 +1,5 @@
-import { memo, type ReactNode } from 'react';
-import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown';
+import { type ComponentProps, memo, type ReactNode } from 'react';
+import ReactMarkdown, { type Components, type ExtraProps, type Options } from 'react-markdown';
 import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly';
 import remarkGfm from 'remark-gfm';
 import { t } from '../bridge.ts';
@@ -15,9 +15,34 @@ function Fenced({ node }: ExtraProps): ReactNode {
   return <CodeBlock code={text.replace(/\n$/, '')} language={language} />;
 }
 
+const CJK_PUNCTUATION = /[\u3000-\u3004\u3008-\u3020\uff01-\uff0f\uff1a-\uff20“”‘’…]/;
+
+/** GFM ends a bare address only at a space, so in Chinese it would take in the rest of the paragraph. */
+function Anchor({ node, href = '', children }: ComponentProps<'a'> & ExtraProps): ReactNode {
+  const text = typeof children === 'string' ? children : '';
+  const { start, end } = node?.position ?? {};
+  // One that the parser found only afterwards has no position.
+  const isBare =
+    /^(https?:\/\/|www\.)/i.test(text) && (!start || (end?.offset ?? 0) - (start.offset ?? 0) === text.length);
+  const cut = isBare ? text.search(CJK_PUNCTUATION) : -1;
+  if (cut < 0) return <Link href={href}>{children}</Link>;
+  const address = text.slice(0, cut);
+  return (
+    <>
+      <Link href={address.replace(/^www\./i, 'http://$&')}>{address}</Link>
+      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} disallowedElements={['p']} unwrapDisallowed>
+        {text.slice(cut)}
+      </ReactMarkdown>
+    </>
+  );
+}
+
+// One tilde is a home directory or a range far more often than a strikethrough.
+const PLUGINS: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], remarkCjkFriendly];
+
 /** Raw HTML needs no entry: without a plugin for it, it is shown as the text that it is. */
 const COMPONENTS: Components = {
-  a: ({ href, children }) => <Link href={href}>{children}</Link>,
+  a: Anchor,
   code: InlineCode,
   img: ({ src, alt }) => <Link href={src}>{alt ? t('markdown.image', { alt }) : t('markdown.untitledImage')}</Link>,
   input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={t('markdown.task')} />,
@@ -33,8 +58,7 @@ export const Block = memo(function Block({ text }: { readonly text: string }): R
   const code = codeIn(text);
   if (code) return <CodeBlock {...code} />;
   return (
-    // One tilde is a home directory or a range far more often than a strikethrough.
-    <ReactMarkdown remarkPlugins={[[remarkGfm, { singleTilde: false }], remarkCjkFriendly]} components={COMPONENTS}>
+    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
       {text}
     </ReactMarkdown>
   );

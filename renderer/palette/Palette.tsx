@@ -110,7 +110,7 @@ function OpenPalette(): ReactNode {
         placeholder={t('palette.placeholder')}
         maxLength={MAX_QUERY_LENGTH}
         value={text}
-        onChange={({ target }) => setText(target.value)}
+        onQuery={setText}
         onKeyDown={onKeyDown}
       />
       {answer?.problem && <Note tone="error">{answer.problem}</Note>}

@@ -84,7 +84,7 @@ function Picker({ workspaceId, onMention, reference }: PickerProps & Opening): R
             aria-label={t('search.title')}
             placeholder={t('search.placeholder')}
             value={query}
-            onChange={({ target }) => setQuery(target.value)}
+            onQuery={setQuery}
             onKeyDown={onKeyDown}
           />
           <HitList list={list} keys={t('search.pickerKeys')} onChoose={choose} />

@@ -1,13 +1,22 @@
 import './search.css';
 import { Search } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useEffect } from 'react';
+import { type ComponentProps, type ReactNode, useEffect, useState } from 'react';
 import type { Options } from '../ui/options.ts';
 
+interface QueryBarProps<Item> extends Omit<ComponentProps<'input'>, 'list'> {
+  readonly list: Options<Item>;
+  /** Not called while an input method is composing: half-typed pinyin matches nothing. */
+  readonly onQuery: (query: string) => void;
+}
+
 /** The text box at the top of a picker. */
-export function QueryBar<Item>({
-  list,
-  ...input
-}: Omit<ComponentProps<'input'>, 'list'> & { readonly list: Options<Item> }): ReactNode {
+export function QueryBar<Item>({ list, value, onQuery, ...input }: QueryBarProps<Item>): ReactNode {
+  const [composing, setComposing] = useState<string>();
+  function take(text: string, isComposing: boolean): void {
+    setComposing(isComposing ? text : undefined);
+    if (!isComposing) onQuery(text);
+  }
+
   return (
     <div className="picker-bar">
       <Search />
@@ -16,6 +25,9 @@ export function QueryBar<Item>({
         aria-autocomplete="list"
         aria-expanded={list.items.length > 0}
         spellCheck={false}
+        value={composing ?? value}
+        onChange={({ target, nativeEvent }) => take(target.value, (nativeEvent as InputEvent).isComposing)}
+        onCompositionEnd={({ currentTarget }) => take(currentTarget.value, false)}
         {...list.aria}
         {...input}
       />

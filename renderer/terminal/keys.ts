@@ -14,3 +14,8 @@ export function terminalAction(keys: Keys, platform: string, hasSelection: boole
   // As in Windows Terminal. Without a selection, Ctrl+C still interrupts.
   return platform === 'win32' && (action === 'paste' || (action === 'copy' && hasSelection)) ? action : undefined;
 }
+
+/** An input method may turn such a key into `，` or `？`. Only the text that follows its keydown says which. */
+export function isPunctuation({ key, ctrlKey, metaKey, altKey }: Keys): boolean {
+  return /^[\p{P}\p{S}]$/u.test(key) && !ctrlKey && !metaKey && !altKey;
+}

@@ -8,9 +8,9 @@ import { type ILinkHandler, Terminal } from '@xterm/xterm';
 import type { Result } from '../../app/failure.ts';
 import type { TerminalData, TerminalInfo } from '../../app/terminal.ts';
 import { banyan, t } from '../bridge.ts';
-import { COMMAND_KEY, hasCommandKey } from '../ui/keys.ts';
+import { COMMAND_KEY, hasCommandKey, isImeKey } from '../ui/keys.ts';
 import { reported, showProblem } from '../ui/Toasts.tsx';
-import { terminalAction } from './keys.ts';
+import { isPunctuation, terminalAction } from './keys.ts';
 import { ageRefusal, openFind, useLayout } from './store.ts';
 import { currentTheme, darkScheme, matchColours } from './theme.ts';
 
@@ -167,6 +167,8 @@ export class Screen {
   }
 
   #isForShell(event: KeyboardEvent): boolean {
+    // Left alone here, it reaches xterm as a keypress, with the character that was really typed.
+    if (event.type === 'keydown' && isPunctuation(event) && !isImeKey(event)) return false;
     const action = terminalAction(event, banyan.environment.platform, this.#xterm.hasSelection());
     if (!action || event.type !== 'keydown') return !action;
     // Chromium would paste a second time.

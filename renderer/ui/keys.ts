@@ -5,6 +5,10 @@ import { isMac } from '../bridge.ts';
 /** The key code of a key press that an input method has taken. Some report it with `isComposing` already false. */
 const IME_KEY_CODE = 229;
 
+export function isImeKey(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === IME_KEY_CODE;
+}
+
 export function inTerminal(event: Event): boolean {
   return event.target instanceof Element && event.target.closest('.xterm') !== null;
 }
@@ -17,7 +21,7 @@ export function shieldComposition(): void {
   window.addEventListener(
     'keydown',
     (event) => {
-      if ((event.isComposing || event.keyCode === IME_KEY_CODE) && !inTerminal(event)) event.stopImmediatePropagation();
+      if (isImeKey(event) && !inTerminal(event)) event.stopImmediatePropagation();
     },
     { capture: true },
   );

@@ -15,7 +15,7 @@ export const composer = {
   'composer.noImages': ['Images cannot be sent. The model gets only text.', '无法发送图片，模型只能收到文本。'],
   'composer.runAsCommand': ['Run it as a command', '作为命令运行'],
   'composer.needsCommand': ['Type a command after the “!”.', '请在“!”之后输入命令。'],
-  'composer.keys': ['Enter to run · Shift+Enter for a new line', '回车运行 · Shift+回车换行'],
+  'composer.keys': ['Enter to run · Shift+Enter for a new line', 'Enter 运行 · Shift+Enter 换行'],
 
   'queue.label': ['Queue', '队列'],
   'queue.waiting': ['{{count}} queued, to be sent when this turn ends', '{{count}} 条排队中，本轮结束后依次发送'],

@@ -22,7 +22,7 @@ export const editor = {
   'editor.path': ['Folder path', '文件夹路径'],
   'editor.pathHint': [
     'or drop folders here, or paste a path and press Enter',
-    '或将文件夹拖到这里，或粘贴路径后按回车',
+    '或将文件夹拖到这里，或粘贴路径后按 Enter',
   ],
   'editor.alias': ['Alias', '别名'],
   'editor.aliasHint': ['Type to give this folder an alias', '输入即可为此文件夹设置别名'],
@@ -30,6 +30,7 @@ export const editor = {
   'editor.makePrimary': ['Make primary', '设为主文件夹'],
   'editor.primaryHint': ['New sessions start here', '新会话从这里开始'],
   'editor.removeRow': ['Remove from the list', '从列表中移除'],
+  'editor.locateTitle': ['Where is {{path}} now?', '{{path}} 现在位于何处？'],
   'editor.locate': ['Locate…', '重新定位…'],
   'editor.duplicate': [
     '{{path}} is a duplicate: that folder is already listed.',
@@ -53,11 +54,11 @@ export const editor = {
   'editor.extraCount_other': ['{{count}} extra paths', '{{count}} 个额外路径'],
   'editor.extraHint': [
     'Writable without being members: an SDK or a shared build cache, say.',
-    '可写入但不算成员，例如 SDK 或共用的构建缓存。',
+    '可写入但不算工作区文件夹，例如 SDK 或共用的构建缓存。',
   ],
   'editor.addExtra': ['Add path', '添加路径'],
   'editor.extraPath': ['Extra writable path', '额外可写路径'],
-  'editor.extraPathHint': ['or paste one and press Enter', '或粘贴路径后按回车'],
+  'editor.extraPathHint': ['or paste one and press Enter', '或粘贴路径后按 Enter'],
   'editor.scratch': ['Private temp and tool caches', '私有临时目录和工具缓存'],
   'editor.scratchHint': [
     'Kept outside your folders. Clear takes effect at once.',

@@ -6,15 +6,15 @@ export const header = {
   'header.showAccess': ['Show what this session can write and reach', '查看此会话可写入和访问的范围'],
   'header.formerDirectory': [
     '{{path}} is not a member of this workspace. This session still starts there, but cannot write there.',
-    '{{path}} 不是此工作区的成员。此会话仍从该目录启动，但无法写入其中。',
+    '{{path}} 不是此工作区的文件夹。此会话仍从该目录启动，但无法写入其中。',
   ],
   'header.formerUnconfined': [
     '{{path}} is not a member of this workspace. This session can write there only because it has full access.',
-    '{{path}} 不是此工作区的成员。此会话仅因拥有完全访问权限才能写入其中。',
+    '{{path}} 不是此工作区的文件夹。此会话仅因拥有完全访问权限才能写入其中。',
   ],
   'header.formerInside': [
     '{{path}} is no longer a member itself. It lies inside {{member}}, and has that folder’s access.',
-    '{{path}} 本身已不再是成员。它位于 {{member}} 之内，权限与该文件夹相同。',
+    '{{path}} 本身已不在文件夹列表中。它位于 {{member}} 之内，权限与该文件夹相同。',
   ],
 
   'header.unassigned': [

@@ -83,7 +83,7 @@ export const ToolRow = memo(function ToolRow({
       {result?.change && <LineCounts {...result.change} />}
       {result && <Outcome result={result} />}{' '}
       {call?.tool === 'shell' && result?.durationMs !== undefined && (
-        <span className="command-time faint">{formatDuration(result.durationMs, t)}</span>
+        <span className="command-time faint">· {formatDuration(result.durationMs, t)}</span>
       )}
     </>
   );
