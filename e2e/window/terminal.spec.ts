@@ -93,6 +93,23 @@ test('what is typed while a long scrollback is replayed reaches the shell', asyn
   await expect(screen).toContainText('touch typed');
 });
 
+test('what is typed while a terminal opens is the shell’s, and so is a dropped file’s path', async ({ app, disk }) => {
+  const { page, message, screen, enter } = partsOf(app);
+  await Work.create(app, [disk.folder('game')]);
+  const opening = await app.holdAnswers('terminals.open');
+  await message.press('Control+`');
+  await enter('touch early');
+  await page.keyboard.type('cat ');
+  await expect.poll(opening.count).toBe(1);
+  await opening.release();
+  await expect.poll(() => disk.has('game/early')).toBe(true);
+  await expect(message).toHaveValue('');
+
+  await app.drop([disk.write("it's $(a) 文件.txt", 'its content')], page.getByRole('tabpanel'));
+  await page.keyboard.press('Enter');
+  await expect(screen).toContainText('its content');
+});
+
 test('find, copy, paste and links', async ({ app, disk }) => {
   const { page, drawer, screen, openTerminal, enter, choose } = partsOf(app);
   await Work.create(app, [disk.folder('game')]);

@@ -2,10 +2,11 @@ import { create } from 'zustand';
 import { banyan, t } from '../bridge.ts';
 import { attach } from '../composer/attach.ts';
 import { addPaths, proposeFolders, useEditor } from '../editor/store.ts';
+import { screenOf } from '../terminal/screens.ts';
 import { showProblem } from '../ui/Toasts.tsx';
 
-/** Where dragged folders would go: into the open editor, into the message, into a workspace, or into a new one. */
-type DropTarget = 'editor' | 'composer' | 'window' | `workspace:${string}`;
+/** Where dragged folders would go: into the open editor, into the message, into a terminal, into a workspace, or into a new one. */
+type DropTarget = 'editor' | 'composer' | 'terminal' | 'window' | `workspace:${string}`;
 
 const useDrop = create<{ readonly target?: DropTarget }>(() => ({}));
 
@@ -13,14 +14,15 @@ export function useIsDropTarget(target: DropTarget): boolean {
   return useDrop((state) => state.target === target);
 }
 
-function workspaceUnder({ target }: DragEvent): string | undefined {
-  return target instanceof Element ? target.closest<HTMLElement>('[data-workspace]')?.dataset.workspace : undefined;
+function idUnder({ target }: DragEvent, kind: 'workspace' | 'terminal'): string | undefined {
+  return target instanceof Element ? target.closest<HTMLElement>(`[data-${kind}]`)?.dataset[kind] : undefined;
 }
 
 function targetOf(event: DragEvent): DropTarget {
   if (useEditor.getState().draft) return 'editor';
   if (event.target instanceof Element && event.target.closest('.composer')) return 'composer';
-  const id = workspaceUnder(event);
+  if (idUnder(event, 'terminal')) return 'terminal';
+  const id = idUnder(event, 'workspace');
   return id ? `workspace:${id}` : 'window';
 }
 
@@ -42,7 +44,8 @@ function onDrop(event: DragEvent): void {
   });
   if (targetOf(event) === 'editor') void addPaths('members', paths);
   else if (targetOf(event) === 'composer') void attach(paths);
-  else void proposeFolders(paths, { workspaceId: workspaceUnder(event) });
+  else if (targetOf(event) === 'terminal') screenOf(idUnder(event, 'terminal'))?.typePaths(paths);
+  else void proposeFolders(paths, { workspaceId: idUnder(event, 'workspace') });
 }
 
 export function watchDrops(): void {

@@ -40,7 +40,7 @@ export function TerminalView({ id, screen }: { readonly id: string; readonly scr
   }
 
   return (
-    <Tabs.Content value={id} forceMount tabIndex={-1} className="terminal-view">
+    <Tabs.Content value={id} forceMount tabIndex={-1} className="terminal-view" data-terminal={id}>
       <div ref={host} className="terminal-host" onContextMenuCapture={showMenu} />
       {finding && <FindBox screen={screen} />}
       {refusal && <RefusalNote refusal={refusal} onDismiss={dismissRefusal} />}

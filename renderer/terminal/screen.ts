@@ -1,3 +1,5 @@
+import { shellWord } from './shell-word.ts';
+import { takeKeys } from './type-ahead.ts';
 import '@xterm/xterm/css/xterm.css';
 import { FitAddon } from '@xterm/addon-fit';
 import { SearchAddon } from '@xterm/addon-search';
@@ -78,13 +80,15 @@ export class Screen {
   }
 
   receive({ data, replay }: TerminalData): void {
+    // An ended terminal's last lines arrive after its state, and would show the cursor again.
+    const text = this.#xterm.options.disableStdin ? data + HIDE_CURSOR : data;
     if (replay) {
       this.#replays += 1;
-      this.#xterm.write(FULL_RESET + data + (this.#xterm.options.disableStdin ? HIDE_CURSOR : ''), () => {
+      this.#xterm.write(FULL_RESET + text, () => {
         this.#replays -= 1;
       });
     } else {
-      this.#xterm.write(data, () => this.#acknowledge(data.length));
+      this.#xterm.write(text, () => this.#acknowledge(data.length));
     }
   }
 
@@ -119,7 +123,15 @@ export class Screen {
   }
 
   focus(): void {
+    const typed = takeKeys();
     this.#xterm.focus();
+    if (typed) this.#xterm.input(typed);
+  }
+
+  /** As words for the shell. */
+  typePaths(paths: readonly string[]): void {
+    this.focus();
+    this.#xterm.paste(paths.map((path) => `${shellWord(path, banyan.environment.platform)} `).join(''));
   }
 
   get selection(): string {

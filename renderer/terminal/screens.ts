@@ -52,7 +52,7 @@ function forgetClosed(terminals: readonly TerminalInfo[]): void {
 }
 
 export function watchTerminals(): void {
-  banyan.on('terminals.data', (data) => useScreens.getState().get(data.id)?.receive(data));
+  banyan.on('terminals.data', (data) => screenOf(data.id)?.receive(data));
   banyan.on('terminals.refused', ({ id, refusal }) => setRefusal(id, refusal));
   useSelection.subscribe(() => useNotes.setState({ problem: undefined, isMaximised: false }));
   useModel.subscribe(({ terminals }, before) => {
@@ -65,4 +65,8 @@ export function watchTerminals(): void {
       void addScreen(terminal.id);
     }
   });
+}
+
+export function screenOf(id: string | undefined): Screen | undefined {
+  return useScreens.getState().get(id ?? '');
 }

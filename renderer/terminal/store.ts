@@ -9,6 +9,7 @@ import { useModel } from '../model/store.ts';
 import { ensureSession } from '../session/actions.ts';
 import { requestFocus } from '../ui/focus.ts';
 import { reported } from '../ui/Toasts.tsx';
+import { giveUpKeys, holdKeys } from './type-ahead.ts';
 
 export interface Size {
   readonly cols: number;
@@ -83,12 +84,14 @@ export function terminalsOf(terminals: readonly TerminalInfo[], sessionId: strin
 
 /** Opens one in the selected session: in `cwd`, or in the session's directory. */
 export async function openTerminal(cwd?: string): Promise<void> {
+  holdKeys();
   const session = await ensureSession();
   const result = session.ok
     ? await banyan.terminals.open({ sessionId: session.value.id, cwd, ...useLayout.getState().size })
     : session;
   useNotes.setState({ problem: result.ok ? undefined : result.message });
   if (result.ok) showTerminal(result.value);
+  else giveUpKeys();
 }
 
 export async function closeTerminal({ id, sessionId }: TerminalRef): Promise<void> {
@@ -117,8 +120,9 @@ export async function closeShownTerminal(): Promise<void> {
 /** With no terminal to show, opens one. */
 export async function focusTerminal(): Promise<void> {
   const { active } = chosenTerminal();
-  if (active) showTerminal(active);
-  else await openTerminal();
+  if (!active) return openTerminal();
+  holdKeys();
+  showTerminal(active);
 }
 
 export async function toggleDrawer(): Promise<void> {

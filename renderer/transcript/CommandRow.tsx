@@ -12,6 +12,9 @@ import { Output } from './CallOutput.tsx';
 import { Outcome } from './Outcome.tsx';
 import type { EventOf } from './rows.ts';
 
+/** A longer one, stuck to the top of the view, would cover its own output. */
+const SHORT_COMMAND = 120;
+
 function Sign({ result }: { readonly result?: CommandResult }): ReactNode {
   if (!result) return <Mark icon={LoaderCircle} label={t('activity.command')} className="sign-good spinning" />;
   if (result.outcome === 'failed') return <ShieldX className="warning" />;
@@ -35,7 +38,9 @@ export const CommandRow = memo(function CommandRow({
         <span className="command-sign">
           <Sign result={result} />
         </span>
-        <code className="command-text">{command}</code>
+        <code className="command-text" data-long={command.length > SHORT_COMMAND || command.includes('\n')}>
+          {command}
+        </code>
         {result && result.outcome !== 'failed' && <Outcome result={result} />}
         <span className="command-time faint" title={new Date(at).toLocaleString(banyan.environment.language)}>
           {result ? formatDuration(result.durationMs, t) : <Elapsed since={at} />}
