@@ -71,6 +71,8 @@ export interface ToolResult {
   readonly background?: boolean;
   /** A server that it left running is on the sandbox's own loopback. */
   readonly isUnreachable?: boolean;
+  /** It failed with the network off, and its output complains of a connection. */
+  readonly wantedNetwork?: boolean;
   readonly refusals?: readonly Refusal[];
   /** The file that was read or written, by its real path, and the hash of its bytes afterwards. */
   readonly file?: { readonly path: string; readonly hash: string };

@@ -32,15 +32,17 @@ export interface ModelChoice {
 
 export interface ModelSettings {
   readonly providers: readonly Provider[];
-  /** What a session uses until a model is picked for it. Null when there is no model at all. */
+  /** What a session uses until its first turn, or until a model is picked for it. Null when there is no model at all. */
   readonly preferred: ModelChoice | null;
   /** False where the system has no real key store: keys then last until Banyan quits. */
   readonly keysPersist: boolean;
 }
 
-/** A session's own choice while its provider still exists, and otherwise the preferred one. */
+/** A session stays with its provider for as long as that exists, even if its model is no longer offered. */
 export function modelOf(own: ModelChoice | null, { providers, preferred }: ModelSettings): ModelChoice | null {
-  return own && providers.some(({ id }) => id === own.providerId) ? own : preferred;
+  const models = providers.find(({ id }) => id === own?.providerId)?.models;
+  if (!own || !models) return preferred;
+  return models.includes(own.model) ? own : { ...own, model: models[0] ?? own.model };
 }
 
 /** The sizes of context window that a provider may be given, in tokens. */

@@ -24,7 +24,7 @@ export interface Session {
   readonly title: string;
   readonly pinned: boolean;
   readonly archived: boolean;
-  /** Null until one is picked for it: see `modelOf`. */
+  /** Null until its first turn, or until one is picked for it: see `modelOf`. */
   readonly model: ModelChoice | null;
 }
 
@@ -78,6 +78,8 @@ export interface CommandResult {
   readonly background: boolean;
   /** A server among them is on the sandbox's own loopback. */
   readonly isUnreachable?: boolean;
+  /** It failed with the network off, and its output complains of a connection. */
+  readonly wantedNetwork?: boolean;
   /** The cause and the remedy, when the outcome is `failed`. */
   readonly message?: string;
 }

@@ -95,7 +95,7 @@ export interface Withheld {
 export type FolderReport =
   | (PinnedPath & {
       readonly ok: true;
-      /** A home directory or a drive's root, or above a home directory: granting it asks for confirmation. */
+      /** A drive's root, a home directory or one above it, or a credential store: granting it asks for confirmation. */
       readonly broad: boolean;
       /** With `writable` at its default. */
       readonly gitData?: GitData;

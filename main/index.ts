@@ -74,7 +74,7 @@ function start({ places, outFolder, environment, appearance, proposals, t }: Des
   ];
 
   const leases = new Leases(SHUTDOWN_DEADLINE_MS);
-  const folders = new Folders(places.home, places.data);
+  const folders = new Folders(places);
   const sessions = new Sessions(sessionStore, workspaceRegistry, leases, folders, publish);
   const passages = new PassageSearch(database, outFolder);
   const log = new SessionLog(sessionStore, new EventStore(database), publish, () => passages.indexer.schedule());
@@ -118,6 +118,7 @@ function start({ places, outFolder, environment, appearance, proposals, t }: Des
   const accessRequests = new AccessRequests({ sessionStore, workspaceStore, commits, folders, approvals, toolbox });
   const agent: Agent = new Agent({
     ...{ sessionStore, sandboxPolicy, providers, log, running, toolHosts, toolbox, accessRequests, publish, t },
+    sessions,
     recorder: changes.recorder,
     ask: async (request) => (await import('./agent/model-client.ts')).ask({ ...request, fetch: fetchForModels }),
     notify: (id, about) => window.notify(id, sessionOf(id).title, t(`notification.${about}`)),

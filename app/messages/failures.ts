@@ -141,6 +141,10 @@ export const failures = {
     '与 {{provider}} 的连接失败或中断。内容没有丢失，请检查网络后重试。（{{detail}}）',
   ],
   'model.other': ['{{provider}} answered with an error: {{detail}}', '{{provider}} 返回了错误：{{detail}}'],
+  'model.empty': [
+    'The model’s reply was empty. Retry, or choose another model.',
+    '模型的回复为空。请重试，或换用其他模型。',
+  ],
   'model.cutOff': [
     'The response stopped before its end ({{detail}}). Retry to have the model go on.',
     '回复未结束便已停止（{{detail}}）。重试可让模型继续。',

@@ -156,3 +156,21 @@ test('the first message names a session that began with a command, unless the us
   await automatic.send('Thanks');
   expect((await app.sessions()).map(({ title }) => title)).toEqual(['Fix the flicker', 'Mine']);
 });
+
+test('a model picked in one session does not get the history of another; an empty reply can be retried', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const app = await launch({ env: model.env });
+  const work = await Work.create(app, [disk.folder('a')]);
+  model.play({ text: '' }, { text: 'One.' }, { text: 'Two.' });
+  expect(await work.send('go')).toMatchObject({ code: 'model', message: expect.stringContaining('empty') });
+  await app.call('sessions.retry', { id: work.session.id });
+
+  const { id: providerId } = await connect(app, model, 'compatible', { models: ['other'] });
+  const { id: sessionId } = await app.call('sessions.create', { workspaceId: work.workspace.id });
+  await app.call('models.choose', { sessionId, providerId, model: 'other' });
+  await work.send('again');
+  expect(model.requests.map((body) => body.model)).toEqual(Array(3).fill('scripted'));
+});

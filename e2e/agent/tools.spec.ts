@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { outsideServer } from '../conformance/row.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { call } from '../support/model.ts';
 import { quoted, Work } from '../support/work.ts';
@@ -313,4 +314,24 @@ test('instructions that are not UTF-8 are named to the model and the user, and l
   disk.write('a/AGENTS.md', '\ufeff只用中文\r\n');
   await work.send('again');
   expect(model.messages().at(-2).content).toContain('>\n只用中文\n</instructions>');
+});
+
+test('an .asar file is a file like any other', async ({ launch, disk, model }) => {
+  disk.write('a/notes.asar', 'text\n');
+  const work = await Work.create(await launch({ env: model.env }), [disk.path('a')]);
+  expect(await resultsOf(work, model, ['read_file', { path: 'notes.asar' }])).toEqual(['1\ttext']);
+});
+
+test('a command that fails for want of the network is explained to the model and the user', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  using server = await outsideServer({ host: '127.0.0.1', port: 0 });
+  const app = await launch({ env: model.env });
+  const work = await Work.create(app, [disk.folder('a')]);
+  const commands = [`node -e '${server.script}'`, 'echo Connection refused', 'false'];
+  const results = await resultsOf(work, model, ...commands.map((command) => ['shell', { command }]));
+  expect(results.map((text) => text.includes('The network is off'))).toEqual([true, false, false]);
+  await expect(app.page.getByText('The network was off for this command')).toBeVisible();
 });

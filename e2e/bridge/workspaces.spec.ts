@@ -253,3 +253,12 @@ test('a change of mode drains that session alone; full access is unconfined, and
   expect(processesWith(tag)).toEqual([]);
   expect(await app.call('running.list')).toContainEqual(expect.objectContaining({ sessionId: neighbour.id }));
 });
+
+test('a credential store is flagged like a very wide folder, and its neighbour is not', async ({ app, disk }) => {
+  const paths = ['home/.ssh', 'home/.config/gh', 'home/.config/nvim'].map((name) => disk.folder(name));
+  expect((await app.call('workspaces.inspectFolders', { paths })).map(({ broad }) => broad)).toEqual([
+    true,
+    true,
+    false,
+  ]);
+});

@@ -4,6 +4,7 @@ import { asFailure, Failure } from '../../app/failure.ts';
 import type { LoggedEvent, SessionEvent } from '../../app/session.ts';
 import type { SandboxPolicy } from '../sandbox/policy.ts';
 import type { RunningList } from '../session/running.ts';
+import type { Sessions } from '../session/sessions.ts';
 import { newId } from '../store/ids.ts';
 import type { SessionStore } from '../store/session-store.ts';
 import type { ToolHosts } from '../tools/tool-hosts.ts';
@@ -23,6 +24,7 @@ export interface TurnRecorder {
 
 interface Parts extends TurnParts {
   readonly sessionStore: SessionStore;
+  readonly sessions: Sessions;
   readonly sandboxPolicy: SandboxPolicy;
   readonly providers: Providers;
   readonly toolHosts: ToolHosts;
@@ -86,8 +88,8 @@ export class Agent {
   }
 
   private async converse(sessionId: string, input: Input | undefined, signal: AbortSignal): Promise<Outcome> {
-    const { sessionStore, providers, log, running, notify, recorder } = this.parts;
-    const model = (): Model => providers.modelFor(sessionStore.require(sessionId).model);
+    const { log, running, notify, recorder } = this.parts;
+    const model = (): Model => this.modelOf(sessionId);
     const events = log.follow(sessionId);
     const turnId = newId();
     // Until the message is logged, any failure leaves it in the composer.
@@ -116,6 +118,16 @@ export class Agent {
     log.append(sessionId, { type: 'turn-end', callId: turnId, outcome });
     if (outcome === 'done') notify(sessionId, 'done');
     return { outcome };
+  }
+
+  /** Once used, it is the session's own: a choice made in another must not send this one's history elsewhere. */
+  private modelOf(sessionId: string): Model {
+    const { sessionStore, sessions, providers } = this.parts;
+    const own = sessionStore.require(sessionId).model;
+    const found = providers.modelFor(own);
+    const { providerId, model } = found;
+    if (own?.providerId !== providerId) sessions.update(sessionId, { model: { providerId, model } });
+    return found;
   }
 
   private faultOf(failure: Failure): TurnFault {

@@ -22,6 +22,7 @@ export interface Connection extends Pick<Provider, 'kind' | 'name' | 'baseUrl'> 
 }
 
 export interface Model extends Connection {
+  readonly providerId: string;
   readonly model: string;
   readonly contextWindow: number;
 }
@@ -97,7 +98,7 @@ export class Providers {
     return {
       ...this.connectionTo(provider),
       name: provider.name,
-      model: choice.model,
+      ...choice,
       contextWindow: provider.contextWindow,
     };
   }

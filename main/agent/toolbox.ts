@@ -72,7 +72,7 @@ function taskFor(
 }
 
 function resultOf(
-  { outcome, answer, durationMs, refusals, isUnreachable }: TaskResult,
+  { outcome, answer, durationMs, refusals, isUnreachable, wantedNetwork }: TaskResult,
   task: Task,
   timedOutAfter: number | undefined,
 ): ToolResult {
@@ -87,6 +87,8 @@ function resultOf(
       `It is still running in the background${isShell && task.logFile ? `, and its output goes to ${task.logFile}` : ''}.`,
     isUnreachable &&
       "With the network off, a server in it answers your later commands only, and not the user's browser or terminals. If they need it, ask for the network and start it again.",
+    wantedNetwork &&
+      "The network is off, and that includes the user's own servers and proxy. If the task needs it, call request_access.",
     ...refusals.map(({ path, reason }) => `The sandbox refused a write to ${path}: ${REFUSED[reason]}.`),
   ];
   const ended = exitCode ? 'failed' : 'done';
@@ -97,7 +99,7 @@ function resultOf(
     refusals,
     file,
     change,
-    ...(isShell && { exitCode: exitCode ?? undefined, durationMs, background, isUnreachable }),
+    ...(isShell && { exitCode: exitCode ?? undefined, durationMs, background, isUnreachable, wantedNetwork }),
   };
 }
 

@@ -59,7 +59,9 @@ export class Turn {
   async run(): Promise<void> {
     const { signal, refreshContext } = this.scope;
     for (let step = 0; step < MAX_STEPS; step++) {
-      const calls = await this.respond();
+      const { calls, isSilent } = await this.respond();
+      // After its tools, a model may have nothing to add. Before them, the user would see no answer at all.
+      if (step === 0 && isSilent) throw new Failure('model', 'model.empty');
       await this.perform(calls);
       if (calls.length === 0 || signal.aborted) return;
       await refreshContext();
@@ -67,12 +69,12 @@ export class Turn {
     throw new Failure('model', 'model.tooManySteps', { limit: MAX_STEPS });
   }
 
-  private async respond(mayCompactAgain = true): Promise<Call[]> {
+  private async respond(mayCompactAgain = true): Promise<{ calls: Call[]; isSilent: boolean }> {
     const { sessionId, turnId, signal, events } = this.scope;
     const { log, ask } = this.parts;
     const model = this.scope.model();
     if (mayCompactAgain && shouldCompact(events(), model.contextWindow)) await this.compact(model, model.contextWindow);
-    if (signal.aborted) return [];
+    if (signal.aborted) return { calls: [], isSilent: false };
 
     const onDelta = (type: string, text: string): void => log.showOutput(sessionId, `${turnId}:${type}`, text, false);
     const response = await ask({
@@ -95,7 +97,8 @@ export class Turn {
       return this.respond(false);
     }
     if (failure) throw failure;
-    return calls;
+    const hasText = parts.some(({ type, text }) => type === 'text' && text.trim() !== '');
+    return { calls, isSilent: calls.length === 0 && !hasText && !signal.aborted };
   }
 
   private async compact(model: Model, room: number): Promise<void> {

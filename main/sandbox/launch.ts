@@ -25,6 +25,7 @@ export interface Launch {
   readonly temp: string;
   readonly launcher: string;
   readonly forbidsNamedPipes: boolean;
+  readonly isOffline: boolean;
   /** Whether a server inside is out of reach of the user's browser and terminals. */
   readonly hasOwnLoopback: boolean;
   /** With `marks`, the launcher says on the terminal when the command starts and when its tree has ended. */
@@ -66,6 +67,7 @@ export function planLaunch(
     temp: scratch.temp,
     launcher,
     forbidsNamedPipes: backend?.forbidsNamedPipes ?? false,
+    isOffline: !grant.network && (backend?.offline ?? 'on') !== 'on',
     hasOwnLoopback: !grant.network && backend?.offline === 'loopback' && !backend.gaps.includes('host-loopback'),
     invocation(argv, commandVariables, marks) {
       const { late = [], early = [] } = Object.groupBy(Object.entries(commandVariables), ([name]) =>

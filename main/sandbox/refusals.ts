@@ -12,10 +12,15 @@ import type { Grant } from './grant.ts';
 /** EROFS from a mount, EBUSY from replacing one, EACCES from Landlock, EPERM from Seatbelt, and Windows's own, in English and Chinese. */
 const COMPLAINT =
   /read-only file system|resource busy|permission denied|只读文件系统|设备或资源忙|权限不够|operation not permitted|access .*is denied|访问被拒绝|拒绝访问/i;
+/** As the C library, Node, curl and Windows word a host that was not found or not reached. */
+const NETWORK_COMPLAINT =
+  /ECONNREFUSED|ENETUNREACH|ENOTFOUND|EAI_AGAIN|connection refused|network is unreachable|name resolution|could not resolve|failed to connect|no such host|拒绝连接|网络不可达|域名解析|不知道这样的主机/i;
 const QUOTED = /(?<![a-z])['"‘“`]([^'"‘’“”`]+)['"’”`]/gi;
 const MAX_LINES = 20;
 const MAX_LINE_LENGTH = 5000;
 const MAX_REFUSALS = 5;
+
+export const complainsOfNetwork = (output: string): boolean => NETWORK_COMPLAINT.test(output);
 
 /** For each line that complains, the paths it may be about, likeliest first. */
 export function complainedPaths(output: string): string[][] {

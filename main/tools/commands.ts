@@ -18,7 +18,7 @@ export class Commands {
   async run(sessionId: string, command: string): Promise<CommandResult> {
     if (command.includes('\0')) throw new Failure('invalid', 'failure.nulInCommand');
     const callId = newId();
-    const { outcome, answer, failure, durationMs, refusals, isUnreachable } = await this.hosts.use(
+    const { outcome, answer, failure, durationMs, refusals, isUnreachable, wantedNetwork } = await this.hosts.use(
       sessionId,
       (host) => {
         const { isCwdMissing, grant, cwd } = host.launch;
@@ -37,6 +37,7 @@ export class Commands {
       refusals,
       background,
       isUnreachable,
+      wantedNetwork,
       ...(message && { message }),
     };
     this.log.append(sessionId, { type: 'command-result', callId, ...result });

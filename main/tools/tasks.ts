@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import type { Refusal } from '../../app/sandbox.ts';
 import type { CommandResult } from '../../app/session.ts';
 import { removeForbidden } from '../sandbox/git-protection.ts';
-import { findRefusals } from '../sandbox/refusals.ts';
+import { complainsOfNetwork, findRefusals } from '../sandbox/refusals.ts';
 import type { SessionLog } from '../session/log.ts';
 import type { RunningList, Stoppable } from '../session/running.ts';
 import { directoriesOf } from './command-directories.ts';
@@ -14,6 +14,7 @@ export interface TaskResult extends Omit<TaskEnd, 'outcome'> {
   readonly durationMs: number;
   readonly refusals: readonly Refusal[];
   readonly isUnreachable?: boolean;
+  readonly wantedNetwork?: boolean;
 }
 
 const LABEL_LENGTH = 300;
@@ -43,6 +44,7 @@ export class Tasks {
     const resultOf = ({ outcome, answer, failure }: TaskEnd): TaskResult => {
       // A file tool that answered has done its work, whatever was asked meanwhile.
       const isStopped = wasStopped && outcome !== 'failed' && (task.tool === 'shell' || answer.exitCode !== 0);
+      const hasFailed = task.tool === 'shell' && !isStopped && Boolean(answer.exitCode);
       const complains = task.tool === 'shell' || (answer.exitCode !== 0 && /^(write|edit)/.test(task.tool));
       const directories = (): string[] =>
         task.tool === 'shell' ? directoriesOf(task, launch.grant.policy.members) : [];
@@ -53,6 +55,7 @@ export class Tasks {
         outcome: isStopped ? 'stopped' : outcome,
         answer: isStopped ? { ...answer, exitCode: null, background: false } : answer,
         failure,
+        ...(hasFailed && launch.isOffline && complainsOfNetwork(answer.output) && { wantedNetwork: true }),
         ...(answer.background && !isStopped && launch.hasOwnLoopback && { isUnreachable: true }),
         durationMs: Math.round(performance.now() - began),
         refusals: [...(complains ? findRefusals(answer.output, directories, launch.grant) : []), ...planted],

@@ -5,6 +5,9 @@ import { Failure } from '../../app/failure.ts';
 import { isNetworkPath, isWithin } from '../../app/paths.ts';
 import type { PinnedPath } from '../../app/workspace.ts';
 import { codeOf } from '../disk/error-code.ts';
+import { realPathOf } from '../disk/look.ts';
+import { credentialStores } from '../sandbox/credentials.ts';
+import type { Places } from '../sandbox/grant.ts';
 import { readingsOf } from './typed-path.ts';
 
 /** A sandbox has its own copy of these, so a grant in them could not mean what it says. */
@@ -14,13 +17,10 @@ const isAbsent = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(cod
 
 /** Turns paths that a person gave into pinned directories. */
 export class Folders {
-  constructor(
-    private readonly home: string,
-    private readonly dataFolder: string,
-  ) {}
+  constructor(private readonly places: Pick<Places, 'home' | 'configHome' | 'data'>) {}
 
   readingsOf(text: string): [string, ...string[]] {
-    return readingsOf(text, this.home, process.platform === 'win32');
+    return readingsOf(text, this.places.home, process.platform === 'win32');
   }
 
   async pin(text: string): Promise<PinnedPath> {
@@ -33,7 +33,7 @@ export class Folders {
         if (isNetworkPath(path))
           throw new Failure('invalid', 'failure.networkFolder', { path: spelling, target: path });
         if (!(await stat(path)).isDirectory()) throw new Failure('invalid', 'failure.notFolder', { path: spelling });
-        if (isWithin(path, this.dataFolder) || KERNEL_FOLDERS.test(path)) {
+        if (isWithin(path, this.places.data) || KERNEL_FOLDERS.test(path)) {
           throw new Failure('invalid', 'failure.reservedFolder', { path: spelling });
         }
         await access(path, constants.R_OK | constants.X_OK);
@@ -59,9 +59,14 @@ export class Folders {
     );
   }
 
+  /** Whether granting it deserves a second thought: a whole drive, the home folder, or a credential store. */
   isBroad(path: string): boolean {
+    const { home, configHome } = this.places;
     return (
-      dirname(path) === path || isWithin(this.home, path) || /^\/(mnt|Volumes|(run\/)?media\/[^/]+)\/[^/]+$/.test(path)
+      dirname(path) === path ||
+      isWithin(home, path) ||
+      credentialStores(home, configHome).some((store) => isWithin(path, realPathOf(store) ?? store)) ||
+      /^\/(mnt|Volumes|(run\/)?media\/[^/]+)\/[^/]+$/.test(path)
     );
   }
 }

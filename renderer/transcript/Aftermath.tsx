@@ -1,4 +1,4 @@
-import { Activity } from 'lucide-react';
+import { Activity, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ToolResult } from '../../app/agent.ts';
 import { t } from '../bridge.ts';
@@ -9,13 +9,18 @@ import { Note } from '../ui/Note.tsx';
 export function Aftermath({
   result,
 }: {
-  readonly result: Pick<ToolResult, 'refusals' | 'background' | 'isUnreachable'>;
+  readonly result: Pick<ToolResult, 'refusals' | 'background' | 'isUnreachable' | 'wantedNetwork'>;
 }): ReactNode {
   return (
     <>
       {result.refusals?.map((refusal) => (
         <RefusalNote key={refusal.path} refusal={refusal} />
       ))}
+      {result.wantedNetwork && (
+        <Note tone="warning" icon={WifiOff}>
+          {t('transcript.offline')}
+        </Note>
+      )}
       {result.background && (
         <Note tone="info" icon={Activity}>
           {t('transcript.background')} {result.isUnreachable && t('transcript.unreachable')}

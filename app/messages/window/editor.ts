@@ -36,7 +36,10 @@ export const editor = {
     '{{path}} is a duplicate: that folder is already listed.',
     '{{path}} 重复：该文件夹已在列表中。',
   ],
-  'editor.broad': ['A very wide folder: it takes in far more than a project.', '此文件夹范围很大，远不止一个项目。'],
+  'editor.broad': [
+    'A very wide folder, or one for credentials: it gives away far more than a project.',
+    '此文件夹范围很大或存有凭据，授予的远不止一个项目。',
+  ],
   'editor.gitData.own': ['Let Git write this checkout’s data in', '允许 Git 写入此检出的数据目录'],
   'editor.gitData.enclosing': ['Let Git write the enclosing repository’s data in', '允许 Git 写入外层仓库的数据目录'],
   'editor.save': ['Save', '保存'],

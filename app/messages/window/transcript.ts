@@ -44,6 +44,10 @@ export const transcript = {
     '{{path}} is not available, so the command ran in the private temp.',
     '{{path}} 不可用，命令改在私有临时目录中运行。',
   ],
+  'transcript.offline': [
+    'The network was off for this command, servers and proxies on this computer included. Turn on Network in the workspace’s editor, or run it in a terminal.',
+    '此命令运行时网络已关闭，本机上的服务器和代理也无法访问。请在编辑工作区时开启“网络”，或在终端中运行。',
+  ],
   'transcript.unreachable': [
     'The network was off, so your browser and terminals cannot reach a server among them. Run it in a terminal, or turn on the workspace’s network and start it again.',
     '当时网络已关闭，因此浏览器和终端无法访问其中的服务器。请在终端中运行，或开启工作区的网络后重新启动它。',

@@ -7,6 +7,9 @@ import { Job, type StartJob } from './job.ts';
 import { Shells } from './shell.ts';
 import { waitingShell } from './waiting-shell.ts';
 
+// Electron would show a member's `.asar` file as a folder.
+process.noAsar = true;
+
 function reply(message: HostReply): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
 }
