@@ -1,11 +1,11 @@
 import { closeSync, globSync, mkdirSync, openSync, readFileSync } from 'node:fs';
-import { basename, extname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { App } from '../support/app.ts';
 import type { Disk } from '../support/disk.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { Codex } from './codex.ts';
-import { median, report, timed } from './measure.ts';
+import { interleaved, median, report, timed } from './measure.ts';
 
 /** Before each contender, so that none pays for the last one's tail. */
 const PAUSE_MS = 60;
@@ -141,8 +141,14 @@ test('search in 300k files', async ({ app, disk }) => {
   smaller = { keystroke: overall('ours'), megabytes: banyan.megabytes(), cold: banyan.cold };
   report('Search, 300k files, memory', smaller.megabytes, 'Codex', codex.megabytes(), 1, 'MB');
   report('Search, 300k files, cold', banyan.cold, 'Codex', codex.cold);
-  disk.write(join(members[1], 'new.txt'), '');
-  console.log(`The first search after a new file took ${(await banyan.search('new.txt')).toFixed(0)} ms`);
+  const [deep] = globSync(join(members[1], '*/*/*/*.js'));
+  const afterNewFile = await interleaved(5, {
+    ours: async (round) => {
+      disk.write(join(dirname(deep), `new-${round}.txt`), '');
+      return banyan.search(`new-${round}.txt`);
+    },
+  });
+  report('Search, 300k files, after a new file', afterNewFile.ours, 'a wait that shows', 100);
 });
 
 test('search in 1M files', async ({ app, disk }) => {

@@ -71,8 +71,8 @@ test('names are found whatever their script, case or normal form, and keep their
 
 test('a nested member is listed once, also if the outer one ignores it', async ({ app, disk }) => {
   disk.repository('mono');
-  disk.write('mono/.gitignore', 'hidden/**\n*.log\n');
-  for (const name of ['ui/needle', 'ui/needle.log', 'hidden/needle']) disk.write(`mono/${name}`, '');
+  disk.write('mono/.gitignore', 'hidden/**\n*.log\n/ui/out/\n');
+  for (const name of ['ui/needle', 'ui/needle.log', 'ui/out/needle', 'hidden/needle']) disk.write(`mono/${name}`, '');
   const { hits } = await searchIn(app, disk, ['mono', 'mono/ui', 'mono/hidden']);
   expect((await hits('needle')).map(({ member, relativePath }) => [member, relativePath])).toEqual([
     ['ui', 'needle'],

@@ -7,7 +7,7 @@ import type { FromWorker, Question, ToWorker } from './protocol.ts';
 /** After this long without a search, the thread goes, with its memory and its watches. */
 const IDLE_MS = 2 * 60_000;
 /** Left to itself, V8 lets the short-lived strings of a listing take more room than the index does. */
-const YOUNG_GENERATION_MB = 3;
+const YOUNG_GENERATION_MB = 1;
 
 interface Listeners {
   onChanged(): void;
@@ -68,9 +68,9 @@ export class IndexThread {
       this.waiting.get(message.id)?.resolve(message.hits);
       this.waiting.delete(message.id);
     } else {
-      const { id, root } = message;
+      const { id, root, skipped } = message;
       this.listings
-        .list(root, (chunk) => this.handOver(id, chunk))
+        .list(root, skipped, (chunk) => this.handOver(id, chunk))
         .then(
           (isComplete) => this.send({ type: 'listed', id, isComplete }),
           (error: unknown) => this.close(asFailure(error)),

@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { Failure } from '../../app/failure.ts';
 import { type PipedTree, startPiped } from '../sandbox/process-tree.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
+import { repositoryAround } from '../workspace/git-layout.ts';
 import { VERSION_CONTROL_FOLDERS } from './protocol.ts';
 
 const LIST = [
@@ -14,13 +13,11 @@ const BY_ITSELF = ['--no-require-git', '--no-ignore-parent'];
 /** Files were found, none were, or some folder was unreadable. */
 const FINISHED = [0, 1, 2];
 
-function isInRepository(folder: string): boolean {
-  return existsSync(join(folder, '.git')) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
-}
-
 /** Lists members with ripgrep, confined, since their ignore files and links are not to be trusted. */
 export class Listings {
   private readonly running = new Set<PipedTree>();
+  /** By member, the options with which it was last listed whole. */
+  private readonly rules = new Map<string, readonly string[]>();
   private isStopped = false;
 
   constructor(
@@ -30,17 +27,26 @@ export class Listings {
   ) {}
 
   /** False if it was cut short, as by a commit. */
-  async list(root: string, onChunk: (chunk: Buffer) => void): Promise<boolean> {
+  async list(root: string, skipped: readonly string[], onChunk: (chunk: Buffer) => void): Promise<boolean> {
+    if (skipped.length > 0) {
+      return this.run(
+        [...(this.rules.get(root) ?? []), ...skipped.map((folder) => `--glob=!/${folder}`)],
+        root,
+        onChunk,
+      );
+    }
     let isEmpty = true;
     const take = (chunk: Buffer): void => {
       isEmpty = false;
       onChunk(chunk);
     };
-    if (isInRepository(root)) {
+    if (repositoryAround(root)) {
+      this.rules.delete(root);
       const isComplete = await this.run([], root, take);
       // Empty, it may be a member that the repository around it ignores altogether.
       if (!isComplete || !isEmpty) return isComplete;
     }
+    this.rules.set(root, BY_ITSELF);
     return this.run(BY_ITSELF, root, take);
   }
 
@@ -54,10 +60,11 @@ export class Listings {
     let wasStopped = false;
     const tree = await this.spawner.spawnInWorkspace(
       this.workspaceId,
-      { mode: 'read-only', actor: 'agent' },
+      { mode: 'read-only', actor: 'agent', cwd: root },
       (launch) => {
-        const started = startPiped(launch, [this.ripgrep, ...LIST, ...rules, '--', root], launch.variables);
-        started.output.on('data', onChunk);
+        const started = startPiped(launch, [this.ripgrep, ...LIST, ...rules, '--', '.'], launch.variables);
+        // In place of a member that has just gone missing, it lists the private temp.
+        started.output.on('data', (chunk: Buffer) => launch.isCwdMissing || onChunk(chunk));
         const stop = (): void => {
           wasStopped = true;
           started.stop();

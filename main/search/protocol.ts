@@ -23,11 +23,12 @@ export interface Question {
 
 export type ToWorker =
   | ({ readonly type: 'search'; readonly id: number } & Question)
-  /** Absolute paths, each ended by a NUL. A chunk can end anywhere. */
+  /** Paths from the member, as `./a/b`, each ended by a NUL. A chunk can end anywhere. */
   | { readonly type: 'paths'; readonly id: number; readonly chunk: Uint8Array }
   | { readonly type: 'listed'; readonly id: number; readonly isComplete: boolean };
 
 export type FromWorker =
   | { readonly type: 'hits'; readonly id: number; readonly hits: FileHit[] }
-  | { readonly type: 'list'; readonly id: number; readonly root: string }
+  /** `skipped` are folders below `root`, with `/` and no character that is special in a glob. */
+  | { readonly type: 'list'; readonly id: number; readonly root: string; readonly skipped: readonly string[] }
   | { readonly type: 'changed' };

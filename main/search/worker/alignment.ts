@@ -44,9 +44,9 @@ export class Alignment {
   }
 
   /** The entry's cost if that is less than `budget`, and otherwise something that is not. */
-  cost(entry: number, budget: number): number {
+  cost(entry: number, parent: number, budget: number): number {
     const { term, table } = this;
-    const state = this.stateAfter(table.parents[entry] as number);
+    const state = this.stateAfter(parent);
     const absent = ~(table.masks[entry] as number);
     for (let matched = term.length; matched >= 0 && !((term.remaining[matched] as number) & absent); matched--) {
       const before = (state[matched] as number) + term.costInFolders(matched);
@@ -59,11 +59,12 @@ export class Alignment {
   }
 
   /** Where the cheapest match lies in the entry's labelled name. */
-  positions(entry: number): number[] {
+  positions(entry: number, parent: number): number[] {
     this.trails = { best: [], run: [] };
     this.best.set(this.stateAfter(NO_FOLDER));
     let offset = 0;
-    for (const part of this.table.lineage(entry)) offset += this.read(this.best, part, part === entry, offset) + 1;
+    for (const part of this.table.lineage(entry, parent))
+      offset += this.read(this.best, part, part === entry, offset) + 1;
     const positions = [];
     for (let trail = this.trails.best[this.term.length]; trail; trail = trail.before) positions.push(trail.position);
     this.trails = undefined;
@@ -76,7 +77,7 @@ export class Alignment {
     let row = rows[depth];
     if (row?.folder === folder) return row.state;
     const entry = table.folderEntries[folder] as number;
-    this.read(this.stateAfter(table.parents[entry] as number), entry, false, 0);
+    this.read(this.stateAfter(table.folderParents[folder] as number), entry, false, 0);
     row ??= { folder, state: new Int32Array(best.length) };
     rows[depth] = row;
     row.folder = folder;

@@ -19,7 +19,8 @@ test.each([false, true])(
 
     writeFileSync(join(root, 'ignored/file'), '');
     mkdirSync(join(root, 'src/new'));
-    await vi.waitFor(() => expect(watch.look('src', Infinity).subfolders).toEqual(['new']));
-    expect(onChange).toHaveBeenCalledTimes(1);
+    await vi.waitFor(() => expect(onChange).toHaveBeenCalled());
+    expect(onChange.mock.calls).toEqual([['src/new']]);
+    expect(watch.look('src', Infinity, 0).subfolders).toEqual(['new']);
   },
 );

@@ -1,8 +1,10 @@
 import { type FSWatcher, lstatSync, readdirSync, watch } from 'node:fs';
 import { join, sep } from 'node:path';
 import { codeOf } from '../../disk/error-code.ts';
+import { below, isAtOrBelow, nameOf, parentOf } from './relative-paths.ts';
 
-const IGNORE_FILES = ['.gitignore', '.ignore', '.rgignore'];
+/** A change to one of these can change what is listed anywhere below its folder. */
+const RULE_FILES = ['.gitignore', '.ignore', '.rgignore', '.git'];
 /** A file system's clock moves in ticks, so a change can be stamped a little before it happened. */
 const CLOCK_TICK_MS = 20;
 /** These say that the folder is gone or closed to us, which its parent's watch will report a change of. */
@@ -13,16 +15,7 @@ export interface Contents {
   readonly hasFiles: boolean;
 }
 
-interface Watched {
-  readonly watcher: FSWatcher | undefined;
-  contents: Contents;
-  isChanged: boolean;
-  isWanted: boolean;
-}
-
 const ONLY_FILES: Contents = { subfolders: [], hasFiles: true };
-
-export const below = (folder: string, name: string): string => (folder ? `${folder}/${name}` : name);
 
 /**
  * Says when names come or go in the folders that it has been asked about, and in no others: an ignored tree takes no
@@ -31,56 +24,60 @@ export const below = (folder: string, name: string): string => (folder ? `${fold
 export class FolderWatch {
   /** It has run out of watches, or has lost one. It then holds none, and leaves them to the user's other programs. */
   isBlind = false;
-  private readonly folders = new Map<string, Watched>();
+  private readonly folders = new Map<string, FSWatcher | undefined>();
+  /** A watch follows its folder when that is moved, and a new folder of the same name would go unwatched. */
+  private readonly replaced = new Set<string>();
   private treeWatcher: FSWatcher | undefined;
 
-  /** Windows and macOS watch a tree with one handle, and on Windows a handle for each folder would block renames. */
+  /**
+   * `onChange` is given a path at or below which anything may differ. Windows and macOS watch a tree with one handle,
+   * and on Windows a handle for each folder would block renames.
+   */
   constructor(
     private readonly root: string,
-    private readonly onChange: () => void,
+    private readonly onChange: (path: string) => void,
     private readonly watchesTrees = process.platform !== 'linux',
   ) {}
 
-  /** Watches the folder from now on. If it was not watched at `since`, a change after that time is reported. */
-  look(folder: string, since: number): Contents {
+  /**
+   * Watches the folder from now on. If it was not watched at `since`, a change after that time is reported. Where it
+   * has just `knownSubfolders`, it may be left unread, and then gives none.
+   */
+  look(folder: string, since: number, knownSubfolders = Number.NaN): Contents {
     const path = join(this.root, folder);
-    let watched = this.folders.get(folder);
     try {
-      if (!watched) {
-        watched = {
-          watcher: this.start(this.watchesTrees ? '' : folder),
-          contents: ONLY_FILES,
-          isChanged: true,
-          isWanted: true,
-        };
-        this.folders.set(folder, watched);
-        if (lstatSync(path).ctimeMs >= since - CLOCK_TICK_MS) this.onChange();
-      }
-      watched.isWanted = true;
-      if (!watched.isChanged && !this.isBlind) return watched.contents;
+      const isNew = !this.folders.has(folder);
+      if (isNew) this.folders.set(folder, this.start(this.watchesTrees ? '' : folder));
+      const { ctimeMs, nlink } = lstatSync(path);
+      if (isNew && ctimeMs >= since - CLOCK_TICK_MS) this.onChange(folder);
+      // Most file systems count a link for each subfolder. The others give 1.
+      if (nlink === knownSubfolders + 2) return ONLY_FILES;
       const entries = readdirSync(path, { withFileTypes: true });
       const subfolders = entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
-      const hasFiles = entries.length > subfolders.length;
-      watched.contents = hasFiles && subfolders.length === 0 ? ONLY_FILES : { subfolders, hasFiles };
-      watched.isChanged = false;
-      return watched.contents;
+      return { subfolders, hasFiles: entries.length > subfolders.length };
     } catch (error) {
       if (!OUT_OF_REACH.includes(codeOf(error))) this.goBlind();
       return ONLY_FILES;
     }
   }
 
-  /** Stops watching the folders that have not been looked at since the last call. */
-  prune(): void {
-    for (const [folder, watched] of this.folders) {
-      if (watched.isWanted) watched.isWanted = false;
-      else this.forget(folder);
+  /** Must come before a round of looks. */
+  forgetReplaced(): void {
+    if (this.replaced.size > 0) this.keepOnly((folder) => !isAtOrBelow(folder, this.replaced));
+    this.replaced.clear();
+  }
+
+  keepOnly(isWanted: (folder: string) => boolean): void {
+    for (const [folder, watcher] of this.folders) {
+      if (isWanted(folder)) continue;
+      watcher?.close();
+      this.folders.delete(folder);
     }
   }
 
   /** Forgets everything. It can be used again afterwards. */
   close(): void {
-    for (const folder of this.folders.keys()) this.forget(folder);
+    this.keepOnly(() => false);
     this.treeWatcher?.close();
     this.treeWatcher = undefined;
   }
@@ -99,22 +96,14 @@ export class FolderWatch {
   private notice(event: string, path: string | null): void {
     if (path === null) {
       this.close();
-    } else {
-      const cut = path.lastIndexOf('/');
-      const parent = this.folders.get(path.slice(0, Math.max(0, cut)));
-      if (!parent || (event !== 'rename' && !IGNORE_FILES.includes(path.slice(cut + 1)))) return;
-      parent.isChanged = true;
-      // A watch follows its folder when that is moved, and a new folder of the same name would go unwatched.
-      this.forget(path);
+      this.onChange('');
+    } else if (this.folders.has(parentOf(path))) {
+      if (event === 'rename' && this.folders.has(path)) this.replaced.add(path);
+      // Where one handle watches a tree, each of Git's own writes is also a change of `.git`.
+      const changesRules = RULE_FILES.includes(nameOf(path)) && (event === 'rename' || nameOf(path) !== '.git');
+      if (changesRules) this.onChange(parentOf(path));
+      else if (event === 'rename') this.onChange(path);
     }
-    this.onChange();
-  }
-
-  private forget(folder: string): void {
-    const watched = this.folders.get(folder);
-    watched?.watcher?.close();
-    this.folders.delete(folder);
-    for (const name of watched?.contents.subfolders ?? []) this.forget(below(folder, name));
   }
 
   private readonly goBlind = (): void => {

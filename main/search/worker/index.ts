@@ -20,11 +20,11 @@ let lastListing = 0;
 let members = new Map<string, MemberIndex>();
 let isNoticeDue = false;
 
-const list: List = (root, onChunk) => {
+const list: List = (root, skipped, onChunk) => {
   const id = ++lastListing;
   const { promise, resolve } = Promise.withResolvers<boolean>();
   listings.set(id, { onChunk, resolve });
-  void Promise.resolve(lanes[id % LISTINGS_AT_ONCE]).then(() => send({ type: 'list', id, root }));
+  void Promise.resolve(lanes[id % LISTINGS_AT_ONCE]).then(() => send({ type: 'list', id, root, skipped }));
   lanes[id % LISTINGS_AT_ONCE] = promise;
   return promise;
 };
@@ -68,6 +68,8 @@ async function answer(id: number, { roots, query, freshness }: Question): Promis
   send({ type: 'hits', id, hits: rank(searched, query) });
 }
 
+// Electron would show a member's .asar file as a folder.
+process.noAsar = true;
 port.on('message', (message: ToWorker) => {
   if (message.type === 'search') {
     void answer(message.id, message);

@@ -3,11 +3,13 @@ import { relative, sep } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { setImmediate } from 'node:timers/promises';
 import { type Freshness, type SearchRoot, VERSION_CONTROL_FOLDERS } from '../protocol.ts';
-import { below, FolderWatch } from './folder-watch.ts';
+import { FolderWatch } from './folder-watch.ts';
 import { PathTable } from './path-table.ts';
+import { below, isAtOrBelow, nameOf, parentOf } from './relative-paths.ts';
+import { unchangedFolders } from './unchanged.ts';
 
 /** Resolves to false if the listing was cut short. */
-export type List = (root: string, onChunk: (chunk: Uint8Array) => void) => Promise<boolean>;
+export type List = (root: string, skipped: readonly string[], onChunk: (chunk: Uint8Array) => void) => Promise<boolean>;
 
 /** Opening the picker lists again after this long, for what no watch sees: a global ignore file, a network drive. */
 const TRUSTED_MS = 30_000;
@@ -15,18 +17,24 @@ const TRUSTED_MS = 30_000;
 const SLICE_MS = 4;
 /** How far to look into a folder with no listed file, to tell an empty one from an ignored one. */
 const MAX_UNLISTED_FOLDERS = 200;
+/** With more changes than this, the whole member is listed again. */
+const MAX_CHANGES = 10_000;
+/** Each listed path starts with `./`. */
+const PREFIX_LENGTH = 2;
 
 const withSlashes = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'));
 
-/** One member's table, kept current. A change only marks it stale: it is listed again when somebody searches. */
+/** One member's table, kept current. A change is only noted: that part is listed again when somebody searches. */
 export class MemberIndex {
   readonly path: string;
   /** The first one is searched as it fills. A later one takes its place when it is complete. */
   table: PathTable;
   private readonly excluded: readonly string[];
   private readonly watch: FolderWatch;
-  private isStale = true;
+  /** Anything may differ at or below these paths. */
+  private changed = new Set(['']);
   private isClosed = false;
+  /** Of the last listing of the whole member. */
   private listedAt = 0;
   private identity = '';
   private refreshing: Promise<void> | undefined;
@@ -39,16 +47,16 @@ export class MemberIndex {
     this.path = root.path;
     this.table = new PathTable(root.label);
     this.excluded = root.excluded.map((path) => `${withSlashes(relative(root.path, path))}/`);
-    this.watch = new FolderWatch(root.path, () => this.markStale());
+    this.watch = new FolderWatch(root.path, (path) => this.note(path));
   }
 
   /** Resolves when the table has every change that was made before the call. */
   async catchUp(freshness: Freshness): Promise<void> {
     // A listing that is under way may have passed the place of a change already.
     if (this.refreshing) await this.refreshing;
-    if (freshness === 'warm' && Date.now() - this.listedAt > TRUSTED_MS) this.isStale = true;
-    if (freshness !== 'partial' && (this.watch.isBlind || this.wasReplaced())) this.isStale = true;
-    if (this.isStale) this.refreshing ??= this.refresh().finally(() => (this.refreshing = undefined));
+    if (freshness === 'warm' && Date.now() - this.listedAt > TRUSTED_MS) this.changed.add('');
+    if (freshness !== 'partial' && (this.watch.isBlind || this.wasReplaced())) this.changed.add('');
+    if (this.changed.size > 0) this.refreshing ??= this.refresh().finally(() => (this.refreshing = undefined));
     await this.refreshing;
   }
 
@@ -57,9 +65,9 @@ export class MemberIndex {
     this.watch.close();
   }
 
-  private markStale(): void {
-    if (!this.isStale) this.onChanged();
-    this.isStale = true;
+  private note(path: string): void {
+    if (this.changed.size === 0) this.onChanged();
+    this.changed.add(this.changed.size < MAX_CHANGES ? path : '');
   }
 
   /** No watch is on the member's parent, so none says that another folder has taken the member's place. */
@@ -73,19 +81,24 @@ export class MemberIndex {
   }
 
   private async refresh(): Promise<void> {
-    let startedAt: number;
+    const { changed } = this;
+    this.changed = new Set();
+    this.watch.forgetReplaced();
+    const skipped = new Set(unchangedFolders(this.table, changed));
+    const startedAt = Date.now();
     let table: PathTable;
     do {
       if (this.isClosed) return;
-      this.isStale = false;
-      startedAt = Date.now();
       table = new PathTable(this.root.label);
       if (this.listedAt === 0) this.table = table;
-    } while (!(await this.list(this.path, this.readerInto(table))));
-    await this.watchFolders(table, startedAt);
+    } while (!(await this.list(this.path, [...skipped], this.readerInto(table, skipped))));
+    // A folder may have nothing in it but folders that were skipped.
+    for (const folder of skipped) table.folderAt(parentOf(folder));
+    await this.watchFolders(table, skipped, startedAt);
+    if (skipped.size > 0) table.copy(this.table, skipped);
+    else this.listedAt = startedAt;
     table.finish();
     this.table = table;
-    this.listedAt = startedAt;
     this.onChanged();
   }
 
@@ -93,44 +106,50 @@ export class MemberIndex {
     return this.excluded.some((prefix) => `${folder}/`.startsWith(prefix));
   }
 
-  private readerInto(table: PathTable): (chunk: Uint8Array) => void {
+  private readerInto(table: PathTable, skipped: ReadonlySet<string>): (chunk: Uint8Array) => void {
     const decoder = new StringDecoder();
-    const prefixLength = this.path.length + (this.path.endsWith(sep) ? 0 : 1);
     let unfinished = '';
     let lastFolder = '';
-    let parent = 0;
+    let parent: number | undefined = 0;
+    const placeOf = (folder: string): number | undefined =>
+      skipped.size > 0 && isAtOrBelow(folder, skipped)
+        ? undefined
+        : // Copied, because a slice that is kept would keep the whole chunk alive.
+          table.folderAt(Buffer.from(folder).toString());
     return (chunk) => {
       const paths = (unfinished + decoder.write(chunk)).split('\0');
       unfinished = paths.pop() as string;
-      for (const absolute of paths) {
-        const path = withSlashes(absolute.slice(prefixLength));
+      for (const listed of paths) {
+        const path = withSlashes(listed.slice(PREFIX_LENGTH));
         // A name that is not valid Unicode could not be opened by the path that we would give for it.
         if (path.includes('\ufffd') || (this.excluded.length > 0 && this.isExcluded(path))) continue;
-        const cut = path.lastIndexOf('/');
-        const folder = path.slice(0, Math.max(0, cut));
-        // Copied, because a slice that is kept would keep the whole chunk alive.
-        if (folder !== lastFolder) parent = table.folders.get(folder) ?? table.folderAt(Buffer.from(folder).toString());
+        const folder = parentOf(path);
+        if (folder !== lastFolder) parent = table.folders.get(folder) ?? placeOf(folder);
         lastFolder = folder;
-        table.add(parent, path.slice(cut + 1));
+        if (parent !== undefined) table.add(parent, nameOf(path));
       }
       if (table === this.table) this.onChanged();
     };
   }
 
   /** ripgrep names only files, so this is also where empty folders are found. */
-  private async watchFolders(table: PathTable, since: number): Promise<void> {
+  private async watchFolders(table: PathTable, skipped: ReadonlySet<string>, since: number): Promise<void> {
+    const subfolders = new Int32Array(table.folders.size);
+    for (const parent of table.folderParents.slice(1)) subfolders[parent] = (subfolders[parent] as number) + 1;
+    const unlisted = new Set<string>();
     let pauseAt = performance.now() + SLICE_MS;
-    for (const folder of [...table.folders.keys()]) {
+    for (const [number, folder] of [...table.folders.keys()].entries()) {
       if (performance.now() > pauseAt) {
         await setImmediate();
         pauseAt = performance.now() + SLICE_MS;
       }
       if (this.isClosed) return;
-      for (const child of this.childrenOf(folder, this.watch.look(folder, since).subfolders)) {
-        if (!table.folders.has(child)) for (const empty of this.emptyTree(child, since)) table.folderAt(empty);
+      for (const child of this.childrenOf(folder, this.watch.look(folder, since, subfolders[number]).subfolders)) {
+        if (table.folders.has(child) || skipped.has(child)) continue;
+        for (const empty of this.emptyTree(child, since, unlisted)) table.folderAt(empty);
       }
     }
-    this.watch.prune();
+    this.watch.keepOnly((folder) => table.folders.has(folder) || unlisted.has(folder) || isAtOrBelow(folder, skipped));
   }
 
   private childrenOf(folder: string, names: readonly string[]): string[] {
@@ -141,9 +160,10 @@ export class MemberIndex {
   }
 
   /** The folders from `top` down, if there is no file in any. A file there was not listed, and so is ignored. */
-  private emptyTree(top: string, since: number): string[] {
+  private emptyTree(top: string, since: number, looked: Set<string>): string[] {
     const folders = [top];
     for (const folder of folders) {
+      looked.add(folder);
       const { subfolders, hasFiles } = this.watch.look(folder, since);
       if (hasFiles || folders.length + subfolders.length > MAX_UNLISTED_FOLDERS) return [];
       folders.push(...this.childrenOf(folder, subfolders));

@@ -1,8 +1,15 @@
 import { bitOf, FOLDED, startsWord } from './characters.ts';
+import { below, nameOf, parentOf } from './relative-paths.ts';
 
 export const NO_FOLDER = -1;
 
 const FIRST_CAPACITY = 256;
+/** Above the five bits that a shift takes. */
+const IS_FOLDER = 0x20;
+
+/** `transfer` frees the old memory now, and not whenever the collector next runs. */
+const resized = (column: Int32Array<ArrayBuffer>, length: number): Int32Array<ArrayBuffer> =>
+  new Int32Array(column.buffer.transfer(length * Int32Array.BYTES_PER_ELEMENT));
 
 /**
  * One member's files and folders, as a tree in typed arrays: a folder's name is stored once, and there is no object
@@ -13,18 +20,19 @@ export class PathTable {
   /** Every entry's name, in NFC, from `starts[n]` up to `starts[n + 1]`. In bytes, until some character needs more. */
   units: Uint8Array<ArrayBuffer> | Uint16Array<ArrayBuffer> = new Uint8Array(FIRST_CAPACITY);
   starts = new Int32Array(FIRST_CAPACITY);
-  /** By entry: the folder that holds it, and masks of its name's characters, of those that start a word, and of the first. */
-  parents = new Int32Array(FIRST_CAPACITY);
+  /** By entry: masks of its name's characters and of those that start a word, and the highest bit of the first. */
   masks = new Int32Array(FIRST_CAPACITY);
   initials = new Int32Array(FIRST_CAPACITY);
-  heads = new Int32Array(FIRST_CAPACITY);
-  isFolder = new Uint8Array(FIRST_CAPACITY);
-  /** By run of neighbouring entries with one parent: where it ends, and the union of their masks and initials. */
-  readonly runEnds: number[] = [];
-  readonly runMasks: number[] = [];
-  readonly runInitials: number[] = [];
-  /** By folder: its entry, and its depth. */
+  heads = new Uint8Array(FIRST_CAPACITY);
+  /** By run of neighbouring entries in one folder: that folder, where it ends, and the union of their masks and initials. */
+  runCount = 0;
+  runParents = new Int32Array(FIRST_CAPACITY);
+  runEnds = new Int32Array(FIRST_CAPACITY);
+  runMasks = new Int32Array(FIRST_CAPACITY);
+  runInitials = new Int32Array(FIRST_CAPACITY);
+  /** By folder: its entry, the folder that holds it, which comes before it, and its depth. */
   readonly folderEntries: number[] = [];
+  readonly folderParents: number[] = [];
   private readonly depths: number[] = [];
   /** By path below the member, with `/`. */
   readonly folders = new Map<string, number>();
@@ -37,60 +45,105 @@ export class PathTable {
 
   /** The folder at `path`, which is added with its ancestors if it is new. */
   folderAt(path: string): number {
-    const cut = path.lastIndexOf('/');
-    return (
-      this.folders.get(path) ??
-      this.addFolderIn(this.folderAt(path.slice(0, Math.max(0, cut))), path.slice(cut + 1), path)
-    );
+    return this.folders.get(path) ?? this.addFolderIn(this.folderAt(parentOf(path)), nameOf(path), path);
   }
 
   add(parent: number, spelling: string): void {
-    const entry = this.count++;
     const name = spelling.normalize('NFC');
-    if (name !== spelling) this.spellings.set(entry, spelling);
-    const start = this.starts[entry] as number;
-    if (start + name.length > this.units.length) this.resizeUnits((start + name.length) * 2);
-    if (this.count >= this.starts.length) this.resizeColumns(this.count * 2);
+    if (name !== spelling) this.spellings.set(this.count, spelling);
+    const start = this.makeRoom(name.length);
     let mask = 0;
     let initials = 0;
     for (let index = 0; index < name.length; index++) {
       const unit = name.charCodeAt(index);
       const bit = bitOf(FOLDED[unit] as number);
-      if (unit > 0xff && this.units instanceof Uint8Array) this.units = new Uint16Array(this.units);
+      if (unit > 0xff) this.widen();
       this.units[start + index] = unit;
       mask |= bit;
-      if (index === 0) this.heads[entry] = bit;
       if (index === 0 || startsWord(name.charCodeAt(index - 1), unit)) initials |= bit;
     }
-    this.starts[entry + 1] = start + name.length;
-    this.parents[entry] = parent;
-    this.masks[entry] = mask;
-    this.initials[entry] = initials;
-    const run = this.runEnds.length - (entry > 0 && this.parents[entry - 1] === parent ? 1 : 0);
-    this.runEnds[run] = entry + 1;
-    this.runMasks[run] = (this.runMasks[run] ?? 0) | mask;
-    this.runInitials[run] = (this.runInitials[run] ?? 0) | initials;
+    this.append(parent, mask, initials, 31 - Math.clz32(bitOf(FOLDED[name.charCodeAt(0)] as number)));
+  }
+
+  /** Takes over all that `other` has at or below these folders. */
+  copy(other: PathTable, tops: ReadonlySet<string>): void {
+    const places: (number | undefined)[] = [];
+    for (const [folder, path] of other.folderPaths().entries()) {
+      const isWanted = tops.has(path) || places[other.folderParents[folder] as number] !== undefined;
+      places.push(isWanted ? this.folderAt(path) : undefined);
+    }
+    if (other.units instanceof Uint16Array) this.widen();
+    const { units, starts, masks, initials, heads } = other;
+    other.forEachFile((entry, folder) => {
+      const parent = places[folder];
+      if (parent === undefined) return;
+      const [from, to] = [starts[entry] as number, starts[entry + 1] as number];
+      const shift = this.makeRoom(to - from) - from;
+      for (let at = from; at < to; at++) this.units[at + shift] = units[at] as number;
+      if (other.spellings.has(entry)) this.spellings.set(this.count, other.spellingOf(entry));
+      this.append(parent, masks[entry] as number, initials[entry] as number, heads[entry] as number);
+    });
   }
 
   /** Gives back what only adding needs. */
   finish(): void {
     this.resizeUnits(this.starts[this.count] as number);
-    this.resizeColumns(this.count + 1);
+    this.resizeEntries(this.count + 1);
+    this.resizeRuns(this.runCount);
     this.folders.clear();
+  }
+
+  forEachFile(visit: (entry: number, folder: number) => void): void {
+    for (let run = 0, entry = 0; run < this.runCount; run++) {
+      for (; entry < (this.runEnds[run] as number); entry++) {
+        if (!this.isFolder(entry)) visit(entry, this.runParents[run] as number);
+      }
+    }
+  }
+
+  /** By folder, as they are spelled on disk. */
+  folderPaths(): string[] {
+    const paths: string[] = [];
+    for (const [folder, entry] of this.folderEntries.entries()) {
+      paths.push(
+        folder === 0 ? '' : below(paths[this.folderParents[folder] as number] as string, this.spellingOf(entry)),
+      );
+    }
+    return paths;
+  }
+
+  /** By folder, how many files are in it at any depth. */
+  filesBelow(): Int32Array {
+    const counts = new Int32Array(this.folderEntries.length);
+    const count = (folder: number, more: number): void => {
+      counts[folder] = (counts[folder] as number) + more;
+    };
+    this.forEachFile((_, folder) => count(folder, 1));
+    for (let folder = counts.length - 1; folder > 0; folder--)
+      count(this.folderParents[folder] as number, counts[folder] as number);
+    return counts;
+  }
+
+  isFolder(entry: number): boolean {
+    return (this.heads[entry] as number) >= IS_FOLDER;
   }
 
   depthOf(folder: number): number {
     return folder === NO_FOLDER ? 0 : (this.depths[folder] as number);
   }
 
-  /** The entries from the member down to this one. */
-  lineage(entry: number): number[] {
-    const parent = this.parents[entry] as number;
-    return parent === NO_FOLDER ? [entry] : [...this.lineage(this.folderEntries[parent] as number), entry];
+  /** The entries from the member down to this one, which is in `parent`. */
+  lineage(entry: number, parent: number): number[] {
+    if (parent === NO_FOLDER) return [entry];
+    return [...this.lineage(this.folderEntries[parent] as number, this.folderParents[parent] as number), entry];
   }
 
   nameOf(entry: number): string {
-    return String.fromCharCode(...this.units.subarray(this.starts[entry], this.starts[entry + 1]));
+    return Reflect.apply(
+      String.fromCharCode,
+      undefined,
+      this.units.subarray(this.starts[entry], this.starts[entry + 1]),
+    );
   }
 
   compareNames(a: number, b: number): number {
@@ -110,23 +163,52 @@ export class PathTable {
 
   private addFolderIn(parent: number, name: string, path: string): number {
     const folder = this.folderEntries.push(this.count) - 1;
+    this.folderParents.push(parent);
     this.depths.push(this.depthOf(parent) + 1);
     this.folders.set(path, folder);
     this.add(parent, name);
-    this.isFolder[this.count - 1] = 1;
+    this.heads[this.count - 1] = (this.heads[this.count - 1] as number) | IS_FOLDER;
     return folder;
   }
 
-  /** `transfer` frees the old memory now, and not whenever the collector next runs. */
+  /** For the next entry, with a name of this length. Returns where the name goes. */
+  private makeRoom(length: number): number {
+    const start = this.starts[this.count] as number;
+    if (start + length > this.units.length) this.resizeUnits((start + length) * 2);
+    if (this.count + 1 >= this.starts.length) this.resizeEntries(this.count * 2);
+    if (this.runCount >= this.runEnds.length) this.resizeRuns(this.runCount * 2);
+    this.starts[this.count + 1] = start + length;
+    return start;
+  }
+
+  private append(parent: number, mask: number, initials: number, head: number): void {
+    const entry = this.count++;
+    this.masks[entry] = mask;
+    this.initials[entry] = initials;
+    this.heads[entry] = head;
+    if (entry === 0 || this.runParents[this.runCount - 1] !== parent) this.runParents[this.runCount++] = parent;
+    const run = this.runCount - 1;
+    this.runEnds[run] = entry + 1;
+    this.runMasks[run] = (this.runMasks[run] as number) | mask;
+    this.runInitials[run] = (this.runInitials[run] as number) | initials;
+  }
+
+  private widen(): void {
+    if (this.units instanceof Uint8Array) this.units = new Uint16Array(this.units);
+  }
+
   private resizeUnits(length: number): void {
     const buffer = this.units.buffer.transfer(length * this.units.BYTES_PER_ELEMENT);
     this.units = this.units instanceof Uint8Array ? new Uint8Array(buffer) : new Uint16Array(buffer);
   }
 
-  private resizeColumns(length: number): void {
-    for (const column of ['starts', 'parents', 'masks', 'initials', 'heads'] as const) {
-      this[column] = new Int32Array(this[column].buffer.transfer(length * Int32Array.BYTES_PER_ELEMENT));
-    }
-    this.isFolder = new Uint8Array(this.isFolder.buffer.transfer(length));
+  private resizeEntries(length: number): void {
+    for (const column of ['starts', 'masks', 'initials'] as const) this[column] = resized(this[column], length);
+    this.heads = new Uint8Array(this.heads.buffer.transfer(length));
+  }
+
+  private resizeRuns(length: number): void {
+    for (const column of ['runParents', 'runEnds', 'runMasks', 'runInitials'] as const)
+      this[column] = resized(this[column], length);
   }
 }

@@ -23,6 +23,7 @@ interface Candidate {
   readonly member: Searched;
   readonly alignments: readonly Alignment[];
   readonly entry: number;
+  readonly parent: number;
   readonly isDirectory: boolean;
   readonly cost: number;
 }
@@ -63,16 +64,16 @@ const barOf = (kept: readonly Candidate[], limit: number): number => (kept[limit
  */
 function keepCheapest(kept: Candidate[], member: Searched, terms: readonly Term[], limit: number): void {
   const { table } = member;
-  const { parents, masks, runEnds, runMasks, runInitials } = table;
+  const { masks, runCount, runParents, runEnds, runMasks, runInitials } = table;
   const alignments = terms.map((term) => new Alignment(term, table));
   const costOfFolder = terms.some(({ folderPart, length }) => folderPart < length) ? IS_FOLDER : 0;
   for (const term of terms) term.turnTo(table);
   let bar = barOf(kept, limit);
 
-  for (let run = 0, end = 0; run < runEnds.length; run++) {
+  for (let run = 0, end = 0; run < runCount; run++) {
     const first = end;
     end = runEnds[run] as number;
-    const parent = parents[first] as number;
+    const parent = runParents[run] as number;
     const costOfDepth = table.depthOf(parent) * DEPTH;
     // The characters that a name here must have, and those that its match could begin with.
     let needed = 0;
@@ -92,15 +93,16 @@ function keepCheapest(kept: Candidate[], member: Searched, terms: readonly Term[
       if (lacksCharacter * NO_MATCH + floorInName(table, entry, openers) >= budget) continue;
       let floor = 0;
       for (let n = 0; n < terms.length && floor < budget; n++) {
-        floor += (terms[n] as Term).floor(table, entry, budget - floor);
+        floor += (terms[n] as Term).floor(table, entry, parent, budget - floor);
       }
       if (floor >= budget) continue;
       let cost = costOfDepth;
-      for (let n = 0; n < terms.length && cost < bar; n++) cost += (alignments[n] as Alignment).cost(entry, bar - cost);
-      const isDirectory = table.isFolder[entry] === 1;
+      for (let n = 0; n < terms.length && cost < bar; n++)
+        cost += (alignments[n] as Alignment).cost(entry, parent, bar - cost);
+      const isDirectory = table.isFolder(entry);
       if (isDirectory) cost += costOfFolder;
       if (cost >= bar) continue;
-      insert(kept, { member, alignments, entry, isDirectory, cost }, limit);
+      insert(kept, { member, alignments, entry, parent, isDirectory, cost }, limit);
       bar = barOf(kept, limit);
     }
   }
@@ -116,14 +118,14 @@ function rangesOf(positions: readonly number[]): Range[] {
   return ranges;
 }
 
-function hitOf({ member: { path, table }, alignments, entry, isDirectory }: Candidate): FileHit {
-  const below = table.lineage(entry).slice(1);
+function hitOf({ member: { path, table }, alignments, entry, parent, isDirectory }: Candidate): FileHit {
+  const below = table.lineage(entry, parent).slice(1);
   return {
     path: join(path, ...below.map((part) => table.spellingOf(part))),
     member: table.nameOf(0),
     relativePath: below.map((part) => table.nameOf(part)).join('/'),
     isDirectory,
-    ranges: rangesOf(alignments.flatMap((alignment) => alignment.positions(entry))),
+    ranges: rangesOf(alignments.flatMap((alignment) => alignment.positions(entry, parent))),
   };
 }
 

@@ -16,7 +16,7 @@ export function floorInName(table: PathTable, entry: number, openers: number): n
   if (openers === 0) return 0;
   const size = (table.starts[entry + 1] as number) - (table.starts[entry] as number);
   // Arithmetic, because branches on these cannot be predicted, and a wrong guess costs more than all the rest.
-  const missesHead = +(((table.heads[entry] as number) & openers) === 0);
+  const missesHead = +(((1 << (table.heads[entry] as number)) & openers) === 0);
   const missesWords = +(((table.initials[entry] as number) & openers) === 0);
   return size + missesHead * JUMP_TO_WORD + missesWords * (JUMP_INTO_WORD - JUMP_TO_WORD);
 }
@@ -56,12 +56,12 @@ export class Term {
 
   /** Must come before any question about the table's entries. */
   turnTo(table: PathTable): void {
-    const { folderEntries, parents } = table;
+    const { folderEntries, folderParents } = table;
     if (this.reaches.length <= folderEntries.length) this.reaches = new Uint16Array(folderEntries.length + 1);
     const { reaches, units, length } = this;
     for (let folder = 0; folder < folderEntries.length; folder++) {
       const entry = folderEntries[folder] as number;
-      const reach = this.advance(table, entry, reaches[(parents[entry] as number) + 1] as number);
+      const reach = this.advance(table, entry, reaches[(folderParents[folder] as number) + 1] as number);
       reaches[folder + 1] = reach < length && units[reach] === SLASH ? reach + 1 : reach;
     }
   }
@@ -80,8 +80,8 @@ export class Term {
   }
 
   /** No more than the entry's cost, if that is less than `budget`. */
-  floor(table: PathTable, entry: number, budget: number): number {
-    const reach = this.reachIn(table.parents[entry] as number, budget);
+  floor(table: PathTable, entry: number, parent: number, budget: number): number {
+    const reach = this.reachIn(parent, budget);
     const absent = ~(table.masks[entry] as number);
     let least = NO_MATCH;
     for (
