@@ -67,6 +67,8 @@ test('names are found whatever their script, case or normal form, and keep their
   for (const name of names) disk.write(name, '');
   const { find } = await searchIn(app, disk, ['game']);
   expect([...(await find('设计说明')), ...(await find('CAFÉ')), ...(await find('linebreak'))]).toEqual(names);
+  disk.write('game/素材/音乐.ogg', '');
+  expect([...(await find('sjsm')), ...(await find('yinyue'))]).toEqual([names[0], 'game/素材/音乐.ogg']);
 });
 
 test('a nested member is listed once, also if the outer one ignores it', async ({ app, disk }) => {

@@ -3,6 +3,9 @@
 export const SLASH = 0x2f;
 export const DOT = 0x2e;
 
+/** The Chinese characters that take one code unit. */
+export const HAN: RegExp = /[\u3400-\u9fff]/;
+
 const UNITS = 0x10000;
 const [SEPARATOR, LOWER, UPPER, DIGIT, IDEOGRAPH] = [0, 1, 2, 3, 4];
 const FIRST_IDEOGRAPH = 0x3040;

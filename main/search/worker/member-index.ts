@@ -5,6 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import { type Freshness, type SearchRoot, VERSION_CONTROL_FOLDERS } from '../protocol.ts';
 import { FolderWatch } from './folder-watch.ts';
 import { PathTable } from './path-table.ts';
+import type { Pinyin } from './pinyin.ts';
 import { below, isAtOrBelow, nameOf, parentOf } from './relative-paths.ts';
 import { unchangedFolders } from './unchanged.ts';
 
@@ -29,6 +30,7 @@ export class MemberIndex {
   readonly path: string;
   /** The first one is searched as it fills. A later one takes its place when it is complete. */
   table: PathTable;
+  pinyin: Pinyin | undefined;
   private readonly excluded: readonly string[];
   private readonly watch: FolderWatch;
   /** Anything may differ at or below these paths. */
@@ -98,6 +100,8 @@ export class MemberIndex {
     if (skipped.size > 0) table.copy(this.table, skipped);
     else this.listedAt = startedAt;
     table.finish();
+    const hasHan = table.masks.some((_, entry) => entry > 0 && table.hasHan(entry));
+    this.pinyin = hasHan ? new (await import('./pinyin.ts')).Pinyin(table) : undefined;
     this.table = table;
     this.onChanged();
   }

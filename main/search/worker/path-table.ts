@@ -1,4 +1,4 @@
-import { bitOf, FOLDED, startsWord } from './characters.ts';
+import { bitOf, FOLDED, HAN, startsWord } from './characters.ts';
 import { below, nameOf, parentOf } from './relative-paths.ts';
 
 export const NO_FOLDER = -1;
@@ -40,12 +40,23 @@ export class PathTable {
   private readonly spellings = new Map<number, string>();
 
   constructor(readonly label: string) {
-    this.addFolderIn(NO_FOLDER, label, '');
+    this.folders.set('', this.addFolder(NO_FOLDER, label));
   }
 
   /** The folder at `path`, which is added with its ancestors if it is new. */
   folderAt(path: string): number {
-    return this.folders.get(path) ?? this.addFolderIn(this.folderAt(parentOf(path)), nameOf(path), path);
+    const folder = this.folders.get(path) ?? this.addFolder(this.folderAt(parentOf(path)), nameOf(path));
+    this.folders.set(path, folder);
+    return folder;
+  }
+
+  addFolder(parent: number, spelling: string): number {
+    const folder = this.folderEntries.push(this.count) - 1;
+    this.folderParents.push(parent);
+    this.depths.push(this.depthOf(parent) + 1);
+    this.add(parent, spelling);
+    this.heads[this.count - 1] = (this.heads[this.count - 1] as number) | IS_FOLDER;
+    return folder;
   }
 
   add(parent: number, spelling: string): void {
@@ -124,6 +135,11 @@ export class PathTable {
     return counts;
   }
 
+  hasHan(entry: number): boolean {
+    // The sign is the bit that marks all but ASCII.
+    return (this.masks[entry] as number) < 0 && HAN.test(this.nameOf(entry));
+  }
+
   isFolder(entry: number): boolean {
     return (this.heads[entry] as number) >= IS_FOLDER;
   }
@@ -159,16 +175,6 @@ export class PathTable {
 
   spellingOf(entry: number): string {
     return this.spellings.get(entry) ?? this.nameOf(entry);
-  }
-
-  private addFolderIn(parent: number, name: string, path: string): number {
-    const folder = this.folderEntries.push(this.count) - 1;
-    this.folderParents.push(parent);
-    this.depths.push(this.depthOf(parent) + 1);
-    this.folders.set(path, folder);
-    this.add(parent, name);
-    this.heads[this.count - 1] = (this.heads[this.count - 1] as number) | IS_FOLDER;
-    return folder;
   }
 
   /** For the next entry, with a name of this length. Returns where the name goes. */

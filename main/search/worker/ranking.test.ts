@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { labelledName } from '../../../app/search.ts';
 import { fold } from './characters.ts';
 import { PathTable } from './path-table.ts';
+import { Pinyin } from './pinyin.ts';
 import { rank } from './ranking.ts';
 
 const REPOSITORY = join(import.meta.dirname, '../../..');
@@ -96,6 +97,54 @@ describe('a query', () => {
     ['CAFÉ', ['game/Café.txt']],
   ])('%j finds %j', (query, found) => {
     expect(names(members, query)).toEqual(found);
+  });
+});
+
+describe('pinyin', () => {
+  const withPinyin = (plain) => ({ ...plain, pinyin: new Pinyin(plain.table) });
+  const paths = ['文档/设计说明.md', '文档/notes.md', '素材/音乐/绿色v2.ogg', '问档/银行.txt', 'src/sheji.ts'];
+  const members = [withPinyin(member('游戏', paths))];
+  const marked = (query) =>
+    rank(members, query).map((hit) => [
+      hit.relativePath,
+      hit.ranges.map((range) => labelledName(hit).slice(...range)).join('|'),
+    ]);
+
+  test.each([
+    ['shejishuoming', [['文档/设计说明.md', '设计说明']]],
+    ['sjsm.md', [['文档/设计说明.md', '设计说明.md']]],
+    [
+      'sheji',
+      [
+        ['src/sheji.ts', 'sheji'],
+        ['文档/设计说明.md', '设计'],
+      ],
+    ],
+    ['yinyue/lvsev2', [['素材/音乐/绿色v2.ogg', '音乐/绿色v2']]],
+    ['yinhang.txt', [['问档/银行.txt', '银行.txt']]],
+    ['游戏/文档/shuom', [['文档/设计说明.md', '游戏/文档/|说明']]],
+    ['wendang/notes', [['文档/notes.md', '文档/notes']]],
+    ['notes', [['文档/notes.md', 'notes']]],
+    ['涉及 md', []],
+  ])('%j finds and marks %j', (query, found) => {
+    expect(marked(query)).toEqual(found);
+  });
+
+  test('gives each path once, and pruning loses none of the best', () => {
+    const name = fc.string({ unit: fc.constantFrom(...'设计涉及shji'), minLength: 1, maxLength: 4 });
+    const trees = fc.uniqueArray(
+      fc.tuple(name, name).map((parts) => `${parts.join('/')}.x`),
+      { maxLength: 40, size: 'max' },
+    );
+    const queries = fc.string({ unit: fc.constantFrom(...'sheji'), minLength: 1, maxLength: 4 });
+    const holds = fc.property(trees, queries, (tree, query) => {
+      const searched = [withPinyin(member('m', tree))];
+      const all = names(searched, query, Infinity);
+      expect(all).toEqual([...new Set(all)]);
+      expect(all).toEqual(expect.arrayContaining(names([member('m', tree)], query, Infinity)));
+      expect(names(searched, query, 3)).toEqual(all.slice(0, 3));
+    });
+    fc.assert(holds, { seed: 5, numRuns: 300 });
   });
 });
 

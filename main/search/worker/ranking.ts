@@ -5,6 +5,7 @@ import { Alignment } from './alignment.ts';
 import { fold } from './characters.ts';
 import { DEPTH, IS_FOLDER, JUMP_INTO_WORD, NO_MATCH } from './costs.ts';
 import type { PathTable } from './path-table.ts';
+import type { Pinyin } from './pinyin.ts';
 import { floorInName, Term } from './term.ts';
 
 const MAX_HITS = 50;
@@ -17,10 +18,13 @@ const EVERYTHING = -1;
 export interface Searched {
   readonly path: string;
   readonly table: PathTable;
+  readonly pinyin?: Pinyin | undefined;
 }
 
 interface Candidate {
   readonly member: Searched;
+  /** Set if it matched by its sound. `entry` and `parent` are then in that table. */
+  readonly pinyin: Pinyin | undefined;
   readonly alignments: readonly Alignment[];
   readonly entry: number;
   readonly parent: number;
@@ -44,13 +48,22 @@ function tidy(query: string, members: readonly Searched[]): string {
     .slice(-MAX_MATCHED_LENGTH);
 }
 
+/** An entry of the table that a candidate matched in, in the member's own. */
+const own = ({ pinyin }: Candidate, entry: number): number => pinyin?.origins[entry] ?? entry;
+
 /** Equals are in their members' order, then in their names'. */
 function precedes(a: Candidate, b: Candidate): boolean {
   if (a.cost !== b.cost) return a.cost < b.cost;
-  return a.member === b.member && a.member.table.compareNames(a.entry, b.entry) < 0;
+  return a.member === b.member && a.member.table.compareNames(own(a, a.entry), own(b, b.entry)) < 0;
 }
 
 function insert(kept: Candidate[], candidate: Candidate, limit: number): void {
+  if (candidate.pinyin) {
+    const entry = own(candidate, candidate.entry);
+    const twin = kept.find((other) => other.member === candidate.member && own(other, other.entry) === entry);
+    if (twin && twin.cost <= candidate.cost) return;
+    if (twin) kept.splice(kept.indexOf(twin), 1);
+  }
   kept.splice(kept.findLastIndex((other) => !precedes(candidate, other)) + 1, 0, candidate);
   if (kept.length > limit) kept.pop();
 }
@@ -62,8 +75,14 @@ const barOf = (kept: readonly Candidate[], limit: number): number => (kept[limit
  * Adds the member's entries to `kept`, the cheapest so far. Once that is full, most fail on their masks alone.
  * The loops count, because an iterator would cost more than the work that it does.
  */
-function keepCheapest(kept: Candidate[], member: Searched, terms: readonly Term[], limit: number): void {
-  const { table } = member;
+function keepCheapest(
+  kept: Candidate[],
+  member: Searched,
+  terms: readonly Term[],
+  limit: number,
+  pinyin?: Pinyin,
+): void {
+  const { table } = pinyin ?? member;
   const { masks, runCount, runParents, runEnds, runMasks, runInitials } = table;
   const alignments = terms.map((term) => new Alignment(term, table));
   const costOfFolder = terms.some(({ folderPart, length }) => folderPart < length) ? IS_FOLDER : 0;
@@ -102,7 +121,7 @@ function keepCheapest(kept: Candidate[], member: Searched, terms: readonly Term[
       const isDirectory = table.isFolder(entry);
       if (isDirectory) cost += costOfFolder;
       if (cost >= bar) continue;
-      insert(kept, { member, alignments, entry, parent, isDirectory, cost }, limit);
+      insert(kept, { member, pinyin, alignments, entry, parent, isDirectory, cost }, limit);
       bar = barOf(kept, limit);
     }
   }
@@ -118,21 +137,36 @@ function rangesOf(positions: readonly number[]): Range[] {
   return ranges;
 }
 
-function hitOf({ member: { path, table }, alignments, entry, parent, isDirectory }: Candidate): FileHit {
-  const below = table.lineage(entry, parent).slice(1);
+function hitOf(candidate: Candidate): FileHit {
+  const { member, pinyin, alignments, entry, parent, isDirectory } = candidate;
+  const { path, table } = member;
+  const below = (pinyin ?? member).table
+    .lineage(entry, parent)
+    .slice(1)
+    .map((part) => own(candidate, part));
+  const names = { member: table.nameOf(0), relativePath: below.map((part) => table.nameOf(part)).join('/') };
+  const places = pinyin?.positionsIn(labelledName(names));
+  const positions = alignments.flatMap((alignment) => alignment.positions(entry, parent));
   return {
     path: join(path, ...below.map((part) => table.spellingOf(part))),
-    member: table.nameOf(0),
-    relativePath: below.map((part) => table.nameOf(part)).join('/'),
+    ...names,
     isDirectory,
-    ranges: rangesOf(alignments.flatMap((alignment) => alignment.positions(entry, parent))),
+    ranges: rangesOf(positions.map((position) => places?.[position] ?? position)),
   };
 }
 
 function hitsIn(members: readonly Searched[], text: string, limit: number): FileHit[] {
-  const terms = (text.match(/\S+/g) ?? []).slice(0, MAX_TERMS).map((word) => new Term(word));
+  const words = (text.match(/\S+/g) ?? []).slice(0, MAX_TERMS);
+  const terms = words.map((word) => new Term(word));
   const kept: Candidate[] = [];
-  for (const member of members) keepCheapest(kept, member, terms, limit);
+  for (const member of members) {
+    keepCheapest(kept, member, terms, limit);
+    const { pinyin } = member;
+    if (!pinyin || !/[a-z]/.test(text)) continue;
+    // Going into a folder puts its own name in the query.
+    const spelled = words.map((word) => new Term(word.replace(/.*\//, (folders) => fold(pinyin.spell(folders)))));
+    keepCheapest(kept, member, spelled, limit, pinyin);
+  }
   return kept.map(hitOf);
 }
 
