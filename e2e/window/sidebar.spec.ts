@@ -154,6 +154,13 @@ test('200 workspaces and 10,000 sessions draw only the newest few of each', asyn
   await expect(group.locator('+ li').getByText('Untitled session')).toHaveCount(5);
   await button(group, 'Show more (45)').click();
   await expect(group.getByText('Untitled session')).toHaveCount(50);
+
+  await button(group, 'Project 150.').press('End');
+  await expect(button(sidebar, /Project 199\..*1 folder/)).toBeFocused();
+  await page.keyboard.press('Enter');
+  await expect(header).toContainText('Project 199.');
+  await page.reload();
+  await expect(sidebar.locator('[aria-current=true]')).toBeInViewport();
 });
 
 test('a session far down its list is marked, found, stepped to and restored, and moves up as others go', async ({

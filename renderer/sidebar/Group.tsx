@@ -15,23 +15,18 @@ interface GroupProps extends ComponentProps<'button'> {
   readonly workspaceId: string | null;
   readonly name: string;
   readonly detail: string;
-  /** Whether it has yet to come near the view. Its sessions are not read or drawn until then. */
-  readonly isFar?: boolean;
   /** Shown in place of `detail` on hover. */
   readonly action?: ReactNode;
 }
 
 /** A heading that folds, and its sessions. Other props go to the heading's button. */
-export function Group({ workspaceId, name, detail, isFar, action, onKeyDown, ...heading }: GroupProps): ReactNode {
+export function Group({ workspaceId, name, detail, action, onKeyDown, ...heading }: GroupProps): ReactNode {
   const sessions = useModel((model) => sessionsOf(model.sessions, workspaceId));
   const current = useSelection((selection) => selection.workspaceId === workspaceId);
   const selectedId = useSelection((selection) => (selection.workspaceId === workspaceId ? selection.sessionId : null));
   const folded = useFolded(workspaceId);
-  const isNear = !isFar || current;
-  const extent = useModel((model) => (isNear ? model.sessions.extents.get(workspaceId) : undefined));
-  useEffect(() => {
-    if (isNear) void loadTops([workspaceId]);
-  }, [workspaceId, isNear]);
+  const extent = useModel((model) => model.sessions.extents.get(workspaceId));
+  useEffect(() => void loadTops([workspaceId]), [workspaceId]);
 
   // A session that becomes selected is brought into sight. One that was selected at start-up leaves its fold alone.
   const seenId = useRef(selectedId);

@@ -19,7 +19,7 @@ import { Sortable } from '../ui/Sortable.tsx';
 import { moveWorkspace, setFolded, toggleSidebar, useFolded } from './arrangement.ts';
 import { groupsInView } from './first-frame.ts';
 import { Group } from './Group.tsx';
-import { WorkspaceGroup } from './WorkspaceGroup.tsx';
+import { WorkspaceSlot } from './WorkspaceSlot.tsx';
 
 function NewSession(): ReactNode {
   const { workspace } = usePlace();
@@ -112,6 +112,9 @@ export function Rail(): ReactNode {
   );
 }
 
+/** Folded, enough to fill most windows. */
+const DRAWN_AT_ONCE = 30;
+
 export function Sidebar({ isWhole }: { readonly isWhole: boolean }): ReactNode {
   const workspaces = useModel((model) => model.workspaces);
   const ids = useModel(useShallow((model) => model.workspaces.map(({ id }) => id)));
@@ -149,8 +152,8 @@ export function Sidebar({ isWhole }: { readonly isWhole: boolean }): ReactNode {
         <Sortable ids={ids} onMove={moveWorkspace}>
           <ul ref={list} className="workspaces-list">
             {workspaces.length === 0 && <NoWorkspaces />}
-            {(isWhole ? workspaces : workspaces.slice(0, groupsInView())).map((workspace) => (
-              <WorkspaceGroup key={workspace.id} workspace={workspace} />
+            {(isWhole ? workspaces : workspaces.slice(0, groupsInView())).map((workspace, index) => (
+              <WorkspaceSlot key={workspace.id} workspace={workspace} startsInView={index < DRAWN_AT_ONCE} />
             ))}
             <Unassigned />
           </ul>

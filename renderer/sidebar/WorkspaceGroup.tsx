@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp, Ellipsis, FileDown, FileUp, FolderOpen, Settings2, SquarePen, Trash2 } from 'lucide-react';
-import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, useState } from 'react';
+import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
 import type { Workspace } from '../../app/workspace.ts';
 import { t } from '../bridge.ts';
 import { useIsDropTarget } from '../drop/drops.ts';
@@ -17,9 +17,6 @@ import { useSortableRow } from '../ui/Sortable.tsx';
 import { reported } from '../ui/Toasts.tsx';
 import { moveWorkspace, positionOf, setFolded } from './arrangement.ts';
 import { Group } from './Group.tsx';
-
-/** More than fill any window. */
-const DRAWN_AT_ONCE = 30;
 
 function entriesFor(workspace: Workspace): MenuEntry[] {
   const { id } = workspace;
@@ -56,21 +53,14 @@ function entriesFor(workspace: Workspace): MenuEntry[] {
   ];
 }
 
-export const WorkspaceGroup = memo(function WorkspaceGroup({
-  workspace,
-}: {
+interface WorkspaceGroupProps {
   readonly workspace: Workspace;
-}): ReactNode {
+  readonly autoFocus: boolean;
+}
+
+export function WorkspaceGroup({ workspace, autoFocus }: WorkspaceGroupProps): ReactNode {
   const { id, name, members } = workspace;
-  const { row, node, handle } = useSortableRow(id);
-  const [isFar, setIsFar] = useState(() => positionOf(id) >= DRAWN_AT_ONCE);
-  useEffect(() => {
-    const element = node.current;
-    if (!isFar || !element) return;
-    const onChange = (event: Event): void => setIsFar((event as ContentVisibilityAutoStateChangeEvent).skipped);
-    element.addEventListener('contentvisibilityautostatechange', onChange);
-    return () => element.removeEventListener('contentvisibilityautostatechange', onChange);
-  }, [isFar, node]);
+  const { row, handle } = useSortableRow(id);
   const current = useSelection(({ workspaceId }) => workspaceId === id);
   const showMenu = (event: MouseEvent): void => openMenu(event, entriesFor(workspace));
 
@@ -90,7 +80,7 @@ export const WorkspaceGroup = memo(function WorkspaceGroup({
       <Group
         workspaceId={id}
         name={name}
-        isFar={isFar}
+        autoFocus={autoFocus}
         detail={t('sidebar.folders', { count: members.length })}
         action={
           <IconButton
@@ -109,4 +99,4 @@ export const WorkspaceGroup = memo(function WorkspaceGroup({
       />
     </li>
   );
-});
+}

@@ -10,7 +10,7 @@ import {
 } from '@dnd-kit/core';
 import { SortableContext, useSortable, verticalListSortingStrategy } from '@dnd-kit/sortable';
 import { CSS } from '@dnd-kit/utilities';
-import type { CSSProperties, ReactNode, RefObject } from 'react';
+import type { CSSProperties, ReactNode } from 'react';
 import { t } from '../bridge.ts';
 
 /** Far enough that a click with an unsteady hand is still a click. */
@@ -56,13 +56,12 @@ interface SortableRow {
     readonly style: CSSProperties;
     readonly 'data-dragging': boolean;
   };
-  readonly node: RefObject<HTMLElement | null>;
   /** For the element that it is dragged by. */
   readonly handle: DraggableSyntheticListeners;
 }
 
 export function useSortableRow(id: string): SortableRow {
-  const { node, setNodeRef, transform, transition, isDragging, listeners } = useSortable({ id });
+  const { setNodeRef, transform, transition, isDragging, listeners } = useSortable({ id });
   const style = { transform: CSS.Translate.toString(transform), transition };
-  return { row: { ref: setNodeRef, style, 'data-dragging': isDragging }, node, handle: listeners };
+  return { row: { ref: setNodeRef, style, 'data-dragging': isDragging }, handle: listeners };
 }
