@@ -38,8 +38,8 @@ export function inListOrder(a: Session, b: Session): number {
   );
 }
 
-/** How many sessions of each workspace the sidebar shows at first. */
-export const FIRST_LISTED = 5;
+/** The rows that the sidebar gives each workspace at first. If there are more sessions, the last row says so. */
+export const FIRST_LISTED = 6;
 
 /** What is said of a workspace's sessions without reading them all. */
 export interface SessionTotals {

@@ -51,5 +51,6 @@ export class Placement {
     };
     window.on('resize', saveSoon).on('move', saveSoon).on('maximize', saveSoon).on('unmaximize', saveSoon);
     window.on('close', save);
+    saveSoon();
   }
 }

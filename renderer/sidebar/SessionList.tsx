@@ -34,10 +34,11 @@ export function SessionList({ workspaceId, extent, selectedId }: SessionListProp
   }, [workspaceId, limit, known]);
 
   const isListed = (session: Session): boolean => withArchived || !session.archived;
-  const listed = sessions.slice(0, limit).filter(isListed);
+  const total = withArchived ? active + archived : active;
+  const listed = sessions.slice(0, total > limit ? limit - 1 : limit).filter(isListed);
   const selected = sessions.find(({ id }) => id === selectedId);
   const shown = selected && !listed.includes(selected) ? [...listed, selected] : listed;
-  const rest = (withArchived ? active + archived : active) - shown.filter(isListed).length;
+  const rest = total - shown.filter(isListed).length;
 
   async function show(limit: number, withArchived: boolean): Promise<void> {
     if (await loadTops([workspaceId], limit)) setView({ limit: Math.max(FIRST_LISTED, limit), withArchived });

@@ -24,7 +24,7 @@ export function groupsInView(): number {
   const { extents } = useModel.getState().sessions;
   let room = window.innerHeight / ROW_HEIGHT;
   const last = firstIds().findIndex((id) => {
-    room -= 1 + (isFolded(id) ? 0 : Math.min(extents.get(id)?.active ?? 0, FIRST_LISTED + 1));
+    room -= 1 + (isFolded(id) ? 0 : Math.min(extents.get(id)?.active ?? 0, FIRST_LISTED));
     return room <= 0;
   });
   return last === -1 ? MOST_GROUPS : last + 1;
