@@ -26,6 +26,24 @@ export const reach: Rows = {
     expect((await work.run(fetch)).exitCode).toBe(1);
   },
 
+  async 'a credential folder that is replaced from outside does not open to a running command'({
+    launchAnother,
+    backend,
+  }) {
+    const { app, disk } = await launchAnother();
+    disk.write('home/.aws/key', 'old');
+    const { session } = await Work.create(app, [disk.folder('a')]);
+    const command = `touch begun; until [ -e replaced ]; do sleep 0.02; done; ${backend === 'landlock' ? '' : 'sleep 20;'} cat ~/.aws/key`;
+    const running = app.attempt('sessions.run', { id: session.id, command });
+    await expect.poll(() => disk.has('a/begun')).toBe(true);
+    disk.sh('cd; mkdir new; echo secret > new/key; mv .aws old; mv new .aws; touch ../a/replaced');
+    expect(await running).toMatchObject(
+      backend === 'landlock'
+        ? { value: { exitCode: 1 } }
+        : { message: expect.stringContaining('cannot be protected again') },
+    );
+  },
+
   async 'the network is on for a person, and off for the agent until the workspace allows it'({
     open,
     app,
