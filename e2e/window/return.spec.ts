@@ -35,6 +35,7 @@ test('after kill -9 the window has its place, zoom, pane, session and draft', as
   const again = partsOf(next);
   await expect(again.header).toContainText('Two');
   await expect(again.message).toHaveValue('half a thought');
+  await expect(again.page).toHaveTitle('Two – Banyan');
   await expect(again.message).toBeFocused();
   await expect(again.page.getByRole('complementary', { name: 'Changes' })).toBeVisible();
   expect(await boundsOf(next)).toEqual(bounds);

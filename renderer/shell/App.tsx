@@ -28,6 +28,10 @@ import { FirstRun } from './FirstRun.tsx';
 function Main(): ReactNode {
   const place = usePlace();
   const dropping = useIsDropTarget('window');
+  const name = place.workspace?.name;
+  useEffect(() => {
+    document.title = name ? `${name} – Banyan` : 'Banyan';
+  }, [name]);
   return (
     <main className="main">
       {place.workspace || place.session ? (
