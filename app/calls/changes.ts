@@ -10,8 +10,16 @@ import {
 } from '../changes.ts';
 import { id, path, takes } from './declare.ts';
 
-/** Without `turnId`, the session's last turn. With `isPreview`, it says what it would do and writes nothing. */
-const reversal = { sessionId: id, turnId: id.optional(), isPreview: z.boolean().default(false) };
+/**
+ * Without `turnId`, the session's last turn. With `isPreview`, it says what it would do and writes nothing. In `chosen`,
+ * false leaves a file alone, and true takes one that would be kept as `outside`.
+ */
+const reversal = {
+  sessionId: id,
+  turnId: id.optional(),
+  isPreview: z.boolean().default(false),
+  chosen: z.record(path, z.boolean()).optional(),
+};
 
 export const changeCalls = {
   /** Uncommitted changes and, outside any repository, those of the last turn that made some. */

@@ -119,6 +119,27 @@ test('a commit waits for no other repository, and a look that it overtakes does 
   expect(await listing).toEqual([[`${slow}/README.md`, 'modified']]);
 });
 
+test('a merge is concluded once its conflicts are resolved and all of it is chosen', async ({ start, disk }) => {
+  const game = disk.repository('game');
+  disk.sh(
+    `seq 50 > old; echo x > gone; git add .; git commit -qm more; git switch -qc side; git mv old moved; git rm -q gone
+    echo side | tee README.md > theirs; git add .; git commit -qm side; git switch -q main; echo main > README.md
+    git commit -qam main; git merge side || touch unchosen`,
+    game,
+  );
+  const { app, work } = await start([game]);
+  const commit = async (...names) => {
+    const paths = names.map((name) => `${game}/${name}`);
+    return (await app.call('changes.commit', { workspaceId: work.workspace.id, message: 'Merge', paths }))[0].fault;
+  };
+  const all = ['README.md', 'moved', 'gone', 'theirs'];
+  expect(await commit(...all)).toContain('during a merge');
+  disk.sh('echo both > README.md; git add README.md; echo later >> theirs', game);
+  expect(await commit('README.md')).toContain('during a merge');
+  expect(await commit(...all)).toBeUndefined();
+  expect(disk.sh('git log -1 --format=%s --merges; git status -s', game)).toBe('Merge\n?? unchosen\n');
+});
+
 test('edited files come before new ones, and their counts follow each edit', async ({ start, disk }) => {
   const game = disk.repository('game');
   const [added, edited] = [disk.write('game/A', 'x\n'), disk.write('game/README.md', '1\n')];

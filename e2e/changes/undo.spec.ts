@@ -1,5 +1,6 @@
 import { chmodSync, chownSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { IS_ROOT } from '../support/disk.ts';
 import { expect } from '../support/fixtures.ts';
 import { call } from '../support/model.ts';
@@ -199,6 +200,54 @@ test('undo reaches back past a Locate, made after a restart too', async ({ start
   await new Work(next, work.workspace, work.session).commit([{ path: again, movedFrom: moved }]);
   expect(await next.call('changes.redoTurn', { sessionId })).toMatchObject({ kept: [] });
   expect(disk.sh('cat new src/file', again)).toBe('agent\nagent\n');
+});
+
+for (const tool of ['shell', 'write_file']) {
+  test(`what the user saves while the model thinks is left alone, unless chosen, after ${tool}`, async ({
+    start,
+    disk,
+    model,
+  }) => {
+    const [edited, agents, both] = ['edited', 'agents', 'both'].map((name) => disk.write(`game/${name}`, 'old'));
+    const { app, work, undo, sessionId } = await start([disk.path('game')]);
+    const inputFor = (path) => (tool === 'shell' ? { command: `printf agent > ${path}` } : { path, content: 'agent' });
+    const wait = pause();
+    model.play({ calls: [agents, both].map((path) => ({ name: tool, input: inputFor(path) })) }, wait.step);
+    const sending = work.send('go');
+    await wait.reached;
+    // Beyond the slack that is allowed for a file system's clock.
+    await setTimeout(600);
+    const notes = disk.write('game/notes', 'mine');
+    for (const path of [edited, both]) disk.write(path, 'mine');
+    wait.release();
+    await sending;
+    const contents = () => [agents, both, edited, notes].map((path) => disk.read(path));
+    const { reasons } = await undo({ chosen: { [agents]: false } });
+    expect(reasons).toEqual({ [both]: 'outside', [edited]: 'outside', [notes]: 'outside' });
+    expect(contents()).toEqual(['agent', 'mine', 'mine', 'mine']);
+    await undo({ chosen: { [both]: true } });
+    expect(contents()).toEqual(['old', 'old', 'mine', 'mine']);
+    expect(await app.call('changes.redoTurn', { sessionId })).toMatchObject({ kept: [] });
+    expect(contents()).toEqual(['agent', 'mine', 'mine', 'mine']);
+  });
+}
+
+test('what a command left running, or did many events ago, is still the turn’s', async ({ start, disk, model }) => {
+  const game = disk.folder('game');
+  const { work, undo } = await start([game]);
+  const reads = { calls: Array(110).fill({ name: 'read_file', input: { path: `${game}/early` } }) };
+  const wait = pause();
+  model.play(
+    call('shell', { command: 'echo x > early; (sleep 1; echo x > late) >/dev/null 2>&1 &' }),
+    reads,
+    wait.step,
+  );
+  const sending = work.send('go');
+  await wait.reached;
+  await expect.poll(() => disk.read('game/late')).toBe('x\n');
+  wait.release();
+  await sending;
+  expect(await undo()).toMatchObject({ restored: [`${game}/early`, `${game}/late`], kept: [] });
 });
 
 test('a member that goes missing during a turn is named', async ({ start, disk, model }) => {

@@ -1,32 +1,52 @@
+// What a turn's tools did, as its session's log tells it.
 import type { LoggedEvent } from '../../app/session.ts';
+import type { SessionLog } from '../session/log.ts';
 
-/** What a turn's tools did in some stretch of its time. */
+/** Of some stretch of a turn's time. */
 export interface Doings {
   readonly turnId: string;
+  readonly startedAt: number;
   readonly ranCommand: boolean;
   /** By path, the hash of what a file tool wrote. */
   readonly written: Readonly<Record<string, string>>;
+  /** From each call that may have written until its result or, if it left something running, for good. */
+  readonly spans: readonly (readonly [from: number, to: number])[];
 }
 
 const COMMAND_TOOLS = ['shell', 'request_access'];
+const WRITING_TOOLS = ['write_file', 'edit_file'];
+const PAGE = 200;
 
-export function doingsOf(turnId: string, events: readonly LoggedEvent[], since: number): Doings {
-  const commands = new Set<string>();
-  const written: Record<string, string> = {};
-  for (const event of events) {
-    if (event.type === 'tool-call' && COMMAND_TOOLS.includes(event.name)) commands.add(event.callId);
-    if (event.type !== 'tool-result') continue;
-    if (event.at < since) commands.delete(event.callId);
-    else if (event.change && event.file) written[event.file.path] = event.file.hash;
+function eventsOf(log: SessionLog, sessionId: string, turnId: string): LoggedEvent[] {
+  const is = (type: 'turn' | 'turn-end') => (event: LoggedEvent) => event.type === type && event.callId === turnId;
+  let events: LoggedEvent[] = [];
+  for (;;) {
+    const page = log.page(sessionId, events[0]?.seq, PAGE).events;
+    const [start, end] = [page.findIndex(is('turn')), page.findIndex(is('turn-end'))];
+    events = end < 0 ? [...page, ...events] : page.slice(0, end + 1);
+    if (start >= 0) return events.slice(start);
+    if (page.length === 0) return [];
   }
-  return { turnId, ranCommand: commands.size > 0, written };
 }
 
-/** Of a turn that has ended. Where `events` do not reach back to its start, it may have done anything. */
-export function wholeTurn(turnId: string, events: readonly LoggedEvent[]): { doings: Doings; startedAt?: number } {
-  const indexOf = (type: 'turn' | 'turn-end'): number =>
-    events.findIndex((event) => event.type === type && event.callId === turnId);
-  const start = indexOf('turn');
-  const doings = doingsOf(turnId, events.slice(start + 1, indexOf('turn-end') + 1), 0);
-  return start < 0 ? { doings: { ...doings, ranCommand: true } } : { doings, startedAt: events[start]?.at };
+/** Leaves out the calls that had ended before `since`. */
+export function doingsOf(log: SessionLog, sessionId: string, turnId: string, since = 0): Doings {
+  const events = eventsOf(log, sessionId, turnId);
+  const results = new Map(events.flatMap((event) => (event.type === 'tool-result' ? [[event.callId, event]] : [])));
+  const written: Record<string, string> = {};
+  const spans: [number, number][] = [];
+  let ranCommand = false;
+  for (const call of events.filter((event) => event.type === 'tool-call')) {
+    const result = results.get(call.callId);
+    const endedAt = result && !result.background ? result.at : Number.POSITIVE_INFINITY;
+    // A file tool that was cut short has not said what it wrote, any more than a command does.
+    const isCommand =
+      COMMAND_TOOLS.includes(call.name) ||
+      (WRITING_TOOLS.includes(call.name) && !['done', 'failed'].includes(result?.outcome ?? ''));
+    if (endedAt < since) continue;
+    if (result?.change && result.file) written[result.file.path] = result.file.hash;
+    if (isCommand || result?.change) spans.push([call.at, endedAt]);
+    ranCommand ||= isCommand;
+  }
+  return { turnId, startedAt: events[0]?.at ?? Date.now(), ranCommand, written, spans };
 }

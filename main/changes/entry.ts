@@ -30,7 +30,7 @@ export interface Change {
   readonly before?: Entry;
   readonly after?: Entry;
   /** Set where someone besides the turn may have had a hand in it. */
-  readonly doubt?: 'shared' | 'changed';
+  readonly doubt?: 'shared' | 'changed' | 'outside';
 }
 
 export const permissionsOf = (stats: Stats): number => (stats.isSymbolicLink() ? 0 : stats.mode & 0o7777);
@@ -56,9 +56,9 @@ export function entryOf(kind: State['kind'], stats: Stats): Entry {
 }
 
 /** File times advance in ticks: a few milliseconds on most file systems, and up to two seconds on old ones. */
-export function isRacy({ ctimeMs }: Stats, lookedAt: number): boolean {
-  return lookedAt - ctimeMs < (ctimeMs % 10 === 0 ? 2100 : 40);
-}
+export const tickAt = (time: number): number => (time % 10 === 0 ? 2100 : 40);
+
+export const isRacy = ({ ctimeMs }: Stats, lookedAt: number): boolean => lookedAt - ctimeMs < tickAt(ctimeMs);
 
 export type Marks = Pick<Entry, 'changedAt' | 'modifiedAt' | 'size' | 'inode' | 'isRacy'>;
 

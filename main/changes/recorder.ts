@@ -26,14 +26,14 @@ export class Recorder implements TurnRecorder {
   begin(sessionId: string, turnId: string): void {
     const snapshots = this.snapshotsOf(sessionId);
     if (!snapshots) return;
-    const events = this.log.follow(sessionId);
     // The message comes just before the turn's own event. A retry has none.
     const request = this.log.page(sessionId, undefined, 2).events.find((event) => event.type === 'user')?.text ?? '';
     const begun = snapshots
       .use(async (store) => {
         await snapshots.capture(store);
         await store.call('begin', turnId, sessionId, request.trim().slice(0, TITLE_LENGTH));
-        snapshots.running.set(turnId, (since) => doingsOf(turnId, events(), since));
+        if (this.recordings.has(turnId))
+          snapshots.running.set(turnId, (since) => doingsOf(this.log, sessionId, turnId, since));
       })
       .then(() => undefined, asFailure);
     this.recordings.set(turnId, { snapshots, begun });
@@ -50,8 +50,9 @@ export class Recorder implements TurnRecorder {
     if (!recording) return;
     this.recordings.delete(turnId);
     const ending = recording.begun.then((failure) => failure ?? this.finish(recording.snapshots, turnId, didRunTools));
-    // With nothing to report, the turn need not wait for a first snapshot that may take a while.
-    if (!didRunTools) return;
+    // With nothing to report, the turn need not wait for a first snapshot that may take a while. Its session may be
+    // gone by then, so its log is asked no more.
+    if (!didRunTools) return void recording.snapshots.running.delete(turnId);
     const outcome = await ending;
     try {
       if (typeof outcome === 'number') {

@@ -14,6 +14,9 @@ export interface Plan {
   readonly kept: readonly (readonly [path: string, reason: KeptReason])[];
 }
 
+/** By path: false leaves it alone, and true takes it although somebody else may have changed it during the turn. */
+export type Chosen = Readonly<Record<string, boolean>>;
+
 /** The clock that stamps files lags by up to one tick. */
 const CLOCK_LAG_MS = 16;
 const OWNER_ACCESS = 0o700;
@@ -65,7 +68,12 @@ function whyNoCopy({ before, after }: Change): KeptReason | undefined {
   return skip === 'ignored' || skip === 'large' ? skip : 'no-copy';
 }
 
-export function planReversal(changes: readonly Change[], startedAt: number, direction: Direction): Plan {
+export function planReversal(
+  changes: readonly Change[],
+  startedAt: number,
+  direction: Direction,
+  chosen: Chosen = {},
+): Plan {
   const isOnlyCopy = onlyCopyTest(changes, startedAt);
   const stateOf = (entry?: Entry): State | undefined =>
     entry && { kind: entry.kind, mode: entry.mode, content: entry.content };
@@ -73,7 +81,10 @@ export function planReversal(changes: readonly Change[], startedAt: number, dire
   const kept: [string, KeptReason][] = [];
   for (const change of changes) {
     const { path, before, after, doubt } = change;
-    const reason = whyNoCopy(change) ?? doubt ?? (isOnlyCopy(change) && 'only-copy');
+    if (chosen[path] === false) continue;
+    // A redo finds it as it should be, unless an undo was told to take it.
+    const isOverruled = doubt === 'outside' && (chosen[path] || direction === 'redo');
+    const reason = whyNoCopy(change) ?? (isOverruled ? undefined : doubt) ?? (isOnlyCopy(change) && 'only-copy');
     const [from, to] = direction === 'undo' ? [after, before] : [before, after];
     if (!reason) steps.push({ path, from: stateOf(from), to: stateOf(to) });
     else if (direction === 'undo') kept.push([path, reason]);

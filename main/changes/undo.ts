@@ -7,7 +7,7 @@ import { deepestAt } from '../../app/paths.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
 import type { SessionLog } from '../session/log.ts';
 import { ConfinedWorker } from './confined-worker.ts';
-import { wholeTurn } from './doings.ts';
+import { doingsOf } from './doings.ts';
 import { writableReach } from './reach.ts';
 import type { Plan } from './undo-rules.ts';
 import type { Store, WorkspaceSnapshots } from './workspace-snapshots.ts';
@@ -88,11 +88,11 @@ export class Undo {
     if (fault) throw new Failure('not-found', 'changes.unrecorded', { detail: fault });
 
     return snapshots.use(async (store) => {
-      const plan = await store.call('plan', turnId, sessionId, direction);
+      const plan = await store.call('plan', turnId, sessionId, direction, request.chosen);
       const hadChanges = events.some((event) => 'turnId' in event && event.turnId === turnId);
       if (!plan && (request.turnId || hadChanges)) throw new Failure('not-found', 'changes.pruned');
-      const { doings, startedAt } = wholeTurn(turnId, events);
-      const blind = direction === 'undo' ? await store.call('blindSpots', snapshots.reach, doings, startedAt) : [];
+      const blind =
+        direction === 'undo' ? await store.call('blindSpots', snapshots.reach, doingsOf(log, sessionId, turnId)) : [];
       if (!plan) return { ...NOTHING, ...keptFor(new Map(blind)) };
       const worker = await this.startWorker(sessionId, isPreview);
       const report = await worker.once(() =>

@@ -84,7 +84,7 @@ export class WorkspaceSnapshots {
     const lanes = [...readers, ...readers].map(copyBatches);
     await Promise.allSettled(lanes);
     await Promise.all(lanes);
-    const doings = this.running.size > 1 ? [...this.running.values()].map((since) => since(this.capturedAt)) : [];
+    const doings = [...this.running.values()].map((since) => since(this.capturedAt));
     await store.call('settle', doings, unseen);
     this.capturedAt = startedAt;
     this.committedAt = undefined;

@@ -1,10 +1,27 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { ChangedFile, CommitResult } from '../../../../app/changes.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
-import { faultOf, gitIn, namesOf } from './git.ts';
+import { gitLayoutAt, repositoryAround } from '../../../workspace/git-layout.ts';
+import { faultOf, type Git, gitIn, namesOf } from './git.ts';
 
 /** Hooks run linters and tests. */
 const TIMEOUT_MS = 600_000;
 const FROM_INPUT = ['--pathspec-from-file=-', '--pathspec-file-nul'];
+
+/** Git allows a merge no partial commit. True if it would be a whole one: nothing is staged, or in conflict, besides. */
+async function concludesMerge(git: Git, root: string, files: readonly ChangedFile[]): Promise<boolean> {
+  const top = repositoryAround(root) ?? root;
+  const gitDir = gitLayoutAt(top)?.gitDir;
+  if (!gitDir || !existsSync(join(gitDir, 'MERGE_HEAD')) || files.some(({ status }) => status === 'conflicted'))
+    return false;
+  const staged = await git(['diff', '--cached', '--name-only', '-z', '--no-renames', '--no-relative']);
+  const chosen = new Set(namesOf(top, files));
+  return staged
+    .toString()
+    .split('\0')
+    .every((name) => name === '' || chosen.has(name));
+}
 
 /** `--only` takes the files from the disk, and leaves all else in the index as it is. */
 export async function commit(
@@ -21,9 +38,10 @@ export async function commit(
       .join('\0');
   const untracked = listed(files.filter(({ status }) => status === 'untracked'));
   try {
+    const scope = (await concludesMerge(git, root, files)) ? '--include' : '--only';
     if (untracked) await git(['add', '--intent-to-add', ...FROM_INPUT], untracked);
     try {
-      await git(['commit', '--quiet', '--only', `--message=${message}`, ...FROM_INPUT], listed(files));
+      await git(['commit', '--quiet', scope, `--message=${message}`, ...FROM_INPUT], listed(files));
     } catch (error) {
       if (untracked) await git(['rm', '--quiet', '--cached', '--force', ...FROM_INPUT], untracked);
       throw error;

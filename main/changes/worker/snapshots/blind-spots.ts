@@ -26,8 +26,7 @@ function verdictOn(top: string, since: number, boundaries: ReadonlySet<string>):
 export function* blindSpots(
   tree: Tree,
   { roots, excluded }: Reach,
-  { ranCommand, written }: Doings,
-  since: number,
+  { ranCommand, written, startedAt }: Doings,
 ): Generator<readonly [string, KeptReason]> {
   for (const path of Object.keys(written)) {
     if (!tree.has(dirname(path)) && unlessRefused(() => statsOf(path))) yield [path, 'no-copy'];
@@ -37,7 +36,7 @@ export function* blindSpots(
   for (const [folder, { names, entries }] of tree) {
     for (const [index, name] of names.entries()) {
       if (entries[index]?.kind !== 'folder' || entries[index].skip !== 'ignored' || name === '.git') continue;
-      const reason = verdictOn(join(folder, name), since, boundaries);
+      const reason = verdictOn(join(folder, name), startedAt, boundaries);
       if (reason) yield [join(folder, name), reason];
     }
   }

@@ -7,12 +7,12 @@ import { realPathOf } from '../../../disk/look.ts';
 import type { Doings } from '../../doings.ts';
 import type { Change, Entry } from '../../entry.ts';
 import type { Reach } from '../../reach.ts';
-import { type Plan, planReversal, type Step } from '../../undo-rules.ts';
+import { type Chosen, type Plan, planReversal, type Step } from '../../undo-rules.ts';
 import { ABSENT, compare, countLines, type Side } from '../compare.ts';
 import type { Copy } from '../confined/copy.ts';
 import type { LoadedStep } from '../confined/restore.ts';
 import { unpack } from '../packing.ts';
-import { combined, suspectsOf } from './attribution.ts';
+import { combined, mayHaveMade, suspectsOf } from './attribution.ts';
 import { blindSpots } from './blind-spots.ts';
 import { differences, type Unseen } from './differences.ts';
 import { Scan, type Wanted } from './scan.ts';
@@ -119,7 +119,8 @@ export class Snapshots {
       for (const change of changes) {
         const suspects = suspectsOf(change, running, doings);
         const doubt = suspects.length + orphans.length > 1 ? 'shared' : undefined;
-        for (const turnId of suspects) this.credit(turnId, { ...change, doubt });
+        const isOutside = doings.length > 0 && !doings.some((some) => mayHaveMade(some, change));
+        for (const turnId of suspects) this.credit(turnId, { ...change, doubt: isOutside ? 'outside' : doubt });
         for (const { id, aliveAt } of orphans) {
           const isLater = change.after?.kind !== 'folder' && (change.after?.changedAt ?? 0) > aliveAt;
           this.credit(id, { ...change, doubt: isLater ? 'changed' : doubt });
@@ -191,15 +192,14 @@ export class Snapshots {
       : { diff: '', form: 'no-copy' };
   }
 
-  plan(turnId: string, sessionId: string, direction: Direction): Plan | undefined {
+  plan(turnId: string, sessionId: string, direction: Direction, chosen?: Chosen): Plan | undefined {
     const turn = this.ended().find((stored) => stored.id === turnId && stored.sessionId === sessionId);
-    return turn && planReversal(this.store.changes(turnId), turn.startedAt, direction);
+    return turn && planReversal(this.store.changes(turnId), turn.startedAt, direction, chosen);
   }
 
-  /** What an undo of the turn cannot put back, besides what its plan says. The log may no longer hold its start. */
-  blindSpots(reach: Reach, doings: Doings, loggedStart?: number): Plan['kept'] {
-    const since = loggedStart ?? this.ended().find(({ id }) => id === doings.turnId)?.startedAt ?? Date.now();
-    const spots = blindSpots(this.store.tree(), reach, doings, since);
+  /** What an undo of the turn cannot put back, besides what its plan says. */
+  blindSpots(reach: Reach, doings: Doings): Plan['kept'] {
+    const spots = blindSpots(this.store.tree(), reach, doings);
     return [...spots].filter(([path]) => !this.store.change(doings.turnId, path));
   }
 
