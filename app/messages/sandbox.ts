@@ -45,7 +45,7 @@ export const sandbox = {
     '请更新或重新安装 {{backend}}，然后重新检查。',
   ],
   'selfTest.refusedInside': ['a write inside a member did not arrive', '工作区文件夹内的写入没有生效'],
-  'selfTest.readHidden': ['a hidden file could be read', '隐藏的文件仍可被读取'],
+  'selfTest.readHidden': ['a hidden file could be read', '被沙箱隐藏的文件仍可被读取'],
   'selfTest.allowedOutside': ['a file outside the members was changed', '工作区文件夹之外的文件被改动'],
 
   'gap.metadata': [
@@ -62,7 +62,7 @@ export const sandbox = {
   ],
   'gap.names-visible': [
     'The names of hidden files and of outside processes can be listed. Their contents cannot be read.',
-    '隐藏文件和外部进程的名称可被列出，但无法读取其内容。',
+    '被沙箱隐藏的文件和外部进程的名称可被列出，但无法读取其内容。',
   ],
   'gap.signals': [
     'Your other programs can be signalled or killed, and so can the supervisor that ends a command’s processes.',

@@ -119,8 +119,8 @@ test('full access asks first, and stays marked', async ({ app, disk }) => {
 
   await button(page, 'Mode:').click();
   await choose('Full access');
+  await expect(question).toContainText('1 terminal will be restarted');
   await button(question, 'Allow full access').click();
-  await button(question, 'Stop and continue').click();
   await expect(header).toContainText('Full access');
   await expect(drawer).toContainText('Full access: no sandbox');
   await expect(sidebar.getByRole('img', { name: 'Full access' })).toBeVisible();
@@ -190,7 +190,8 @@ test('one click shows what the session can write, and Landlock runs only once it
   await expect(page.getByRole('alert')).toContainText('Nothing was run');
   await expect(message).toHaveValue('!touch x');
 
-  await button(page, 'Sandbox: needs review').click();
+  await expect(button(page, 'Sandbox: needs review')).toBeVisible();
+  await button(page.getByRole('alert'), 'Review').click();
   const dialog = page.getByRole('dialog', { name: 'Sandbox' });
   await expect(dialog).toContainText('forbids the user namespaces');
   await expect(dialog.getByText('chmod, touch')).toBeVisible();
@@ -198,6 +199,7 @@ test('one click shows what the session can write, and Landlock runs only once it
   await expect(dialog.getByRole('row', { name: 'Can write' }).getByTitle(disk.path('game'))).toHaveCount(2);
   await button(dialog, 'Close').click();
   await expect(button(page, 'Sandbox: Landlock')).toBeVisible();
+  await expect(page.getByRole('alert')).toHaveCount(0);
   await message.press('Enter');
   await expect.poll(() => disk.has('game/x')).toBe(true);
 });

@@ -6,7 +6,7 @@ import { openEditor } from '../editor/store.ts';
 import type { Place } from '../model/selection.ts';
 import { useModel } from '../model/store.ts';
 import { Verdict } from '../sandbox/Backend.tsx';
-import { showSandbox } from '../sandbox/SandboxDialog.tsx';
+import { ReviewButton } from '../sandbox/SandboxDialog.tsx';
 import { modeOf } from '../session/mode.ts';
 import { SettingsButton } from '../settings/SettingsButton.tsx';
 import { useEndsWithFailure } from '../transcript/log.ts';
@@ -15,21 +15,13 @@ import { requestFocus } from '../ui/focus.ts';
 import { Note } from '../ui/Note.tsx';
 import { useDraft } from './drafts.ts';
 import { type Feedback, setFeedback, useFeedback } from './feedback.ts';
+import { useIsMended } from './mended.ts';
 import { runCommand } from './submit.ts';
 
 function SandboxTrouble(): ReactNode {
   const status = useModel((model) => model.sandbox);
   if (status.state === 'ready' || status.state === 'checking') return null;
-  return (
-    <Verdict
-      status={status}
-      action={
-        <Button small onClick={showSandbox}>
-          {t('status.review')}
-        </Button>
-      }
-    />
-  );
+  return <Verdict status={status} action={<ReviewButton />} />;
 }
 
 function NextStep({ place, feedback }: { readonly place: Place; readonly feedback: Feedback }): ReactNode {
@@ -48,6 +40,7 @@ function NextStep({ place, feedback }: { readonly place: Place; readonly feedbac
     if (member) void locate('members', member.path);
   }
 
+  if (code === 'no-sandbox') return <ReviewButton />;
   if (code === 'no-model') {
     return (
       <>
@@ -73,7 +66,7 @@ export function Notices(place: Place): ReactNode {
   const { session } = place;
   const feedback = useFeedback(session?.id);
   const saidAbove = useEndsWithFailure(feedback?.message);
-  const isMended = useModel((model) => feedback?.code === 'no-model' && model.models.preferred !== null);
+  const isMended = useIsMended(feedback);
   const isLocated = feedback?.directory !== undefined && feedback.directory !== session?.directory;
   if (!feedback || isMended || isLocated) return modeOf(session) !== 'full-access' && <SandboxTrouble />;
   if (saidAbove) return null;

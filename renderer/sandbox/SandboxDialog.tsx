@@ -16,6 +16,15 @@ export function showSandbox(): void {
   useShown.setState(true);
 }
 
+/** The next step of a note whose remedy lies in this dialog. */
+export function ReviewButton(): ReactNode {
+  return (
+    <Button small aria-haspopup="dialog" onClick={showSandbox}>
+      {t('status.review')}
+    </Button>
+  );
+}
+
 function hide(): void {
   useShown.setState(false);
 }

@@ -2,7 +2,9 @@ import { Eye, type LucideIcon, ShieldCheck, ShieldOff } from 'lucide-react';
 import type { Result } from '../../app/failure.ts';
 import type { Mode, Session } from '../../app/session.ts';
 import { banyan, t } from '../bridge.ts';
+import { useModel } from '../model/store.ts';
 import { withConsent } from '../running/consent.ts';
+import { stopSentences } from '../running/stops.ts';
 import { ask } from '../ui/Confirm.tsx';
 import { ensureSession } from './actions.ts';
 
@@ -23,13 +25,18 @@ export async function changeMode(mode: Mode): Promise<Result<void> | undefined> 
   const session = await ensureSession();
   if (!session.ok) return session;
   if (session.value.mode === mode) return undefined;
+  const running = useModel.getState().running.filter(({ sessionId }) => sessionId === session.value.id);
+  const stops = mode === 'full-access' ? stopSentences(running, true, banyan.environment.language, t) : [];
   if (mode === 'full-access') {
     const question = {
       title: t('fullAccess.title'),
-      paragraphs: [t('fullAccess.body')],
+      paragraphs: [t('fullAccess.body'), ...stops],
       confirm: t('fullAccess.confirm'),
     };
     if (!(await ask(question))) return undefined;
   }
-  return withConsent((stopRunning) => banyan.sessions.setMode({ id: session.value.id, mode, stopRunning }));
+  return withConsent(
+    (stopRunning) => banyan.sessions.setMode({ id: session.value.id, mode, stopRunning }),
+    stops.length > 0,
+  );
 }

@@ -1,3 +1,5 @@
+import { useIsMended } from '../composer/mended.ts';
+import { ReviewButton } from '../sandbox/SandboxDialog.tsx';
 import './terminal.css';
 import {
   ChevronDown,
@@ -53,6 +55,7 @@ export function Drawer({ workspace, session }: Place): ReactNode {
   const view = useLayout(({ views }) => views[session?.id ?? '']);
   const share = useLayout((layout) => layout.share);
   const problem = useNotes((notes) => notes.problem);
+  const isMended = useIsMended(problem);
   const active = activeOf(terminals, view?.activeId);
   const shown = view?.hidden ? undefined : active;
   const screen = useScreen(shown?.id);
@@ -126,9 +129,13 @@ export function Drawer({ workspace, session }: Place): ReactNode {
             )}
           </div>
         </div>
-        {problem && (
-          <Note tone="error" onDismiss={() => useNotes.setState({ problem: undefined })}>
-            {problem}
+        {problem && !isMended && (
+          <Note
+            tone="error"
+            action={problem.code === 'no-sandbox' && <ReviewButton />}
+            onDismiss={() => useNotes.setState({ problem: undefined })}
+          >
+            {problem.message}
           </Note>
         )}
         {shown && screen && <TerminalView key={shown.id} id={shown.id} screen={screen} />}

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import type { Failed } from '../../app/failure.ts';
 import type { Refusal } from '../../app/sandbox.ts';
 import type { TerminalInfo } from '../../app/terminal.ts';
 import { banyan } from '../bridge.ts';
@@ -33,7 +34,7 @@ interface Notes {
   /** By terminal id, its latest refused write. */
   readonly refusals: Readonly<Record<string, (Refusal & { readonly linesSince?: number }) | undefined>>;
   /** Why a terminal could not be opened. */
-  readonly problem?: string;
+  readonly problem?: Failed;
   /** The terminal whose find box is open. */
   readonly findingId?: string;
   /** The open drawer takes the room of the transcript and the composer. */
@@ -89,7 +90,7 @@ export async function openTerminal(cwd?: string): Promise<void> {
   const result = session.ok
     ? await banyan.terminals.open({ sessionId: session.value.id, cwd, ...useLayout.getState().size })
     : session;
-  useNotes.setState({ problem: result.ok ? undefined : result.message });
+  useNotes.setState({ problem: result.ok ? undefined : result });
   if (result.ok) showTerminal(result.value);
   else giveUpKeys();
 }

@@ -13,11 +13,11 @@ export const access = {
   ],
   'status.unavailableBody': [
     'There is no working sandbox, so confined terminals and commands cannot run.',
-    '没有可用的沙箱，因此无法运行受限的终端和命令。',
+    '没有可用的沙箱，因此终端和命令无法在沙箱中运行。',
   ],
   'status.consentBody': [
     '{{backend}} works here, with gaps. Nothing confined runs until you accept them.',
-    '{{backend}} 在本机可用，但存在局限。在你接受之前，不会运行任何受限的任务。',
+    '{{backend}} 在本机可用，但存在局限。在你接受之前，终端和命令无法在沙箱中运行。',
   ],
   'status.gaps': ['What {{backend}} cannot enforce here', '{{backend}} 在本机无法限制的行为'],
   'status.accept': ['Accept and use {{backend}}', '接受并使用 {{backend}}'],

@@ -28,11 +28,8 @@ export const session = {
 
   'modePicker.label': ['Mode: {{mode}}', '模式：{{mode}}'],
   'modePicker.read-only': ['Writes only to the private temp', '只能写入私有临时目录'],
-  'modePicker.workspace-write': [
-    'Writes to this workspace’s folders, and nowhere else',
-    '可写入此工作区的文件夹，写不到别处',
-  ],
-  'modePicker.full-access': ['No sandbox: anything you can do, it can do', '不使用沙箱：你能做的，它都能做'],
+  'modePicker.workspace-write': ['Writes to this workspace’s folders, and nowhere else', '只能写入此工作区的文件夹'],
+  'modePicker.full-access': ['No sandbox: anything you can do, it can do', '不使用沙箱：拥有与你相同的全部权限'],
   'fullAccess.title': ['Turn the sandbox off for this session?', '要为此会话关闭沙箱吗？'],
   'fullAccess.body': [
     'Its terminals and commands will be able to change or delete any of your files, read your credentials and use the network.',

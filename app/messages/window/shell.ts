@@ -4,7 +4,7 @@ export const shell = {
   'firstRun.title': ['Drop your folders here', '把文件夹拖到这里'],
   'firstRun.body': [
     'They become one workspace. Its terminals and commands can write to all of them, and nowhere else.',
-    '它们会组成一个工作区。其中的终端和命令可以写入所有这些文件夹，但写不到别处。',
+    '它们会组成一个工作区。其中的终端和命令可以写入所有这些文件夹，但不能写入其他位置。',
   ],
   'firstRun.choose': ['Choose folders…', '选择文件夹…'],
   'firstRun.type': ['Paste a path', '粘贴路径'],
