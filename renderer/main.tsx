@@ -20,9 +20,11 @@ import { loadFirstLists } from './sidebar/first-frame.ts';
 import { watchTerminals } from './terminal/screens.ts';
 import { watchLog } from './transcript/log.ts';
 import { shieldComposition } from './ui/keys.ts';
+import { turnSpinners } from './ui/spinners.ts';
 
 document.documentElement.lang = banyan.environment.language;
 shieldComposition();
+turnSpinners();
 watchDrops();
 
 // Drawing waits for the lists, so that the first-run screen never flashes at someone who has workspaces.

@@ -54,6 +54,8 @@ test('Escape stops the last command, and a flood says how much of it was not kep
   const row = await run('seq 100000; sleep 600');
   await expect(row).toContainText('524,895 characters in the middle were not kept');
   await expect(button(page.locator('.composer'), 'Stop')).toBeVisible();
+  const angle = () => row.locator('.spinning').evaluate((spinner) => getComputedStyle(spinner).rotate);
+  await expect.poll(angle).not.toBe(await angle());
   await page.keyboard.press('Escape');
   await expect(row).toContainText('Stopped');
   await expect(button(page, /^Stop$/)).toHaveCount(0);

@@ -34,6 +34,10 @@ export function togglePane(): void {
   usePaneLayout.setState(({ isOpen }) => ({ isOpen: !isOpen }));
 }
 
+export function isPaneWide(): boolean {
+  return usePaneLayout.getState().isOpen && useChangesView.getState().isWide;
+}
+
 export function setWide(isWide: boolean): void {
   useChangesView.setState({ isWide });
 }

@@ -3,7 +3,7 @@ import type { CommandId } from '../../app/commands.ts';
 import type { Session } from '../../app/session.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { t } from '../bridge.ts';
-import { setWide, togglePane } from '../changes/store.ts';
+import { isPaneWide, setWide, togglePane } from '../changes/store.ts';
 import { copyDiagnostics, showLog } from '../diagnostics/actions.ts';
 import { exportWorkspaceFile, importWorkspaceFile } from '../editor/exchange.ts';
 import { openEditor } from '../editor/store.ts';
@@ -67,7 +67,8 @@ const OFFERS: Readonly<Record<CommandId, Offer>> = {
   maximiseTerminal: onEither(toggleMaximised),
   newTerminal: onEither(() => openTerminal()),
   closeTerminal: onSession(closeShownTerminal),
-  toggleSidebar: always(toggleSidebar),
+  // A wide pane is what hides it then.
+  toggleSidebar: always(() => (isPaneWide() ? setWide(false) : toggleSidebar())),
   toggleChanges: onWorkspace(togglePane),
   showSandbox: always(showSandbox),
   zoomIn: always(() => stepZoom(1)),
@@ -99,5 +100,5 @@ export function runCommand(id: CommandId): void {
   if (!OVER_DIALOGS.has(id) && document.querySelector('.modal, [role="menu"]')) return;
   const offer = OFFERS[id]();
   if (typeof offer === 'function') offer();
-  else showProblem(t(offer));
+  else showProblem(t(offer), { isBrief: true });
 }

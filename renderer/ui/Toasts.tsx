@@ -26,8 +26,8 @@ function show(toast: Toast, lifetimeMs: number): void {
 }
 
 /** For a problem whose action has no place of its own to show it, such as a menu item's or a drop's. */
-export function showProblem(message: string): void {
-  show({ tone: 'error', message }, PROBLEM_MS);
+export function showProblem(message: string, { isBrief = false } = {}): void {
+  show({ tone: 'error', message }, isBrief ? DONE_MS : PROBLEM_MS);
 }
 
 /** For an action that succeeds with nothing to see. */

@@ -1,0 +1,20 @@
+// Left to run, a CSS animation wakes the compositor for every frame. Without a GPU that takes a tenth of a core from
+// the very command that the spinner stands for. So the animation is paused, and moved on a few times a second.
+const STEP_MS = 125;
+
+export function turnSpinners(): void {
+  const spinners = document.getElementsByClassName('spinning');
+  let timer: number | undefined;
+
+  function step(): void {
+    for (const animation of [...spinners].flatMap((spinner) => spinner.getAnimations()))
+      animation.currentTime = performance.now();
+    if (spinners.length > 0) return;
+    clearInterval(timer);
+    timer = undefined;
+  }
+
+  document.addEventListener('animationstart', () => {
+    timer ??= window.setInterval(step, STEP_MS);
+  });
+}
