@@ -93,6 +93,8 @@ export class Scan {
     let key = rules.key + this.boundariesKey;
     const hasSameRules = old?.rules === key;
     const settled = hasSameRules && names === old.names && this.quiet.has(old) ? old.entries : [];
+    if (old?.stamp === stamp && settled === old.entries && settled.every(isSwept))
+      return void this.tree.set(folder, old);
     const found = unlessRefused(() =>
       names.map((name, at) => (isSwept(settled[at]) ? undefined : statsOf(prefix + name))),
     );

@@ -23,25 +23,37 @@ interface Job {
   readonly isQuiet: Uint8Array;
 }
 
+interface Part {
+  readonly names: string;
+  readonly marks: readonly number[];
+}
+
+/** Few listings change from one sweep to the next. */
+const parts = new WeakMap<Listing, Part>();
+
+function partFor(listing: Listing): Part {
+  const { names, entries } = listing;
+  const part = parts.get(listing) ?? {
+    names: names.map((name, index) => (isSwept(entries[index]) ? `\0${name}` : '')).join(''),
+    marks: entries
+      .filter(isSwept)
+      .flatMap(({ changedAt, modifiedAt, size, inode }) => [changedAt, modifiedAt, size, inode]),
+  };
+  parts.set(listing, part);
+  return part;
+}
+
 function jobFor(tree: Tree): Job {
-  let capacity = 0;
-  for (const { names } of tree.values()) capacity += names.length * MARKS;
-  const marks = new Float64Array(new SharedArrayBuffer(capacity * Float64Array.BYTES_PER_ELEMENT));
   const starts: number[] = [];
-  let at = 0;
-  const folders = [...tree].map(([folder, { names, entries }]) => {
-    starts.push(at);
-    const swept = names.filter((_, index) => {
-      const entry = entries[index];
-      if (!isSwept(entry)) return false;
-      marks[at++] = entry.changedAt;
-      marks[at++] = entry.modifiedAt;
-      marks[at++] = entry.size;
-      marks[at++] = entry.inode;
-      return true;
-    });
-    return [prefixOf(folder), ...swept].join('\0');
-  });
+  let length = 0;
+  const all = [...tree.values()].map(partFor);
+  for (const part of all) {
+    starts.push(length);
+    length += part.marks.length;
+  }
+  const marks = new Float64Array(new SharedArrayBuffer(length * Float64Array.BYTES_PER_ELEMENT));
+  for (const [folder, part] of all.entries()) marks.set(part.marks, starts[folder]);
+  const folders = [...tree.keys()].map((path, folder) => prefixOf(path) + all[folder]?.names);
   const next = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   return { folders, starts, marks, next, isQuiet: new Uint8Array(new SharedArrayBuffer(folders.length)) };
 }
