@@ -1,7 +1,7 @@
 // The IPC contract. A call is declared here once: its validation, preload method and handler type derive from it.
 import { z } from 'zod';
 import { type Activity, MAX_ATTACHMENTS } from './agent.ts';
-import { type ChangeEvents, changeCalls } from './calls/changes.ts';
+import { changeCalls } from './calls/changes.ts';
 import { type Call, id, name, path, stopRunning, takes } from './calls/declare.ts';
 import { type DiagnosticEvents, diagnosticCalls } from './calls/diagnostics.ts';
 import { type ExchangeEvents, exchangeCalls } from './calls/exchange.ts';
@@ -180,7 +180,7 @@ export const calls = {
 } as const;
 
 /** What main tells the window. */
-export interface Events extends WindowEvents, ExchangeEvents, FileEvents, ChangeEvents, DiagnosticEvents {
+export interface Events extends WindowEvents, ExchangeEvents, FileEvents, DiagnosticEvents {
   'workspaces.changed': readonly Workspace[];
   'sessions.changed': SessionChanges;
   'sessions.logged': { readonly sessionId: string; readonly event: LoggedEvent };

@@ -50,5 +50,3 @@ export const changeCalls = {
   'changes.undoTurn': takes(reversal).gives<UndoReport>(),
   'changes.redoTurn': takes(reversal).gives<UndoReport>(),
 } as const;
-
-export type ChangeEvents = Record<never, never>;

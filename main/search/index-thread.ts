@@ -1,8 +1,9 @@
 import { Worker } from 'node:worker_threads';
 import { asFailure, Failure } from '../../app/failure.ts';
 import type { FileHit } from '../../app/search.ts';
+import { Remote } from '../threads/remote.ts';
 import type { Listings } from './listing.ts';
-import type { FromWorker, Question, ToWorker } from './protocol.ts';
+import type { FromWorker, Index, ToWorker } from './protocol.ts';
 
 /** After this long without a search, the thread goes, with its memory and its watches. */
 const IDLE_MS = 2 * 60_000;
@@ -17,10 +18,11 @@ interface Listeners {
 /** Main's end of one workspace's index. After a failure it closes, and the next search starts another. */
 export class IndexThread {
   private readonly worker: Worker;
-  private readonly waiting = new Map<number, PromiseWithResolvers<FileHit[]>>();
+  private readonly index = new Remote<Index>(
+    (question) => this.send({ type: 'question', question }),
+    (detail) => new Failure('internal', 'failure.searchIndex', { detail }),
+  );
   private readonly idleTimer = setTimeout(() => void this.close(), IDLE_MS);
-  private lastId = 0;
-  private isClosed = false;
 
   constructor(
     script: string,
@@ -32,21 +34,17 @@ export class IndexThread {
       .on('error', (error) => void this.close(asFailure(error)));
   }
 
-  ask(question: Question): Promise<FileHit[]> {
-    const answer = Promise.withResolvers<FileHit[]>();
-    this.waiting.set(++this.lastId, answer);
-    this.send({ type: 'search', id: this.lastId, ...question });
+  ask(...question: Parameters<Index['search']>): Promise<FileHit[]> {
     this.idleTimer.refresh();
-    return answer.promise;
+    return this.index.call('search', ...question);
   }
 
   async close(reason = new Failure('not-found', 'failure.searchClosed')): Promise<void> {
-    if (this.isClosed) return;
-    this.isClosed = true;
+    if (this.index.isBroken) return;
+    this.index.break(reason);
     clearTimeout(this.idleTimer);
     this.listeners.onClosed();
     this.listings.stop();
-    for (const { reject } of this.waiting.values()) reject(reason);
     await this.worker.terminate();
   }
 
@@ -64,9 +62,8 @@ export class IndexThread {
   private receive(message: FromWorker): void {
     if (message.type === 'changed') {
       this.listeners.onChanged();
-    } else if (message.type === 'hits') {
-      this.waiting.get(message.id)?.resolve(message.hits);
-      this.waiting.delete(message.id);
+    } else if (message.type === 'reply') {
+      this.index.receive(message.reply);
     } else {
       const { id, root, skipped } = message;
       this.listings

@@ -61,7 +61,7 @@ export function startSearch({
 
   async function ask(id: string, query: string, freshness: Freshness): Promise<FileHit[]> {
     const { roots, revision } = await searchableNow(id);
-    const hits = await (threads.get(id) ?? startThread(id)).ask({ roots, query, freshness });
+    const hits = await (threads.get(id) ?? startThread(id)).ask(roots, query, freshness);
     return revision === workspaceOf(id).revision ? hits : ask(id, query, freshness);
   }
 

@@ -1,7 +1,8 @@
 // One workspace's index, on a thread of its own. It starts no process: main lists the files for it.
 import { setImmediate } from 'node:timers/promises';
 import { type MessagePort, parentPort } from 'node:worker_threads';
-import type { FromWorker, Question, SearchRoot, ToWorker } from '../protocol.ts';
+import { answer } from '../../threads/remote.ts';
+import type { FromWorker, Index, SearchRoot, ToWorker } from '../protocol.ts';
 import { type List, MemberIndex } from './member-index.ts';
 import { rank } from './ranking.ts';
 
@@ -50,7 +51,7 @@ function adopt(roots: readonly SearchRoot[]): MemberIndex[] {
   return [...members.values()];
 }
 
-async function answer(id: number, { roots, query, freshness }: Question): Promise<void> {
+const search: Index['search'] = async (roots, query, freshness) => {
   const searched = adopt(roots);
   if (freshness !== 'partial') {
     // Two turns of the loop hold a whole poll, which delivers what the system has already reported to the watches.
@@ -65,14 +66,14 @@ async function answer(id: number, { roots, query, freshness }: Question): Promis
     await Promise.race([caughtUp, patience.promise]);
     clearTimeout(timer);
   }
-  send({ type: 'hits', id, hits: rank(searched, query) });
-}
+  return rank(searched, query);
+};
 
 // Electron would show a member's .asar file as a folder.
 process.noAsar = true;
 port.on('message', (message: ToWorker) => {
-  if (message.type === 'search') {
-    void answer(message.id, message);
+  if (message.type === 'question') {
+    void answer({ search }, message.question).then((reply) => send({ type: 'reply', reply }));
   } else if (message.type === 'paths') {
     listings.get(message.id)?.onChunk(message.chunk);
   } else {
