@@ -27,6 +27,7 @@ export const changes = {
   'changes.nothingToCommit': ['The chosen files have no uncommitted changes.', '所选文件没有未提交的更改。'],
 
   'changes.title': ['Changes', '更改'],
+  'changes.preview': ['Preview', '预览'],
   'changes.widen': ['Widen the pane', '加宽面板'],
   'changes.narrow': ['Show the sidebar again', '重新显示侧边栏'],
   'changes.close': ['Hide changes', '隐藏更改'],
@@ -68,7 +69,10 @@ export const changes = {
     'One version of this file was ignored or could not be read.',
     '此文件的某个版本被忽略或无法读取。',
   ],
-  'changes.about.sameLines': ['No lines differ, apart from any line endings.', '除换行符外，各行内容没有差异。'],
+  'changes.about.sameLines': [
+    'No lines differ. Its name, line endings or permissions may.',
+    '各行内容没有差异，不同之处可能是名称、换行符或权限。',
+  ],
   'changes.about.from': ['Moved from {{path}}', '移动自 {{path}}'],
 
   'changes.choose': ['Include {{name}}', '包含 {{name}}'],
@@ -96,6 +100,10 @@ export const changes = {
   'changes.nothingToDo': ['No file would change.', '没有文件会被更改。'],
   'changes.toRestore': ['Put back ({{count}})', '恢复（{{count}}）'],
   'changes.toRemove': ['Remove ({{count}})', '删除（{{count}}）'],
+  'changes.toChoose': [
+    'Changed meanwhile, but not by the agent. Tick any to include it ({{count}})',
+    '同期被更改，但不是智能体所为；勾选后一并处理（{{count}}）',
+  ],
   'changes.toKeep': ['Left alone ({{count}})', '保持不变（{{count}}）'],
   'changes.differed': [
     'Done, but more was left alone than the preview said.',

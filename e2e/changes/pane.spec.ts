@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect } from '../support/fixtures.ts';
 import { button, partsOf } from '../window/parts.ts';
@@ -36,6 +37,11 @@ test('the pane follows edits made outside, shows every kind of file, and commits
   expect((await new AxeBuilder({ page: app.page }).setLegacyMode().include('.changes').analyze()).violations).toEqual(
     [],
   );
+
+  await button(pane, 'light.ts').click({ button: 'right' });
+  await partsOf(app).choose('Preview');
+  await expect(app.page.getByRole('dialog')).toContainText('let lit = false;');
+  await app.page.mouse.click(5, 5);
 
   await pane.getByRole('checkbox', { name: 'Include light.ts' }).check();
   await pane.getByRole('checkbox', { name: 'Include all in engine' }).check();
@@ -108,6 +114,27 @@ test('a turn is reviewed, undone after a preview, and redone', async ({ start, d
   await page.keyboard.press('Enter');
   await expect(transcript).toContainText('Turn redone');
   expect(disk.sh('cat *', game)).toBe('agent\nmineagent\n');
+});
+
+test('an undo takes the files that are ticked', async ({ start, disk, model }) => {
+  const game = disk.folder('game');
+  const { app, work } = await start([game]);
+  const write = (name) => ({ name: 'write_file', input: { path: `${game}/${name}`, content: 'agent' } });
+  model.play({ calls: [write('dropped'), write('wanted')] }, async () => {
+    // Beyond the slack that is allowed for a file system's clock.
+    await setTimeout(600);
+    disk.sh('touch notes scrap', game);
+    return { text: 'Done' };
+  });
+  await work.send('go');
+  await button(partsOf(app).transcript, 'Undo').click();
+  const dialog = app.page.getByRole('dialog');
+  await expect(dialog.getByRole('checkbox', { checked: true })).toHaveCount(2);
+  await dialog.getByRole('checkbox', { name: 'wanted' }).uncheck();
+  await dialog.getByRole('region', { name: 'not by the agent' }).getByRole('checkbox', { name: 'scrap' }).check();
+  await button(dialog, 'Undo turn').click();
+  await expect(dialog).toBeHidden();
+  expect(disk.sh('ls', game)).toBe('notes\nwanted\n');
 });
 
 test('thousands of files are listed a page at a time, and the pane keeps its place and width', async ({

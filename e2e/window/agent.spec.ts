@@ -53,6 +53,8 @@ test('a row that is opened at the end of the transcript stays under the pointer'
   await row.click();
   await expect(button(page, 'Jump to the latest')).toBeVisible();
   expect((await row.boundingBox()).y).toBeCloseTo(y, 0);
+  await partsOf(app).message.press('PageUp');
+  await expect(row).not.toBeInViewport();
 });
 
 test('a turn shows its context, reasoning, tools, diff, reply and token use', async ({ app, disk, model }) => {

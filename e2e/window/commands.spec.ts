@@ -51,6 +51,7 @@ test('text is kept when there is no model, when the call fails, and while an IME
 test('Escape stops the last command, and a flood says how much of it was not kept', async ({ app, disk }) => {
   const { page, run } = partsOf(app);
   await Work.create(app, [disk.folder('game')]);
+  await expect(await run('cd ..')).toContainText('Each command starts in the session’s directory again');
   const row = await run('seq 100000; sleep 600');
   await expect(row).toContainText('524,895 characters in the middle were not kept');
   await expect(button(page.locator('.composer'), 'Stop')).toBeVisible();

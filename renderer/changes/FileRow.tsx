@@ -1,3 +1,4 @@
+import { Eye } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { ChangedFile, ChangeGroup, FileDiff, Status } from '../../app/changes.ts';
 import type { Result } from '../../app/failure.ts';
@@ -5,6 +6,7 @@ import { segmentsOf } from '../../app/paths.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { banyan, t } from '../bridge.ts';
 import { DiffView, LineCounts } from '../code/DiffView.tsx';
+import { showFilePicker } from '../search/picker.ts';
 import { pathEntries } from '../session/menus.ts';
 import { openMenu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
@@ -74,7 +76,16 @@ export function FileRow({ choice, ...props }: FileProps & { readonly choice?: Ch
           type="button"
           aria-expanded={isOpen}
           onClick={() => setOpen(!isOpen)}
-          onContextMenu={(event) => openMenu(event, pathEntries(path))}
+          onContextMenu={(event) =>
+            openMenu(event, [
+              status !== 'deleted' && {
+                label: t('changes.preview'),
+                icon: Eye,
+                run: () => showFilePicker({ path: path.replaceAll('\\', '/') }),
+              },
+              ...pathEntries(path),
+            ])
+          }
         >
           <span className="changes-status" data-status={status} role="img" aria-label={statusText} title={statusText}>
             {LETTERS[status]}

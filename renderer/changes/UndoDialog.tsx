@@ -13,20 +13,29 @@ import { type Reversal, useChangesView } from './store.ts';
 const FIRST_ROWS = 100;
 const MORE_ROWS = 1000;
 
+/** By path, the ticks that the user has changed. */
+type Chosen = Readonly<Record<string, boolean>>;
+
 const close = (): void => useChangesView.setState({ reversal: undefined });
 
-function reverse({ sessionId, turnId, direction }: Reversal, isPreview: boolean): Promise<Result<UndoReport>> {
-  return banyan.changes[`${direction}Turn`]({ sessionId, turnId, isPreview });
+function reverse(
+  { sessionId, turnId, direction }: Reversal,
+  options: { readonly isPreview: true } | { readonly chosen: Chosen },
+): Promise<Result<UndoReport>> {
+  return banyan.changes[`${direction}Turn`]({ sessionId, turnId, ...options });
 }
 
 interface PathsProps {
-  readonly heading: 'toRestore' | 'toRemove' | 'toKeep';
+  readonly heading: 'toRestore' | 'toRemove' | 'toKeep' | 'toChoose';
   readonly paths: readonly string[];
   readonly reasons?: UndoReport['reasons'];
   readonly members: readonly Member[];
+  /** Undefined for a path about which there is no choice. */
+  readonly isTicked: (path: string) => boolean | undefined;
+  readonly onTick: (path: string, isTicked: boolean) => void;
 }
 
-function Paths({ heading, paths, reasons, members }: PathsProps): ReactNode {
+function Paths({ heading, paths, reasons, members, isTicked, onTick }: PathsProps): ReactNode {
   const [limit, setLimit] = useState(FIRST_ROWS);
   if (paths.length === 0) return null;
   const title = t(`changes.${heading}`, { count: paths.length });
@@ -36,6 +45,15 @@ function Paths({ heading, paths, reasons, members }: PathsProps): ReactNode {
       <ul>
         {paths.slice(0, limit).map((path) => (
           <li key={path}>
+            {isTicked(path) !== undefined && (
+              <input
+                type="checkbox"
+                className="changes-chooser"
+                aria-label={t('changes.choose', { name: nameIn(members, path) })}
+                checked={isTicked(path)}
+                onChange={({ target }) => onTick(path, target.checked)}
+              />
+            )}
             <PathText path={path} text={nameIn(members, path)} />
             {reasons?.[path] && <span className="warning">{t(`changes.kept.${reasons[path]}`)}</span>}
           </li>
@@ -59,11 +77,20 @@ interface UndoDialogProps {
 export function UndoDialog({ reversal, members }: UndoDialogProps): ReactNode {
   const [result, setResult] = useState<Result<UndoReport>>();
   const [stage, setStage] = useState<'preview' | 'working' | 'done'>('preview');
-  useEffect(() => void reverse(reversal, true).then(setResult), [reversal]);
+  useEffect(() => void reverse(reversal, { isPreview: true }).then(setResult), [reversal]);
   const report = result?.ok ? result.value : undefined;
   const removed = new Set(report?.removed);
   const title = t(`changes.${reversal.direction}Turn`);
-  const hasNothing = report?.restored.length === 0 && report.kept.length > 0;
+  const [chosen, setChosen] = useState<Chosen>({});
+  const listed = [...(report?.restored ?? []), ...(report?.kept ?? [])];
+
+  /** What changed during the turn, but not by the agent, is taken only if it is ticked. */
+  function isTicked(path: string): boolean | undefined {
+    const reason = report?.reasons[path];
+    return stage === 'done' || (reason && reason !== 'outside') ? undefined : (chosen[path] ?? !reason);
+  }
+  const hasNothing = listed.length > 0 && !listed.some(isTicked);
+  const common = { members, isTicked, onTick: (path: string, tick: boolean) => setChosen({ ...chosen, [path]: tick }) };
 
   // It can be taken back, so once the preview is there, Enter does what the dialog offers.
   const primary = useRef<HTMLButtonElement>(null);
@@ -73,8 +100,9 @@ export function UndoDialog({ reversal, members }: UndoDialogProps): ReactNode {
 
   async function confirm(): Promise<void> {
     setStage('working');
-    const outcome = await reverse(reversal, false);
-    if (outcome.ok && new Set(outcome.value.kept).isSubsetOf(new Set(report?.kept))) return close();
+    const outcome = await reverse(reversal, { chosen });
+    const unticked = new Set(listed.filter((path) => !isTicked(path)));
+    if (outcome.ok && new Set(outcome.value.kept).isSubsetOf(unticked)) return close();
     setResult(outcome);
     setStage('done');
   }
@@ -89,17 +117,29 @@ export function UndoDialog({ reversal, members }: UndoDialogProps): ReactNode {
             {stage === 'done' ? (
               <Note tone="warning">{t('changes.differed')}</Note>
             ) : (
-              <p>{t(report.restored.length > 0 ? `changes.${reversal.direction}.about` : 'changes.nothingToDo')}</p>
+              <p>
+                {t(
+                  report.restored.length > 0 || listed.some(isTicked)
+                    ? `changes.${reversal.direction}.about`
+                    : 'changes.nothingToDo',
+                )}
+              </p>
             )}
-            <Paths heading="toKeep" paths={report.kept} reasons={report.reasons} members={members} />
+            <Paths
+              heading="toKeep"
+              paths={report.kept.filter((path) => isTicked(path) === undefined)}
+              reasons={report.reasons}
+              {...common}
+            />
             {stage !== 'done' && (
               <>
+                <Paths heading="toRestore" paths={report.restored.filter((path) => !removed.has(path))} {...common} />
+                <Paths heading="toRemove" paths={report.removed} {...common} />
                 <Paths
-                  heading="toRestore"
-                  paths={report.restored.filter((path) => !removed.has(path))}
-                  members={members}
+                  heading="toChoose"
+                  paths={report.kept.filter((path) => isTicked(path) !== undefined)}
+                  {...common}
                 />
-                <Paths heading="toRemove" paths={report.removed} members={members} />
               </>
             )}
           </>

@@ -1,6 +1,7 @@
 import { useIsDropTarget } from '../drop/drops.ts';
 import { useModel } from '../model/store.ts';
 import { restoreDrawer } from '../terminal/store.ts';
+import { pageTranscript } from '../transcript/paging.ts';
 import { attach } from './attach.ts';
 import './composer.css';
 import { ArrowUp, Square } from 'lucide-react';
@@ -13,7 +14,7 @@ import { modeOf } from '../session/mode.ts';
 import { lastCommand, openCommand, useLog } from '../transcript/log.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { useFocusRequest } from '../ui/focus.ts';
-import { SHORTCUTS } from '../ui/keys.ts';
+import { pageStep, SHORTCUTS } from '../ui/keys.ts';
 import { commandIn } from './command.ts';
 import { appendToDraft, setDraft, useDraft } from './drafts.ts';
 import { setFeedback } from './feedback.ts';
@@ -88,6 +89,9 @@ export function Composer(place: Place): ReactNode {
     if (recalled !== undefined) {
       event.preventDefault();
       type(`!${recalled}`);
+    } else if (pageStep(event) !== 0 && event.currentTarget.scrollHeight <= event.currentTarget.clientHeight) {
+      event.preventDefault();
+      pageTranscript(pageStep(event));
     } else if (event.key === 'Enter' && !event.shiftKey) {
       event.preventDefault();
       send();

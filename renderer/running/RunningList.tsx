@@ -1,3 +1,4 @@
+import { tabLabels } from '../terminal/tab-labels.ts';
 import './running.css';
 import { Activity, ChevronRight, SquareTerminal } from 'lucide-react';
 import { Popover } from 'radix-ui';
@@ -7,7 +8,7 @@ import { t } from '../bridge.ts';
 import { select } from '../model/selection.ts';
 import { useModel, workspaceOf } from '../model/store.ts';
 import { titleOf } from '../session/actions.ts';
-import { showTerminal } from '../terminal/store.ts';
+import { showTerminal, terminalsOf } from '../terminal/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { PathText } from '../ui/PathText.tsx';
 import { Elapsed } from '../ui/Time.tsx';
@@ -18,6 +19,11 @@ const ICONS = { terminal: SquareTerminal, command: ChevronRight, background: Act
 function Item({ item: { id, kind, sessionId, label, startedAt } }: { readonly item: RunningItem }): ReactNode {
   const session = useModel((model) => model.sessions.byId.get(sessionId));
   const workspace = useModel((model) => workspaceOf(model, session?.workspaceId ?? null));
+  const tabs = terminalsOf(
+    useModel((model) => model.terminals),
+    sessionId,
+  );
+  const tab = tabLabels(tabs, workspace?.members ?? [])[tabs.findIndex((terminal) => terminal.id === id)];
   const Icon = ICONS[kind];
 
   function goThere(): void {
@@ -30,7 +36,7 @@ function Item({ item: { id, kind, sessionId, label, startedAt } }: { readonly it
       <Popover.Close className="running-link" onClick={goThere}>
         <Icon />
         {kind === 'terminal' ? (
-          <PathText path={label} />
+          <PathText path={label} text={tab && [tab.name, tab.number].join(' ').trim()} />
         ) : (
           <code className="clip" title={label}>
             {label}

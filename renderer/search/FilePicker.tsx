@@ -8,7 +8,7 @@ import { rememberMention } from './mentions.ts';
 import { QueryBar } from './OptionList.tsx';
 import { Preview } from './Preview.tsx';
 import { closeFilePicker, type Opening, usePicker } from './picker.ts';
-import type { FileReference } from './reference.ts';
+import { type FileReference, referenceIn } from './reference.ts';
 
 interface PickerProps {
   readonly workspaceId: string;
@@ -72,7 +72,7 @@ function Picker({ workspaceId, onMention, reference }: PickerProps & Opening): R
         <Preview
           workspaceId={workspaceId}
           hit={previewed}
-          line={reference && isReferredTo(previewed, reference) ? reference.line : undefined}
+          line={reference && isReferredTo(previewed, reference) ? reference.line : referenceIn(query)?.line}
           onBack={back}
           onMention={() => mention(previewed)}
         />

@@ -1,30 +1,12 @@
 import { SquareTerminal, X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { memberLabels } from '../../app/member-set.ts';
-import { baseName, samePath } from '../../app/paths.ts';
 import type { TerminalInfo } from '../../app/terminal.ts';
 import type { Member } from '../../app/workspace.ts';
 import { t } from '../bridge.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { closeTerminal, showTerminal, toggleMaximised } from './store.ts';
-
-interface TabLabel {
-  readonly name: string;
-  /** From the second tab in the same member. */
-  readonly number?: number;
-}
-
-function tabLabels(terminals: readonly TerminalInfo[], members: readonly Member[]): TabLabel[] {
-  const labels = memberLabels(members);
-  const names = terminals.map(
-    ({ cwd }) => labels[members.findIndex(({ path }) => samePath(path, cwd))] ?? baseName(cwd),
-  );
-  return names.map((name, index) => {
-    const earlier = names.slice(0, index).filter((other) => other === name).length;
-    return { name, number: earlier > 0 ? earlier + 1 : undefined };
-  });
-}
+import { type TabLabel, tabLabels } from './tab-labels.ts';
 
 interface TabProps {
   readonly terminal: TerminalInfo;

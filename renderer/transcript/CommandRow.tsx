@@ -15,6 +15,8 @@ import type { EventOf } from './rows.ts';
 /** A longer one, stuck to the top of the view, would cover its own output. */
 const SHORT_COMMAND = 120;
 
+const ONLY_CD = /^cd( [^;&|\n]*)?$/;
+
 function Sign({ result }: { readonly result?: CommandResult }): ReactNode {
   if (!result) return <Mark icon={LoaderCircle} label={t('activity.command')} className="sign-good spinning" />;
   if (result.outcome === 'failed') return <ShieldX className="warning" />;
@@ -53,6 +55,7 @@ export const CommandRow = memo(function CommandRow({
           <strong>{t('transcript.sandboxFailed')}</strong> {result.message}
         </Note>
       )}
+      {result?.exitCode === 0 && ONLY_CD.test(command) && <Note tone="info">{t('transcript.cdForgotten')}</Note>}
       {result && <Aftermath result={result} />}
     </article>
   );

@@ -1,5 +1,5 @@
 import { Dialog } from 'radix-ui';
-import { type ReactNode, useState } from 'react';
+import { type PointerEvent, type ReactNode, useState } from 'react';
 import { requestFocus } from './focus.ts';
 
 interface ModalProps extends Omit<Dialog.DialogContentProps, 'title'> {
@@ -22,14 +22,22 @@ export function Modal({ title, onDismiss, onClosed, className = '', children, ..
     onClosed?.();
   }
 
+  // Not Radix's outside click: it misses one that comes at once, and takes a click on a toast for one.
+  function dismissOnOverlay(event: PointerEvent): void {
+    if (event.target !== event.currentTarget || document.querySelector('[role="menu"]')) return;
+    event.preventDefault();
+    if (event.button === 0) onDismiss();
+  }
+
   return (
     <Dialog.Root open onOpenChange={onDismiss}>
       <Dialog.Portal>
         {/* Not Radix's overlay: its scroll lock restyles the whole page, which never scrolls anyway. */}
-        <div className="modal-overlay">
+        <div className="modal-overlay" onPointerDown={dismissOnOverlay}>
           <Dialog.Content
             className={`modal ${className}`}
             aria-describedby={undefined}
+            onInteractOutside={(event) => event.preventDefault()}
             onCloseAutoFocus={returnFocus}
             {...rest}
           >

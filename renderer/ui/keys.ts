@@ -51,6 +51,11 @@ export const SHORTCUTS = {
   stop: 'Esc',
 } as const;
 
+/** -1 for Page Up, 1 for Page Down, and 0 for any other key. */
+export function pageStep({ key }: Pick<KeyboardEvent, 'key'>): number {
+  return Number(key === 'PageDown') - Number(key === 'PageUp');
+}
+
 /** -1 for ↑, 1 for ↓, and 0 for any other key. */
 export function verticalStep({ key }: Pick<KeyboardEvent, 'key'>): number {
   return Number(key === 'ArrowDown') - Number(key === 'ArrowUp');

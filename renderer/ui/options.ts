@@ -1,5 +1,5 @@
 import { type KeyboardEvent, useId, useState } from 'react';
-import { verticalStep } from './keys.ts';
+import { pageStep, verticalStep } from './keys.ts';
 
 const PAGE = 8;
 
@@ -39,7 +39,7 @@ export function useOptions<Item>(
     activate,
     aria: active ? { 'aria-controls': listId, 'aria-activedescendant': `${listId}-${index}` } : {},
     move(event) {
-      const pages = Number(event.key === 'PageDown') - Number(event.key === 'PageUp');
+      const pages = pageStep(event);
       if (!active || (pages === 0 && verticalStep(event) === 0)) return false;
       event.preventDefault();
       const paged = Math.min(items.length - 1, Math.max(0, index + pages * PAGE));

@@ -36,6 +36,10 @@ export const transcript = {
     '因工作区或模式更改，或 Banyan 退出而结束。',
   ],
   'transcript.sandboxFailed': ['The sandbox failed, not the command.', '出错的是沙箱，而不是命令。'],
+  'transcript.cdForgotten': [
+    'Each command starts in the session’s directory again. To stay in another, use a terminal.',
+    '每条命令都会重新从会话目录启动。如需停留在其他目录，请使用终端。',
+  ],
   'transcript.background': [
     'It left processes in the background. They are listed under Running until they end.',
     '此命令留下了后台进程。它们结束前会列在“运行中”里。',
