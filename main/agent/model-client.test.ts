@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ask } from './model-client.ts';
 import { modelFailure } from './model-faults.ts';
 
@@ -20,13 +20,17 @@ function answerTo(text, staysOpen = false) {
       if (!staysOpen) stream.close();
     },
   });
+  return askThrough(async () => new Response(body));
+}
+
+function askThrough(fetch) {
   return ask({
     model,
     instructions: 'Help.',
     messages: [{ role: 'user', content: 'Go' }],
     hasTools: true,
     signal: new AbortController().signal,
-    fetch: async () => new Response(body),
+    fetch,
     onDelta: () => undefined,
   });
 }
@@ -61,4 +65,19 @@ test('a network fault is told by its own name', () => {
 test('a key that was never sent is not called wrong', () => {
   const keyOf = (apiKey) => modelFailure({ statusCode: 401, message: 'No' }, { ...model, apiKey }).key;
   expect([keyOf(''), keyOf('sk-1')]).toEqual(['model.noKey', 'model.key']);
+});
+
+test('a server that takes the request and never answers is given up on', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => vi.useRealTimers());
+  const asked = Promise.withResolvers();
+  const response = askThrough((_, { signal }) => {
+    asked.resolve();
+    return new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
+  });
+  await asked.promise;
+  await vi.advanceTimersByTimeAsync(600_000);
+  expect(await response).toMatchObject({
+    failure: { key: 'model.connection', values: { detail: 'timeout after 600 s' } },
+  });
 });

@@ -35,6 +35,22 @@ export interface ModelResponse {
 /** A local model may take minutes over a long prompt before it says anything. */
 const TIMEOUT = { firstChunkMs: 600_000, chunkMs: 300_000 };
 
+/** These begin their answer at once, even if the model then thinks for long. */
+const HOSTED_ANSWER_MS = 120_000;
+
+/** The SDK's own clocks start only when an answer has begun. */
+function withDeadline(fetch: typeof globalThis.fetch, { kind }: Model): typeof globalThis.fetch {
+  const ms = kind === 'compatible' || kind === 'ollama' ? TIMEOUT.firstChunkMs : HOSTED_ANSWER_MS;
+  return (input, init) => {
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(new Error(`timeout after ${ms / 1000} s`)), ms);
+    const signal = AbortSignal.any([deadline.signal, ...(init?.signal ? [init.signal] : [])]);
+    return fetch(input, { ...init, signal })
+      .catch((error) => Promise.reject(deadline.signal.reason ?? error))
+      .finally(() => clearTimeout(timer));
+  };
+}
+
 /** Without `execute`: the turn runs the calls itself, in order, so that each is logged and gets exactly one result. */
 const tools: ToolSet = Object.fromEntries(
   Object.entries(TOOLS).map(([name, inputSchema]) => [
@@ -80,7 +96,7 @@ export async function ask({
 
   try {
     const { stream } = streamText({
-      model: await languageModel(model, fetch),
+      model: await languageModel(model, withDeadline(fetch, model)),
       instructions,
       messages,
       tools: hasTools ? tools : undefined,
