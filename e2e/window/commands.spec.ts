@@ -87,6 +87,26 @@ test('a session that was just left is drawn before main has answered, and then c
   await expect(transcript.locator('code')).toHaveText(['true first', 'true second']);
 });
 
+test('a session that was left while being read back opens at the same place', async ({ app, disk }) => {
+  const { page, sidebar, transcript, message } = partsOf(app);
+  const work = await Work.create(app, [disk.folder('game')]);
+  for (let step = 10; step < 30; step++) await work.run(`seq ${step}`);
+  await expect(transcript.getByText('seq 29')).toBeInViewport();
+  const row = transcript.getByText('seq 15');
+  await expect(async () => {
+    await message.press('PageUp');
+    await expect(row).toBeInViewport({ timeout: 200 });
+  }).toPass({ intervals: [0] });
+  await button(page, 'New session').click();
+  await expect(transcript).toContainText('Work in');
+  await work.run('true later');
+  await button(sidebar, 'seq 10').click();
+  await expect(transcript).toContainText('true later');
+  await expect(row).toBeInViewport();
+  await button(page, 'Jump to the latest').click();
+  await expect(transcript.getByText('true later')).toBeInViewport();
+});
+
 test('each refusal offers its own next step', async ({ app, disk }) => {
   const { page, editor, run, save, choose, header } = partsOf(app);
   await Work.create(app, [disk.folder('game'), { path: disk.folder('docs'), access: 'read' }]);

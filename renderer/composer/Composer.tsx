@@ -1,7 +1,7 @@
 import { useIsDropTarget } from '../drop/drops.ts';
 import { useModel } from '../model/store.ts';
 import { restoreDrawer } from '../terminal/store.ts';
-import { pageTranscript } from '../transcript/paging.ts';
+import { pageTranscript } from '../transcript/scrolling.ts';
 import { attach } from './attach.ts';
 import './composer.css';
 import { ArrowUp, Square } from 'lucide-react';

@@ -1,6 +1,7 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import type { TextQuery } from '../../app/text-match.ts';
 import { type Found, followIfAtEnd } from './log.ts';
+import { holdPlace } from './scrolling.ts';
 
 const HIGHLIGHT = 'found';
 
@@ -24,14 +25,13 @@ export function FoundRow({ found, children }: { readonly found: Found; readonly 
 
   useLayoutEffect(() => {
     const row = element.current;
-    const scroller = row?.closest('.transcript-scroller');
-    if (!row?.parentElement || !scroller) return;
+    if (!row) return;
     let ranges: Range[] = [];
     const mark = (): void => {
       ranges = rangesIn(row, found.query);
       CSS.highlights.set(HIGHLIGHT, new Highlight(...ranges));
     };
-    const centre = (): void => {
+    const centre = (scroller: Element): void => {
       const [first] = ranges;
       // A long message or command scrolls within its row.
       for (let box = first?.startContainer.parentElement ?? row.parentElement; box; box = box.parentElement) {
@@ -42,25 +42,12 @@ export function FoundRow({ found, children }: { readonly found: Found; readonly 
       followIfAtEnd(scroller);
     };
     mark();
-    centre();
-
-    // Markdown is parsed, and rows get their real heights, after the first frame. The user's first move ends the centring.
     const redrawn = new MutationObserver(mark);
-    const resized = new ResizeObserver(centre);
     redrawn.observe(row, { childList: true, subtree: true });
-    resized.observe(row.parentElement);
-    const ending = new AbortController();
-    for (const name of ['wheel', 'pointerdown', 'keydown']) {
-      window.addEventListener(name, () => resized.disconnect(), {
-        signal: ending.signal,
-        capture: true,
-        passive: true,
-      });
-    }
+    const release = holdPlace(centre);
     return () => {
-      ending.abort();
+      release();
       redrawn.disconnect();
-      resized.disconnect();
       CSS.highlights.delete(HIGHLIGHT);
     };
   }, [found]);

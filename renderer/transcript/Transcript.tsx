@@ -1,3 +1,4 @@
+import { holdPlace, scrollerTo } from './scrolling.ts';
 import './transcript.css';
 import './agent/agent.css';
 import { ArrowDown } from 'lucide-react';
@@ -113,6 +114,11 @@ export function Transcript({ workspace }: Place): ReactNode {
   useLayoutEffect(() => {
     if (following) scroller.current?.scrollTo({ top: 0 });
   }, [following]);
+
+  useLayoutEffect(() => {
+    const { bookmark } = useLog.getState();
+    return bookmark && holdPlace(scrollerTo(bookmark));
+  }, []);
 
   return (
     <div className="transcript">

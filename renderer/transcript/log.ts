@@ -7,11 +7,12 @@ import { createBatch } from '../model/batch.ts';
 import { useSelection } from '../model/selection.ts';
 import { type Live, settle } from './live.ts';
 import { lastStretch, mergeEvents } from './rows.ts';
+import { type Bookmark, readBookmark } from './scrolling.ts';
 
 export const PAGE = 100;
 /** While the user follows the end, older events are let go, so a day's work draws as fast as a minute's. */
 const MAX_FOLLOWED = 4 * PAGE;
-/** The last page of so many sessions is kept after they are left, so that going back shows no empty frame. */
+/** So many sessions keep some events after they are left, so that going back shows no empty frame. */
 const MAX_RECENT = 5;
 
 /** Within this many pixels of the end counts as being there. */
@@ -33,6 +34,8 @@ interface Log {
   /** Why the page before `before` could not be loaded. */
   readonly problem: { readonly message: string; readonly before?: number } | undefined;
   readonly found: Found | undefined;
+  /** Where the reader was when they left this session. */
+  readonly bookmark: Bookmark | undefined;
   /** A message that has left the composer and is not in the log yet. */
   readonly sending: string | undefined;
   /** Whether the view is at the end, or has been asked to go there. */
@@ -46,6 +49,7 @@ const EMPTY: Log = {
   loading: false,
   problem: undefined,
   found: undefined,
+  bookmark: undefined,
   sending: undefined,
   following: true,
 };
@@ -128,7 +132,10 @@ export async function loadPage(before?: number, then?: Partial<Log>): Promise<vo
   if (!result.ok) useLog.setState({ loading: false, problem: { message: result.message, before } });
   else {
     const events = mergeEvents(log.events, result.value.events);
-    const newest = before === undefined && { events: lastStretch(events), live: result.value.live };
+    const newest = before === undefined && {
+      events: log.following ? lastStretch(events) : events,
+      live: result.value.live,
+    };
     useLog.setState({ loading: false, events, ...newest, ...then });
   }
 }
@@ -138,17 +145,18 @@ export function showFound(found: Found): Promise<void> {
   return loadPage(found.seq + PAGE / 2, { found, following: false });
 }
 
+function toKeep({ sessionId, events, following }: Log): Partial<Log> {
+  const bookmark = following || events.length > MAX_FOLLOWED ? undefined : readBookmark();
+  return bookmark ? { sessionId, events, following, bookmark } : { sessionId, events: events.slice(-PAGE) };
+}
+
 export function watchLog(): void {
-  let recent: Pick<Log, 'sessionId' | 'events'>[] = [];
+  let recent: Partial<Log>[] = [];
   function open({ sessionId }: { readonly sessionId: string | null }): void {
     if (sessionId === useLog.getState().sessionId) return;
-    const left = useLog.getState();
-    const events = recent.find((log) => log.sessionId === sessionId)?.events ?? [];
-    recent = [
-      { sessionId: left.sessionId, events: left.events.slice(-PAGE) },
-      ...recent.filter((log) => log.sessionId !== sessionId),
-    ].slice(0, MAX_RECENT);
-    useLog.setState({ ...EMPTY, sessionId, events });
+    const kept = recent.find((log) => log.sessionId === sessionId);
+    recent = [toKeep(useLog.getState()), ...recent.filter((log) => log !== kept)].slice(0, MAX_RECENT);
+    useLog.setState({ ...EMPTY, ...kept, sessionId });
     void loadPage();
   }
   for (const name of ['sessions.logged', 'sessions.output'] as const) {
