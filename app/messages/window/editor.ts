@@ -6,8 +6,8 @@ export const editor = {
   'workspace.remove': ['Remove workspace', '移除工作区'],
   'workspace.remove.title': ['Remove “{{name}}”?', '要移除“{{name}}”吗？'],
   'workspace.remove.body': [
-    'No files in its folders are touched. Its sessions move to Unassigned and become read-only.',
-    '不会改动其文件夹中的任何文件。它的会话将移到“未分配”，并变为只读。',
+    'No files in its folders are touched. Its sessions move to Unassigned and become read-only, and their turns can no longer be undone.',
+    '不会改动其文件夹中的任何文件。它的会话将移到“未分配”，并变为只读，其中的各轮更改也无法再撤销。',
   ],
   'workspace.remove.confirm': ['Remove', '移除'],
 
