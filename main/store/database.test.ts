@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
@@ -41,6 +41,20 @@ test('a migration that fails changes nothing', () => {
   const file = storeWithSetting();
   expect(() => Database.open(file, [...MIGRATIONS, 'DELETE FROM settings; wrong;'])).toThrow('failure.storeOpen');
   expect(stateOf(file)).toEqual({ version: MIGRATIONS.length, value: '"yes"' });
+});
+
+test('damage that a migration would meet in a large store is found first, and a backup is restored', () => {
+  const file = storeWithSetting();
+  const migrations = [...MIGRATIONS, 'CREATE TABLE ballast AS SELECT zeroblob(5000000);'];
+  const database = Database.open(file, migrations);
+  const [{ rootpage }] = database.all("SELECT rootpage FROM sqlite_schema WHERE name = 'sessions'");
+  database.close();
+  writeFileSync(file, readFileSync(file).fill(0, (rootpage - 1) * 4096, rootpage * 4096));
+
+  const later = Database.open(file, [...migrations, 'CREATE INDEX by_model ON sessions (model);']);
+  later.close();
+  expect(later.recovery).toEqual({ setAside: expect.any(String), restoredFrom: expect.any(Number) });
+  expect(stateOf(file)).toEqual({ version: migrations.length + 1, value: '"yes"' });
 });
 
 test('pruning keeps the three newest backups, and at most seven', () => {

@@ -23,8 +23,11 @@ export function examine(
     probe = new DatabaseSync(file, { readOnly: true });
     const version = Number(probe.prepare('PRAGMA user_version').get()?.user_version);
     if (version === 0 || version > knownVersion) return version;
-    // At the least, what a start reads whole. Damage elsewhere is reported when it is met.
-    const checks = isThorough ? ['quick_check(1)'] : ['workspaces', 'settings'].map((table) => `quick_check(${table})`);
+    // At the least, what a start reads whole, and a migration may read anything. Other damage is reported when it is met.
+    const checks =
+      isThorough || version < knownVersion
+        ? ['quick_check(1)']
+        : ['workspaces', 'settings'].map((table) => `quick_check(${table})`);
     return checks.every((check) => probe?.prepare(`PRAGMA ${check}`).get()?.quick_check === 'ok') ? version : 0;
   } catch (error) {
     if (isDamage(error)) return 0;
