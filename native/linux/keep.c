@@ -124,6 +124,8 @@ void before_command(void) {
   if (keeper < 0) fail("fork", strerror(errno));
   if (keeper > 0) return;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // A launcher that has failed already sends no signal.
+  if (getppid() != launcher) _exit(0);
   sigset_t stop;
   sigemptyset(&stop);
   sigaddset(&stop, SIGTERM);
