@@ -20,7 +20,10 @@ async function walk(path: string, visit: (path: string, size: number, isDirector
 }
 
 /** On Windows, a link to a file takes a privilege that users do not have. */
-const share: (file: string, place: string) => void = process.platform === 'win32' ? copyFileSync : symlinkSync;
+function share(file: string, place: string): void {
+  if (process.platform === 'win32') copyFileSync(file, place);
+  else symlinkSync(file, place);
+}
 
 /** Windows lets go of a folder only a moment after its last process, or a virus scanner, has. */
 export const removeTree = (folder: string): Promise<void> =>
