@@ -5,6 +5,12 @@ import { staged } from '../support/app.ts';
 import { quoted, Work } from '../support/work.ts';
 import type { Rows } from './row.ts';
 
+/** A folder in one of the places that a sandbox has its own copy of. A `-link` beside it goes with it. */
+function folderIn(disk, parent: string) {
+  const path = disk.sh(`mktemp -d ${parent}/banyan-test-XXXXXX`).trim();
+  return { path, [Symbol.dispose]: () => disk.sh(`rm -rf ${path} ${path}-link`) };
+}
+
 export const writes: Rows = {
   async 'a write beside the members, or in the home directory, fails and is not silently discarded'({
     open,
@@ -183,16 +189,13 @@ export const writes: Rows = {
   },
 
   async 'a link left in the private temp does not stop a member of that name in the real /tmp'({ open, disk, a }) {
-    const member = disk.sh('mktemp -d /tmp/banyan-test-XXXXXX').trim();
-    try {
-      const work = await open([a]);
-      await work.run(`ln -s ${a} $TMPDIR/${basename(member)}`);
-      await work.commit([a, member]);
-      await work.run(`touch ${member}/made`);
-      expect([disk.has(`${member}/made`), disk.has(`${a}/made`)]).toEqual([true, false]);
-    } finally {
-      disk.sh(`rm -rf ${member}`);
-    }
+    using outer = folderIn(disk, '/tmp');
+    const member = outer.path;
+    const work = await open([a]);
+    await work.run(`ln -s ${a} $TMPDIR/${basename(member)}`);
+    await work.commit([a, member]);
+    await work.run(`touch ${member}/made`);
+    expect([disk.has(`${member}/made`), disk.has(`${a}/made`)]).toEqual([true, false]);
   },
 
   async 'odd folder names stay names'({ open, disk, parent }) {
@@ -206,19 +209,16 @@ export const writes: Rows = {
   },
 
   async 'members in /dev/shm are there in every mode, and a write beside them is refused'({ open, disk, a, declares }) {
-    const parent = disk.sh('mktemp -d /dev/shm/banyan-test-XXXXXX').trim();
-    try {
-      const inMemory = disk.repository(`${parent}/member`);
-      const work = await open([inMemory, a]);
-      expect(await work.run('touch yes')).toMatchObject({ exitCode: 0 });
-      expect((await work.run('touch ../no')).exitCode).toBe(declares('shared-memory') ? 0 : 1);
-      await work.setMode('read-only');
-      expect((await work.run('ls')).output).toBe('README.md\nyes\n');
-      await work.commit([a]);
-      expect((await work.run('pwd')).output).toBe(`${inMemory}\n`);
-    } finally {
-      disk.sh(`rm -rf ${parent}`);
-    }
+    using outer = folderIn(disk, '/dev/shm');
+    const parent = outer.path;
+    const inMemory = disk.repository(`${parent}/member`);
+    const work = await open([inMemory, a]);
+    expect(await work.run('touch yes')).toMatchObject({ exitCode: 0 });
+    expect((await work.run('touch ../no')).exitCode).toBe(declares('shared-memory') ? 0 : 1);
+    await work.setMode('read-only');
+    expect((await work.run('ls')).output).toBe('README.md\nyes\n');
+    await work.commit([a]);
+    expect((await work.run('pwd')).output).toBe(`${inMemory}\n`);
   },
 
   async 'a link in /tmp, or into it, is a spelling like any other, and shows nothing hidden'({
@@ -227,46 +227,37 @@ export const writes: Rows = {
     parent,
     a,
   }) {
-    const real = disk.sh('mktemp -d /tmp/banyan-test-XXXXXX').trim();
+    using outer = folderIn(disk, '/tmp');
+    const real = outer.path;
     const link = `${real}-link`;
-    try {
-      disk.sh(`ln -s ${disk.root} ${link}; ln -s ${real} ${parent}/into; echo seen > ${real}/file`);
-      const spelling = a.replace(disk.root, link);
-      const work = await open([spelling, `${parent}/into`]);
-      expect(await work.run(`touch ${spelling}/yes && ! cat ${link}/data/banyan.db`)).toMatchObject({ exitCode: 0 });
-      expect(disk.has(`${a}/yes`)).toBe(true);
-      await work.setMode('read-only');
-      expect((await work.run(`cat ${real}/file && test -e ${spelling}/yes && echo too`)).output).toBe('seen\ntoo\n');
-    } finally {
-      disk.sh(`rm -rf ${real} ${link}`);
-    }
+    disk.sh(`ln -s ${disk.root} ${link}; ln -s ${real} ${parent}/into; echo seen > ${real}/file`);
+    const spelling = a.replace(disk.root, link);
+    const work = await open([spelling, `${parent}/into`]);
+    expect(await work.run(`touch ${spelling}/yes && ! cat ${link}/data/banyan.db`)).toMatchObject({ exitCode: 0 });
+    expect(disk.has(`${a}/yes`)).toBe(true);
+    await work.setMode('read-only');
+    expect((await work.run(`cat ${real}/file && test -e ${spelling}/yes && echo too`)).output).toBe('seen\ntoo\n');
   },
 
   async 'a home directory in /tmp keeps its settings, and its credentials stay hidden'({ launchAnother, disk }) {
-    const home = disk.sh('mktemp -d /tmp/banyan-test-XXXXXX').trim();
-    try {
-      disk.write(`${home}/.gitconfig`, '[user]\nname = At Home\n');
-      disk.write(`${home}/.ssh/key`, 'secret');
-      const another = await launchAnother({ env: { HOME: home } });
-      const work = await Work.create(another.app, [another.disk.folder('a')]);
-      expect((await work.run('git config user.name; cat ~/.ssh/key 2>/dev/null')).output).toBe('At Home\n');
-      await another.app.quit();
-    } finally {
-      disk.sh(`rm -rf ${home}`);
-    }
+    using outer = folderIn(disk, '/tmp');
+    const home = outer.path;
+    disk.write(`${home}/.gitconfig`, '[user]\nname = At Home\n');
+    disk.write(`${home}/.ssh/key`, 'secret');
+    const another = await launchAnother({ env: { HOME: home } });
+    const work = await Work.create(another.app, [another.disk.folder('a')]);
+    expect((await work.run('git config user.name; cat ~/.ssh/key 2>/dev/null')).output).toBe('At Home\n');
+    await another.app.quit();
   },
 
   async 'members in the real /tmp work, and a write beside them is refused, not diverted'({ open, disk }) {
-    const parent = disk.sh('mktemp -d /tmp/banyan-test-XXXXXX').trim();
-    try {
-      const [a, b] = ['a', 'b'].map((name) => disk.folder(`${parent}/${name}`));
-      const work = await open([a, b]);
-      expect(await work.run(`touch ${a}/yes ${b}/yes && ! touch ${parent}/no`)).toMatchObject({ exitCode: 0 });
-      await work.commit([a]);
-      expect((await work.run(`touch ${b}/no`)).exitCode).toBe(1);
-      expect(disk.sh('find . -type f | sort', parent)).toBe('./a/yes\n./b/yes\n');
-    } finally {
-      disk.sh(`rm -rf ${parent}`);
-    }
+    using outer = folderIn(disk, '/tmp');
+    const parent = outer.path;
+    const [a, b] = ['a', 'b'].map((name) => disk.folder(`${parent}/${name}`));
+    const work = await open([a, b]);
+    expect(await work.run(`touch ${a}/yes ${b}/yes && ! touch ${parent}/no`)).toMatchObject({ exitCode: 0 });
+    await work.commit([a]);
+    expect((await work.run(`touch ${b}/no`)).exitCode).toBe(1);
+    expect(disk.sh('find . -type f | sort', parent)).toBe('./a/yes\n./b/yes\n');
   },
 };

@@ -71,6 +71,8 @@ test(`${KILLS} kills during commits and turns leave each workspace whole, all th
     await app.page.exposeFunction('confirmed', (fact) => confirmed.push(fact));
     await app.page.evaluate(keepBusy, { committed: committed.workspace.id, sessions, sets, linger });
     await setTimeout(delay);
+    // Or a slow machine would pass with nothing to lose.
+    await expect.poll(() => ['revision', 'text'].every((kind) => confirmed.some((fact) => fact[kind]))).toBe(true);
     await app.kill();
     await expect.poll(() => [...processesWith(tag), ...processesWith(disk.root)]).toEqual([]);
 

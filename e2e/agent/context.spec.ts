@@ -1,0 +1,89 @@
+import { expect, test } from '../support/fixtures.ts';
+import { call } from '../support/model.ts';
+import { Work } from '../support/work.ts';
+import { DONE, ofType } from './steps.ts';
+
+test('the model is told of every member and its instructions once, and again only of what changes', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  disk.write('x/app/AGENTS.md', '\ufeffRule of x\r\n');
+  disk.write('x/app/CLAUDE.md', 'Shadowed');
+  disk.write('y/app/CLAUDE.md', 'Rule of y');
+  disk.write('home/.ssh/key', 'Private');
+  disk.sh('ln -s ~/.ssh/key AGENTS.md', disk.folder('z'));
+  const [x, y, z] = ['x/app', 'y/app', 'z'].map((name) => disk.path(name));
+  const work = await Work.create(await launch({ env: model.env }), [x, { path: y, access: 'read' }]);
+  model.play(DONE, DONE, DONE, DONE);
+  await work.send('one');
+  await work.run('echo from-the-user');
+  await work.send('two', [disk.write('y/app/big', 'y'.repeat(100_000))]);
+  expect(await ofType(work, 'context')).toMatchObject([
+    { instructions: [{ path: `${x}/AGENTS.md` }, { path: `${y}/CLAUDE.md` }] },
+  ]);
+  expect(model.messages()[1].content).toContain(
+    `- "x/app": "${x}" (primary, read and write)\n- "y/app": "${y}" (read-only)`,
+  );
+  expect(model.messages()[1].content).toContain(`applies-to="${x}" file="${x}/AGENTS.md">\nRule of x\n</instructions>`);
+  expect(model.messages().at(-2).content).toContain('$ echo from-the-user\nfrom-the-user');
+  expect(model.messages().at(-1).content).toMatch(new RegExp(`^two\n\n<file path="${y}/big">\ny{40000}\n\\[Cut here`));
+
+  await work.commit([x, { path: y, access: 'read', alias: 'tools' }]);
+  await work.send('three');
+  expect(model.messages().at(-2).content).toContain('- "tools"');
+  await work.commit([x, y, z], { network: true });
+  await work.send('four');
+  expect(model.messages().at(-2).content).toContain('Network: on');
+  expect(JSON.stringify(model.messages()).match(/Rule of .|Shadowed|Private/g)).toEqual(['Rule of x', 'Rule of y']);
+});
+
+test('a long session is compacted before it overflows, and keeps its context and its request', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  disk.write('a/AGENTS.md', 'Rule of a');
+  const work = await Work.create(await launch({ env: model.env }), [disk.path('a')]);
+  model.play(
+    { text: 'early answer' },
+    { ...call('shell', { command: 'echo late output' }), inputTokens: 110_000 },
+    { text: 'the summary' },
+    DONE,
+    DONE,
+  );
+  await work.send('early request');
+  await work.send('current request');
+  expect(model.requests[2].tools).toBeUndefined();
+  expect(model.messages(2)[1].content).toMatch(/early request[\s\S]*early answer[\s\S]*late output/);
+  await work.send('next');
+  const expected = [/the summary/, /<workspace>[\s\S]*Rule of a/, /^current request$/, /^Done/, /^next$/];
+  expect(
+    model
+      .messages()
+      .slice(1)
+      .map(({ content }) => content),
+  ).toEqual(expected.map((text) => expect.stringMatching(text)));
+});
+
+test('instructions that are not UTF-8 are named to the model and the user, and loaded once they are', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  disk.write('a/AGENTS.md', Buffer.from('\ufeff只用中文', 'utf16le'));
+  disk.write('b/AGENTS.md', Buffer.from([0xd6, 0xd0, 0xce, 0xc4]));
+  const app = await launch({ env: model.env });
+  const work = await Work.create(
+    app,
+    ['a', 'b', 'none'].map((name) => disk.folder(name)),
+  );
+  model.play({ text: 'Done.' }, { text: 'Done.' });
+  await work.send('go');
+  expect(JSON.stringify(model.messages()).match(/could not be loaded.*?not UTF-8/g)).toHaveLength(2);
+  await app.page.getByText('go', { exact: true }).first().click();
+  await expect(app.page.getByText('Instructions not loaded').first()).toBeVisible();
+  disk.write('a/AGENTS.md', '\ufeff只用中文\r\n');
+  await work.send('again');
+  expect(model.messages().at(-2).content).toContain('>\n只用中文\n</instructions>');
+});
