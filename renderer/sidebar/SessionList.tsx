@@ -27,11 +27,11 @@ interface SessionListProps {
 export function SessionList({ workspaceId, extent, selectedId }: SessionListProps): ReactNode {
   const sessions = useModel((model) => sessionsOf(model.sessions, workspaceId));
   const [{ limit, withArchived }, setView] = useState({ limit: FIRST_LISTED, withArchived: false });
-  const { active, archived, known } = extent;
+  const { active, archived } = extent;
   // After a change, main sends only the top. What is shown below that is read again.
   useEffect(() => {
-    if (known < limit) void loadTops([workspaceId], limit);
-  }, [workspaceId, limit, known]);
+    if (extent.known < limit) void loadTops([workspaceId], limit);
+  }, [workspaceId, limit, extent]);
 
   const isListed = (session: Session): boolean => withArchived || !session.archived;
   const total = withArchived ? active + archived : active;
