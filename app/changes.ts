@@ -68,6 +68,7 @@ export type KeptReason =
   | 'no-copy'
   | 'unchecked'
   | 'only-copy'
+  | 'git'
   | 'outside'
   | 'shared'
   | 'not-granted'

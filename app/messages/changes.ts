@@ -119,6 +119,7 @@ export const changes = {
   'changes.kept.unchecked': ['Ignored, and too large to check', '已被忽略，文件过多，未检查'],
   'changes.kept.only-copy': ['Moved here; may be the only copy', '移动而来，可能是唯一副本'],
   'changes.kept.outside': ['Changed during the turn, but not by the agent', '在这一轮期间被更改，但不是智能体所为'],
+  'changes.kept.git': ['Commits and branches are not undone', '提交和分支不会被撤销'],
   'changes.kept.shared': ['Another session may have changed it', '可能由其他会话更改'],
   'changes.kept.not-granted': ['This session cannot write there', '此会话无权写入'],
   'changes.kept.not-empty': ['Holds other files', '其中还有其他文件'],

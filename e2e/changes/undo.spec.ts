@@ -140,6 +140,14 @@ test('what Git tracks is put back although an ignore rule names it', async ({ st
   expect(picture(game)).toEqual(before);
 });
 
+test('a commit that the turn made is named, and a look at the status is not', async ({ start, disk }) => {
+  const { turn, undo } = await start([disk.repository('game')]);
+  await turn('touch README.md new; git status');
+  expect(await undo()).toMatchObject({ kept: [] });
+  await turn('echo agent > README.md; git commit -qam agent');
+  expect(reasonsIn(disk, await undo())).toEqual({ 'game/.git': 'git' });
+});
+
 test('whatever a turn changed among ignored files is named, and the others are not', async ({ start, disk, model }) => {
   const game = disk.folder('game');
   disk.write('game/.gitignore', '.env*\nbuild/\ncache/\nlocal/\n');

@@ -2,6 +2,7 @@
 import { dirname, join } from 'node:path';
 import type { KeptReason } from '../../../../app/changes.ts';
 import { namesIn } from '../../../disk/look.ts';
+import { gitLayoutAt, repositoryAround } from '../../../workspace/git-layout.ts';
 import type { Doings } from '../../doings.ts';
 import type { Reach } from '../../reach.ts';
 import { statsOf, unlessRefused } from '../disk.ts';
@@ -22,7 +23,14 @@ function verdictOn(top: string, since: number, boundaries: ReadonlySet<string>):
   return undefined;
 }
 
-/** The files that its tools wrote outside the tree and, if it ran a command, the ignored folders that changed since. */
+/** A commit, a switch and a reset all write one of these. The index says nothing: a mere status rewrites it. */
+function hasHeadMoved(top: string, since: number): boolean {
+  const gitDir = gitLayoutAt(top)?.gitDir;
+  const isNewer = (path: string): boolean => (unlessRefused(() => statsOf(path))?.ctimeMs ?? 0) >= since;
+  return gitDir !== undefined && [join(gitDir, 'HEAD'), join(gitDir, 'logs', 'HEAD')].some(isNewer);
+}
+
+/** The files that its tools wrote outside the tree and, if it ran a command, what has changed since out of sight. */
 export function* blindSpots(
   tree: Tree,
   { roots, excluded }: Reach,
@@ -32,6 +40,10 @@ export function* blindSpots(
     if (!tree.has(dirname(path)) && unlessRefused(() => statsOf(path))) yield [path, 'no-copy'];
   }
   if (!ranCommand) return;
+  const inner = [...tree].flatMap(([folder, { names }]) => (names.includes('.git') ? [folder] : []));
+  for (const top of new Set([...inner, ...roots.flatMap((root) => repositoryAround(root) ?? [])])) {
+    if (hasHeadMoved(top, startedAt)) yield [join(top, '.git'), 'git'];
+  }
   const boundaries = new Set([...roots, ...excluded]);
   for (const [folder, { names, entries }] of tree) {
     for (const [index, name] of names.entries()) {
