@@ -148,23 +148,33 @@ test('a commit that the turn made is named, and a look at the status is not', as
   expect(reasonsIn(disk, await undo())).toEqual({ 'game/.git': 'git' });
 });
 
-test('whatever a turn changed among ignored files is named, and the others are not', async ({ start, disk, model }) => {
+test('of ignored files, what a file tool wrote is put back, and what a command changed is named', async ({
+  start,
+  disk,
+  model,
+}) => {
   const game = disk.folder('game');
   disk.write('game/.gitignore', '.env*\nbuild/\ncache/\nlocal/\n');
   for (const name of ['.env', 'build/deep/out', 'cache/file', 'local/settings']) disk.write(`game/${name}`, 'mine');
-  const { work, turn, undo } = await start([game]);
-  const write = async (...names) => {
-    const calls = names.map((name) => ({ name: 'write_file', input: { path: `${game}/${name}`, content: 'agent' } }));
-    model.play({ calls }, DONE);
-    await work.send('Write');
-  };
-  await write('code', '.env', '.env.new', 'local/settings');
-  expect(await undo()).toMatchObject({
-    restored: [`${game}/code`],
-    kept: ['.env', '.env.new', 'local/settings'].map((name) => `${game}/${name}`),
+  disk.write('game/local/doomed', 'mine');
+  const { app, work, turn, undo, sessionId } = await start([game]);
+  const writing = (...paths) => ({
+    calls: paths.map((path) => ({ name: 'write_file', input: { path, content: 'agent' } })),
   });
-  await write('local/other');
-  expect(reasonsIn(disk, await undo())).toEqual({ 'game/local/other': 'no-copy' });
+  const before = picture(game);
+  const edit = call('edit_file', { path: '.env', old_text: 'mine', new_text: 'agent' });
+  model.play(writing('code'), edit, writing('.env.new', 'local/settings', 'local/new/file'), DONE);
+  await work.send('Write');
+  const after = picture(game);
+  const { restored, kept } = await undo();
+  expect([restored.length, kept, picture(game)]).toEqual([5, [], before]);
+  await app.call('changes.redoTurn', { sessionId });
+  expect(picture(game)).toEqual(after);
+
+  const command = call('shell', { command: 'echo first > .env; rm local/doomed' });
+  model.play(command, writing('.env'), writing('local/settings'), DONE);
+  await work.send('Write');
+  expect(reasonsIn(disk, await undo())).toEqual({ 'game/.env': 'ignored', 'game/local': 'no-copy' });
   disk.sh('seq 30001 | xargs touch', 'game/cache');
   await turn('echo agent | tee code build/deep/out');
   expect(reasonsIn(disk, await undo())).toEqual({ 'game/build': 'ignored', 'game/cache': 'unchecked' });

@@ -1,6 +1,7 @@
 // What a turn's tools did, as its session's log tells it.
 import type { LoggedEvent } from '../../app/session.ts';
 import type { SessionLog } from '../session/log.ts';
+import { parseToolUse } from '../tools/definitions.ts';
 
 /** Of some stretch of a turn's time. */
 export interface Doings {
@@ -27,6 +28,17 @@ function eventsOf(log: SessionLog, sessionId: string, turnId: string): LoggedEve
     if (start >= 0) return events.slice(start);
     if (page.length === 0) return [];
   }
+}
+
+/** The paths that file tools are about to write, as the model gave them. */
+export function pathsToBeWritten(log: SessionLog, sessionId: string): string[] {
+  const { events } = log.page(sessionId, undefined, PAGE);
+  const answered = new Set(events.flatMap((event) => (event.type === 'tool-result' ? [event.callId] : [])));
+  return events.flatMap((event) => {
+    if (event.type !== 'tool-call' || answered.has(event.callId) || !WRITING_TOOLS.includes(event.name)) return [];
+    const use = parseToolUse(event.name, event.input);
+    return typeof use !== 'string' && 'path' in use.input && use.input.path ? [use.input.path] : [];
+  });
 }
 
 /** Leaves out the calls that had ended before `since`. */

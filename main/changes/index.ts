@@ -78,7 +78,7 @@ export function startChanges(parts: Parts): Changes {
 
   const undo = new Undo({ snapshotsOf, isInTurn, spawner, script, log, t });
   return {
-    recorder: new Recorder(snapshotsOf, log, t),
+    recorder: new Recorder(snapshotsOf, (id) => sessionOf(id).directory, log, t),
     calls: {
       'changes.list': async ({ workspaceId }) =>
         (await inWorkspace(workspaceId).review.uncommitted()).flatMap(({ files }) => files),

@@ -1,13 +1,16 @@
 import { asFailure, type Failure } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
+import { isNetworkPath } from '../../app/paths.ts';
 import type { TurnRecorder } from '../agent/agent.ts';
+import { absolutePath } from '../agent/toolbox.ts';
 import type { SessionLog } from '../session/log.ts';
-import { doingsOf } from './doings.ts';
+import { doingsOf, pathsToBeWritten } from './doings.ts';
 import type { WorkspaceSnapshots } from './workspace-snapshots.ts';
 
 const TITLE_LENGTH = 80;
 
 interface Recording {
+  readonly sessionId: string;
   readonly snapshots: WorkspaceSnapshots;
   /** Gives the failure, if the first snapshot failed. */
   readonly begun: Promise<Failure | undefined>;
@@ -19,6 +22,7 @@ export class Recorder implements TurnRecorder {
 
   constructor(
     private readonly snapshotsOf: (sessionId: string) => WorkspaceSnapshots | undefined,
+    private readonly directoryOf: (sessionId: string) => string,
     private readonly log: SessionLog,
     private readonly t: Translate,
   ) {}
@@ -36,13 +40,15 @@ export class Recorder implements TurnRecorder {
           snapshots.running.set(turnId, (since) => doingsOf(this.log, sessionId, turnId, since));
       })
       .then(() => undefined, asFailure);
-    this.recordings.set(turnId, { snapshots, begun });
+    this.recordings.set(turnId, { sessionId, snapshots, begun });
   }
 
   async isReady(turnId: string): Promise<void> {
     const recording = this.recordings.get(turnId);
-    await recording?.begun;
-    await recording?.snapshots.membersCaptured;
+    if (!recording || (await recording.begun)) return;
+    await recording.snapshots.membersCaptured;
+    // After a failure, an undo names the file as one without a copy.
+    await this.coverWrites(recording).catch(console.error);
   }
 
   async end(sessionId: string, turnId: string, didRunTools: boolean): Promise<void> {
@@ -64,6 +70,16 @@ export class Recorder implements TurnRecorder {
     } catch (error) {
       console.error(error);
     }
+  }
+
+  /** What a file tool writes is copied first, even if it is ignored. */
+  private async coverWrites({ sessionId, snapshots }: Recording): Promise<void> {
+    const paths = pathsToBeWritten(this.log, sessionId)
+      .map((path) => absolutePath(this.directoryOf(sessionId), path))
+      // A look at a share would send the user's credentials to a server that the model names.
+      .filter((path) => !isNetworkPath(path));
+    if (paths.length > 0)
+      await snapshots.use(async (store) => (await store.call('cover', paths)) && snapshots.capture(store));
   }
 
   /** Gives the number of files that the turn changed. */

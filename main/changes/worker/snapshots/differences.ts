@@ -16,9 +16,14 @@ export function differences(older: Tree, newer: Tree, roots: readonly string[], 
   function discover(folder: string, since: number): void {
     for (const [name, after] of entriesByName(newer.get(folder))) {
       const path = prefixOf(folder) + name;
-      if (after?.kind === 'folder') discover(path, since);
-      else if (after && after.changedAt >= since) changes.push({ path, before: { ...after, skip: 'unseen' }, after });
+      if (after) discoverEntry(path, after, since);
     }
+  }
+
+  /** A folder that has changed may have lost a file. */
+  function discoverEntry(path: string, after: Entry, since: number): void {
+    if (after.changedAt >= since) changes.push({ path, before: { ...after, skip: 'unseen' }, after });
+    if (after.kind === 'folder') discover(path, since);
   }
 
   function compareEntries(path: string, before: Entry | undefined, after: Entry | undefined): void {
@@ -26,7 +31,7 @@ export function differences(older: Tree, newer: Tree, roots: readonly string[], 
     if (after?.kind !== 'folder') {
       if (before?.kind === 'folder' && !before.skip) compareFolders(path, older.get(path), undefined);
     } else if (!after.skip) {
-      if (before?.kind === 'folder' && !older.has(path)) discover(path, unseen.folder);
+      if (before?.kind === 'folder' && !older.has(path)) discoverEntry(path, after, unseen.folder);
       else compareFolders(path, older.get(path), newer.get(path));
     }
   }

@@ -6,7 +6,6 @@ import { IgnoreRules } from '../../../workspace/ignore-rules.ts';
 import { type Entry, entryOf, isRacy, isUntouched, kindOf, MAX_FILE_BYTES } from '../../entry.ts';
 import type { Reach } from '../../reach.ts';
 import { statsOf, unlessRefused } from '../disk.ts';
-import type { Tracked } from './tracked.ts';
 
 export interface Listing {
   /** While the folder has this stamp, it holds the same names. Empty if that cannot be relied on. */
@@ -53,14 +52,14 @@ export class Scan {
   private room = MAX_COPIED_BYTES;
 
   /**
-   * `quiet` is what a sweep of `previous` has just found. With `isInTurn`, what had a copy keeps one even if it is
+   * `quiet` is what a sweep of `previous` has just found, and `isCovered` overrules the ignore files. With `isInTurn`, what had a copy keeps one even if it is
    * ignored by now: the turn may have edited both.
    */
   constructor(
     private readonly previous: Tree,
     private readonly quiet: ReadonlySet<Listing>,
     readonly reach: Reach,
-    private readonly tracked: Tracked,
+    private readonly isCovered: (path: string) => boolean,
     private readonly isInTurn: boolean,
   ) {
     this.boundaries = new Set([...reach.roots, ...reach.excluded]);
@@ -107,12 +106,12 @@ export class Scan {
       const was = byName ? byName.get(name) : old?.entries[index];
       const isAsItWas = current ? hasSameRules && was && isUntouched(was, current) : isSwept(settled[index]);
       let entry = (isAsItWas && was) || null;
-      if (entry?.skip === 'ignored' && !this.isOutside(prefix, name, entry.kind) && this.tracked.has(prefix + name))
+      if (entry?.skip === 'ignored' && !this.isOutside(prefix, name, entry.kind) && this.isCovered(prefix + name))
         entry = null;
       if (current && (!entry || entry.skip === 'unreadable')) {
         const path = prefix + name;
         const isOutside = this.isOutside(prefix, name, kindOf(current));
-        const isIgnored = !isOutside && rules.ignores(path, current.isDirectory()) && !this.tracked.has(path);
+        const isIgnored = !isOutside && rules.ignores(path, current.isDirectory()) && !this.isCovered(path);
         const isSpared = isIgnored && this.isInTurn && was && !was.skip;
         if (isSpared) key = '';
         entry = this.describe(path, current, was, isOutside || (isIgnored && !isSpared));

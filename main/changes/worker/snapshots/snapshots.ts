@@ -1,7 +1,8 @@
 // What the snapshot thread serves. A snapshot is `scan`, then `wanted` and `keep` for each batch, then `settle`.
+import { basename, dirname, join } from 'node:path';
 import type { ChangeGroup, Direction, FileDiff, RecordedTurn } from '../../../../app/changes.ts';
 import { afterMoves } from '../../../../app/member-set.ts';
-import { isWithin } from '../../../../app/paths.ts';
+import { ancestorsOf, isWithin } from '../../../../app/paths.ts';
 import type { MovedMember } from '../../../../app/workspace.ts';
 import { realPathOf } from '../../../disk/look.ts';
 import type { Doings } from '../../doings.ts';
@@ -15,7 +16,7 @@ import { unpack } from '../packing.ts';
 import { combined, mayHaveMade, suspectsOf } from './attribution.ts';
 import { blindSpots } from './blind-spots.ts';
 import { differences, type Unseen } from './differences.ts';
-import { Scan, type Wanted } from './scan.ts';
+import { entriesByName, Scan, type Wanted } from './scan.ts';
 import type { SnapshotStore, StoredTurn } from './store.ts';
 import type { Sweeper } from './sweep.ts';
 import { Tracked } from './tracked.ts';
@@ -37,6 +38,10 @@ const VANISHED: Entry = {
   skip: 'unreadable',
 };
 
+/** The real path of a file that may not exist yet. */
+const landingPlaceOf = (path: string): string =>
+  realPathOf(path) ?? (dirname(path) === path ? path : join(landingPlaceOf(dirname(path)), basename(path)));
+
 function inBatches(wanted: readonly Wanted[]): Wanted[][] {
   const batches: Wanted[][] = [];
   let bytes = 0;
@@ -54,6 +59,8 @@ export class Snapshots {
   private readonly running = new Set<string>();
   private pending: { readonly scan: Scan; readonly batches: Wanted[][] } | undefined;
   private roots: readonly string[] = [];
+  /** What the file tools of the running turns write, and the folders above it. */
+  private readonly covered = new Set<string>();
   private tracked = new Tracked();
   private lastGrouped: { readonly key: string; readonly groups: ChangeGroup[] } | undefined;
 
@@ -78,17 +85,30 @@ export class Snapshots {
     // A member that a running turn has lost is still looked at, so that its changes there are named.
     const lost = this.running.size > 0 ? this.roots.filter((root) => realPathOf(root) === root) : [];
     const roots = [...new Set([...reach.roots, ...lost])];
+    if (this.running.size === 0) this.covered.clear();
     this.tracked = new Tracked(this.tracked);
     const quiet = await this.sweeper.quietIn(this.store.tree());
     const scan = new Scan(
       this.store.tree(),
       quiet,
       { ...reach, roots },
-      this.tracked,
+      (path) => this.covered.has(path) || this.tracked.has(path),
       this.running.size > 0 || this.hasOrphans(),
     );
     this.pending = scan.isTooLarge ? undefined : { scan, batches: inBatches(scan.wanted) };
     return this.pending?.batches.length ?? null;
+  }
+
+  /** Takes these files in although they may be ignored. True if that needs a snapshot before they are written. */
+  cover(paths: readonly string[]): boolean {
+    const added = paths
+      .map(landingPlaceOf)
+      .flatMap((path) => [...ancestorsOf(path), path])
+      .filter((path) => !this.covered.has(path));
+    for (const path of added) this.covered.add(path);
+    return added.some(
+      (path) => entriesByName(this.store.tree().get(dirname(path))).get(basename(path))?.skip === 'ignored',
+    );
   }
 
   wanted(batch: number): string[] {
@@ -112,7 +132,8 @@ export class Snapshots {
     const [running, orphans] = [[...this.running], this.orphans()];
     const isWatched = running.length + orphans.length > 0;
     const starts = orphans.map(({ startedAt }) => startedAt);
-    const since = { folder: Math.max(unseen.folder, ...starts), root: Math.max(unseen.root, ...starts) };
+    const unseenSince = Math.min(unseen.folder, ...doings.map(({ startedAt }) => startedAt));
+    const since = { folder: Math.max(unseenSince, ...starts), root: Math.max(unseen.root, ...starts) };
     const changes = isWatched ? differences(this.store.tree(), tree, reach.roots, since) : [];
     for (const path of this.roots) if (!tree.has(path)) changes.push({ path, before: VANISHED });
     this.store.transaction(() => {
