@@ -153,6 +153,8 @@ export const calls = {
   'terminals.acknowledge': takes({ id, length: z.int().min(0) }).gives(),
   'terminals.write': takes({ id, data: z.string().max(MAX_TERMINAL_WRITE) }).gives(),
   'terminals.resize': takes({ id, cols: cells, rows: cells }).gives(),
+  /** The command line of the program in the foreground. Null at a prompt, and where the system does not tell. */
+  'terminals.job': takes({ id }).gives<string | null>(),
   'terminals.close': takes({ id }).gives(),
 
   'running.list': takes({}).gives<RunningItem[]>(),

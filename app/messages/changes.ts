@@ -92,8 +92,8 @@ export const changes = {
   'changes.redoTurn': ['Redo turn', '重做这一轮'],
   'changes.isUndone': ['Undone', '已撤销'],
   'changes.undo.about': [
-    'Files go back to how they were before this turn. You can redo it afterwards.',
-    '文件将恢复到这一轮开始前的状态，之后可以重做。',
+    'Files go back to how they were before this turn. Git’s commits, branches and index stay as they are. You can redo it afterwards.',
+    '文件将恢复到这一轮开始前的状态，Git 的提交、分支和暂存区保持不变。之后可以重做。',
   ],
   'changes.redo.about': ['Files go back to how this turn left them.', '文件将恢复到这一轮结束时的状态。'],
   'changes.checking': ['Checking the files…', '正在检查文件…'],

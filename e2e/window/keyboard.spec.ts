@@ -147,6 +147,7 @@ test('a native key press acts once, and in a terminal the menus take none of the
   await press('w', 'control', 'shift');
   await expect(page.getByRole('tab')).toHaveCount(1);
   await page.getByRole('tab').press('Delete');
+  await button(page.getByRole('alertdialog'), 'Close terminal').click();
   await expect(screen).toBeHidden();
 });
 

@@ -110,6 +110,24 @@ test('what is typed while a terminal opens is the shell’s, and so is a dropped
   await expect(screen).toContainText('its content');
 });
 
+test('closing a terminal asks only while a program runs in it', async ({ app, disk }) => {
+  const { page, screen, question, openTerminal, enter } = partsOf(app);
+  await Work.create(app, [disk.folder('game')]);
+  await openTerminal();
+  await openTerminal();
+  await enter(`sh -c 'echo "at $((1))"; sleep 600'`);
+  await expect(screen).toContainText('at 1');
+  await page.keyboard.press('Control+Shift+W');
+  await expect(question).toContainText('sleep 600');
+  await button(question, 'Cancel').click();
+  expect(await app.call('running.list')).toHaveLength(2);
+  await page.keyboard.press('Control+Shift+W');
+  await button(question, 'Close terminal').click();
+  await expect(page.getByRole('tab')).toHaveCount(1);
+  await page.keyboard.press('Control+Shift+W');
+  await expect(page.getByRole('tab')).toHaveCount(0);
+});
+
 test('find, copy, paste and links', async ({ app, disk }) => {
   const { page, drawer, screen, openTerminal, enter, choose } = partsOf(app);
   await Work.create(app, [disk.folder('game')]);

@@ -82,6 +82,11 @@ export class Terminal {
     return isInMember ? directory : this.lastDirectory;
   }
 
+  /** The program in the foreground. Undefined at a prompt, and where the system does not tell. */
+  get knownJob(): string | undefined {
+    return this.shell?.tree.currentJob() && this.job;
+  }
+
   /** Undefined at a prompt. Where the system does not tell, any live shell may be at work. */
   get job(): string | undefined {
     if (this.state !== 'running' || !this.shell) return undefined;

@@ -51,6 +51,7 @@ export class Terminals {
       'terminals.acknowledge': ({ id, length }) => this.byId.get(id)?.output.acknowledge(length),
       'terminals.resize': ({ id, ...size }) => this.byId.get(id)?.resize(size),
       'terminals.write': ({ id, data }) => this.require(id).write(data),
+      'terminals.job': ({ id }) => this.byId.get(id)?.knownJob ?? null,
       'terminals.close': async ({ id }) => {
         await this.require(id).stop();
         await this.remove(id);

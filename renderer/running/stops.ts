@@ -4,7 +4,7 @@ import { formatList } from '../ui/format.ts';
 
 const MAX_COMMAND_SHOWN = 40;
 
-function shorten(command: string): string {
+export function shorten(command: string): string {
   return command.length > MAX_COMMAND_SHOWN ? `${command.slice(0, MAX_COMMAND_SHOWN)}…` : command;
 }
 

@@ -3,11 +3,13 @@ import { persist } from 'zustand/middleware';
 import type { Failed } from '../../app/failure.ts';
 import type { Refusal } from '../../app/sandbox.ts';
 import type { TerminalInfo } from '../../app/terminal.ts';
-import { banyan } from '../bridge.ts';
+import { banyan, t } from '../bridge.ts';
 import { keptAs } from '../model/kept.ts';
 import { useSelection } from '../model/selection.ts';
 import { useModel } from '../model/store.ts';
+import { shorten } from '../running/stops.ts';
 import { ensureSession } from '../session/actions.ts';
+import { ask } from '../ui/Confirm.tsx';
 import { requestFocus } from '../ui/focus.ts';
 import { reported } from '../ui/Toasts.tsx';
 import { giveUpKeys, holdKeys } from './type-ahead.ts';
@@ -96,6 +98,13 @@ export async function openTerminal(cwd?: string): Promise<void> {
 }
 
 export async function closeTerminal({ id, sessionId }: TerminalRef): Promise<void> {
+  const job = await reported(banyan.terminals.job({ id }));
+  const question = {
+    title: t('terminal.close.title'),
+    paragraphs: [t('terminal.close.body', { job: shorten(job ?? '') })],
+    confirm: t('terminal.close'),
+  };
+  if (job && !(await ask(question))) return;
   await reported(banyan.terminals.close({ id }));
   if (useSelection.getState().sessionId !== sessionId) return;
   const rest = terminalsOf(useModel.getState().terminals, sessionId).filter((terminal) => terminal.id !== id);
