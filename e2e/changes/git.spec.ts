@@ -138,6 +138,14 @@ test('a merge is concluded once its conflicts are resolved and all of it is chos
   expect(await commit('README.md')).toContain('during a merge');
   expect(await commit(...all)).toBeUndefined();
   expect(disk.sh('git log -1 --format=%s --merges; git status -s', game)).toBe('Merge\n?? unchosen\n');
+
+  disk.sh(
+    `git switch -q side; git rm -q moved; git commit -qm less; git switch -q main; git merge --no-commit side
+    echo later >> theirs`,
+    game,
+  );
+  expect(await commit('moved')).toBeUndefined();
+  expect(disk.sh('git rev-list --count --merges HEAD; git status -s', game)).toBe('2\n M theirs\n?? unchosen\n');
 });
 
 test('edited files come before new ones, and their counts follow each edit', async ({ start, disk }) => {
