@@ -65,23 +65,23 @@ function picture(folder, found = {}) {
 function recorded(limits) {
   const root = mkdtempSync(join(scratch, 'member-'));
   const snapshots = new Snapshots(new SnapshotStore(`${root}-store`, limits), new Sweeper('unused for so few files'));
-  async function capture() {
+  async function capture(doings = []) {
     const batches = await snapshots.scan({ roots: [root], excluded: [] });
     for (let batch = 0; batch < batches; batch++) snapshots.keep(batch, copy(snapshots.wanted(batch)));
-    snapshots.settle([], { folder: 0, root: 0 });
+    snapshots.settle(doings, { folder: 0, root: 0 });
   }
   return {
     root,
     snapshots,
-    async turn(id, work) {
+    async turn(id, work, doings) {
       await capture();
       snapshots.begin(id, 'session', '');
       work();
-      await capture();
+      await capture(doings);
       snapshots.end(id, true);
     },
-    reverse(id, direction, isPreview = false) {
-      const steps = snapshots.plan(id, 'session', direction)?.steps ?? [];
+    reverse(id, direction, isPreview = false, chosen = {}) {
+      const steps = snapshots.plan(id, 'session', direction, chosen)?.steps ?? [];
       return new Restorer().restore(snapshots.withBytes(steps), isPreview);
     },
   };
@@ -112,6 +112,24 @@ test('undo restores all that was not changed later, as its preview says, and ove
     { seed: 5, numRuns: 200 },
   );
 }, 120_000);
+
+test('a new folder stays, and is no failure, when a file in it is unticked', async () => {
+  const { root, turn, reverse } = recorded();
+  await turn('turn', () => {
+    for (const name of ['a/b/wanted', 'a/c/dropped']) apply(root, { verb: 'write', name, other: '' });
+  });
+  expect(reverse('turn', 'undo', false, { [join(root, 'a/b/wanted')]: false })).toEqual(['done', 'done']);
+  expect(Object.keys(picture(root))).toEqual(['a', 'a/b', 'a/b/wanted'].map((name) => join(root, name)));
+});
+
+test('a ticked file that somebody else deleted comes back with its folders', async () => {
+  const { root, turn, reverse } = recorded();
+  for (const name of ['a/b/ticked', 'a/c/other']) apply(root, { verb: 'write', name, other: '' });
+  const idle = { turnId: 'turn', startedAt: Date.now(), ranCommand: false, written: {}, spans: [] };
+  await turn('turn', () => rmSync(join(root, 'a'), { recursive: true }), [idle]);
+  reverse('turn', 'undo', false, { [join(root, 'a/b/ticked')]: true });
+  expect(Object.keys(picture(root))).toEqual(['a', 'a/b', 'a/b/ticked'].map((name) => join(root, name)));
+});
 
 test('pruning drops the oldest turns, and what stays can still be undone', async () => {
   const { root, snapshots, turn, reverse } = recorded({ turns: 10, historyBytes: 250, slackBytes: 0 });

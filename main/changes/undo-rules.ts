@@ -1,5 +1,6 @@
 // Which of a turn's changes can be reversed, and in what order. Whether the disk still allows it is found out later.
 import type { Direction, KeptReason } from '../../app/changes.ts';
+import { isWithin } from '../../app/paths.ts';
 import type { Change, Entry, State } from './entry.ts';
 
 /** Makes `path` into `to`, provided that it is still `from`. */
@@ -77,15 +78,19 @@ export function planReversal(
   const isOnlyCopy = onlyCopyTest(changes, startedAt);
   const stateOf = (entry?: Entry): State | undefined =>
     entry && { kind: entry.kind, mode: entry.mode, content: entry.content };
+  const holds = (folder: string, choice: boolean): boolean =>
+    Object.keys(chosen).some((path) => chosen[path] === choice && isWithin(path, folder));
   const steps: Step[] = [];
   const kept: [string, KeptReason][] = [];
   for (const change of changes) {
     const { path, before, after, doubt } = change;
-    if (chosen[path] === false) continue;
-    // A redo finds it as it should be, unless an undo was told to take it.
-    const isOverruled = doubt === 'outside' && (chosen[path] || direction === 'redo');
-    const reason = whyNoCopy(change) ?? (isOverruled ? undefined : doubt) ?? (isOnlyCopy(change) && 'only-copy');
     const [from, to] = direction === 'undo' ? [after, before] : [before, after];
+    // Only files are chosen. A folder stays for one that is left, and is made for one that is taken.
+    if (chosen[path] === false || (!to && holds(path, false))) continue;
+    const isTaken = chosen[path] || (!from && holds(path, true));
+    // A redo finds it as it should be, unless an undo was told to take it.
+    const isOverruled = doubt === 'outside' && (isTaken || direction === 'redo');
+    const reason = whyNoCopy(change) ?? (isOverruled ? undefined : doubt) ?? (isOnlyCopy(change) && 'only-copy');
     if (!reason) steps.push({ path, from: stateOf(from), to: stateOf(to) });
     else if (direction === 'undo') kept.push([path, reason]);
   }
