@@ -24,6 +24,10 @@ test('closing the window names what is at work, and ends it only if the user agr
   await app.call('terminals.write', { id: terminal.id, data: '\r' });
   await expect.poll(() => disk.has('game/read')).toBe(true);
 
+  await app.call('terminals.write', { id: terminal.id, data: '\x1a' });
+  await terminal.run('jobs');
+  expect(await closeWindow(app, 1)).toContain('• bash -c touch ready');
+
   await Promise.all([once(app.electron.process(), 'exit'), Promise.allSettled([closeWindow(app, 0)])]);
 });
 

@@ -20,8 +20,8 @@ export interface PtyTree extends ProcessTree {
   setPaused(isPaused: boolean): void;
   /** The directory of the job in the foreground, where the system tells. */
   currentDirectory(): string | undefined;
-  /** Its arguments, likewise. */
-  currentJob(): string[] | undefined;
+  /** Its command line and then those of its children, likewise. At a prompt, those are the shell's other jobs. */
+  currentCommands(): string[] | undefined;
 }
 
 /** As in native/posix/launch.h. */
@@ -73,11 +73,11 @@ export function startPty(
     }
   });
 
-  function ofForeground<Fact>(read: (folder: string) => Fact): Fact | undefined {
+  function ofForeground<Fact>(read: (pid: string) => Fact): Fact | undefined {
     try {
       const status = readFileSync(`/proc/${pty.pid}/stat`, 'utf8');
       const foregroundGroup = status.slice(status.lastIndexOf(')')).split(' ')[6];
-      return read(`/proc/${foregroundGroup}`);
+      return read(String(foregroundGroup));
     } catch {
       // The job ended meanwhile, or this system has no /proc.
       return undefined;
@@ -109,7 +109,13 @@ export function startPty(
       }
     },
     setPaused: (isPaused) => (isPaused && state === 'running' ? pty.pause() : pty.resume()),
-    currentDirectory: () => ofForeground((folder) => readlinkSync(`${folder}/cwd`)),
-    currentJob: () => ofForeground((folder) => readFileSync(`${folder}/cmdline`, 'utf8').split('\0').filter(Boolean)),
+    currentDirectory: () => ofForeground((pid) => readlinkSync(`/proc/${pid}/cwd`)),
+    currentCommands: () =>
+      ofForeground((pid) => {
+        const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? [];
+        return [pid, ...children].map((each) =>
+          readFileSync(`/proc/${each}/cmdline`, 'utf8').replaceAll('\0', ' ').trim(),
+        );
+      }),
   };
 }

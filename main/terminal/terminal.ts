@@ -84,15 +84,15 @@ export class Terminal {
 
   /** The program in the foreground. Undefined at a prompt, and where the system does not tell. */
   get knownJob(): string | undefined {
-    return this.shell?.tree.currentJob() && this.job;
+    return this.shell?.tree.currentCommands() && this.job;
   }
 
-  /** Undefined at a prompt. Where the system does not tell, any live shell may be at work. */
+  /** Undefined at a prompt with no job behind it. Where the system does not tell, any live shell may be at work. */
   get job(): string | undefined {
     if (this.state !== 'running' || !this.shell) return undefined;
-    const job = this.shell.tree.currentJob()?.join(' ');
-    if (job === this.shell.argv.join(' ')) return undefined;
-    return job || this.parts.t('quit.terminal', { path: this.identity.cwd });
+    const [foreground, ...children] = this.shell.tree.currentCommands() ?? [];
+    if (foreground === this.shell.argv.join(' ')) return children.find(Boolean);
+    return foreground || this.parts.t('quit.terminal', { path: this.identity.cwd });
   }
 
   /** Takes up a tab from an earlier run. Its shell starts only when the tab is shown or typed in. */
