@@ -76,15 +76,14 @@ test(`ten sessions with turns, floods and commits for ${SECONDS} s: no stray wri
     );
   }
   const samples = [];
-  loops.push(
-    repeat(async () => {
-      await setTimeout((SECONDS * 1000) / SAMPLES);
-      const electron = await app.electron.evaluate(({ app }) => app.getAppMetrics().map(({ pid }) => pid));
-      samples.push(
-        `${Math.round(memoryOf(app.pid))}/${Math.round(memoryOf(...electron))} MB, ${descriptorsOf(app.pid)}`,
-      );
-    }),
-  );
+  async function sample() {
+    const processes = await app.electron.evaluate(({ app }) => app.getAppMetrics());
+    const all = processes.map(({ pid }) => pid);
+    const page = processes.find(({ type }) => type === 'Tab').pid;
+    const megabytes = [memoryOf(app.pid), memoryOf(page), memoryOf(...all)].map(Math.round);
+    samples.push(`${megabytes.join('/')} MB, ${descriptorsOf(app.pid)}`);
+  }
+  loops.push(repeat(() => setTimeout((SECONDS * 1000) / SAMPLES).then(sample)));
   await Promise.all(loops);
 
   expect([readdirSync(outside), disk.has('one/kept/stamp'), await app.page.evaluate(() => window.gaps)]).toEqual([
@@ -102,6 +101,6 @@ test(`ten sessions with turns, floods and commits for ${SECONDS} s: no stray wri
   expect(treeOf(app.pid).filter((pid) => processesWith('banyan-launch').includes(String(pid)))).toEqual([]);
   expect(processesWith(tag)).toEqual([]);
   console.log(
-    `${counts.turns} turns, ${counts.commits} commits. Main/all of Electron, and main's descriptors:\n${samples.join('\n')}`,
+    `${counts.turns} turns, ${counts.commits} commits. Main/page/all of Electron, and main's descriptors:\n${samples.join('\n')}`,
   );
 });
