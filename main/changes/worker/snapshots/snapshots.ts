@@ -1,31 +1,23 @@
 // What the snapshot thread serves. A snapshot is `scan`, then `wanted` and `keep` for each batch, then `settle`.
 import { basename, dirname, join } from 'node:path';
-import type { ChangeGroup, Direction, FileDiff, RecordedTurn } from '../../../../app/changes.ts';
 import { afterMoves } from '../../../../app/member-set.ts';
-import { ancestorsOf, isWithin } from '../../../../app/paths.ts';
+import { ancestorsOf } from '../../../../app/paths.ts';
 import type { MovedMember } from '../../../../app/workspace.ts';
 import { realPathOf } from '../../../disk/look.ts';
 import type { Doings } from '../../doings.ts';
 import type { Change, Entry } from '../../entry.ts';
 import type { Reach } from '../../reach.ts';
-import { type Chosen, type Plan, planReversal, type Step } from '../../undo-rules.ts';
-import { ABSENT, compare, countLines, type Side } from '../compare.ts';
 import type { Copy } from '../confined/copy.ts';
-import type { LoadedStep } from '../confined/restore.ts';
-import { unpack } from '../packing.ts';
 import { combined, mayHaveMade, suspectsOf } from './attribution.ts';
-import { blindSpots } from './blind-spots.ts';
 import { differences, type Unseen } from './differences.ts';
+import { BATCH, RecordedTurns } from './recorded-turns.ts';
 import { entriesByName, Scan, type Wanted } from './scan.ts';
 import type { SnapshotStore, StoredTurn } from './store.ts';
 import type { Sweeper } from './sweep.ts';
 import { Tracked } from './tracked.ts';
-import { fileRows, groupRows } from './turn-files.ts';
+import { fileRows } from './turn-files.ts';
 
-/** Each batch passes through main, which must stay free for the window. */
-const BATCH = { files: 1000, bytes: 2 * 2 ** 20 };
 const HEARTBEAT_MS = 500;
-const COUNTING_MS = 1500;
 /** A member that went missing during a turn, with whatever the turn had done there. */
 const VANISHED: Entry = {
   kind: 'folder',
@@ -55,19 +47,20 @@ function inBatches(wanted: readonly Wanted[]): Wanted[][] {
   return batches;
 }
 
-export class Snapshots {
+export class Snapshots extends RecordedTurns {
   private readonly running = new Set<string>();
   private pending: { readonly scan: Scan; readonly batches: Wanted[][] } | undefined;
   private roots: readonly string[] = [];
   /** What the file tools of the running turns write, and the folders above it. */
   private readonly covered = new Set<string>();
   private tracked = new Tracked();
-  private lastGrouped: { readonly key: string; readonly groups: ChangeGroup[] } | undefined;
 
   constructor(
-    private readonly store: SnapshotStore,
+    store: SnapshotStore,
     private readonly sweeper: Sweeper,
-  ) {}
+  ) {
+    super(store);
+  }
 
   /** After a crash, only what changed before the last beat is a turn's own. */
   keepBeating(): void {
@@ -180,85 +173,12 @@ export class Snapshots {
     this.store.prune();
   }
 
-  turnsOf(sessionId: string): RecordedTurn[] {
-    return this.ended()
-      .filter((turn) => turn.sessionId === sessionId)
-      .map(({ id, title, startedAt, state }) => ({ id, title, at: startedAt, isUndone: state === 'undone' }));
-  }
-
-  groupsOf(turnId: string, members: readonly string[]): ChangeGroup[] | undefined {
-    if (!this.ended().some(({ id }) => id === turnId)) return undefined;
-    const key = JSON.stringify([turnId, members]);
-    if (this.lastGrouped?.key !== key) {
-      const deadline = Date.now() + COUNTING_MS;
-      const groups = groupRows(turnId, fileRows(this.store.changes(turnId)), members, ({ before, after }) =>
-        Date.now() < deadline ? countLines(this.sideOf(before), this.sideOf(after)) : {},
-      );
-      this.lastGrouped = { key, groups };
-    }
-    return this.lastGrouped.groups;
-  }
-
-  /** Those of the last turn that changed something, unless it was undone, as far as they lie in the members. */
-  lastGroups(members: readonly string[]): ChangeGroup[] {
-    const [last] = this.ended().sort((a, b) => b.aliveAt - a.aliveAt);
-    const groups = last?.state === 'done' ? this.groupsOf(last.id, members) : undefined;
-    return groups?.filter(({ root }) => members.some((member) => isWithin(root, member))) ?? [];
-  }
-
-  diff(turnId: string, path: string, from: string = path): FileDiff {
-    const [source, target] = [this.store.change(turnId, from), this.store.change(turnId, path)];
-    return source && target
-      ? compare(this.sideOf(source.before), this.sideOf(target.after))
-      : { diff: '', form: 'no-copy' };
-  }
-
-  plan(turnId: string, sessionId: string, direction: Direction, chosen?: Chosen): Plan | undefined {
-    const turn = this.ended().find((stored) => stored.id === turnId && stored.sessionId === sessionId);
-    return turn && planReversal(this.store.changes(turnId), turn.startedAt, direction, chosen);
-  }
-
-  /** What an undo of the turn cannot put back, besides what its plan says. */
-  blindSpots(reach: Reach, doings: Doings): Plan['kept'] {
-    const spots = blindSpots(this.store.tree(), reach, doings);
-    return [...spots].filter(([path]) => !this.store.change(doings.turnId, path));
-  }
-
-  /** As many of the first steps as make one batch. */
-  withBytes(steps: readonly Step[]): LoadedStep[] {
-    const loaded: LoadedStep[] = [];
-    let bytes = 0;
-    for (const step of steps) {
-      if (bytes > BATCH.bytes) break;
-      const packed = step.to?.kind === 'file' ? this.store.copy(step.to.content ?? '') : undefined;
-      bytes += packed?.length ?? 0;
-      loaded.push({ ...step, packed: packed && Buffer.from(packed).toString('base64') });
-    }
-    return loaded;
-  }
-
-  setUndone(turnId: string, isUndone: boolean): void {
-    this.store.setState(turnId, isUndone ? 'undone' : 'done');
-  }
-
   private credit(turnId: string, change: Change): void {
     this.store.saveChange(turnId, change.path, combined(this.store.change(turnId, change.path), change));
-  }
-
-  private ended(): StoredTurn[] {
-    return this.store.turns().filter(({ state }) => state !== 'open');
   }
 
   /** Turns that were running when Banyan ended. */
   private orphans(): StoredTurn[] {
     return this.store.turns().filter(({ id, state }) => state === 'open' && !this.running.has(id));
-  }
-
-  private sideOf(entry: Entry | undefined): Side {
-    if (!entry || entry.kind === 'folder') return ABSENT;
-    if (entry.skip || !entry.content) return entry.skip === 'large' ? 'large' : 'no-copy';
-    if (entry.kind === 'link') return Buffer.from(entry.content);
-    const packed = this.store.copy(entry.content);
-    return packed ? unpack(packed) : 'no-copy';
   }
 }
