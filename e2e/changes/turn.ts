@@ -7,6 +7,16 @@ import { Work } from '../support/work.ts';
 
 export const DONE = { text: 'Done.' };
 
+/** A step of the model that waits for the test. `reached` settles when the tools before it have run. */
+export function pause(step = DONE) {
+  const [arrival, release] = [Promise.withResolvers(), Promise.withResolvers()];
+  const wait = () => {
+    arrival.resolve();
+    return release.promise.then(() => step);
+  };
+  return { step: wait, reached: arrival.promise, release: release.resolve };
+}
+
 /** Every path below the folders, with its mode and its bytes or target. */
 export function picture(...folders: string[]) {
   const describe = (path) => {

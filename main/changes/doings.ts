@@ -14,7 +14,6 @@ export interface Doings {
   readonly spans: readonly (readonly [from: number, to: number])[];
 }
 
-const COMMAND_TOOLS = ['shell', 'request_access'];
 const WRITING_TOOLS = ['write_file', 'edit_file'];
 const PAGE = 200;
 
@@ -41,23 +40,41 @@ export function pathsToBeWritten(log: SessionLog, sessionId: string): string[] {
   });
 }
 
+/** By call id, when the user allowed its unconfined command. Nothing of the turn's runs while they decide. */
+function allowedCommandsIn(events: readonly LoggedEvent[]): Map<string, number> {
+  const asked = new Set<string>();
+  const allowedAt = new Map<string, number>();
+  for (const event of events) {
+    if (event.type === 'approval' && event.request.kind === 'command') asked.add(event.callId);
+    if (event.type === 'approval-answer' && event.isAllowed && asked.has(event.callId))
+      allowedAt.set(event.callId, event.at);
+  }
+  return allowedAt;
+}
+
 /** Leaves out the calls that had ended before `since`. */
 export function doingsOf(log: SessionLog, sessionId: string, turnId: string, since = 0): Doings {
   const events = eventsOf(log, sessionId, turnId);
   const results = new Map(events.flatMap((event) => (event.type === 'tool-result' ? [[event.callId, event]] : [])));
+  const allowedAt = allowedCommandsIn(events);
   const written: Record<string, string> = {};
   const spans: [number, number][] = [];
   let ranCommand = false;
+  let lastResultAt = 0;
   for (const call of events.filter((event) => event.type === 'tool-call')) {
     const result = results.get(call.callId);
+    // The calls of one response are logged together, and run one after another.
+    const startedAt = Math.max(call.at, lastResultAt, allowedAt.get(call.callId) ?? 0);
+    lastResultAt = result?.at ?? lastResultAt;
     const endedAt = result && !result.background ? result.at : Number.POSITIVE_INFINITY;
     // A file tool that was cut short has not said what it wrote, any more than a command does.
     const isCommand =
-      COMMAND_TOOLS.includes(call.name) ||
+      call.name === 'shell' ||
+      allowedAt.has(call.callId) ||
       (WRITING_TOOLS.includes(call.name) && !['done', 'failed'].includes(result?.outcome ?? ''));
     if (endedAt < since) continue;
     if (result?.change && result.file) written[result.file.path] = result.file.hash;
-    if (isCommand || result?.change) spans.push([call.at, endedAt]);
+    if (isCommand || result?.change) spans.push([startedAt, endedAt]);
     ranCommand ||= isCommand;
   }
   return { turnId, startedAt: events[0]?.at ?? Date.now(), ranCommand, written, spans };
