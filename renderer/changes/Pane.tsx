@@ -1,5 +1,5 @@
 import { ChevronDown, Maximize2, Minimize2, Redo2, Undo2, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useLayoutEffect } from 'react';
 import type { ChangeGroup, RecordedTurn } from '../../app/changes.ts';
 import { deepestAt } from '../../app/paths.ts';
 import type { Member, Workspace } from '../../app/workspace.ts';
@@ -87,15 +87,15 @@ export function Pane({ workspace, session }: Place & { readonly workspace: Works
   const isInTurn = useModel((model) => sessionId in model.activity);
   const turns = useTurns(session?.id, `${isInTurn} ${isReversing}`) ?? [];
   const turn = turns.find(({ id }) => id === turnId);
+  // With `:has()` on the root instead, every change of session would restyle every row of the sidebar.
+  useLayoutEffect(() => {
+    document.body.dataset.pane = isWide ? 'wide' : 'open';
+    return () => document.body.removeAttribute('data-pane');
+  }, [isWide]);
   // Beside the uncommitted changes, it is the latest turn that matters.
   const fault = (turnId ? turn : turns[0])?.fault;
   return (
-    <aside
-      className="changes"
-      aria-label={t('changes.title')}
-      data-wide={isWide}
-      style={{ width: isWide ? '100%' : width }}
-    >
+    <aside className="changes" aria-label={t('changes.title')} style={{ width: isWide ? '100%' : width }}>
       {!isWide && (
         <Splitter
           side="left"
