@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { readFileSync, readlinkSync } from 'node:fs';
-import { type IPty, spawn } from 'node-pty';
+import { createRequire } from 'node:module';
+import type { IPty } from 'node-pty';
 import type { Variables } from './environment.ts';
 import type { Launch } from './launch.ts';
 import { isWindowsLauncher } from './launcher.ts';
@@ -47,6 +48,8 @@ export function startPty(
   // ConPTY passes on no marks. There, the first output counts as the start, and node-pty waits for the last itself.
   const isConPty = isWindowsLauncher(launch.launcher);
   const { program, args, env, stop } = launch.invocation(argv, variables, isConPty ? undefined : marks);
+  // Loaded here, so that a start does not pay for it.
+  const { spawn }: typeof import('node-pty') = createRequire(import.meta.url)('node-pty');
   // node-pty's own quoting is wrong for an argument that holds quotes.
   const pty = spawn(program, isConPty ? commandLineOf(args) : [...args], {
     ...size,
