@@ -85,19 +85,19 @@ function faultOf({ path, spelling }: PinnedPath, survey: Survey): WithheldReason
   return canAccess(path) ? undefined : 'unreadable';
 }
 
-/** Holds a policy against the disk as it is now. What is missing or has moved is withheld, and the rest is granted. */
-export function makeGrant({ policy, actor, places, scratch, backend }: GrantRequest): Grant {
-  const { canExclude } = backend;
-  const survey = new Survey();
-  const layers = new Map<string, Layer>();
-  const withheld = new Map<string, WithheldReason>();
+class Layers {
+  private readonly byKey = new Map<string, Layer>();
+
+  list(): Layer[] {
+    return [...this.byKey.values()];
+  }
 
   /** The first layer for a path stands. */
-  function add(path: string | undefined, access: Layer['access'], kind: Layer['kind']): void {
-    if (path === undefined || layers.has(pathKey(path))) return;
+  add(path: string | undefined, access: Layer['access'], kind: Layer['kind']): void {
+    if (path === undefined || this.byKey.has(pathKey(path))) return;
     const stats = lstatSync(path, { bigint: true, throwIfNoEntry: false });
     if (!stats) return;
-    layers.set(pathKey(path), {
+    this.byKey.set(pathKey(path), {
       path,
       access,
       kind,
@@ -105,7 +105,15 @@ export function makeGrant({ policy, actor, places, scratch, backend }: GrantRequ
       identity: `${stats.dev}:${stats.ino}`,
     });
   }
+}
 
+/** Lays out all but Git's protection, which costs the most to find and withholds nothing. Gives what is withheld. */
+export function layRoots(
+  { policy, actor, places, backend }: GrantRequest,
+  survey: Survey = new Survey(),
+  layers: Layers = new Layers(),
+): Withheld[] {
+  const withheld = new Map<string, WithheldReason>();
   const roots = writableRoots(policy);
   for (const folder of [...policy.members, ...roots]) {
     const fault = faultOf(folder, survey);
@@ -114,46 +122,57 @@ export function makeGrant({ policy, actor, places, scratch, backend }: GrantRequ
   // Looked at so that the grant lapses when a former directory that a session still uses comes or goes.
   survey.entry(policy.cwd);
 
-  add(places.data, 'hidden', 'data');
-  for (const path of places.program) add(path, 'read', 'program');
+  layers.add(places.data, 'hidden', 'data');
+  for (const path of places.program) layers.add(path, 'read', 'program');
   for (const { path, access } of policy.members) {
     // Also when it is withheld: as long as its folder is there, a writable member around it must not open it up.
-    if (access === 'read' && survey.resolve(path) === path) add(path, 'read', 'member');
+    if (access === 'read' && survey.resolve(path) === path) layers.add(path, 'read', 'member');
   }
   if (actor === 'agent') {
     for (const store of credentialStores(places.home, places.configHome)) {
       const path = survey.resolve(store);
       // Adding a credential store itself is an explicit choice, unlike adding a folder that happens to hold one.
-      if (!roots.some((root) => root.path === path)) add(path, 'hidden', 'credential');
+      if (!roots.some((root) => root.path === path)) layers.add(path, 'hidden', 'credential');
     }
   }
 
-  const exclusions = [...layers.values()];
+  const exclusions = layers.list();
   for (const { path, kind } of roots.filter((root) => !withheld.has(root.path))) {
-    const excluded = canExclude ? undefined : exclusions.find((layer) => isWithin(layer.path, path));
+    const excluded = backend.canExclude ? undefined : exclusions.find((layer) => isWithin(layer.path, path));
     if ([places.data, ...places.program].some((own) => isWithin(path, own))) withheld.set(path, 'protected');
     else if (backend.cannotGrant?.(path)) withheld.set(path, 'not-grantable');
     else if (excluded) withheld.set(path, excluded.kind === 'member' ? 'holds-read-only' : 'holds-protected');
-    else add(path, 'write', kind);
+    else layers.add(path, 'write', kind);
   }
+  return [...withheld].map(([path, reason]) => ({ path, reason }));
+}
 
-  const granted = [...layers.values()];
+/** Holds a policy against the disk as it is now. What is missing or has moved is withheld, and the rest is granted. */
+export function makeGrant(request: GrantRequest): Grant {
+  const { policy, actor, places, scratch, backend } = request;
+  const survey = new Survey();
+  const layers = new Layers();
+  const withheld = layRoots(request, survey, layers);
+
+  const granted = layers.list();
   const isWritable = (path: string): boolean => deepestAt(granted, path)?.access === 'write';
   const guardedRoots =
-    actor === 'agent' && canExclude && policy.mode !== 'full-access'
-      ? roots.map(({ path }) => path).filter(isWritable)
+    actor === 'agent' && backend.canExclude && policy.mode !== 'full-access'
+      ? writableRoots(policy)
+          .map(({ path }) => path)
+          .filter(isWritable)
       : [];
   const git = findGitProtection(guardedRoots, places.home, survey);
   for (const path of git.readOnly.map((named) => survey.resolve(named))) {
-    if (path !== undefined && isWritable(path)) add(path, 'read', 'git-config');
+    if (path !== undefined && isWritable(path)) layers.add(path, 'read', 'git-config');
   }
 
   const isAbsent = (path: string): boolean => isWritable(path) && !survey.entry(path);
   return Object.freeze({
     policy,
     actor,
-    layers: [...layers.values()].sort((a, b) => a.path.length - b.path.length),
-    withheld: [...withheld].map(([path, reason]) => ({ path, reason })),
+    layers: layers.list().sort((a, b) => a.path.length - b.path.length),
+    withheld,
     scratch: {
       temp: scratch.temp,
       cache: policy.mode === 'read-only' ? undefined : scratch.cache,

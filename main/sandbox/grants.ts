@@ -2,7 +2,7 @@ import type { Actor, ActorAccess, SessionAccess } from '../../app/sandbox.ts';
 import type { ConfinedMode, Session } from '../../app/session.ts';
 import type { Withheld, Workspace } from '../../app/workspace.ts';
 import type { Backend } from './backend.ts';
-import { type Grant, makeGrant, type Places, pathsWith } from './grant.ts';
+import { type Grant, type GrantRequest, layRoots, makeGrant, type Places, pathsWith } from './grant.ts';
 import type { Policy, Root, SandboxPolicy } from './policy.ts';
 import type { ScratchSpace } from './scratch.ts';
 import type { BackendSelection } from './selection.ts';
@@ -22,6 +22,10 @@ function describe(grant: Grant, backend: Backend): ActorAccess {
   };
 }
 
+function policyOf(workspace: Workspace, mode: ConfinedMode): Policy {
+  return { ...workspace, mode, cwd: workspace.anchor, scratchId: workspace.id };
+}
+
 /** Makes grants, for the spawner and for showing. What is shown is therefore what is enforced. */
 export class Grants {
   constructor(
@@ -32,12 +36,12 @@ export class Grants {
   ) {}
 
   forSession(session: Session, actor: Actor): Grant {
-    return this.forPolicy(this.sandboxPolicy.forSession(session), actor);
+    return makeGrant(this.requestFor(this.sandboxPolicy.forSession(session), actor));
   }
 
   /** For Banyan's own work in a workspace, which belongs to no session. */
   forWorkspace(workspace: Workspace, mode: ConfinedMode, actor: Actor): Grant {
-    return this.forPolicy({ ...workspace, mode, cwd: workspace.anchor, scratchId: workspace.id }, actor);
+    return makeGrant(this.requestFor(policyOf(workspace, mode), actor));
   }
 
   async accessOf(session: Session): Promise<SessionAccess> {
@@ -50,11 +54,11 @@ export class Grants {
 
   async withheldIn(workspace: Workspace): Promise<readonly Withheld[]> {
     await this.selection.settled();
-    return this.forWorkspace(workspace, 'workspace-write', 'agent').withheld;
+    return layRoots(this.requestFor(policyOf(workspace, 'workspace-write'), 'agent'));
   }
 
-  private forPolicy(policy: Policy, actor: Actor): Grant {
+  private requestFor(policy: Policy, actor: Actor): GrantRequest {
     const backend = this.selection.backend ?? { canExclude: true };
-    return makeGrant({ policy, actor, places: this.places, scratch: this.scratch.of(policy.scratchId), backend });
+    return { policy, actor, places: this.places, scratch: this.scratch.of(policy.scratchId), backend };
   }
 }
