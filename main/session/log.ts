@@ -74,11 +74,11 @@ export class SessionLog {
         }
       }
     };
-    const session = this.sessions.update(sessionId, { updatedAt: at, title }, write, { flush: false });
+    const session = this.sessions.use(sessionId, at, title, write);
     for (const [index, event] of events.entries()) {
       this.publish('sessions.logged', { sessionId, event: { ...event, seq: first + index, at } });
     }
-    this.publish('sessions.changed', { changed: [session], deleted: [] });
+    if (session) this.publish('sessions.changed', { changed: [session], deleted: [] });
     this.onAppended();
   }
 

@@ -58,3 +58,21 @@ test('a store of the first format opens with its sessions', () => {
   onTestFinished(() => database.close());
   expect(new SessionStore(database).listIn('w')).toEqual([session]);
 });
+
+test('sessions are in the order of their last use, however quickly the uses follow', () => {
+  const database = open();
+  onTestFinished(() => database.close());
+  const store = new SessionStore(database);
+  let now = 0;
+  let order = [...'abc'].map((id) => store.insert(id, 'w', '/game', ++now).id).reverse();
+  const property = fc.property(fc.constantFrom(...'abc'), fc.constantFrom(1, 9000), (id, gap) => {
+    now += gap;
+    let writes = 0;
+    store.use(id, now, '', () => writes++);
+    order = [id, ...order.filter((other) => other !== id)];
+    const listed = new SessionStore(database).listIn('w');
+    expect([listed.map((session) => session.id), writes]).toEqual([order, 1]);
+    expect(now - listed[0].updatedAt).toBeLessThan(5000);
+  });
+  fc.assert(property, { seed: 8 });
+});

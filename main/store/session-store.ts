@@ -12,6 +12,9 @@ const SELECT = `SELECT json_object(
   'pinned', json(iif(pinned, 'true', 'false')), 'archived', json(iif(archived, 'true', 'false'))
 ) AS session FROM located_sessions`;
 
+/** The sidebar shows ages in minutes. */
+const FRESH_MS = 5000;
+
 /** Lets through every title that holds `word`, and few others. LIKE folds the case of ASCII letters alone. */
 const likePattern = (word: string): string => `%${word.replace(/%|(?![a-zA-Z])\p{Cased}/gu, '_')}%`;
 
@@ -21,6 +24,7 @@ const likePattern = (word: string): string => `%${word.replace(/%|(?![a-zA-Z])\p
  */
 export class SessionStore {
   private readonly records = new Map<string, Session>();
+  private newestId: string | undefined;
 
   constructor(private readonly database: Database) {}
 
@@ -78,6 +82,7 @@ export class SessionStore {
         now,
       ),
     );
+    this.newestId = id;
     return this.require(id);
   }
 
@@ -100,6 +105,20 @@ export class SessionStore {
     }, options);
     this.records.set(id, next);
     return next;
+  }
+
+  /**
+   * Runs `write`, and marks the session as used in the same transaction. Gives it if that changed it: the one that is
+   * already the newest is left as it is for a moment, since its row and indexes cost as much as the event itself.
+   */
+  use(id: string, now: number, title: string, write: () => void): Session | undefined {
+    const session = this.require(id);
+    if (id === this.newestId && title === session.title && now - session.updatedAt < FRESH_MS) {
+      return void this.database.transaction(write, { flush: false });
+    }
+    const used = this.update(id, { updatedAt: now, title }, write, { flush: false });
+    this.newestId = id;
+    return used;
   }
 
   delete(id: string): void {
