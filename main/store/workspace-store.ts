@@ -5,7 +5,7 @@ import type { Database } from './database.ts';
 
 const HISTORY_SHOWN = 100;
 
-/** As one JSON text, which a start reads in half the time of a row for each. */
+/** As one JSON text, which is quicker to read than a row for each. */
 const SELECT = `SELECT json_group_array(json_insert(
   scope, '$.id', id, '$.name', name, '$.revision', revision, '$.anchor', anchor, '$.formerDirectories', json(former_directories)
 ) ORDER BY position) AS list FROM workspaces`;
