@@ -2,14 +2,13 @@ import { Failure } from '../../app/failure.ts';
 import { type PipedTree, startPiped } from '../sandbox/process-tree.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
 import { repositoryAround } from '../workspace/git-layout.ts';
+import { BY_ITSELF } from '../workspace/ripgrep-options.ts';
 import { VERSION_CONTROL_FOLDERS } from './protocol.ts';
 
 const LIST = [
   ...['--no-config', '--files', '--null', '--hidden', '--no-messages', '--no-ignore-messages'],
   ...VERSION_CONTROL_FOLDERS.map((name) => `--glob=!${name}`),
 ];
-/** Ignore files count without Git, but only those in the member: one above it may be about something else. */
-const BY_ITSELF = ['--no-require-git', '--no-ignore-parent'];
 /** Files were found, none were, or some folder was unreadable. */
 const FINISHED = [0, 1, 2];
 

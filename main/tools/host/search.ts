@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { isRepository } from '../../workspace/git-layout.ts';
 import { IgnoreRules } from '../../workspace/ignore-rules.ts';
+import { BY_ITSELF } from '../../workspace/ripgrep-options.ts';
 import type { ToolInput } from '../definitions.ts';
 import type { StartJob } from './job.ts';
 import { matcherOf } from './path-pattern.ts';
@@ -19,9 +20,9 @@ interface Search {
 }
 
 /** Outside a repository, or in one that ignores it whole, only a root's own ignore files count. */
-function rulesFor(root: string): string[] {
+function rulesFor(root: string): readonly string[] {
   const real = realpathSync.native(root);
-  return isRepository(real) || IgnoreRules.enclosing(real) ? [] : ['--no-require-git', '--no-ignore-parent'];
+  return isRepository(real) || IgnoreRules.enclosing(real) ? [] : BY_ITSELF;
 }
 
 /** `take` returns whether it wants more. */
