@@ -8,6 +8,10 @@ export function shorten(command: string): string {
   return command.length > MAX_COMMAND_SHOWN ? `${command.slice(0, MAX_COMMAND_SHOWN)}…` : command;
 }
 
+export function ofSession(running: readonly RunningItem[], id: string): RunningItem[] {
+  return running.filter(({ sessionId }) => sessionId === id);
+}
+
 /** What a commit does to this live work. */
 export function stopSentences(
   running: readonly RunningItem[],

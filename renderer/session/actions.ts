@@ -5,6 +5,7 @@ import { currentPlace, select } from '../model/selection.ts';
 import { adoptSessions } from '../model/sessions.ts';
 import { useModel } from '../model/store.ts';
 import { stopsSentence, withConsent } from '../running/consent.ts';
+import { ofSession } from '../running/stops.ts';
 import { ask } from '../ui/Confirm.tsx';
 import { requestFocus } from '../ui/focus.ts';
 import { reported, showProblem } from '../ui/Toasts.tsx';
@@ -56,7 +57,7 @@ export async function updateSession(
 /** What would be stopped with the session, in sentences. */
 function stopsIn({ id }: Session): string[] {
   const { running, activity } = useModel.getState();
-  const own = running.filter(({ sessionId }) => sessionId === id);
+  const own = ofSession(running, id);
   return [id in activity ? t('session.stopsTurn') : '', stopsSentence(own)].filter(Boolean);
 }
 
@@ -64,7 +65,7 @@ function stopsIn({ id }: Session): string[] {
 async function stopWork({ id }: Session): Promise<boolean> {
   const turn = await banyan.sessions.stop({ id });
   const running = (await reported(banyan.running.list())) ?? [];
-  const rest = running.filter(({ sessionId }) => sessionId === id).map((item) => banyan.running.stop({ id: item.id }));
+  const rest = ofSession(running, id).map((item) => banyan.running.stop({ id: item.id }));
   const failure = [turn, ...(await Promise.all(rest))].find((result) => !result.ok);
   if (failure) showProblem(failure.message);
   return !failure;

@@ -4,7 +4,7 @@ import type { Mode, Session } from '../../app/session.ts';
 import { banyan, t } from '../bridge.ts';
 import { useModel } from '../model/store.ts';
 import { withConsent } from '../running/consent.ts';
-import { stopSentences } from '../running/stops.ts';
+import { ofSession, stopSentences } from '../running/stops.ts';
 import { ask } from '../ui/Confirm.tsx';
 import { ensureSession } from './actions.ts';
 
@@ -25,7 +25,7 @@ export async function changeMode(mode: Mode): Promise<Result<void> | undefined> 
   const session = await ensureSession();
   if (!session.ok) return session;
   if (session.value.mode === mode) return undefined;
-  const running = useModel.getState().running.filter(({ sessionId }) => sessionId === session.value.id);
+  const running = ofSession(useModel.getState().running, session.value.id);
   const stops = mode === 'full-access' ? stopSentences(running, true, banyan.environment.language, t) : [];
   if (mode === 'full-access') {
     const question = {
