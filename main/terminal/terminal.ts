@@ -82,7 +82,7 @@ export class Terminal {
     return isInMember ? directory : this.lastDirectory;
   }
 
-  /** The program in the foreground. Undefined at a prompt, and where the system does not tell. */
+  /** As `job`, but undefined where the system does not tell. */
   get knownJob(): string | undefined {
     return this.shell?.tree.currentCommands() && this.job;
   }
