@@ -34,7 +34,7 @@ export async function bundle(): Promise<void> {
   // For the About panel, which reads it by path.
   cpSync(join(ROOT, 'build/package/icons/128x128.png'), join(ROOT, 'out/icon/128x128.png'));
   await Promise.all([
-    build(nodeBundle('main/desktop/entry.ts', 'main')),
+    build(nodeBundle('main/index.ts', 'main')),
     build(nodeBundle('main/desktop/preload.ts', 'preload')),
     build(nodeBundle('main/tools/host/index.ts', 'tool-host')),
     // main/<feature>/worker/index.ts becomes out/<feature>-worker/index.cjs.

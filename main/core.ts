@@ -8,20 +8,19 @@ import type { SandboxStatus } from '../app/sandbox.ts';
 import type { MovedMember, Workspace } from '../app/workspace.ts';
 import { AccessRequests } from './agent/access.ts';
 import { Agent } from './agent/agent.ts';
-import { Approvals } from './agent/approvals.ts';
-import { modelCalls } from './agent/calls.ts';
 import { type KeyVault, Providers, type StoredProvider } from './agent/providers.ts';
 import { SessionModels } from './agent/session-models.ts';
 import { Toolbox } from './agent/toolbox.ts';
-import { startChanges } from './changes/index.ts';
-import { PassageSearch } from './passages/search.ts';
-import type { Places } from './sandbox/grant.ts';
+import { modelCalls } from './calls/models.ts';
+import { sandboxCalls } from './calls/sandbox.ts';
+import { sessionCalls } from './calls/sessions.ts';
+import { workspaceCalls } from './calls/workspaces.ts';
+import type { Places } from './disk/places.ts';
+import { startSearch } from './file-search/index.ts';
+import { startChanges } from './review/index.ts';
 import { startSandbox } from './sandbox/index.ts';
 import { SandboxPolicy } from './sandbox/policy.ts';
-import { startSearch } from './search/index.ts';
 import { Masking } from './secrets/masking.ts';
-import { sessionCalls } from './session/calls.ts';
-import { LiveWork } from './session/live-work.ts';
 import { SessionLog } from './session/log.ts';
 import { RunningList } from './session/running.ts';
 import { Sessions } from './session/sessions.ts';
@@ -37,8 +36,11 @@ import { Commands } from './tools/commands.ts';
 import { runWithToolHost } from './tools/self-test-run.ts';
 import { Tasks } from './tools/tasks.ts';
 import { ToolHosts } from './tools/tool-hosts.ts';
+import { PassageSearch } from './transcript-search/search.ts';
+import { Approvals } from './turns/approvals.ts';
+import { LiveWork } from './turns/live-work.ts';
+import { TurnQueue } from './turns/queue.ts';
 import { startUndo } from './undo/index.ts';
-import { workspaceCalls } from './workspace/calls.ts';
 import { Commits } from './workspace/commit.ts';
 import { Folders } from './workspace/folders.ts';
 import { Leases } from './workspace/leases.ts';
@@ -132,7 +134,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
 
   const masking: Masking = new Masking({
     log,
-    providers,
+    apiKeys: () => providers.allKeys(),
     workerScript: join(outFolder, 'secrets-worker/index.cjs'),
     memberPaths: (id) => sandboxPolicy.forSession(sessionOf(id)).members.map(({ path }) => path),
     userVariables: sandbox.userVariables,
@@ -149,7 +151,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
   const commands = new Commands(toolHosts, tasks, log, t);
 
   const search = startSearch({ workspaceOf, grants, spawner, outFolder, ripgrep, publish, openInEditor });
-  const isInTurn = (sessionId: string): boolean => sessionId in agent.activity();
+  const isInTurn = (sessionId: string): boolean => sessionId in turns.activity();
   const undo = startUndo({
     ...{ sessionOf, workspaceOf, grants, spawner, places, outFolder, log, isInTurn, publish, t },
     hasSession: (id) => workspaceRegistry.sessionOf(id) !== undefined,
@@ -158,22 +160,25 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
   const changes = startChanges({ workspaceOf, grants, spawner, undo, outFolder, t });
 
   const toolbox = new Toolbox(toolHosts, tasks, running, (id) => sessionOf(id).directory);
-  const approvals = new Approvals(log, (sessionId, isWaiting) => agent.setWaiting(sessionId, isWaiting));
+  const approvals = new Approvals(log, (sessionId, isWaiting) => turns.setWaiting(sessionId, isWaiting));
   const accessRequests = new AccessRequests({ sessionStore, workspaceStore, commits, folders, approvals, toolbox });
+  const notifyOf = (id: string, about: 'done' | 'failed' | 'waiting'): void =>
+    notify(id, sessionOf(id).title, t(`notification.${about}`));
   const agent: Agent = new Agent({
-    ...{ sessionStore, sandboxPolicy, sessionModels, log, running, toolHosts, toolbox, accessRequests, publish, t },
+    ...{ sessionStore, sandboxPolicy, sessionModels, log, running, toolHosts, toolbox, accessRequests, t },
     masking,
     beginRecording: undo.beginRecording,
     ask: async (request) => (await import('./agent/model-client.ts')).ask({ ...request, fetch: fetchForModels }),
-    notify: (id, about) => notify(id, sessionOf(id).title, t(`notification.${about}`)),
+    notify: notifyOf,
   });
+  const turns: TurnQueue = new TurnQueue({ runTurn: (...turn) => agent.runTurn(...turn), publish, notify: notifyOf });
 
   /** Runs after the write and before the gate reopens, so that nothing starts from the old record. */
   function afterCommit(id: string, moves?: readonly MovedMember[]): void {
     const workspace = workspaceStore.byId.get(id);
     const reread = moves || !workspace ? sessions.rereadIn(id) : [];
     if (moves) terminals.followMoves(id, moves);
-    if (!workspace) void agent.stop((sessionId) => reread.includes(sessionId), 'interrupted');
+    if (!workspace) void turns.stop((sessionId) => reread.includes(sessionId), 'interrupted');
     sandbox.removeStalePermissions();
     search.workspaceChanged(id, workspace);
     undo.workspaceChanged(id, workspace, moves);
@@ -181,7 +186,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
     publish('workspaces.changed', workspaceStore.list());
   }
 
-  const liveWork = new LiveWork({ sessionStore, leases, running, agent, t });
+  const liveWork = new LiveWork({ sessionStore, leases, running, turns, t });
 
   undo.recover(log.closeOpenCalls());
   const handlers: Core['handlers'] = {
@@ -199,7 +204,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
       running,
       liveWork,
       terminals,
-      agent,
+      turns,
       approvals,
       sessionModels,
       eventStore,
@@ -211,7 +216,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
     ...search.calls,
     ...changes.calls,
     ...undo.calls,
-    ...sandbox.calls,
+    ...sandboxCalls(sandbox.selection, sandbox.ledger, leases),
     ...passages.calls,
     ...safekeeping.calls,
   };
@@ -223,7 +228,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
     maskText: (sessionId, text) => masking.maskText(sessionId, text),
     detachTerminals: () => terminals.detachAll(),
     diagnostics: async () => ({
-      sandbox: await sandbox.calls['sandbox.status']({}),
+      sandbox: await handlers['sandbox.status']({}),
       workspaces: workspaceStore.byId.size,
       sessions: database.count('sessions'),
       running: running.list().length,
@@ -231,7 +236,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
     }),
     async shutDown() {
       // Whatever survives a quit is ended by its launcher when main is gone, and must not keep the store from closing.
-      await Promise.all([terminals.close(), agent.stop(() => true, 'interrupted'), leases.quit().catch(console.error)]);
+      await Promise.all([terminals.close(), turns.stop(() => true, 'interrupted'), leases.quit().catch(console.error)]);
       // Lets the commands that were just cut short log their results.
       await setImmediate();
       await Promise.all([search.close(), undo.close(), passages.close(), safekeeping.close(), masking.close()]);

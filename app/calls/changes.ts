@@ -56,3 +56,8 @@ export const changeCalls = {
   'changes.undoTurn': takes(reversal).gives<UndoReport>(),
   'changes.redoTurn': takes(reversal).gives<UndoReport>(),
 } as const;
+
+export interface ChangeEvents {
+  /** After each snapshot that found a change. */
+  'changes.coverage': { readonly workspaceId: string; readonly coverage: UndoCoverage };
+}

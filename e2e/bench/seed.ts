@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { passageOf, tokensOf } from '../../main/passages/tokens.ts';
+import { passageOf, tokensOf } from '../../main/transcript-search/tokens.ts';
 import type { App } from '../support/app.ts';
 import type { Disk } from '../support/disk.ts';
 

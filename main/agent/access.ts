@@ -4,9 +4,9 @@ import { deepestAt, samePath } from '../../app/paths.ts';
 import type { SessionStore } from '../store/session-store.ts';
 import type { WorkspaceStore } from '../store/workspace-store.ts';
 import type { ToolInput } from '../tools/definitions.ts';
+import type { Approvals, Permission } from '../turns/approvals.ts';
 import type { Commits } from '../workspace/commit.ts';
 import type { Folders } from '../workspace/folders.ts';
-import type { Approvals, Permission } from './approvals.ts';
 import { absolutePath, type CallScope, type Toolbox } from './toolbox.ts';
 
 interface Parts {

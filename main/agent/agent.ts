@@ -1,5 +1,4 @@
-import type { Activity, Attachment, TurnFault } from '../../app/agent.ts';
-import type { Publish, Request } from '../../app/bridge.ts';
+import type { Attachment, TurnFault } from '../../app/agent.ts';
 import { asFailure, Failure } from '../../app/failure.ts';
 import type { LoggedEvent, SessionEvent } from '../../app/session.ts';
 import type { SandboxPolicy } from '../sandbox/policy.ts';
@@ -7,10 +6,11 @@ import type { RunningList } from '../session/running.ts';
 import { newId } from '../store/ids.ts';
 import type { SessionStore } from '../store/session-store.ts';
 import type { ToolHosts } from '../tools/tool-hosts.ts';
+import type { StopReason, TurnInput, TurnResult } from '../turns/run-turn.ts';
+import type { BeginRecording } from '../undo/recording.ts';
 import { type Context, contextUpdate, type Excerpt } from './context.ts';
 import { needsSettings } from './model-faults.ts';
 import type { Model } from './providers.ts';
-import type { BeginRecording } from './recording.ts';
 import type { SessionModels } from './session-models.ts';
 import { Turn, type TurnParts } from './turn.ts';
 
@@ -21,18 +21,7 @@ interface Parts extends TurnParts {
   readonly toolHosts: ToolHosts;
   readonly running: RunningList;
   readonly beginRecording: BeginRecording;
-  readonly publish: Publish;
   readonly notify: (sessionId: string, about: 'done' | 'failed' | 'waiting') => void;
-}
-
-type Input = Omit<Request<'sessions.send'>, 'id'>;
-type Ending = 'stopped' | 'interrupted';
-type Outcome = { readonly outcome: 'done' | Ending };
-
-interface ActiveTurn {
-  readonly stopper: AbortController;
-  readonly ended: Promise<void>;
-  activity: Activity;
 }
 
 /** Shared by a message's attachments. */
@@ -40,45 +29,9 @@ const ATTACHMENT_LENGTH = { each: 40_000, all: 120_000 };
 
 /** Begins and ends turns: one at a time in a session, and any number side by side. */
 export class Agent {
-  private readonly active = new Map<string, ActiveTurn>();
-
   constructor(private readonly parts: Parts) {}
 
-  activity(): Record<string, Activity> {
-    return Object.fromEntries([...this.active].map(([sessionId, { activity }]) => [sessionId, activity]));
-  }
-
-  setWaiting(sessionId: string, isWaiting: boolean): void {
-    const turn = this.active.get(sessionId);
-    if (turn) turn.activity = isWaiting ? 'waiting' : 'running';
-    this.parts.publish('activity.changed', this.activity());
-    if (isWaiting) this.parts.notify(sessionId, 'waiting');
-  }
-
-  /** Without `input`, a retry. */
-  async send(sessionId: string, input?: Input): Promise<Outcome> {
-    while (this.active.has(sessionId)) await this.active.get(sessionId)?.ended;
-    const stopper = new AbortController();
-    const ended = Promise.withResolvers<void>();
-    this.active.set(sessionId, { stopper, ended: ended.promise, activity: 'running' });
-    this.parts.publish('activity.changed', this.activity());
-    try {
-      return await this.converse(sessionId, input, stopper.signal);
-    } finally {
-      this.active.delete(sessionId);
-      this.parts.publish('activity.changed', this.activity());
-      ended.resolve();
-    }
-  }
-
-  /** Settles once those turns have ended and logged it. */
-  async stop(which: (sessionId: string) => boolean, ending: Ending): Promise<void> {
-    const turns = [...this.active].filter(([sessionId]) => which(sessionId)).map(([, turn]) => turn);
-    for (const { stopper } of turns) stopper.abort(ending);
-    await Promise.all(turns.map(({ ended }) => ended));
-  }
-
-  private async converse(sessionId: string, input: Input | undefined, signal: AbortSignal): Promise<Outcome> {
+  async runTurn(sessionId: string, input: TurnInput | undefined, signal: AbortSignal): Promise<TurnResult> {
     const { log, running, notify, beginRecording } = this.parts;
     const model = (): Model => this.parts.sessionModels.require(sessionId);
     const events = log.follow(sessionId);
@@ -110,7 +63,7 @@ export class Agent {
       notify(sessionId, 'failed');
       throw new Failure('model', failure.key, failure.values);
     }
-    const outcome = signal.aborted ? (signal.reason as Ending) : 'done';
+    const outcome = signal.aborted ? (signal.reason as StopReason) : 'done';
     log.append(sessionId, { type: 'turn-end', callId: turnId, outcome });
     if (outcome === 'done') notify(sessionId, 'done');
     return { outcome };
@@ -127,7 +80,7 @@ export class Agent {
   private async opening(
     sessionId: string,
     events: readonly LoggedEvent[],
-    input: Input | undefined,
+    input: TurnInput | undefined,
   ): Promise<SessionEvent[]> {
     const launch = await this.parts.toolHosts.use(sessionId, (host) => host.launch);
     const { cwd, members } = launch.grant.policy;

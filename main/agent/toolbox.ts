@@ -12,8 +12,8 @@ import { refusalWithoutDirectory } from '../tools/session-directory.ts';
 import type { TaskResult, Tasks } from '../tools/tasks.ts';
 import type { ToolHost } from '../tools/tool-host.ts';
 import type { ToolHosts } from '../tools/tool-hosts.ts';
+import type { Effect, Recording } from '../undo/recording.ts';
 import { isPresent, membersOf } from './context.ts';
-import type { Effect, Recording } from './recording.ts';
 
 export interface CallScope {
   readonly sessionId: string;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { app, clipboard, shell } from 'electron';
 import type { Handlers } from '../../app/bridge.ts';
 import type { SandboxStatus } from '../../app/sandbox.ts';
-import type { Places } from '../sandbox/grant.ts';
+import type { Places } from '../disk/places.ts';
 import { LogFile, traceOf } from './log-file.ts';
 
 const COPIED_LINES = 200;

@@ -6,7 +6,7 @@ import type { Environment } from '../../app/bridge.ts';
 import { asFailure } from '../../app/failure.ts';
 import { chooseLanguage, createTranslate, type Translate } from '../../app/messages/index.ts';
 import { realPathOf } from '../disk/look.ts';
-import type { Places } from '../sandbox/grant.ts';
+import type { Places } from '../disk/places.ts';
 import { Appearance } from './appearance.ts';
 import { lockDown } from './lockdown.ts';
 import { registerPageScheme, servePage } from './page.ts';

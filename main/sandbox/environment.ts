@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { looksSecret } from '../secrets/variables.ts';
 import type { Grant } from './grant.ts';
 import type { Scratch } from './scratch.ts';
+import { looksSecret } from './secret-variables.ts';
 import type { Variables } from './user-environment.ts';
 
 export type { Variables };

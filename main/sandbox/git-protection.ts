@@ -2,7 +2,7 @@
 import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn } from '../disk/look.ts';
-import { configValues, gitLayoutAt, isGitDir, localPaths } from '../workspace/git-layout.ts';
+import { configValues, gitLayoutAt, isGitDir, localPaths } from '../git/layout.ts';
 import type { Survey } from './survey.ts';
 
 export interface GitProtection {

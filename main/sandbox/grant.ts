@@ -4,6 +4,7 @@ import { deepestAt, isWithin, samePath } from '../../app/paths.ts';
 import type { Actor } from '../../app/sandbox.ts';
 import type { PinnedPath, Withheld, WithheldReason } from '../../app/workspace.ts';
 import { canAccess, realPathOf } from '../disk/look.ts';
+import type { Places } from '../disk/places.ts';
 import { findGitProtection } from './git-protection.ts';
 import { type ClosedHome, HomeLayers, type HomeRequest } from './home/closed-home.ts';
 import { writeCopies } from './home/copies.ts';
@@ -12,16 +13,6 @@ import { isHiddenBy, type Layer, Layers } from './layers.ts';
 import { type Policy, writableRoots } from './policy.ts';
 import type { Scratch } from './scratch.ts';
 import { Survey } from './survey.ts';
-
-/** The real paths of the places that grants treat specially. */
-export interface Places {
-  readonly home: string;
-  readonly configHome: string;
-  readonly data: string;
-  /** Holds each workspace's private temp and caches. */
-  readonly scratch: string;
-  readonly program: readonly string[];
-}
 
 /** What one actor may write, read and reach, at one revision and in one mode. It says nothing in `full-access`. */
 export interface Grant {

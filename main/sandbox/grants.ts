@@ -1,9 +1,10 @@
 import type { Actor, ActorAccess, SessionAccess } from '../../app/sandbox.ts';
 import type { ConfinedMode, Session } from '../../app/session.ts';
 import type { Withheld, Workspace } from '../../app/workspace.ts';
+import type { Places } from '../disk/places.ts';
 import type { Backend } from './backend.ts';
 import type { Variables } from './environment.ts';
-import { type Grant, type GrantRequest, layRoots, makeGrant, type Places, pathsWith } from './grant.ts';
+import { type Grant, type GrantRequest, layRoots, makeGrant, pathsWith } from './grant.ts';
 import type { Layer } from './layers.ts';
 import type { Policy, Root, SandboxPolicy } from './policy.ts';
 import type { ScratchSpace } from './scratch.ts';

@@ -1,18 +1,17 @@
 // Puts the sandbox together for this system.
 import { join } from 'node:path';
-import type { Handlers, Publish } from '../../app/bridge.ts';
+import type { Publish } from '../../app/bridge.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import type { BackendFault } from '../../app/sandbox.ts';
 import type { Session } from '../../app/session.ts';
+import type { Places } from '../disk/places.ts';
 import type { Database } from '../store/database.ts';
 import { storedSetting } from '../store/setting.ts';
 import type { WorkspaceStore } from '../store/workspace-store.ts';
 import type { Leases } from '../workspace/leases.ts';
 import type { WorkspaceRegistry } from '../workspace/registry.ts';
 import type { Backend } from './backend.ts';
-import { sandboxCalls } from './calls.ts';
 import type { Variables } from './environment.ts';
-import type { Places } from './grant.ts';
 import { Grants } from './grants.ts';
 import { loadSettingsParsers } from './home/redact.ts';
 import { linuxBackends } from './linux/backends.ts';
@@ -46,7 +45,8 @@ export interface Sandbox {
   readonly grants: Grants;
   readonly spawner: Spawner;
   readonly scratch: ScratchSpace;
-  readonly calls: Handlers<'sandbox'>;
+  readonly selection: BackendSelection;
+  readonly ledger: AclLedger;
   /** As the user's login shell has them, before any is hidden. */
   readonly userVariables: () => Promise<Variables>;
   /** After a commit: removes the ACEs that no workspace needs any more. */
@@ -137,7 +137,8 @@ export function startSandbox(parts: Parts): Sandbox {
     spawner,
     scratch,
     userVariables,
-    calls: sandboxCalls(selection, ledger, leases),
+    selection,
+    ledger,
     removeStalePermissions,
   };
 }

@@ -6,7 +6,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { deepestAt, isNetworkPath, isWithin } from '../../app/paths.ts';
 import type { Refusal } from '../../app/sandbox.ts';
 import { canAccess, realPathOf } from '../disk/look.ts';
-import { repositoryAround } from '../workspace/git-layout.ts';
+import { repositoryAround } from '../git/layout.ts';
 import type { Grant } from './grant.ts';
 import { closedAt, isClosed } from './home/closed-paths.ts';
 import type { Layer } from './layers.ts';

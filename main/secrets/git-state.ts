@@ -1,8 +1,8 @@
 // Whether Git tracks or ignores a file, read without Git, which would have to be started in a sandbox for each look.
 import { dirname, join, relative, sep } from 'node:path';
-import { gitLayoutAt, repositoryAround } from '../workspace/git-layout.ts';
-import { IgnoreRules } from '../workspace/ignore-rules.ts';
-import { type IndexFile, readIndex } from '../workspace/index-file.ts';
+import { IgnoreRules } from '../git/ignore-rules.ts';
+import { type IndexFile, readIndex } from '../git/index-file.ts';
+import { gitLayoutAt, repositoryAround } from '../git/layout.ts';
 
 /** One look at the repositories around some files. It reads each index once, so make a new one for the next look. */
 export class GitState {

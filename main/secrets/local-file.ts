@@ -1,7 +1,7 @@
 // Reads a file in a member from outside the sandbox, where a FIFO must not block and a link must not reach a share.
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, readlinkSync } from 'node:fs';
 import { join, parse, sep } from 'node:path';
-import { localPaths } from '../workspace/git-layout.ts';
+import { localPaths } from '../git/layout.ts';
 
 const MAX_LINKS = 20;
 

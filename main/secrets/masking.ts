@@ -3,7 +3,6 @@ import { setTimeout } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { Failure } from '../../app/failure.ts';
 import type { LoggedEvent, MaskedSpan } from '../../app/session.ts';
-import type { Providers } from '../agent/providers.ts';
 import type { SessionLog } from '../session/log.ts';
 import type { Setting } from '../store/setting.ts';
 import { Remote } from '../threads/remote.ts';
@@ -25,7 +24,8 @@ interface Parts {
   readonly workerScript: string;
   readonly memberPaths: (sessionId: string) => readonly string[];
   readonly userVariables: () => Promise<Readonly<Record<string, string>>>;
-  readonly providers: Providers;
+  /** The API keys of all model providers. */
+  readonly apiKeys: () => readonly string[];
   /** Empty until the first mask is made. */
   readonly salt: Setting<string>;
 }
@@ -103,7 +103,7 @@ export class Masking {
   }
 
   private providerKeys(): Secret[] {
-    return this.parts.providers.allKeys().map((key) => secretOf('PROVIDER_KEY', key));
+    return this.parts.apiKeys().map((key) => secretOf('PROVIDER_KEY', key));
   }
 
   private checkLater(sessionId: string, events: () => readonly LoggedEvent[]): void {

@@ -1,6 +1,5 @@
 // What a mask looks like, and where the model may use one.
 import { createHmac } from 'node:crypto';
-import type { ToolUse } from '../tools/definitions.ts';
 
 /** A mask that the model has been shown, and the text that it stands for. */
 export interface MaskedValue {
@@ -18,17 +17,3 @@ export const nameIn = (mask: string): string => mask.split(':')[1] ?? '';
 
 /** Matches a mask, and also one that has lost its id or its brackets on its way through the model. */
 export const MASK: RegExp = /\[masked:[\w.-]+(:[\da-f]*)?\]?|masked:[\w.-]+:[\da-f]{6}/g;
-
-/** In the first three, the tool host puts the real values back. The last is only shown to the user. */
-const MAY_HOLD_MASKS = ['content', 'old_text', 'new_text', 'reason'];
-
-/** If a call has a mask in a command, a path or a pattern, the sentence that tells the model why it was not run. */
-export function misplacedMaskIn({ input }: ToolUse): string | undefined {
-  const [mask] = Object.entries(input).flatMap(([field, value]) =>
-    MAY_HOLD_MASKS.includes(field) ? [] : (String(value).match(MASK) ?? []),
-  );
-  return (
-    mask &&
-    `Not run: ${mask} is a mask for a secret, and not its value. Have the command take the value from its variable or its file. To change a file that holds it, use edit_file.`
-  );
-}

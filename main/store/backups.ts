@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
+import PQueue from 'p-queue';
 import { Failure } from '../../app/failure.ts';
 import { Remote } from '../threads/remote.ts';
 import { backupsOf } from './backup-files.ts';
@@ -17,7 +18,7 @@ export class Backups {
   ).unref();
   private triedAt: number;
   private changesBackedUp = 0;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new PQueue({ concurrency: 1 });
 
   constructor(
     private readonly database: Database,
@@ -35,7 +36,7 @@ export class Backups {
 
   /** Takes these sessions out of every backup. It stops between two backups once `signal` has fired. */
   erase(ids: readonly string[], signal: AbortSignal): Promise<void> {
-    return this.enqueue(async () => {
+    return this.queue.add(async () => {
       const backups = backupsOf(this.database.file);
       if (backups.length === 0) return;
       const damaged: string[] = [];
@@ -52,13 +53,7 @@ export class Backups {
   }
 
   private take(): Promise<void> {
-    return this.enqueue(() => this.copy()).catch(console.error);
-  }
-
-  private enqueue(work: () => Promise<void>): Promise<void> {
-    const done = this.queue.then(work);
-    this.queue = Promise.allSettled([done]);
-    return done;
+    return this.queue.add(() => this.copy()).catch(console.error);
   }
 
   private async copy(): Promise<void> {

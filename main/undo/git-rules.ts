@@ -2,7 +2,7 @@
 import { basename, join } from 'node:path';
 import { isWithin } from '../../app/paths.ts';
 import type { Direction, KeptReason } from '../../app/undo.ts';
-import { commonDirOf } from '../workspace/git-layout.ts';
+import { commonDirOf } from '../git/layout.ts';
 import { branchOf, nameInGit } from './git/items.ts';
 import { STASH_PREFIX } from './git/refs.ts';
 import type { Skipped, Step } from './plan.ts';

@@ -1,6 +1,6 @@
 import { deepestAt, isWithin } from '../../app/paths.ts';
-import { type Reach, writableReach } from '../changes/reach.ts';
 import type { Grant } from '../sandbox/grant.ts';
+import { type Reach, writableReach } from '../sandbox/member-scope.ts';
 
 /** What snapshots cover: everything that a confined turn can write, but for its temp and caches. */
 export interface UndoReach extends Reach {

@@ -8,11 +8,11 @@ import { asFailure, type Failure } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import { isNetworkPath } from '../../app/paths.ts';
 import type { Uncovered, UndoNotice } from '../../app/undo.ts';
-import type { Effect, Recording, TurnToRecord } from '../agent/recording.ts';
 import { realPathOf } from '../disk/look.ts';
 import { unlessRefused } from '../disk/unreliable.ts';
 import type { SessionLog } from '../session/log.ts';
 import type { Activity } from './activity.ts';
+import type { Effect, Recording, TurnToRecord } from './recording.ts';
 import type { Store, WorkspaceSnapshots } from './workspace-snapshots.ts';
 
 const TITLE_LENGTH = 80;

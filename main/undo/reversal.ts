@@ -1,9 +1,9 @@
 // One undo or redo: a dry run of its plan, and then the steps that the dry run allows.
 import { dirname } from 'node:path';
 import type { KeptReason, UndoReport } from '../../app/undo.ts';
+import { commonDirOf } from '../git/layout.ts';
 import type { Variables } from '../sandbox/environment.ts';
 import type { Remote } from '../threads/remote.ts';
-import { commonDirOf } from '../workspace/git-layout.ts';
 import type { Extent } from './backup-layout.ts';
 import { nameInGit, objectsPathOf } from './git/items.ts';
 import { dependentsOf, type RepositoryFacts } from './git-rules.ts';

@@ -7,7 +7,7 @@ import { MessageChannel, Worker } from 'node:worker_threads';
 import { asFailure, Failure } from '../../app/failure.ts';
 import type { UndoCoverage } from '../../app/undo.ts';
 import type { MovedMember } from '../../app/workspace.ts';
-import { type ConfinedWorker, StandingWorker } from '../changes/confined-worker.ts';
+import { type ConfinedWorker, StandingWorker } from '../sandbox/confined-worker.ts';
 import type { Grant } from '../sandbox/grant.ts';
 import { Remote, serve } from '../threads/remote.ts';
 import type { Activity } from './activity.ts';

@@ -6,8 +6,8 @@ import { isNetworkPath, isWithin, samePath } from '../../app/paths.ts';
 import type { PinnedPath } from '../../app/workspace.ts';
 import { codeOf } from '../disk/error-code.ts';
 import { realPathOf } from '../disk/look.ts';
-import { credentialStores } from '../sandbox/credentials.ts';
-import type { Places } from '../sandbox/grant.ts';
+import type { Places } from '../disk/places.ts';
+import { credentialStores } from './credentials.ts';
 import { readingsOf } from './typed-path.ts';
 
 /** A sandbox has its own copy of these, so a grant in them could not mean what it says. */

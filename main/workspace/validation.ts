@@ -12,8 +12,8 @@ import {
   type PinnedPath,
   type Scope,
 } from '../../app/workspace.ts';
+import { findGitData } from '../git/layout.ts';
 import type { Folders } from './folders.ts';
-import { findGitData } from './git-layout.ts';
 
 export type Draft = Request<'workspaces.create'>;
 type DraftFolder = Pick<Draft['members'][number], 'path' | 'spelling' | 'movedFrom'>;

@@ -2,7 +2,7 @@
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { ancestorsOf, baseName, isWithin, joinPath, samePath, segmentsOf } from '../../../app/paths.ts';
 import { realPathOf } from '../../disk/look.ts';
-import { repositoryAround } from '../../workspace/git-layout.ts';
+import { repositoryAround } from '../../git/layout.ts';
 import type { Variables } from '../user-environment.ts';
 import { entriesIn, type HomeWatch } from './watch.ts';
 

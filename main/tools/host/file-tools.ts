@@ -1,6 +1,6 @@
 import { getSystemErrorMessage } from 'node:util';
+import type { HasOwnAttributes } from '../../disk/attributes.ts';
 import type { Answer, FileTask } from '../protocol.ts';
-import type { HasOwnAttributes } from './attributes.ts';
 import type { StartJob } from './job.ts';
 import { excerpt, type FileAnswer, readFile } from './read.ts';
 import { glob, grep } from './search.ts';

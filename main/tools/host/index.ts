@@ -1,7 +1,7 @@
 // The tool host. It lives inside a session's sandbox, so the kernel judges all that it does, and it holds no policy.
 import split from 'split2';
+import { attributesAskedOf } from '../../disk/attributes.ts';
 import type { FileTask, HostReply, HostRequest, HostSetup } from '../protocol.ts';
-import { attributesAskedOf } from './attributes.ts';
 import { overLoopback, overPipes } from './channel.ts';
 import { runFileTool } from './file-tools.ts';
 import { Job, type StartJob } from './job.ts';

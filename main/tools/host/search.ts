@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { isRepository } from '../../workspace/git-layout.ts';
-import { IgnoreRules } from '../../workspace/ignore-rules.ts';
-import { BY_ITSELF } from '../../workspace/ripgrep-options.ts';
+import { IgnoreRules } from '../../git/ignore-rules.ts';
+import { isRepository } from '../../git/layout.ts';
+import { BY_ITSELF } from '../../git/ripgrep-options.ts';
 import type { ToolInput } from '../definitions.ts';
 import type { StartJob } from './job.ts';
 import { matcherOf } from './path-pattern.ts';

@@ -10,9 +10,9 @@ import {
   statSync,
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
+import { type HasOwnAttributes, overwriteInPlace } from '../../disk/attributes.ts';
 import { replaceFile } from '../../disk/replace-file.ts';
 import { BOM, decodeUtf8 } from '../../disk/text.ts';
-import { type HasOwnAttributes, overwriteInPlace } from './attributes.ts';
 
 /** An expected failure of a tool. Its message is written for the model. */
 export class ToolError extends Error {}

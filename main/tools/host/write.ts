@@ -1,10 +1,10 @@
 import { closeSync, openSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
+import type { HasOwnAttributes } from '../../disk/attributes.ts';
+import { changeBetween } from '../../disk/text-diff.ts';
 import { isEnvFile } from '../../secrets/env-files.ts';
 import type { ToolInput } from '../definitions.ts';
 import type { Knowledge, SeenFile } from '../protocol.ts';
-import { changeBetween } from '../text-diff.ts';
-import type { HasOwnAttributes } from './attributes.ts';
 import { lineEndPattern, lineEndStyle, lineEndsIn, withLf, withLineEndsOf } from './line-ends.ts';
 import type { FileAnswer } from './read.ts';
 import { assertSecretsKept, withRealValues } from './secret-values.ts';

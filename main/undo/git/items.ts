@@ -1,7 +1,7 @@
 // What the paths in a Git directory mean to a person.
 import { basename, dirname, join, relative, sep } from 'node:path';
 import type { GitItem } from '../../../app/undo.ts';
-import { commonDirOf } from '../../workspace/git-layout.ts';
+import { commonDirOf } from '../../git/layout.ts';
 import type { Change, State } from '../entry.ts';
 import { STASH_PREFIX } from './refs.ts';
 

@@ -1,7 +1,7 @@
 // The files of a Git directory whose refs are in the reftable format. The tables themselves are left to Git.
 import { join } from 'node:path';
 import { statsOf, unlessRefused } from '../../disk/unreliable.ts';
-import { commonDirOf } from '../../workspace/git-layout.ts';
+import { commonDirOf } from '../../git/layout.ts';
 import { readGitFile, readLooseRef } from './refs.ts';
 
 export const TABLES = 'reftable';

@@ -2,10 +2,10 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { type Git, GitError, gitIn } from '../../../changes/worker/confined/git.ts';
 import { readSmallFile, realPathOf } from '../../../disk/look.ts';
+import { commonDirOf } from '../../../git/layout.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
-import { commonDirOf } from '../../../workspace/git-layout.ts';
+import { type Git, GitError, gitIn } from '../../../sandbox/run-git.ts';
 import { OBJECT_BACKUP } from '../../backup-layout.ts';
 
 /** For one file: true if its blob has its size, the id of the LFS object of that size that the blob points to, or false. */

@@ -2,11 +2,11 @@
 // a copy of the tables in a Git directory that is made for the purpose.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Git } from '../../../changes/worker/confined/git.ts';
 import { decodeNames } from '../../../disk/file-names.ts';
 import { readRegular, statsOf, unlessRefused } from '../../../disk/unreliable.ts';
+import { commonDirOf } from '../../../git/layout.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
-import { commonDirOf } from '../../../workspace/git-layout.ts';
+import type { Git } from '../../../sandbox/run-git.ts';
 import { OBJECT_BACKUP } from '../../backup-layout.ts';
 import { type Ref, readGitFile, readLooseRef, readRefs, STASH, withStashes } from '../../git/refs.ts';
 import { HEAD_STUB, TABLES, tableListPath, tableNamesIn, usesReftable } from '../../git/reftable.ts';

@@ -15,13 +15,13 @@ import {
 } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { samePath } from '../../../../app/paths.ts';
+import { attributesAskedOf, overwriteInPlace } from '../../../disk/attributes.ts';
 import { codeOf } from '../../../disk/error-code.ts';
 import { decodeNames, pathOnDisk } from '../../../disk/file-names.ts';
 import { canAccess } from '../../../disk/look.ts';
 import { replaceFile } from '../../../disk/replace-file.ts';
 import { chunksOf, listFolder, statsOf, targetOf, unlessRefused, withRegularFile } from '../../../disk/unreliable.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
-import { attributesAskedOf, overwriteInPlace } from '../../../tools/host/attributes.ts';
 import type { Extent, Source } from '../../backup-layout.ts';
 import { overReadOnly, writeInOneStep } from '../../copy-file.ts';
 import { type Entry, isBlobId, isSameState, isUntouched, kindOf, permissionsOf } from '../../entry.ts';

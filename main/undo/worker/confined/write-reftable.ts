@@ -1,10 +1,10 @@
 // Writes refs in the reftable format, through Git.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Git } from '../../../changes/worker/confined/git.ts';
 import { statsOf } from '../../../disk/unreliable.ts';
+import { commonDirOf } from '../../../git/layout.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
-import { commonDirOf } from '../../../workspace/git-layout.ts';
+import type { Git } from '../../../sandbox/run-git.ts';
 import { writeInOneStep } from '../../copy-file.ts';
 import { MOVE_MESSAGE, readLooseRef, STASH } from '../../git/refs.ts';
 import { HEAD_STUB, TABLES, tableListPath } from '../../git/reftable.ts';

@@ -1,7 +1,7 @@
 // Gets a copy of each file that needs one and fits in the budget.
 import { availableParallelism } from 'node:os';
+import { readIndex } from '../../../git/index-file.ts';
 import type { Remote } from '../../../threads/remote.ts';
-import { readIndex } from '../../../workspace/index-file.ts';
 import { type Claim, chooseCopies } from './budget.ts';
 import { hasOwnCopy, summaryOf } from './coverage.ts';
 import { NEEDS_COPY, type Wanted } from './held-by-git.ts';

@@ -1,7 +1,7 @@
 // What differs between the last tree and the next. That one of them did not look somewhere is no difference.
 import { dirname, join, relative, sep } from 'node:path';
 import { statsOf, unlessRefused } from '../../../disk/unreliable.ts';
-import { commonDirOf } from '../../../workspace/git-layout.ts';
+import { commonDirOf } from '../../../git/layout.ts';
 import { bareEntry, type Change, type Entry, type GitPlace, isUnchanged } from '../../entry.ts';
 import { branchOf } from '../../git/items.ts';
 import { isObjectFile } from '../../git/object-files.ts';

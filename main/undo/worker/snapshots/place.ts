@@ -1,7 +1,7 @@
 // What holds for the entries of one folder, as it follows from the folders above it.
 import { basename } from 'node:path';
-import { gitLayoutAt, repositoryAround } from '../../../workspace/git-layout.ts';
-import { IgnoreRules } from '../../../workspace/ignore-rules.ts';
+import { IgnoreRules } from '../../../git/ignore-rules.ts';
+import { gitLayoutAt, repositoryAround } from '../../../git/layout.ts';
 import type { Rank } from '../../entry.ts';
 import { nameInGit } from '../../git/items.ts';
 import { isBuildFolderName, isEnvironmentFolderName, isTaggedAsCache, isToolFolderName } from './rebuildable.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type ChangeGroup, type FileDiff, MAX_FILE_BYTES } from '../../../../app/changes.ts';
 import { isWithin } from '../../../../app/paths.ts';
 import type { Direction, RecordedTurn } from '../../../../app/undo.ts';
-import { ABSENT, type Counts, compare, countLines, type Side } from '../../../changes/worker/compare.ts';
+import { ABSENT, type Counts, compare, countLines, type Side } from '../../../disk/compare.ts';
 import { statsOf } from '../../../disk/unreliable.ts';
 import type { Remote } from '../../../threads/remote.ts';
 import { type Extent, lfsObjectName, OBJECT_BACKUP, readExtent, type Source } from '../../backup-layout.ts';

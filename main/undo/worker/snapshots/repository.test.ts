@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { gitLayoutAt } from '../../../workspace/git-layout.ts';
+import { gitLayoutAt } from '../../../git/layout.ts';
 import { Repository } from './repository.ts';
 
 // One for each length of padding, and a long one whose successor takes two bytes to say how much of it to drop.

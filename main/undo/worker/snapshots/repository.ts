@@ -1,8 +1,8 @@
 import { dirname, join, sep } from 'node:path';
 import { namesIn } from '../../../disk/look.ts';
 import { statsOf, unlessRefused } from '../../../disk/unreliable.ts';
-import type { GitLayout } from '../../../workspace/git-layout.ts';
-import { IndexFile, readIndex } from '../../../workspace/index-file.ts';
+import { IndexFile, readIndex } from '../../../git/index-file.ts';
+import type { GitLayout } from '../../../git/layout.ts';
 import { type Entry, entryOf } from '../../entry.ts';
 import { prefixOf } from './tree.ts';
 

@@ -2,8 +2,8 @@
 import { dirname } from 'node:path';
 import { type ChangedFile, type ChangeGroup, inListOrder } from '../../../../app/changes.ts';
 import { deepestAt, isWithin } from '../../../../app/paths.ts';
-import type { Counts } from '../../../changes/worker/compare.ts';
-import { repositoryAround } from '../../../workspace/git-layout.ts';
+import type { Counts } from '../../../disk/compare.ts';
+import { repositoryAround } from '../../../git/layout.ts';
 import { type Change, type Entry, isOthers } from '../../entry.ts';
 
 /** With `from`, `before` is what was there. */

@@ -1,0 +1,15 @@
+import { z } from 'zod';
+import { path, takes } from './declare.ts';
+
+export const desktopCalls = {
+  /** Empty when the user cancels. */
+  'desktop.pickFolders': takes({
+    multiple: z.boolean().default(true),
+    title: z.string().max(1000).optional(),
+    defaultPath: path.optional(),
+  }).gives<string[]>(),
+  'desktop.reveal': takes({ path }).gives(),
+  'desktop.openLink': takes({ url: z.url({ protocol: /^https?$/ }) }).gives(),
+  'desktop.copy': takes({ text: z.string() }).gives(),
+  'desktop.readClipboard': takes({}).gives<string>(),
+} as const;

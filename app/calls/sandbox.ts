@@ -1,0 +1,17 @@
+import type { FolderPermissions, SandboxStatus } from '../sandbox.ts';
+import { takes } from './declare.ts';
+
+export const sandboxCalls = {
+  'sandbox.status': takes({}).gives<SandboxStatus>(),
+  /** Runs the self-tests again, after the user has applied a remedy. */
+  'sandbox.recheck': takes({}).gives<SandboxStatus>(),
+  'sandbox.acceptGaps': takes({}).gives<SandboxStatus>(),
+  'sandbox.folderPermissions': takes({}).gives<FolderPermissions>(),
+  /** Removes every ACE that Banyan has written. Answers `busy` while anything runs. */
+  'sandbox.restorePermissions': takes({}).gives(),
+} as const;
+
+export interface SandboxEvents {
+  'sandbox.changed': SandboxStatus;
+  'sandbox.permissions': FolderPermissions;
+}

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import type { Refusal } from '../sandbox.ts';
+import { MAX_TERMINAL_WRITE, type TerminalData, type TerminalInfo } from '../terminal.ts';
+import { id, mayStop, path, takes } from './declare.ts';
+
+const cells = z.int().min(1).max(10_000);
+
+export const terminalCalls = {
+  'terminals.list': takes({}).gives<TerminalInfo[]>(),
+  /** `cwd` is a current member, or by default the session's directory. */
+  'terminals.open': takes({
+    sessionId: id,
+    cwd: path.optional(),
+    cols: cells.default(80),
+    rows: cells.default(24),
+  }).gives<TerminalInfo>(),
+  /** Starts `terminals.data` for this terminal, beginning with its scrollback. */
+  'terminals.attach': takes({ id }).gives(),
+  /** Says that `length` more code units were drawn. Without it, output pauses. */
+  'terminals.acknowledge': takes({ id, length: z.int().min(0) }).gives(),
+  'terminals.write': takes({ id, data: z.string().max(MAX_TERMINAL_WRITE) }).gives(),
+  'terminals.resize': takes({ id, cols: cells, rows: cells }).gives(),
+  /** The name of the first program that runs in it. Null for an idle shell. */
+  'terminals.job': takes({ id }).gives<string | null>(),
+  'terminals.close': takes({ id, stopRunning: mayStop }).gives(),
+} as const;
+
+export interface TerminalEvents {
+  'terminals.changed': readonly TerminalInfo[];
+  'terminals.data': TerminalData;
+  'terminals.refused': { readonly id: string; readonly refusal: Refusal };
+}

@@ -1,0 +1,70 @@
+import type { Handlers, Publish } from '../../app/bridge.ts';
+import { Failure } from '../../app/failure.ts';
+import type { Translate } from '../../app/messages/index.ts';
+import type { FolderReport } from '../../app/workspace.ts';
+import { findGitData } from '../git/layout.ts';
+import type { Grants } from '../sandbox/grants.ts';
+import type { ScratchSpace } from '../sandbox/scratch.ts';
+import type { WorkspaceStore } from '../store/workspace-store.ts';
+import type { Commits } from '../workspace/commit.ts';
+import { draftFromFile } from '../workspace/file-draft.ts';
+import type { Folders } from '../workspace/folders.ts';
+import type { Leases } from '../workspace/leases.ts';
+import type { WorkspaceRegistry } from '../workspace/registry.ts';
+
+interface Parts {
+  readonly workspaceStore: WorkspaceStore;
+  readonly workspaceRegistry: WorkspaceRegistry;
+  readonly commits: Commits;
+  readonly folders: Folders;
+  readonly leases: Leases;
+  readonly grants: Grants;
+  readonly scratch: ScratchSpace;
+  readonly publish: Publish;
+  readonly t: Translate;
+}
+
+export function workspaceCalls(parts: Parts): Handlers<'workspaces'> {
+  const { workspaceStore: store, workspaceRegistry, commits, folders, leases, grants, scratch, publish, t } = parts;
+
+  async function inspect(text: string, as: 'folder' | 'readable'): Promise<FolderReport> {
+    try {
+      if (as === 'readable') {
+        const pinned = await folders.pinReadable(text);
+        return { ok: true, ...pinned, broad: folders.mayHoldCredentials(pinned.path) };
+      }
+      const pinned = await folders.pin(text);
+      return { ok: true, ...pinned, broad: folders.isBroad(pinned.path), gitData: findGitData(pinned.path) };
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      return { ok: false, spelling: error.values.path ?? text, message: t(error.key, error.values) };
+    }
+  }
+
+  return {
+    'workspaces.list': () => store.list(),
+    'workspaces.create': (draft) => commits.create(draft),
+    'workspaces.commit': (request) => commits.commit(request),
+    'workspaces.remove': async (request) => {
+      await commits.remove(request);
+      await scratch.clear(request.id);
+    },
+    'workspaces.reorder': ({ ids }) => {
+      store.reorder(ids);
+      publish('workspaces.changed', store.list());
+    },
+    'workspaces.history': ({ id }) => store.history(id),
+    'workspaces.draftFromFile': ({ path }) => draftFromFile(path, folders, t),
+    'workspaces.resolveByPath': async ({ path }) =>
+      workspaceRegistry.resolveByPath(await folders.locate(path)).map((id) => store.require(id)),
+    'workspaces.inspectFolders': ({ paths }) => Promise.all(paths.map((path) => inspect(path, 'folder'))),
+    'workspaces.inspectReadable': ({ paths }) => Promise.all(paths.map((path) => inspect(path, 'readable'))),
+    'workspaces.withheld': ({ id }) => grants.withheldIn(store.require(id)),
+    'workspaces.scratchSize': ({ id }) => scratch.size(store.require(id).id),
+    'workspaces.clearScratch': ({ id, stopRunning }) =>
+      leases.behindGate(store.require(id).id, async (drain) => {
+        await drain({ stopRunning });
+        await scratch.clear(id);
+      }),
+  };
+}

@@ -1,0 +1,43 @@
+// Connects the core to Electron: the window, the system's dialogs, its key store and its network.
+import { join } from 'node:path';
+import type { Handlers } from '../../app/bridge.ts';
+import { startCore } from '../core.ts';
+import { Database } from '../store/database.ts';
+import { MIGRATIONS } from '../store/schema.ts';
+import { desktopCalls } from './calls.ts';
+import { reloadAfterCrash } from './crash-recovery.ts';
+import { diagnosticCalls, startLog, withFailuresLogged } from './diagnostics.ts';
+import { openInEditor } from './editor.ts';
+import { exportCalls } from './exports.ts';
+import { keyVault } from './key-vault.ts';
+import { type Desktop, type RunningApp, runDesktop } from './lifecycle.ts';
+import { fetchForModels } from './network.ts';
+import { askBeforeClosing } from './quit-guard.ts';
+import { MainWindow } from './window.ts';
+
+function start({ places, outFolder, environment, appearance, proposals, t }: Desktop): RunningApp {
+  const logFile = startLog(places);
+  const database = Database.open(join(places.data, 'banyan.db'), MIGRATIONS);
+  const window = new MainWindow(outFolder, places.data, environment, appearance);
+  const { publish } = window;
+  reloadAfterCrash(window.window);
+  const notify = window.notify.bind(window);
+  const core = startCore(database, { places, outFolder, t, publish, keyVault, fetchForModels, openInEditor, notify });
+  askBeforeClosing(window.window, core.workAtStake, t);
+
+  const handlers: Handlers = {
+    ...core.handlers,
+    ...proposals.serve(window.window, publish, t),
+    ...exportCalls(window.window, core, t),
+    ...window.calls,
+    ...desktopCalls(window.window),
+    ...diagnosticCalls(logFile, core.diagnostics),
+  };
+  window.serve(withFailuresLogged(handlers, logFile), t, core.detachTerminals);
+  return {
+    bringToFront: () => window.bringToFront(),
+    shutDown: () => window.pageState.close().then(core.shutDown),
+  };
+}
+
+runDesktop(start);

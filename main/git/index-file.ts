@@ -1,0 +1,120 @@
+// Reads Git's index, as gitformat-index(5) lays it out. Git is not run: it would take longer than a whole snapshot.
+import { hash } from 'node:crypto';
+import { join } from 'node:path';
+import { readRegular } from '../disk/unreliable.ts';
+import { commonDirOf, configValues } from './layout.ts';
+
+const HEADER_BYTES = 12;
+/** Where each field lies in a record. */
+const AT = { ctime: 0, mtime: 8, mode: 24, size: 36, id: 40 } as const;
+const HAS_MORE_FLAGS = 0x4000;
+const STAGE = 0x3000;
+const SKIP_WORKTREE = 0x4000;
+const INTENT_TO_ADD = 0x2000;
+const NOT_ASCII = /[\x80-\xff]/;
+
+const MAX_INDEX_BYTES = 512 * 2 ** 20;
+
+/** The length of an object id, in bytes. */
+export const idBytesOf = (gitDir: string): number =>
+  configValues(join(commonDirOf(gitDir), 'config'), 'objectformat').includes('sha256') ? 32 : 20;
+
+/** Undefined if there is no readable file. */
+export function readIndex(gitDir: string, name = 'index'): { file: IndexFile; writtenAt: number } | undefined {
+  const read = readRegular(join(gitDir, name), MAX_INDEX_BYTES);
+  return read && { file: new IndexFile(read.bytes, idBytesOf(gitDir)), writtenAt: read.stats.mtimeMs };
+}
+
+export class IndexFile {
+  /** By record, where it starts. Of a damaged index, these are the records before the damage. */
+  readonly offsets: number[] = [];
+  /** By record, its path below the repository's top, with one character for each byte. */
+  private readonly rawNames: string[] = [];
+  private end = 0;
+
+  constructor(
+    private readonly bytes: Buffer,
+    private readonly idBytes: number,
+  ) {
+    if (bytes.length >= HEADER_BYTES && bytes.toString('latin1', 0, 4) === 'DIRC') this.readRecords();
+  }
+
+  /** A split index keeps most of its records in a second file, and names none of those that it replaces. */
+  get isSplit(): boolean {
+    return this.bytes.toString('latin1', this.end, this.end + 4) === 'link';
+  }
+
+  nameBytesOf(record: number): Buffer {
+    return Buffer.from(this.rawNames[record] ?? '', 'latin1');
+  }
+
+  nameOf(record: number): string {
+    const raw = this.rawNames[record] ?? '';
+    return NOT_ASCII.test(raw) ? this.nameBytesOf(record).toString() : raw;
+  }
+
+  idAt(offset: number): string {
+    return this.bytes.toString('hex', offset + AT.id, offset + AT.id + this.idBytes);
+  }
+
+  modeAt(offset: number): number {
+    return this.bytes.readUInt32BE(offset + AT.mode);
+  }
+
+  /** 0 unless the path is in conflict. */
+  stageAt(offset: number): number {
+    return (this.bytes.readUInt16BE(offset + AT.id + this.idBytes) & STAGE) >> 12;
+  }
+
+  flagsAt(offset: number): { skipsWorktree: boolean; isIntentToAdd: boolean } {
+    const at = offset + AT.id + this.idBytes;
+    const more = this.bytes.readUInt16BE(at) & HAS_MORE_FLAGS ? this.bytes.readUInt16BE(at + 2) : 0;
+    return { skipsWorktree: (more & SKIP_WORKTREE) !== 0, isIntentToAdd: (more & INTENT_TO_ADD) !== 0 };
+  }
+
+  /** What Git saw of the file when it last found it unchanged. Times are in milliseconds, and the size is cut to 32 bits. */
+  marksAt(offset: number): { changedAt: number; modifiedAt: number; size: number } {
+    const timeAt = (at: number): number => this.bytes.readUInt32BE(at) * 1000 + this.bytes.readUInt32BE(at + 4) / 1e6;
+    return {
+      changedAt: timeAt(offset + AT.ctime),
+      modifiedAt: timeAt(offset + AT.mtime),
+      size: this.bytes.readUInt32BE(offset + AT.size),
+    };
+  }
+
+  /** A hash of what is staged, without the file times and sizes that a mere `git status` rewrites. */
+  digest(): string {
+    const staged = Buffer.from(this.end > 0 && !this.isSplit ? this.bytes.subarray(0, this.end) : this.bytes);
+    for (const offset of this.offsets) {
+      for (let at = 0; at < AT.id; at += 4) if (at !== AT.mode) staged.writeUInt32BE(0, offset + at);
+    }
+    return hash('sha1', staged);
+  }
+
+  private readRecords(): void {
+    const { bytes } = this;
+    const sharesPrefixes = bytes.readUInt32BE(4) === 4;
+    let name = '';
+    let start = HEADER_BYTES;
+    for (let left = bytes.readUInt32BE(8); left > 0; left--) {
+      let at = start + AT.id + this.idBytes;
+      if (at + 2 > bytes.length) return;
+      at += bytes.readUInt16BE(at) & HAS_MORE_FLAGS ? 4 : 2;
+      // How much of the last name to drop: seven bits a byte, each byte after the first adding one.
+      let dropped = -1;
+      for (let byte = 0x80; sharesPrefixes && byte & 0x80; ) {
+        byte = bytes[at++] ?? 0;
+        dropped = (dropped + 1) * 0x80 + (byte & 0x7f);
+      }
+      const end = bytes.indexOf(0, at);
+      if (end < 0) return;
+      const rest = bytes.toString('latin1', at, end);
+      name = sharesPrefixes ? name.slice(0, Math.max(0, name.length - dropped)) + rest : rest;
+      this.offsets.push(start);
+      this.rawNames.push(name);
+      // Otherwise NULs pad a record to a multiple of eight bytes.
+      start = sharesPrefixes ? end + 1 : start + ((end - start + 8) & ~7);
+    }
+    this.end = start;
+  }
+}

@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { looksSecret } from './secret-variables.ts';
+
+test('secret-looking variables are told from their near misses', () => {
+  const secret = [
+    'OPENAI_API_KEY',
+    'GH_TOKEN',
+    'AWS_SECRET_ACCESS_KEY',
+    'PGPASSWORD',
+    'MYSQL_PWD',
+    'SSH_AUTH_SOCK',
+    'npm_config__auth',
+  ];
+  const plain = ['PATH', 'PWD', 'GIT_AUTHOR_NAME', 'GIT_CONFIG_KEY_0', 'TOKENIZERS_PARALLELISM', 'KEYBOARD', 'COMPASS'];
+  expect([...secret, ...plain].filter((name) => looksSecret(name, 'x'))).toEqual(secret);
+  expect(['postgres://me:pw@db/x', 'http://proxy:8080/a@b'].map((url) => looksSecret('URL', url))).toEqual([
+    true,
+    false,
+  ]);
+});
