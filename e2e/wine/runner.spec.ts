@@ -205,7 +205,7 @@ test('the self-test rejects the ACL backend, because Wine confines nothing', asy
       .replaceAll('\n', ' & ');
     const tree = startPiped(launch, ['cmd', '/c', line], { PATH: process.env.PATH });
     await text(tree.output);
-    return (await tree.ended) === 0 ? undefined : tree.complaint();
+    return (await tree.ended) === 0 ? undefined : tree.stderr();
   }
   expect(
     await selfTest(windowsAcl(ledger, `Z:${disk.path('built/banyan-launch.exe')}`), {

@@ -1,7 +1,6 @@
-import { Worker } from 'node:worker_threads';
 import { asFailure, Failure } from '../../app/failure.ts';
 import type { FileHit } from '../../app/search.ts';
-import { Remote } from '../threads/remote.ts';
+import { startThread, type Thread } from '../threads/thread.ts';
 import type { Listings } from './listing.ts';
 import type { FromWorker, Index, ToWorker } from './protocol.ts';
 
@@ -17,11 +16,8 @@ interface Listeners {
 
 /** Main's end of one workspace's index. After a failure it closes, and the next search starts another. */
 export class IndexThread {
-  private readonly worker: Worker;
-  private readonly index = new Remote<Index>(
-    (question) => this.send({ type: 'question', question }),
-    (detail) => new Failure('internal', 'failure.searchIndex', { detail }),
-  );
+  private readonly thread: Thread<Index>;
+  private isClosed = false;
   private readonly idleTimer = setTimeout(() => void this.close(), IDLE_MS);
 
   constructor(
@@ -29,42 +25,43 @@ export class IndexThread {
     private readonly listings: Listings,
     private readonly listeners: Listeners,
   ) {
-    this.worker = new Worker(script, { resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB } })
+    this.thread = startThread(script, (detail) => new Failure('internal', 'failure.searchIndex', { detail }), {
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+    });
+    this.thread.worker
       .on('message', (message: FromWorker) => this.receive(message))
       .on('error', (error) => void this.close(asFailure(error)));
   }
 
   ask(...question: Parameters<Index['search']>): Promise<FileHit[]> {
     this.idleTimer.refresh();
-    return this.index.call('search', ...question);
+    return this.thread.call('search', ...question);
   }
 
   async close(reason = new Failure('not-found', 'failure.searchClosed')): Promise<void> {
-    if (this.index.isBroken) return;
-    this.index.break(reason);
+    if (this.isClosed) return;
+    this.isClosed = true;
     clearTimeout(this.idleTimer);
     this.listeners.onClosed();
     this.listings.stop();
-    await this.worker.terminate();
+    await this.thread.stop(reason);
   }
 
   private send(message: ToWorker): void {
-    this.worker.postMessage(message);
+    this.thread.worker.postMessage(message);
   }
 
   /** Moved, because main collects garbage so seldom that it would hold the whole listing. */
   private handOver(id: number, chunk: Buffer): void {
     const isWhole = chunk.byteLength === chunk.buffer.byteLength;
     const message: ToWorker = { type: 'paths', id, chunk };
-    this.worker.postMessage(message, isWhole ? [chunk.buffer as ArrayBuffer] : []);
+    this.thread.worker.postMessage(message, isWhole ? [chunk.buffer as ArrayBuffer] : []);
   }
 
   private receive(message: FromWorker): void {
     if (message.type === 'changed') {
       this.listeners.onChanged();
-    } else if (message.type === 'reply') {
-      this.index.receive(message.reply);
-    } else {
+    } else if (message.type === 'list') {
       const { id, root, skipped } = message;
       this.listings
         .list(root, skipped, (chunk) => this.handOver(id, chunk))

@@ -76,7 +76,7 @@ export class Listings {
     this.running.delete(tree);
     if (wasStopped) return false;
     // ripgrep has been told to keep quiet, so a complaint is the sandbox's.
-    if (code === 0 || (FINISHED.includes(code) && !tree.complaint())) return true;
-    throw new Failure('sandbox-failed', 'failure.searchIndex', { detail: tree.complaint() || `exit code ${code}` });
+    if (code === 0 || (FINISHED.includes(code) && !tree.stderr())) return true;
+    throw new Failure('sandbox-failed', 'failure.searchIndex', { detail: tree.stderr() || `exit code ${code}` });
   }
 }

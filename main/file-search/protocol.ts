@@ -1,6 +1,5 @@
 // What main and a workspace's index thread say to each other.
 import type { FileHit } from '../../app/search.ts';
-import type { Question, Reply } from '../threads/remote.ts';
 
 /** Neither listed nor watched. */
 export const VERSION_CONTROL_FOLDERS: readonly string[] = ['.git', '.hg', '.svn'];
@@ -21,13 +20,11 @@ export interface Index {
 }
 
 export type ToWorker =
-  | { readonly type: 'question'; readonly question: Question }
   /** Paths from the member, as `./a/b`, each ended by a NUL. A chunk can end anywhere. */
   | { readonly type: 'paths'; readonly id: number; readonly chunk: Uint8Array }
   | { readonly type: 'listed'; readonly id: number; readonly isComplete: boolean };
 
 export type FromWorker =
-  | { readonly type: 'reply'; readonly reply: Reply }
   /** `skipped` are folders below `root`, with `/` and no character that is special in a glob. */
   | { readonly type: 'list'; readonly id: number; readonly root: string; readonly skipped: readonly string[] }
   | { readonly type: 'changed' };

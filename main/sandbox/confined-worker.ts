@@ -44,13 +44,13 @@ export class ConfinedWorker<Served> extends Remote<Served> implements ProcessTre
       }
     });
     this.ended = tree.ended.then((code) => {
-      this.break(failed(tree.complaint() || `exit code ${code}`));
+      this.close(failed(tree.stderr() || `exit code ${code}`));
       return code;
     });
   }
 
   readonly stop = (): void => {
-    this.wasStopped ||= !this.isBroken;
+    this.wasStopped ||= !this.isClosed;
     this.abandon(new Failure('stale', 'changes.interrupted'));
   };
 
@@ -65,7 +65,7 @@ export class ConfinedWorker<Served> extends Remote<Served> implements ProcessTre
   }
 
   private abandon(failure: Failure): void {
-    this.break(failure);
+    this.close(failure);
     this.tree.stop();
   }
 }
@@ -95,7 +95,7 @@ export class StandingWorker<Served> {
     const keepOrReplace = (
       worker: ConfinedWorker<Served>,
     ): ConfinedWorker<Served> | Promise<ConfinedWorker<Served>> => {
-      if (!worker.isBroken && worker.grant.isCurrent()) return worker;
+      if (!worker.isClosed && worker.grant.isCurrent()) return worker;
       worker.stop();
       return this.start();
     };

@@ -50,13 +50,13 @@ export function gitIn(
 }
 
 /** A path as Git names it when it runs in `folder`. */
-export const nameIn = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, '/') || '.';
+export const gitPathOf = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, '/') || '.';
 
 /** A moved file has two. */
-export const namesOf = (folder: string, files: readonly ChangedFile[]): string[] =>
-  files.flatMap(({ path, from }) => (from ? [from, path] : [path])).map((path) => nameIn(folder, path));
+export const gitPathsOf = (folder: string, files: readonly ChangedFile[]): string[] =>
+  files.flatMap(({ path, from }) => (from ? [from, path] : [path])).map((path) => gitPathOf(folder, path));
 
-export function faultOf(error: unknown): string {
+export function gitErrorMessage(error: unknown): string {
   if (error instanceof GitError) return error.message;
   throw error;
 }

@@ -45,7 +45,7 @@ export const runWithSh: TestBench['run'] = async (launch, script, timeoutMs) => 
   const timer = setTimeout(tree.stop, timeoutMs);
   const code = await tree.ended;
   clearTimeout(timer);
-  return code === 0 ? undefined : tree.complaint() || `exit code ${code}`;
+  return code === 0 ? undefined : tree.stderr() || `exit code ${code}`;
 };
 
 /** Runs a real command in two scratch members, and judges all that the backend claims by the disk alone. */

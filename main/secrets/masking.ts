@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
 import { Failure } from '../../app/failure.ts';
 import type { LoggedEvent, MaskedSpan } from '../../app/session.ts';
 import type { SessionLog } from '../session/log.ts';
 import type { Setting } from '../store/setting.ts';
-import { Remote } from '../threads/remote.ts';
+import { startThread, type Thread } from '../threads/thread.ts';
 import {
   type EventText,
   maskedEvents,
@@ -39,7 +38,7 @@ const patiently = (work: Promise<unknown>): Promise<unknown> =>
 
 /** Keeps secrets from the model. A thread finds them, and what it finds is logged, so that it stays masked for good. */
 export class Masking {
-  private thread: { readonly worker: Worker; readonly scanner: Remote<Scanner> } | undefined;
+  private thread: Thread<Scanner> | undefined;
   /** By session, the last of its checks that nobody waits for. They run one after another. */
   private readonly checks = new Map<string, Promise<void>>();
   /** By member path, the first look for its env files. */
@@ -98,8 +97,7 @@ export class Masking {
   async close(): Promise<void> {
     await patiently(Promise.all(this.checks.values()));
     this.isClosed = true;
-    this.thread?.scanner.break(failureOf('closed'));
-    void this.thread?.worker.terminate();
+    void this.thread?.stop(failureOf('closed'));
   }
 
   private providerKeys(): Secret[] {
@@ -149,16 +147,10 @@ export class Masking {
   }
 
   /** The thread stays once it has started, because it remembers the secrets of env files that have changed or gone. */
-  private scanner(): Remote<Scanner> {
+  private scanner(): Thread<Scanner> {
     if (this.isClosed) throw failureOf('closed');
-    if (!this.thread || this.thread.scanner.isBroken) {
-      const worker = new Worker(this.parts.workerScript);
-      const scanner = new Remote<Scanner>((question) => worker.postMessage(question), failureOf);
-      worker.on('message', (reply) => scanner.receive(reply));
-      worker.on('error', (error) => scanner.break(failureOf(String(error))));
-      this.thread = { worker, scanner };
-    }
-    return this.thread.scanner;
+    if (!this.thread || this.thread.isClosed) this.thread = startThread(this.parts.workerScript, failureOf);
+    return this.thread;
   }
 }
 

@@ -1,8 +1,7 @@
 import { rmSync } from 'node:fs';
-import { Worker } from 'node:worker_threads';
 import PQueue from 'p-queue';
 import { Failure } from '../../app/failure.ts';
-import { Remote } from '../threads/remote.ts';
+import { startThread, type Thread } from '../threads/thread.ts';
 import { backupsOf } from './backup-files.ts';
 import type { Database } from './database.ts';
 import type { BackupWork } from './worker/index.ts';
@@ -65,17 +64,13 @@ export class Backups {
     if (!isSound) this.database.reportDamage();
   }
 
-  private async inThread<T>(work: (thread: Remote<BackupWork>) => Promise<T>): Promise<T> {
+  private async inThread<T>(work: (thread: Thread<BackupWork>) => Promise<T>): Promise<T> {
     const failureOf = (detail: string): Failure => new Failure('store', 'failure.storeWrite', { detail });
-    const worker = new Worker(this.workerScript, { workerData: this.database.file });
-    const thread = new Remote<BackupWork>((question) => worker.postMessage(question), failureOf);
-    worker
-      .on('message', (reply) => thread.receive(reply))
-      .on('error', (error) => thread.break(failureOf(String(error))));
+    const thread = startThread<BackupWork>(this.workerScript, failureOf, { workerData: this.database.file });
     try {
       return await work(thread);
     } finally {
-      await worker.terminate();
+      await thread.stop(failureOf('closed'));
     }
   }
 }

@@ -1,15 +1,17 @@
-// Calls to an object in another thread or process.
+// A small typed RPC: method calls on an object that lives in another thread or process.
 import { createInterface } from 'node:readline';
 import type { MessagePort } from 'node:worker_threads';
 import type { Failure } from '../../app/failure.ts';
 
-export interface Question {
+/** One method call, as it is sent to the other side. */
+export interface RpcRequest {
   readonly id: number;
   readonly method: string;
   readonly args: readonly unknown[];
 }
 
-export interface Reply {
+/** The result of the request with the same id: the method's value, or the message of the error that it threw. */
+export interface RpcReply {
   readonly id: number;
   readonly value?: unknown;
   readonly error?: string;
@@ -18,8 +20,7 @@ export interface Reply {
 type ArgumentsOf<Method> = Method extends (...args: infer Args) => unknown ? Args : never;
 type ValueOf<Method> = Method extends (...args: never) => infer Value ? Awaited<Value> : never;
 
-/** The far end's part. */
-export async function answer(served: object, { id, method, args }: Question): Promise<Reply> {
+async function handle(served: object, { id, method, args }: RpcRequest): Promise<RpcReply> {
   try {
     return { id, value: await Reflect.apply(Reflect.get(served, method), served, args) };
   } catch (error) {
@@ -27,33 +28,37 @@ export async function answer(served: object, { id, method, args }: Question): Pr
   }
 }
 
+/** Serves an object's methods on a thread's message port. Messages that are not requests are left to other listeners. */
 export function serve(served: object, port: MessagePort): void {
-  port.on('message', async (question: Question) => port.postMessage(await answer(served, question)));
+  port.on('message', async (message: RpcRequest) => {
+    if ('method' in message) port.postMessage(await handle(served, message));
+  });
 }
 
-/** For a process: one JSON value a line, on stdin and stdout. */
+/** Serves an object's methods on this process's stdin and stdout, with one JSON value per line. */
 export function serveLines(served: object, onClose: () => void): void {
   createInterface(process.stdin)
-    .on('line', async (line) => process.stdout.write(`${JSON.stringify(await answer(served, JSON.parse(line)))}\n`))
+    .on('line', async (line) => process.stdout.write(`${JSON.stringify(await handle(served, JSON.parse(line)))}\n`))
     .on('close', onClose);
 }
 
+/** The client of an object that is served elsewhere. Its owner carries the messages, through `send` and `receive`. */
 export class Remote<Served> {
-  private readonly waiting = new Map<number, PromiseWithResolvers<unknown>>();
+  private readonly pending = new Map<number, PromiseWithResolvers<unknown>>();
   private lastId = 0;
   private failure: Failure | undefined;
 
   constructor(
-    private readonly send: (question: Question) => void,
-    private readonly failureOf: (detail: string) => Failure,
+    private readonly send: (request: RpcRequest) => void,
+    private readonly toFailure: (detail: string) => Failure,
   ) {}
 
-  get isBroken(): boolean {
+  get isClosed(): boolean {
     return this.failure !== undefined;
   }
 
   get isIdle(): boolean {
-    return this.waiting.size === 0;
+    return this.pending.size === 0;
   }
 
   call<Method extends keyof Served & string>(
@@ -62,21 +67,21 @@ export class Remote<Served> {
   ): Promise<ValueOf<Served[Method]>> {
     if (this.failure) return Promise.reject(this.failure);
     const reply = Promise.withResolvers<unknown>();
-    this.waiting.set(++this.lastId, reply);
+    this.pending.set(++this.lastId, reply);
     this.send({ id: this.lastId, method, args });
     return reply.promise as Promise<ValueOf<Served[Method]>>;
   }
 
-  receive({ id, value, error }: Reply): void {
-    if (error === undefined) this.waiting.get(id)?.resolve(value);
-    else this.waiting.get(id)?.reject(this.failureOf(error));
-    this.waiting.delete(id);
+  receive({ id, value, error }: RpcReply): void {
+    if (error === undefined) this.pending.get(id)?.resolve(value);
+    else this.pending.get(id)?.reject(this.toFailure(error));
+    this.pending.delete(id);
   }
 
-  /** Fails every call, waiting or yet to come. The first failure stands. */
-  break(failure: Failure): void {
+  /** Rejects all pending and future calls. If the client is closed twice, the first failure is the one reported. */
+  close(failure: Failure): void {
     this.failure ??= failure;
-    for (const { reject } of this.waiting.values()) reject(this.failure);
-    this.waiting.clear();
+    for (const { reject } of this.pending.values()) reject(this.failure);
+    this.pending.clear();
   }
 }

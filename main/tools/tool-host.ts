@@ -153,7 +153,7 @@ export class ToolHost implements Lease {
     clearTimeout(this.idleTimer);
     const wasRevoked = this.state === 'revoked';
     this.state = 'broken';
-    const detail = this.fault || this.tree.complaint() || `exit code ${code}`;
+    const detail = this.fault || this.tree.stderr() || `exit code ${code}`;
     const failure = new Failure('sandbox-failed', this.hasStarted ? 'failure.hostDied' : 'failure.sandboxStart', {
       detail,
     });

@@ -3,13 +3,14 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
-import { MessageChannel, Worker } from 'node:worker_threads';
+import { MessageChannel } from 'node:worker_threads';
 import { asFailure, Failure } from '../../app/failure.ts';
 import type { UndoCoverage } from '../../app/undo.ts';
 import type { MovedMember } from '../../app/workspace.ts';
 import { type ConfinedWorker, StandingWorker } from '../sandbox/confined-worker.ts';
 import type { Grant } from '../sandbox/grant.ts';
-import { Remote, serve } from '../threads/remote.ts';
+import { type Remote, serve } from '../threads/remote.ts';
+import { startThread, type Thread } from '../threads/thread.ts';
 import type { Activity } from './activity.ts';
 import { type UndoReach, undoReach } from './reach.ts';
 import type { ConfinedUndo } from './worker/confined/index.ts';
@@ -48,7 +49,7 @@ export class WorkspaceSnapshots {
   readonly lingering = new Map<string, () => boolean>();
   /** As of the last snapshot that looked. */
   coverage: UndoCoverage | undefined;
-  private thread: { readonly worker: Worker; readonly store: Store } | undefined;
+  private thread: Thread<Snapshots> | undefined;
   private readonly readers: StandingWorker<ConfinedUndo>[] = [];
   private known: { readonly grant: Grant; readonly reach: UndoReach } | undefined;
   private queue: Promise<unknown> = Promise.resolve();
@@ -136,7 +137,7 @@ export class WorkspaceSnapshots {
   private async whileIdle(signal: AbortSignal): Promise<void> {
     await setTimeout(TIDY_MS, undefined, { signal, ref: false });
     if (this.turns.size > 0) return;
-    await this.thread?.store.call('tidy');
+    await this.thread?.call('tidy');
     await setTimeout(IDLE_MS, undefined, { signal, ref: false });
     await this.endThread();
   }
@@ -170,26 +171,21 @@ export class WorkspaceSnapshots {
 
   private open(): Store {
     if (this.isClosed) throw new Failure('stale', 'changes.interrupted');
-    if (this.thread && !this.thread.store.isBroken) return this.thread.store;
+    if (this.thread && !this.thread.isClosed) return this.thread;
     const { script, folder } = this.parts;
     const { port1, port2: toMain } = new MessageChannel();
     serve(this.services(), port1);
-    const worker = new Worker(script, {
+    this.thread = startThread<Snapshots>(script, failed, {
       workerData: { script, folder, toMain },
       transferList: [toMain],
       resourceLimits: HEAP,
     });
-    const store: Store = new Remote((question) => worker.postMessage(question), failed);
-    worker.on('message', (reply) => store.receive(reply));
-    worker.on('error', (error) => store.break(failed(error.message)));
-    worker.on('exit', () => store.break(new Failure('stale', 'changes.interrupted')));
-    this.thread = { worker, store };
-    return store;
+    return this.thread;
   }
 
   private async endThread(): Promise<void> {
-    const worker = this.thread?.worker;
+    const { thread } = this;
     this.thread = undefined;
-    await worker?.terminate();
+    await thread?.stop(new Failure('stale', 'changes.interrupted'));
   }
 }

@@ -1,7 +1,7 @@
 // One workspace's index, on a thread of its own. It starts no process: main lists the files for it.
 import { setImmediate } from 'node:timers/promises';
 import { type MessagePort, parentPort } from 'node:worker_threads';
-import { answer } from '../../threads/remote.ts';
+import { serve } from '../../threads/remote.ts';
 import type { FromWorker, Index, SearchRoot, ToWorker } from '../protocol.ts';
 import { type List, MemberIndex } from './member-index.ts';
 import { rank } from './ranking.ts';
@@ -71,12 +71,11 @@ const search: Index['search'] = async (roots, query, freshness) => {
 
 // Electron would show a member's .asar file as a folder.
 process.noAsar = true;
+serve({ search }, port);
 port.on('message', (message: ToWorker) => {
-  if (message.type === 'question') {
-    void answer({ search }, message.question).then((reply) => send({ type: 'reply', reply }));
-  } else if (message.type === 'paths') {
+  if (message.type === 'paths') {
     listings.get(message.id)?.onChunk(message.chunk);
-  } else {
+  } else if (message.type === 'listed') {
     listings.get(message.id)?.resolve(message.isComplete);
     listings.delete(message.id);
   }

@@ -33,7 +33,7 @@ function scratchTree() {
 async function run(backend, grant, script) {
   const launch = planLaunch(launcher, backend, grant, { PATH: process.env.PATH }, grant.policy.cwd);
   const tree = startPiped(launch, ['sh', '-c', script], launch.variables);
-  return { output: await text(tree.output), code: await tree.ended, complaint: tree.complaint() };
+  return { output: await text(tree.output), code: await tree.ended, stderr: tree.stderr() };
 }
 
 test.each([
@@ -65,7 +65,7 @@ test.each([bubblewrapAt(0), landlock(2, namesIn)])(
     const grant = grantFor(backend);
     rmSync(member, { recursive: true });
     symlinkSync('outside', member);
-    const { code, complaint } = await run(backend, grant, `touch ${outside}/escaped`);
-    expect([code === 0, complaint.includes(member), existsSync(`${outside}/escaped`)]).toEqual([false, true, false]);
+    const { code, stderr } = await run(backend, grant, `touch ${outside}/escaped`);
+    expect([code === 0, stderr.includes(member), existsSync(`${outside}/escaped`)]).toEqual([false, true, false]);
   },
 );

@@ -6,7 +6,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { ChangedFile } from '../../../../app/changes.ts';
 import { gitLayoutAt, repositoryAround } from '../../../git/layout.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
-import { faultOf, type Git, gitIn, nameIn, namesOf } from '../../../sandbox/run-git.ts';
+import { type Git, gitErrorMessage, gitIn, gitPathOf, gitPathsOf } from '../../../sandbox/run-git.ts';
 import { removeTree } from '../../../sandbox/scratch.ts';
 import { type CommitRefusal, type Operation, refusalOf } from './commit-rules.ts';
 import { copyIndex, type StagedChange, stagedChanges, stageFromDisk, stageRemovals, unstage } from './git-index.ts';
@@ -115,7 +115,7 @@ async function prepare(repository: Repository, ticked: readonly ChangedFile[]): 
   if (refusal) return refusal;
   await unstage(git, others);
   const committed = namesIn(own);
-  const unchanged = ticked.map(({ path }) => nameIn(top, path)).filter((name) => !committed.has(name));
+  const unchanged = ticked.map(({ path }) => gitPathOf(top, path)).filter((name) => !committed.has(name));
   return { base, committed, unchanged, others: namesIn(others), operation };
 }
 
@@ -136,7 +136,7 @@ async function updateIndex(repository: Repository, { base, others }: Draft): Pro
   await isUnlocked(repository);
   await unstage(git, outdated);
   // Records the files' sizes and times. It only saves later looks from reading them, so it may fail.
-  await git(['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh']).catch(faultOf);
+  await git(['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh']).catch(gitErrorMessage);
 }
 
 /**
@@ -165,7 +165,9 @@ async function commitIn(
   const { committed, unchanged, operation } = draft;
   if (committed.size === 0 && operation !== 'merge') return { unchanged };
 
-  const gitEnded = repository.stoppable(['commit', '--quiet', `--message=${message}`]).then(() => undefined, faultOf);
+  const gitEnded = repository
+    .stoppable(['commit', '--quiet', `--message=${message}`])
+    .then(() => undefined, gitErrorMessage);
   // If this fails, the update below tries again and says why.
   const early = await updateIndexEarly(repository, draft, gitEnded).catch(() => undefined);
   const fault = await gitEnded;
@@ -174,7 +176,7 @@ async function commitIn(
   // A post-commit hook may have amended the commit since.
   const indexFault = early?.startsWith(commit)
     ? undefined
-    : await updateIndex(repository, draft).then(() => undefined, faultOf);
+    : await updateIndex(repository, draft).then(() => undefined, gitErrorMessage);
   return { commit, unchanged, fault: indexFault };
 }
 
@@ -186,7 +188,7 @@ async function commitThroughCopy(
 ): Promise<CommitOutcome> {
   const top = repositoryAround(root) ?? root;
   const gitDir = gitLayoutAt(top)?.gitDir;
-  if (!gitDir) return { unchanged: namesOf(top, ticked) };
+  if (!gitDir) return { unchanged: gitPathsOf(top, ticked) };
   const folder = mkdtempSync(join(variables.TMPDIR as string, 'banyan-commit-'));
   const indexFile = join(folder, 'index');
   const repository: Repository = {
@@ -200,7 +202,7 @@ async function commitThroughCopy(
     copyIndex(join(gitDir, 'index'), indexFile);
     return await commitIn(repository, ticked, message);
   } catch (error) {
-    return { fault: faultOf(error) };
+    return { fault: gitErrorMessage(error) };
   } finally {
     await removeTree(folder);
   }

@@ -17,7 +17,7 @@ import { readRegular, statsOf, unlessRefused } from '../../../disk/unreliable.ts
 import { repositoryAround } from '../../../git/layout.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
 import type { Reach } from '../../../sandbox/member-scope.ts';
-import { faultOf, type Git, gitIn, nameIn, namesOf } from '../../../sandbox/run-git.ts';
+import { type Git, gitErrorMessage, gitIn, gitPathOf, gitPathsOf } from '../../../sandbox/run-git.ts';
 import { parseCounts, parseStatus, type StatusLine } from './porcelain.ts';
 import { findRepositories } from './repositories.ts';
 
@@ -62,10 +62,10 @@ function sideOnDisk(path: string): Side {
 
 /** Limits a command in `folder` to these files if they are few, which spares Git a look at the rest of `root`. */
 function pathspecsFor(root: string, files: readonly ChangedFile[], folder = root): string[] {
-  const names = namesOf(folder, files);
+  const names = gitPathsOf(folder, files);
   const areFew = files.length <= MAX_NAMED.files && names.join().length <= MAX_NAMED.length;
   // An argument can only be text.
-  return ['--', ...(areFew && names.every((name) => name.isWellFormed()) ? names : [nameIn(folder, root)])];
+  return ['--', ...(areFew && names.every((name) => name.isWellFormed()) ? names : [gitPathOf(folder, root)])];
 }
 
 const statsAt = (path: string): Stats | undefined => unlessRefused(() => statsOf(path));
@@ -117,7 +117,7 @@ export async function rowsAmong(git: Git, root: string, top: string, files: read
   const rows = await among(pathspecsFor(root, files, top));
   const areAsShown = rows.length === versions.size && rows.every((row) => versionOf(row) === versions.get(row.path));
   // Among a few files, Git may pair the two names of a move differently.
-  return areAsShown ? rows : among(['--', nameIn(top, root)]);
+  return areAsShown ? rows : among(['--', gitPathOf(top, root)]);
 }
 
 async function groupAt(root: string, variables: Variables, excluded: readonly string[]): Promise<ChangeGroup> {
@@ -137,7 +137,7 @@ async function groupAt(root: string, variables: Variables, excluded: readonly st
     const counts = parseCounts(
       decodeNames(await git([...NUMSTAT, '--no-relative', head, ...pathspecsFor(root, tracked)])),
     );
-    for (const { path, version } of tracked) counted.set(path, { ...counts.get(nameIn(top, path)), version });
+    for (const { path, version } of tracked) counted.set(path, { ...counts.get(gitPathOf(top, path)), version });
   }
   const deadline = Date.now() + COUNTING_MS;
   for (const { path, version } of fresh) {
@@ -149,7 +149,7 @@ async function groupAt(root: string, variables: Variables, excluded: readonly st
 
 const faultAt =
   (root: string) =>
-  (error: unknown): ChangeGroup => ({ root, files: [], fault: faultOf(error) });
+  (error: unknown): ChangeGroup => ({ root, files: [], fault: gitErrorMessage(error) });
 
 export async function status(variables: Variables, reach: Reach): Promise<ChangeGroup[]> {
   const roots: string[] = [];
@@ -184,7 +184,7 @@ async function sideInGit(git: Git, place: string, name: string): Promise<Side> {
 /** What a commit of the row would hold. That is the index's version of a file that Git was told not to look at. */
 async function sideToCommit(git: Git, root: string, path: string, status: Status | undefined): Promise<Side> {
   if (status === 'deleted') return ABSENT;
-  const name = nameIn(root, path);
+  const name = gitPathOf(root, path);
   // The tag is S for skip-worktree, and in lower case for assume-unchanged.
   const tag = status !== 'untracked' && name.isWellFormed() ? await git(['ls-files', '-v', '--', name]) : '';
   return /^[Sa-z]/.test(tag.toString()) ? sideInGit(git, ':0', name) : sideOnDisk(path);
@@ -196,6 +196,6 @@ export async function diff(
   { path, from, status }: Pick<ChangedFile, 'path' | 'from'> & { readonly status?: Status },
 ): Promise<FileDiff> {
   const git = lookingIn(root, variables);
-  const before = sideInGit(git, 'HEAD', nameIn(root, from ?? path));
+  const before = sideInGit(git, 'HEAD', gitPathOf(root, from ?? path));
   return compare(...(await Promise.all([before, sideToCommit(git, root, path, status)])));
 }
