@@ -41,6 +41,7 @@ import { Approvals } from './turns/approvals.ts';
 import { LiveWork } from './turns/live-work.ts';
 import { TurnQueue } from './turns/queue.ts';
 import { startUndo } from './undo/index.ts';
+import { defaultCheckout } from './workspace/checkout.ts';
 import { Commits } from './workspace/commit.ts';
 import { Folders } from './workspace/folders.ts';
 import { Leases } from './workspace/leases.ts';
@@ -94,12 +95,12 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
       (id) => workspaceStore.require(id).formerDirectories,
     ),
     workspaceRegistry.registerSessionSource(sessionStore),
-    sandboxPolicy.registerWorkspaceRoots((sessionId) => workspaceRegistry.rootsOfSession(sessionId)),
+    sandboxPolicy.registerWorkspaceRoots((checkoutId) => workspaceRegistry.directoriesOf(checkoutId)),
   ];
 
   const leases = new Leases(SHUTDOWN_DEADLINE_MS);
   const folders = new Folders(places);
-  const sessions = new Sessions(sessionStore, workspaceRegistry, leases, folders, publish);
+  const sessions = new Sessions(sessionStore, workspaceRegistry, sandboxPolicy, leases, folders, publish);
   const passages = new PassageSearch(database, outFolder);
   const log = new SessionLog(sessionStore, eventStore, publish, (sessionId, events) => {
     passages.indexer.schedule();
@@ -126,7 +127,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
   // Not even the login shell, which is asked for its variables next, gets the key.
   delete process.env.BANYAN_API_KEY;
   const sandbox = startSandbox({
-    ...{ database, workspaceStore, workspaceRegistry, sandboxPolicy, sessionOf, leases, places, publish, t },
+    ...{ database, workspaceRegistry, sandboxPolicy, sessionOf, leases, places, publish, t },
     launcher: native('banyan-launch'),
     runWithToolHost: runWithToolHost(hostProgram),
   });
@@ -150,14 +151,14 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
   const tasks = new Tasks(log, running);
   const commands = new Commands(toolHosts, tasks, log, t);
 
-  const search = startSearch({ workspaceOf, grants, spawner, outFolder, ripgrep, publish, openInEditor });
+  const search = startSearch({ sandboxPolicy, grants, spawner, outFolder, ripgrep, publish, openInEditor });
   const isInTurn = (sessionId: string): boolean => sessionId in turns.activity();
   const undo = startUndo({
-    ...{ sessionOf, workspaceOf, grants, spawner, places, outFolder, log, isInTurn, publish, t },
+    ...{ sessionOf, sandboxPolicy, grants, spawner, places, outFolder, log, isInTurn, publish, t },
     hasSession: (id) => workspaceRegistry.sessionOf(id) !== undefined,
     limits: storedSetting(database, 'undo-limits', {}),
   });
-  const changes = startChanges({ workspaceOf, grants, spawner, undo, outFolder, t });
+  const changes = startChanges({ grants, spawner, undo, outFolder, t });
 
   const toolbox = new Toolbox(toolHosts, tasks, running, (id) => sessionOf(id).directory);
   const approvals = new Approvals(log, (sessionId, isWaiting) => turns.setWaiting(sessionId, isWaiting));
@@ -176,13 +177,13 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
   /** Runs after the write and before the gate reopens, so that nothing starts from the old record. */
   function afterCommit(id: string, moves?: readonly MovedMember[]): void {
     const workspace = workspaceStore.byId.get(id);
+    const checkout = defaultCheckout(id);
     const reread = moves || !workspace ? sessions.rereadIn(id) : [];
-    if (moves) terminals.followMoves(id, moves);
+    if (moves) terminals.followMoves(checkout, moves);
     if (!workspace) void turns.stop((sessionId) => reread.includes(sessionId), 'interrupted');
     sandbox.removeStalePermissions();
-    search.workspaceChanged(id, workspace);
-    undo.workspaceChanged(id, workspace, moves);
-    if (!workspace) changes.workspaceRemoved(id);
+    if (workspace) for (const feature of [search, undo]) feature.checkoutChanged(checkout, moves);
+    else for (const feature of [search, undo, changes]) feature.checkoutRemoved(checkout);
     publish('workspaces.changed', workspaceStore.list());
   }
 

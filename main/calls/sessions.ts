@@ -19,6 +19,7 @@ import type { Approvals } from '../turns/approvals.ts';
 import type { LiveWork } from '../turns/live-work.ts';
 import type { TurnQueue } from '../turns/queue.ts';
 import type { UndoService } from '../undo/index.ts';
+import { checkoutOf } from '../workspace/checkout.ts';
 import type { WorkspaceRegistry } from '../workspace/registry.ts';
 
 interface Parts {
@@ -68,15 +69,15 @@ export function sessionCalls(parts: Parts): Handlers<'sessions' | 'running'> {
     'sessions.update': ({ id, ...change }) => sessions.update(id, change),
     'sessions.delete': async (request) => {
       await liveWork.stopTurn(request.id, request.stopRunning);
-      const { workspaceId } = sessionStore.require(request.id);
-      const { temp } = scratch.of(workspaceId ?? request.id);
+      const checkout = checkoutOf(sessionStore.require(request.id));
+      const { temp } = scratch.of(checkout?.id ?? request.id);
       const logs = backgroundLogsIn(temp, () => parts.eventStore.toolCallIds(request.id));
       await sessions.delete(request);
       await removeLogs(logs);
       await terminals.removeOrphans();
       // While it was unassigned, it had a temp of its own.
       await scratch.clear(request.id);
-      await Promise.all([parts.safekeeping.eraseDeleted(), parts.undo.forgetDeletedSessions(workspaceId)]);
+      await Promise.all([parts.safekeeping.eraseDeleted(), parts.undo.forgetDeletedSessions(checkout)]);
     },
     'sessions.reattach': (request) => sessions.reattach(request),
     'sessions.setMode': (request) => sessions.setMode(request),
@@ -85,8 +86,10 @@ export function sessionCalls(parts: Parts): Handlers<'sessions' | 'running'> {
     'sessions.warm': ({ id }) => toolHosts.use(id, () => void masking.firstLook(id)),
     'sessions.run': ({ id, command }) => {
       parts.sessionModels.pin(id);
-      const { workspaceId, mode } = sessionStore.require(id);
-      return masking.firstLook(id).then(() => parts.undo.asUser(workspaceId, mode, () => commands.run(id, command)));
+      const session = sessionStore.require(id);
+      return masking
+        .firstLook(id)
+        .then(() => parts.undo.asUser(checkoutOf(session), session.mode, () => commands.run(id, command)));
     },
     'sessions.send': ({ id, ...input }) => {
       // Started now, it runs while the tool host does. If it fails, the turn will say why.

@@ -6,6 +6,7 @@ import { findGitData } from '../git/layout.ts';
 import type { Grants } from '../sandbox/grants.ts';
 import type { ScratchSpace } from '../sandbox/scratch.ts';
 import type { WorkspaceStore } from '../store/workspace-store.ts';
+import { defaultCheckout } from '../workspace/checkout.ts';
 import type { Commits } from '../workspace/commit.ts';
 import { draftFromFile } from '../workspace/file-draft.ts';
 import type { Folders } from '../workspace/folders.ts';
@@ -59,7 +60,7 @@ export function workspaceCalls(parts: Parts): Handlers<'workspaces'> {
       workspaceRegistry.resolveByPath(await folders.locate(path)).map((id) => store.require(id)),
     'workspaces.inspectFolders': ({ paths }) => Promise.all(paths.map((path) => inspect(path, 'folder'))),
     'workspaces.inspectReadable': ({ paths }) => Promise.all(paths.map((path) => inspect(path, 'readable'))),
-    'workspaces.withheld': ({ id }) => grants.withheldIn(store.require(id)),
+    'workspaces.withheld': ({ id }) => grants.withheldIn(defaultCheckout(id)),
     'workspaces.scratchSize': ({ id }) => scratch.size(store.require(id).id),
     'workspaces.clearScratch': ({ id, stopRunning }) =>
       leases.behindGate(store.require(id).id, async (drain) => {

@@ -3,6 +3,7 @@ import { repositoryAround } from '../git/layout.ts';
 import { BY_ITSELF } from '../git/ripgrep-options.ts';
 import { type PipedTree, startPiped } from '../sandbox/process-tree.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
+import type { Checkout } from '../workspace/checkout.ts';
 import { VERSION_CONTROL_FOLDERS } from './protocol.ts';
 
 const LIST = [
@@ -22,7 +23,7 @@ export class Listings {
   constructor(
     private readonly spawner: Spawner,
     private readonly ripgrep: string,
-    private readonly workspaceId: string,
+    private readonly checkout: Checkout,
   ) {}
 
   /** False if it was cut short, as by a commit. */
@@ -57,8 +58,8 @@ export class Listings {
   private async run(rules: readonly string[], root: string, onChunk: (chunk: Buffer) => void): Promise<boolean> {
     if (this.isStopped) return false;
     let wasStopped = false;
-    const tree = await this.spawner.spawnInWorkspace(
-      this.workspaceId,
+    const tree = await this.spawner.spawnInCheckout(
+      this.checkout,
       { mode: 'read-only', actor: 'agent', cwd: root },
       (launch) => {
         const started = startPiped(launch, [this.ripgrep, ...LIST, ...rules, '--', '.'], launch.variables);

@@ -1,10 +1,10 @@
 import { memberLabels } from '../../app/member-set.ts';
 import { deepestAt, isWithin, samePath } from '../../app/paths.ts';
-import type { Workspace } from '../../app/workspace.ts';
 import type { Grants } from '../sandbox/grants.ts';
+import type { Checkout } from '../workspace/checkout.ts';
 import type { SearchRoot } from './protocol.ts';
 
-/** What search and preview may see of a workspace. */
+/** What search and preview may see of a checkout. */
 export interface Searchable {
   readonly revision: number;
   readonly roots: readonly SearchRoot[];
@@ -12,14 +12,14 @@ export interface Searchable {
   isCurrent(): boolean;
 }
 
-export async function searchableIn(workspace: Workspace, grants: Grants): Promise<Searchable> {
-  const withheld = await grants.withheldIn(workspace);
-  const { layers, isCurrent } = grants.forWorkspace(workspace, 'read-only', 'agent');
+export async function searchableIn(checkout: Checkout, grants: Grants): Promise<Searchable> {
+  const withheld = await grants.withheldIn(checkout);
+  const { policy, layers, isCurrent } = grants.forCheckout(checkout, 'read-only', 'agent');
   // Not every backend can hide these from the listing.
   const hidden = layers.filter(({ access }) => access === 'hidden').map(({ path }) => path);
-  const boundaries = [...hidden, ...workspace.members.map(({ path }) => path)];
-  const labels = memberLabels(workspace.members);
-  const roots = workspace.members
+  const boundaries = [...hidden, ...policy.members.map(({ path }) => path)];
+  const labels = memberLabels(policy.members);
+  const roots = policy.members
     .map(({ path }, index) => ({
       path,
       label: labels[index] as string,
@@ -27,7 +27,7 @@ export async function searchableIn(workspace: Workspace, grants: Grants): Promis
     }))
     .filter(({ path }) => !withheld.some((member) => samePath(member.path, path)))
     .filter(({ path }) => deepestAt(layers, path)?.access !== 'hidden');
-  return { revision: workspace.revision, roots, isCurrent };
+  return { revision: policy.revision, roots, isCurrent };
 }
 
 export function isSearchable({ roots }: Searchable, realPath: string): boolean {

@@ -3,17 +3,16 @@ import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Handlers } from '../../app/bridge.ts';
 import type { Translate } from '../../app/messages/index.ts';
-import type { Workspace } from '../../app/workspace.ts';
 import { ConfinedWorker, StandingWorker } from '../sandbox/confined-worker.ts';
 import type { Grants } from '../sandbox/grants.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
 import type { UndoService } from '../undo/index.ts';
+import { type Checkout, defaultCheckout } from '../workspace/checkout.ts';
 import { Committer } from './committer.ts';
 import { Review } from './review.ts';
 import type { Confined } from './worker/confined/index.ts';
 
 interface Parts {
-  readonly workspaceOf: (id: string) => Workspace;
   readonly grants: Grants;
   readonly spawner: Spawner;
   readonly undo: UndoService;
@@ -23,33 +22,34 @@ interface Parts {
 
 export interface Changes {
   readonly calls: Omit<Handlers<'changes'>, keyof UndoService['calls']>;
-  workspaceRemoved(id: string): void;
+  checkoutRemoved(checkout: Checkout): void;
 }
 
 const TO_LOOK = { mode: 'read-only', actor: 'agent' } as const;
 /** Signing and hooks need what they have in the user's terminal. */
 const TO_COMMIT = { mode: 'workspace-write', actor: 'person' } as const;
 
-export function startChanges({ workspaceOf, grants, spawner, undo, outFolder, t }: Parts): Changes {
+export function startChanges({ grants, spawner, undo, outFolder, t }: Parts): Changes {
   const script = join(outFolder, 'review-worker', 'index.cjs');
-  const byWorkspace = new Map<string, Review>();
+  const byCheckout = new Map<string, Review>();
 
-  function assemble(id: string): Review {
+  function assemble(checkout: Checkout): Review {
     return new Review({
       git: new StandingWorker(() =>
-        spawner.spawnInWorkspace(id, TO_LOOK, (launch) => new ConfinedWorker<Confined>(launch, script)),
+        spawner.spawnInCheckout(checkout, TO_LOOK, (launch) => new ConfinedWorker<Confined>(launch, script)),
       ),
       startCommitter: (liveWork) =>
-        spawner.spawnInWorkspace(id, TO_COMMIT, (launch) => new Committer(launch, script, liveWork)),
-      snapshots: undo.snapshotsOf(id),
-      grant: () => grants.forWorkspace(workspaceOf(id), 'workspace-write', 'agent'),
+        spawner.spawnInCheckout(checkout, TO_COMMIT, (launch) => new Committer(launch, script, liveWork)),
+      snapshots: undo.snapshotsOf(checkout),
+      grant: () => grants.forCheckout(checkout, 'workspace-write', 'agent'),
       t,
     });
   }
 
-  function reviewOf(id: string): Review {
-    const found = byWorkspace.get(id) ?? assemble(workspaceOf(id).id);
-    byWorkspace.set(id, found);
+  function reviewOf(workspaceId: string): Review {
+    const checkout = defaultCheckout(workspaceId);
+    const found = byCheckout.get(checkout.id) ?? assemble(checkout);
+    byCheckout.set(checkout.id, found);
     return found;
   }
 
@@ -65,8 +65,10 @@ export function startChanges({ workspaceOf, grants, spawner, undo, outFolder, t 
       },
       'changes.diff': (request) => reviewOf(request.workspaceId).diff(request),
       'changes.commit': (request) =>
-        undo.asUser(request.workspaceId, TO_COMMIT.mode, () => reviewOf(request.workspaceId).commit(request)),
+        undo.asUser(defaultCheckout(request.workspaceId), TO_COMMIT.mode, () =>
+          reviewOf(request.workspaceId).commit(request),
+        ),
     },
-    workspaceRemoved: (id) => void byWorkspace.delete(id),
+    checkoutRemoved: ({ id }) => void byCheckout.delete(id),
   };
 }

@@ -1,7 +1,8 @@
 import type { Actor, ActorAccess, SessionAccess } from '../../app/sandbox.ts';
 import type { ConfinedMode, Session } from '../../app/session.ts';
-import type { Withheld, Workspace } from '../../app/workspace.ts';
+import type { Withheld } from '../../app/workspace.ts';
 import type { Places } from '../disk/places.ts';
+import type { Checkout } from '../workspace/checkout.ts';
 import type { Backend } from './backend.ts';
 import type { Variables } from './environment.ts';
 import { type Grant, type GrantRequest, layRoots, makeGrant, pathsWith } from './grant.ts';
@@ -29,10 +30,6 @@ function describe(grant: Grant, backend: Backend): ActorAccess {
   };
 }
 
-function policyOf(workspace: Workspace, mode: ConfinedMode): Policy {
-  return { ...workspace, mode, cwd: workspace.anchor, scratchId: workspace.id };
-}
-
 /** Makes grants, for the spawner and for showing. What is shown is therefore what is enforced. */
 export class Grants {
   constructor(
@@ -48,9 +45,9 @@ export class Grants {
     return makeGrant(this.requestFor(this.sandboxPolicy.forSession(session), actor));
   }
 
-  /** For Banyan's own work in a workspace, which belongs to no session. */
-  forWorkspace(workspace: Workspace, mode: ConfinedMode, actor: Actor): Grant {
-    return makeGrant(this.requestFor(policyOf(workspace, mode), actor));
+  /** The grant for Banyan's own work in a checkout, such as search or undo, which belongs to no session. */
+  forCheckout(checkout: Checkout, mode: ConfinedMode, actor: Actor): Grant {
+    return makeGrant(this.requestFor(this.sandboxPolicy.forCheckout(checkout, mode), actor));
   }
 
   async accessOf(session: Session): Promise<SessionAccess> {
@@ -61,9 +58,9 @@ export class Grants {
     return { mode: session.mode, person: describe(person, backend), agent: describe(agent, backend) };
   }
 
-  async withheldIn(workspace: Workspace): Promise<readonly Withheld[]> {
+  async withheldIn(checkout: Checkout): Promise<readonly Withheld[]> {
     await this.selection.settled();
-    return layRoots(this.requestFor(policyOf(workspace, 'workspace-write'), 'agent')).withheld;
+    return layRoots(this.requestFor(this.sandboxPolicy.forCheckout(checkout, 'workspace-write'), 'agent')).withheld;
   }
 
   private requestFor(policy: Policy, actor: Actor): GrantRequest {

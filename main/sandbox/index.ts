@@ -7,7 +7,6 @@ import type { Session } from '../../app/session.ts';
 import type { Places } from '../disk/places.ts';
 import type { Database } from '../store/database.ts';
 import { storedSetting } from '../store/setting.ts';
-import type { WorkspaceStore } from '../store/workspace-store.ts';
 import type { Leases } from '../workspace/leases.ts';
 import type { WorkspaceRegistry } from '../workspace/registry.ts';
 import type { Backend } from './backend.ts';
@@ -29,7 +28,6 @@ import { windowsBackends } from './windows/backends.ts';
 
 interface Parts {
   readonly database: Database;
-  readonly workspaceStore: WorkspaceStore;
   readonly workspaceRegistry: WorkspaceRegistry;
   readonly sandboxPolicy: SandboxPolicy;
   readonly sessionOf: (id: string) => Session;
@@ -54,18 +52,7 @@ export interface Sandbox {
 }
 
 export function startSandbox(parts: Parts): Sandbox {
-  const {
-    database,
-    workspaceStore,
-    workspaceRegistry,
-    sandboxPolicy,
-    sessionOf,
-    leases,
-    places,
-    launcher,
-    publish,
-    t,
-  } = parts;
+  const { database, workspaceRegistry, sandboxPolicy, sessionOf, leases, places, launcher, publish, t } = parts;
   // The login shell's variables arrive a moment after the start. Every spawn waits for them.
   let known = process.env as Variables;
   let reading: Promise<Variables> | undefined;
@@ -103,11 +90,11 @@ export function startSandbox(parts: Parts): Sandbox {
 
   function removeStalePermissions(): void {
     const isStale = ({ owner, ownerRoots }: AclEntry): boolean => {
-      const workspace = workspaceStore.byId.get(owner);
+      const roots = sandboxPolicy.findRoots(owner);
       // What has no roots is a scratch folder, which goes with its workspace or, if it is a self-test's, is gone.
       return ownerRoots === ''
-        ? !workspace && !workspaceRegistry.sessionOf(owner)
-        : !workspace || rootsKey(workspace) !== ownerRoots;
+        ? !roots && !workspaceRegistry.sessionOf(owner)
+        : !roots || rootsKey(roots) !== ownerRoots;
     };
     ledger.remove(isStale).catch(console.error);
   }
@@ -120,10 +107,8 @@ export function startSandbox(parts: Parts): Sandbox {
     gradle: process.env.GRADLE_USER_HOME ?? join(places.home, '.gradle'),
   });
   const grants = new Grants(sandboxPolicy, selection, scratch, places, () => known);
-  const workspaceOf = workspaceStore.require.bind(workspaceStore);
   const spawner = new Spawner({
     sessionOf,
-    workspaceOf,
     leases,
     grants,
     selection,

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { defaultCheckout } from '../workspace/checkout.ts';
 import { WorkspaceRegistry } from '../workspace/registry.ts';
 import { SandboxPolicy, singleRootPolicy, writableRoots } from './policy.ts';
 
@@ -61,7 +62,21 @@ test('a session’s roots are its workspace’s members, never its directory', (
   expect(rootsOf(policy.forSession(session('s', 'w')))).toEqual([]);
 });
 
-test('two owners of one session are an error, and so is an empty set', () => {
+test('a session and Banyan’s own work get the same roots from a checkout, and each checkout has its own', () => {
+  const policy = new SandboxPolicy();
+  policy.registerWorkspaceRoots((id) => (id === 'w' ? scope('/game', '/engine') : undefined));
+  const dispose = policy.registerWorkspaceRoots((id) => (id === 'other' ? scope('/tools') : undefined));
+  const own = policy.forCheckout(defaultCheckout('w'), 'workspace-write');
+  expect(policy.forSession(session('s', 'w'))).toEqual({ ...own, cwd: '/former' });
+  expect(own).toMatchObject({ cwd: '/game', scratchId: 'w' });
+
+  const other = { id: 'other', workspaceId: 'w' };
+  expect(policy.forCheckout(other, 'read-only')).toMatchObject({ members: [{ path: '/tools' }], scratchId: 'other' });
+  dispose();
+  expect(() => policy.forCheckout(other, 'read-only')).toThrow(expect.objectContaining({ code: 'not-found' }));
+});
+
+test('two owners of one checkout are an error, and so is an empty set', () => {
   const policy = new SandboxPolicy();
   policy.registerWorkspaceRoots(() => scope());
   expect(() => policy.forSession(session('s', 'w'))).toThrow('empty set');

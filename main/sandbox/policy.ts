@@ -1,5 +1,7 @@
+import { Failure } from '../../app/failure.ts';
 import type { Mode, Session } from '../../app/session.ts';
 import type { Member, PinnedPath } from '../../app/workspace.ts';
+import { type Checkout, checkoutOf } from '../workspace/checkout.ts';
 import type { Directories } from '../workspace/registry.ts';
 import { type Disposer, Sources } from '../workspace/sources.ts';
 
@@ -7,7 +9,7 @@ import { type Disposer, Sources } from '../workspace/sources.ts';
 export interface Policy extends Directories {
   readonly mode: Mode;
   readonly cwd: string;
-  /** Whose private temp and caches it uses. */
+  /** The owner of the private temp and caches: the checkout's id, or the id of a session that has no checkout. */
   readonly scratchId: string;
 }
 
@@ -44,8 +46,10 @@ export function singleRootPolicy(root: string, mode: Mode, scratchId: string): P
   };
 }
 
-type RootSource = (sessionId: string) => Directories | undefined;
+/** Gives the current directories of a checkout, or undefined for a checkout that the source does not own. */
+type RootSource = (checkoutId: string) => Directories | undefined;
 
+/** Makes every policy. It asks its sources on each call: roots are never stored on a session or inferred from a directory. */
 export class SandboxPolicy {
   private readonly sources = new Sources<RootSource>();
 
@@ -53,11 +57,31 @@ export class SandboxPolicy {
     return this.sources.register(source);
   }
 
-  /** Roots are asked for on every call: they are never kept on a session or inferred from its directory. */
-  forSession({ id, workspaceId, mode, directory: cwd }: Session): Policy {
-    const directories = this.sources.soleAnswer(`session ${id}`, (source) => source(id));
-    if (!directories) return singleRootPolicy(cwd, 'read-only', id);
-    if (directories.members.length === 0) throw new Error(`Session ${id} has an empty set of members`);
-    return { ...directories, mode, cwd, scratchId: workspaceId ?? id };
+  /** The current directories of a checkout, or undefined if the checkout no longer exists. */
+  findRoots(checkoutId: string): Directories | undefined {
+    const directories = this.sources.soleAnswer(`checkout ${checkoutId}`, (source) => source(checkoutId));
+    if (directories?.members.length === 0) throw new Error(`Checkout ${checkoutId} has an empty set of members`);
+    return directories;
+  }
+
+  /** The current directories of a checkout. Throws `not-found` if the checkout no longer exists. */
+  rootsOf({ id }: Checkout): Directories {
+    const directories = this.findRoots(id);
+    if (!directories) throw new Failure('not-found', 'failure.noWorkspace');
+    return directories;
+  }
+
+  /** The policy for work in a checkout. The working directory defaults to the primary member. */
+  forCheckout(checkout: Checkout, mode: Mode, cwd?: string): Policy {
+    const directories = this.rootsOf(checkout);
+    return { ...directories, mode, cwd: cwd ?? (directories.members[0] as Member).path, scratchId: checkout.id };
+  }
+
+  /** The policy of a session's checkout. A session without a checkout gets its own directory, read-only. */
+  forSession(session: Session): Policy {
+    const checkout = checkoutOf(session);
+    return checkout && this.findRoots(checkout.id)
+      ? this.forCheckout(checkout, session.mode, session.directory)
+      : singleRootPolicy(session.directory, 'read-only', session.id);
   }
 }

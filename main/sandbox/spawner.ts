@@ -1,6 +1,6 @@
 import type { Actor } from '../../app/sandbox.ts';
 import type { ConfinedMode, Mode, Session } from '../../app/session.ts';
-import type { Workspace } from '../../app/workspace.ts';
+import type { Checkout } from '../workspace/checkout.ts';
 import type { Lease, Leases } from '../workspace/leases.ts';
 import type { Variables } from './environment.ts';
 import type { Grant } from './grant.ts';
@@ -24,7 +24,6 @@ export type Spawn = <Tree extends Lease>(
 
 interface Parts {
   readonly sessionOf: (id: string) => Session;
-  readonly workspaceOf: (id: string) => Workspace;
   readonly leases: Leases;
   readonly grants: Grants;
   readonly selection: BackendSelection;
@@ -67,18 +66,18 @@ export class Spawner {
     );
   }
 
-  /** For Banyan's own work in a workspace, such as Git. Unless it has `liveWork`, a commit ends it without asking. */
-  async spawnInWorkspace<Tree extends ProcessTree & Partial<Pick<Lease, 'liveWork'>>>(
-    workspaceId: string,
+  /** For Banyan's own work in a checkout, such as Git. Unless it has `liveWork`, a commit ends it without asking. */
+  async spawnInCheckout<Tree extends ProcessTree & Partial<Pick<Lease, 'liveWork'>>>(
+    checkout: Checkout,
     { mode, actor, cwd, temp }: WorkerRights,
     start: (launch: Launch) => Tree,
   ): Promise<Tree> {
-    const { workspaceOf, grants } = this.parts;
+    const { grants } = this.parts;
     return this.whenReady(
-      () => workspaceId,
+      () => checkout.workspaceId,
       (hold, user) => {
         const grantOf = (): Grant => {
-          const grant = grants.forWorkspace(workspaceOf(workspaceId), mode, actor);
+          const grant = grants.forCheckout(checkout, mode, actor);
           return temp ? { ...grant, scratch: { temp } } : grant;
         };
         const tree = this.start(grantOf, user, start, cwd);

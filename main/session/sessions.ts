@@ -3,34 +3,39 @@ import type { StopRunning } from '../../app/consent.ts';
 import { Failure } from '../../app/failure.ts';
 import { samePath } from '../../app/paths.ts';
 import { FIRST_LISTED, type Session } from '../../app/session.ts';
+import type { SandboxPolicy } from '../sandbox/policy.ts';
 import { newId } from '../store/ids.ts';
 import type { SessionChange, SessionStore } from '../store/session-store.ts';
+import { type Checkout, defaultCheckout } from '../workspace/checkout.ts';
 import type { Folders } from '../workspace/folders.ts';
 import type { Leases } from '../workspace/leases.ts';
-import type { Directories, WorkspaceRegistry } from '../workspace/registry.ts';
+import type { WorkspaceRegistry } from '../workspace/registry.ts';
 
 /** Creates and changes sessions. Whatever changes a session's grant goes through the same drain as a commit. */
 export class Sessions {
   constructor(
     private readonly store: SessionStore,
     private readonly registry: WorkspaceRegistry,
+    private readonly sandboxPolicy: SandboxPolicy,
     private readonly leases: Leases,
     private readonly folders: Folders,
     private readonly publish: Publish,
   ) {}
 
   async create({ workspaceId, cwd }: Request<'sessions.create'>): Promise<Session> {
-    const session = this.store.insert(newId(), workspaceId, await this.memberAt(workspaceId, cwd), Date.now());
+    const directory = await this.memberAt(defaultCheckout(workspaceId), cwd);
+    const session = this.store.insert(newId(), workspaceId, directory, Date.now());
     this.relist([workspaceId], [session]);
     return session;
   }
 
   /** The real path of the current member that `text` names, in either spelling. By default, the primary. */
-  async memberAt(workspaceId: string | null, text?: string): Promise<string> {
+  async memberAt(checkout: Checkout | undefined, text?: string): Promise<string> {
+    if (!checkout) throw new Failure('not-found', 'failure.noWorkspace');
     const named = text === undefined ? undefined : [...this.folders.readingsOf(text), await this.folders.locate(text)];
-    const member = this.directoriesOf(workspaceId).members.find(
-      ({ path }) => named?.some((name) => samePath(name, path)) ?? true,
-    );
+    const member = this.sandboxPolicy
+      .rootsOf(checkout)
+      .members.find(({ path }) => named?.some((name) => samePath(name, path)) ?? true);
     if (!member) throw new Failure('invalid', 'failure.notMember', { path: text });
     return member.path;
   }
@@ -53,7 +58,7 @@ export class Sessions {
 
   async reattach({ id, workspaceId, stopRunning }: Request<'sessions.reattach'>): Promise<void> {
     if (this.store.require(id).workspaceId !== null) throw new Failure('invalid', 'failure.assigned');
-    this.directoriesOf(workspaceId);
+    if (!this.registry.directoriesOf(workspaceId)) throw new Failure('not-found', 'failure.noWorkspace');
     await this.behindGate(id, async (stop) => {
       await stop(stopRunning);
       this.relist([null, workspaceId], [this.store.update(id, { workspaceId, mode: 'workspace-write' })]);
@@ -74,12 +79,6 @@ export class Sessions {
     const changed = this.store.rereadIn(workspaceId);
     this.relist([workspaceId, null], changed);
     return changed.map(({ id }) => id);
-  }
-
-  private directoriesOf(workspaceId: string | null): Directories {
-    const directories = workspaceId === null ? undefined : this.registry.directoriesOf(workspaceId);
-    if (!directories) throw new Failure('not-found', 'failure.noWorkspace');
-    return directories;
   }
 
   private behindGate(

@@ -8,6 +8,7 @@ import type { RunningList } from '../session/running.ts';
 import type { Sessions } from '../session/sessions.ts';
 import { newId } from '../store/ids.ts';
 import type { SessionStore } from '../store/session-store.ts';
+import { type Checkout, checkoutOf } from '../workspace/checkout.ts';
 import type { SavedTabs } from './saved-tabs.ts';
 import { Terminal, type TerminalParts } from './terminal.ts';
 
@@ -83,10 +84,11 @@ export class Terminals {
     await Promise.all(orphans.map(({ info }) => this.remove(info.id)));
   }
 
-  /** Between a Locate's write and the restart of its workspace's terminals. */
-  followMoves(workspaceId: string, members: readonly MovedMember[]): void {
+  /** Between a Locate's write and the restart of the checkout's terminals. */
+  followMoves(checkout: Checkout, members: readonly MovedMember[]): void {
     for (const [id, terminal] of this.byId) {
-      if (this.parts.sessionStore.find(terminal.info.sessionId)?.workspaceId !== workspaceId) continue;
+      const session = this.parts.sessionStore.find(terminal.info.sessionId);
+      if (!session || checkoutOf(session)?.id !== checkout.id) continue;
       terminal.relocate((directory) => afterMoves(directory, members));
       this.saveSoon(id);
     }
@@ -139,7 +141,7 @@ export class Terminals {
     const cwd =
       member === undefined || member === session.directory
         ? session.directory
-        : await sessions.memberAt(session.workspaceId, member);
+        : await sessions.memberAt(checkoutOf(session), member);
     const id = newId();
     const terminal = this.create({ id, sessionId, cwd }, size);
     await this.restored;

@@ -5,15 +5,16 @@ import type { Translate } from '../../app/messages/index.ts';
 import type { Actor } from '../../app/sandbox.ts';
 import type { ConfinedMode, Mode, Session } from '../../app/session.ts';
 import { DEFAULT_UNDO_LIMIT_GB, type UndoCoverage } from '../../app/undo.ts';
-import type { MovedMember, Workspace } from '../../app/workspace.ts';
+import type { MovedMember } from '../../app/workspace.ts';
 import type { Places } from '../disk/places.ts';
 import { ConfinedWorker } from '../sandbox/confined-worker.ts';
 import type { Grant } from '../sandbox/grant.ts';
 import type { Grants } from '../sandbox/grants.ts';
-import { writableRoots } from '../sandbox/policy.ts';
+import { type SandboxPolicy, writableRoots } from '../sandbox/policy.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
 import type { SessionLog } from '../session/log.ts';
 import type { Setting } from '../store/setting.ts';
+import { type Checkout, checkoutOf, defaultCheckout } from '../workspace/checkout.ts';
 import { Activity, USER } from './activity.ts';
 import { filesFolderOf } from './backup-layout.ts';
 import { NO_RECORDING, TurnRecording } from './recorder.ts';
@@ -25,7 +26,7 @@ import { WorkspaceSnapshots } from './workspace-snapshots.ts';
 interface Parts {
   readonly sessionOf: (id: string) => Session;
   readonly hasSession: (id: string) => boolean;
-  readonly workspaceOf: (id: string) => Workspace;
+  readonly sandboxPolicy: SandboxPolicy;
   /** By workspace id, in GB, where it is not the default. */
   readonly limits: Setting<Readonly<Record<string, number>>>;
   readonly grants: Grants;
@@ -43,54 +44,67 @@ type UndoCall = 'warm' | 'coverage' | 'setLimit' | 'turns' | 'undoTurn' | 'redoT
 export interface UndoService {
   readonly calls: Pick<Handlers, `changes.${UndoCall}`>;
   readonly beginRecording: BeginRecording;
-  snapshotsOf(workspaceId: string): WorkspaceSnapshots;
+  snapshotsOf(checkout: Checkout): WorkspaceSnapshots;
   /** For a `!` command or a commit from the pane, so that what it changes is not taken for a running turn's. */
-  asUser<T>(workspaceId: string | null, mode: Mode, work: () => T | Promise<T>): Promise<T>;
+  asUser<T>(checkout: Checkout | undefined, mode: Mode, work: () => T | Promise<T>): Promise<T>;
   /** The same for Enter in one of this session's terminals. */
   noteEnter(sessionId: string): void;
   /** At the start: records what the turns that a crash cut short in these sessions had done. */
   recover(sessionIds: readonly string[]): void;
   /** Deletes the turns of sessions that no longer exist, with their copies. */
-  forgetDeletedSessions(workspaceId: string | null): Promise<void>;
-  /** After a commit, and before its gate reopens. Without `workspace`, it was removed. */
-  workspaceChanged(id: string, workspace: Workspace | undefined, moves?: readonly MovedMember[]): void;
+  forgetDeletedSessions(checkout: Checkout | undefined): Promise<void>;
+  /** Called after a commit, and before its gate reopens. */
+  checkoutChanged(checkout: Checkout, moves?: readonly MovedMember[]): void;
+  checkoutRemoved(checkout: Checkout): void;
   close(): Promise<void>;
 }
 
 export function startUndo(parts: Parts): UndoService {
-  const { sessionOf, hasSession, workspaceOf, limits, grants, spawner, places, outFolder, log, isInTurn, publish, t } =
-    parts;
+  const {
+    sessionOf,
+    hasSession,
+    sandboxPolicy,
+    limits,
+    grants,
+    spawner,
+    places,
+    outFolder,
+    log,
+    isInTurn,
+    publish,
+    t,
+  } = parts;
   const script = join(outFolder, 'undo-worker', 'index.cjs');
   const activity = new Activity();
-  const byWorkspace = new Map<string, WorkspaceSnapshots>();
-  const folderOf = (id: string): string => join(places.data, 'snapshots', id);
-  const limitOf = (id: string): number => limits.get()[id] ?? DEFAULT_UNDO_LIMIT_GB;
-  const grantOf = (id: string): Grant => grants.forWorkspace(workspaceOf(id), 'workspace-write', 'agent');
-  const rootsOf = (id: string | null, mode: Mode): string[] =>
-    id === null ? [] : writableRoots({ ...workspaceOf(id), mode }).map(({ path }) => path);
+  const byCheckout = new Map<string, WorkspaceSnapshots>();
+  const folderOf = ({ id }: Checkout): string => join(places.data, 'snapshots', id);
+  const limitOf = ({ workspaceId }: Checkout): number => limits.get()[workspaceId] ?? DEFAULT_UNDO_LIMIT_GB;
+  const grantOf = (checkout: Checkout): Grant => grants.forCheckout(checkout, 'workspace-write', 'agent');
+  const rootsOf = (checkout: Checkout | undefined, mode: Mode): string[] =>
+    checkout ? writableRoots(sandboxPolicy.forCheckout(checkout, mode)).map(({ path }) => path) : [];
 
   function startWorker(
-    id: string,
+    checkout: Checkout,
     mode: ConfinedMode,
     actor: Actor,
     isLive = (): boolean => false,
   ): Promise<ConfinedWorker<ConfinedUndo>> {
-    return spawner.spawnInWorkspace(id, { mode, actor, temp: filesFolderOf(folderOf(id)) }, (launch) =>
+    return spawner.spawnInCheckout(checkout, { mode, actor, temp: filesFolderOf(folderOf(checkout)) }, (launch) =>
       Object.assign(new ConfinedWorker<ConfinedUndo>(launch, script), {
         liveWork: () => (isLive() ? [t('changes.undoTurn')] : []),
       }),
     );
   }
 
-  function assemble(id: string): WorkspaceSnapshots {
+  function assemble(checkout: Checkout): WorkspaceSnapshots {
     return new WorkspaceSnapshots({
-      folder: folderOf(id),
+      folder: folderOf(checkout),
       script,
       activity,
-      startReader: () => startWorker(id, 'read-only', 'agent'),
-      grant: () => grantOf(id),
-      limitGb: () => limitOf(id),
-      onCoverage: (coverage) => publish('changes.coverage', { workspaceId: id, coverage }),
+      startReader: () => startWorker(checkout, 'read-only', 'agent'),
+      grant: () => grantOf(checkout),
+      limitGb: () => limitOf(checkout),
+      onCoverage: (coverage) => publish('changes.coverage', { workspaceId: checkout.workspaceId, coverage }),
       onRecovered({ sessionId, turnId, count, repositories }) {
         if (count + repositories > 0 && hasSession(sessionId))
           log.append(sessionId, {
@@ -104,60 +118,63 @@ export function startUndo(parts: Parts): UndoService {
     });
   }
 
-  function snapshotsOf(id: string): WorkspaceSnapshots {
-    const found = byWorkspace.get(id) ?? assemble(workspaceOf(id).id);
-    byWorkspace.set(id, found);
+  function snapshotsOf(checkout: Checkout): WorkspaceSnapshots {
+    // The id becomes a folder's name, so an id that names no checkout has to throw first.
+    sandboxPolicy.rootsOf(checkout);
+    const found = byCheckout.get(checkout.id) ?? assemble(checkout);
+    byCheckout.set(checkout.id, found);
     return found;
   }
 
-  async function measure(id: string): Promise<UndoCoverage> {
-    const snapshots = snapshotsOf(id);
+  async function measure(checkout: Checkout): Promise<UndoCoverage> {
+    const snapshots = snapshotsOf(checkout);
     const coverage = await snapshots.use(async (store) => {
       await snapshots.capture(store, { isFull: true });
       await store.call('prune', true);
       return store.call('coverage');
     });
-    return { ...coverage, limitGb: limitOf(id) };
+    return { ...coverage, limitGb: limitOf(checkout) };
   }
 
   const undo = new Undo({
     ...{ sessionOf, snapshotsOf, grantOf, isInTurn, activity, log },
-    startWriter: (id, actor, isLive) => startWorker(id, 'workspace-write', actor, isLive),
+    startWriter: (checkout, actor, isLive) => startWorker(checkout, 'workspace-write', actor, isLive),
   });
   return {
     snapshotsOf,
     calls: {
-      'changes.warm': ({ workspaceId }) => snapshotsOf(workspaceId).warm(),
-      'changes.coverage': ({ workspaceId }) => measure(workspaceId),
+      'changes.warm': ({ workspaceId }) => snapshotsOf(defaultCheckout(workspaceId)).warm(),
+      'changes.coverage': ({ workspaceId }) => measure(defaultCheckout(workspaceId)),
       'changes.setLimit': ({ workspaceId, limitGb }) => {
-        limits.set({ ...limits.get(), [workspaceOf(workspaceId).id]: limitGb });
-        return measure(workspaceId);
+        const checkout = defaultCheckout(workspaceId);
+        // Throws for an unknown workspace, before a limit is stored for it.
+        sandboxPolicy.rootsOf(checkout);
+        limits.set({ ...limits.get(), [workspaceId]: limitGb });
+        return measure(checkout);
       },
       'changes.turns': ({ sessionId }) => undo.turnsOf(sessionId),
       'changes.undoTurn': (request) => undo.reverse('undo', request),
       'changes.redoTurn': (request) => undo.reverse('redo', request),
     },
     beginRecording(turn) {
-      const { workspaceId } = sessionOf(turn.sessionId);
-      if (workspaceId === null) return NO_RECORDING;
+      const checkout = checkoutOf(sessionOf(turn.sessionId));
+      if (!checkout) return NO_RECORDING;
       const roots = (isUnconfined: boolean): string[] => {
         const session = sessionOf(turn.sessionId);
-        return rootsOf(session.workspaceId, isUnconfined ? 'full-access' : session.mode);
+        return rootsOf(checkoutOf(session), isUnconfined ? 'full-access' : session.mode);
       };
-      return new TurnRecording(turn, { snapshots: snapshotsOf(workspaceId), writableRoots: roots, activity, log, t });
+      return new TurnRecording(turn, { snapshots: snapshotsOf(checkout), writableRoots: roots, activity, log, t });
     },
-    asUser: (workspaceId, mode, work) => activity.during({ owner: USER, roots: rootsOf(workspaceId, mode) }, work),
+    asUser: (checkout, mode, work) => activity.during({ owner: USER, roots: rootsOf(checkout, mode) }, work),
     noteEnter: (sessionId) =>
-      activity.noteEnter(() => rootsOf(sessionOf(sessionId).workspaceId, sessionOf(sessionId).mode)),
+      activity.noteEnter(() => rootsOf(checkoutOf(sessionOf(sessionId)), sessionOf(sessionId).mode)),
     recover(sessionIds) {
-      for (const id of new Set(sessionIds.flatMap((sessionId) => sessionOf(sessionId).workspaceId ?? [])))
-        if (snapshotsOf(id).exists)
-          snapshotsOf(id)
-            .use(async () => undefined)
-            .catch(console.error);
+      const checkouts = sessionIds.flatMap((sessionId) => checkoutOf(sessionOf(sessionId)) ?? []);
+      for (const snapshots of new Set(checkouts.map(snapshotsOf)))
+        if (snapshots.exists) snapshots.use(async () => undefined).catch(console.error);
     },
-    async forgetDeletedSessions(workspaceId) {
-      const snapshots = workspaceId === null ? undefined : snapshotsOf(workspaceId);
+    async forgetDeletedSessions(checkout) {
+      const snapshots = checkout && snapshotsOf(checkout);
       if (!snapshots?.exists) return;
       await snapshots.enqueue(async (store) => {
         const deleted = (await store.call('sessionIds')).filter((id) => !hasSession(id));
@@ -167,13 +184,13 @@ export function startUndo(parts: Parts): UndoService {
         await store.call('forgetSessions', deleted);
       });
     },
-    workspaceChanged(id, workspace, moves) {
-      if (workspace) return snapshotsOf(id).membersChanged(moves);
-      (byWorkspace.get(id) ?? assemble(id)).remove().catch(console.error);
-      byWorkspace.delete(id);
+    checkoutChanged: (checkout, moves) => snapshotsOf(checkout).membersChanged(moves),
+    checkoutRemoved(checkout) {
+      (byCheckout.get(checkout.id) ?? assemble(checkout)).remove().catch(console.error);
+      byCheckout.delete(checkout.id);
     },
     async close() {
-      await Promise.all([...byWorkspace.values()].map((snapshots) => snapshots.close()));
+      await Promise.all([...byCheckout.values()].map((snapshots) => snapshots.close()));
     },
   };
 }

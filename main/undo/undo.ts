@@ -13,6 +13,7 @@ import type { ConfinedWorker } from '../sandbox/confined-worker.ts';
 import type { Grant } from '../sandbox/grant.ts';
 import { writableRoots } from '../sandbox/policy.ts';
 import type { SessionLog } from '../session/log.ts';
+import { type Checkout, checkoutOf } from '../workspace/checkout.ts';
 import { type Activity, UNDO } from './activity.ts';
 import type { Plan, Step } from './plan.ts';
 import { undoReach } from './reach.ts';
@@ -24,11 +25,11 @@ type Writer = ConfinedWorker<ConfinedUndo>;
 
 export interface UndoParts {
   readonly sessionOf: (id: string) => Session;
-  readonly snapshotsOf: (workspaceId: string) => WorkspaceSnapshots;
+  readonly snapshotsOf: (checkout: Checkout) => WorkspaceSnapshots;
   /** The agent's, in the default mode. */
-  readonly grantOf: (workspaceId: string) => Grant;
+  readonly grantOf: (checkout: Checkout) => Grant;
   /** With `isLive`, a commit of the member set asks before it ends the worker. */
-  readonly startWriter: (workspaceId: string, actor: Actor, isLive: () => boolean) => Promise<Writer>;
+  readonly startWriter: (checkout: Checkout, actor: Actor, isLive: () => boolean) => Promise<Writer>;
   readonly isInTurn: (sessionId: string) => boolean;
   readonly activity: Activity;
   readonly log: SessionLog;
@@ -73,8 +74,8 @@ export class Undo {
   constructor(private readonly parts: UndoParts) {}
 
   async turnsOf(sessionId: string): Promise<RecordedTurn[]> {
-    const { workspaceId } = this.parts.sessionOf(sessionId);
-    const snapshots = workspaceId === null ? undefined : this.parts.snapshotsOf(workspaceId);
+    const checkout = checkoutOf(this.parts.sessionOf(sessionId));
+    const snapshots = checkout && this.parts.snapshotsOf(checkout);
     const recorded = snapshots?.exists ? await snapshots.use((store) => store.call('turnsOf', sessionId)) : [];
     const unrecorded = this.unrecorded(sessionId).filter((turn) => !recorded.some(({ id }) => id === turn.id));
     return [...recorded, ...unrecorded].sort((a, b) => b.at - a.at);
@@ -83,15 +84,15 @@ export class Undo {
   async reverse(direction: Direction, request: Request<'changes.undoTurn'>): Promise<UndoReport> {
     const { sessionId, chosen } = request;
     const { sessionOf, snapshotsOf, isInTurn, log } = this.parts;
-    const { workspaceId } = sessionOf(sessionId);
-    if (workspaceId === null) throw new Failure('invalid', 'changes.noWorkspace');
+    const checkout = checkoutOf(sessionOf(sessionId));
+    if (!checkout) throw new Failure('invalid', 'changes.noWorkspace');
     if (isInTurn(sessionId)) throw new Failure('busy', 'changes.inTurn');
     const events = log.follow(sessionId)();
     const turnId = request.turnId ?? events.findLast((event) => event.type === 'turn-end')?.callId;
     if (!turnId) return NOTHING;
     const fault = this.unrecorded(sessionId).find(({ id }) => id === turnId)?.fault;
     const unrecorded = fault && new Failure('not-found', 'changes.unrecorded', { detail: fault });
-    const snapshots = snapshotsOf(workspaceId);
+    const snapshots = snapshotsOf(checkout);
     if (unrecorded && !snapshots.exists) throw unrecorded;
 
     return snapshots.use(async (store) => {
@@ -105,19 +106,19 @@ export class Undo {
       if (!plan) return NOTHING;
       // Finds the objects that the repositories have lost since, and saves those that they have gained.
       if (plan.steps.some(({ git }) => git)) await evenIfDiskIsFull(() => snapshots.capture(store, {}));
-      return this.carryOut(direction, { ...request, turnId }, workspaceId, plan, store);
+      return this.carryOut(direction, { ...request, turnId }, checkout, plan, store);
     });
   }
 
   private async carryOut(
     direction: Direction,
     { sessionId, turnId, isPreview, chosen = {} }: Request<'changes.undoTurn'> & { readonly turnId: string },
-    workspaceId: string,
+    checkout: Checkout,
     plan: Plan,
     store: Store,
   ): Promise<UndoReport> {
     const { sessionOf, grantOf, startWriter, activity, log } = this.parts;
-    const grant = grantOf(workspaceId);
+    const grant = grantOf(checkout);
     const isReadOnly = sessionOf(sessionId).mode === 'read-only';
     const missingRoots = isReadOnly ? [] : missingRootsIn(plan, grant);
     const { roots, excluded } = undoReach(grant);
@@ -137,7 +138,7 @@ export class Undo {
       store,
       missingRoots,
       worker() {
-        writer ??= startWriter(workspaceId, actorFor(plan, grant), () => isWriting);
+        writer ??= startWriter(checkout, actorFor(plan, grant), () => isWriting);
         return writer;
       },
       isGranted: (path) => deepestAt(areas, path)?.isOpen === true,

@@ -89,12 +89,6 @@ export class WorkspaceRegistry {
     return { workspaceId, ...totals, sessions: this.sessionsOf(workspaceId, limit) };
   }
 
-  /** The directories of the workspace that owns a session, if one does. */
-  rootsOfSession(sessionId: string): Directories | undefined {
-    const workspaceId = this.sessionOf(sessionId)?.workspaceId;
-    return workspaceId ? this.directoriesOf(workspaceId) : undefined;
-  }
-
   private count(workspaceId: string | null): SessionTotals {
     const parts = this.sessionSources.list().map((source) => source.totalsOf(workspaceId));
     return {
