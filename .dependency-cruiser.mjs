@@ -18,6 +18,19 @@ const LAYERS = {
     ['git', 'store'],
     ['disk', 'threads'],
   ],
+  renderer: [
+    ['main.tsx'],
+    ['shell'],
+    // The areas and dialogs of the window.
+    ['sidebar', 'header', 'transcript', 'composer', 'terminal', 'editor', 'settings', 'palette'],
+    // Features with views that also appear inside those areas.
+    ['changes', 'sandbox', 'running', 'file-search', 'markdown'],
+    ['code'],
+    ['actions'],
+    ['state'],
+    ['ui'],
+    ['bridge.ts'],
+  ],
 };
 
 const anyOf = (root, entries) => `^${root}/(${entries.join('|')})(/|$)`;

@@ -13,6 +13,6 @@ export const t: Translate = createTranslate(banyan.environment.language, banyan.
 export const isMac: boolean = banyan.environment.platform === 'darwin';
 
 /** A path as this user would write it. */
-export function shownPath(path: string): string {
+export function displayPath(path: string): string {
   return withTilde(path, banyan.environment.home);
 }

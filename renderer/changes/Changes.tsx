@@ -3,19 +3,19 @@ import { FileDiff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Workspace } from '../../app/workspace.ts';
 import { t } from '../bridge.ts';
-import { type Place, usePlace } from '../model/selection.ts';
+import { togglePane, useChangesView, usePaneLayout } from '../state/changes-pane.ts';
+import { type Selected, useSelected } from '../state/selection.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { shortcutOf } from '../ui/keys.ts';
 import { onDemand, useOnDemand } from '../ui/on-demand.ts';
 import { StorageDialog } from './Coverage.tsx';
-import { togglePane, useChangesView, usePaneLayout } from './store.ts';
 import { UndoDialog } from './UndoDialog.tsx';
 
 const paneModule = onDemand(() => import('./Pane.tsx'));
 
-function LoadedPane(place: Place & { readonly workspace: Workspace }): ReactNode {
+function LoadedPane(selected: Selected & { readonly workspace: Workspace }): ReactNode {
   const module = useOnDemand(paneModule);
-  return module && <module.Pane {...place} />;
+  return module && <module.Pane {...selected} />;
 }
 
 export function ChangesToggle(): ReactNode {
@@ -33,7 +33,7 @@ export function ChangesToggle(): ReactNode {
 }
 
 export function Changes(): ReactNode {
-  const { workspace, session } = usePlace();
+  const { workspace, session } = useSelected();
   const isOpen = usePaneLayout((layout) => layout.isOpen);
   const reversal = useChangesView((view) => view.reversal);
   const isStorageShown = useChangesView((view) => view.isStorageShown);

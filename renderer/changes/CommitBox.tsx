@@ -7,7 +7,7 @@ import type { Result } from '../../app/failure.ts';
 import { deepestAt } from '../../app/paths.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { banyan, t } from '../bridge.ts';
-import { keptAs } from '../model/kept.ts';
+import { persistedAs } from '../state/persisted.ts';
 import { Button } from '../ui/Button.tsx';
 import { hasCommandKey } from '../ui/keys.ts';
 import { Note } from '../ui/Note.tsx';
@@ -25,7 +25,7 @@ type Drafts = Readonly<Record<string, Draft>>;
 /** By workspace id, so that neither the text nor a slow hook's verdict is lost when the pane closes. */
 const useDrafts = create<Drafts>()(
   persist((): Drafts => ({}), {
-    ...keptAs<Drafts>('commits'),
+    ...persistedAs<Drafts>('commits'),
     // Only the text outlasts the page.
     partialize: (drafts) =>
       Object.fromEntries(Object.entries(drafts).flatMap(([id, { text }]) => (text ? [[id, { text }]] : []))),

@@ -4,14 +4,14 @@ import { create } from 'zustand';
 import type { Result } from '../../app/failure.ts';
 import { UNDO_LIMITS_GB, type Uncovered, type UndoCoverage } from '../../app/undo.ts';
 import { banyan, t } from '../bridge.ts';
-import { usePlace } from '../model/selection.ts';
+import { showStorage } from '../state/changes-pane.ts';
+import { useSelected } from '../state/selection.ts';
 import { Button } from '../ui/Button.tsx';
-import { ask } from '../ui/Confirm.tsx';
+import { askToConfirm } from '../ui/Confirm.tsx';
 import { formatBytes } from '../ui/format.ts';
 import { Modal } from '../ui/Modal.tsx';
 import { Note } from '../ui/Note.tsx';
 import { nameIn, someNamesIn } from './names.ts';
-import { showStorage } from './store.ts';
 
 const GB = 1e9;
 
@@ -36,7 +36,7 @@ interface UncoveredProps {
 }
 
 export function UncoveredNote({ uncovered, hasAction = true, onDismiss }: UncoveredProps): ReactNode {
-  const members = usePlace().workspace?.members ?? [];
+  const members = useSelected().workspace?.members ?? [];
   const action = hasAction && (
     <Button small onClick={() => showStorage(true)}>
       {t('coverage.open')}
@@ -70,7 +70,7 @@ export function CoverageWarning({ workspaceId }: { readonly workspaceId: string 
 }
 
 function askToLower(limitGb: number): Promise<boolean> {
-  return ask({
+  return askToConfirm({
     title: t('coverage.lower.title', { limit: formatBytes(limitGb * GB) }),
     paragraphs: [t('coverage.lower.body')],
     confirm: t('coverage.lower.confirm'),

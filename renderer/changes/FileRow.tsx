@@ -4,10 +4,10 @@ import type { ChangedFile, ChangeGroup, FileDiff, Status } from '../../app/chang
 import type { Result } from '../../app/failure.ts';
 import { segmentsOf } from '../../app/paths.ts';
 import type { Workspace } from '../../app/workspace.ts';
+import { pathEntries } from '../actions/menus.ts';
 import { banyan, t } from '../bridge.ts';
 import { DiffView, LineCounts } from '../code/DiffView.tsx';
-import { showFilePicker } from '../search/picker.ts';
-import { pathEntries } from '../session/menus.ts';
+import { showFilePicker } from '../state/dialogs.ts';
 import { openMenu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
 import { PathText } from '../ui/PathText.tsx';

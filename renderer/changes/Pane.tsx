@@ -5,8 +5,17 @@ import { deepestAt } from '../../app/paths.ts';
 import type { Direction, RecordedTurn } from '../../app/undo.ts';
 import type { Member, Workspace } from '../../app/workspace.ts';
 import { banyan, t } from '../bridge.ts';
-import type { Place } from '../model/selection.ts';
-import { useModel } from '../model/store.ts';
+import { useAppState } from '../state/app-state.ts';
+import {
+  proposeReversal,
+  review,
+  setWide,
+  showStorage,
+  togglePane,
+  useChangesView,
+  usePaneLayout,
+} from '../state/changes-pane.ts';
+import type { Selected } from '../state/selection.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { type MenuEntry, openMenu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
@@ -15,7 +24,6 @@ import { CommitBox } from './CommitBox.tsx';
 import { canCommit, useChoice } from './choice.tsx';
 import { Group } from './Group.tsx';
 import { useGroups, useTurns } from './refresh.ts';
-import { proposeReversal, review, setWide, showStorage, togglePane, useChangesView, usePaneLayout } from './store.ts';
 
 const MIN_WIDTH = 280;
 
@@ -89,13 +97,13 @@ function Files({ workspace, turnId }: { readonly workspace: Workspace; readonly 
   );
 }
 
-export function Pane({ workspace, session }: Place & { readonly workspace: Workspace }): ReactNode {
+export function Pane({ workspace, session }: Selected & { readonly workspace: Workspace }): ReactNode {
   const width = usePaneLayout((layout) => layout.width);
   const isWide = useChangesView((view) => view.isWide);
   const sessionId = session?.id ?? '';
   const turnId = useChangesView((view) => view.turnIds[sessionId]);
   const isReversing = useChangesView((view) => view.reversal !== undefined);
-  const isInTurn = useModel((model) => sessionId in model.activity);
+  const isInTurn = useAppState((state) => sessionId in state.activity);
   const turns = useTurns(session?.id, `${isInTurn} ${isReversing}`) ?? [];
   const turn = turns.find(({ id }) => id === turnId);
   // With `:has()` on the root instead, every change of session would restyle every row of the sidebar.

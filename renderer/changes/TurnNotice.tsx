@@ -2,14 +2,14 @@ import { FileDiff, Redo2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Direction, UndoNotice } from '../../app/undo.ts';
 import { t } from '../bridge.ts';
-import { usePlace } from '../model/selection.ts';
-import { useModel } from '../model/store.ts';
-import { useLog } from '../transcript/log.ts';
+import { useAppState } from '../state/app-state.ts';
+import { proposeReversal, review } from '../state/changes-pane.ts';
+import { useSelected } from '../state/selection.ts';
+import { useLog } from '../state/transcript/log.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { UncoveredNote } from './Coverage.tsx';
 import { someNamesIn } from './names.ts';
-import { proposeReversal, review } from './store.ts';
 
 type About<Kind extends UndoNotice['about']> = Extract<UndoNotice, { about: Kind }>;
 type Reversed = Extract<UndoNotice, { restored: number }>;
@@ -21,7 +21,7 @@ function Changed({ turnId, count, repositories = 0 }: About<'turn-changed'>): Re
   const last = useLog(({ events }) => events.findLast((event) => 'restored' in event && event.turnId === turnId)) as
     | Reversed
     | undefined;
-  const isInTurn = useModel((model) => sessionId in model.activity);
+  const isInTurn = useAppState((state) => sessionId in state.activity);
   const isUndone = last?.about === 'turn-undone';
   const offer = (direction: Direction, label: string): ReactNode => (
     <Button look="link" small disabled={isInTurn} onClick={() => proposeReversal(sessionId, turnId, direction)}>
@@ -49,7 +49,7 @@ function Changed({ turnId, count, repositories = 0 }: About<'turn-changed'>): Re
 }
 
 function Lost({ count, paths }: About<'turn-lost'>): ReactNode {
-  const members = usePlace().workspace?.members ?? [];
+  const members = useSelected().workspace?.members ?? [];
   return <Note tone="warning">{t('changes.lost', { count, names: someNamesIn(members, paths, count) })}</Note>;
 }
 

@@ -3,12 +3,12 @@ import type { Result } from '../../app/failure.ts';
 import { type GitItem, isDoubt, type UndoReport } from '../../app/undo.ts';
 import type { Member } from '../../app/workspace.ts';
 import { banyan, t } from '../bridge.ts';
+import { type Reversal, useChangesView } from '../state/changes-pane.ts';
 import { Button } from '../ui/Button.tsx';
 import { Modal } from '../ui/Modal.tsx';
 import { Note } from '../ui/Note.tsx';
 import { PathText } from '../ui/PathText.tsx';
 import { nameIn } from './names.ts';
-import { type Reversal, useChangesView } from './store.ts';
 
 const FIRST_ROWS = 100;
 const MORE_ROWS = 1000;

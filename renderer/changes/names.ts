@@ -1,11 +1,11 @@
 import type { Member } from '../../app/workspace.ts';
-import { banyan, shownPath, t } from '../bridge.ts';
-import { labelledPath } from '../model/labels.ts';
+import { banyan, displayPath, t } from '../bridge.ts';
+import { labelledPath } from '../state/member-paths.ts';
 import { formatList } from '../ui/format.ts';
 
 /** From its member's label on or, in a former member, in full. */
 export const nameIn = (members: readonly Member[], path: string): string =>
-  labelledPath(members, path) ?? shownPath(path);
+  labelledPath(members, path) ?? displayPath(path);
 
 const NAMED = 3;
 

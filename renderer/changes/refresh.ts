@@ -4,7 +4,7 @@ import type { ChangeGroup } from '../../app/changes.ts';
 import type { LoggedEvent } from '../../app/session.ts';
 import type { RecordedTurn } from '../../app/undo.ts';
 import { banyan } from '../bridge.ts';
-import { reported } from '../ui/Toasts.tsx';
+import { toastOnFailure } from '../ui/Toasts.tsx';
 
 const MIN_PAUSE_MS = 1500;
 /** The pause, as a multiple of the time that a look takes. */
@@ -90,7 +90,7 @@ export function useTurns(sessionId: string | undefined, moment: string): readonl
   useEffect(() => {
     let isCurrent = true;
     if (sessionId) {
-      void reported(banyan.changes.turns({ sessionId })).then(
+      void toastOnFailure(banyan.changes.turns({ sessionId })).then(
         (turns) => isCurrent && setLoaded({ sessionId, moment, turns: turns ?? [] }),
       );
     }

@@ -1,5 +1,5 @@
 import type { Range } from '../../app/search.ts';
-import { marked } from '../ui/marked.tsx';
+import { markRanges } from '../ui/mark-ranges.tsx';
 import './code.css';
 import { type ReactNode, useMemo } from 'react';
 import { onDemand, useOnDemand } from '../ui/on-demand.ts';
@@ -13,7 +13,7 @@ export function drawTokens(tokens: readonly Token[], marks: readonly Range[] = [
   return tokens.map(({ text, className }) => {
     const start = end;
     end += text.length;
-    const drawn = marks.length > 0 ? marked(line, marks, start, end) : text;
+    const drawn = marks.length > 0 ? markRanges(line, marks, start, end) : text;
     return className ? (
       <span key={start} className={className}>
         {drawn}

@@ -1,42 +1,42 @@
-import { useIsDropTarget } from '../drop/drops.ts';
-import { useModel } from '../model/store.ts';
-import { restoreDrawer } from '../terminal/store.ts';
-import { pageTranscript } from '../transcript/scrolling.ts';
-import { attach } from './attach.ts';
 import './composer.css';
 import { ArrowUp, Square } from 'lucide-react';
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { unmaximiseDrawer } from '../actions/terminals.ts';
+import { stopLatest, useIsBusy } from '../actions/turns.ts';
 import { banyan, t } from '../bridge.ts';
 import { CoverageWarning } from '../changes/Coverage.tsx';
-import type { Place } from '../model/selection.ts';
-import { FilePicker } from '../search/FilePicker.tsx';
-import { useMentionMenu } from '../search/MentionMenu.tsx';
-import { modeOf } from '../session/mode.ts';
-import { lastCommand, openCommand, useLog } from '../transcript/log.ts';
+import { FilePicker } from '../file-search/FilePicker.tsx';
+import { useMentionMenu } from '../file-search/MentionMenu.tsx';
+import { useAppState } from '../state/app-state.ts';
+import { setFeedback } from '../state/composer-feedback.ts';
+import { useIsDropTarget } from '../state/drop-target.ts';
+import type { Selected } from '../state/selection.ts';
+import { effectiveMode } from '../state/sessions.ts';
+import { lastCommand, runningCommandId, useLog } from '../state/transcript/log.ts';
+import { scrollTranscriptByPage } from '../state/transcript/scrolling.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { useFocusRequest } from '../ui/focus.ts';
 import { pageStep, SHORTCUTS } from '../ui/keys.ts';
+import { attach } from './attach.ts';
 import { commandIn } from './command.ts';
 import { appendToDraft, setDraft, useDraft } from './drafts.ts';
-import { setFeedback } from './feedback.ts';
 import { ModelPicker } from './ModelPicker.tsx';
 import { ModePicker } from './ModePicker.tsx';
 import { Notices } from './Notices.tsx';
 import { Queue } from './Queue.tsx';
 import { submit } from './submit.ts';
 import { TokenUse } from './TokenUse.tsx';
-import { stopLatest, useIsBusy } from './turns.ts';
 
 /** In characters. The transcript's style sheet says why it matters. */
 const LONG_TEXT = 20_000;
 
-export function Composer(place: Place): ReactNode {
-  const { session, workspace } = place;
-  const text = useDraft(place);
+export function Composer(selected: Selected): ReactNode {
+  const { session, workspace } = selected;
+  const text = useDraft(selected);
   const isBusy = useIsBusy(session?.id);
   // From the Running list, through which a quick command never flickers.
-  const callId = useLog(openCommand);
-  const isCommandRunning = useModel(({ running }) => running.some(({ id }) => id === callId));
+  const callId = useLog(runningCommandId);
+  const isCommandRunning = useAppState(({ running }) => running.some(({ id }) => id === callId));
   const input = useRef<HTMLTextAreaElement>(null);
   const focusing = useRef(false);
   const isCommand = commandIn(text) !== undefined;
@@ -62,13 +62,13 @@ export function Composer(place: Place): ReactNode {
     // A workspace's first snapshot is taken while the message is typed. If it fails, the turn says so.
     if (text === '' && workspace && commandIn(next) === undefined)
       void banyan.changes.warm({ workspaceId: workspace.id });
-    setDraft(place, next);
+    setDraft(selected, next);
     setFeedback(session?.id, undefined);
   }
 
   function send(): void {
     input.current?.focus();
-    void submit(place, text);
+    void submit(selected, text);
   }
 
   function stop(): void {
@@ -92,7 +92,7 @@ export function Composer(place: Place): ReactNode {
       type(`!${recalled}`);
     } else if (pageStep(event) !== 0 && event.currentTarget.scrollHeight <= event.currentTarget.clientHeight) {
       event.preventDefault();
-      pageTranscript(pageStep(event));
+      scrollTranscriptByPage(pageStep(event));
     } else if (event.key === 'Enter' && !event.shiftKey) {
       event.preventDefault();
       send();
@@ -102,11 +102,11 @@ export function Composer(place: Place): ReactNode {
   return (
     // A maximised terminal covers it.
     // biome-ignore lint/a11y/noStaticElementInteractions: it hears the focus arrive at its controls
-    <div className="composer" data-long={text.length > LONG_TEXT} onFocus={restoreDrawer}>
-      <Notices {...place} />
+    <div className="composer" data-long={text.length > LONG_TEXT} onFocus={unmaximiseDrawer}>
+      <Notices {...selected} />
       {workspace && text !== '' && commandIn(text) === undefined && <CoverageWarning workspaceId={workspace.id} />}
       {session && <Queue key={session.id} sessionId={session.id} />}
-      <div className="composer-box" data-mode={modeOf(session)} data-drop={useIsDropTarget('composer')}>
+      <div className="composer-box" data-mode={effectiveMode(session)} data-drop={useIsDropTarget('composer')}>
         {mentions.menu}
         <textarea
           {...mentions.inputProps}
@@ -122,7 +122,7 @@ export function Composer(place: Place): ReactNode {
           onKeyDown={onKeyDown}
         />
         <div className="composer-bar">
-          <ModePicker {...place} />
+          <ModePicker {...selected} />
           <ModelPicker session={session} />
           <span className="composer-hint faint clip">{isCommand && t('composer.keys')}</span>
           <TokenUse />
@@ -145,7 +145,7 @@ export function Composer(place: Place): ReactNode {
           />
         </div>
       </div>
-      {workspace && <FilePicker workspaceId={workspace.id} onMention={(mention) => appendToDraft(place, mention)} />}
+      {workspace && <FilePicker workspaceId={workspace.id} onMention={(mention) => appendToDraft(selected, mention)} />}
     </div>
   );
 }

@@ -1,20 +1,22 @@
 import { ChevronDown } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { MODES, type Mode } from '../../app/session.ts';
+import { changeMode } from '../actions/sessions.ts';
 import { t } from '../bridge.ts';
-import { currentPlace, type Place } from '../model/selection.ts';
-import { changeMode, MODE_ICONS, modeOf } from '../session/mode.ts';
+import { sayFailed } from '../state/composer-feedback.ts';
+import { getSelected, type Selected } from '../state/selection.ts';
+import { effectiveMode } from '../state/sessions.ts';
 import { Button } from '../ui/Button.tsx';
 import { openMenu } from '../ui/Menu.tsx';
-import { sayFailed } from './feedback.ts';
+import { MODE_ICONS } from '../ui/mode-icons.ts';
 
 async function choose(choice: Mode): Promise<void> {
   const result = await changeMode(choice);
-  if (result?.ok === false) sayFailed(currentPlace().session?.id, result);
+  if (result?.ok === false) sayFailed(getSelected().session?.id, result);
 }
 
-export function ModePicker({ workspace, session }: Place): ReactNode {
-  const mode = modeOf(session);
+export function ModePicker({ workspace, session }: Selected): ReactNode {
+  const mode = effectiveMode(session);
 
   function showModes(event: MouseEvent): void {
     const entries = MODES.map((choice) => ({

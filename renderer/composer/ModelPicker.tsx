@@ -1,20 +1,18 @@
 import { Check, ChevronDown, Plug, Settings } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
-import { create } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import { type ModelChoice, modelOf, type Provider } from '../../app/models.ts';
 import type { Session } from '../../app/session.ts';
 import { parseQuery } from '../../app/text-match.ts';
 import { banyan, t } from '../bridge.ts';
-import { useModel } from '../model/store.ts';
-import { OptionList, QueryBar } from '../search/OptionList.tsx';
-import { showSettings } from '../settings/store.ts';
+import { useAppState } from '../state/app-state.ts';
+import { setModelPickerShown, showSettings, useModelPickerShown } from '../state/dialogs.ts';
 import { Button } from '../ui/Button.tsx';
 import { requestFocus } from '../ui/focus.ts';
-import { Mark } from '../ui/Mark.tsx';
-import { useOptions } from '../ui/options.ts';
-import { reported } from '../ui/Toasts.tsx';
+import { LabelledIcon } from '../ui/LabelledIcon.tsx';
+import { Listbox, SearchBox, useListbox } from '../ui/Listbox.tsx';
+import { toastOnFailure } from '../ui/Toasts.tsx';
 
 /** A router lists thousands. Nobody scrolls through that many, and drawing them would slow each keystroke. */
 const MAX_SHOWN = 100;
@@ -46,10 +44,10 @@ interface ListProps {
 }
 
 function List({ current, onChoose }: ListProps): ReactNode {
-  const providers = useModel((model) => model.models.providers);
+  const providers = useAppState((state) => state.models.providers);
   const [query, setQuery] = useState('');
   const options = optionsFor(providers, current, query);
-  const list = useOptions(options.slice(0, MAX_SHOWN), ({ providerId, model }) => `${providerId} ${model}`, query);
+  const list = useListbox(options.slice(0, MAX_SHOWN), ({ providerId, model }) => `${providerId} ${model}`, query);
   const rest = options.length - MAX_SHOWN;
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -60,7 +58,7 @@ function List({ current, onChoose }: ListProps): ReactNode {
 
   return (
     <>
-      <QueryBar
+      <SearchBox
         list={list}
         aria-label={t('modelPicker.search')}
         placeholder={t('modelPicker.search')}
@@ -68,7 +66,7 @@ function List({ current, onChoose }: ListProps): ReactNode {
         onQuery={setQuery}
         onKeyDown={onKeyDown}
       />
-      <OptionList
+      <Listbox
         list={list}
         label={t('settings.models')}
         status={options.length === 0 ? t('modelPicker.none') : rest > 0 && t('modelPicker.more', { count: rest })}
@@ -78,33 +76,21 @@ function List({ current, onChoose }: ListProps): ReactNode {
         {({ model, isCurrent, providerName }) => (
           <>
             <span className="clip">{model}</span>
-            {isCurrent && <Mark icon={Check} label={t('history.current')} />}
+            {isCurrent && <LabelledIcon icon={Check} label={t('history.current')} />}
             <span className="faint clip">{providerName}</span>
           </>
         )}
-      </OptionList>
+      </Listbox>
     </>
   );
 }
 
-const useIsOpen = create(() => false);
-const setOpen = (isOpen: boolean): void => useIsOpen.setState(isOpen, true);
-
-export const useHasModels = (): boolean => useModel((model) => model.models.preferred !== null);
-
-/** Opens the composer's picker from a note that asks for a model. */
-export function ChooseModelButton(): ReactNode {
-  return (
-    <Button small aria-haspopup="dialog" onClick={() => setOpen(true)}>
-      {t('modelPicker.choose')}
-    </Button>
-  );
-}
+export const useHasModels = (): boolean => useAppState((state) => state.models.preferred !== null);
 
 export function ModelPicker({ session }: { readonly session?: Session }): ReactNode {
-  const current = useModel(useShallow((model) => modelOf(session?.model ?? null, model.models)));
+  const current = useAppState(useShallow((state) => modelOf(session?.model ?? null, state.models)));
   const hasModels = useHasModels();
-  const open = useIsOpen();
+  const open = useModelPickerShown();
   if (!hasModels) {
     return (
       <Button look="quiet" small icon={Plug} aria-haspopup="dialog" onClick={showSettings}>
@@ -114,8 +100,8 @@ export function ModelPicker({ session }: { readonly session?: Session }): ReactN
   }
 
   function choose({ providerId, model }: ModelChoice): void {
-    setOpen(false);
-    void reported(banyan.models.choose({ sessionId: session?.id, providerId, model }));
+    setModelPickerShown(false);
+    void toastOnFailure(banyan.models.choose({ sessionId: session?.id, providerId, model }));
   }
 
   function backToComposer(event: Event): void {
@@ -124,7 +110,7 @@ export function ModelPicker({ session }: { readonly session?: Session }): ReactN
   }
 
   return (
-    <Popover.Root open={open} onOpenChange={setOpen}>
+    <Popover.Root open={open} onOpenChange={setModelPickerShown}>
       <Popover.Trigger asChild>
         <Button
           look={current ? 'quiet' : 'plain'}

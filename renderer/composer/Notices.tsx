@@ -1,39 +1,36 @@
 import type { ReactNode } from 'react';
+import { ChooseModelButton, LocateButton, ReviewSandboxButton, SettingsButton } from '../actions/buttons.tsx';
 import { t } from '../bridge.ts';
-import { LocateButton } from '../editor/LocateButton.tsx';
-import type { Place } from '../model/selection.ts';
-import { useModel } from '../model/store.ts';
-import { Verdict } from '../sandbox/Backend.tsx';
-import { ReviewButton } from '../sandbox/SandboxDialog.tsx';
-import { modeOf } from '../session/mode.ts';
-import { SettingsButton } from '../settings/SettingsButton.tsx';
-import { useEndsWithFailure } from '../transcript/log.ts';
+import { SandboxStatusNote } from '../sandbox/Backend.tsx';
+import { useAppState, useIsResolved } from '../state/app-state.ts';
+import { type Feedback, setFeedback, useFeedback } from '../state/composer-feedback.ts';
+import type { Selected } from '../state/selection.ts';
+import { effectiveMode } from '../state/sessions.ts';
+import { useEndsWithFailure } from '../state/transcript/log.ts';
 import { Button } from '../ui/Button.tsx';
 import { requestFocus } from '../ui/focus.ts';
 import { Note } from '../ui/Note.tsx';
 import { useDraft } from './drafts.ts';
-import { type Feedback, setFeedback, useFeedback } from './feedback.ts';
-import { ChooseModelButton, useHasModels } from './ModelPicker.tsx';
-import { useIsMended } from './mended.ts';
+import { useHasModels } from './ModelPicker.tsx';
 import { runCommand } from './submit.ts';
 
 function SandboxTrouble(): ReactNode {
-  const status = useModel((model) => model.sandbox);
+  const status = useAppState((state) => state.sandbox);
   if (status.state === 'ready' || status.state === 'checking') return null;
-  return <Verdict status={status} action={<ReviewButton />} />;
+  return <SandboxStatusNote status={status} action={<ReviewSandboxButton />} />;
 }
 
-function NextStep({ place, feedback }: { readonly place: Place; readonly feedback: Feedback }): ReactNode {
+function NextStep({ selected, feedback }: { readonly selected: Selected; readonly feedback: Feedback }): ReactNode {
   const { code, path } = feedback;
-  const draft = useDraft(place);
+  const draft = useDraft(selected);
   const hasModels = useHasModels();
 
   function runAnyway(): void {
     requestFocus('composer');
-    void runCommand(place, draft, draft.trim());
+    void runCommand(selected, draft, draft.trim());
   }
 
-  if (code === 'no-sandbox') return <ReviewButton />;
+  if (code === 'no-sandbox') return <ReviewSandboxButton />;
   if (code === 'no-model' && hasModels) return <ChooseModelButton />;
   if (code === 'no-model') {
     return (
@@ -51,18 +48,18 @@ function NextStep({ place, feedback }: { readonly place: Place; readonly feedbac
 }
 
 /** Above the composer: why the last input went nowhere, or else why the next one would. */
-export function Notices(place: Place): ReactNode {
-  const { session } = place;
+export function Notices(selected: Selected): ReactNode {
+  const { session } = selected;
   const feedback = useFeedback(session?.id);
   const saidAbove = useEndsWithFailure(feedback?.message);
-  const isMended = useIsMended(feedback, session);
+  const isResolved = useIsResolved(feedback, session);
   const isLocated = feedback?.directory !== undefined && feedback.directory !== session?.directory;
-  if (!feedback || isMended || isLocated) return modeOf(session) !== 'full-access' && <SandboxTrouble />;
+  if (!feedback || isResolved || isLocated) return effectiveMode(session) !== 'full-access' && <SandboxTrouble />;
   if (saidAbove) return null;
   return (
     <Note
       tone={feedback.tone}
-      action={<NextStep place={place} feedback={feedback} />}
+      action={<NextStep selected={selected} feedback={feedback} />}
       onDismiss={() => setFeedback(session?.id, undefined)}
     >
       {feedback.message}

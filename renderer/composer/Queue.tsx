@@ -1,10 +1,10 @@
 import { CornerDownRight, Pencil, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { sendNext, useIsBusy } from '../actions/turns.ts';
 import { t } from '../bridge.ts';
+import { changeQueue, type Queued, unqueue, useEditing, useQueue } from '../state/queues.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { requestFocus } from '../ui/focus.ts';
-import { changeQueue, type Queued, unqueue, useEditing, useQueue } from './queues.ts';
-import { sendNext, useIsBusy } from './turns.ts';
 
 interface ItemProps {
   readonly sessionId: string;

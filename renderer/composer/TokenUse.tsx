@@ -2,8 +2,8 @@ import { Tooltip } from 'radix-ui';
 import type { ReactNode } from 'react';
 import type { LoggedEvent } from '../../app/session.ts';
 import { banyan, t } from '../bridge.ts';
-import { useLog } from '../transcript/log.ts';
-import type { EventOf } from '../transcript/rows.ts';
+import { useLog } from '../state/transcript/log.ts';
+import type { EventOf } from '../state/transcript/rows.ts';
 
 const NEARLY_FULL = 0.8;
 

@@ -1,10 +1,11 @@
 import { Plus } from 'lucide-react';
 import { type ChangeEvent, type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { addPaths, addTyped, pickFolders } from '../actions/editor.ts';
 import { t } from '../bridge.ts';
+import { setTyped, useEditor } from '../state/editor.ts';
+import { type ListName, splitPaths } from '../state/workspace-draft.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
-import { type ListName, splitPaths } from './draft.ts';
-import { addPaths, addTyped, pickFolders, setTyped, useEditor } from './store.ts';
 
 const WORDS = {
   members: { button: 'editor.addFolder', label: 'editor.path', hint: 'editor.pathHint' },

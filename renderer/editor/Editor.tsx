@@ -5,10 +5,14 @@ import { useShallow } from 'zustand/react/shallow';
 import { defaultName, memberLabels } from '../../app/member-set.ts';
 import { baseName } from '../../app/paths.ts';
 import { MAX_NAME_LENGTH, type Workspace } from '../../app/workspace.ts';
+import { useWaiting } from '../actions/proposals.ts';
+import { removeWorkspace } from '../actions/workspaces.ts';
 import { banyan, t } from '../bridge.ts';
-import { useIsDropTarget } from '../drop/drops.ts';
-import { runningIn, useModel } from '../model/store.ts';
-import { useWithheld, withheldReason } from '../model/withheld.ts';
+import { runningIn, useAppState } from '../state/app-state.ts';
+import { useIsDropTarget } from '../state/drop-target.ts';
+import { closeEditor, editDraft, isProblemOf, useEditor } from '../state/editor.ts';
+import { useWithheld, withheldReason } from '../state/withheld.ts';
+import type { Draft } from '../state/workspace-draft.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatList } from '../ui/format.ts';
 import { hasCommandKey } from '../ui/keys.ts';
@@ -16,13 +20,10 @@ import { Modal } from '../ui/Modal.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Sortable } from '../ui/Sortable.tsx';
 import { AddPath } from './AddPath.tsx';
-import type { Draft } from './draft.ts';
-import { leave, removeWorkspace, save } from './finish.ts';
 import { History } from './History.tsx';
 import { MemberRow, moveMember } from './MemberRow.tsx';
-import { useWaiting } from './proposals.ts';
 import { SandboxSettings } from './SandboxSettings.tsx';
-import { closeEditor, editDraft, isProblemOf, useEditor } from './store.ts';
+import { leave, save } from './save.ts';
 import { joinSentences, summarise } from './summary.ts';
 
 const joined = (sentences: readonly string[]): string => joinSentences(sentences, banyan.environment.language);
@@ -75,7 +76,7 @@ function OpenEditor({ draft }: { readonly draft: Draft }): ReactNode {
   const { base, members, extraPaths, readablePaths } = draft;
   const saving = useEditor((state) => state.saving);
   const problem = useEditor((state) => state.problem);
-  const running = useModel(useShallow((model) => (base ? runningIn(model, base.id) : [])));
+  const running = useAppState(useShallow((state) => (base ? runningIn(state, base.id) : [])));
   const { changes, caveats, stops } = useMemo(
     () => summarise(draft, running, banyan.environment.language, t),
     [draft, running],

@@ -2,15 +2,15 @@ import { ChevronDown, GripVertical, X } from 'lucide-react';
 import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useId } from 'react';
 import { MAX_NAME_LENGTH, type WithheldReason } from '../../app/workspace.ts';
 import { t } from '../bridge.ts';
+import { editMember, editRows } from '../state/editor.ts';
+import { moveRow, type Row, removeRow } from '../state/workspace-draft.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { verticalStep } from '../ui/keys.ts';
 import { openMenu } from '../ui/Menu.tsx';
 import { PathText } from '../ui/PathText.tsx';
 import { useSortableRow } from '../ui/Sortable.tsx';
 import { Switch } from '../ui/Switch.tsx';
-import { moveRow, type Row, removeRow } from './draft.ts';
 import { RowProblem } from './RowProblem.tsx';
-import { editMember, editRows } from './store.ts';
 
 export function moveMember(path: string, to: number): void {
   editRows('members', (rows) => moveRow(rows, path, to));

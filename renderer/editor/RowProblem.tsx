@@ -1,10 +1,10 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { WithheldReason } from '../../app/workspace.ts';
+import { locate } from '../actions/locate.ts';
 import { t } from '../bridge.ts';
+import { isProblemOf, useEditor } from '../state/editor.ts';
+import type { ListName, Row } from '../state/workspace-draft.ts';
 import { Button } from '../ui/Button.tsx';
-import type { ListName, Row } from './draft.ts';
-import { locate } from './locate.ts';
-import { isProblemOf, useEditor } from './store.ts';
 
 interface RowProblemProps {
   readonly list: ListName;

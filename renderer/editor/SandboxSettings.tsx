@@ -2,18 +2,18 @@ import { ChevronRight, X } from 'lucide-react';
 import { Collapsible } from 'radix-ui';
 import { type ReactNode, useEffect, useId, useState, useTransition } from 'react';
 import type { Result } from '../../app/failure.ts';
+import { withConsent } from '../actions/consent.ts';
 import { banyan, t } from '../bridge.ts';
-import { useWithheld, withheldReason } from '../model/withheld.ts';
-import { withConsent } from '../running/consent.ts';
+import { editDraft, editRows, isProblemOf, useEditor } from '../state/editor.ts';
+import { useWithheld, withheldReason } from '../state/withheld.ts';
+import { type Draft, removeRow } from '../state/workspace-draft.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { formatBytes } from '../ui/format.ts';
 import { Note } from '../ui/Note.tsx';
 import { PathText } from '../ui/PathText.tsx';
 import { Switch } from '../ui/Switch.tsx';
 import { AddPath } from './AddPath.tsx';
-import { type Draft, removeRow } from './draft.ts';
 import { RowProblem } from './RowProblem.tsx';
-import { editDraft, editRows, isProblemOf, useEditor } from './store.ts';
 
 function Scratch({ id }: { readonly id: string }): ReactNode {
   const [size, setSize] = useState<Result<number>>();

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createTranslate } from '../../app/messages/index.ts';
-import { beginDraft } from './draft.ts';
+import { beginDraft } from '../state/workspace-draft.ts';
 import { summarise } from './summary.ts';
 
 const member = (path, more = {}) => ({ path, spelling: path, access: 'write', ...more });

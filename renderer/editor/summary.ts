@@ -3,9 +3,9 @@ import type { Language, MessageKey, Translate } from '../../app/messages/index.t
 import { baseName, samePath } from '../../app/paths.ts';
 import type { RunningItem } from '../../app/sandbox.ts';
 import type { Member, MovedMember, PinnedPath } from '../../app/workspace.ts';
-import { stopSentences } from '../running/stops.ts';
+import { stopSentences } from '../actions/stop-sentences.ts';
+import type { Draft } from '../state/workspace-draft.ts';
 import { formatList } from '../ui/format.ts';
-import type { Draft } from './draft.ts';
 
 /** Chinese full stops carry their own space. */
 export const joinSentences = (sentences: readonly string[], language: Language): string =>

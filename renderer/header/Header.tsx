@@ -4,19 +4,21 @@ import type { ReactNode } from 'react';
 import { deepestAt, samePath } from '../../app/paths.ts';
 import type { Session } from '../../app/session.ts';
 import type { Workspace } from '../../app/workspace.ts';
+import { MoveSessionButton } from '../actions/buttons.tsx';
+import { proposeFolders } from '../actions/editor.ts';
+import { pathEntries } from '../actions/menus.ts';
+import { toggleArchived } from '../actions/sessions.ts';
 import { t } from '../bridge.ts';
 import { ChangesToggle } from '../changes/Changes.tsx';
-import { openEditor, proposeFolders } from '../editor/store.ts';
-import type { Place } from '../model/selection.ts';
-import { showSandbox } from '../sandbox/SandboxDialog.tsx';
-import { titleOf, toggleArchived } from '../session/actions.ts';
-import { MoveButton } from '../session/MoveButton.tsx';
-import { pathEntries } from '../session/menus.ts';
-import { MODE_ICONS, modeOf } from '../session/mode.ts';
+import { showSandbox } from '../state/dialogs.ts';
+import { openEditor } from '../state/editor.ts';
+import type { Selected } from '../state/selection.ts';
+import { effectiveMode, sessionTitle } from '../state/sessions.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { shortcutOf } from '../ui/keys.ts';
-import { Mark } from '../ui/Mark.tsx';
+import { LabelledIcon } from '../ui/LabelledIcon.tsx';
 import { openMenu } from '../ui/Menu.tsx';
+import { MODE_ICONS } from '../ui/mode-icons.ts';
 import { Note } from '../ui/Note.tsx';
 import { PathText } from '../ui/PathText.tsx';
 import { MemberChips } from './MemberChips.tsx';
@@ -25,7 +27,7 @@ import { MemberChips } from './MemberChips.tsx';
 function Standing({ session, workspace }: { readonly session: Session; readonly workspace?: Workspace }): ReactNode {
   if (!workspace) {
     return (
-      <Note tone="warning" action={<MoveButton session={session} />}>
+      <Note tone="warning" action={<MoveSessionButton session={session} />}>
         {t('header.unassigned')}
       </Note>
     );
@@ -49,8 +51,8 @@ function Standing({ session, workspace }: { readonly session: Session; readonly 
   );
 }
 
-export function Header({ workspace, session }: Place): ReactNode {
-  const mode = modeOf(session);
+export function Header({ workspace, session }: Selected): ReactNode {
+  const mode = effectiveMode(session);
   const ModeIcon = MODE_ICONS[mode];
   const cwd = session?.directory ?? workspace?.members[0]?.path ?? '';
   const spelling = workspace?.members.find(({ path }) => samePath(path, cwd))?.spelling ?? cwd;
@@ -59,7 +61,7 @@ export function Header({ workspace, session }: Place): ReactNode {
       <div className="header-line">
         <h1 className="header-title">
           <span className="header-workspace clip">{workspace?.name ?? t('sidebar.unassigned')}</span>{' '}
-          {session && <span className="header-session clip">{titleOf(session)}</span>}
+          {session && <span className="header-session clip">{sessionTitle(session)}</span>}
         </h1>
         <Button
           look="quiet"
@@ -68,7 +70,7 @@ export function Header({ workspace, session }: Place): ReactNode {
           aria-haspopup="menu"
           onClick={(event) => openMenu(event, pathEntries(spelling))}
         >
-          <Mark icon={MapPin} label={t('header.directory')} />
+          <LabelledIcon icon={MapPin} label={t('header.directory')} />
           <PathText path={spelling} />
         </Button>
         <button

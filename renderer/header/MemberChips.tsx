@@ -2,12 +2,12 @@ import { Folder, FolderLock, FolderX, SquarePen, SquareTerminal } from 'lucide-r
 import type { MouseEvent, ReactNode } from 'react';
 import { memberLabels } from '../../app/member-set.ts';
 import type { Workspace } from '../../app/workspace.ts';
+import { pathEntries } from '../actions/menus.ts';
+import { startSession } from '../actions/sessions.ts';
+import { openTerminal } from '../actions/terminals.ts';
 import { t } from '../bridge.ts';
-import { openEditor } from '../editor/store.ts';
-import { useWithheld, withheldReason } from '../model/withheld.ts';
-import { startSession } from '../session/actions.ts';
-import { pathEntries } from '../session/menus.ts';
-import { openTerminal } from '../terminal/store.ts';
+import { openEditor } from '../state/editor.ts';
+import { useWithheld, withheldReason } from '../state/withheld.ts';
 import { openMenu } from '../ui/Menu.tsx';
 
 const MAX_SHOWN = 8;

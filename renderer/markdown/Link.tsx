@@ -1,8 +1,8 @@
 import { createContext, type ReactNode, type SyntheticEvent, use } from 'react';
 import { banyan } from '../bridge.ts';
-import { showFilePicker } from '../search/picker.ts';
-import { referenceIn } from '../search/reference.ts';
-import { reported } from '../ui/Toasts.tsx';
+import { showFilePicker } from '../state/dialogs.ts';
+import { referenceIn } from '../state/file-reference.ts';
+import { toastOnFailure } from '../ui/Toasts.tsx';
 import { statesTarget, targetOf } from './target.ts';
 
 const IsInLink = createContext(false);
@@ -59,7 +59,7 @@ export function Link({ href = '', children }: { readonly href?: string; readonly
   return (
     <Active
       title={url}
-      open={() => reported(banyan.desktop.openLink({ url }))}
+      open={() => toastOnFailure(banyan.desktop.openLink({ url }))}
       after={
         !isStated && (
           <>

@@ -1,16 +1,15 @@
-import { marked } from '../ui/marked.tsx';
 import './palette.css';
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { MAX_QUERY_LENGTH, type PassageHit } from '../../app/search.ts';
 import { parseQuery, type TextQuery } from '../../app/text-match.ts';
 import { banyan, t } from '../bridge.ts';
-import { loadSessions } from '../model/sessions.ts';
-import { OptionList, QueryBar } from '../search/OptionList.tsx';
+import { usePaletteShown } from '../state/dialogs.ts';
+import { loadSessions } from '../state/sessions.ts';
+import { Listbox, SearchBox, useListbox } from '../ui/Listbox.tsx';
 import { Modal } from '../ui/Modal.tsx';
+import { markRanges } from '../ui/mark-ranges.tsx';
 import { Note } from '../ui/Note.tsx';
-import { useOptions } from '../ui/options.ts';
 import { type Entry, loadTitled, namedEntries, withPassages } from './entries.ts';
-import { usePaletteShown } from './store.ts';
 
 interface Answer {
   readonly text: string;
@@ -47,8 +46,8 @@ function EntryText({ entry, query }: { readonly entry: Entry; readonly query: Te
     <>
       <Icon />
       <span className="menu-label">
-        <span className="clip">{marked(title, query.rangesIn(title))}</span>
-        {snippet && <span className="menu-detail clip">{marked(snippet, query.rangesIn(snippet))}</span>}
+        <span className="clip">{markRanges(title, query.rangesIn(title))}</span>
+        {snippet && <span className="menu-detail clip">{markRanges(snippet, query.rangesIn(snippet))}</span>}
       </span>
       {badges?.map((badge) => (
         <span key={badge} className="badge">
@@ -76,7 +75,7 @@ function OpenPalette(): ReactNode {
   const isSettled = hasTitled && answer?.text === text;
   // Until the answer comes, the last one's hits that still fit stay, so that the list does not flicker.
   const hits = answer?.hits.filter(({ snippet }) => isSettled || query.matches(snippet)) ?? [];
-  const list = useOptions(withPassages(named, hits, query), ({ key }) => key, text);
+  const list = useListbox(withPassages(named, hits, query), ({ key }) => key, text);
 
   function choose(entry: Entry): void {
     chosen.current = entry;
@@ -104,7 +103,7 @@ function OpenPalette(): ReactNode {
       onDismiss={close}
       onClosed={() => chosen.current?.run()}
     >
-      <QueryBar
+      <SearchBox
         list={list}
         aria-label={t('palette.title')}
         placeholder={t('palette.placeholder')}
@@ -114,7 +113,7 @@ function OpenPalette(): ReactNode {
         onKeyDown={onKeyDown}
       />
       {answer?.problem && <Note tone="error">{answer.problem}</Note>}
-      <OptionList
+      <Listbox
         list={list}
         label={t('palette.results')}
         status={isSettled && list.items.length === 0 && t('palette.nothing')}
@@ -122,7 +121,7 @@ function OpenPalette(): ReactNode {
         onChoose={choose}
       >
         {(entry) => <EntryText entry={entry} query={query} />}
-      </OptionList>
+      </Listbox>
     </Modal>
   );
 }

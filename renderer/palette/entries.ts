@@ -6,17 +6,16 @@ import { catalogue } from '../../app/messages/index.ts';
 import type { PassageHit } from '../../app/search.ts';
 import type { Session } from '../../app/session.ts';
 import type { TextQuery } from '../../app/text-match.ts';
-import { banyan, shownPath, t } from '../bridge.ts';
-import { canRun, runCommand } from '../commands/run.ts';
-import type { Selection } from '../model/resolve-selection.ts';
-import { select, useSelection } from '../model/selection.ts';
-import { adoptSessions } from '../model/sessions.ts';
-import { useModel, workspaceOf } from '../model/store.ts';
-import { titleOf } from '../session/actions.ts';
-import { showFound } from '../transcript/log.ts';
+import { canRun, runCommand } from '../actions/commands.ts';
+import { banyan, displayPath, t } from '../bridge.ts';
+import { useAppState, workspaceOf } from '../state/app-state.ts';
+import type { Selection } from '../state/resolve-selection.ts';
+import { select, useSelection } from '../state/selection.ts';
+import { adoptSessions, sessionTitle } from '../state/sessions.ts';
+import { showFound } from '../state/transcript/log.ts';
 import { requestFocus } from '../ui/focus.ts';
 import { shortcutOf } from '../ui/keys.ts';
-import { reported } from '../ui/Toasts.tsx';
+import { toastOnFailure } from '../ui/Toasts.tsx';
 
 const MAX_WORKSPACES = 8;
 const MAX_TITLED = 20;
@@ -53,40 +52,40 @@ function commandEntries(query: TextQuery): Entry[] {
 }
 
 function workspaceEntries(query: TextQuery): Entry[] {
-  const { workspaces } = useModel.getState();
+  const { workspaces } = useAppState.getState();
   const byName = workspaces.filter(({ name }) => query.matches(name));
   const byFolder = workspaces.filter(({ members }) =>
-    members.some(({ spelling }) => query.matches(shownPath(spelling))),
+    members.some(({ spelling }) => query.matches(displayPath(spelling))),
   );
   return [...new Set([...byName, ...byFolder])].slice(0, MAX_WORKSPACES).map(({ id, name, members }) => ({
     key: id,
     icon: Folders,
     title: name,
-    snippet: query.matches(name) ? undefined : members.map(({ spelling }) => shownPath(spelling)).find(query.matches),
+    snippet: query.matches(name) ? undefined : members.map(({ spelling }) => displayPath(spelling)).find(query.matches),
     badges: [t('sidebar.folders', { count: members.length })],
     run: () => goTo({ workspaceId: id }),
   }));
 }
 
 function sessionEntry(session: Session): Entry {
-  const owner = workspaceOf(useModel.getState(), session.workspaceId)?.name ?? t('sidebar.unassigned');
+  const owner = workspaceOf(useAppState.getState(), session.workspaceId)?.name ?? t('sidebar.unassigned');
   return {
     key: session.id,
     icon: session.archived ? Archive : MessageSquare,
-    title: titleOf(session),
+    title: sessionTitle(session),
     badges: session.archived ? [t('sidebar.archived'), owner] : [owner],
     run: () => goTo({ sessionId: session.id }),
   };
 }
 
 function newestSessions(limit: number, isWanted: (session: Session) => boolean): Session[] {
-  const wanted = [...useModel.getState().sessions.byId.values()].filter(isWanted);
+  const wanted = [...useAppState.getState().sessions.byId.values()].filter(isWanted);
   return wanted.sort((a, b) => b.updatedAt - a.updatedAt).slice(0, limit);
 }
 
 /** Fetches the sessions that `namedEntries` would offer, in case the window has not met them. */
 export async function loadTitled(query: string): Promise<void> {
-  adoptSessions((await reported(banyan.sessions.titled({ query, limit: MAX_TITLED }))) ?? []);
+  adoptSessions((await toastOnFailure(banyan.sessions.titled({ query, limit: MAX_TITLED }))) ?? []);
 }
 
 /** What the window can answer by itself, at once. */
@@ -102,7 +101,7 @@ export function namedEntries(query: TextQuery): Entry[] {
 
 /** Matches in content come after the others, so that their arrival moves nothing. */
 export function withPassages(named: readonly Entry[], hits: readonly PassageHit[], query: TextQuery): Entry[] {
-  const { byId } = useModel.getState().sessions;
+  const { byId } = useAppState.getState().sessions;
   const found = hits.flatMap(({ sessionId, seq, snippet }): Entry | [] => {
     const session = byId.get(sessionId);
     if (!session || named.some(({ key }) => key === sessionId)) return [];

@@ -1,14 +1,14 @@
-import { tabLabels } from '../terminal/tab-labels.ts';
 import './running.css';
 import { Activity, ChevronRight, SquareTerminal } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
 import type { RunningItem } from '../../app/sandbox.ts';
+import { showTerminal } from '../actions/terminals.ts';
 import { t } from '../bridge.ts';
-import { select } from '../model/selection.ts';
-import { useModel, workspaceOf } from '../model/store.ts';
-import { titleOf } from '../session/actions.ts';
-import { showTerminal, terminalsOf } from '../terminal/store.ts';
+import { useAppState, workspaceOf } from '../state/app-state.ts';
+import { select } from '../state/selection.ts';
+import { sessionTitle } from '../state/sessions.ts';
+import { tabLabels, terminalsOf } from '../state/terminals.ts';
 import { Button } from '../ui/Button.tsx';
 import { PathText } from '../ui/PathText.tsx';
 import { Elapsed } from '../ui/Time.tsx';
@@ -17,10 +17,10 @@ import { StopButton } from './StopButton.tsx';
 const ICONS = { terminal: SquareTerminal, command: ChevronRight, background: Activity } as const;
 
 function Item({ item: { id, kind, sessionId, label, startedAt } }: { readonly item: RunningItem }): ReactNode {
-  const session = useModel((model) => model.sessions.byId.get(sessionId));
-  const workspace = useModel((model) => workspaceOf(model, session?.workspaceId ?? null));
+  const session = useAppState((state) => state.sessions.byId.get(sessionId));
+  const workspace = useAppState((state) => workspaceOf(state, session?.workspaceId ?? null));
   const tabs = terminalsOf(
-    useModel((model) => model.terminals),
+    useAppState((state) => state.terminals),
     sessionId,
   );
   const tab = tabLabels(tabs, workspace?.members ?? [])[tabs.findIndex((terminal) => terminal.id === id)];
@@ -43,7 +43,9 @@ function Item({ item: { id, kind, sessionId, label, startedAt } }: { readonly it
           </code>
         )}
         <span className="running-place faint clip">
-          {[t(`running.${kind}`), workspace?.name ?? t('sidebar.unassigned'), session && titleOf(session)].join(' · ')}
+          {[t(`running.${kind}`), workspace?.name ?? t('sidebar.unassigned'), session && sessionTitle(session)].join(
+            ' · ',
+          )}
         </span>
       </Popover.Close>
       <span className="running-elapsed faint">
@@ -56,7 +58,7 @@ function Item({ item: { id, kind, sessionId, label, startedAt } }: { readonly it
 
 /** Every live terminal, command and background process, across sessions. */
 export function RunningList(): ReactNode {
-  const running = useModel((model) => model.running);
+  const running = useAppState((state) => state.running);
   return (
     <Popover.Root>
       <Popover.Trigger asChild>

@@ -1,9 +1,9 @@
 import { CircleStop } from 'lucide-react';
 import { type ReactNode, useTransition } from 'react';
+import { withConsent } from '../actions/consent.ts';
 import { banyan, t } from '../bridge.ts';
 import { Button } from '../ui/Button.tsx';
-import { reported } from '../ui/Toasts.tsx';
-import { withConsent } from './consent.ts';
+import { toastOnFailure } from '../ui/Toasts.tsx';
 
 /** Asks first for a busy terminal, whose row does not name what runs in it. Says "Stopping…" until the whole process tree has really ended. */
 export function StopButton({ id }: { readonly id: string }): ReactNode {
@@ -14,7 +14,7 @@ export function StopButton({ id }: { readonly id: string }): ReactNode {
       icon={CircleStop}
       disabled={stopping}
       onClick={() =>
-        startStopping(() => reported(withConsent((stopRunning) => banyan.running.stop({ id, stopRunning }))))
+        startStopping(() => toastOnFailure(withConsent((stopRunning) => banyan.running.stop({ id, stopRunning }))))
       }
     >
       {t(stopping ? 'common.stopping' : 'common.stop')}

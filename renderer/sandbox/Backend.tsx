@@ -3,13 +3,13 @@ import { type ReactNode, useState, useTransition } from 'react';
 import type { Result } from '../../app/failure.ts';
 import type { SandboxStatus } from '../../app/sandbox.ts';
 import { banyan, t } from '../bridge.ts';
-import { useModel } from '../model/store.ts';
+import { useAppState } from '../state/app-state.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { FolderPermissions } from './FolderPermissions.tsx';
 
 /** The state of the sandbox in one sentence. */
-export function Verdict({
+export function SandboxStatusNote({
   status,
   action,
 }: {
@@ -42,20 +42,20 @@ export function Verdict({
 export function Backend({ status }: { readonly status: SandboxStatus }): ReactNode {
   const [problem, setProblem] = useState<string>();
   const [waiting, startWaiting] = useTransition();
-  if (status.state === 'checking') return <Verdict status={status} />;
+  if (status.state === 'checking') return <SandboxStatusNote status={status} />;
   const backend = status.state === 'unavailable' ? undefined : t(`backend.${status.backend}`);
 
   function update(call: () => Promise<Result<SandboxStatus>>): void {
     startWaiting(async () => {
       const result = await call();
-      if (result.ok) useModel.setState({ sandbox: result.value });
+      if (result.ok) useAppState.setState({ sandbox: result.value });
       setProblem(result.ok ? undefined : result.message);
     });
   }
 
   return (
     <>
-      <Verdict status={status} />
+      <SandboxStatusNote status={status} />
       {status.faults.map(({ cause, remedy }) => (
         <div key={cause} className="fault">
           <p>{cause}</p>

@@ -5,12 +5,12 @@ import { banyan, t } from '../bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { PathText } from '../ui/PathText.tsx';
-import { reported, showDone } from '../ui/Toasts.tsx';
+import { showSuccessToast, toastOnFailure } from '../ui/Toasts.tsx';
 
 const usePermissions = create<Permissions>(() => ({ folders: [] }));
 const adopt = (permissions: Permissions): void => usePermissions.setState(permissions, true);
 banyan.on('sandbox.permissions', adopt);
-void reported(banyan.sandbox.folderPermissions()).then((permissions) => permissions && adopt(permissions));
+void toastOnFailure(banyan.sandbox.folderPermissions()).then((permissions) => permissions && adopt(permissions));
 
 /** What a terminal or command is waiting for, while a large folder is being granted. */
 export function usePermissionProgress(): string | undefined {
@@ -30,7 +30,7 @@ export function FolderPermissions(): ReactNode {
     startRestoring(async () => {
       const result = await banyan.sandbox.restorePermissions();
       setProblem(result.ok ? undefined : result.message);
-      if (result.ok) showDone(t('permissions.restored'));
+      if (result.ok) showSuccessToast(t('permissions.restored'));
     });
   }
 

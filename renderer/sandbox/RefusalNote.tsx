@@ -3,17 +3,18 @@ import type { ReactNode } from 'react';
 import { deepestAt, isDriveRoot, isWithin } from '../../app/paths.ts';
 import type { Refusal } from '../../app/sandbox.ts';
 import type { Workspace } from '../../app/workspace.ts';
+import { MoveSessionButton } from '../actions/buttons.tsx';
+import { addPaths, proposeFolders } from '../actions/editor.ts';
+import { changeMode } from '../actions/sessions.ts';
+import { openTerminal } from '../actions/terminals.ts';
 import { banyan, t } from '../bridge.ts';
-import { addPaths, editMember, openEditor, proposeFolders } from '../editor/store.ts';
-import { usePlace } from '../model/selection.ts';
-import { useWithheld } from '../model/withheld.ts';
-import { MoveButton } from '../session/MoveButton.tsx';
-import { changeMode } from '../session/mode.ts';
-import { openTerminal } from '../terminal/store.ts';
+import { showSandbox } from '../state/dialogs.ts';
+import { editMember, openEditor } from '../state/editor.ts';
+import { useSelected } from '../state/selection.ts';
+import { useWithheld } from '../state/withheld.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
-import { reported } from '../ui/Toasts.tsx';
-import { showSandbox } from './SandboxDialog.tsx';
+import { toastOnFailure } from '../ui/Toasts.tsx';
 
 interface Step {
   readonly label: string;
@@ -42,7 +43,7 @@ function nextStep(
   }
   if (reason === 'protected') return showAccess;
   if (reason === 'git-config') return { label: t('terminal.newHere'), run: () => openTerminal(member?.path) };
-  if (readOnly) return { label: t('refusal.allowWrites'), run: () => reported(changeMode('workspace-write')) };
+  if (readOnly) return { label: t('refusal.allowWrites'), run: () => toastOnFailure(changeMode('workspace-write')) };
   if (withheld) return { label: t('refusal.review'), run: () => openEditor({ workspaceId }) };
   if (member?.access === 'read') {
     const run = (): void => {
@@ -64,7 +65,7 @@ interface RefusalNoteProps {
 }
 
 export function RefusalNote({ refusal, onDismiss }: RefusalNoteProps): ReactNode {
-  const { workspace, session } = usePlace();
+  const { workspace, session } = useSelected();
   const withheld = deepestAt(useWithheld(workspace?.id), refusal.path) !== undefined;
   const step = workspace && nextStep(refusal, workspace, session?.mode === 'read-only', withheld);
   const resolved = workspace !== undefined && step === undefined;
@@ -74,7 +75,7 @@ export function RefusalNote({ refusal, onDismiss }: RefusalNoteProps): ReactNode
       {step.label}
     </Button>
   ) : (
-    !workspace && session && <MoveButton session={session} />
+    !workspace && session && <MoveSessionButton session={session} />
   );
   const { path, reason } = refusal;
   const resolution = reason === 'closed' ? 'refusal.opened' : 'refusal.resolved';

@@ -1,14 +1,14 @@
 import { Shield, ShieldAlert, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { t } from '../bridge.ts';
-import { useModel } from '../model/store.ts';
+import { useAppState } from '../state/app-state.ts';
+import { showSandbox } from '../state/dialogs.ts';
 import { usePermissionProgress } from './FolderPermissions.tsx';
-import { showSandbox } from './SandboxDialog.tsx';
 
 const ICONS = { checking: Shield, ready: ShieldCheck, 'needs-consent': ShieldAlert, unavailable: ShieldAlert } as const;
 
 export function SandboxButton({ className }: { readonly className: string }): ReactNode {
-  const status = useModel((model) => model.sandbox);
+  const status = useAppState((state) => state.sandbox);
   const progress = usePermissionProgress();
   const Icon = ICONS[status.state];
   const state = status.state === 'ready' ? t(`backend.${status.backend}`) : t(`status.${status.state}`);

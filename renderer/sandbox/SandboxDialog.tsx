@@ -1,39 +1,24 @@
 import './sandbox.css';
 import { type ReactNode, useRef } from 'react';
-import { create } from 'zustand';
 import { t } from '../bridge.ts';
-import { usePlace } from '../model/selection.ts';
-import { useModel } from '../model/store.ts';
-import { modeOf } from '../session/mode.ts';
+import { useAppState } from '../state/app-state.ts';
+import { useSandboxShown } from '../state/dialogs.ts';
+import { useSelected } from '../state/selection.ts';
+import { effectiveMode } from '../state/sessions.ts';
 import { Button } from '../ui/Button.tsx';
 import { Modal } from '../ui/Modal.tsx';
+import { AccessTable } from './AccessTable.tsx';
 import { Backend } from './Backend.tsx';
-import { Reach } from './Reach.tsx';
-
-const useShown = create<boolean>(() => false);
-
-export function showSandbox(): void {
-  useShown.setState(true);
-}
-
-/** The next step of a note whose remedy lies in this dialog. */
-export function ReviewButton(): ReactNode {
-  return (
-    <Button small aria-haspopup="dialog" onClick={showSandbox}>
-      {t('status.review')}
-    </Button>
-  );
-}
 
 function hide(): void {
-  useShown.setState(false);
+  useSandboxShown.setState(false);
 }
 
 function OpenDialog(): ReactNode {
-  const status = useModel((model) => model.sandbox);
-  const { workspace, session } = usePlace();
+  const status = useAppState((state) => state.sandbox);
+  const { workspace, session } = useSelected();
   const close = useRef<HTMLButtonElement>(null);
-  const mode = modeOf(session);
+  const mode = effectiveMode(session);
 
   // The first button may be Accept, which a stray Enter must not press.
   function focusClose(event: Event): void {
@@ -51,7 +36,7 @@ function OpenDialog(): ReactNode {
             <h3 className="sandbox-heading">
               {t('reach.title')} <span className="badge">{t(`mode.${mode}`)}</span>
             </h3>
-            <Reach key={`${session.id} ${mode} ${workspace?.revision}`} sessionId={session.id} />
+            <AccessTable key={`${session.id} ${mode} ${workspace?.revision}`} sessionId={session.id} />
           </>
         )}
       </div>
@@ -65,5 +50,5 @@ function OpenDialog(): ReactNode {
 }
 
 export function SandboxDialog(): ReactNode {
-  return useShown() && <OpenDialog />;
+  return useSandboxShown() && <OpenDialog />;
 }

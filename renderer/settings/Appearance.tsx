@@ -1,8 +1,8 @@
 import { ToggleGroup } from 'radix-ui';
 import { type ReactNode, useEffect, useId } from 'react';
 import { LANGUAGE_CHOICES, type Preferences, THEMES } from '../../app/preferences.ts';
+import { loadPreferences, prefer, usePreferences } from '../actions/preferences.ts';
 import { t } from '../bridge.ts';
-import { loadPreferences, prefer, usePreferences } from './preferences.ts';
 
 type Name = 'language' | 'theme';
 

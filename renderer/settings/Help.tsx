@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { copyDiagnostics, showLog } from '../actions/diagnostics.ts';
 import { t } from '../bridge.ts';
-import { showShortcuts } from '../commands/store.ts';
-import { copyDiagnostics, showLog } from '../diagnostics/actions.ts';
+import { showShortcuts } from '../state/dialogs.ts';
 import { Button } from '../ui/Button.tsx';
 
 export function Help(): ReactNode {

@@ -3,7 +3,7 @@ import { type ReactNode, type SyntheticEvent, useEffect, useId, useRef, useState
 import { CONTEXT_RANGE, PROVIDER_DEFAULTS, type ProviderKind } from '../../app/models.ts';
 import { MAX_NAME_LENGTH } from '../../app/workspace.ts';
 import { banyan, t } from '../bridge.ts';
-import { useModel } from '../model/store.ts';
+import { useAppState } from '../state/app-state.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { connectionOf, keepsKey, modelNames, type ProviderDraft } from './provider-draft.ts';
@@ -14,7 +14,7 @@ export function kindName(kind: ProviderKind): string {
 }
 
 export function KeysNote(): ReactNode {
-  const keysPersist = useModel((model) => model.models.keysPersist);
+  const keysPersist = useAppState((state) => state.models.keysPersist);
   return !keysPersist && <Note tone="warning">{t('provider.keysDoNotPersist')}</Note>;
 }
 

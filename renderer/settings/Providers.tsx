@@ -2,22 +2,22 @@ import { Pencil, Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { PROVIDER_KINDS, type Provider } from '../../app/models.ts';
 import { banyan, t } from '../bridge.ts';
-import { useModel } from '../model/store.ts';
+import { useAppState } from '../state/app-state.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
-import { ask } from '../ui/Confirm.tsx';
+import { askToConfirm } from '../ui/Confirm.tsx';
 import { formatList } from '../ui/format.ts';
-import { reported } from '../ui/Toasts.tsx';
+import { toastOnFailure } from '../ui/Toasts.tsx';
 import { KeysNote, kindName } from './ProviderForm.tsx';
 import { beginProvider } from './provider-draft.ts';
 import { setProviderDraft } from './store.ts';
 
 async function remove({ id, name }: Provider): Promise<void> {
-  const agreed = await ask({
+  const agreed = await askToConfirm({
     title: t('provider.remove.title', { name }),
     paragraphs: [t('provider.remove.body')],
     confirm: t('provider.remove.confirm'),
   });
-  if (agreed) await reported(banyan.models.remove({ id }));
+  if (agreed) await toastOnFailure(banyan.models.remove({ id }));
 }
 
 function ProviderRow({ provider }: { readonly provider: Provider }): ReactNode {
@@ -54,7 +54,7 @@ function ProviderRow({ provider }: { readonly provider: Provider }): ReactNode {
 
 /** The Models section of Settings. */
 export function Providers(): ReactNode {
-  const providers = useModel((model) => model.models.providers);
+  const providers = useAppState((state) => state.models.providers);
   return (
     <section className="settings-section" aria-label={t('settings.models')}>
       <div>

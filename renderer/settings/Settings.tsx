@@ -1,6 +1,7 @@
 import './settings.css';
 import type { ReactNode } from 'react';
 import { t } from '../bridge.ts';
+import { useSettingsShown } from '../state/dialogs.ts';
 import { Button } from '../ui/Button.tsx';
 import { Modal } from '../ui/Modal.tsx';
 import { Appearance } from './Appearance.tsx';
@@ -10,7 +11,8 @@ import { Providers } from './Providers.tsx';
 import { leaveSettings, useSettings } from './store.ts';
 
 export function Settings(): ReactNode {
-  const { isShown, draft } = useSettings();
+  const isShown = useSettingsShown();
+  const { draft } = useSettings();
   if (!isShown) return null;
   return (
     <Modal className="settings-dialog" title={t('settings.title')} onDismiss={leaveSettings}>

@@ -1,30 +1,15 @@
 import { create } from 'zustand';
 import { t } from '../bridge.ts';
-import { ask } from '../ui/Confirm.tsx';
+import { useSettingsShown } from '../state/dialogs.ts';
+import { askToConfirm } from '../ui/Confirm.tsx';
 import { isChanged, type ProviderDraft } from './provider-draft.ts';
 
 interface SettingsState {
-  readonly isShown: boolean;
   /** The open form. It may hold a key, so it is never persisted, and is dropped when the form closes. */
   readonly draft?: ProviderDraft;
 }
 
-const REOPEN = 'reopen-settings';
-
-export const useSettings = create<SettingsState>(() => {
-  const isShown = sessionStorage.getItem(REOPEN) !== null;
-  sessionStorage.removeItem(REOPEN);
-  return { isShown };
-});
-
-export function reloadIntoSettings(): void {
-  sessionStorage.setItem(REOPEN, '');
-  location.reload();
-}
-
-export function showSettings(): void {
-  useSettings.setState({ isShown: true });
-}
+export const useSettings = create<SettingsState>(() => ({}));
 
 export function setProviderDraft(draft: ProviderDraft | undefined): void {
   useSettings.setState({ draft });
@@ -38,6 +23,6 @@ export function editProvider(change: Partial<ProviderDraft>): void {
 export async function leaveSettings(): Promise<void> {
   const { draft } = useSettings.getState();
   const question = { title: t('provider.discard.title'), paragraphs: [], confirm: t('provider.discard.confirm') };
-  if (!draft) useSettings.setState({ isShown: false });
-  else if (!isChanged(draft) || (await ask(question))) setProviderDraft(undefined);
+  if (!draft) useSettingsShown.setState(false);
+  else if (!isChanged(draft) || (await askToConfirm(question))) setProviderDraft(undefined);
 }

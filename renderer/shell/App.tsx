@@ -3,20 +3,18 @@ import { FolderPlus } from 'lucide-react';
 import { type ReactNode, startTransition, useDeferredValue, useEffect, useState } from 'react';
 import { t } from '../bridge.ts';
 import { Changes } from '../changes/Changes.tsx';
-import { Shortcuts } from '../commands/Shortcuts.tsx';
 import { Composer } from '../composer/Composer.tsx';
-import { StoreNotice } from '../diagnostics/StoreNotice.tsx';
-import { useIsDropTarget } from '../drop/drops.ts';
 import { Editor } from '../editor/Editor.tsx';
 import { Header } from '../header/Header.tsx';
-import { currentPlace, usePlace } from '../model/selection.ts';
-import { checkSandbox } from '../model/store.ts';
-import { watchWithheld } from '../model/withheld.ts';
 import { Palette } from '../palette/Palette.tsx';
 import { SandboxDialog } from '../sandbox/SandboxDialog.tsx';
 import { Settings } from '../settings/Settings.tsx';
-import { useSidebarHidden } from '../sidebar/arrangement.ts';
 import { Rail, Sidebar } from '../sidebar/Sidebar.tsx';
+import { checkSandbox } from '../state/app-state.ts';
+import { useIsDropTarget } from '../state/drop-target.ts';
+import { getSelected, useSelected } from '../state/selection.ts';
+import { useSidebarHidden } from '../state/sidebar.ts';
+import { watchWithheld } from '../state/withheld.ts';
 import { Drawer } from '../terminal/Drawer.tsx';
 import { Transcript } from '../transcript/Transcript.tsx';
 import { Confirm } from '../ui/Confirm.tsx';
@@ -24,22 +22,24 @@ import { requestFocus } from '../ui/focus.ts';
 import { Menu } from '../ui/Menu.tsx';
 import { Toasts } from '../ui/Toasts.tsx';
 import { FirstRun } from './FirstRun.tsx';
+import { Shortcuts } from './Shortcuts.tsx';
+import { StoreNotice } from './StoreNotice.tsx';
 
 function Main(): ReactNode {
-  const place = usePlace();
+  const selected = useSelected();
   const dropping = useIsDropTarget('window');
-  const name = place.workspace?.name;
+  const name = selected.workspace?.name;
   useEffect(() => {
     document.title = name ? `${name} – Banyan` : 'Banyan';
   }, [name]);
   return (
     <main className="main">
-      {place.workspace || place.session ? (
+      {selected.workspace || selected.session ? (
         <>
-          <Header {...place} />
-          <Transcript key={place.session?.id} {...place} />
-          <Composer {...place} />
-          <Drawer {...place} />
+          <Header {...selected} />
+          <Transcript key={selected.session?.id} {...selected} />
+          <Composer {...selected} />
+          <Drawer {...selected} />
         </>
       ) : (
         <FirstRun />
@@ -61,7 +61,7 @@ export function App(): ReactNode {
   const isSidebarHidden = useSidebarHidden(({ isHidden }) => isHidden);
   useEffect(() => {
     if (!hasSession) return;
-    const { workspace, session } = currentPlace();
+    const { workspace, session } = getSelected();
     if ((workspace || session) && document.activeElement === document.body) requestFocus('composer');
     startTransition(() => setIsWhole(true));
   }, [hasSession]);

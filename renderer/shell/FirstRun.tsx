@@ -1,8 +1,9 @@
 import { Folders } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { pickFolders, proposeFolders } from '../actions/editor.ts';
+import { importWorkspaceFile } from '../actions/workspaces.ts';
 import { t } from '../bridge.ts';
-import { importWorkspaceFile } from '../editor/exchange.ts';
-import { openEditor, pickFolders, proposeFolders } from '../editor/store.ts';
+import { openEditor } from '../state/editor.ts';
 import { Button } from '../ui/Button.tsx';
 
 export function FirstRun(): ReactNode {

@@ -1,12 +1,12 @@
 import { ChevronRight } from 'lucide-react';
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import { t } from '../bridge.ts';
-import { useSelection } from '../model/selection.ts';
-import { sessionsOf } from '../model/session-index.ts';
-import { loadTops } from '../model/sessions.ts';
-import { useModel } from '../model/store.ts';
+import { useAppState } from '../state/app-state.ts';
+import { useSelection } from '../state/selection.ts';
+import { sessionsOf } from '../state/session-index.ts';
+import { loadTops } from '../state/sessions.ts';
+import { setFolded, useFolded } from '../state/sidebar.ts';
 import { IconButton } from '../ui/Button.tsx';
-import { setFolded, useFolded } from './arrangement.ts';
 import { SessionList } from './SessionList.tsx';
 import { StateMarks } from './StateMarks.tsx';
 
@@ -21,11 +21,11 @@ interface GroupProps extends ComponentProps<'button'> {
 
 /** A heading that folds, and its sessions. Other props go to the heading's button. */
 export function Group({ workspaceId, name, detail, action, onKeyDown, ...heading }: GroupProps): ReactNode {
-  const sessions = useModel((model) => sessionsOf(model.sessions, workspaceId));
+  const sessions = useAppState((state) => sessionsOf(state.sessions, workspaceId));
   const current = useSelection((selection) => selection.workspaceId === workspaceId);
   const selectedId = useSelection((selection) => (selection.workspaceId === workspaceId ? selection.sessionId : null));
   const folded = useFolded(workspaceId);
-  const extent = useModel((model) => model.sessions.extents.get(workspaceId));
+  const extent = useAppState((state) => state.sessions.extents.get(workspaceId));
   useEffect(() => void loadTops([workspaceId]), [workspaceId]);
 
   // A session that becomes selected is brought into sight. One that was selected at start-up leaves its fold alone.

@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { FIRST_LISTED, type Session } from '../../app/session.ts';
 import { t } from '../bridge.ts';
-import { type ListExtent, sessionsOf } from '../model/session-index.ts';
-import { loadTops } from '../model/sessions.ts';
-import { useModel } from '../model/store.ts';
+import { useAppState } from '../state/app-state.ts';
+import { type ListExtent, sessionsOf } from '../state/session-index.ts';
+import { loadTops } from '../state/sessions.ts';
 import { SessionRow } from './SessionRow.tsx';
 
 const MORE_LISTED = 50;
@@ -25,7 +25,7 @@ interface SessionListProps {
 }
 
 export function SessionList({ workspaceId, extent, selectedId }: SessionListProps): ReactNode {
-  const sessions = useModel((model) => sessionsOf(model.sessions, workspaceId));
+  const sessions = useAppState((state) => sessionsOf(state.sessions, workspaceId));
   const [{ limit, withArchived }, setView] = useState({ limit: FIRST_LISTED, withArchived: false });
   const { active, archived } = extent;
   // After a change, main sends only the top. What is shown below that is read again.

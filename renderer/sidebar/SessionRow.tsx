@@ -3,15 +3,16 @@ import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, u
 import { flushSync } from 'react-dom';
 import type { Session } from '../../app/session.ts';
 import { MAX_NAME_LENGTH } from '../../app/workspace.ts';
+import { exportSession } from '../actions/export-session.ts';
+import { moveEntries, pathEntries } from '../actions/menus.ts';
+import { deleteSession, toggleArchived, updateSession } from '../actions/sessions.ts';
 import { t } from '../bridge.ts';
-import { select } from '../model/selection.ts';
-import { deleteSession, titleOf, toggleArchived, updateSession } from '../session/actions.ts';
-import { exportSession } from '../session/export.ts';
-import { moveEntries, pathEntries } from '../session/menus.ts';
+import { select } from '../state/selection.ts';
+import { sessionTitle } from '../state/sessions.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { requestFocus } from '../ui/focus.ts';
 import { SHORTCUTS } from '../ui/keys.ts';
-import { Mark } from '../ui/Mark.tsx';
+import { LabelledIcon } from '../ui/LabelledIcon.tsx';
 import { type MenuEntry, openMenu } from '../ui/Menu.tsx';
 import { Age } from '../ui/Time.tsx';
 import { StateMarks } from './StateMarks.tsx';
@@ -130,11 +131,11 @@ export const SessionRow = memo(function SessionRow({ session, selected }: Sessio
         onContextMenu={showMenu}
       >
         <span className="row-lead">
-          {session.archived && <Mark icon={Archive} label={t('sidebar.archived')} />}
-          {session.pinned && !session.archived && <Mark icon={Pin} label={t('sidebar.pinned')} />}
+          {session.archived && <LabelledIcon icon={Archive} label={t('sidebar.archived')} />}
+          {session.pinned && !session.archived && <LabelledIcon icon={Pin} label={t('sidebar.pinned')} />}
         </span>
         <span className="row-title clip" title={session.title}>
-          {titleOf(session)}
+          {sessionTitle(session)}
         </span>
         <StateMarks sessions={[session]} hasFullAccess={session.mode === 'full-access'} />
         <span className="row-detail">

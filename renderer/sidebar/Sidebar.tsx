@@ -2,27 +2,27 @@ import './sidebar.css';
 import { ChevronDown, PanelLeft, Plus, Search, Settings, SquarePen } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { memberEntries } from '../actions/menus.ts';
+import { startSession, startSessionHere } from '../actions/sessions.ts';
+import { moveWorkspace } from '../actions/workspaces.ts';
 import { t } from '../bridge.ts';
-import { openEditor } from '../editor/store.ts';
-import { usePlace, useSelection } from '../model/selection.ts';
-import { useModel } from '../model/store.ts';
-import { showPalette } from '../palette/store.ts';
 import { SandboxButton } from '../sandbox/SandboxButton.tsx';
-import { startSession, startSessionHere } from '../session/actions.ts';
-import { memberEntries } from '../session/menus.ts';
-import { showSettings } from '../settings/store.ts';
+import { useAppState } from '../state/app-state.ts';
+import { showPalette, showSettings } from '../state/dialogs.ts';
+import { openEditor } from '../state/editor.ts';
+import { useSelected, useSelection } from '../state/selection.ts';
+import { setFolded, toggleSidebar, useFolded } from '../state/sidebar.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { useFocusRequest } from '../ui/focus.ts';
 import { shortcutOf, verticalStep } from '../ui/keys.ts';
 import { openMenu } from '../ui/Menu.tsx';
 import { Sortable } from '../ui/Sortable.tsx';
-import { moveWorkspace, setFolded, toggleSidebar, useFolded } from './arrangement.ts';
 import { groupsInView } from './first-frame.ts';
 import { Group } from './Group.tsx';
 import { WorkspaceSlot } from './WorkspaceSlot.tsx';
 
 function NewSession(): ReactNode {
-  const { workspace } = usePlace();
+  const { workspace } = useSelected();
   return (
     <div className="sidebar-top">
       <button type="button" className="sidebar-button" onClick={startSessionHere}>
@@ -69,7 +69,7 @@ function NoWorkspaces(): ReactNode {
 }
 
 function Unassigned(): ReactNode {
-  const { active = 0, archived = 0 } = useModel((model) => model.sessions.extents.get(null)) ?? {};
+  const { active = 0, archived = 0 } = useAppState((state) => state.sessions.extents.get(null)) ?? {};
   const count = active + archived;
   const folded = useFolded(null);
   if (count === 0) return null;
@@ -116,8 +116,8 @@ export function Rail(): ReactNode {
 const DRAWN_AT_ONCE = 30;
 
 export function Sidebar({ isWhole }: { readonly isWhole: boolean }): ReactNode {
-  const workspaces = useModel((model) => model.workspaces);
-  const ids = useModel(useShallow((model) => model.workspaces.map(({ id }) => id)));
+  const workspaces = useAppState((state) => state.workspaces);
+  const ids = useAppState(useShallow((state) => state.workspaces.map(({ id }) => id)));
   const list = useRef<HTMLUListElement>(null);
   const headingId = useId();
 

@@ -2,8 +2,8 @@ import { Activity, Circle, LoaderCircle, MessageCircleQuestion, SquareTerminal }
 import type { ReactNode } from 'react';
 import type { Session } from '../../app/session.ts';
 import { t } from '../bridge.ts';
-import { MODE_ICONS } from '../session/mode.ts';
-import { Mark } from '../ui/Mark.tsx';
+import { LabelledIcon } from '../ui/LabelledIcon.tsx';
+import { MODE_ICONS } from '../ui/mode-icons.ts';
 import { useActivity } from './activity.ts';
 
 const MARKS = {
@@ -25,8 +25,10 @@ export function StateMarks({ sessions, hasFullAccess }: StateMarksProps): ReactN
   const activity = useActivity(sessions);
   return (
     <>
-      {hasFullAccess && <Mark icon={MODE_ICONS['full-access']} label={t('mode.full-access')} className="warning" />}
-      {activity && <Mark {...MARKS[activity]} label={t(`activity.${activity}`)} />}
+      {hasFullAccess && (
+        <LabelledIcon icon={MODE_ICONS['full-access']} label={t('mode.full-access')} className="warning" />
+      )}
+      {activity && <LabelledIcon {...MARKS[activity]} label={t(`activity.${activity}`)} />}
     </>
   );
 }

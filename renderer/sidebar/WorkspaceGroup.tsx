@@ -1,21 +1,26 @@
 import { ArrowDown, ArrowUp, Ellipsis, FileDown, FileUp, FolderOpen, Settings2, SquarePen, Trash2 } from 'lucide-react';
 import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
 import type { Workspace } from '../../app/workspace.ts';
+import { memberEntries, reveal } from '../actions/menus.ts';
+import { startSession } from '../actions/sessions.ts';
+import {
+  exportWorkspaceFile,
+  importWorkspaceFile,
+  moveWorkspace,
+  positionOf,
+  removeWorkspace,
+} from '../actions/workspaces.ts';
 import { t } from '../bridge.ts';
-import { useIsDropTarget } from '../drop/drops.ts';
-import { exportWorkspaceFile, importWorkspaceFile } from '../editor/exchange.ts';
-import { removeWorkspace } from '../editor/finish.ts';
-import { openEditor } from '../editor/store.ts';
-import { select, useSelection } from '../model/selection.ts';
-import { useModel } from '../model/store.ts';
-import { startSession } from '../session/actions.ts';
-import { memberEntries, reveal } from '../session/menus.ts';
+import { useAppState } from '../state/app-state.ts';
+import { useIsDropTarget } from '../state/drop-target.ts';
+import { openEditor } from '../state/editor.ts';
+import { select, useSelection } from '../state/selection.ts';
+import { setFolded } from '../state/sidebar.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { SHORTCUTS, verticalStep } from '../ui/keys.ts';
 import { type MenuEntry, openMenu } from '../ui/Menu.tsx';
 import { useSortableRow } from '../ui/Sortable.tsx';
-import { reported } from '../ui/Toasts.tsx';
-import { moveWorkspace, positionOf, setFolded } from './arrangement.ts';
+import { toastOnFailure } from '../ui/Toasts.tsx';
 import { Group } from './Group.tsx';
 
 function entriesFor(workspace: Workspace): MenuEntry[] {
@@ -45,11 +50,11 @@ function entriesFor(workspace: Workspace): MenuEntry[] {
       label: t('common.moveDown'),
       icon: ArrowDown,
       shortcut: SHORTCUTS.moveDown,
-      disabled: position === useModel.getState().workspaces.length - 1,
+      disabled: position === useAppState.getState().workspaces.length - 1,
       run: () => moveWorkspace(id, position + 1),
     },
     'separator',
-    { label: t('workspace.remove'), icon: Trash2, danger: true, run: () => reported(removeWorkspace(workspace)) },
+    { label: t('workspace.remove'), icon: Trash2, danger: true, run: () => toastOnFailure(removeWorkspace(workspace)) },
   ];
 }
 

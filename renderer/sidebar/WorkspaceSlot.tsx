@@ -1,6 +1,6 @@
 import { memo, type ReactNode, useCallback, useState } from 'react';
 import type { Workspace } from '../../app/workspace.ts';
-import { useSelection } from '../model/selection.ts';
+import { useSelection } from '../state/selection.ts';
 import { WorkspaceGroup } from './WorkspaceGroup.tsx';
 
 interface WorkspaceSlotProps {

@@ -2,10 +2,10 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { Session } from '../../app/session.ts';
 import { banyan } from '../bridge.ts';
-import { keptAs } from '../model/kept.ts';
-import { useSelection } from '../model/selection.ts';
-import { loadSessions } from '../model/sessions.ts';
-import { type Model, useModel } from '../model/store.ts';
+import { type AppState, useAppState } from '../state/app-state.ts';
+import { persistedAs } from '../state/persisted.ts';
+import { useSelection } from '../state/selection.ts';
+import { loadSessions } from '../state/sessions.ts';
 
 /** Most urgent first. */
 const ACTIVITIES = ['waiting', 'running', 'command', 'unread', 'background', 'terminal'] as const;
@@ -16,7 +16,7 @@ interface Unread {
 }
 
 /** The sessions in which something finished while another was selected. */
-const useUnread = create<Unread>()(persist((): Unread => ({ ids: [] }), keptAs('unread')));
+const useUnread = create<Unread>()(persist((): Unread => ({ ids: [] }), persistedAs('unread')));
 
 function forget(gone: readonly (string | null)[]): void {
   const { ids } = useUnread.getState();
@@ -40,10 +40,10 @@ export function useActivity(sessions: readonly Session[]): Activity | undefined 
   const among = (sessionId: string): boolean => sessions.some(({ id }) => id === sessionId);
   const unread = useUnread(({ ids }) => ids.some(among));
 
-  function holds(state: Activity, { activity, running }: Model): boolean {
-    if (state === 'unread') return unread;
-    if (state === 'waiting' || state === 'running') return sessions.some(({ id }) => activity[id] === state);
-    return running.some(({ kind, sessionId }) => kind === state && among(sessionId));
+  function holds(wanted: Activity, { activity, running }: AppState): boolean {
+    if (wanted === 'unread') return unread;
+    if (wanted === 'waiting' || wanted === 'running') return sessions.some(({ id }) => activity[id] === wanted);
+    return running.some(({ kind, sessionId }) => kind === wanted && among(sessionId));
   }
-  return useModel((model) => ACTIVITIES.find((state) => holds(state, model)));
+  return useAppState((state) => ACTIVITIES.find((wanted) => holds(wanted, state)));
 }

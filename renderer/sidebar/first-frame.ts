@@ -1,15 +1,15 @@
 // How much of the sidebar a start draws before anything else.
 import { FIRST_LISTED } from '../../app/session.ts';
-import { loadTops } from '../model/sessions.ts';
-import { useModel } from '../model/store.ts';
-import { isFolded } from './arrangement.ts';
+import { useAppState } from '../state/app-state.ts';
+import { loadTops } from '../state/sessions.ts';
+import { isFolded } from '../state/sidebar.ts';
 
 const MOST_GROUPS = 12;
 /** As --row-height. */
 const ROW_HEIGHT = 28;
 
 function firstIds(): string[] {
-  return useModel
+  return useAppState
     .getState()
     .workspaces.slice(0, MOST_GROUPS)
     .map(({ id }) => id);
@@ -21,7 +21,7 @@ export async function loadFirstLists(): Promise<void> {
 
 /** How many workspaces it takes, with their sessions, to fill the window. */
 export function groupsInView(): number {
-  const { extents } = useModel.getState().sessions;
+  const { extents } = useAppState.getState().sessions;
   let room = window.innerHeight / ROW_HEIGHT;
   const last = firstIds().findIndex((id) => {
     room -= 1 + (isFolded(id) ? 0 : Math.min(extents.get(id)?.active ?? 0, FIRST_LISTED));

@@ -1,6 +1,3 @@
-import { useIsMended } from '../composer/mended.ts';
-import { LocateButton } from '../editor/LocateButton.tsx';
-import { ReviewButton } from '../sandbox/SandboxDialog.tsx';
 import './terminal.css';
 import {
   ChevronDown,
@@ -15,28 +12,22 @@ import {
 import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { LocateButton, ReviewSandboxButton } from '../actions/buttons.tsx';
+import { memberEntries } from '../actions/menus.ts';
+import { openFind, openTerminal, toggleDrawer, toggleMaximised } from '../actions/terminals.ts';
 import { t } from '../bridge.ts';
-import type { Place } from '../model/selection.ts';
-import { useModel } from '../model/store.ts';
 import { RunningList } from '../running/RunningList.tsx';
-import { memberEntries } from '../session/menus.ts';
-import { MODE_ICONS, modeOf } from '../session/mode.ts';
+import { useAppState, useIsResolved } from '../state/app-state.ts';
+import type { Selected } from '../state/selection.ts';
+import { effectiveMode } from '../state/sessions.ts';
+import { activeOf, terminalsOf, useLayout, useNotes } from '../state/terminals.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { SHORTCUTS, shortcutOf } from '../ui/keys.ts';
 import { openMenu } from '../ui/Menu.tsx';
+import { MODE_ICONS } from '../ui/mode-icons.ts';
 import { Note } from '../ui/Note.tsx';
 import { Splitter } from '../ui/Splitter.tsx';
 import { useScreen } from './screens.ts';
-import {
-  activeOf,
-  openFind,
-  openTerminal,
-  terminalsOf,
-  toggleDrawer,
-  toggleMaximised,
-  useLayout,
-  useNotes,
-} from './store.ts';
 import { TerminalTabs } from './TerminalTabs.tsx';
 import { TerminalView } from './TerminalView.tsx';
 
@@ -51,12 +42,12 @@ function resize(wanted: number): void {
   useLayout.setState({ share: (100 * height) / window.innerHeight });
 }
 
-export function Drawer({ workspace, session }: Place): ReactNode {
-  const terminals = useModel(useShallow((model) => terminalsOf(model.terminals, session?.id)));
+export function Drawer({ workspace, session }: Selected): ReactNode {
+  const terminals = useAppState(useShallow((state) => terminalsOf(state.terminals, session?.id)));
   const view = useLayout(({ views }) => views[session?.id ?? '']);
   const share = useLayout((layout) => layout.share);
   const problem = useNotes((notes) => notes.problem);
-  const isMended = useIsMended(problem);
+  const isResolved = useIsResolved(problem);
   const active = activeOf(terminals, view?.activeId);
   const shown = view?.hidden ? undefined : active;
   const screen = useScreen(shown?.id);
@@ -96,7 +87,7 @@ export function Drawer({ workspace, session }: Place): ReactNode {
             />
           )}
           <div className="drawer-tools">
-            {modeOf(session) === 'full-access' && (
+            {effectiveMode(session) === 'full-access' && (
               <span className="badge" data-tone="warning">
                 <Unconfined />
                 {t('terminal.unconfined')}
@@ -130,10 +121,10 @@ export function Drawer({ workspace, session }: Place): ReactNode {
             )}
           </div>
         </div>
-        {problem && !isMended && (
+        {problem && !isResolved && (
           <Note
             tone="error"
-            action={problem.code === 'no-sandbox' ? <ReviewButton /> : <LocateButton path={problem.path} />}
+            action={problem.code === 'no-sandbox' ? <ReviewSandboxButton /> : <LocateButton path={problem.path} />}
             onDismiss={() => useNotes.setState({ problem: undefined })}
           >
             {problem.message}

@@ -2,10 +2,10 @@ import type { ISearchResultChangeEvent } from '@xterm/addon-search';
 import { ArrowDown, ArrowUp, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { t } from '../bridge.ts';
+import { useNotes } from '../state/terminals.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { useFocusRequest } from '../ui/focus.ts';
 import type { Screen } from './screen.ts';
-import { useNotes } from './store.ts';
 
 function countText({ resultIndex, resultCount: total }: ISearchResultChangeEvent): string {
   if (total === 0) return t('terminal.find.none');

@@ -3,10 +3,10 @@ import { Tabs } from 'radix-ui';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { TerminalInfo } from '../../app/terminal.ts';
 import type { Member } from '../../app/workspace.ts';
+import { closeTerminal, showTerminal, toggleMaximised } from '../actions/terminals.ts';
 import { t } from '../bridge.ts';
+import { type TabLabel, tabLabels } from '../state/terminals.ts';
 import { IconButton } from '../ui/Button.tsx';
-import { closeTerminal, showTerminal, toggleMaximised } from './store.ts';
-import { type TabLabel, tabLabels } from './tab-labels.ts';
 
 interface TabProps {
   readonly terminal: TerminalInfo;

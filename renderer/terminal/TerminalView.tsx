@@ -1,14 +1,15 @@
 import { ClipboardPaste, Copy, Eraser, Search, TextSelect } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type MouseEvent, type ReactNode, useLayoutEffect, useRef } from 'react';
+import { openFind } from '../actions/terminals.ts';
 import { t } from '../bridge.ts';
 import { RefusalNote } from '../sandbox/RefusalNote.tsx';
+import { setRefusal, useNotes } from '../state/terminals.ts';
 import { useFocusRequest } from '../ui/focus.ts';
 import { SHORTCUTS } from '../ui/keys.ts';
 import { openMenu } from '../ui/Menu.tsx';
 import { FindBox } from './FindBox.tsx';
 import type { Screen } from './screen.ts';
-import { openFind, setRefusal, useNotes } from './store.ts';
 
 export function TerminalView({ id, screen }: { readonly id: string; readonly screen: Screen }): ReactNode {
   const host = useRef<HTMLDivElement>(null);

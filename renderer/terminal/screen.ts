@@ -1,5 +1,3 @@
-import { shellWord } from './shell-word.ts';
-import { takeKeys } from './type-ahead.ts';
 import '@xterm/xterm/css/xterm.css';
 import { FitAddon } from '@xterm/addon-fit';
 import { SearchAddon } from '@xterm/addon-search';
@@ -9,11 +7,14 @@ import { WebglAddon } from '@xterm/addon-webgl';
 import { type ILinkHandler, Terminal } from '@xterm/xterm';
 import type { Result } from '../../app/failure.ts';
 import type { TerminalData, TerminalInfo } from '../../app/terminal.ts';
+import { openFind } from '../actions/terminals.ts';
 import { banyan, t } from '../bridge.ts';
+import { ageRefusal, useLayout } from '../state/terminals.ts';
 import { COMMAND_KEY, hasCommandKey, isImeKey } from '../ui/keys.ts';
-import { reported, showProblem } from '../ui/Toasts.tsx';
+import { showErrorToast, toastOnFailure } from '../ui/Toasts.tsx';
+import { takeKeys } from '../ui/type-ahead.ts';
 import { isPunctuation, terminalAction } from './keys.ts';
-import { ageRefusal, openFind, useLayout } from './store.ts';
+import { shellWord } from './shell-word.ts';
 import { currentTheme, darkScheme, matchColours } from './theme.ts';
 
 const SCROLLBACK_LINES = 10_000;
@@ -32,7 +33,7 @@ const mayBeAnswer = (data: string): boolean => data.startsWith('\x1b') && !data.
 async function tell(call: Promise<Result<void>>): Promise<void> {
   const result = await call;
   // The terminal ended while the call was on its way, which its tab shows.
-  if (!result.ok && result.code !== 'not-found') showProblem(result.message);
+  if (!result.ok && result.code !== 'not-found') showErrorToast(result.message);
 }
 
 /** One terminal's xterm. It lives outside React, so it outlasts its view, and its bytes redraw nothing else. */
@@ -139,11 +140,11 @@ export class Screen {
   }
 
   async copy(): Promise<void> {
-    if (this.selection) await reported(banyan.desktop.copy({ text: this.selection }));
+    if (this.selection) await toastOnFailure(banyan.desktop.copy({ text: this.selection }));
   }
 
   async paste(): Promise<void> {
-    const text = await reported(banyan.desktop.readClipboard());
+    const text = await toastOnFailure(banyan.desktop.readClipboard());
     if (text) this.#xterm.paste(text);
   }
 
@@ -200,7 +201,7 @@ export class Screen {
   } {
     return {
       activate: (event, url) => {
-        if (hasCommandKey(event)) void reported(banyan.desktop.openLink({ url }));
+        if (hasCommandKey(event)) void toastOnFailure(banyan.desktop.openLink({ url }));
       },
       hover: (_, url) => this.#element.setAttribute('title', t('terminal.link', { url, key: COMMAND_KEY })),
       leave: () => this.#element.removeAttribute('title'),

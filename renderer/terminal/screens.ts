@@ -2,10 +2,10 @@ import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { TerminalInfo } from '../../app/terminal.ts';
 import { banyan } from '../bridge.ts';
-import { useSelection } from '../model/selection.ts';
-import { useModel } from '../model/store.ts';
+import { useAppState } from '../state/app-state.ts';
+import { useSelection } from '../state/selection.ts';
+import { setRefusal, setView, useLayout, useNotes } from '../state/terminals.ts';
 import type { Screen } from './screen.ts';
-import { setRefusal, setView, useLayout, useNotes } from './store.ts';
 
 /**
  * A terminal gets its screen when it opens, and keeps it while hidden, to answer what its programs ask. One that was
@@ -17,13 +17,13 @@ async function addScreen(id: string): Promise<void> {
   // xterm is most of the window's code, so it loads with the first terminal.
   const { Screen } = await import('./screen.ts');
   const screens = useScreens.getState();
-  if (screens.has(id) || !useModel.getState().terminals.some((terminal) => terminal.id === id)) return;
+  if (screens.has(id) || !useAppState.getState().terminals.some((terminal) => terminal.id === id)) return;
   useScreens.setState(new Map(screens).set(id, new Screen(id)), true);
   matchScreens();
 }
 
 function matchScreens(): void {
-  const states = new Map(useModel.getState().terminals.map(({ id, state }) => [id, state]));
+  const states = new Map(useAppState.getState().terminals.map(({ id, state }) => [id, state]));
   const before = [...useScreens.getState()];
   useScreens.setState(new Map(before.filter(([id]) => states.has(id))), true);
   for (const [id, screen] of before) {
@@ -57,7 +57,7 @@ export function watchTerminals(): void {
   // A change of members, such as a Locate, may have mended it.
   banyan.on('workspaces.changed', () => useNotes.setState({ problem: undefined }));
   useSelection.subscribe(() => useNotes.setState({ problem: undefined, isMaximised: false }));
-  useModel.subscribe(({ terminals }, before) => {
+  useAppState.subscribe(({ terminals }, before) => {
     if (terminals === before.terminals) return;
     forgetClosed(terminals);
     matchScreens();

@@ -1,8 +1,8 @@
 import { Activity, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ToolResult } from '../../app/agent.ts';
+import { LocateButton } from '../actions/buttons.tsx';
 import { t } from '../bridge.ts';
-import { LocateButton } from '../editor/LocateButton.tsx';
 import { RefusalNote } from '../sandbox/RefusalNote.tsx';
 import { Note } from '../ui/Note.tsx';
 

@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { t } from '../bridge.ts';
+import { useLog } from '../state/transcript/log.ts';
+import { excerptOf, notKeptIn, plainLines } from '../state/transcript/output.ts';
 import { Button } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
-import { useLog } from './log.ts';
-import { excerptOf, notKeptIn, plainLines } from './output.ts';
 
 interface OutputProps {
   readonly callId: string;

@@ -3,14 +3,14 @@ import { memo, type ReactNode } from 'react';
 import type { CommandResult } from '../../app/session.ts';
 import { banyan, t } from '../bridge.ts';
 import { StopButton } from '../running/StopButton.tsx';
+import type { EventOf } from '../state/transcript/rows.ts';
 import { formatDuration } from '../ui/format.ts';
-import { Mark } from '../ui/Mark.tsx';
+import { LabelledIcon } from '../ui/LabelledIcon.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Elapsed } from '../ui/Time.tsx';
 import { Aftermath } from './Aftermath.tsx';
 import { Output } from './CallOutput.tsx';
 import { Outcome } from './Outcome.tsx';
-import type { EventOf } from './rows.ts';
 
 /** A longer one, stuck to the top of the view, would cover its own output. */
 const SHORT_COMMAND = 120;
@@ -18,11 +18,11 @@ const SHORT_COMMAND = 120;
 const ONLY_CD = /^cd( [^;&|\n]*)?$/;
 
 function Sign({ result }: { readonly result?: CommandResult }): ReactNode {
-  if (!result) return <Mark icon={LoaderCircle} label={t('activity.command')} className="sign-good spinning" />;
+  if (!result) return <LabelledIcon icon={LoaderCircle} label={t('activity.command')} className="sign-good spinning" />;
   if (result.outcome === 'failed') return <ShieldX className="warning" />;
   if (result.outcome !== 'exited') return <CircleStop className="sign-neutral" />;
   if (result.exitCode !== 0) return <X className="sign-bad" />;
-  return <Mark icon={Check} label={t('transcript.exitCode', { code: 0 })} className="sign-good" />;
+  return <LabelledIcon icon={Check} label={t('transcript.exitCode', { code: 0 })} className="sign-good" />;
 }
 
 interface CommandRowProps {

@@ -1,7 +1,7 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import type { TextQuery } from '../../app/text-match.ts';
-import { type Found, followIfAtEnd } from './log.ts';
-import { holdPlace } from './scrolling.ts';
+import { type Found, followIfAtEnd } from '../state/transcript/log.ts';
+import { holdPlace } from '../state/transcript/scrolling.ts';
 
 const HIGHLIGHT = 'found';
 

@@ -1,4 +1,4 @@
-import { holdPlace, scrollerTo } from './scrolling.ts';
+import { holdPlace, scrollerTo } from '../state/transcript/scrolling.ts';
 import './transcript.css';
 import './agent/agent.css';
 import { ArrowDown } from 'lucide-react';
@@ -6,7 +6,9 @@ import { type MouseEvent, type ReactNode, useLayoutEffect, useMemo, useRef } fro
 import type { LoggedEvent, Notice } from '../../app/session.ts';
 import { banyan, t } from '../bridge.ts';
 import { TurnNotice } from '../changes/TurnNotice.tsx';
-import type { Place } from '../model/selection.ts';
+import type { Selected } from '../state/selection.ts';
+import { type Found, followIfAtEnd, loadPage, setFollowing, useLog } from '../state/transcript/log.ts';
+import { gapBefore, type Row, rowsOf } from '../state/transcript/rows.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { formatList } from '../ui/format.ts';
 import { shortcutOf } from '../ui/keys.ts';
@@ -20,8 +22,6 @@ import { TurnEndRow, Working } from './agent/TurnRows.tsx';
 import { UserRow } from './agent/UserRow.tsx';
 import { CommandRow } from './CommandRow.tsx';
 import { FoundRow } from './FoundRow.tsx';
-import { type Found, follow, followIfAtEnd, loadPage, useLog } from './log.ts';
-import { gapBefore, type Row, rowsOf } from './rows.ts';
 import { Unloaded } from './Unloaded.tsx';
 
 function noticeText(notice: Exclude<Notice, { turnId: string } | { about: 'secrets-masked' }>): string {
@@ -103,7 +103,7 @@ function holdOpeningRow({ target, currentTarget: scroller }: MouseEvent): void {
   requestAnimationFrame(() => scroller.scrollBy(0, row.getBoundingClientRect().top - top));
 }
 
-export function Transcript({ workspace }: Place): ReactNode {
+export function Transcript({ workspace }: Selected): ReactNode {
   const events = useLog((log) => log.events);
   const loading = useLog((log) => log.loading);
   const problem = useLog((log) => log.problem);
@@ -159,7 +159,7 @@ export function Transcript({ workspace }: Place): ReactNode {
           icon={ArrowDown}
           label={t('transcript.latest')}
           className="transcript-latest"
-          onClick={() => follow()}
+          onClick={() => setFollowing(true)}
         />
       )}
     </div>

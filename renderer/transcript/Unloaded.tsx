@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import { loadPage, PAGE, useLog } from './log.ts';
-import type { Gap } from './rows.ts';
+import { loadPage, PAGE, useLog } from '../state/transcript/log.ts';
+import type { Gap } from '../state/transcript/rows.ts';
 
 /** A page is fetched this far ahead of the view, so that scrolling never waits for it. */
 const PREFETCH_MARGIN = '800px';

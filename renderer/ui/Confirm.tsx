@@ -22,7 +22,7 @@ interface Asked extends Question {
 const useAsked = create<{ readonly queue: readonly Asked[] }>(() => ({ queue: [] }));
 
 /** Asks before something that cannot be taken back. Declining has the focus, so a stray Enter is harmless. */
-export async function ask(question: Question): Promise<boolean> {
+export async function askToConfirm(question: Question): Promise<boolean> {
   const { promise, resolve } = Promise.withResolvers<boolean>();
   const asked = { ...question, answer: resolve };
   useAsked.setState(({ queue }) => ({ queue: [...queue, asked] }));

@@ -2,7 +2,7 @@ import { Check, Copy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { banyan, t } from '../bridge.ts';
 import { IconButton } from './Button.tsx';
-import { showProblem } from './Toasts.tsx';
+import { showErrorToast } from './Toasts.tsx';
 
 interface CopyButtonProps {
   readonly label: string;
@@ -16,7 +16,7 @@ export function CopyButton({ label, text, className }: CopyButtonProps): ReactNo
   async function copy(): Promise<void> {
     const result = await banyan.desktop.copy({ text });
     if (result.ok) setCopied(true);
-    else showProblem(result.message);
+    else showErrorToast(result.message);
   }
 
   return (

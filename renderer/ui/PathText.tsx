@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { shownPath } from '../bridge.ts';
+import { displayPath } from '../bridge.ts';
 
 /** A start this short is kept whole: an ellipsis would save no room. */
 const SHORT_HEAD = 6;
@@ -11,7 +11,7 @@ interface PathTextProps {
 }
 
 /** A path that gives way in the middle when it does not fit: its last segment is what tells it apart. */
-export function PathText({ path, text = shownPath(path) }: PathTextProps): ReactNode {
+export function PathText({ path, text = displayPath(path) }: PathTextProps): ReactNode {
   const cut = Math.max(0, text.lastIndexOf('/'), text.lastIndexOf('\\'));
   return (
     <span className="path" data-long={cut > SHORT_HEAD} title={path}>

@@ -26,19 +26,19 @@ function show(toast: Toast, lifetimeMs: number): void {
 }
 
 /** For a problem whose action has no place of its own to show it, such as a menu item's or a drop's. */
-export function showProblem(message: string, { isBrief = false } = {}): void {
+export function showErrorToast(message: string, { isBrief = false } = {}): void {
   show({ tone: 'error', message }, isBrief ? DONE_MS : PROBLEM_MS);
 }
 
 /** For an action that succeeds with nothing to see. */
-export function showDone(message: string): void {
+export function showSuccessToast(message: string): void {
   show({ tone: 'info', message }, DONE_MS);
 }
 
 /** The call's value. If it failed, the user is told and there is none. */
-export async function reported<T>(call: Promise<Result<T> | undefined>): Promise<T | undefined> {
+export async function toastOnFailure<T>(call: Promise<Result<T> | undefined>): Promise<T | undefined> {
   const result = await call;
-  if (result?.ok === false) showProblem(result.message);
+  if (result?.ok === false) showErrorToast(result.message);
   return result?.ok ? result.value : undefined;
 }
 

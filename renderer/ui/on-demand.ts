@@ -1,5 +1,5 @@
 import { createStore, type StoreApi, useStore } from 'zustand';
-import { showProblem } from './Toasts.tsx';
+import { showErrorToast } from './Toasts.tsx';
 
 /** A module that start-up should not pay for. The first call begins to load it. */
 export type OnDemand<Module> = () => StoreApi<{ readonly module?: Module }>;
@@ -10,7 +10,7 @@ export function onDemand<Module>(load: () => Promise<Module>): OnDemand<Module> 
     store ??= createStore((set) => {
       load().then(
         (module) => set({ module }),
-        (error: unknown) => showProblem(String(error)),
+        (error: unknown) => showErrorToast(String(error)),
       );
       return {};
     });

@@ -2,21 +2,21 @@ import { Ban, Check, ShieldQuestion } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useRef, useTransition } from 'react';
 import type { AccessRequest, ToolResult } from '../../../app/agent.ts';
 import { stoppedByAllowing } from '../../../app/consent.ts';
+import { withConsent } from '../../actions/consent.ts';
+import { restartSentence } from '../../actions/stop-sentences.ts';
 import { banyan, t } from '../../bridge.ts';
-import { usePlace } from '../../model/selection.ts';
-import { runningIn, useModel } from '../../model/store.ts';
-import { withConsent } from '../../running/consent.ts';
 import { useRunningNames } from '../../running/names.ts';
-import { restartSentence } from '../../running/stops.ts';
+import { runningIn, useAppState } from '../../state/app-state.ts';
+import { useSelected } from '../../state/selection.ts';
+import { useLog } from '../../state/transcript/log.ts';
+import type { EventOf } from '../../state/transcript/rows.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Note } from '../../ui/Note.tsx';
 import { StopList } from '../../ui/StopList.tsx';
-import { reported } from '../../ui/Toasts.tsx';
+import { toastOnFailure } from '../../ui/Toasts.tsx';
 import { Aftermath } from '../Aftermath.tsx';
 import { Glimpse, Output } from '../CallOutput.tsx';
-import { useLog } from '../log.ts';
 import { Outcome } from '../Outcome.tsx';
-import type { EventOf } from '../rows.ts';
 import { Step } from './Step.tsx';
 import { unmask } from './unmask.ts';
 
@@ -61,11 +61,11 @@ function Request({ event: { request, reason } }: { readonly event: EventOf<'appr
 
 function Question({ event }: { readonly event: EventOf<'approval'> }): ReactNode {
   const { request, callId } = event;
-  const { session } = usePlace();
+  const { session } = useSelected();
   const scope = stoppedByAllowing(request, session?.workspaceId ?? null);
   const stops = useRunningNames(scope);
-  const restarts = useModel((model) =>
-    scope && !scope.sparesTerminals ? restartSentence(runningIn(model, scope.workspaceId), t) : '',
+  const restarts = useAppState((state) =>
+    scope && !scope.sparesTerminals ? restartSentence(runningIn(state, scope.workspaceId), t) : '',
   );
   const [answering, startAnswering] = useTransition();
   const title = t(`approval.${request.kind}.title`);
@@ -81,7 +81,7 @@ function Question({ event }: { readonly event: EventOf<'approval'> }): ReactNode
     if (!session) return;
     const { id } = session;
     startAnswering(() =>
-      reported(
+      toastOnFailure(
         withConsent((stopRunning) => banyan.sessions.answer({ id, callId, isAllowed, stopRunning }), { agreed: stops }),
       ),
     );

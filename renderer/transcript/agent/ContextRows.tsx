@@ -3,8 +3,8 @@ import { memo, type ReactNode } from 'react';
 import { t } from '../../bridge.ts';
 import { Markdown } from '../../markdown/Markdown.tsx';
 import { RefusalNote } from '../../sandbox/RefusalNote.tsx';
+import type { EventOf } from '../../state/transcript/rows.ts';
 import { PathText } from '../../ui/PathText.tsx';
-import type { EventOf } from '../rows.ts';
 import { MemberPath } from './MemberPath.tsx';
 import { Step } from './Step.tsx';
 

@@ -3,10 +3,10 @@ import { memo, type ReactNode } from 'react';
 import type { ResponsePart } from '../../../app/agent.ts';
 import { t } from '../../bridge.ts';
 import { Markdown } from '../../markdown/Markdown.tsx';
+import { streamed } from '../../state/transcript/live.ts';
+import { useLog } from '../../state/transcript/log.ts';
+import type { EventOf } from '../../state/transcript/rows.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
-import { streamed } from '../live.ts';
-import { useLog } from '../log.ts';
-import type { EventOf } from '../rows.ts';
 import { Step } from './Step.tsx';
 
 function usePart(event: EventOf<'assistant'> | undefined, type: ResponsePart['type']): string {

@@ -1,7 +1,7 @@
 import { ChevronRight, LoaderCircle, type LucideIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { t } from '../../bridge.ts';
-import { Mark } from '../../ui/Mark.tsx';
+import { LabelledIcon } from '../../ui/LabelledIcon.tsx';
 
 interface StepProps {
   readonly icon: LucideIcon;
@@ -21,7 +21,11 @@ export function Step({ icon: Icon, isRunning, line, children, preview, notes }: 
   return (
     <article className="step">
       <button type="button" className="step-line" aria-expanded={open} onClick={() => setOpen(!open)}>
-        {isRunning ? <Mark icon={LoaderCircle} label={t('tool.running')} className="sign-good spinning" /> : <Icon />}
+        {isRunning ? (
+          <LabelledIcon icon={LoaderCircle} label={t('tool.running')} className="sign-good spinning" />
+        ) : (
+          <Icon />
+        )}
         {line}
         <ChevronRight className="step-chevron" />
       </button>

@@ -13,14 +13,14 @@ import { memo, type ReactNode } from 'react';
 import type { FileChange, ToolResult } from '../../../app/agent.ts';
 import { t } from '../../bridge.ts';
 import { DiffView, LineCounts } from '../../code/DiffView.tsx';
+import type { EventOf } from '../../state/transcript/rows.ts';
+import { inputText, type KnownTool, type ReadCall, readCall } from '../../state/transcript/tool-call.ts';
 import { formatDuration } from '../../ui/format.ts';
 import { Aftermath } from '../Aftermath.tsx';
 import { Glimpse, Output } from '../CallOutput.tsx';
 import { Outcome } from '../Outcome.tsx';
-import type { EventOf } from '../rows.ts';
 import { MemberPath } from './MemberPath.tsx';
 import { Step } from './Step.tsx';
-import { inputText, type KnownTool, type ReadCall, readCall } from './tool-call.ts';
 
 const ICONS: Readonly<Record<KnownTool, LucideIcon>> = {
   shell: Terminal,

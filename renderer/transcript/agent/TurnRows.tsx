@@ -1,20 +1,19 @@
 import { CircleStop, LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ChooseModelButton, SettingsButton } from '../../actions/buttons.tsx';
+import { retryTurn, useIsBusy } from '../../actions/turns.ts';
 import { t } from '../../bridge.ts';
-import { ChooseModelButton } from '../../composer/ModelPicker.tsx';
-import { retryTurn, useIsBusy } from '../../composer/turns.ts';
-import { useModel } from '../../model/store.ts';
-import { SettingsButton } from '../../settings/SettingsButton.tsx';
+import { useAppState } from '../../state/app-state.ts';
+import { setFollowing, useLog } from '../../state/transcript/log.ts';
+import { type EventOf, lastTurnEvent } from '../../state/transcript/rows.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Note } from '../../ui/Note.tsx';
 import { Elapsed } from '../../ui/Time.tsx';
-import { follow, useLog } from '../log.ts';
-import { type EventOf, lastTurnEvent } from '../rows.ts';
 
 /** Shown for as long as the agent works, and not while it waits for the user. */
 export function Working(): ReactNode {
   const sessionId = useLog((log) => log.sessionId);
-  const isRunning = useModel((model) => model.activity[sessionId ?? ''] === 'running');
+  const isRunning = useAppState((state) => state.activity[sessionId ?? ''] === 'running');
   const turn = useLog((log) => lastTurnEvent(log.events));
   if (!isRunning) return null;
   return (
@@ -40,7 +39,7 @@ export function TurnEndRow({ event: { outcome, fault }, isLatest }: TurnEndRowPr
   const isOpen = isLatest && !isBusy;
 
   function retry(): void {
-    follow();
+    setFollowing(true);
     if (sessionId !== null) void retryTurn(sessionId);
   }
 

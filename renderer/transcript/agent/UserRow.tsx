@@ -1,8 +1,8 @@
 import { FileText, Folder } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { t } from '../../bridge.ts';
+import type { EventOf } from '../../state/transcript/rows.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
-import type { EventOf } from '../rows.ts';
 import { MemberPath } from './MemberPath.tsx';
 
 export const UserRow = memo(function UserRow({

@@ -1,0 +1,30 @@
+import type { LoggedEvent } from '../../app/session.ts';
+import { banyan, t } from '../bridge.ts';
+import { useAppState, workspaceOf } from '../state/app-state.ts';
+import { sessionTitle } from '../state/sessions.ts';
+import { showSuccessToast, toastOnFailure } from '../ui/Toasts.tsx';
+import { sessionMarkdown } from './session-markdown.ts';
+
+/** The whole log, of which the transcript holds only what has been scrolled to. Undefined if it cannot be read. */
+async function wholeLog(id: string): Promise<LoggedEvent[] | undefined> {
+  let events: LoggedEvent[] = [];
+  do {
+    const page = await toastOnFailure(banyan.sessions.log({ id, before: events[0]?.seq, limit: 1000 }));
+    if (!page) return undefined;
+    events = page.events.concat(events);
+  } while ((events[0]?.seq ?? 1) > 1);
+  return events;
+}
+
+/** Asks where to, and writes the session there as Markdown. */
+export async function exportSession(sessionId: string): Promise<void> {
+  const events = await wholeLog(sessionId);
+  const state = useAppState.getState();
+  const session = state.sessions.byId.get(sessionId);
+  if (!events || !session) return;
+  const title = sessionTitle(session);
+  const workspace = workspaceOf(state, session.workspaceId)?.name ?? t('sidebar.unassigned');
+  const text = sessionMarkdown({ ...session, title, workspace }, events, banyan.environment.language, t);
+  const path = await toastOnFailure(banyan.exports.markdown({ sessionId, title, text }));
+  if (path) showSuccessToast(t('export.done', { path }));
+}

@@ -1,0 +1,36 @@
+import { isWithin, rebased, samePath } from '../../app/paths.ts';
+import { editRows, useEditor } from '../state/editor.ts';
+import { isListed, type ListName, relocateRow } from '../state/workspace-draft.ts';
+import { duplicate, pickFolders } from './editor.ts';
+import { inspectFolders } from './inspect-paths.ts';
+
+/** Asks where a row's folder is now. The rows that lay inside it follow, if they are gone and are found there. */
+export async function locate(list: ListName, from: string): Promise<void> {
+  const [picked] = await inspectFolders(await pickFolders(from));
+  const { draft } = useEditor.getState();
+  if (!picked || !draft) return;
+  if (!picked.ok || !relocateRow(draft[list], from, picked)) {
+    useEditor.setState({ problem: { path: from, message: picked.ok ? duplicate(picked.spelling) : picked.message } });
+    return;
+  }
+
+  const inner = draft[list].map(({ path }) => path).filter((path) => isWithin(path, from) && !samePath(path, from));
+  const [before, after] = await Promise.all([
+    inspectFolders(inner),
+    inspectFolders(inner.map((path) => rebased(path, from, picked.spelling))),
+  ]);
+  const followers = inner.flatMap((path, index) => {
+    const [old, now] = [before[index], after[index]];
+    const isGone = !old?.ok || !samePath(old.path, path);
+    // A link in its place would lead to a folder that the user has not picked.
+    return isGone && now?.ok && samePath(now.path, rebased(path, from, picked.path)) ? [{ path, folder: now }] : [];
+  });
+  const stored = draft.base?.members ?? [];
+  editRows(list, (rows) =>
+    [{ path: from, folder: picked }, ...followers].reduce(
+      (moved, { path, folder }) =>
+        relocateRow(moved, path, folder, list === 'members' && isListed(stored, path)) ?? moved,
+      rows,
+    ),
+  );
+}

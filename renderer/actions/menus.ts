@@ -1,0 +1,55 @@
+import { Copy, Folder, FolderLock, FolderOpen, FolderPlus, Folders } from 'lucide-react';
+import { memberLabels } from '../../app/member-set.ts';
+import { deepestAt } from '../../app/paths.ts';
+import type { Session } from '../../app/session.ts';
+import type { Workspace } from '../../app/workspace.ts';
+import { banyan, displayPath, t } from '../bridge.ts';
+import { useAppState } from '../state/app-state.ts';
+import type { MenuEntry } from '../ui/Menu.tsx';
+import { toastOnFailure } from '../ui/Toasts.tsx';
+import { proposeFolders } from './editor.ts';
+import { moveSession } from './sessions.ts';
+
+/** One entry for each member. */
+export function memberEntries({ members }: Workspace, run: (path: string) => unknown): MenuEntry[] {
+  const labels = memberLabels(members);
+  return members.map(({ path, spelling, access }, index) => ({
+    label: labels[index] as string,
+    detail: displayPath(spelling),
+    icon: access === 'write' ? Folder : FolderLock,
+    run: () => run(path),
+  }));
+}
+
+export function reveal(path: string): Promise<void> {
+  return toastOnFailure(banyan.desktop.reveal({ path }));
+}
+
+export function pathEntries(path: string): MenuEntry[] {
+  return [
+    { label: t('common.reveal'), icon: FolderOpen, run: () => reveal(path) },
+    { label: t('common.copyPath'), icon: Copy, run: () => toastOnFailure(banyan.desktop.copy({ text: path })) },
+  ];
+}
+
+/** Where an unassigned session can go, with the workspaces that hold its directory first. */
+export function moveEntries(session: Session): MenuEntry[] {
+  const { workspaces } = useAppState.getState();
+  const holds = ({ members }: Workspace): boolean => deepestAt(members, session.directory) !== undefined;
+  return [
+    ...workspaces
+      .toSorted((a, b) => Number(holds(b)) - Number(holds(a)))
+      .map((workspace) => ({
+        label: workspace.name,
+        detail: holds(workspace) ? t('session.move.holds') : undefined,
+        icon: Folders,
+        run: () => moveSession(session, workspace.id),
+      })),
+    workspaces.length > 0 && 'separator',
+    {
+      label: t('session.move.create'),
+      icon: FolderPlus,
+      run: () => proposeFolders([session.directory], { adopting: session }),
+    },
+  ];
+}

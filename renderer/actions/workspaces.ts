@@ -1,0 +1,46 @@
+import { arrayMove } from '@dnd-kit/sortable';
+import type { Result } from '../../app/failure.ts';
+import type { Workspace } from '../../app/workspace.ts';
+import { banyan, t } from '../bridge.ts';
+import { useAppState } from '../state/app-state.ts';
+import { showErrorToast, showSuccessToast, toastOnFailure } from '../ui/Toasts.tsx';
+import { confirmThenCall } from './consent.ts';
+import { propose } from './proposals.ts';
+
+/** Asks for a `.code-workspace` file, and opens a draft of it. */
+export async function importWorkspaceFile(): Promise<void> {
+  const paths = await toastOnFailure(banyan.proposals.pickFile());
+  if (paths?.length) await propose(paths);
+}
+
+export async function exportWorkspaceFile(workspaceId: string): Promise<void> {
+  const path = await toastOnFailure(banyan.exports.workspace({ id: workspaceId }));
+  if (path) showSuccessToast(t('export.done', { path }));
+}
+
+/** There is no result if the user declines. */
+export function removeWorkspace({ id, name }: Workspace): Promise<Result<void> | undefined> {
+  const question = {
+    title: t('workspace.remove.title', { name }),
+    paragraphs: [t('workspace.remove.body')],
+    confirm: t('workspace.remove.confirm'),
+  };
+  const scope = { workspaceId: id, withTurns: true };
+  return confirmThenCall(question, scope, (stopRunning) => banyan.workspaces.remove({ id, stopRunning }));
+}
+
+export function positionOf(id: string): number {
+  return useAppState.getState().workspaces.findIndex((workspace) => workspace.id === id);
+}
+
+export async function moveWorkspace(id: string, to: number): Promise<void> {
+  const before = useAppState.getState().workspaces;
+  if (to < 0 || to >= before.length) return;
+  // Shown ahead of main's answer, or a dropped row would spring back for a frame.
+  const workspaces = arrayMove([...before], positionOf(id), to);
+  useAppState.setState({ workspaces });
+  const result = await banyan.workspaces.reorder({ ids: workspaces.map((workspace) => workspace.id) });
+  if (result.ok) return;
+  showErrorToast(result.message);
+  if (useAppState.getState().workspaces === workspaces) useAppState.setState({ workspaces: before });
+}

@@ -1,0 +1,82 @@
+// The ways out of the editor: saving, leaving, and removing the workspace.
+import type { Result } from '../../app/failure.ts';
+import type { Workspace } from '../../app/workspace.ts';
+import { withConsent } from '../actions/consent.ts';
+import { addTyped } from '../actions/editor.ts';
+import { moveSession, startSession } from '../actions/sessions.ts';
+import { banyan, t } from '../bridge.ts';
+import { adoptWorkspace, useAppState, workspaceOf } from '../state/app-state.ts';
+import { closeEditor, editDraft, isUntouched, useEditor } from '../state/editor.ts';
+import { select } from '../state/selection.ts';
+import { broadRows, type Draft, LIST_NAMES, toRequest } from '../state/workspace-draft.ts';
+import { askToConfirm } from '../ui/Confirm.tsx';
+import { requestFocus } from '../ui/focus.ts';
+import { formatList } from '../ui/format.ts';
+
+async function confirmBroad(draft: Draft): Promise<boolean> {
+  const paths = broadRows(draft).map(({ spelling }) => spelling);
+  if (paths.length === 0) return true;
+  return askToConfirm({
+    title: t('editor.broad.title'),
+    paragraphs: [t('editor.broad.body', { paths: formatList(paths, banyan.environment.language, t) })],
+    confirm: t('editor.broad.confirm'),
+  });
+}
+
+async function create(draft: Draft): Promise<Result<Workspace>> {
+  const result = await banyan.workspaces.create(toRequest(draft));
+  if (!result.ok) return result;
+  const { id } = result.value;
+  const { adopting } = useEditor.getState();
+  adoptWorkspace(result.value);
+  if (adopting) {
+    await select({ sessionId: adopting.id });
+    await moveSession(adopting, id);
+  } else {
+    await startSession(id);
+  }
+  return result;
+}
+
+async function commit(draft: Draft, { id, revision }: Workspace): Promise<Result<Workspace> | undefined> {
+  const request = { ...toRequest(draft), id, revision };
+  const wording = { title: t('busy.title'), confirm: t('editor.stopAndSave') };
+  const result = await withConsent((stopRunning) => banyan.workspaces.commit({ ...request, stopRunning }), { wording });
+  if (result?.ok === false && result.code === 'stale') {
+    // The draft stays. The summary now measures it against what is stored, so saving again overwrites nothing unseen.
+    editDraft({ base: workspaceOf(useAppState.getState(), id) ?? draft.base });
+  }
+  return result;
+}
+
+export async function save(): Promise<void> {
+  if (useEditor.getState().saving) return;
+  useEditor.setState({ saving: true, problem: undefined });
+  try {
+    const typedAreFolders = (await Promise.all(LIST_NAMES.map(addTyped))).every(Boolean);
+    const { draft } = useEditor.getState();
+    if (!draft || !typedAreFolders || !(await confirmBroad(draft))) return;
+    const result = await (draft.base ? commit(draft, draft.base) : create(draft));
+    if (result?.ok) {
+      closeEditor();
+      if (!draft.base) requestFocus('composer');
+    } else {
+      useEditor.setState({ problem: result });
+    }
+  } finally {
+    useEditor.setState({ saving: false });
+  }
+}
+
+/** For Escape and a click outside, which may be slips. Cancel is not one, and closes at once. */
+export async function leave(): Promise<void> {
+  const { draft, saving } = useEditor.getState();
+  if (!draft || saving) return;
+  const question = {
+    title: t('editor.discard.title'),
+    paragraphs: [t('editor.discard.body')],
+    confirm: t('editor.discard.confirm'),
+    decline: t('editor.discard.decline'),
+  };
+  if (isUntouched() || (await askToConfirm(question))) closeEditor();
+}

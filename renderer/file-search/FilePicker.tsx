@@ -1,0 +1,100 @@
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type FileHit, labelledName } from '../../app/search.ts';
+import { t } from '../bridge.ts';
+import { closeFilePicker, type FilePickerRequest, useFilePicker } from '../state/dialogs.ts';
+import { type FileReference, referenceIn } from '../state/file-reference.ts';
+import { rememberMention } from '../state/mentions.ts';
+import { SearchBox } from '../ui/Listbox.tsx';
+import { Modal } from '../ui/Modal.tsx';
+import { HitList } from './HitList.tsx';
+import { useHits } from './hits.ts';
+import { Preview } from './Preview.tsx';
+
+interface PickerProps {
+  readonly workspaceId: string;
+  /** Takes the text of a mention, to put in the message. */
+  readonly onMention: (text: string) => void;
+}
+
+/** The search is fuzzy, so its best hit may be some other file. */
+function isReferredTo(hit: FileHit, { path }: FileReference): boolean {
+  return [hit.path.replaceAll('\\', '/'), `/${labelledName(hit)}`].some(
+    (name) => name === path || name.endsWith(`/${path}`),
+  );
+}
+
+function Picker({ workspaceId, onMention, reference }: PickerProps & FilePickerRequest): ReactNode {
+  const [query, setQuery] = useState(reference?.path ?? '');
+  const [previewed, setPreviewed] = useState<FileHit>();
+  const list = useHits(workspaceId, query);
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (!previewed) input.current?.focus();
+  }, [previewed]);
+
+  const [awaited, setAwaited] = useState(reference);
+  const [first] = list.hits;
+  if (awaited && first && query === awaited.path && isReferredTo(first, awaited)) {
+    setAwaited(undefined);
+    setPreviewed(first);
+  }
+
+  function choose(hit: FileHit | undefined): void {
+    if (hit?.isDirectory) setQuery(`${labelledName(hit)}/`);
+    else setPreviewed(hit);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (list.move(event) || event.key !== 'Enter') return;
+    event.preventDefault();
+    void list.settle().then(choose);
+  }
+
+  function mention(hit: FileHit): void {
+    closeFilePicker();
+    onMention(rememberMention(workspaceId, hit));
+  }
+
+  const back = (): void => setPreviewed(undefined);
+  return (
+    <Modal
+      title={t('search.title')}
+      className="picker"
+      data-previewing={previewed !== undefined}
+      onDismiss={closeFilePicker}
+      onEscapeKeyDown={(event) => {
+        if (!previewed) return;
+        event.preventDefault();
+        back();
+      }}
+    >
+      {previewed ? (
+        <Preview
+          workspaceId={workspaceId}
+          hit={previewed}
+          line={reference && isReferredTo(previewed, reference) ? reference.line : referenceIn(query)?.line}
+          onBack={back}
+          onMention={() => mention(previewed)}
+        />
+      ) : (
+        <>
+          <SearchBox
+            ref={input}
+            list={list}
+            aria-label={t('search.title')}
+            placeholder={t('search.placeholder')}
+            value={query}
+            onQuery={setQuery}
+            onKeyDown={onKeyDown}
+          />
+          <HitList list={list} keys={t('search.pickerKeys')} onChoose={choose} />
+        </>
+      )}
+    </Modal>
+  );
+}
+
+export function FilePicker(props: PickerProps): ReactNode {
+  const opening = useFilePicker();
+  return opening?.workspaceId === props.workspaceId && <Picker {...props} {...opening} />;
+}

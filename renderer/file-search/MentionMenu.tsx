@@ -1,0 +1,76 @@
+import { type ComponentProps, type KeyboardEvent, type ReactNode, type RefObject, useState } from 'react';
+import type { FileHit } from '../../app/search.ts';
+import { t } from '../bridge.ts';
+import { mentionBefore, mentionOf } from '../state/mention-text.ts';
+import { rememberMention } from '../state/mentions.ts';
+import { HitList } from './HitList.tsx';
+import { useHits } from './hits.ts';
+
+interface MentionMenu {
+  /** Belongs in a positioned box around the text box. */
+  readonly menu: ReactNode;
+  readonly inputProps: ComponentProps<'textarea'>;
+  /** Whether the menu took the key. */
+  takeKey(event: KeyboardEvent): boolean;
+}
+
+/** Offers files while the caret is at the end of an `@word` in `input`. Without a workspace it offers none. */
+export function useMentionMenu(
+  workspaceId: string | undefined,
+  text: string,
+  input: RefObject<HTMLTextAreaElement | null>,
+): MentionMenu {
+  // Only typing opens it, so a caret that passes a finished mention does not take over the arrow keys.
+  const [typed, setTyped] = useState<{ readonly text: string; readonly caret: number }>();
+  const [dismissedAt, setDismissedAt] = useState<number>();
+  const found = workspaceId !== undefined && typed?.text === text ? mentionBefore(text, typed.caret) : undefined;
+  const mention = found?.start === dismissedAt ? undefined : found;
+  const list = useHits(workspaceId, mention?.query);
+
+  /** With `enters`, a folder becomes the start of the query instead of being attached. */
+  function choose(hit: FileHit | undefined, enters = false): void {
+    const box = input.current;
+    if (!hit || !mention || !box || workspaceId === undefined || box.value !== text) return;
+    const isFinished = !(enters && hit.isDirectory);
+    // A space would end the query, and the match does not need it.
+    const replacement = isFinished ? `${rememberMention(workspaceId, hit)} ` : mentionOf(hit).replace(/\s/g, '');
+    const end = mention.start + 1 + mention.query.length;
+    box.focus();
+    box.setSelectionRange(mention.start, isFinished && text[end] === ' ' ? end + 1 : end);
+    // The only way to edit a text box that its undo history takes in.
+    document.execCommand('insertText', false, replacement);
+  }
+
+  function takeKey(event: KeyboardEvent): boolean {
+    if (!mention || event.shiftKey) return false;
+    if (list.move(event)) return true;
+    const mayHaveHit = list.active !== undefined || list.query !== mention.query || list.isIndexing;
+    if (event.key === 'Escape') setDismissedAt(mention.start);
+    else if ((event.key === 'Enter' || event.key === 'Tab') && mayHaveHit) {
+      void list.settle().then((hit) => choose(hit, event.key === 'Tab'));
+    } else return false;
+    event.preventDefault();
+    return true;
+  }
+
+  return {
+    takeKey,
+    inputProps: {
+      'aria-autocomplete': 'list',
+      'aria-haspopup': 'listbox',
+      ...list.aria,
+      onInput: ({ currentTarget: { value, selectionEnd } }) => {
+        setTyped({ text: value, caret: selectionEnd });
+        if (mentionBefore(value, selectionEnd)?.start !== dismissedAt) setDismissedAt(undefined);
+      },
+      onSelect: ({ currentTarget: { value, selectionEnd } }) =>
+        setTyped((last) => (last?.text === value && last.caret !== selectionEnd ? undefined : last)),
+      onBlur: () => setTyped(undefined),
+    },
+    menu: mention && (
+      <div className="menu mention-menu">
+        <HitList list={list} keys={t('search.mentionKeys')} onChoose={choose} />
+      </div>
+    ),
+  };
+}

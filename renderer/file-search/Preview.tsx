@@ -1,0 +1,80 @@
+import { ArrowLeft } from 'lucide-react';
+import { memo, type ReactNode, useDeferredValue, useEffect, useRef, useState } from 'react';
+import type { Result } from '../../app/failure.ts';
+import { type FileHit, type FilePreview, labelledName } from '../../app/search.ts';
+import { banyan, t } from '../bridge.ts';
+import { drawTokens, useCodeLines } from '../code/lines.tsx';
+import { languageOf, stretchesOf } from '../code/source.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { formatBytes } from '../ui/format.ts';
+import { Note } from '../ui/Note.tsx';
+import { PathText } from '../ui/PathText.tsx';
+import { toastOnFailure } from '../ui/Toasts.tsx';
+
+const NumberedLines = memo(function NumberedLines({ code, language }: { code: string; language: string }): ReactNode {
+  // Plain at first: a long file is on screen before all of it has been highlighted.
+  const lines = useCodeLines(code, useDeferredValue(language, ''));
+  return [...lines.entries()].map(([position, line]) => <code key={position}>{drawTokens(line)}</code>);
+});
+
+function Content({ preview, fileName }: { readonly preview: FilePreview; readonly fileName: string }): ReactNode {
+  if (preview.kind === 'not-utf8') return <p className="faint">{t('preview.notUtf8')}</p>;
+  if (preview.bytes === 0) return <p className="faint">{t('preview.empty')}</p>;
+  return (
+    <pre>
+      {[...stretchesOf(preview.text).entries()].map(([position, code]) => (
+        <NumberedLines key={position} code={code} language={languageOf(fileName)} />
+      ))}
+    </pre>
+  );
+}
+
+function factsOf(preview: FilePreview): string {
+  const size = formatBytes(preview.bytes);
+  return preview.kind === 'text' && preview.isCut ? `${size} · ${t('preview.cut')}` : size;
+}
+
+interface PreviewProps {
+  readonly workspaceId: string;
+  readonly hit: FileHit;
+  readonly line?: number;
+  readonly onBack: () => void;
+  readonly onMention: () => void;
+}
+
+export function Preview({ workspaceId, hit, line, onBack, onMention }: PreviewProps): ReactNode {
+  const { path } = hit;
+  const [result, setResult] = useState<Result<FilePreview>>();
+  const content = useRef<HTMLElement>(null);
+  useEffect(() => {
+    content.current?.focus();
+    void banyan.files.preview({ workspaceId, path }).then(setResult);
+  }, [workspaceId, path]);
+
+  useEffect(() => {
+    const element = result && line ? content.current?.querySelectorAll('code')[line - 1] : undefined;
+    element?.setAttribute('aria-current', 'true');
+    element?.scrollIntoView({ block: 'center' });
+  }, [result, line]);
+
+  return (
+    <>
+      <div className="picker-bar">
+        <IconButton icon={ArrowLeft} label={t('preview.back')} shortcut="Esc" onClick={onBack} />
+        <PathText path={path} text={labelledName(hit)} />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls from the keyboard */}
+      <section ref={content} className="preview" tabIndex={0} aria-label={t('preview.content')}>
+        {result?.ok && <Content preview={result.value} fileName={path} />}
+        {result?.ok === false && <Note tone="error">{result.message}</Note>}
+      </section>
+      <div className="preview-footer">
+        <span className="faint clip">{result?.ok && factsOf(result.value)}</span>
+        <Button onClick={onMention}>{t('preview.mention')}</Button>
+        <Button look="primary" onClick={() => toastOnFailure(banyan.files.openInEditor({ workspaceId, path }))}>
+          {t('preview.openInEditor')}
+        </Button>
+      </div>
+    </>
+  );
+}

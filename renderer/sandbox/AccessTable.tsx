@@ -1,0 +1,117 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import type { Result } from '../../app/failure.ts';
+import type { Actor, ActorAccess, SessionAccess } from '../../app/sandbox.ts';
+import { banyan, t } from '../bridge.ts';
+import { MODE_ICONS } from '../ui/mode-icons.ts';
+import { Note } from '../ui/Note.tsx';
+import { PathText } from '../ui/PathText.tsx';
+
+const ACTORS = ['person', 'agent'] as const;
+/** Longer lists of what is out of bounds are folded, so that what is writable stays in view. */
+const MAX_UNFOLDED = 4;
+
+interface PathsProps {
+  readonly paths: readonly { readonly path: string; readonly note?: string }[];
+}
+
+function Paths({ paths }: PathsProps): ReactNode {
+  if (paths.length === 0) return <span className="faint">{t('reach.none')}</span>;
+  return (
+    <ul>
+      {paths.map(({ path, note }) => (
+        <li key={path} className="reach-path">
+          <PathText path={path} />
+          {note && (
+            <span className="faint" title={note}>
+              {note}
+            </span>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function FoldedPaths({ paths }: PathsProps): ReactNode {
+  const list = <Paths paths={paths} />;
+  if (paths.length <= MAX_UNFOLDED) return list;
+  return (
+    <details>
+      <summary>{t('reach.count', { count: paths.length })}</summary>
+      {list}
+    </details>
+  );
+}
+
+const CELLS = {
+  writable: ({ writable }) => (
+    <Paths paths={writable.map(({ path, kind }) => ({ path, note: t(`reach.kind.${kind}`) }))} />
+  ),
+  withheld: ({ withheld }) => (
+    <Paths paths={withheld.map(({ path, reason }) => ({ path, note: t(`withheld.${reason}`) }))} />
+  ),
+  readOnly: ({ readOnly }) => <FoldedPaths paths={readOnly.map((path) => ({ path }))} />,
+  hidden: ({ hidden }) => <FoldedPaths paths={hidden.map((path) => ({ path }))} />,
+  opened: ({ opened }, actor) => {
+    if (actor === 'person') return t('reach.allOpen');
+    const noted = opened.map(({ path, kind }) => ({ path, kind, note: t(`reach.kind.${kind}`) }));
+    // What the user has opened is never folded away among the toolchains.
+    const { chosen, byDefault } = Object.groupBy(noted, ({ kind }) => (kind === 'readable' ? 'chosen' : 'byDefault'));
+    return (
+      <>
+        {chosen && <Paths paths={chosen} />}
+        {(byDefault || !chosen) && <FoldedPaths paths={byDefault ?? []} />}
+      </>
+    );
+  },
+  network: ({ network }) => t(`reach.network.${network}`),
+} as const satisfies Record<keyof ActorAccess, (access: ActorAccess, actor: Actor) => ReactNode>;
+
+/** Exactly what a session can write and reach, as main reads it off the grants. */
+export function AccessTable({ sessionId }: { readonly sessionId: string }): ReactNode {
+  const [result, setResult] = useState<Result<SessionAccess>>();
+  useEffect(() => {
+    void banyan.sessions.access({ id: sessionId }).then(setResult);
+  }, [sessionId]);
+
+  if (!result) return null;
+  if (!result.ok) return <Note tone="error">{result.message}</Note>;
+  const access = result.value;
+  if (access.mode === 'full-access') {
+    return (
+      <Note tone="warning" icon={MODE_ICONS[access.mode]}>
+        {t('reach.fullAccess')}
+      </Note>
+    );
+  }
+  const aspects = (Object.keys(CELLS) as (keyof ActorAccess)[]).filter(
+    (aspect) => aspect !== 'withheld' || ACTORS.some((actor) => access[actor].withheld.length > 0),
+  );
+  return (
+    <>
+      <table className="reach" aria-label={t('reach.title')}>
+        <thead>
+          <tr>
+            <td />
+            {ACTORS.map((actor) => (
+              <th key={actor} scope="col">
+                {t(`reach.${actor}`)}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {aspects.map((aspect) => (
+            <tr key={aspect}>
+              <th scope="row">{t(`reach.${aspect}`)}</th>
+              {ACTORS.map((actor) => (
+                <td key={actor}>{CELLS[aspect](access[actor], actor)}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <p className="faint">{t('reach.rest')}</p>
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import type { StoreNotice as Notice } from '../../app/calls/diagnostics.ts';
+import { banyan, t } from '../bridge.ts';
+import { Button } from '../ui/Button.tsx';
+import { formatTime } from '../ui/format.ts';
+import { Modal } from '../ui/Modal.tsx';
+import { toastOnFailure } from '../ui/Toasts.tsx';
+
+const useNotice = create<{ readonly notice?: Notice | null }>(() => ({}));
+const show = (notice?: Notice | null): void => useNotice.setState({ notice });
+banyan.on('store.damaged', show);
+void toastOnFailure(banyan.store.notice()).then(show);
+
+function accountOf(notice: Notice): string {
+  if (notice.about === 'damaged') return t('recovery.damaged');
+  const { restoredFrom, workspaces, sessions } = notice;
+  if (restoredFrom === undefined) return t('recovery.noBackup');
+  return t('recovery.restored', {
+    time: formatTime(restoredFrom, banyan.environment.language),
+    workspaces: t('recovery.workspaces', { count: workspaces }),
+    sessions: t('recovery.sessions', { count: sessions }),
+  });
+}
+
+/** Says what became of a damaged store. It comes back at each start until it has been dismissed. */
+export function StoreNotice(): ReactNode {
+  const notice = useNotice((state) => state.notice);
+  if (!notice) return null;
+  const path = notice.about === 'recovered' ? notice.setAside : undefined;
+
+  function dismiss(): void {
+    show(null);
+    void toastOnFailure(banyan.store.dismissNotice());
+  }
+
+  return (
+    <Modal role="alertdialog" className="confirm" title={t('recovery.title')} onDismiss={dismiss}>
+      <div className="modal-body">
+        <p>{accountOf(notice)}</p>
+        <p>{t('recovery.untouched')}</p>
+      </div>
+      <footer className="modal-footer">
+        {path && (
+          <Button onClick={() => toastOnFailure(banyan.desktop.reveal({ path }))}>{t('recovery.showSetAside')}</Button>
+        )}
+        <Button look="primary" autoFocus onClick={dismiss}>
+          {t('recovery.understood')}
+        </Button>
+      </footer>
+    </Modal>
+  );
+}

@@ -1,0 +1,51 @@
+import { addPaths, proposeFolders } from '../actions/editor.ts';
+import { banyan, t } from '../bridge.ts';
+import { attach } from '../composer/attach.ts';
+import { type DropTarget, useDrop } from '../state/drop-target.ts';
+import { useEditor } from '../state/editor.ts';
+import { screenOf } from '../terminal/screens.ts';
+import { showErrorToast } from '../ui/Toasts.tsx';
+
+function idUnder({ target }: DragEvent, kind: 'workspace' | 'terminal'): string | undefined {
+  return target instanceof Element ? target.closest<HTMLElement>(`[data-${kind}]`)?.dataset[kind] : undefined;
+}
+
+function targetOf(event: DragEvent): DropTarget {
+  if (useEditor.getState().draft) return 'editor';
+  if (event.target instanceof Element && event.target.closest('.composer')) return 'composer';
+  if (idUnder(event, 'terminal')) return 'terminal';
+  const id = idUnder(event, 'workspace');
+  return id ? `workspace:${id}` : 'window';
+}
+
+function onDrag(event: DragEvent): void {
+  if (!event.dataTransfer?.types.includes('Files')) return;
+  event.preventDefault();
+  event.dataTransfer.dropEffect = 'copy';
+  useDrop.setState({ target: targetOf(event) });
+}
+
+function onDrop(event: DragEvent): void {
+  useDrop.setState({ target: undefined });
+  if (!event.dataTransfer?.types.includes('Files')) return;
+  event.preventDefault();
+  const paths = [...event.dataTransfer.files].flatMap((file) => {
+    const path = banyan.pathOf(file);
+    if (!path) showErrorToast(t('drop.notOnDisk', { name: file.name }));
+    return path || [];
+  });
+  if (targetOf(event) === 'editor') void addPaths('members', paths);
+  else if (targetOf(event) === 'composer') void attach(paths);
+  else if (targetOf(event) === 'terminal') screenOf(idUnder(event, 'terminal'))?.typePaths(paths);
+  else void proposeFolders(paths, { workspaceId: idUnder(event, 'workspace') });
+}
+
+export function watchDrops(): void {
+  window.addEventListener('dragenter', onDrag);
+  window.addEventListener('dragover', onDrag);
+  window.addEventListener('drop', onDrop);
+  window.addEventListener('dragleave', ({ relatedTarget }) => {
+    // Leaving one element for another is followed by more `dragover`; only leaving the window has nowhere to go.
+    if (relatedTarget === null) useDrop.setState({ target: undefined });
+  });
+}

@@ -1,0 +1,60 @@
+import { create } from 'zustand';
+import type { FileReference } from './file-reference.ts';
+import { getSelected } from './selection.ts';
+
+export const useShortcutsShown = create<boolean>(() => false);
+
+export function showShortcuts(): void {
+  useShortcutsShown.setState(true);
+}
+
+export const usePaletteShown = create<boolean>(() => false);
+
+export function showPalette(): void {
+  usePaletteShown.setState(true);
+}
+
+export interface FilePickerRequest {
+  readonly workspaceId: string;
+  /** It is searched for at once, and previewed if it is there. */
+  readonly reference?: FileReference;
+}
+
+/** Null while the picker is closed. */
+export const useFilePicker = create<FilePickerRequest | null>(() => null);
+
+export function showFilePicker(reference?: FileReference): void {
+  const { workspace } = getSelected();
+  if (workspace) useFilePicker.setState({ workspaceId: workspace.id, reference }, true);
+}
+
+export function closeFilePicker(): void {
+  useFilePicker.setState(null, true);
+}
+
+export const useSandboxShown = create<boolean>(() => false);
+
+export function showSandbox(): void {
+  useSandboxShown.setState(true);
+}
+
+export const useModelPickerShown = create(() => false);
+
+export const setModelPickerShown = (isOpen: boolean): void => useModelPickerShown.setState(isOpen, true);
+
+const REOPEN = 'reopen-settings';
+
+export const useSettingsShown = create<boolean>(() => {
+  const isShown = sessionStorage.getItem(REOPEN) !== null;
+  sessionStorage.removeItem(REOPEN);
+  return isShown;
+});
+
+export function reloadIntoSettings(): void {
+  sessionStorage.setItem(REOPEN, '');
+  location.reload();
+}
+
+export function showSettings(): void {
+  useSettingsShown.setState(true);
+}

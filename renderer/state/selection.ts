@@ -1,0 +1,67 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { Session } from '../../app/session.ts';
+import type { Workspace } from '../../app/workspace.ts';
+import { type AppState, useAppState, workspaceOf } from './app-state.ts';
+import { persistedAs } from './persisted.ts';
+import { resolveSelection, type Selection } from './resolve-selection.ts';
+import { loadSessions, loadTops } from './sessions.ts';
+
+export const useSelection = create<Selection>()(
+  persist((): Selection => ({ workspaceId: null, sessionId: null }), persistedAs('selection')),
+);
+
+function resolve(wanted: Selection): void {
+  const { workspaces, sessions } = useAppState.getState();
+  const next = resolveSelection(wanted, workspaces, sessions);
+  const now = useSelection.getState();
+  if (next.workspaceId !== now.workspaceId || next.sessionId !== now.sessionId) useSelection.setState(next);
+}
+
+let awaited: Selection | undefined;
+
+/** At once if the window has met the place, and otherwise as soon as main has answered. */
+export async function select({ workspaceId = null, sessionId = null }: Partial<Selection>): Promise<void> {
+  const wanted = { workspaceId, sessionId };
+  const { sessions } = useAppState.getState();
+  awaited = wanted;
+  if (sessionId === null ? !sessions.extents.has(workspaceId) : !sessions.byId.has(sessionId)) {
+    await Promise.all([loadSessions(sessionId === null ? [] : [sessionId]), loadTops([workspaceId])]);
+  }
+  if (awaited === wanted) resolve(wanted);
+}
+
+/** Resolves when the place that was left at the last quit is selected again. */
+export async function restoreSelection(): Promise<void> {
+  await select(useSelection.getState());
+  useAppState.subscribe((state, before) => {
+    const selection = useSelection.getState();
+    const justArchived = lookUp(state, selection).session?.archived && !lookUp(before, selection).session?.archived;
+    resolve(justArchived ? { ...selection, sessionId: null } : selection);
+  });
+}
+
+/** What the window shows. A workspace may have no session yet, and an unassigned session has no workspace. */
+export interface Selected {
+  readonly workspace: Workspace | undefined;
+  readonly session: Session | undefined;
+}
+
+function lookUp(state: AppState, { workspaceId, sessionId }: Selection): Selected {
+  return {
+    workspace: workspaceOf(state, workspaceId),
+    session: sessionId === null ? undefined : state.sessions.byId.get(sessionId),
+  };
+}
+
+export function getSelected(): Selected {
+  return lookUp(useAppState.getState(), useSelection.getState());
+}
+
+export function useSelected(): Selected {
+  const selection = useSelection();
+  return {
+    workspace: useAppState((state) => lookUp(state, selection).workspace),
+    session: useAppState((state) => lookUp(state, selection).session),
+  };
+}

@@ -1,0 +1,87 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { Failed } from '../../app/failure.ts';
+import { memberLabels } from '../../app/member-set.ts';
+import { baseName, samePath } from '../../app/paths.ts';
+import type { Refusal } from '../../app/sandbox.ts';
+import type { TerminalInfo } from '../../app/terminal.ts';
+import type { Member } from '../../app/workspace.ts';
+import { persistedAs } from './persisted.ts';
+
+export interface Size {
+  readonly cols: number;
+  readonly rows: number;
+}
+
+interface Layout {
+  /** In percent of the window's height, so that a small window keeps room for the transcript. */
+  readonly share: number;
+  /** The size that last fitted the drawer. New shells and replays start at it, so that they need no reflow. */
+  readonly size: Size;
+  /** By session id: its chosen tab, and whether its drawer is hidden. */
+  readonly views: Readonly<Record<string, { readonly activeId: string; readonly hidden: boolean }>>;
+}
+
+export const useLayout = create<Layout>()(
+  persist((): Layout => ({ share: 28, size: { cols: 80, rows: 24 }, views: {} }), persistedAs('drawer')),
+);
+
+interface Notes {
+  /** By terminal id, its latest refused write. */
+  readonly refusals: Readonly<Record<string, (Refusal & { readonly linesSince?: number }) | undefined>>;
+  /** Why a terminal could not be opened. */
+  readonly problem?: Failed;
+  /** The terminal whose find box is open. */
+  readonly findingId?: string;
+  /** The open drawer takes the room of the transcript and the composer. */
+  readonly isMaximised?: boolean;
+}
+
+export const useNotes = create<Notes>(() => ({ refusals: {} }));
+
+export function setRefusal(id: string, refusal: Notes['refusals'][string]): void {
+  useNotes.setState(({ refusals }) => ({ refusals: { ...refusals, [id]: refusal } }));
+}
+
+/** Enough to look around and try again. */
+const REFUSAL_LINES = 3;
+
+/** The user has entered a line. A refusal's note gives its rows back once they have moved on. */
+export function ageRefusal(id: string): void {
+  const refusal = useNotes.getState().refusals[id];
+  if (!refusal) return;
+  const linesSince = (refusal.linesSince ?? 0) + 1;
+  setRefusal(id, linesSince < REFUSAL_LINES ? { ...refusal, linesSince } : undefined);
+}
+
+export type TerminalRef = Pick<TerminalInfo, 'id' | 'sessionId'>;
+
+export function setView({ id, sessionId }: TerminalRef, hidden = false): void {
+  useLayout.setState(({ views }) => ({ views: { ...views, [sessionId]: { activeId: id, hidden } } }));
+}
+
+/** Of one session's terminals, the chosen tab, or the newest once that has been closed. */
+export function activeOf(terminals: readonly TerminalInfo[], activeId: string | undefined): TerminalInfo | undefined {
+  return terminals.find(({ id }) => id === activeId) ?? terminals.at(-1);
+}
+
+export function terminalsOf(terminals: readonly TerminalInfo[], sessionId: string | null | undefined): TerminalInfo[] {
+  return terminals.filter((terminal) => terminal.sessionId === sessionId);
+}
+
+export interface TabLabel {
+  readonly name: string;
+  /** From the second tab in the same member. */
+  readonly number?: number;
+}
+
+export function tabLabels(terminals: readonly TerminalInfo[], members: readonly Member[]): TabLabel[] {
+  const labels = memberLabels(members);
+  const names = terminals.map(
+    ({ cwd }) => labels[members.findIndex(({ path }) => samePath(path, cwd))] ?? baseName(cwd),
+  );
+  return names.map((name, index) => {
+    const earlier = names.slice(0, index).filter((other) => other === name).length;
+    return { name, number: earlier > 0 ? earlier + 1 : undefined };
+  });
+}

@@ -1,0 +1,43 @@
+import { create } from 'zustand';
+import { samePath } from '../../app/paths.ts';
+import type { Withheld, WithheldReason } from '../../app/workspace.ts';
+import { banyan } from '../bridge.ts';
+import { showErrorToast } from '../ui/Toasts.tsx';
+import { createBatch } from './batch.ts';
+import { useSelection } from './selection.ts';
+
+const NONE: readonly Withheld[] = [];
+const useByWorkspace = create<Readonly<Record<string, readonly Withheld[]>>>(() => ({}));
+
+export function useWithheld(workspaceId: string | undefined): readonly Withheld[] {
+  return useByWorkspace((byWorkspace) => byWorkspace[workspaceId ?? ''] ?? NONE);
+}
+
+export function withheldReason(withheld: readonly Withheld[], path: string): WithheldReason | undefined {
+  return withheld.find((entry) => samePath(entry.path, path))?.reason;
+}
+
+export async function checkWithheld(id: string): Promise<void> {
+  const result = await banyan.workspaces.withheld({ id });
+  if (result.ok) useByWorkspace.setState({ [id]: result.value.length > 0 ? result.value : NONE });
+  // A workspace that was removed meanwhile has nothing left to mark.
+  else if (result.code !== 'not-found') showErrorToast(result.message);
+}
+
+/** Nothing watches the disk, so the selected workspace is looked at whenever a folder may have come or gone. */
+export function watchWithheld(): void {
+  const { add: check } = createBatch<unknown>(() => {
+    const { workspaceId } = useSelection.getState();
+    if (workspaceId !== null) void checkWithheld(workspaceId);
+  });
+  check(undefined);
+  useSelection.subscribe(check);
+  window.addEventListener('focus', check);
+  banyan.on('workspaces.changed', check);
+  banyan.on('terminals.changed', check);
+  banyan.on('sandbox.changed', check);
+  banyan.on('sessions.logged', ({ event }) => {
+    const isReversal = event.type === 'notice' && (event.about === 'turn-undone' || event.about === 'turn-redone');
+    if (isReversal || event.type === 'command-result' || event.type === 'tool-result') check(event);
+  });
+}

@@ -1,0 +1,142 @@
+import './picker.css';
+import { Search } from 'lucide-react';
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
+import { pageStep, verticalStep } from './keys.ts';
+
+const PAGE = 8;
+
+/** A list that is steered from a text box. */
+export interface ListboxState<Item> {
+  readonly items: readonly Item[];
+  readonly listId: string;
+  readonly active: Item | undefined;
+  /** For the text box. */
+  readonly aria: { readonly 'aria-controls'?: string; readonly 'aria-activedescendant'?: string };
+  keyOf(item: Item): string;
+  activate(item: Item): void;
+  /** Takes the keys that move through the list, and says whether this was one. */
+  move(event: KeyboardEvent): boolean;
+}
+
+/** The choice stays on its item when late results reorder the list, and returns to the top when `query` changes. */
+export function useListbox<Item>(
+  items: readonly Item[],
+  keyOf: (item: Item) => string,
+  query: string | undefined,
+): ListboxState<Item> {
+  const listId = useId();
+  const [choice, setChoice] = useState<{ readonly query?: string; readonly key: string }>();
+  if (choice && choice.query !== query) setChoice(undefined);
+  const index = Math.max(
+    0,
+    items.findIndex((item) => keyOf(item) === choice?.key),
+  );
+  const active = items[index];
+  const activate = (item: Item): void => setChoice({ query, key: keyOf(item) });
+  return {
+    items,
+    listId,
+    active,
+    keyOf,
+    activate,
+    aria: active ? { 'aria-controls': listId, 'aria-activedescendant': `${listId}-${index}` } : {},
+    move(event) {
+      const pages = pageStep(event);
+      if (!active || (pages === 0 && verticalStep(event) === 0)) return false;
+      event.preventDefault();
+      const paged = Math.min(items.length - 1, Math.max(0, index + pages * PAGE));
+      activate(items[(paged + verticalStep(event) + items.length) % items.length] as Item);
+      return true;
+    },
+  };
+}
+
+interface SearchBoxProps<Item> extends Omit<ComponentProps<'input'>, 'list'> {
+  readonly list: ListboxState<Item>;
+  /** Not called while an input method is composing: half-typed pinyin matches nothing. */
+  readonly onQuery: (query: string) => void;
+}
+
+/** The text box at the top of a picker. */
+export function SearchBox<Item>({ list, value, onQuery, ...input }: SearchBoxProps<Item>): ReactNode {
+  const [composing, setComposing] = useState<string>();
+  function take(text: string, isComposing: boolean): void {
+    setComposing(isComposing ? text : undefined);
+    if (!isComposing) onQuery(text);
+  }
+
+  return (
+    <div className="picker-bar">
+      <Search />
+      <input
+        role="combobox"
+        aria-autocomplete="list"
+        aria-expanded={list.items.length > 0}
+        spellCheck={false}
+        value={composing ?? value}
+        onChange={({ target, nativeEvent }) => take(target.value, (nativeEvent as InputEvent).isComposing)}
+        onCompositionEnd={({ currentTarget }) => take(currentTarget.value, false)}
+        {...list.aria}
+        {...input}
+      />
+    </div>
+  );
+}
+
+interface ListboxProps<Item> {
+  readonly list: ListboxState<Item>;
+  readonly label: string;
+  readonly status: string | false;
+  readonly keys?: string;
+  readonly tooltipOf?: (item: Item) => string;
+  readonly onChoose: (item: Item) => void;
+  readonly children: (item: Item) => ReactNode;
+}
+
+export function Listbox<Item>({
+  list,
+  label,
+  status,
+  keys,
+  tooltipOf,
+  onChoose,
+  children,
+}: ListboxProps<Item>): ReactNode {
+  const { items, listId, active } = list;
+  const activeId = list.aria['aria-activedescendant'];
+  useEffect(() => {
+    if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: 'nearest' });
+  }, [activeId]);
+
+  return (
+    <>
+      {items.length > 0 && (
+        <div id={listId} className="hits" role="listbox" tabIndex={-1} aria-label={label}>
+          {items.map((item, index) => (
+            <button
+              key={list.keyOf(item)}
+              id={`${listId}-${index}`}
+              type="button"
+              role="option"
+              className="menu-item hit"
+              tabIndex={-1}
+              title={tooltipOf?.(item)}
+              aria-selected={item === active}
+              data-highlighted={item === active || undefined}
+              // The text box keeps the focus.
+              onMouseDown={(event) => event.preventDefault()}
+              onPointerMove={() => item !== active && list.activate(item)}
+              onClick={() => onChoose(item)}
+            >
+              {children(item)}
+            </button>
+          ))}
+        </div>
+      )}
+      <div className="hits-footer faint">
+        <span role="status">{status}</span>
+        {items.length > 0 && <span className="clip">{keys}</span>}
+      </div>
+    </>
+  );
+}
