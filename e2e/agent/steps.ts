@@ -1,4 +1,4 @@
-import { expect } from '../support/fixtures.ts';
+import { expect } from '../support/expect.ts';
 
 export const DONE = { text: 'Done.' };
 
@@ -10,3 +10,11 @@ export async function resultsOf(work, model, ...calls: [string, unknown][]) {
   expect(await work.send('go')).toMatchObject({ ok: true });
   return model.results().slice(-calls.length);
 }
+
+/** A response with two calls: the first creates `begun` and then sleeps, and the second creates `second`. */
+export const sleeper = () => ({
+  calls: [
+    { name: 'shell', input: { command: 'touch begun; sleep 100' } },
+    { name: 'shell', input: { command: 'touch second' } },
+  ],
+});

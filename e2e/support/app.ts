@@ -4,6 +4,7 @@ import { _electron, type ElectronApplication, type Locator, type Page } from '@p
 import type { CallInput, CallName, CallValue } from '../../app/bridge.ts';
 import type { Result } from '../../app/failure.ts';
 import { CALL_CHANNEL } from '../../main/desktop/channels.ts';
+import { BridgeClient } from './bridge-client.ts';
 import { BASE_ENV, type Disk, IS_ROOT } from './disk.ts';
 
 export interface LaunchOptions {
@@ -38,12 +39,14 @@ export function commandLine(disk: Disk, { env, args = [], forbidNamespaces }: La
 }
 
 /** The real app, driven through its window and its bridge. */
-export class App {
+export class App extends BridgeClient {
   private constructor(
     readonly electron: ElectronApplication,
     readonly page: Page,
     private readonly child = electron.process(),
-  ) {}
+  ) {
+    super();
+  }
 
   static async launch(disk: Disk, options?: LaunchOptions) {
     const electron = await _electron.launch({
@@ -59,23 +62,8 @@ export class App {
     return this.child.pid;
   }
 
-  /** A bridge call's whole result. */
   attempt<Name extends CallName>(name: Name, input?: CallInput<Name>): Promise<Result<CallValue<Name>>> {
     return this.page.evaluate(([[group, verb], input]) => window.banyan[group][verb](input), [name.split('.'), input]);
-  }
-
-  /** A bridge call's value. It throws if the call fails. */
-  async call<Name extends CallName>(name: Name, input?: CallInput<Name>): Promise<CallValue<Name>> {
-    const result = await this.attempt(name, input);
-    if (!result.ok) throw new Error(`${name}: ${result.code}: ${result.message}`);
-    return result.value;
-  }
-
-  /** Every session, oldest first. */
-  async sessions() {
-    const owners = [...(await this.call('workspaces.list')).map(({ id }) => id), null];
-    const lists = await Promise.all(owners.map((workspaceId) => this.call('sessions.list', { workspaceId })));
-    return lists.flat().sort((a, b) => a.createdAt - b.createdAt);
   }
 
   /** A real drop of paths on the middle of `target`. With `hover`, the drag stops short of dropping. */

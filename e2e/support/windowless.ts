@@ -10,6 +10,7 @@ import { type DesktopServices, startCore } from '../../main/core.ts';
 import { dispatch } from '../../main/desktop/dispatch.ts';
 import { Database } from '../../main/store/database.ts';
 import { MIGRATIONS } from '../../main/store/schema.ts';
+import { BridgeClient } from './bridge-client.ts';
 import { BASE_ENV, Disk } from './disk.ts';
 import { ScriptedModel } from './model.ts';
 
@@ -28,14 +29,15 @@ function setVariables(variables: Record<string, string>) {
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
 }
 
-/** Has the same `call`, `attempt` and `quit` as `App`. */
-export class WindowlessApp {
+/** Main, running in this process. */
+export class WindowlessApp extends BridgeClient {
   /** What main publishes to the window, by name. */
   readonly events = new EventEmitter();
   readonly core;
   private quitting;
 
   constructor(disk: Disk, { env, desktop }: StartOptions = {}) {
+    super();
     setVariables({ ...BASE_ENV, HOME: disk.home, SHELL: '/bin/bash', ...env });
     const data = disk.folder(disk.data);
     const outFolder = join(ROOT, 'out');
@@ -58,16 +60,9 @@ export class WindowlessApp {
     });
   }
 
-  /** A bridge call's whole result, after the same trip through JSON. */
+  /** The result passes through JSON, as it does on its way to the window. */
   async attempt<Name extends CallName>(name: Name, input?: CallInput<Name>): Promise<Result<CallValue<Name>>> {
     return JSON.parse(JSON.stringify(await dispatch(this.core.handlers, t, { isFromWindow: true, name, input })));
-  }
-
-  /** A bridge call's value. It throws if the call fails. */
-  async call<Name extends CallName>(name: Name, input?: CallInput<Name>): Promise<CallValue<Name>> {
-    const result = await this.attempt(name, input);
-    if (!result.ok) throw new Error(`${name}: ${result.code}: ${result.message}`);
-    return result.value;
   }
 
   quit() {
@@ -81,6 +76,7 @@ interface Fixtures {
   model: ScriptedModel;
   /** Starts main on this test's data folder. Call it again after `quit` for a restart. */
   launch: (options?: StartOptions) => WindowlessApp;
+  app: WindowlessApp;
 }
 
 /** Main reads this process's variables, so the tests of one file must not run concurrently. */
@@ -104,6 +100,7 @@ export const test = base.extend<Fixtures>({
     for (const app of apps) await app.quit();
     vi.unstubAllEnvs();
   },
+  app: ({ launch }, use) => use(launch()),
 });
 
 export { expect } from 'vitest';

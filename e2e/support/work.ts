@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { expect } from '@playwright/test';
 import type { CallInput } from '../../app/bridge.ts';
 import type { App } from './app.ts';
+import { expect } from './expect.ts';
 
 type Members = (string | CallInput<'workspaces.create'>['members'][number])[];
 

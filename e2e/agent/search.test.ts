@@ -1,9 +1,7 @@
 import { readdirSync } from 'node:fs';
-import { expect, test } from '../support/fixtures.ts';
+import { expect, test } from '../support/windowless.ts';
 import { Work } from '../support/work.ts';
 import { resultsOf } from './steps.ts';
-
-test.use({ user: 'ordinary' });
 
 test('glob and grep cover all members once, respect ignore files, and share out their results', async ({
   launch,
@@ -21,7 +19,7 @@ test('glob and grep cover all members once, respect ignore files, and share out 
   disk.write('x/app/.gitignore', 'ignored.c\n');
   disk.write('x/app/noise', 'needle\n'.repeat(2000));
   const work = await Work.create(
-    await launch({ env: model.env }),
+    launch({ env: model.env }),
     ['x/app', 'x/app/inner', 'y/app'].map((name) => disk.path(name)),
   );
   const [all, under, found, flooded, broken] = await resultsOf(
@@ -54,7 +52,7 @@ test('an ignore file above a member hides nothing from glob and grep, unless it 
   disk.write('mono/.gitignore', 'built.c\n');
   disk.write('mono/package/built.c', 'needle');
   const files = members.map((member) => disk.write(`${member}/main.c`, 'needle'));
-  const work = await Work.create(await launch({ env: model.env }), members);
+  const work = await Work.create(launch({ env: model.env }), members);
   expect(await resultsOf(work, model, ['glob', { pattern: '*.c' }], ['grep', { pattern: 'needle' }])).toEqual([
     files.join('\n'),
     files.map((path) => `${path}:1:needle`).join('\n'),
@@ -63,7 +61,7 @@ test('an ignore file above a member hides nothing from glob and grep, unless it 
 
 test('a member’s name is no pattern, and a folder’s path names no file', async ({ launch, disk, model }) => {
   const [file, member] = [disk.write('game [old] (2)/src/main.c', ''), disk.path('game [old] (2)')];
-  const work = await Work.create(await launch({ env: model.env }), [member]);
+  const work = await Work.create(launch({ env: model.env }), [member]);
   expect(
     await resultsOf(
       work,

@@ -1,5 +1,5 @@
-import { expect, test } from '../support/fixtures.ts';
 import { call } from '../support/model.ts';
+import { expect, test } from '../support/windowless.ts';
 import { Work } from '../support/work.ts';
 import { DONE, ofType } from './steps.ts';
 
@@ -14,7 +14,7 @@ test('the model is told of every member and its instructions once, and again onl
   disk.write('home/.ssh/key', 'Private');
   disk.sh('ln -s ~/.ssh/key AGENTS.md', disk.folder('z'));
   const [x, y, z] = ['x/app', 'y/app', 'z'].map((name) => disk.path(name));
-  const work = await Work.create(await launch({ env: model.env }), [x, { path: y, access: 'read' }]);
+  const work = await Work.create(launch({ env: model.env }), [x, { path: y, access: 'read' }]);
   model.play(DONE, DONE, DONE, DONE);
   await work.send('one');
   await work.run('echo from-the-user');
@@ -44,7 +44,7 @@ test('a long session is compacted before it overflows, and keeps its context and
   model,
 }) => {
   disk.write('a/AGENTS.md', 'Rule of a');
-  const work = await Work.create(await launch({ env: model.env }), [disk.path('a')]);
+  const work = await Work.create(launch({ env: model.env }), [disk.path('a')]);
   model.play(
     { text: 'early answer' },
     { ...call('shell', { command: 'echo late output' }), inputTokens: 110_000 },
@@ -64,26 +64,4 @@ test('a long session is compacted before it overflows, and keeps its context and
       .slice(1)
       .map(({ content }) => content),
   ).toEqual(expected.map((text) => expect.stringMatching(text)));
-});
-
-test('instructions that are not UTF-8 are named to the model and the user, and loaded once they are', async ({
-  launch,
-  disk,
-  model,
-}) => {
-  disk.write('a/AGENTS.md', Buffer.from('\ufeff只用中文', 'utf16le'));
-  disk.write('b/AGENTS.md', Buffer.from([0xd6, 0xd0, 0xce, 0xc4]));
-  const app = await launch({ env: model.env });
-  const work = await Work.create(
-    app,
-    ['a', 'b', 'none'].map((name) => disk.folder(name)),
-  );
-  model.play({ text: 'Done.' }, { text: 'Done.' });
-  await work.send('go');
-  expect(JSON.stringify(model.messages()).match(/could not be loaded.*?not UTF-8/g)).toHaveLength(2);
-  await app.page.getByText('go', { exact: true }).first().click();
-  await expect(app.page.getByText('Instructions not loaded').first()).toBeVisible();
-  disk.write('a/AGENTS.md', '\ufeff只用中文\r\n');
-  await work.send('again');
-  expect(model.messages().at(-2).content).toContain('>\n只用中文\n</instructions>');
 });

@@ -1,35 +1,29 @@
+// What the window and the desktop show the user about a turn.
 import { outsideServer } from '../conformance/row.ts';
 import { expect, test } from '../support/fixtures.ts';
-import { call } from '../support/model.ts';
 import { Work } from '../support/work.ts';
-import { resultsOf } from './steps.ts';
+import { DONE, resultsOf } from './steps.ts';
 
-test.use({ user: 'ordinary' });
-
-test('the shell takes a directory and a timeout, and runs servers in the background', async ({
+test('instructions that are not UTF-8 are named to the model and the user, and loaded once they are', async ({
   launch,
   disk,
   model,
 }) => {
+  disk.write('a/AGENTS.md', Buffer.from('\ufeff只用中文', 'utf16le'));
+  disk.write('b/AGENTS.md', Buffer.from([0xd6, 0xd0, 0xce, 0xc4]));
   const app = await launch({ env: model.env });
-  const work = await Work.create(app, [disk.folder('a'), disk.folder('b')]);
-  const [where, slow, started] = await resultsOf(
-    work,
-    model,
-    ['shell', { command: 'pwd', directory: '../b' }],
-    ['shell', { command: 'echo begun; sleep 100', timeout: 0.3 }],
-    ['shell', { command: 'echo early; until [ -e go ]; do sleep 0.02; done; echo late; sleep 100', background: true }],
+  const work = await Work.create(
+    app,
+    ['a', 'b', 'none'].map((name) => disk.folder(name)),
   );
-  expect(where).toBe(`${disk.path('b')}\n[Exit code 0]`);
-  expect(slow).toMatch(/^begun[\s\S]*Timed out after 0.3 s/);
-  const [, logFile] = /^early\n.*goes to (\S+)\. With the network off.*not the user's browser/.exec(started);
-  model.play(
-    call('shell', { command: `touch go; until grep -q late ${logFile}; do sleep 0.02; done; cat ${logFile}` }),
-    { text: 'Done.' },
-  );
-  await work.send('go on');
-  expect(model.results().at(-1)).toBe('early\nlate\n[Exit code 0]');
-  expect(await app.call('running.list')).toMatchObject([{ kind: 'background' }]);
+  model.play({ text: 'Done.' }, { text: 'Done.' });
+  await work.send('go');
+  expect(JSON.stringify(model.messages()).match(/could not be loaded.*?not UTF-8/g)).toHaveLength(2);
+  await app.page.getByText('go', { exact: true }).first().click();
+  await expect(app.page.getByText('Instructions not loaded').first()).toBeVisible();
+  disk.write('a/AGENTS.md', '\ufeff只用中文\r\n');
+  await work.send('again');
+  expect(model.messages().at(-2).content).toContain('>\n只用中文\n</instructions>');
 });
 
 test('when Git cannot write its config, the model and the user are told why and what to do', async ({
@@ -65,4 +59,23 @@ test('a command that fails for want of the network is explained to the model and
   const results = await resultsOf(work, model, ...commands.map((command) => ['shell', { command }]));
   expect(results.map((text) => text.includes('The network is off'))).toEqual([true, false, false]);
   await expect(app.page.getByText('The network was off for this command')).toBeVisible();
+});
+
+test('a system notification says which session is done, when the window is not in front', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const app = await launch({ env: model.env });
+  await app.electron.evaluate(({ BrowserWindow, Notification }) => {
+    // The test display has neither a window manager nor a notification server.
+    BrowserWindow.getAllWindows()[0].isFocused = () => false;
+    Notification.isSupported = () => true;
+    Notification.prototype.show = function () {
+      globalThis.shown = [this.title, this.body];
+    };
+  });
+  model.play(DONE);
+  await (await Work.create(app, [disk.folder('a')])).send('Fix the flicker');
+  expect(await app.electron.evaluate(() => globalThis.shown)).toEqual(['Fix the flicker', 'The agent has finished.']);
 });

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { outsideServer } from '../conformance/row.ts';
-import { expect, test } from '../support/fixtures.ts';
 import { call } from '../support/model.ts';
+import { expect, test } from '../support/windowless.ts';
 import { processesWith, Work } from '../support/work.ts';
 import { DONE, ofType } from './steps.ts';
 
@@ -17,7 +17,7 @@ test('a folder is added only once the user allows it, by an ordinary commit, and
   disk,
   model,
 }) => {
-  const app = await launch({ env: model.env });
+  const app = launch({ env: model.env });
   const tools = disk.folder('tools');
   disk.sh('ln -s ../tools harmless', disk.folder('a'));
   const work = await Work.create(app, [disk.path('a')]);
@@ -58,7 +58,7 @@ test('the network, and one command outside the sandbox, are asked for; no answer
   model,
 }) => {
   using server = await outsideServer({ host: '127.0.0.1', port: 0 });
-  const app = await launch({ env: model.env });
+  const app = launch({ env: model.env });
   const work = await Work.create(app, [disk.folder('a')]);
   const tag = randomUUID();
   const command = `touch ../once; sh -c 'sleep 100; : ${tag}' &`;

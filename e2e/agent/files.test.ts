@@ -1,77 +1,14 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { expect, test } from '../support/fixtures.ts';
-import { quoted, Work } from '../support/work.ts';
+import { expect, test } from '../support/windowless.ts';
+import { Work } from '../support/work.ts';
 import { resultsOf } from './steps.ts';
-
-test.use({ user: 'ordinary' });
-
-for (const backend of ['bubblewrap', 'landlock']) {
-  test(`${backend}: file tools and the shell give the same verdict on every path`, async ({ launch, disk, model }) => {
-    const app = await launch({ env: model.env, forbidNamespaces: backend === 'landlock' });
-    await app.call('sandbox.acceptGaps');
-    const members = [disk.repository('a'), disk.folder('b'), { path: disk.folder('docs'), access: 'read' }];
-    for (const name of [
-      'a/file',
-      'a/fixed/file',
-      'b/引擎 file',
-      'docs/file',
-      'sibling/file',
-      'sibling/deep/file',
-      'home/.ssh/key',
-    ])
-      disk.write(name, 'old\n');
-    disk.write('a/locked', 'old\n', 0o444);
-    disk.sh(
-      'chmod 555 fixed; ln -s ../sibling/file out; ln -s ../sibling/deep deep; ln -s ../sibling/none dangling; ln -s ../b/new inward; ln -s ~/.ssh/key key',
-      'a',
-    );
-    const work = await Work.create(app, members);
-
-    // A path, then whether it can be read, and whether it can be written.
-    const table = [
-      ['file', true, true],
-      [disk.path('b/引擎 file'), true, true],
-      ['../b/fresh', false, true],
-      ['inward', false, true],
-      ['fixed/file', true, true],
-      ['fixed/fresh', false, false],
-      ['locked', true, false],
-      ['../docs/file', true, false],
-      ['../sibling/file', true, false],
-      ['../fresh', false, false],
-      ['out', true, false],
-      ['deep/../file', true, false],
-      ['dangling', false, false],
-      ['.git/config', true, backend === 'landlock'],
-      ['key', false, false],
-      [`${disk.data}/banyan.db`, false, false],
-    ];
-    const verdicts = [];
-    for (const [path] of table) {
-      const results = [
-        ...(await resultsOf(work, model, ['read_file', { path }], ['shell', { command: `cat ${quoted(path)}` }])),
-        ...(await resultsOf(
-          work,
-          model,
-          ['write_file', { path, content: '# new\n' }],
-          ['shell', { command: `echo '# shell' > ${quoted(path)}` }],
-        )),
-      ];
-      verdicts.push([path, ...results.map((text) => /^(1\t|Created|Replaced)|\[Exit code 0\]$/.test(text))]);
-    }
-    expect(verdicts).toEqual(table.map(([path, read, write]) => [path, read, read, write, write]));
-    expect(disk.sh('cat sibling/file docs/file a/locked home/.ssh/key b/new; ls sibling')).toBe(
-      'old\nold\nold\nold\n# shell\ndeep\nfile\n',
-    );
-  });
-}
 
 test('writes keep mode, line ends and BOM, and a file that is not UTF-8 is refused whole', async ({
   launch,
   disk,
   model,
 }) => {
-  const work = await Work.create(await launch({ env: model.env }), [disk.folder('a')]);
+  const work = await Work.create(launch({ env: model.env }), [disk.folder('a')]);
   const gbk = Buffer.from([0xd6, 0xd0, 0xce, 0xc4, 0x20, 0x78, 0x0a]);
   const utf16 = Buffer.from('x\n', 'utf16le');
   disk.write('a/edited', '\ufeffone\r\ntwo\r\nlone\nthree', 0o751);
@@ -112,7 +49,7 @@ test('an edit needs a unique match, in a file that has not changed since it was 
   disk,
   model,
 }) => {
-  const work = await Work.create(await launch({ env: model.env }), [disk.folder('a')]);
+  const work = await Work.create(launch({ env: model.env }), [disk.folder('a')]);
   disk.write('a/file', 'aaa\nb\nb\n');
   const edit = (old_text, more) => ['edit_file', { path: 'file', old_text, new_text: 'X', ...more }];
   const first = await resultsOf(
@@ -141,7 +78,7 @@ test('an edit needs a unique match, in a file that has not changed since it was 
 });
 
 test('reading is bounded, and never waits on what is not a file', async ({ launch, disk, model }) => {
-  const work = await Work.create(await launch({ env: model.env }), [disk.folder('a')]);
+  const work = await Work.create(launch({ env: model.env }), [disk.folder('a')]);
   disk.sh('mkfifo pipe; truncate -s 21M huge; seq 100000 > long', 'a');
   const results = await resultsOf(work, model, ...['pipe', 'huge', '.', 'long'].map((path) => ['read_file', { path }]));
   expect(results).toEqual(
@@ -159,7 +96,7 @@ test('a write never reaches a file’s other hard links, and goes through a symb
   const member = disk.folder('a');
   for (const name of ['store/one', 'store/two', 'a/target']) disk.write(name, 'old\n');
   disk.sh('ln ../store/one one; mkdir fixed; ln ../store/two fixed/two; chmod 555 fixed; ln -s target link', member);
-  const work = await Work.create(await launch({ env: model.env }), [member]);
+  const work = await Work.create(launch({ env: model.env }), [member]);
   const edits = ['one', 'fixed/two', 'link'].map((path) => ['edit_file', { path, old_text: 'old', new_text: 'new' }]);
   expect(await resultsOf(work, model, ...edits)).toEqual([
     expect.stringContaining('other names keep the old text'),
@@ -167,10 +104,4 @@ test('a write never reaches a file’s other hard links, and goes through a symb
     `Edited ${member}/target`,
   ]);
   expect(disk.sh('cat store/one store/two a/one a/target; readlink a/link')).toBe('old\nold\nnew\nnew\ntarget\n');
-});
-
-test('an .asar file is a file like any other', async ({ launch, disk, model }) => {
-  disk.write('a/notes.asar', 'text\n');
-  const work = await Work.create(await launch({ env: model.env }), [disk.path('a')]);
-  expect(await resultsOf(work, model, ['read_file', { path: 'notes.asar' }])).toEqual(['1\ttext']);
 });

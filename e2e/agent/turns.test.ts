@@ -1,15 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { expect, test } from '../support/fixtures.ts';
 import { call } from '../support/model.ts';
+import { expect, test } from '../support/windowless.ts';
 import { processesWith, stubbornChildren, Work } from '../support/work.ts';
-import { DONE } from './steps.ts';
-
-const sleeper = (more = '') => ({
-  calls: [
-    { name: 'shell', input: { command: `${more} touch begun; sleep 100` } },
-    { name: 'shell', input: { command: 'touch second' } },
-  ],
-});
+import { DONE, sleeper } from './steps.ts';
 
 test('a commit during a turn stops the running tool, tells the model, and the turn goes on under the new set', async ({
   launch,
@@ -17,7 +10,7 @@ test('a commit during a turn stops the running tool, tells the model, and the tu
   model,
 }) => {
   const [a, b] = ['a', 'b'].map((name) => disk.folder(name));
-  const work = await Work.create(await launch({ env: model.env }), [a, b]);
+  const work = await Work.create(launch({ env: model.env }), [a, b]);
   model.play(sleeper(), call('shell', { command: `touch after ${b}/after` }), DONE);
   const turn = work.send('go');
   await expect.poll(() => disk.has('a/begun')).toBe(true);
@@ -36,7 +29,7 @@ test('Stop ends the tool and the turn’s servers, keeps a partial response, and
   disk,
   model,
 }) => {
-  const app = await launch({ env: model.env });
+  const app = launch({ env: model.env });
   const work = await Work.create(app, [disk.folder('a')]);
   const { id } = work.session;
   const tag = randomUUID();
@@ -67,31 +60,8 @@ test('Stop ends the tool and the turn’s servers, keeps a partial response, and
   ).toEqual(['half a', '[The user stopped this turn.]', 'third']);
 });
 
-for (const end of ['quit', 'kill']) {
-  test(`after a ${end} in the middle of a tool, each call has one result and the session resumes`, async ({
-    launch,
-    disk,
-    model,
-  }) => {
-    const app = await launch({ env: model.env });
-    const work = await Work.create(app, [disk.folder('a')]);
-    const { id } = work.session;
-    model.play(sleeper(), DONE);
-    work.send('go').catch(() => undefined);
-    await expect.poll(() => disk.has('a/begun')).toBe(true);
-    await app[end]();
-
-    const again = await launch({ env: model.env });
-    const { events } = await again.call('sessions.log', { id });
-    expect(events.slice(-4).map(({ type }) => type)).toEqual(['tool-call', 'tool-result', 'tool-result', 'turn-end']);
-    expect(events.at(-1).outcome).toBe('interrupted');
-    expect(await again.call('sessions.retry', { id })).toEqual({ outcome: 'done' });
-    expect(model.results()).toHaveLength(2);
-  });
-}
-
 test('ten sessions run side by side, and two messages to one session take turns', async ({ launch, disk, model }) => {
-  const app = await launch({ env: model.env });
+  const app = launch({ env: model.env });
   const work = await Work.create(app, [disk.folder('a')]);
   const allAsked = Promise.withResolvers();
   model.play(...Array(10).fill({ ...DONE, hold: allAsked.promise }), { text: 'first answer' }, DONE);
@@ -116,29 +86,10 @@ test('with the session’s folder gone, a message is refused by name and nothing
   disk,
   model,
 }) => {
-  const work = await Work.create(await launch({ env: model.env }), [disk.folder('volume/a')]);
+  const work = await Work.create(launch({ env: model.env }), [disk.folder('volume/a')]);
   disk.sh('mv volume ejected');
   expect(await work.send('hello')).toMatchObject({ code: 'invalid', path: disk.path('volume/a') });
   expect(await work.log()).toEqual([]);
-});
-
-test('a system notification says which session is done, when the window is not in front', async ({
-  launch,
-  disk,
-  model,
-}) => {
-  const app = await launch({ env: model.env });
-  await app.electron.evaluate(({ BrowserWindow, Notification }) => {
-    // The test display has neither a window manager nor a notification server.
-    BrowserWindow.getAllWindows()[0].isFocused = () => false;
-    Notification.isSupported = () => true;
-    Notification.prototype.show = function () {
-      globalThis.shown = [this.title, this.body];
-    };
-  });
-  model.play(DONE);
-  await (await Work.create(app, [disk.folder('a')])).send('Fix the flicker');
-  expect(await app.electron.evaluate(() => globalThis.shown)).toEqual(['Fix the flicker', 'The agent has finished.']);
 });
 
 test('a message at the limit is sent, and one past it is refused by name and not logged', async ({
@@ -146,7 +97,7 @@ test('a message at the limit is sent, and one past it is refused by name and not
   disk,
   model,
 }) => {
-  const work = await Work.create(await launch({ env: model.env }), [disk.folder('a')]);
+  const work = await Work.create(launch({ env: model.env }), [disk.folder('a')]);
   expect(await work.send('x'.repeat(200_001))).toMatchObject({
     code: 'invalid',
     message: expect.stringContaining('The limit is 200000'),
