@@ -1,27 +1,46 @@
 import { createInstance } from 'i18next';
 import { withTilde } from '../paths.ts';
+import { access } from './access.ts';
+import { agent } from './agent.ts';
 import { changes } from './changes.ts';
 import { commands } from './commands.ts';
-import { commit } from './commit.ts';
-import { exchange } from './exchange.ts';
+import { common } from './common.ts';
+import { composer } from './composer.ts';
+import { editor } from './editor.ts';
 import { failures } from './failures.ts';
+import { importExport } from './import-export.ts';
 import { recovery } from './recovery.ts';
 import { sandbox } from './sandbox.ts';
 import { search } from './search.ts';
+import { session } from './session.ts';
+import { settings } from './settings.ts';
+import { sidebar } from './sidebar.ts';
+import { terminal } from './terminal.ts';
+import { transcript } from './transcript.ts';
 import { undo } from './undo.ts';
-import { windowMessages } from './window/index.ts';
+import { mainWindow } from './window.ts';
 
+/** Every message that users see, by key. */
 export const catalogue = {
-  ...failures,
-  ...sandbox,
-  ...recovery,
-  ...search,
+  ...access,
+  ...agent,
   ...changes,
-  ...undo,
   ...commands,
-  ...commit,
-  ...exchange,
-  ...windowMessages,
+  ...common,
+  ...composer,
+  ...editor,
+  ...failures,
+  ...importExport,
+  ...recovery,
+  ...sandbox,
+  ...search,
+  ...session,
+  ...settings,
+  ...sidebar,
+  ...terminal,
+  ...transcript,
+  ...undo,
+  ...mainWindow,
 };
 
 export type Language = 'en' | 'zh-CN';
@@ -30,15 +49,15 @@ export type MessageKey = WithoutPlural<keyof typeof catalogue>;
 export type MessageValues = Readonly<Record<string, string | number | undefined>>;
 export type Translate = (key: MessageKey, values?: MessageValues) => string;
 
-/** The first of the system's preferred locales that Banyan speaks. */
+/** Returns the first supported language among the system's preferred locales, or English. */
 export function chooseLanguage(locales: readonly string[]): Language {
   return /^zh/i.test(locales.find((locale) => /^(en|zh)([-_.]|$)/i.test(locale)) ?? '') ? 'zh-CN' : 'en';
 }
 
-/** The values that are paths. Name a new one like this, and it is shown as the rest are. */
+/** The placeholders that hold a path. Use one of these names in a new message, and its path is abbreviated too. */
 const PATH_VALUES = ['path', 'target', 'other', 'member'];
 
-/** With `home`, paths below it are written from `~`. */
+/** Creates the translation function, `t`. If `home` is given, paths inside that folder are abbreviated with `~`. */
 export function createTranslate(language: Language, home?: string): Translate {
   const column = language === 'en' ? 0 : 1;
   const translation = Object.fromEntries(Object.entries(catalogue).map(([key, texts]) => [key, texts[column]]));

@@ -44,7 +44,7 @@ test('when Git cannot write its config, the model and the user are told why and 
     Array(3).fill(expect.stringMatching(/config and hooks are read-only.*request_access with that one command/)),
   );
   await app.page.getByText('go', { exact: true }).first().click();
-  await expect(app.page.getByText('only you may change them, in a terminal').first()).toBeVisible();
+  await expect(app.page.getByText('only you can change them, from a terminal').first()).toBeVisible();
 });
 
 test('a command that fails for want of the network is explained to the model and the user', async ({
@@ -58,7 +58,7 @@ test('a command that fails for want of the network is explained to the model and
   const commands = [`node -e '${server.script}'`, 'echo Connection refused', 'false'];
   const results = await resultsOf(work, model, ...commands.map((command) => ['shell', { command }]));
   expect(results.map((text) => text.includes('The network is off'))).toEqual([true, false, false]);
-  await expect(app.page.getByText('The network was off for this command')).toBeVisible();
+  await expect(app.page.getByText('This command ran without network access')).toBeVisible();
 });
 
 test('a system notification says which session is done, when the window is not in front', async ({

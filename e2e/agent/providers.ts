@@ -32,7 +32,7 @@ export async function checkProviderErrors({ app, disk, model }, kind) {
   const { id } = work.session;
   const provider = await connect(app, model, kind, { apiKey: 'sk-wrong-secret' });
   const failure = (message) => ({ ok: false, code: 'model', message: expect.stringMatching(message) });
-  expect(await work.send('the request')).toEqual(failure(/rejected the key/));
+  expect(await work.send('the request')).toEqual(failure(/rejected the API key/));
   expect((await work.log()).at(-1)).toMatchObject({ outcome: 'failed', fault: { remedy: 'settings' } });
   await connect(app, model, kind, { id: provider.id });
 
@@ -46,7 +46,7 @@ export async function checkProviderErrors({ app, disk, model }, kind) {
       [{ text: 'before the close', calls: [{ name: 'shell', input: { command: 'touch half' } }], drop: 'close' }],
       /connection/,
     ],
-    [[{ text: 'before the limit', isCutOff: true }], /stopped before its end/],
+    [[{ text: 'before the limit', isCutOff: true }], /was cut off/],
   ];
   for (const [steps, message] of errors) {
     model.play(...steps);

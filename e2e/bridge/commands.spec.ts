@@ -85,7 +85,10 @@ test('if the host dies, the call fails as the sandbox’s failure, and the next 
   const work = await Work.create(app, [disk.folder('a')]);
   for (const victim of ["$(cut -d' ' -f4 /proc/$PPID/stat)", '$PPID']) {
     const failed = await app.attempt('sessions.run', { id: work.session.id, command: `kill -9 ${victim}; sleep 100` });
-    expect(failed).toMatchObject({ code: 'sandbox-failed', message: expect.stringContaining('tool host ended') });
+    expect(failed).toMatchObject({
+      code: 'sandbox-failed',
+      message: expect.stringContaining('sandbox process exited'),
+    });
     expect((await work.log()).at(-1)).toMatchObject({ outcome: 'failed' });
     expect(await work.run('echo next')).toMatchObject({ output: 'next\n' });
   }
@@ -110,7 +113,7 @@ test('a terminal loses no output at exit, even while the window holds it back', 
     // A busy window acknowledges nothing, for longer than node-pty waits after an exit.
     for (const until = Date.now() + 1000; Date.now() < until; );
   }, terminal.id);
-  await expect.poll(() => terminal.text()).toContain('The shell ended with code 0');
+  await expect.poll(() => terminal.text()).toContain('The shell exited with code 0');
   const numbers = (await terminal.text()).split(/[\r\n]+/).filter((line) => /^\d+$/.test(line));
   expect([numbers.length, numbers.at(-1)]).toEqual([70000, '70000']);
   expect(await app.call('running.list')).toEqual([]);

@@ -131,7 +131,7 @@ test('a turn is named, and goes on until the user has agreed', async ({ launch, 
   model.play({ text: 'Thinking', hold: new Promise(() => {}) });
   const turn = work.send('Go');
   await expect.poll(() => model.requests, SLOWLY).toHaveLength(1);
-  const running = ['The agent, in “Go”'];
+  const running = ['Agent in “Go”'];
   for (const name of ['sessions.delete', 'sessions.stopAll'])
     expect(await app.attempt(name, { id: work.session.id, stopRunning: [] })).toMatchObject({ code: 'busy', running });
   expect(app.core.workAtStake()).toEqual(running);

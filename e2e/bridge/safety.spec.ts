@@ -24,7 +24,7 @@ test('where namespaces are forbidden, nothing runs until Landlock’s gaps are a
 }) => {
   const app = await launch({ forbidNamespaces: true });
   const work = await Work.create(app, [disk.folder('a')]);
-  await expectRefused(app, work, /forbids the user namespaces.*AppArmor.*Landlock/);
+  await expectRefused(app, work, /blocks the user namespaces.*AppArmor.*Landlock/);
   expect(disk.has('a/ran')).toBe(false);
   expect(await app.call('sandbox.status')).toMatchObject({
     state: 'needs-consent',
@@ -52,7 +52,7 @@ test('a bwrap that confines nothing fails the self-test', async ({ launch, disk 
   await expectRefused(
     app,
     await Work.create(app, [disk.folder('a')]),
-    /failed its self-test: a file outside the members was changed/,
+    /failed its self-test: a file outside the workspace was changed/,
   );
 });
 
@@ -92,7 +92,7 @@ test('a store from a newer version is refused untouched', async ({ disk }) => {
   child.stderr.on('data', (data) => {
     said += data;
   });
-  await expect.poll(() => said).toContain('was written by a newer Banyan');
+  await expect.poll(() => said).toContain('was saved by a newer version of Banyan');
   child.kill('SIGKILL');
   await once(child, 'exit');
   expect(readFileSync(file).equals(before)).toBe(true);
@@ -155,6 +155,6 @@ test('a call is refused from any other page, and a link is opened only for the w
     other.destroy();
     return result;
   }, staged('app/out/preload/index.cjs'));
-  expect(answer).toMatchObject({ ok: false, message: expect.stringContaining('own window') });
+  expect(answer).toMatchObject({ ok: false, message: expect.stringContaining('Only the Banyan window') });
   expect(await app.attempt('desktop.openLink', { url: 'file:///bin/sh' })).toMatchObject({ code: 'invalid' });
 });

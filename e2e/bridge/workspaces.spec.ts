@@ -160,10 +160,10 @@ test.describe(() => {
       [[], /empty/],
       [[a, disk.path('file')], /file is a file, not a folder/],
       [[a, disk.path('absent')], /absent does not exist/],
-      [[a, disk.path('locked')], /locked cannot be read/],
+      [[a, disk.path('locked')], /Could not read .*locked/],
       [[a, disk.path('twin')], /twin is a duplicate/],
       [[a, 'relative/path'], /not an absolute path/],
-      [[a, disk.data], /belongs to Banyan/],
+      [[a, disk.data], /is reserved for Banyan/],
       [Array.from({ length: 257 }, (_, index) => disk.path(`m${index}`)), /257.*at most 256/],
       [[{ path: a, access: 'root' }], /not valid/],
     ];

@@ -123,7 +123,7 @@ test('a ticked path without changes is named', async ({ open }) => {
   expect(await attempt(['README.md'])).toMatchObject({ code: 'stale', message: expect.stringContaining('README.md') });
   expect(await commit('new', 'gone', 'never')).toMatchObject({
     commit: expect.any(String),
-    fault: expect.stringMatching(/left out.*\ngone\nnever$/),
+    fault: expect.stringMatching(/skipped.*\ngone\nnever$/),
   });
   expect(lastCommit()).toBe('A\tnew\n');
 });

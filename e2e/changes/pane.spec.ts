@@ -22,14 +22,14 @@ test('the pane follows edits made outside, shows every kind of file, and commits
   disk.write('engine/README.md', 'new\n');
   await expect(pane.getByRole('region', { name: 'game' }).getByRole('listitem')).toHaveText([
     'RGUIDE.md',
-    'Ugbk.txtNot UTF-8 text',
+    'Ugbk.txtNot UTF-8',
     'Ulight.ts+1 −0',
     'Ulogo.pngBinary',
-    'Uworld.pakLarge',
+    'Uworld.pakToo large',
   ]);
   for (const name of ['light.ts', 'gbk.txt', 'GUIDE.md']) await button(pane, name).click();
   await expect(pane.locator('.hljs-keyword')).toHaveText('const');
-  await expect(pane).toContainText(/Moved from game\/README.md.*This file is not UTF-8 text/);
+  await expect(pane).toContainText(/Moved from game\/README.md.*of this file are not UTF-8 text/);
   disk.write('game/light.ts', 'let lit = false;\n');
   await expect(pane.locator('.hljs-keyword')).toHaveText('let');
   await expect(pane.getByRole('heading')).toHaveText(['game', 'engine']);
@@ -43,7 +43,7 @@ test('the pane follows edits made outside, shows every kind of file, and commits
   await app.page.mouse.click(5, 5);
 
   await pane.getByRole('checkbox', { name: 'Include light.ts' }).check();
-  await pane.getByRole('checkbox', { name: 'Include all in engine' }).check();
+  await pane.getByRole('checkbox', { name: 'Include all files in engine' }).check();
   await pane.getByRole('textbox').fill('Light it');
   await expect(partsOf(app).message).toHaveCount(1);
   await pane.getByRole('textbox').dispatchEvent('keydown', { key: 'Enter', ctrlKey: true, isComposing: true });
@@ -68,7 +68,7 @@ test('a commit’s message outlasts the page, and its files leave the list at on
   await pane.getByRole('checkbox', { name: 'Include one' }).check();
   await button(pane, 'Hide changes').click();
   await openPane(app);
-  await expect(pane).toContainText('1 file chosen');
+  await expect(pane).toContainText('1 file selected');
 
   const looks = await app.holdAnswers('changes.groups');
   disk.sh('touch three', game);
@@ -99,9 +99,9 @@ test('a turn is reviewed, undone after a preview, and redone', async ({ start, d
   await button(transcript, 'Undo').click();
   const dialog = page.getByRole('dialog');
   await expect(dialog.getByRole('region')).toHaveText([
-    'Skipped (1)game/laterChanged since',
+    'Skipped (1)game/laterChanged after this turn',
     'Restore (1)game/README.md',
-    'Remove (1)game/new',
+    'Delete (1)game/new',
   ]);
   expect(disk.read('game/new')).toBe('agent\n');
   await button(dialog, 'Undo turn').click();
@@ -128,7 +128,7 @@ test('an undo takes the files that are ticked', async ({ start, disk, model }) =
   const dialog = app.page.getByRole('dialog');
   await expect(dialog.getByRole('checkbox', { checked: true })).toHaveCount(2);
   await dialog.getByRole('checkbox', { name: 'wanted' }).uncheck();
-  await dialog.getByRole('region', { name: 'unless you tick' }).getByRole('checkbox', { name: 'scrap' }).check();
+  await dialog.getByRole('region', { name: 'unless selected' }).getByRole('checkbox', { name: 'scrap' }).check();
   await button(dialog, 'Undo turn').click();
   await expect(dialog).toBeHidden();
   expect(disk.sh('ls', game)).toBe('notes\nwanted\n');
@@ -143,8 +143,8 @@ test('thousands of files are listed a page at a time, and the pane keeps its pla
   const { app } = await start([game]);
   const pane = await openPane(app);
   await expect(pane.getByRole('listitem')).toHaveCount(100);
-  await pane.getByRole('checkbox', { name: 'Include every file' }).check();
-  await expect(pane).toContainText('5000 files chosen');
+  await pane.getByRole('checkbox', { name: 'Include all files' }).check();
+  await expect(pane).toContainText('5000 files selected');
   await button(pane, 'and 4900 more').click();
   await expect(pane.getByRole('listitem')).toHaveCount(600);
   await pane.getByRole('separator').press('ArrowRight');
@@ -159,7 +159,7 @@ test('the storage dialog opens from the pane, and closes again', async ({ start,
   for (const close of [() => button(dialog, 'Done').click(), () => app.page.keyboard.press('Escape')]) {
     await button(pane, 'Uncommitted').click();
     await partsOf(app).choose('Undo storage…');
-    await expect(dialog).toContainText('Everything in this workspace is covered.');
+    await expect(dialog).toContainText('Undo covers everything in this workspace.');
     await close();
     await expect(dialog).toBeHidden();
     await expect(pane).toHaveCount(1);
@@ -188,7 +188,7 @@ test('a lower limit for undo storage asks first, and a higher one does not', asy
   await expect(limit).toHaveValue('10');
   expect(await storedLimit()).toBe(10);
   await limit.selectOption('1');
-  await button(question, 'Lower the limit').click();
+  await button(question, 'Lower limit').click();
   await expect.poll(storedLimit).toBe(1);
   await limit.selectOption('50');
   await expect.poll(storedLimit).toBe(50);

@@ -310,9 +310,9 @@ test('the home, Banyan’s data, a missing path and a path given twice cannot be
   const game = disk.folder('game');
   const work = await Work.create(launch(), [game]);
   for (const [paths, cause] of [
-    [['~'], 'holds your whole home'],
-    [['/'], 'holds your whole home'],
-    [[disk.data], 'belongs to Banyan'],
+    [['~'], 'contains your entire home'],
+    [['/'], 'contains your entire home'],
+    [[disk.data], 'is reserved for Banyan'],
     [['~/.absent'], 'does not exist'],
     [['~/.bashrc', '~/.bashrc'], '.bashrc'],
   ]) {

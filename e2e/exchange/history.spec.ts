@@ -27,7 +27,7 @@ test('member changes are listed after a restart, and an earlier set returns thro
     /^Adds engine\. Removes Manual\..*Current$/,
     /^Created.*game, Manual \(read-only\)/,
   ]);
-  await button(editor, 'Use this set again').click();
+  await button(editor, 'Restore these folders').click();
   await expect.poll(rowLabels).toEqual(['game', 'Manual']);
   await expect(editor.getByRole('status')).toHaveText('Adds Manual. Removes engine.');
   expect(await app.call('workspaces.list')).toMatchObject([{ revision: 3 }]);
@@ -47,13 +47,13 @@ test('an old path that now leads elsewhere is not followed, before or after the 
   await work.commit([disk.path('game')]);
   disk.sh('mkdir private && rmdir early gone && ln -s private early');
   await openHistory(app);
-  await button(editor, 'Use this set again').click();
+  await button(editor, 'Restore these folders').click();
   await expect.poll(rowLabels).toEqual(['game', 'late']);
-  await expect(editor.getByRole('alert')).toContainText(`${disk.path('early')} now leads to ${disk.path('private')}`);
+  await expect(editor.getByRole('alert')).toContainText(`${disk.path('early')} now points to ${disk.path('private')}`);
   await expect(editor.getByRole('alert')).toContainText('Skipped “gone”');
 
   disk.sh('rmdir late && ln -s private late');
   await button(page, 'Save').click();
-  await expect(row('late')).toContainText('now leads to');
+  await expect(row('late')).toContainText('now points to');
   expect(await app.call('workspaces.list')).toMatchObject([{ members: [{ path: disk.path('game') }] }]);
 });

@@ -47,7 +47,7 @@ test('a second launch selects or proposes, and waits for a draft that is being e
   await editor.getByRole('textbox', { name: 'Name' }).fill('Mine');
   disk.write('game/both.code-workspace', '{ "folders": [{ "path": "." }, { "path": "../site" }] }');
   await launchAgain(disk, 'game', 'both.code-workspace');
-  await expect(editor).toContainText('Waiting to be opened when you have finished here: both.code-workspace');
+  await expect(editor).toContainText('These will open when you finish editing: both.code-workspace');
   await launchAgain(disk, 'game', 'mistyped');
   await expect(page.getByText(`${disk.path('game/mistyped')} does not exist`)).toBeVisible();
   await expect(editor.getByRole('textbox', { name: 'Name' })).toHaveValue('Mine');

@@ -28,7 +28,7 @@ test('a message to a folder that has gone names it and keeps its text, and Locat
   await app.answerPicker([disk.path('renamed')]);
   await button(page.getByRole('alert'), 'Locate…').click();
   await expect(editor.getByRole('status')).toContainText(
-    `Points Sky at ${disk.path('renamed')}, where its sessions carry on. Points docs at`,
+    `Relocates Sky and its sessions to ${disk.path('renamed')}. Relocates docs and its sessions to`,
   );
   await save();
 
@@ -91,7 +91,7 @@ test('a refused command, terminal and tool call each offer Locate, and an old no
   await button(page, 'New terminal').click();
   await app.answerPicker([disk.path('renamed')]);
   await button(drawer, 'Locate…').click();
-  await expect(editor.getByRole('status')).toContainText('Points game at');
+  await expect(editor.getByRole('status')).toContainText('Relocates game and its sessions to');
   await save();
   await expect(button(page, 'Locate…')).toHaveCount(0);
   await message.press('Enter');

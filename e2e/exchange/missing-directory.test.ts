@@ -80,7 +80,7 @@ test('no terminal opens in a missing folder, and one that restarts waits for Loc
   expect(await app.attempt('terminals.open', { sessionId: work.session.id })).toMatchObject({ path: game });
 
   await work.commit([game]);
-  await expect.poll(terminal.text, SLOWLY).toContain('press Enter');
+  await expect.poll(terminal.text, SLOWLY).toContain('Press Enter');
   await terminal.type('touch m1\r');
   await work.commit([{ path: disk.path('moved'), movedFrom: game }]);
   await expect.poll(terminal.text, SLOWLY).toContain('moved$ ');
@@ -109,7 +109,7 @@ test('a waiting terminal starts on Enter once its folder is back, and a lost sub
   await again.call('terminals.attach', { id: terminal.id });
   const type = (data) => again.call('terminals.write', { id: terminal.id, data });
   await type('touch m1\r');
-  await expect.poll(() => text, SLOWLY).toContain('press Enter');
+  await expect.poll(() => text, SLOWLY).toContain('Press Enter');
   disk.sh('mv away game');
   await type('\r');
   await expect.poll(() => text, SLOWLY).toMatch(/build is not available, so this terminal starts in .*game\$ /s);

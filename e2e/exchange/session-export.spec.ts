@@ -22,7 +22,7 @@ test('a session is exported with what was said, run and changed', async ({ launc
   await choose('Export as Markdown');
   await expect
     .poll(() => disk.read('out.md'))
-    .toContain(`# 重命名\n\n- Workspace: Skyfall\n- Directory: \`${disk.path('game')}\``);
+    .toContain(`# 重命名\n\n- Workspace: Skyfall\n- Working folder: \`${disk.path('game')}\``);
   const text = disk.read('out.md');
   expect(text).toContain('## You\n\n> 重命名\n\n## Agent\n\n**Read** `notes`\n\n**Edited** `pass.cpp`\n\n```diff\n');
   expect(text).toContain('-old name\n+new name');
@@ -77,7 +77,7 @@ test('an export follows no link, and says when it cannot write', async ({ app, d
   const { session } = await Work.create(app, [disk.folder('game')]);
   for (const [name, words] of [
     ['out.md', 'is a link'],
-    ['gone/out.md', 'could not be written'],
+    ['gone/out.md', 'Could not write'],
   ]) {
     await app.answerSaveDialog(disk.path(name));
     expect((await app.attempt('exports.markdown', { sessionId: session.id, title: 'a', text: 'b' })).message).toContain(

@@ -40,11 +40,11 @@ test('a file as people write it gives its members, and the reason for each entry
     [
       'duplicate',
       'Windows path',
-      'remote folders are not supported',
+      'Remote folders are not supported',
       'does not exist',
       'not a folder',
       'line 11',
-      'belongs to Banyan',
+      'is reserved for Banyan',
     ].map((words) => expect.stringContaining(words)),
   );
   expect(await app.call('workspaces.list')).toEqual([]);
@@ -56,7 +56,7 @@ test('a file that cannot be read whole is refused with the cause', async ({ app,
     (await app.attempt('workspaces.draftFromFile', { path: disk.write('a.code-workspace', content) })).message;
   const good = listing({ path: '.' });
   expect(await refusal('{ "folders": [\n{ "path": "." }\n{ "path": ".." }\n] }')).toContain('line 3');
-  expect(await refusal('{ "folders": [\n{ "path": "D:\\game" }] }')).toContain('line 2: a single backslash');
+  expect(await refusal('{ "folders": [\n{ "path": "D:\\game" }] }')).toContain('line 2: an unescaped backslash');
   expect(await refusal(good.slice(0, -2))).toContain('syntax error');
   expect(await refusal('')).toContain('line 1');
   for (const text of ['[]', '{ "folders": {} }', '{ "folders": [], "folders": [] }']) {
@@ -92,7 +92,7 @@ test('a file that is imported, dropped or pasted fills the draft, and grants not
     listing({ name: 'Game', path: 'game' }, { name: 'Engine', path: 'gone' }),
   );
   await app.answerPicker([file]);
-  await button(page, 'Import a VS Code workspace').click();
+  await button(page, 'Import VS Code workspace').click();
   await expect(editor.getByRole('textbox', { name: 'Name' })).toHaveValue('Skyfall');
   await expect(editor.getByRole('alert')).toContainText(`Skipped “Engine”: ${disk.path('gone')} does not exist`);
 
@@ -118,7 +118,7 @@ test('an export reads back as it was, and keeps the rest of a file that it repla
   const path = disk.path('game/Skyfall.code-workspace');
   await app.answerSaveDialog(path);
   await button(sidebar, /^Skyfall/).click({ button: 'right' });
-  await choose('Export for VS Code');
+  await choose('Export as VS Code workspace');
   await expect.poll(() => disk.has(path)).toBe(true);
   expect(JSON.parse(disk.read(path))).toEqual({ folders, settings: {} });
   expect(await app.call('workspaces.draftFromFile', { path })).toEqual({ members, skipped: [] });

@@ -40,7 +40,7 @@ for (const [kind, damage] of Object.entries(DAMAGE)) {
     expect((await app.call('sessions.log', { id })).events.at(-1)).toMatchObject({ output: 'first\n' });
     expect(readFileSync(`${(await app.call('store.notice')).setAside}/banyan.db`).equals(damaged)).toBe(true);
     const notice = app.page.getByRole('alertdialog');
-    await expect(notice).toContainText(/restored from the backup of .*\d.* 1 workspace and 1 session\./);
+    await expect(notice).toContainText(/restored from a backup made on .*\d.* 1 workspace and 1 session\./);
     await expect(notice.getByRole('button', { name: 'OK' })).toBeFocused();
     await app.page.keyboard.press('Enter');
     await expect.poll(() => app.call('store.notice')).toBe(null);
@@ -61,7 +61,7 @@ test('a bad backup is passed over, a missing store is restored too, and with no 
 
   for (const file of [...backupsIn(disk), disk.path('data/banyan.db')]) zeroFill(file);
   const again = await launch();
-  await expect(again.page.getByRole('alertdialog')).toContainText('no good backup');
+  await expect(again.page.getByRole('alertdialog')).toContainText('No usable backup');
   expect(await namesIn(again)).toEqual([]);
 });
 
@@ -91,7 +91,7 @@ test('damage that a start does not look for is reported when it is met, and mend
   writeFileSync(file, readFileSync(file).fill(0, (rootpage - 1) * 4096, rootpage * 4096));
 
   const app = await launch();
-  await expect(app.page.getByRole('alertdialog')).toContainText('start Banyan again');
+  await expect(app.page.getByRole('alertdialog')).toContainText('Restart Banyan');
   await app.quit();
   expect(await (await launch()).sessions()).toMatchObject([{ title: 'echo first' }]);
 });
@@ -111,7 +111,7 @@ test('on a full disk an action fails clearly and keeps the old state, and works 
   const terminal = await work.terminal();
   fill();
 
-  const full = { ok: false, code: 'store', message: expect.stringContaining('The disk is full') };
+  const full = { ok: false, code: 'store', message: expect.stringContaining('the disk is full') };
   expect(await work.tryCommit([a])).toMatchObject(full);
   expect(await app.attempt('sessions.run', { id: work.session.id, command: 'touch ran' })).toMatchObject(full);
   expect([await app.call('workspaces.list'), disk.has('a/ran')]).toEqual([[work.workspace], false]);

@@ -60,7 +60,7 @@ test('what is dropped on the message is attached, and the message says what the 
   await expect(transcript.getByRole('listitem')).toHaveText([
     'engine/render/pass.cpp',
     /logo.png · not sent/,
-    /run.log · only its start/,
+    /run.log · only the beginning/,
     'game/src',
   ]);
   await expect(transcript).toContainText('Done');
@@ -72,7 +72,7 @@ test('what is dropped on the message is attached, and the message says what the 
     clipboardData.items.add(new File([''], 'image.png', { type: 'image/png' }));
     box.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
   });
-  await expect(page.getByRole('note')).toContainText('Images cannot be sent');
+  await expect(page.getByRole('note')).toContainText('Images are not supported');
 });
 
 test('a file that a reply names opens in the preview, at its line', async ({ launch, disk, model }) => {
@@ -130,7 +130,7 @@ test('an address or a command offers nothing, and an open list follows the disk'
     await expect(options).toHaveCount(0);
   }
   await message.fill('@fresh');
-  await expect(page.getByText('No file or folder matches')).toBeVisible();
+  await expect(page.getByText('No matching files or folders')).toBeVisible();
   disk.write('engine/fresh.h', '');
   await expect(options).toHaveAccessibleName('fresh.h engine');
 });

@@ -51,7 +51,7 @@ test('a row that is opened at the end of the transcript stays under the pointer'
   const row = button(transcript, 'Ran seq 100 engine');
   const { y } = await row.boundingBox();
   await row.click();
-  await expect(button(page, 'Jump to the latest')).toBeVisible();
+  await expect(button(page, 'Jump to latest')).toBeVisible();
   expect((await row.boundingBox()).y).toBeCloseTo(y, 0);
   await partsOf(app).message.press('PageUp');
   await expect(row).not.toBeInViewport();
@@ -168,7 +168,7 @@ test('the queue can be edited, and is sent in order while another session is sho
   await expect(sidebar.getByRole('img', { name: 'Working' })).toBeVisible();
   ending.resolve();
   await expect.poll(() => said(work)).toEqual(['first', 'second', 'third']);
-  const unread = sidebar.getByRole('img', { name: 'Finished while you were away' });
+  const unread = sidebar.getByRole('img', { name: 'Finished, not yet viewed' });
   await expect(unread).toBeVisible();
   await page.reload();
   await unread.click();
@@ -185,12 +185,12 @@ test('Escape closes a menu before it stops the turn, and a stop holds the queue'
   await page.getByRole('menu').press('Escape');
   await expect(page.getByRole('menu')).toBeHidden();
   await say('later');
-  await expect(page.getByRole('region', { name: 'Queue' })).toContainText('1 queued');
+  await expect(page.getByRole('region', { name: 'Queue' })).toContainText('1 message will be sent');
   await page.keyboard.press('Escape');
   await expect(transcript).toContainText('Stopped.');
   await expect(transcript).toContainText('Half');
   await page.reload();
-  await expect(page.getByRole('region', { name: 'Queue' })).toContainText('1 held');
+  await expect(page.getByRole('region', { name: 'Queue' })).toContainText('1 message paused');
   expect(await said(work)).toEqual(['first']);
   await button(page, 'Send now').click();
   await expect(transcript).toContainText('Again');
@@ -218,8 +218,8 @@ test('a logged failure offers a way on, and one that logged nothing keeps the te
   await button(page.getByRole('alert'), 'Locate…').click();
   await expect
     .poll(() => app.electron.evaluate(() => globalThis.pickerOptions))
-    .toMatchObject({ title: `Where is ${disk.path('game')} now?`, defaultPath: disk.root });
-  await expect(editor).toContainText('Points game at');
+    .toMatchObject({ title: `Select the new location of ${disk.path('game')}`, defaultPath: disk.root });
+  await expect(editor).toContainText('Relocates game and its sessions to');
 });
 
 test('an approval shows exactly what is asked and what it stops, and waits', async ({ app, disk, model }) => {
@@ -233,11 +233,11 @@ test('an approval shows exactly what is asked and what it stops, and waits', asy
   await say('Go');
   const command = transcript.getByRole('region', { name: 'outside the sandbox' });
   await expect(command).toContainText('touch ../ran #U+202Etxt');
-  await expect(command).toContainText('The model saysTrust me');
+  await expect(command).toContainText('Model’s reasonTrust me');
   await expect(command).not.toContainText('will be restarted');
   await expect(message).toBeFocused();
-  await button(sidebar, 'Fold').first().click();
-  await expect(button(sidebar, 'Skyfall').getByRole('img', { name: 'Waiting for you' })).toBeVisible();
+  await button(sidebar, 'Collapse').first().click();
+  await expect(button(sidebar, 'Skyfall').getByRole('img', { name: 'Waiting for approval' })).toBeVisible();
   await button(command, 'Deny').click();
 
   const folder = transcript.getByRole('region', { name: 'Add this folder' });
@@ -264,7 +264,7 @@ test('a notification selects its session, which can be deleted in mid-turn', asy
   );
   await expect(header).toContainText('Long job');
   await button(sidebar, 'Long job').press('Delete');
-  await expect(question).toContainText('This will stop:The agent, in “');
+  await expect(question).toContainText('This will stop:Agent in “');
   await button(question, 'Delete').click();
   await expect(button(sidebar, 'Long job')).toBeHidden();
 });

@@ -35,7 +35,7 @@ test('text is kept when there is no model, when the call fails, and while an IME
   const tooLong = `!echo ${'x '.repeat(100_001)}`;
   await message.fill(tooLong);
   await message.press('Enter');
-  await expect(page.getByRole('alert')).toContainText('too long: 200,006 characters, and the limit is 200,000');
+  await expect(page.getByRole('alert')).toContainText('(200,006 characters; the limit is 200,000)');
   await expect(message).toHaveValue(tooLong);
 
   await message.fill('!echo ');
@@ -51,9 +51,9 @@ test('text is kept when there is no model, when the call fails, and while an IME
 test('Escape stops the last command, and a flood says how much of it was not kept', async ({ app, disk }) => {
   const { page, run } = partsOf(app);
   await Work.create(app, [disk.folder('game')]);
-  await expect(await run('cd ..')).toContainText('Each command starts in the session’s directory again');
+  await expect(await run('cd ..')).toContainText('Each command starts in the session’s working folder');
   const row = await run('seq 100000; sleep 600');
-  await expect(row).toContainText('524,895 characters in the middle were not kept');
+  await expect(row).toContainText('524,895 characters omitted');
   await expect(button(page.locator('.composer'), 'Stop')).toBeVisible();
   const angle = () => row.locator('.spinning').evaluate((spinner) => getComputedStyle(spinner).rotate);
   await expect.poll(angle).not.toBe(await angle());
@@ -103,7 +103,7 @@ test('a session that was left while being read back opens at the same place', as
   await button(sidebar, 'seq 10').click();
   await expect(transcript).toContainText('true later');
   await expect(row).toBeInViewport();
-  await button(page, 'Jump to the latest').click();
+  await button(page, 'Jump to latest').click();
   await expect(transcript.getByText('true later')).toBeInViewport();
 });
 
@@ -116,9 +116,9 @@ test('each refusal offers its own next step', async ({ app, disk }) => {
   await expect(editor).toContainText('Adds tools.');
   expect((await app.call('workspaces.list'))[0].members).toHaveLength(2);
   await save();
-  await expect(outside).toContainText('is writable now');
+  await expect(outside).toContainText('is now writable');
 
-  await button(await run('touch ../docs/x'), 'Make it writable').click();
+  await button(await run('touch ../docs/x'), 'Make writable').click();
   await expect(editor).toContainText('Makes docs writable.');
   await save();
 
@@ -154,7 +154,7 @@ test('full access asks first, and stays marked', async ({ app, disk }) => {
 test('Running lists work across sessions, and stops each', async ({ app, disk }) => {
   const { page, header, run, openTerminal } = partsOf(app);
   await Work.create(app, [disk.folder('game')]);
-  await expect(await run('sleep 600 &')).toContainText('left processes in the background');
+  await expect(await run('sleep 600 &')).toContainText('started background processes');
   await button(page, 'New session').click();
   await expect(header).toContainText('Untitled');
   await openTerminal();
@@ -192,10 +192,10 @@ test('a long log opens at its end, pages back, and holds the reader’s place wh
   }).toPass({ intervals: [0] });
   await expect(transcript.getByRole('article')).toHaveCount(301);
 
-  await button(page, 'Jump to the latest').click();
+  await button(page, 'Jump to latest').click();
   await expect(line(300)).toBeInViewport();
   await transcript.evaluate((element) => element.scrollBy(0, -120));
-  await expect(button(page, 'Jump to the latest')).toBeVisible();
+  await expect(button(page, 'Jump to latest')).toBeVisible();
   const before = await line(295).boundingBox();
   disk.write('game/go', '');
   await expect(transcript.locator('pre').last()).toContainText('9020');
@@ -216,10 +216,10 @@ test('one click shows what the session can write, and Landlock runs only once it
   await expect(button(page, 'Sandbox: needs review')).toBeVisible();
   await button(page.getByRole('alert'), 'Review').click();
   const dialog = page.getByRole('dialog', { name: 'Sandbox' });
-  await expect(dialog).toContainText('forbids the user namespaces');
+  await expect(dialog).toContainText('blocks the user namespaces');
   await expect(dialog.getByText('chmod, touch')).toBeVisible();
   await button(dialog, 'Accept').click();
-  await expect(dialog.getByRole('row', { name: 'Can write' }).getByTitle(disk.path('game'))).toHaveCount(2);
+  await expect(dialog.getByRole('row', { name: 'Writable' }).getByTitle(disk.path('game'))).toHaveCount(2);
   await button(dialog, 'Close').click();
   await expect(button(page, 'Sandbox: Landlock')).toBeVisible();
   await expect(page.getByRole('alert')).toHaveCount(0);
@@ -231,9 +231,9 @@ test('a sandbox that fails is not shown as a command that failed', async ({ app,
   const { page, message, run } = partsOf(app);
   await Work.create(app, [disk.folder('game')]);
   const row = await run('kill -9 $PPID; sleep 5');
-  await expect(row).toContainText('The sandbox failed, not the command.');
+  await expect(row).toContainText('This error came from the sandbox, not from the command.');
   await expect(row).not.toContainText('Exit code');
   await expect(message).toHaveValue(/^!kill/);
-  await expect(page.getByText('ended unexpectedly')).toHaveCount(1);
+  await expect(page.getByText('exited unexpectedly')).toHaveCount(1);
   await expect(await run('exit 2')).toContainText('Exit code 2');
 });

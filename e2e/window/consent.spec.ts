@@ -45,7 +45,7 @@ test('a loop that keeps starting programs is asked about three times, and no mor
   await button(page, 'Stop').click();
   for (const round of [1, 2, 3]) {
     await expect(question).toContainText(`head -n 1 - ${round}`);
-    expect((await question.textContent()).includes('keeps changing')).toBe(round === 3);
+    expect((await question.textContent()).includes('keep starting')).toBe(round === 3);
     await start(app, terminal, '', [`head -n 1 - ${round + 1}`]);
     await button(question, 'Stop and continue').click();
   }

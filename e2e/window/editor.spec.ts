@@ -147,7 +147,7 @@ test('a home directory is granted only after a confirmation', async ({ app, disk
   await button(question, 'Cancel').click();
   expect(await app.call('workspaces.list')).toEqual([]);
   await button(page, 'Save').click();
-  await button(question, 'Grant it').click();
+  await button(question, 'Allow access').click();
   await expect(editor).toBeHidden();
   expect(await storedPaths(app)).toEqual([disk.home]);
 });
@@ -164,7 +164,7 @@ test('a stale draft is kept, and is measured against what is stored before it is
   await work.commit([game, theirs]);
 
   await button(page, 'Save').click();
-  await expect(editor.getByRole('alert')).toContainText('changed after you began editing');
+  await expect(editor.getByRole('alert')).toContainText('changed while you were editing');
   await expect(editor.getByRole('status')).toHaveText('Adds mine. Removes theirs.');
   await save();
   expect(await storedPaths(app)).toEqual([game, mine]);
@@ -211,7 +211,7 @@ test('access, Git data, network and extra paths are saved together, and Clear em
   await work.run('head -c 2000000 /dev/zero > $TMPDIR/big');
   await button(page, 'Edit workspace').click();
   await row('ui')
-    .getByRole('switch', { name: /enclosing repository.*\.git/ })
+    .getByRole('switch', { name: /parent repository.*\.git/ })
     .check();
   await button(row('docs'), 'Access').click();
   await choose('Read-only');

@@ -108,7 +108,7 @@ test('a session is renamed, pinned, archived, restored, reattached and deleted b
   await expect.poll(stored).toMatchObject({ title: 'Vulkan', pinned: true, archived: false });
 
   await app.call('workspaces.remove', { id: old.workspace.id, stopRunning: true });
-  await activate(button(header, 'Move to a workspace'), 'Shift+Tab');
+  await activate(button(header, 'Move to workspace'), 'Shift+Tab');
   await activate(page.getByRole('menuitem', { name: 'Skyfall' }), 'ArrowDown');
   await expect.poll(stored).toMatchObject({ workspaceId: workspace.id });
   await fromPalette('delete');

@@ -33,7 +33,7 @@ test('sessions are found by title, message, reply and command, archived ones too
   }
   for (const query of ['private', '烁闪', 'c--', 'shadows OR "', '.*']) {
     await box.fill(query);
-    await expect(page.getByRole('dialog').getByRole('status')).toHaveText('Nothing matches.');
+    await expect(page.getByRole('dialog').getByRole('status')).toHaveText('No matching results.');
   }
 
   await box.fill('');

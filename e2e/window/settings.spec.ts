@@ -11,10 +11,10 @@ test('a kept message is sent once DeepSeek is connected, and the key leaves the 
   await Work.create(app, [disk.folder('game')]);
   await say('你好');
   await button(page, 'Open Settings').click();
-  await expect(settings).toContainText('keys last only until Banyan quits');
+  await expect(settings).toContainText('keys are kept only until Banyan quits');
   await button(settings, 'Connect DeepSeek').click();
   await expect(settings.getByLabel('API key')).toBeFocused();
-  await settings.getByLabel('Address').fill(model.url);
+  await settings.getByLabel('Base URL').fill(model.url);
   await settings.getByLabel('API key').fill('sk-wrong');
   await button(settings, 'Save').click();
   await expect(settings.getByRole('alert')).toContainText('key');
@@ -27,7 +27,7 @@ test('a kept message is sent once DeepSeek is connected, and the key leaves the 
   expect(await page.evaluate(() => document.body.outerHTML)).not.toContain(KEY);
   expect(disk.filesWith(KEY, 'data')).toEqual([]);
   await button(settings, 'Test connection').click();
-  await expect(settings).toContainText('It lists 2 models.');
+  await expect(settings).toContainText('Found 2 models.');
   await settings.getByLabel('Context window').fill('64k');
   await button(settings, 'Save').click();
   await expect(settings.getByRole('alert')).toContainText('whole number');
@@ -52,13 +52,13 @@ test('a model can be typed where none is listed, picked among hundreds, and remo
   const settings = settingsOf(app);
   await Work.create(app, [disk.folder('game')]);
   await message.press('ControlOrMeta+,');
-  await expect(settings.getByRole('listitem')).toContainText('From the environment');
+  await expect(settings.getByRole('listitem')).toContainText('From environment variables');
   await expect(settings.getByRole('listitem').getByRole('button')).toHaveCount(0);
 
   model.models = [];
   await button(settings, 'Connect OpenAI-compatible').click();
   await settings.getByLabel('Name').fill('Router');
-  await settings.getByLabel('Address').fill(model.url);
+  await settings.getByLabel('Base URL').fill(model.url);
   await settings.getByLabel('API key').fill(KEY);
   await page.keyboard.press('Escape');
   await button(question, 'Cancel').click();

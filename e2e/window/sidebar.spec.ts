@@ -15,9 +15,9 @@ test('a session starts in the primary or in a chosen member, and says when that 
   await expect(await run('pwd')).toContainText(engine);
 
   await work.commit([game]);
-  await expect(header).toContainText(`${engine} is not a member`);
+  await expect(header).toContainText(`${engine} is not one of this workspace’s folders`);
   await page.keyboard.press('Control+N');
-  await expect(header).not.toContainText('not a member');
+  await expect(header).not.toContainText('not one of this workspace’s folders');
   await expect(await run('pwd')).toContainText(game);
   await button(page, 'New session').click();
   await expect.poll(() => app.sessions()).toHaveLength(4);
@@ -55,7 +55,7 @@ test('a session is renamed, pinned, archived, restored and deleted from the keyb
   await expect(header).toContainText('Untitled session');
   await button(sidebar, 'Archived (1)').click();
   await row.click();
-  await button(header, 'Restore').click();
+  await button(header, 'Unarchive').click();
   await expect(header).not.toContainText('archived');
 
   await row.press('Delete');
@@ -80,7 +80,7 @@ test('archiving a session asks, and then stops its turn, terminal and background
   const stored = async () => (await app.call('sessions.list', { workspaceId: work.workspace.id }))[0];
 
   await page.keyboard.press('Control+Shift+A');
-  await expect(question).toContainText(/The agent, in “.*sleep 600/);
+  await expect(question).toContainText(/Agent in “.*sleep 600/);
   await button(question, 'Cancel').click();
   expect(await app.call('running.list')).toHaveLength(2);
   expect(await stored()).toMatchObject({ archived: false });
@@ -124,11 +124,11 @@ test('a removed workspace leaves its files, and its sessions can be given a new 
   await button(page, 'Remove workspace').click();
   await button(question, 'Remove').click();
   await expect(sidebar).toContainText('Unassigned');
-  await expect(header).toContainText('so it is read-only');
+  await expect(header).toContainText('read-only because its workspace was removed');
   expect(disk.has('game/README.md')).toBe(true);
 
-  await button(header, 'Move to a workspace').click();
-  await choose('Make a workspace from its folder');
+  await button(header, 'Move to workspace').click();
+  await choose('Create a workspace from this session’s folder');
   await save();
   await expect(sidebar).not.toContainText('Unassigned');
   await run('touch again');
@@ -214,7 +214,7 @@ test('a click on a session goes to its message box, and the sidebar hides and co
 
   await page.keyboard.press('Control+B');
   await expect(sidebar).toBeHidden();
-  await button(page, 'Show or hide the sidebar').click();
+  await button(page, 'Show or hide sidebar').click();
   await expect(sidebar).toBeVisible();
   await page.keyboard.press('Control+B');
   await page.keyboard.press('Control+Shift+S');

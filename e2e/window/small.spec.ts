@@ -14,7 +14,7 @@ test('the smallest window keeps room for the transcript beside a terminal, a que
   const app = await launch({ env: model.env });
   const { page, header, transcript, message, drawer, screen, say, enter, openTerminal } = partsOf(app);
   await page.setViewportSize(SMALLEST);
-  await expect(page.getByRole('navigation')).toContainText('Drop folders, or press Ctrl+Shift+N');
+  await expect(page.getByRole('navigation')).toContainText('Drop folders or press Ctrl+Shift+N');
   const names = ['game', 'an-engine-with-a-very-long-name', 'documents-with-a-very-long-name'];
   await Work.create(
     app,
@@ -24,7 +24,7 @@ test('the smallest window keeps room for the transcript beside a terminal, a que
   await openTerminal();
   model.play(call('request_access', { network: true, reason: 'To download' }));
   for (const text of ['first', 'second', 'third', 'fourth']) await say(text);
-  await expect(page.getByRole('region', { name: 'Queue' })).toContainText('3 queued');
+  await expect(page.getByRole('region', { name: 'Queue' })).toContainText('3 messages will be sent');
   expect(await heightOf(transcript)).toBeGreaterThan(170);
 
   await page.keyboard.press('Control+Shift+G');
@@ -55,7 +55,7 @@ test('the smallest window keeps room for the transcript beside a terminal, a que
   await expect(pane.locator('mark')).toHaveText(' 2');
   await button(pane, /^Untracked 9/).click();
   await expect(pane.getByRole('figure', { name: /\/9$/ })).toBeInViewport({ ratio: 1 });
-  await button(pane, 'Widen').click();
+  await button(pane, 'Expand pane').click();
   expect((await pane.boundingBox()).width).toBeGreaterThan(500);
   await page.keyboard.press('Control+Shift+S');
   await expect(page.getByRole('navigation').locator(':focus')).toBeVisible();

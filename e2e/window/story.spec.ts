@@ -59,6 +59,6 @@ test('the window speaks Chinese, and takes the full-width ！', async ({ launch,
   await button(page.getByRole('listitem', { name: '游戏' }), '从列表中移除').click();
   await page.getByRole('textbox', { name: '名称' }).fill('天幕');
   await expect(page.getByRole('dialog').getByRole('status')).toHaveText(
-    '重命名为“天幕”。移除 游戏。新会话将从 文档 开始。',
+    '将工作区重命名为“天幕”。移除 游戏。新会话将在 文档 中启动。',
   );
 });

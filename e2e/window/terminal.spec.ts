@@ -27,8 +27,8 @@ test('tabs start in any member, and outlast switching sessions and a reload', as
   await expect(screen).not.toContainText('not found');
 
   await enter('exit 3');
-  await expect(screen).toContainText('ended with code 3');
-  await expect(page.getByRole('tab')).toHaveText(['game', 'engine ended']);
+  await expect(screen).toContainText('exited with code 3');
+  await expect(page.getByRole('tab')).toHaveText(['game', 'engine exited']);
   await expect(screen.locator('.xterm-cursor')).toHaveCount(0);
   await page.getByTitle('Close terminal').last().click();
   await expect(screen).toContainText('first 1');

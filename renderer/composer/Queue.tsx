@@ -84,7 +84,7 @@ export function Queue({ sessionId }: { readonly sessionId: string }): ReactNode 
   return (
     <section className="queue" aria-label={t('queue.label')}>
       <div className="queue-heading">
-        <span className="faint clip">{t(isBusy ? 'queue.waiting' : 'queue.held', { count: queue.length })}</span>
+        <span className="faint clip">{t(isBusy ? 'queue.waiting' : 'queue.paused', { count: queue.length })}</span>
         {!isBusy && (
           <Button look="link" small onClick={() => sendNext(sessionId)}>
             {t('queue.resume')}

@@ -24,7 +24,7 @@ test('an untouched draft says nothing', () => {
 
 test('name, order and alias stop nothing', () => {
   expect(summary({ name: 'Moon', members: [game, tools, { ...engine, alias: 'core' }] })).toEqual({
-    changes: ['Renames it to “Moon”.', 'Reorders the folders.', 'Changes the alias of core.'],
+    changes: ['Renames the workspace to “Moon”.', 'Reorders the folders.', 'Changes the alias of core.'],
     caveats: [],
     stops: [],
   });
@@ -33,7 +33,7 @@ test('name, order and alias stop nothing', () => {
 test('a change of grant names what it stops, and what stays writable', () => {
   expect(summary({ members: [game, { ...engine, access: 'read' }] })).toEqual({
     changes: ['Removes tools.', 'Makes engine read-only.'],
-    caveats: ['tools remains writable, because it lies inside game.'],
+    caveats: ['tools remains writable because it is inside game.'],
     stops: ['2 terminals will be restarted.', '1 command will be stopped: npm run dev.'],
   });
 });

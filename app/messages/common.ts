@@ -1,9 +1,9 @@
-import type { Catalogue } from '../catalogue.ts';
+import type { Catalogue } from './catalogue.ts';
 
 export const common = {
   'common.cancel': ['Cancel', '取消'],
   'common.close': ['Close', '关闭'],
-  'common.dismiss': ['Dismiss', '知道了'],
+  'common.dismiss': ['Dismiss', '关闭提示'],
   'common.actions': ['More actions', '更多操作'],
   'common.reveal': ['Show in file manager', '在文件管理器中显示'],
   'common.copyPath': ['Copy path', '复制路径'],
@@ -13,19 +13,19 @@ export const common = {
   'common.primary': ['Primary', '主文件夹'],
   'common.moveUp': ['Move up', '上移'],
   'common.moveDown': ['Move down', '下移'],
-  'common.reorder': ['Reorder: drag, or press ↑ or ↓', '调整顺序：拖动，或按 ↑ ↓ 键'],
-  'common.dragStart': ['Picked up.', '已拿起。'],
+  'common.reorder': ['Drag or press ↑ or ↓ to reorder', '拖动或按 ↑ ↓ 键调整顺序'],
+  'common.dragStart': ['Started moving.', '已开始移动。'],
   'common.dragOver': ['Position {{position}} of {{total}}.', '第 {{position}} 位，共 {{total}} 位。'],
-  'common.dragEnd': ['Put down.', '已放下。'],
-  'common.dragCancel': ['Put back.', '已放回原处。'],
+  'common.dragEnd': ['Moved.', '已移动。'],
+  'common.dragCancel': ['Move cancelled.', '已取消移动。'],
   'common.andMore': ['{{count}} more', '另外 {{count}} 个'],
 
-  'busy.title': ['Stop what is running?', '要停止正在运行的任务吗？'],
+  'busy.title': ['Stop running tasks?', '要停止正在运行的任务吗？'],
   'busy.stops': ['This will stop:', '以下任务将被停止：'],
-  'busy.more': ['Something else has started in the meantime.', '在此期间又有新的任务开始运行。'],
+  'busy.more': ['More tasks have started in the meantime.', '在此期间又有新任务开始运行。'],
   'busy.keepsChanging': [
-    'What is running keeps changing. If you go on, anything that starts after this is stopped too.',
-    '正在运行的任务在不断变化。若继续，此后启动的任务也会一并停止。',
+    'New tasks keep starting. If you continue, any that start from now on will also be stopped.',
+    '不断有新任务启动。如果继续，之后启动的任务也会一并停止。',
   ],
   'busy.confirm': ['Stop and continue', '停止并继续'],
 

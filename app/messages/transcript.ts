@@ -1,0 +1,68 @@
+import type { Catalogue } from './catalogue.ts';
+
+export const transcript = {
+  'transcript.label': ['Transcript', '会话记录'],
+  'transcript.empty.title': ['Work in {{name}}', '在“{{name}}”中开始工作'],
+  'transcript.empty.untitled': ['Nothing here yet', '暂无内容'],
+  'transcript.empty.command': ['Run a command', '运行命令'],
+  'transcript.empty.terminal': ['Show or hide terminal', '显示或隐藏终端'],
+  'transcript.empty.session': ['Start another session', '新建会话'],
+  'transcript.retry': ['Retry', '重试'],
+  'transcript.latest': ['Jump to latest', '跳转到最新内容'],
+  'transcript.copyOutput': ['Copy output', '复制输出'],
+  'transcript.copied': ['Copied', '已复制'],
+  'transcript.showAll_one': ['Show {{count}} more line', '显示其余 {{count}} 行'],
+  'transcript.showAll_other': ['Show {{count}} more lines', '显示其余 {{count}} 行'],
+  'transcript.notKept': ['{{characters, number}} characters omitted', '已省略 {{characters, number}} 个字符'],
+  'transcript.showLess': ['Show less', '收起'],
+  'transcript.exitCode': ['Exit code {{code}}', '退出码 {{code}}'],
+  'transcript.you': ['You', '你'],
+  'transcript.attachments': ['Attached files', '附件'],
+  'transcript.attachment.cut': ['only the beginning was sent', '仅发送了开头部分'],
+  'transcript.attachment.unread': [
+    'not sent: unreadable, too large or not UTF-8 text',
+    '未发送：无法读取、过大或不是 UTF-8 文本',
+  ],
+  'transcript.failed': ['Failed', '失败'],
+  'transcript.denied': ['Denied', '已拒绝'],
+  'transcript.timed-out': ['Timed out', '已超时'],
+  'transcript.stopped': ['Stopped', '已停止'],
+  'transcript.interrupted': ['Interrupted', '已中断'],
+  'transcript.interruptedHint': [
+    'Stopped because the workspace or mode changed, or Banyan quit.',
+    '因工作区或模式已更改，或 Banyan 已退出而停止。',
+  ],
+  'transcript.sandboxFailed': [
+    'This error came from the sandbox, not from the command.',
+    '此错误来自沙箱，与命令本身无关。',
+  ],
+  'transcript.cdForgotten': [
+    'Each command starts in the session’s working folder. To stay in another folder, use a terminal.',
+    '每条命令都从会话的工作目录启动。如需停留在其他目录，请使用终端。',
+  ],
+  'transcript.background': [
+    'This command started background processes. They are listed under Running until they exit.',
+    '此命令启动了后台进程。进程退出前，可在“运行中”查看。',
+  ],
+  'transcript.cwdMissing': [
+    '{{path}} is not available, so the command ran in the private temp folder.',
+    '{{path}} 不可用，命令改在私有临时目录中运行。',
+  ],
+  'transcript.directoryMissing': [
+    'Not run because this session’s folder, {{path}}, was not available.',
+    '未运行：此会话的文件夹 {{path}} 当时不可用。',
+  ],
+  'transcript.offline': [
+    'This command ran without network access, even to servers and proxies on this computer. Turn on network access in the workspace editor, or run the command in a terminal.',
+    '此命令运行时网络访问已关闭，本机上的服务器和代理也无法访问。请在“编辑工作区”中开启网络访问，或在终端中运行此命令。',
+  ],
+  'transcript.unreachable': [
+    'Network access was off, so your browser and terminals cannot reach any server it started. Run the command in a terminal, or turn on network access and run it again.',
+    '由于网络访问已关闭，浏览器和终端无法访问它启动的服务器。请在终端中运行此命令，或开启网络访问后重新运行。',
+  ],
+  'transcript.masked': ['Secret values hidden from the model: {{names}}', '已对模型隐藏以下敏感信息的值：{{names}}'],
+  'transcript.backgroundStopped': [
+    'The sandbox restarted because a folder or a protected file changed on disk. These commands were stopped: {{commands}}',
+    '磁盘上的文件夹或受保护的文件已更改，沙箱已重启，以下命令已停止：{{commands}}',
+  ],
+} as const satisfies Catalogue;
