@@ -69,7 +69,7 @@ export class Listings {
           wasStopped = true;
           started.stop();
         };
-        return { ...started, stop };
+        return { ...started, stop, revoke: stop };
       },
     );
     this.running.add(tree);

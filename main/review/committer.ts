@@ -1,10 +1,8 @@
 // The sandboxed worker that makes a Git commit. Unlike Banyan's other workers, it counts as running work.
-import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
 import type { ChangedFile } from '../../app/changes.ts';
 import { ConfinedWorker } from '../sandbox/confined-worker.ts';
 import type { Launch } from '../sandbox/launch.ts';
-import type { ProcessTree } from '../sandbox/process-tree.ts';
 import type { CommitOutcome } from './worker/confined/commit.ts';
 import { REFUSALS } from './worker/confined/commit-rules.ts';
 import type { Confined } from './worker/confined/index.ts';
@@ -17,14 +15,10 @@ const outcome = z.object({
   unchanged: names.optional(),
 });
 
-/** How long a stopped commit gets to bring the index up to date. A shutdown waits five seconds in all. */
-const STOP_GRACE_MS = 3000;
-
-export class Committer implements ProcessTree {
-  readonly ended: Promise<number>;
+export class Committer {
+  readonly ended: Promise<void>;
   wasStopped = false;
   private readonly worker: ConfinedWorker<Confined>;
-  private answer: Promise<unknown> | undefined;
 
   constructor(
     launch: Launch,
@@ -36,17 +30,16 @@ export class Committer implements ProcessTree {
   }
 
   async commit(root: string, ticked: readonly ChangedFile[], message: string): Promise<CommitOutcome> {
-    this.answer = this.worker.call('commit', this.worker.variables, root, ticked, message);
-    return outcome.parse(await this.answer);
+    return outcome.parse(await this.worker.call('commit', this.worker.variables, root, ticked, message));
   }
 
-  readonly stop = (): void => {
+  /** Stops the commit gracefully. It gets time to update the index, and to reply whether the commit was made. */
+  revoke(): void {
     this.wasStopped = true;
-    const graceEnded = setTimeout(STOP_GRACE_MS, undefined, { ref: false });
-    // The commit's own answer may come after the stop's, and says whether the commit was made.
-    const answers = Promise.allSettled([this.worker.call('stopCommit'), this.answer]);
-    void Promise.race([answers, graceEnded]).then(this.worker.stop);
-  };
+    // If this call fails, the worker has already stopped.
+    this.worker.call('stopCommit').catch(() => undefined);
+    this.worker.finishAndStop();
+  }
 
   /** Runs `work` and then ends the worker, with all that its hooks started. */
   once<T>(work: () => Promise<T>): Promise<T> {

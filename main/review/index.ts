@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Handlers } from '../../app/bridge.ts';
 import type { Translate } from '../../app/messages/index.ts';
-import { ConfinedWorker, StandingWorker } from '../sandbox/confined-worker.ts';
+import { ConfinedWorker, readerService } from '../sandbox/confined-worker.ts';
 import type { Grants } from '../sandbox/grants.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
 import type { UndoService } from '../undo/index.ts';
@@ -35,8 +35,8 @@ export function startChanges({ grants, spawner, undo, outFolder, t }: Parts): Ch
 
   function assemble(checkout: Checkout): Review {
     return new Review({
-      git: new StandingWorker(() =>
-        spawner.spawnInCheckout(checkout, TO_LOOK, (launch) => new ConfinedWorker<Confined>(launch, script)),
+      git: readerService((step) =>
+        spawner.admitInCheckout(checkout, TO_LOOK, (launch) => new ConfinedWorker<Confined>(launch, script), step),
       ),
       startCommitter: (liveWork) =>
         spawner.spawnInCheckout(checkout, TO_COMMIT, (launch) => new Committer(launch, script, liveWork)),

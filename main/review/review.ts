@@ -12,7 +12,7 @@ import {
 import { Failure } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import { isWithin } from '../../app/paths.ts';
-import type { StandingWorker } from '../sandbox/confined-worker.ts';
+import type { ReaderService } from '../sandbox/confined-worker.ts';
 import type { Grant } from '../sandbox/grant.ts';
 import { readableReach } from '../sandbox/member-scope.ts';
 import type { WorkspaceSnapshots } from '../undo/workspace-snapshots.ts';
@@ -37,7 +37,7 @@ const fileDiff = z.object({ diff: z.string(), form });
 
 interface Parts {
   /** Not the snapshots' reader: what a repository makes Git run could take this one over. */
-  readonly git: StandingWorker<Confined>;
+  readonly git: ReaderService<Confined>;
   readonly startCommitter: (liveWork: Committer['liveWork']) => Promise<Committer>;
   readonly snapshots: WorkspaceSnapshots;
   readonly grant: () => Grant;

@@ -1,105 +1,52 @@
-// Main's end of the worker that reads files, writes files and runs Git inside a sandbox.
-import { createInterface } from 'node:readline';
+// Typed method calls to one of Banyan's own scripts, which reads files, writes files or runs Git inside a sandbox.
 import { z } from 'zod';
 import { Failure } from '../../app/failure.ts';
-import { Remote } from '../threads/remote.ts';
-import type { Grant } from './grant.ts';
+import { Remote, type RpcReply } from '../threads/remote.ts';
+import { type Admit, ConfinedProcess, ConfinedService } from './confined-service.ts';
 import type { Launch } from './launch.ts';
-import { type PipedTree, type ProcessTree, startScript } from './process-tree.ts';
+import { startScript } from './process-tree.ts';
 
-const reply = z.object({ id: z.int(), value: z.unknown().optional(), error: z.string().optional() });
-/** What Git runs can write to this pipe too. */
-const MAX_REPLY_BYTES = 100 * 2 ** 20;
+const REPLY_FORMAT = {
+  schema: z.object({ id: z.int(), value: z.unknown().optional(), error: z.string().optional() }),
+  maxLength: 100 * 2 ** 20,
+};
 const IDLE_MS = 20_000;
 
 const failed = (detail: string): Failure => new Failure('sandbox-failed', 'changes.failed', { detail });
 
-export class ConfinedWorker<Served> extends Remote<Served> implements ProcessTree {
-  readonly ended: Promise<number>;
-  readonly grant: Grant;
-  readonly variables: Launch['variables'];
-  readonly launcher: string;
-  /** Whether it was ended from outside, and did not fail by itself. */
-  wasStopped = false;
-  private readonly tree: PipedTree;
+/** A sandboxed process whose script passes an object to `serveLines`. The caller must validate the returned values. */
+export class ConfinedWorker<Served> extends ConfinedProcess<RpcReply> {
+  readonly variables = this.launch.variables;
+  readonly launcher = this.launch.launcher;
+  private readonly remote = new Remote<Served>((request) => this.openCall(request.id, {}, request), failed);
+  readonly call: Remote<Served>['call'] = this.remote.call.bind(this.remote);
 
-  constructor(launch: Launch, script: string) {
-    const tree = startScript(launch, script);
-    super((question) => tree.input.write(`${JSON.stringify(question)}\n`), failed);
-    this.tree = tree;
-    this.grant = launch.grant;
-    this.variables = launch.variables;
-    this.launcher = launch.launcher;
-    let unread = 0;
-    tree.output.on('data', (chunk: Buffer) => {
-      unread += chunk.length;
-      if (unread > MAX_REPLY_BYTES) this.abandon(failed('too much output'));
-    });
-    createInterface(tree.output).on('line', (line) => {
-      unread = 0;
-      try {
-        this.receive(reply.parse(JSON.parse(line)));
-      } catch {
-        this.abandon(failed('malformed reply'));
-      }
-    });
-    this.ended = tree.ended.then((code) => {
-      this.close(failed(tree.stderr() || `exit code ${code}`));
-      return code;
-    });
+  /** `labels` names what the user would lose if a commit ended the worker now. With none, a commit does not ask. */
+  constructor(
+    launch: Launch,
+    script: string,
+    private readonly labels = (): readonly string[] => [],
+  ) {
+    super(launch, startScript(launch, script), REPLY_FORMAT);
   }
 
-  readonly stop = (): void => {
-    this.wasStopped ||= !this.isClosed;
-    this.abandon(new Failure('stale', 'changes.interrupted'));
-  };
-
-  /** Runs `work` and then ends the worker, with all that it started. */
-  async once<T>(work: () => Promise<T>): Promise<T> {
-    try {
-      return await work();
-    } finally {
-      this.stop();
-      await this.ended;
-    }
+  override liveWork(): readonly string[] {
+    return this.labels();
   }
 
-  private abandon(failure: Failure): void {
-    this.close(failure);
-    this.tree.stop();
+  protected onReply(reply: RpcReply): void {
+    this.calls.delete(reply.id);
+    this.remote.receive(reply);
+    this.afterAnswer();
+  }
+
+  protected override onStop(error: string | undefined): void {
+    this.remote.close(error === undefined ? new Failure('stale', 'changes.interrupted') : failed(error));
   }
 }
 
-/** A worker for work that only looks: started on demand, replaced when its grant lapses, and ended when idle. */
-export class StandingWorker<Served> {
-  private starting: Promise<ConfinedWorker<Served>> | undefined;
-  private idleTimer: NodeJS.Timeout | undefined;
+/** A service for a worker that only reads. If a commit ends the worker, its work runs again under the new grant. */
+export type ReaderService<Served> = ConfinedService<ConfinedWorker<Served>>;
 
-  constructor(private readonly start: () => Promise<ConfinedWorker<Served>>) {}
-
-  /** A commit ends the worker without asking. `work` then runs again, under the new grant. */
-  async use<T>(work: (worker: ConfinedWorker<Served>) => Promise<T>): Promise<T> {
-    const worker = await this.current();
-    try {
-      return await work(worker);
-    } catch (error) {
-      if (worker.wasStopped) return this.use(work);
-      throw error;
-    } finally {
-      clearTimeout(this.idleTimer);
-      this.idleTimer = setTimeout(() => worker.isIdle && worker.stop(), IDLE_MS).unref();
-    }
-  }
-
-  private current(): Promise<ConfinedWorker<Served>> {
-    const keepOrReplace = (
-      worker: ConfinedWorker<Served>,
-    ): ConfinedWorker<Served> | Promise<ConfinedWorker<Served>> => {
-      if (!worker.isClosed && worker.grant.isCurrent()) return worker;
-      worker.stop();
-      return this.start();
-    };
-    this.starting = this.starting?.then(keepOrReplace, this.start) ?? this.start();
-    return this.starting;
-  }
-}
+export const readerService = <Served>(admit: Admit<ConfinedWorker<Served>>): ReaderService<Served> =>
+  new ConfinedService({ admit, idleMs: IDLE_MS, isRepeatable: true });

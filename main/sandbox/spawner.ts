@@ -7,7 +7,6 @@ import type { Grant } from './grant.ts';
 import type { Grants } from './grants.ts';
 import { type Launch, planLaunch } from './launch.ts';
 import type { Placeholders } from './placeholders.ts';
-import type { ProcessTree } from './process-tree.ts';
 import type { ScratchSpace } from './scratch.ts';
 import type { BackendSelection } from './selection.ts';
 
@@ -32,6 +31,8 @@ interface Parts {
   readonly launcher: string;
   readonly userVariables: () => Promise<Variables>;
 }
+
+type WorkerLease = Pick<Lease, 'revoke' | 'ended'> & Partial<Pick<Lease, 'liveWork'>>;
 
 interface WorkerRights {
   readonly mode: ConfinedMode;
@@ -67,11 +68,21 @@ export class Spawner {
   }
 
   /** For Banyan's own work in a checkout, such as Git. Unless it has `liveWork`, a commit ends it without asking. */
-  async spawnInCheckout<Tree extends ProcessTree & Partial<Pick<Lease, 'liveWork'>>>(
+  spawnInCheckout<Tree extends WorkerLease>(
+    checkout: Checkout,
+    rights: WorkerRights,
+    start: (launch: Launch) => Tree,
+  ): Promise<Tree> {
+    return this.admitInCheckout(checkout, rights, start, (spawn) => spawn());
+  }
+
+  /** Like `spawnInCheckout`, but `step` decides at the gate whether to spawn. It must not keep `spawn` for later. */
+  async admitInCheckout<Tree extends WorkerLease, T>(
     checkout: Checkout,
     { mode, actor, cwd, temp }: WorkerRights,
     start: (launch: Launch) => Tree,
-  ): Promise<Tree> {
+    step: (spawn: () => Tree) => T | Promise<T>,
+  ): Promise<T> {
     const { grants } = this.parts;
     return this.whenReady(
       () => checkout.workspaceId,
@@ -80,9 +91,12 @@ export class Spawner {
           const grant = grants.forCheckout(checkout, mode, actor);
           return temp ? { ...grant, scratch: { temp } } : grant;
         };
-        const tree = this.start(grantOf, user, start, cwd);
-        hold({ sessionId: '', liveWork: () => tree.liveWork?.() ?? [], revoke: tree.stop, ended: tree.ended });
-        return tree;
+        return step(() => {
+          const tree = this.start(grantOf, user, start, cwd);
+          const liveWork = (): readonly string[] => tree.liveWork?.() ?? [];
+          hold({ sessionId: '', liveWork, revoke: () => tree.revoke(), ended: tree.ended });
+          return tree;
+        });
       },
     );
   }

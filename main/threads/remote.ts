@@ -57,10 +57,6 @@ export class Remote<Served> {
     return this.failure !== undefined;
   }
 
-  get isIdle(): boolean {
-    return this.pending.size === 0;
-  }
-
   call<Method extends keyof Served & string>(
     method: Method,
     ...args: ArgumentsOf<Served[Method]>

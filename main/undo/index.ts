@@ -7,6 +7,7 @@ import type { ConfinedMode, Mode, Session } from '../../app/session.ts';
 import { DEFAULT_UNDO_LIMIT_GB, type UndoCoverage } from '../../app/undo.ts';
 import type { MovedMember } from '../../app/workspace.ts';
 import type { Places } from '../disk/places.ts';
+import type { Admit } from '../sandbox/confined-service.ts';
 import { ConfinedWorker } from '../sandbox/confined-worker.ts';
 import type { Grant } from '../sandbox/grant.ts';
 import type { Grants } from '../sandbox/grants.ts';
@@ -83,17 +84,21 @@ export function startUndo(parts: Parts): UndoService {
   const rootsOf = (checkout: Checkout | undefined, mode: Mode): string[] =>
     checkout ? writableRoots(sandboxPolicy.forCheckout(checkout, mode)).map(({ path }) => path) : [];
 
-  function startWorker(
+  function admitWorker(
     checkout: Checkout,
     mode: ConfinedMode,
     actor: Actor,
     isLive = (): boolean => false,
-  ): Promise<ConfinedWorker<ConfinedUndo>> {
-    return spawner.spawnInCheckout(checkout, { mode, actor, temp: filesFolderOf(folderOf(checkout)) }, (launch) =>
-      Object.assign(new ConfinedWorker<ConfinedUndo>(launch, script), {
-        liveWork: () => (isLive() ? [t('changes.undoTurn')] : []),
-      }),
-    );
+  ): Admit<ConfinedWorker<ConfinedUndo>> {
+    const rights = { mode, actor, temp: filesFolderOf(folderOf(checkout)) };
+    const liveWork = (): string[] => (isLive() ? [t('changes.undoTurn')] : []);
+    return (step) =>
+      spawner.admitInCheckout(
+        checkout,
+        rights,
+        (launch) => new ConfinedWorker<ConfinedUndo>(launch, script, liveWork),
+        step,
+      );
   }
 
   function assemble(checkout: Checkout): WorkspaceSnapshots {
@@ -101,7 +106,7 @@ export function startUndo(parts: Parts): UndoService {
       folder: folderOf(checkout),
       script,
       activity,
-      startReader: () => startWorker(checkout, 'read-only', 'agent'),
+      admitReader: admitWorker(checkout, 'read-only', 'agent'),
       grant: () => grantOf(checkout),
       limitGb: () => limitOf(checkout),
       onCoverage: (coverage) => publish('changes.coverage', { workspaceId: checkout.workspaceId, coverage }),
@@ -138,7 +143,8 @@ export function startUndo(parts: Parts): UndoService {
 
   const undo = new Undo({
     ...{ sessionOf, snapshotsOf, grantOf, isInTurn, activity, log },
-    startWriter: (checkout, actor, isLive) => startWorker(checkout, 'workspace-write', actor, isLive),
+    startWriter: (checkout, actor, isLive) =>
+      admitWorker(checkout, 'workspace-write', actor, isLive)((start) => start()),
   });
   return {
     snapshotsOf,

@@ -131,7 +131,7 @@ export class Undo {
     async function stopWriter(): Promise<void> {
       const worker = await writer?.catch(() => undefined);
       writer = undefined;
-      worker?.stop();
+      worker?.revoke();
       await worker?.ended;
     }
     const parts: ReversalParts = {

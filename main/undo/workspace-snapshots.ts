@@ -7,7 +7,8 @@ import { MessageChannel } from 'node:worker_threads';
 import { asFailure, Failure } from '../../app/failure.ts';
 import type { UndoCoverage } from '../../app/undo.ts';
 import type { MovedMember } from '../../app/workspace.ts';
-import { type ConfinedWorker, StandingWorker } from '../sandbox/confined-worker.ts';
+import type { Admit } from '../sandbox/confined-service.ts';
+import { type ConfinedWorker, type ReaderService, readerService } from '../sandbox/confined-worker.ts';
 import type { Grant } from '../sandbox/grant.ts';
 import { type Remote, serve } from '../threads/remote.ts';
 import { startThread, type Thread } from '../threads/thread.ts';
@@ -23,7 +24,7 @@ interface Parts {
   /** The store's own folder. */
   readonly folder: string;
   readonly script: string;
-  readonly startReader: () => Promise<ConfinedWorker<ConfinedUndo>>;
+  readonly admitReader: Admit<ConfinedWorker<ConfinedUndo>>;
   /** The agent's, in the default mode. */
   readonly grant: () => Grant;
   readonly limitGb: () => number;
@@ -50,7 +51,7 @@ export class WorkspaceSnapshots {
   /** As of the last snapshot that looked. */
   coverage: UndoCoverage | undefined;
   private thread: Thread<Snapshots> | undefined;
-  private readonly readers: StandingWorker<ConfinedUndo>[] = [];
+  private readonly readers: ReaderService<ConfinedUndo>[] = [];
   private known: { readonly grant: Grant; readonly reach: UndoReach } | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private idle = new AbortController();
@@ -151,7 +152,7 @@ export class WorkspaceSnapshots {
   }
 
   private read<T>(lane: number, work: (reader: ConfinedWorker<ConfinedUndo>) => Promise<T>): Promise<T> {
-    this.readers[lane] ??= new StandingWorker(this.parts.startReader);
+    this.readers[lane] ??= readerService(this.parts.admitReader);
     return this.readers[lane].use(work).catch((error) => {
       this.readerFailure = asFailure(error);
       throw error;
