@@ -1,9 +1,10 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compareScopes, memberLabels } from './member-set.ts';
+import { NETWORK_OFF, NETWORK_ON } from './network.ts';
 
 const member = (path, rest = {}) => ({ path, spelling: path, access: 'write', ...rest });
-const scope = (members) => ({ members, extraPaths: [], readablePaths: [], network: false });
+const scope = (members) => ({ members, extraPaths: [], readablePaths: [], network: NETWORK_OFF });
 
 const path = fc
   .array(fc.constantFrom('x', 'y', 'app'), { minLength: 1, maxLength: 3 })
@@ -53,4 +54,15 @@ test('a change stops work exactly when some path’s access differs', () => {
 test('a removed member is said to remain writable only inside a write member', () => {
   const change = (access) => compareScopes(scope([member('/a'), member('/a/b')]), scope([member('/a', { access })]));
   expect([change('write').stillWritable.length, change('read').stillWritable.length]).toEqual([1, 0]);
+});
+
+test('a change of the network ends the agent’s processes, and spares terminals', () => {
+  const before = scope([member('/a')]);
+  const unchanged = { networkChanged: false, changesGrant: false, changesTerminals: false };
+  expect(compareScopes(before, { ...before, network: { kind: 'off' } })).toMatchObject(unchanged);
+  expect(compareScopes(before, { ...before, network: NETWORK_ON })).toMatchObject({
+    ...unchanged,
+    networkChanged: true,
+    changesGrant: true,
+  });
 });

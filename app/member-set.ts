@@ -1,3 +1,4 @@
+import { networkNeedsRestart, sameNetwork } from './network.ts';
 import { baseName, deepestAt, pathKey, rebased, samePath, segmentsOf } from './paths.ts';
 import type { Member, MovedMember, NextScope, PinnedPath, Scope } from './workspace.ts';
 
@@ -93,7 +94,6 @@ export function compareScopes(before: Scope, after: NextScope): ScopeChange {
     const inside = deepestAt(after.members, member.path);
     return inside?.access === 'write' ? [{ member, inside }] : [];
   });
-  const networkChanged = before.network !== after.network;
   const readable = {
     readablePathsAdded: without(after.readablePaths, before.readablePaths),
     readablePathsRemoved: without(before.readablePaths, after.readablePaths),
@@ -103,8 +103,11 @@ export function compareScopes(before: Scope, after: NextScope): ScopeChange {
     ...lists,
     ...readable,
     stillWritable,
-    networkChanged,
-    changesGrant: networkChanged || changesTerminals || Object.values(readable).flat().length > 0,
+    networkChanged: !sameNetwork(before.network, after.network),
+    changesGrant:
+      networkNeedsRestart(before.network, after.network) ||
+      changesTerminals ||
+      Object.values(readable).flat().length > 0,
     changesTerminals,
   };
 }

@@ -1,3 +1,4 @@
+import type { NetworkAccess } from './network.ts';
 import type { Withheld } from './workspace.ts';
 
 export type BackendName = 'bubblewrap' | 'landlock' | 'seatbelt' | 'mxc' | 'windows-acl';
@@ -73,7 +74,7 @@ export interface ActorAccess {
   /** What is readable in the hidden part of the home, besides members. */
   readonly opened: readonly { readonly path: string; readonly kind: 'readable' | 'toolchain' | 'settings' }[];
   readonly withheld: readonly Withheld[];
-  readonly network: 'on' | 'loopback' | 'off';
+  readonly network: NetworkAccess;
 }
 
 /** In `full-access` nothing is confined, so there is nothing to list. */

@@ -1,3 +1,5 @@
+import { type NetworkPolicy, networkPolicyOf, type StoredNetwork, toStoredNetwork } from './network.ts';
+
 export const MAX_MEMBERS = 256;
 export const MAX_EXTRA_PATHS = 64;
 export const MAX_READABLE_PATHS = 64;
@@ -57,8 +59,7 @@ export interface Scope {
   readonly extraPaths: readonly PinnedPath[];
   /** Files and folders in the hidden part of the home that the agent may read all the same. */
   readonly readablePaths: readonly PinnedPath[];
-  /** Whether the agent and `!` commands reach the network. Terminals always do. */
-  readonly network: boolean;
+  readonly network: NetworkPolicy;
 }
 
 /** What a commit asks for. */
@@ -66,7 +67,20 @@ export interface NextScope extends Scope {
   readonly members: readonly MovedMember[];
 }
 
-export interface Workspace extends Scope {
+/** A scope in the form that the store and the bridge use. */
+export interface StoredScope extends Omit<Scope, 'network'>, StoredNetwork {}
+
+export function scopeOf(stored: StoredScope): Scope {
+  const { members, extraPaths, readablePaths } = stored;
+  return { members, extraPaths, readablePaths, network: networkPolicyOf(stored) };
+}
+
+export function toStoredScope({ members, extraPaths, readablePaths, network }: NextScope): StoredScope {
+  const unmoved = members.map(({ movedFrom: _, ...member }) => member);
+  return { members: unmoved, extraPaths, readablePaths, ...toStoredNetwork(network) };
+}
+
+export interface Workspace extends StoredScope {
   readonly id: string;
   readonly name: string;
   readonly revision: number;

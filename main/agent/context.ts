@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { AgentEvent, ContextMember, LoadedInstructions } from '../../app/agent.ts';
 import { memberLabels } from '../../app/member-set.ts';
+import { isNetworkOpen } from '../../app/network.ts';
 import type { Grant } from '../sandbox/grant.ts';
 import { closedAt } from '../sandbox/home/closed-paths.ts';
 import type { Answer } from '../tools/protocol.ts';
@@ -73,7 +74,7 @@ export async function contextUpdate(
   const facts = {
     mode,
     cwd,
-    network: grant.network || mode === 'full-access',
+    network: isNetworkOpen(grant.network),
     members,
     extraPaths: extraPaths.map(({ path }) => path),
     readablePaths: readablePaths.length > 0 ? readablePaths.map(({ path }) => path) : undefined,

@@ -1,4 +1,5 @@
-import type { ActorAccess, BackendName, Gap } from '../../app/sandbox.ts';
+import type { NetworkAccess } from '../../app/network.ts';
+import type { BackendName, Gap } from '../../app/sandbox.ts';
 import type { Variables } from './environment.ts';
 import type { Grant, GrantLimits } from './grant.ts';
 import type { Scratch } from './scratch.ts';
@@ -9,7 +10,7 @@ export interface Backend extends GrantLimits {
   /** Whether its gaps weaken write confinement itself, so that it may run only once the user has accepted them. */
   readonly needsConsent: boolean;
   /** What a grant without the network can still reach. */
-  readonly offline: ActorAccess['network'];
+  readonly offline: NetworkAccess;
   /** Whether Node, inside, cannot open the pipes that it makes for a child. */
   readonly forbidsNamedPipes?: boolean;
   /** Starts what has to be done to the disk before this grant can be used, if anything has. */

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import { NETWORK_ON, type NetworkPolicy } from '../../app/network.ts';
 import { deepestAt, isWithin, samePath } from '../../app/paths.ts';
 import type { Actor } from '../../app/sandbox.ts';
 import type { PinnedPath, Withheld, WithheldReason } from '../../app/workspace.ts';
@@ -24,7 +25,7 @@ export interface Grant {
   /** For the agent in a confined mode. Its hidden part is closed, also where that has no layer yet. */
   readonly home?: ClosedHome;
   readonly scratch: Scratch;
-  readonly network: boolean;
+  readonly network: NetworkPolicy;
   /** Protected folders that do not exist yet, and protected files that must never come to. */
   readonly missingHooks: readonly string[];
   readonly forbidden: readonly string[];
@@ -167,7 +168,7 @@ export function makeGrant(request: GrantRequest): Grant {
       cache: policy.mode === 'read-only' ? undefined : scratch.cache,
       history: policy.mode === 'read-only' || actor === 'agent' ? undefined : scratch.history,
     },
-    network: actor === 'person' || policy.network,
+    network: actor === 'person' || policy.mode === 'full-access' ? NETWORK_ON : policy.network,
     missingHooks: git.hookFolders.filter(isAbsent),
     forbidden: git.forbidden.filter(isAbsent),
     isCurrent: () => survey.holds() && (freshness?.check() ?? 'current') === 'current',

@@ -1,3 +1,4 @@
+import { networkAccessOf } from '../../app/network.ts';
 import type { Actor, ActorAccess, SessionAccess } from '../../app/sandbox.ts';
 import type { ConfinedMode, Session } from '../../app/session.ts';
 import type { Withheld } from '../../app/workspace.ts';
@@ -26,7 +27,7 @@ function describe(grant: Grant, backend: Backend): ActorAccess {
     hidden: pathsWith(grant, 'hidden'),
     opened: grant.layers.flatMap((layer) => (isOpened(layer) ? [{ path: layer.path, kind: layer.kind }] : [])),
     withheld: grant.withheld,
-    network: grant.network ? 'on' : backend.offline,
+    network: networkAccessOf(grant.network, backend.offline),
   };
 }
 

@@ -1,3 +1,4 @@
+import { networkAccessOf } from '../../app/network.ts';
 import { isInPlace } from '../disk/look.ts';
 import type { Backend } from './backend.ts';
 import { confinedVariables, type Variables } from './environment.ts';
@@ -56,6 +57,7 @@ export function planLaunch(
   const variables = backend?.variablesInside?.(permitted) ?? permitted;
   const isCwdMissing = wanted !== undefined && !isUsable(wanted, grant);
   const cwd = isCwdMissing ? scratch.temp : (wanted ?? scratch.temp);
+  const network = networkAccessOf(grant.network, backend?.offline ?? 'on');
   return {
     grant,
     variables,
@@ -64,8 +66,8 @@ export function planLaunch(
     temp: scratch.temp,
     launcher,
     forbidsNamedPipes: backend?.forbidsNamedPipes ?? false,
-    isOffline: !grant.network && (backend?.offline ?? 'on') !== 'on',
-    hasOwnLoopback: !grant.network && backend?.offline === 'loopback' && !backend.gaps.includes('host-loopback'),
+    isOffline: network !== 'on',
+    hasOwnLoopback: network === 'loopback' && !backend?.gaps.includes('host-loopback'),
     invocation(argv, commandVariables, marks) {
       const { late = [], early = [] } = Object.groupBy(Object.entries(commandVariables), ([name]) =>
         LOADER_VARIABLE.test(name) ? 'late' : 'early',

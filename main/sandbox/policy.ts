@@ -1,4 +1,5 @@
 import { Failure } from '../../app/failure.ts';
+import { NETWORK_OFF } from '../../app/network.ts';
 import type { Mode, Session } from '../../app/session.ts';
 import type { Member, PinnedPath } from '../../app/workspace.ts';
 import { type Checkout, checkoutOf } from '../workspace/checkout.ts';
@@ -41,7 +42,7 @@ export function singleRootPolicy(root: string, mode: Mode, scratchId: string): P
     members: [member],
     extraPaths: [],
     readablePaths: [],
-    network: false,
+    network: NETWORK_OFF,
     formerDirectories: [],
   };
 }

@@ -1,6 +1,6 @@
 import { Failure } from '../../app/failure.ts';
 import { afterMoves } from '../../app/member-set.ts';
-import type { MemberSet, MovedMember, Scope, Workspace } from '../../app/workspace.ts';
+import type { MemberSet, MovedMember, StoredScope, Workspace } from '../../app/workspace.ts';
 import type { Database } from './database.ts';
 
 const HISTORY_SHOWN = 100;
@@ -46,7 +46,7 @@ export class WorkspaceStore {
         name,
         revision,
         anchor,
-        JSON.stringify({ members, extraPaths, readablePaths, network } satisfies Scope),
+        JSON.stringify({ members, extraPaths, readablePaths, network } satisfies StoredScope),
         JSON.stringify(formerDirectories),
       );
       if (JSON.stringify(given) !== JSON.stringify(this.records.get(id)?.members)) {

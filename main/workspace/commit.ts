@@ -2,7 +2,7 @@ import type { Request } from '../../app/bridge.ts';
 import { Failure } from '../../app/failure.ts';
 import { compareScopes, defaultName } from '../../app/member-set.ts';
 import { samePath } from '../../app/paths.ts';
-import type { Member, MovedMember, Workspace } from '../../app/workspace.ts';
+import { type Member, type MovedMember, scopeOf, toStoredScope, type Workspace } from '../../app/workspace.ts';
 import { newId } from '../store/ids.ts';
 import type { WorkspaceStore } from '../store/workspace-store.ts';
 import type { Folders } from './folders.ts';
@@ -23,13 +23,13 @@ export class Commits {
     const scope = await validateDraft(draft, EMPTY_SCOPE, this.folders);
     const name = draft.name || defaultName(scope.members);
     const anchor = (scope.members[0] as Member).path;
-    return this.write({ id: newId(), name, revision: 1, anchor, ...scope, formerDirectories: [] });
+    return this.write({ id: newId(), name, revision: 1, anchor, ...toStoredScope(scope), formerDirectories: [] });
   }
 
   async commit({ id, revision, stopRunning, ...draft }: Request<'workspaces.commit'>): Promise<Workspace> {
     const before = this.requireAt(id, revision);
-    const scope = await validateDraft(draft, before, this.folders);
-    const { removed, moved, changesGrant, changesTerminals } = compareScopes(before, scope);
+    const scope = await validateDraft(draft, scopeOf(before), this.folders);
+    const { removed, moved, changesGrant, changesTerminals } = compareScopes(scopeOf(before), scope);
     const formerDirectories = [...before.formerDirectories, ...removed.map(({ path }) => path)].filter(
       (former) => !scope.members.some(({ path }) => samePath(path, former)),
     );
@@ -39,8 +39,7 @@ export class Commits {
       // Another commit may have won while this one was being validated, or was waiting for the gate.
       this.requireAt(id, revision);
       if (changesGrant) await drain({ stopRunning, sparesTerminals: !changesTerminals });
-      const members = scope.members.map(({ movedFrom: _, ...member }) => member);
-      const workspace = { ...before, ...scope, members, name, formerDirectories, revision: revision + 1 };
+      const workspace = { ...before, ...toStoredScope(scope), name, formerDirectories, revision: revision + 1 };
       return this.write(workspace, moved.length > 0 ? scope.members : undefined);
     });
   }

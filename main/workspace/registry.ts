@@ -1,18 +1,15 @@
 import { deepestAt, segmentsOf } from '../../app/paths.ts';
 import { inListOrder, type ListTop, type Session, type SessionTotals } from '../../app/session.ts';
-import type { Scope } from '../../app/workspace.ts';
+import { type Scope, type StoredScope, scopeOf } from '../../app/workspace.ts';
 import { type Disposer, Sources } from './sources.ts';
 
-export interface RevisedScope extends Scope {
+export interface Directories extends Scope {
   readonly revision: number;
-}
-
-export interface Directories extends RevisedScope {
   /** They keep their sessions listed, and grant nothing. */
   readonly formerDirectories: readonly string[];
 }
 
-type DirectorySource = () => ReadonlyMap<string, RevisedScope>;
+type DirectorySource = () => ReadonlyMap<string, StoredScope & { readonly revision: number }>;
 type HistoricalSource = (workspaceId: string) => readonly string[];
 
 interface SessionSource {
@@ -35,10 +32,8 @@ export class WorkspaceRegistry {
   /** Current members, primary first, and former directories. */
   directoriesOf(id: string): Directories | undefined {
     return this.directorySources.soleAnswer(`workspace ${id}`, ({ current, historical }) => {
-      const scope = current().get(id);
-      if (!scope) return undefined;
-      const { revision, members, extraPaths, readablePaths, network } = scope;
-      return { revision, members, extraPaths, readablePaths, network, formerDirectories: historical?.(id) ?? [] };
+      const record = current().get(id);
+      return record && { ...scopeOf(record), revision: record.revision, formerDirectories: historical?.(id) ?? [] };
     });
   }
 

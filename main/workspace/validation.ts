@@ -1,5 +1,6 @@
 import type { Request } from '../../app/bridge.ts';
 import { Failure } from '../../app/failure.ts';
+import { NETWORK_OFF, networkPolicyOf } from '../../app/network.ts';
 import { pathKey, samePath } from '../../app/paths.ts';
 import {
   type GitData,
@@ -20,7 +21,7 @@ type DraftFolder = Pick<Draft['members'][number], 'path' | 'spelling' | 'movedFr
 /** How the paths of one list are read and pinned. */
 type Pinning = Pick<Folders, 'pin' | 'readingsOf'>;
 
-export const EMPTY_SCOPE: Scope = { members: [], extraPaths: [], readablePaths: [], network: false };
+export const EMPTY_SCOPE: Scope = { members: [], extraPaths: [], readablePaths: [], network: NETWORK_OFF };
 
 async function pinAfresh(given: DraftFolder, folders: Pinning): Promise<PinnedPath> {
   const pinned = await folders.pin(given.path);
@@ -116,6 +117,6 @@ export async function validateDraft(draft: Draft, before: Scope, folders: Folder
       pin: (text) => folders.pinReadable(text),
       readingsOf: (text) => folders.readingsOf(text),
     }),
-    network: draft.network ?? before.network,
+    network: networkPolicyOf(draft, before.network),
   };
 }

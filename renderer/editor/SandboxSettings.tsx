@@ -2,6 +2,7 @@ import { ChevronRight, X } from 'lucide-react';
 import { Collapsible } from 'radix-ui';
 import { type ReactNode, useEffect, useId, useState, useTransition } from 'react';
 import type { Result } from '../../app/failure.ts';
+import { isNetworkOpen, NETWORK_MESSAGES, NETWORK_OFF, NETWORK_ON } from '../../app/network.ts';
 import { withConsent } from '../actions/consent.ts';
 import { banyan, t } from '../bridge.ts';
 import { editDraft, editRows, isProblemOf, useEditor } from '../state/editor.ts';
@@ -88,8 +89,9 @@ export function SandboxSettings({ draft }: { readonly draft: Draft }): ReactNode
       [...extraPaths, ...readablePaths].some((row) => isProblemOf(row, problem)),
   );
   if (needsAttention && !unfolded) setUnfolded(true);
+  const networkDigest = NETWORK_MESSAGES[network.kind].digest;
   const digest = [
-    network && t('editor.networkOn'),
+    networkDigest && t(networkDigest),
     extraPaths.length > 0 && t('editor.extraCount', { count: extraPaths.length }),
     readablePaths.length > 0 && t('editor.readableCount', { count: readablePaths.length }),
   ];
@@ -107,7 +109,11 @@ export function SandboxSettings({ draft }: { readonly draft: Draft }): ReactNode
             <label htmlFor={networkId}>{t('editor.network')}</label>
             <p className="faint">{t('editor.networkHint')}</p>
           </div>
-          <Switch id={networkId} checked={network} onCheckedChange={(checked) => editDraft({ network: checked })} />
+          <Switch
+            id={networkId}
+            checked={isNetworkOpen(network)}
+            onCheckedChange={(checked) => editDraft({ network: checked ? NETWORK_ON : NETWORK_OFF })}
+          />
         </div>
         <PathList list="extraPaths" draft={draft} />
         <PathList list="readablePaths" draft={draft} />

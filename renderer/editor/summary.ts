@@ -1,8 +1,9 @@
 import { compareScopes, defaultName, formerPath, memberLabels } from '../../app/member-set.ts';
 import type { Language, MessageKey, Translate } from '../../app/messages/index.ts';
+import { NETWORK_MESSAGES } from '../../app/network.ts';
 import { baseName, samePath } from '../../app/paths.ts';
 import type { RunningItem } from '../../app/sandbox.ts';
-import type { Member, MovedMember, PinnedPath } from '../../app/workspace.ts';
+import { type Member, type MovedMember, type PinnedPath, scopeOf } from '../../app/workspace.ts';
 import { stopSentences } from '../actions/stop-sentences.ts';
 import type { Draft } from '../state/workspace-draft.ts';
 import { formatList } from '../ui/format.ts';
@@ -26,7 +27,7 @@ export function summarise(draft: Draft, running: readonly RunningItem[], languag
   const [primary] = members;
   if (!base || !primary) return { changes: [], caveats: [], stops: [] };
 
-  const change = compareScopes(base, draft);
+  const change = compareScopes(scopeOf(base), draft);
   // Labelled together, so that swapping `x/app` for `y/app` does not read "Adds app. Removes app."
   const everyone = [...members, ...change.removed];
   const labels = memberLabels(everyone);
@@ -77,7 +78,7 @@ export function summarise(draft: Draft, running: readonly RunningItem[], languag
     about('change.extraRemoved', change.extraPathsRemoved),
     about('change.readableAdded', change.readablePathsAdded),
     about('change.readableRemoved', change.readablePathsRemoved),
-    change.networkChanged && t(draft.network ? 'change.networkOn' : 'change.networkOff'),
+    change.networkChanged && t(NETWORK_MESSAGES[draft.network.kind].change),
   ];
 
   return {

@@ -1,6 +1,7 @@
 import { arrayMove } from '@dnd-kit/sortable';
 import type { CallInput } from '../../app/bridge.ts';
 import type { Translate } from '../../app/messages/index.ts';
+import { networkPolicyOf, toStoredNetwork } from '../../app/network.ts';
 import { baseName, samePath } from '../../app/paths.ts';
 import type { FolderReport, Member, MovedMember, Scope, Workspace } from '../../app/workspace.ts';
 
@@ -31,7 +32,7 @@ export function beginDraft(base?: Workspace): Draft {
     members: base?.members ?? [],
     extraPaths: base?.extraPaths.map((extra) => ({ ...extra, access: 'write' })) ?? [],
     readablePaths: base?.readablePaths.map((readable) => ({ ...readable, access: 'read' })) ?? [],
-    network: base?.network ?? false,
+    network: networkPolicyOf(base ?? {}),
   };
 }
 
@@ -118,7 +119,7 @@ export function toRequest({
     })),
     extraPaths: extraPaths.map(({ path, spelling }) => ({ path, spelling })),
     readablePaths: readablePaths.map(({ path, spelling }) => ({ path, spelling })),
-    network,
+    ...toStoredNetwork(network),
   };
 }
 

@@ -1,4 +1,5 @@
 import { lstatSync, unlinkSync } from 'node:fs';
+import { isNetworkOpen } from '../../../app/network.ts';
 import type { Backend } from '../backend.ts';
 import type { Variables } from '../environment.ts';
 import type { Grant } from '../grant.ts';
@@ -75,7 +76,7 @@ export function bubblewrap({ bwrap, launcher, landlockAbi: abi, surroundings }: 
       return [
         ...keepArguments(grant),
         ...['--wrapper', '--', bwrap, '--die-with-parent', '--unshare-pid', '--as-pid-1', '--unshare-ipc'],
-        ...(grant.network ? [] : ['--unshare-net']),
+        ...(isNetworkOpen(grant.network) ? [] : ['--unshare-net']),
         // Started by root, bubblewrap keeps its capabilities unless it is told not to.
         ...['--cap-drop', 'ALL'],
         ...mountArguments(grant, variables, around, shown),

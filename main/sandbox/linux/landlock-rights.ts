@@ -1,4 +1,5 @@
 // Landlock's rights, and the version of its ABI that brought each: linux/landlock.h.
+import { isNetworkOpen } from '../../../app/network.ts';
 import type { Gap } from '../../../app/sandbox.ts';
 import type { Variables } from '../environment.ts';
 import { type Grant, sshAgentOf } from '../grant.ts';
@@ -50,5 +51,5 @@ export const NAME_SERVICES: readonly string[] = ['/run/systemd/resolve', '/run/n
 /** The outside sockets that a grant may connect to, and the folders of such sockets. */
 export function reachableSockets(grant: Grant, variables: Variables): string[] {
   const sshAgent = sshAgentOf(grant, variables);
-  return [...(grant.network ? NAME_SERVICES : []), ...(sshAgent ? [sshAgent] : [])];
+  return [...(isNetworkOpen(grant.network) ? NAME_SERVICES : []), ...(sshAgent ? [sshAgent] : [])];
 }

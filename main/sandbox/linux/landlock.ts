@@ -1,3 +1,4 @@
+import { isNetworkOpen } from '../../../app/network.ts';
 import { readablePaths } from '../all-except.ts';
 import type { Backend } from '../backend.ts';
 import { pathsWith, scratchFolders } from '../grant.ts';
@@ -38,7 +39,7 @@ export function landlock(abi: number, namesIn: (folder: string) => string[]): Ba
       ];
       const handled = readWrite | rights.makeDevices | rights.ioctl | rights.connectByPath;
       return [
-        ...['--landlock', handled, grant.network ? 0 : rights.network, rights.scopes].map(String),
+        ...['--landlock', handled, isNetworkOpen(grant.network) ? 0 : rights.network, rights.scopes].map(String),
         // Without /dev, because root could read whole disks there.
         ...allow('--allow-try', rights.readFile, readablePaths(grant, ['/'], namesIn, ['/dev'])),
         ...allow('--allow-try', readWrite | rights.ioctl, DEVICES),

@@ -1,3 +1,4 @@
+import { isNetworkOpen } from '../../../app/network.ts';
 import { ancestorsOf, isWithin, joinPath } from '../../../app/paths.ts';
 import type { Backend } from '../backend.ts';
 import type { Variables } from '../environment.ts';
@@ -101,7 +102,7 @@ export function seatbeltProfile(grant: Grant, variables: Variables): { text: str
     // Preferences are application data too, and `defaults read` gets them from a service and not from their files.
     `(allow user-preference-read${home ? ` ${names('preference-domain', SHARED_PREFERENCES)}` : ''})`,
     ...(isPerson ? [allowServices(KEYCHAIN_SERVICES)] : []),
-    ...(grant.network
+    ...(isNetworkOpen(grant.network)
       ? [
           '(allow network-outbound (remote ip "*:*") (literal "/private/var/run/mDNSResponder"))',
           '(allow network-bind network-inbound (local ip "*:*"))',

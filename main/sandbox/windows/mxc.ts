@@ -1,3 +1,4 @@
+import { isNetworkOpen } from '../../../app/network.ts';
 import { ancestorsOf, isDriveRoot, isWithin, joinPath } from '../../../app/paths.ts';
 import { allExcept, readablePaths } from '../all-except.ts';
 import type { Backend } from '../backend.ts';
@@ -49,7 +50,7 @@ export function mxcRequest(grant: Grant, commandLine: string, env: Variables, sy
   const enumeratePaths = [...new Set([...hidden, ...inHidden].flatMap(ancestorsOf))].filter(
     (path) => !isDriveRoot(path) && !allowed.some((outer) => !isDriveRoot(outer) && isWithin(path, outer)),
   );
-  const network = grant.network ? 'allow' : 'deny';
+  const network = isNetworkOpen(grant.network) ? 'allow' : 'deny';
   const hostLoopback = features.baseContainerSupportsIngressHostLoopbackAllow ? network : 'deny';
   return {
     version: '1.0.0',
