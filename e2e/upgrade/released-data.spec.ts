@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '../support/fixtures.ts';
-import { button, partsOf } from '../window/parts.ts';
+import { partsOf } from '../window/parts.ts';
 import { unpack } from './released-data.ts';
 
 test('the window shows a released version’s draft, queued message, transcript and terminal', async ({
@@ -29,7 +29,7 @@ test('the window shows a released version’s draft, queued message, transcript 
   await expect(transcript).toContainText('Cut short');
   expect(await app.call('window.preferences')).toMatchObject({ theme: 'dark', zoom: 1.1 });
 
-  await button(sidebar, /^Every tool/).click();
+  await sidebar.getByText('Every tool').click();
   for (const text of [
     '请更新渲染管线',
     'render.h',
