@@ -12,21 +12,21 @@ import { App } from './shell/App.tsx';
 import { CrashBoundary } from './shell/CrashBoundary.tsx';
 import { watchDrops } from './shell/drops.ts';
 import { watchCommands } from './shell/keyboard.ts';
-import { watchUnread } from './sidebar/activity.ts';
+import { watchUnread } from './sidebar/ActivityIcons.tsx';
 import { loadFirstLists } from './sidebar/first-frame.ts';
 import { mirrorMain } from './state/app-state.ts';
 import { restoreSelection, select } from './state/selection.ts';
 import { mirrorSessions } from './state/sessions.ts';
 import { watchLog } from './state/transcript/log.ts';
 import { watchTerminals } from './terminal/screens.ts';
-import { shieldComposition } from './ui/keys.ts';
-import { ignoreRepeats } from './ui/repeats.ts';
-import { turnSpinners } from './ui/spinners.ts';
+import { blockImeKeys } from './ui/keys.ts';
+import { ignoreRepeatedInput } from './ui/repeated-input.ts';
+import { animateSpinners } from './ui/spinners.ts';
 
 document.documentElement.lang = banyan.environment.language;
-shieldComposition();
-ignoreRepeats();
-turnSpinners();
+blockImeKeys();
+ignoreRepeatedInput();
+animateSpinners();
 watchDrops();
 
 // Drawing waits for the lists, so that the first-run screen never flashes at someone who has workspaces.

@@ -22,15 +22,15 @@ export async function withConsent<T>(
   call: StoppingCall<T>,
   { agreed = [], wording = { title: t('busy.title'), confirm: t('busy.confirm') } }: Options = {},
 ): Promise<Result<T> | undefined> {
-  let named = agreed;
+  let confirmed = agreed;
   for (let round = 1; ; round++) {
-    const result = await call(named);
+    const result = await call(confirmed);
     if (result.ok || !result.running) return result;
     const isLast = round === MAX_QUESTIONS;
-    const paragraphs = [named.length > 0 ? t('busy.more') : '', isLast ? t('busy.keepsChanging') : ''];
+    const paragraphs = [confirmed.length > 0 ? t('busy.more') : '', isLast ? t('busy.keepsChanging') : ''];
     if (!(await askToConfirm({ ...wording, paragraphs, stops: result.running }))) return undefined;
     if (isLast) return call(true);
-    named = [...named, ...notAgreed(result.running, named)];
+    confirmed = [...confirmed, ...notAgreed(result.running, confirmed)];
   }
 }
 

@@ -6,7 +6,7 @@ import { showSuccessToast, toastOnFailure } from '../ui/Toasts.tsx';
 import { sessionMarkdown } from './session-markdown.ts';
 
 /** The whole log, of which the transcript holds only what has been scrolled to. Undefined if it cannot be read. */
-async function wholeLog(id: string): Promise<LoggedEvent[] | undefined> {
+async function readWholeLog(id: string): Promise<LoggedEvent[] | undefined> {
   let events: LoggedEvent[] = [];
   do {
     const page = await toastOnFailure(banyan.sessions.log({ id, before: events[0]?.seq, limit: 1000 }));
@@ -18,7 +18,7 @@ async function wholeLog(id: string): Promise<LoggedEvent[] | undefined> {
 
 /** Asks where to, and writes the session there as Markdown. */
 export async function exportSession(sessionId: string): Promise<void> {
-  const events = await wholeLog(sessionId);
+  const events = await readWholeLog(sessionId);
   const state = useAppState.getState();
   const session = state.sessions.byId.get(sessionId);
   if (!events || !session) return;

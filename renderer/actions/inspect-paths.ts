@@ -6,7 +6,7 @@ import { banyan, t } from '../bridge.ts';
 const WORKSPACE_FILE = new RegExp(`\\.${WORKSPACE_EXTENSION}$`, 'i');
 
 /** What one path comes to: a folder, or the entries of a workspace file. */
-export interface Offer {
+export interface Candidate {
   readonly reports: readonly (FolderReport & { readonly alias?: string; readonly access?: 'read' })[];
   /** False when it is neither, and its one report says why. */
   readonly isUsable: boolean;
@@ -14,7 +14,7 @@ export interface Offer {
   readonly name?: string;
 }
 
-const refusal = (spelling: string, message: string): FolderReport => ({ ok: false, spelling, message });
+const failedReport = (spelling: string, message: string): FolderReport => ({ ok: false, spelling, message });
 
 /** One report for each path, in order. */
 export async function inspectFolders(
@@ -24,42 +24,42 @@ export async function inspectFolders(
   const reports: FolderReport[] = [];
   // One call takes a full workspace's worth. Listing more lets the user choose which to drop.
   for (let start = 0; start < paths.length; start += MAX_MEMBERS) {
-    const part = paths.slice(start, start + MAX_MEMBERS);
-    const result = await call({ paths: part });
-    reports.push(...(result.ok ? result.value : part.map((spelling) => refusal(spelling, result.message))));
+    const batch = paths.slice(start, start + MAX_MEMBERS);
+    const result = await call({ paths: batch });
+    reports.push(...(result.ok ? result.value : batch.map((spelling) => failedReport(spelling, result.message))));
   }
   return reports;
 }
 
-async function offerOfFile(path: string): Promise<Offer> {
+async function inspectWorkspaceFile(path: string): Promise<Candidate> {
   const result = await banyan.workspaces.draftFromFile({ path });
-  if (!result.ok) return { reports: [refusal(path, result.message)], isUsable: false };
+  if (!result.ok) return { reports: [failedReport(path, result.message)], isUsable: false };
   const { members, skipped } = result.value;
   if (members.length + skipped.length === 0) {
-    return { reports: [refusal(path, t('editor.fileIsEmpty', { path }))], isUsable: false };
+    return { reports: [failedReport(path, t('editor.fileIsEmpty', { path }))], isUsable: false };
   }
   const found = await inspectFolders(members.map((member) => member.path));
   const reports = [
     ...found.map((report, index) => ({ ...report, alias: members[index]?.alias, access: members[index]?.access })),
     ...skipped.map(({ path: entry, alias, reason }) =>
-      refusal(entry, t('editor.skipped', { name: alias ?? baseName(entry), reason })),
+      failedReport(entry, t('editor.skipped', { name: alias ?? baseName(entry), reason })),
     ),
   ];
   return { reports, isUsable: true, name: baseName(path).replace(WORKSPACE_FILE, '') };
 }
 
 /** One offer for each readable path, in order. */
-export async function readableOffersOf(paths: readonly string[]): Promise<Offer[]> {
+export async function inspectReadableCandidates(paths: readonly string[]): Promise<Candidate[]> {
   const reports = await inspectFolders(paths, banyan.workspaces.inspectReadable);
   return reports.map((report) => ({ reports: [report], isUsable: report.ok }));
 }
 
 /** One offer for each path, in order. */
-export async function offersOf(paths: readonly string[], { readsFiles = true } = {}): Promise<Offer[]> {
+export async function inspectCandidates(paths: readonly string[], { readsFiles = true } = {}): Promise<Candidate[]> {
   return Promise.all(
     (await inspectFolders(paths)).map((report) =>
       readsFiles && !report.ok && WORKSPACE_FILE.test(report.spelling)
-        ? offerOfFile(report.spelling)
+        ? inspectWorkspaceFile(report.spelling)
         : { reports: [report], isUsable: report.ok },
     ),
   );

@@ -1,7 +1,7 @@
 import { isWithin, rebased, samePath } from '../../app/paths.ts';
 import { editRows, useEditor } from '../state/editor.ts';
 import { isListed, type ListName, relocateRow } from '../state/workspace-draft.ts';
-import { duplicate, pickFolders } from './editor.ts';
+import { duplicateMessage, pickFolders } from './editor.ts';
 import { inspectFolders } from './inspect-paths.ts';
 
 /** Asks where a row's folder is now. The rows that lay inside it follow, if they are gone and are found there. */
@@ -10,7 +10,9 @@ export async function locate(list: ListName, from: string): Promise<void> {
   const { draft } = useEditor.getState();
   if (!picked || !draft) return;
   if (!picked.ok || !relocateRow(draft[list], from, picked)) {
-    useEditor.setState({ problem: { path: from, message: picked.ok ? duplicate(picked.spelling) : picked.message } });
+    useEditor.setState({
+      error: { path: from, message: picked.ok ? duplicateMessage(picked.spelling) : picked.message },
+    });
     return;
   }
 

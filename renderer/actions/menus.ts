@@ -35,13 +35,13 @@ export function pathEntries(path: string): MenuEntry[] {
 /** Where an unassigned session can go, with the workspaces that hold its directory first. */
 export function moveEntries(session: Session): MenuEntry[] {
   const { workspaces } = useAppState.getState();
-  const holds = ({ members }: Workspace): boolean => deepestAt(members, session.directory) !== undefined;
+  const containsSession = ({ members }: Workspace): boolean => deepestAt(members, session.directory) !== undefined;
   return [
     ...workspaces
-      .toSorted((a, b) => Number(holds(b)) - Number(holds(a)))
+      .toSorted((a, b) => Number(containsSession(b)) - Number(containsSession(a)))
       .map((workspace) => ({
         label: workspace.name,
-        detail: holds(workspace) ? t('session.move.holds') : undefined,
+        detail: containsSession(workspace) ? t('session.move.holds') : undefined,
         icon: Folders,
         run: () => moveSession(session, workspace.id),
       })),
@@ -49,7 +49,7 @@ export function moveEntries(session: Session): MenuEntry[] {
     {
       label: t('session.move.create'),
       icon: FolderPlus,
-      run: () => proposeFolders([session.directory], { adopting: session }),
+      run: () => proposeFolders([session.directory], { sessionToMove: session }),
     },
   ];
 }

@@ -11,7 +11,7 @@ export async function loadPreferences(): Promise<void> {
   usePreferences.setState(await toastOnFailure(banyan.window.preferences()), true);
 }
 
-export async function prefer(change: Partial<Preferences>): Promise<void> {
+export async function setPreferences(change: Partial<Preferences>): Promise<void> {
   const preferences = await toastOnFailure(banyan.window.prefer(change));
   if (!preferences) return;
   usePreferences.setState(preferences, true);
@@ -22,5 +22,5 @@ export async function prefer(change: Partial<Preferences>): Promise<void> {
 export async function stepZoom(step: 1 | -1): Promise<void> {
   await loadPreferences();
   const zoom = ZOOMS[ZOOMS.indexOf(usePreferences.getState()?.zoom ?? 1) + step];
-  if (zoom) await prefer({ zoom });
+  if (zoom) await setPreferences({ zoom });
 }

@@ -4,17 +4,17 @@ import type { Mode, Session } from '../../app/session.ts';
 import { banyan, t } from '../bridge.ts';
 import { useAppState } from '../state/app-state.ts';
 import { getSelected, select } from '../state/selection.ts';
-import { hasTop, sessionsOf } from '../state/session-index.ts';
-import { adoptSessions, loadTops, sessionTitle } from '../state/sessions.ts';
+import { hasFirstSessions, sessionsOf } from '../state/session-index.ts';
+import { cacheSessions, loadFirstSessions, sessionTitle } from '../state/sessions.ts';
 import { requestFocus } from '../ui/focus.ts';
 import { toastOnFailure } from '../ui/Toasts.tsx';
 import { confirmThenCall, withConsent } from './consent.ts';
-import { ofSession, restartSentence } from './stop-sentences.ts';
+import { restartSentence } from './stop-sentences.ts';
 
 async function createSession(workspaceId: string, cwd?: string): Promise<Result<Session>> {
   const result = await banyan.sessions.create({ workspaceId, cwd });
   if (result.ok) {
-    adoptSessions([result.value]);
+    cacheSessions([result.value]);
     await select({ sessionId: result.value.id });
   }
   return result;
@@ -92,28 +92,31 @@ export async function changeMode(mode: Mode): Promise<Result<void> | undefined> 
   const setMode = (stopRunning: StopRunning): Promise<Result<void>> =>
     banyan.sessions.setMode({ id, mode, stopRunning });
   if (mode !== 'full-access') return withConsent(setMode);
+  const running = useAppState.getState().running.filter(({ sessionId }) => sessionId === id);
   const question = {
     title: t('fullAccess.title'),
-    paragraphs: [t('fullAccess.body'), restartSentence(ofSession(useAppState.getState().running, id), t)],
+    paragraphs: [t('fullAccess.body'), restartSentence(running, t)],
     confirm: t('fullAccess.confirm'),
   };
   return confirmThenCall(question, { sessionId: id }, setMode);
 }
 
-const WHOLE = Number.MAX_SAFE_INTEGER;
+const ALL = Number.MAX_SAFE_INTEGER;
 
 /** To the next or the previous session in the sidebar's order, and round at its ends. */
-export async function stepSession(step: 1 | -1): Promise<void> {
+export async function selectAdjacentSession(step: 1 | -1): Promise<void> {
   const { workspaces, sessions } = useAppState.getState();
   const { workspace, session } = getSelected();
-  const owners = [...workspaces.map(({ id }) => id), null];
-  const from = owners.indexOf(workspace?.id ?? null);
-  for (let distance = session ? 0 : 1; distance <= owners.length; distance++) {
-    const owner = owners.at((from + distance * step) % owners.length) ?? null;
+  const listIds = [...workspaces.map(({ id }) => id), null];
+  const from = listIds.indexOf(workspace?.id ?? null);
+  for (let distance = session ? 0 : 1; distance <= listIds.length; distance++) {
+    const listId = listIds.at((from + distance * step) % listIds.length) ?? null;
     // Begun afresh, because more keys may be pressed during the wait.
-    if (!hasTop(sessions, owner, WHOLE)) return (await loadTops([owner], WHOLE)) ? stepSession(step) : undefined;
-    const stops = sessionsOf(sessions, owner).filter((other) => !other.archived || other === session);
-    const next = distance === 0 ? stops[stops.indexOf(session as Session) + step] : stops.at(step === 1 ? 0 : -1);
+    if (!hasFirstSessions(sessions, listId, ALL))
+      return (await loadFirstSessions([listId], ALL)) ? selectAdjacentSession(step) : undefined;
+    const candidates = sessionsOf(sessions, listId).filter((other) => !other.archived || other === session);
+    const next =
+      distance === 0 ? candidates[candidates.indexOf(session as Session) + step] : candidates.at(step === 1 ? 0 : -1);
     if (!next) continue;
     await select({ sessionId: next.id });
     return requestFocus('composer');

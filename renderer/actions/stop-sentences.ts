@@ -8,10 +8,6 @@ function shorten(command: string): string {
   return command.length > MAX_COMMAND_SHOWN ? `${command.slice(0, MAX_COMMAND_SHOWN)}…` : command;
 }
 
-export function ofSession(running: readonly RunningItem[], id: string): RunningItem[] {
-  return running.filter(({ sessionId }) => sessionId === id);
-}
-
 /** Empty when no terminal is among them. */
 export function restartSentence(running: readonly RunningItem[], t: Translate): string {
   const count = running.filter(({ kind }) => kind === 'terminal').length;

@@ -2,33 +2,40 @@ import type { TerminalInfo } from '../../app/terminal.ts';
 import { banyan, t } from '../bridge.ts';
 import { useAppState } from '../state/app-state.ts';
 import { useSelection } from '../state/selection.ts';
-import { activeOf, setView, type TerminalRef, terminalsOf, useLayout, useNotes } from '../state/terminals.ts';
+import {
+  activeTerminal,
+  setActiveTab,
+  type TerminalRef,
+  terminalsOf,
+  useDrawerLayout,
+  useDrawerState,
+} from '../state/terminals.ts';
 import { requestFocus } from '../ui/focus.ts';
 import { showErrorToast } from '../ui/Toasts.tsx';
-import { giveUpKeys, holdKeys } from '../ui/type-ahead.ts';
+import { cancelTypeAhead, startTypeAhead } from '../ui/type-ahead.ts';
 import { withConsent } from './consent.ts';
 import { ensureSession } from './sessions.ts';
 
 export function openFind(id: string): void {
-  useNotes.setState({ findingId: id });
+  useDrawerState.setState({ findingId: id });
   requestFocus('find');
 }
 
 export function showTerminal(terminal: TerminalRef): void {
-  setView(terminal);
+  setActiveTab(terminal);
   requestFocus(`terminal:${terminal.id}`);
 }
 
 /** Opens one in the selected session: in `cwd`, or in the session's directory. */
 export async function openTerminal(cwd?: string): Promise<void> {
-  holdKeys();
+  startTypeAhead();
   const session = await ensureSession();
   const result = session.ok
-    ? await banyan.terminals.open({ sessionId: session.value.id, cwd, ...useLayout.getState().size })
+    ? await banyan.terminals.open({ sessionId: session.value.id, cwd, ...useDrawerLayout.getState().size })
     : session;
-  useNotes.setState({ problem: result.ok ? undefined : result });
+  useDrawerState.setState({ openError: result.ok ? undefined : result });
   if (result.ok) showTerminal(result.value);
-  else giveUpKeys();
+  else cancelTypeAhead();
 }
 
 export async function closeTerminal({ id, sessionId }: TerminalRef): Promise<void> {
@@ -38,45 +45,45 @@ export async function closeTerminal({ id, sessionId }: TerminalRef): Promise<voi
   if (!result.ok) showErrorToast(result.message);
   if (useSelection.getState().sessionId !== sessionId) return;
   const rest = terminalsOf(useAppState.getState().terminals, sessionId).filter((terminal) => terminal.id !== id);
-  const view = useLayout.getState().views[sessionId];
-  const next = activeOf(rest, view?.activeId);
+  const view = useDrawerLayout.getState().views[sessionId];
+  const next = activeTerminal(rest, view?.activeId);
   requestFocus(next && !view?.hidden ? `terminal:${next.id}` : 'composer');
 }
 
 /** The selected session's chosen tab. */
-function chosenTerminal(): { readonly active: TerminalInfo | undefined; readonly isHidden: boolean } {
+function activeTab(): { readonly active: TerminalInfo | undefined; readonly isHidden: boolean } {
   const { sessionId } = useSelection.getState();
-  const view = useLayout.getState().views[sessionId ?? ''];
-  const active = activeOf(terminalsOf(useAppState.getState().terminals, sessionId), view?.activeId);
+  const view = useDrawerLayout.getState().views[sessionId ?? ''];
+  const active = activeTerminal(terminalsOf(useAppState.getState().terminals, sessionId), view?.activeId);
   return { active, isHidden: view?.hidden ?? false };
 }
 
 /** Never one in a hidden drawer, where the user cannot see what it is running. */
 export async function closeShownTerminal(): Promise<void> {
-  const { active, isHidden } = chosenTerminal();
+  const { active, isHidden } = activeTab();
   if (active && !isHidden) await closeTerminal(active);
 }
 
 /** With no terminal to show, opens one. */
 export async function focusTerminal(): Promise<void> {
-  const { active } = chosenTerminal();
+  const { active } = activeTab();
   if (!active) return openTerminal();
-  holdKeys();
+  startTypeAhead();
   showTerminal(active);
 }
 
 export async function toggleDrawer(): Promise<void> {
-  const { active, isHidden } = chosenTerminal();
+  const { active, isHidden } = activeTab();
   if (!active || isHidden) return focusTerminal();
-  setView(active, true);
+  setActiveTab(active, true);
   requestFocus('composer');
 }
 
 export function unmaximiseDrawer(): void {
-  useNotes.setState({ isMaximised: false });
+  useDrawerState.setState({ isMaximised: false });
 }
 
 export function toggleMaximised(): Promise<void> {
-  useNotes.setState(({ isMaximised }) => ({ isMaximised: !isMaximised }));
+  useDrawerState.setState(({ isMaximised }) => ({ isMaximised: !isMaximised }));
   return focusTerminal();
 }

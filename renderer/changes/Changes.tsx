@@ -3,18 +3,17 @@ import { FileDiff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Workspace } from '../../app/workspace.ts';
 import { t } from '../bridge.ts';
-import { togglePane, useChangesView, usePaneLayout } from '../state/changes-pane.ts';
+import { toggleChangesPane, usePaneLayout } from '../state/changes-pane.ts';
 import { type Selected, useSelected } from '../state/selection.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { shortcutOf } from '../ui/keys.ts';
-import { onDemand, useOnDemand } from '../ui/on-demand.ts';
-import { StorageDialog } from './Coverage.tsx';
-import { UndoDialog } from './UndoDialog.tsx';
+import { lazyModule, useLazyModule } from '../ui/lazy-module.ts';
+import { StorageDialog, useStorageShown } from './Coverage.tsx';
 
-const paneModule = onDemand(() => import('./Pane.tsx'));
+const paneModule = lazyModule(() => import('./Pane.tsx'));
 
-function LoadedPane(selected: Selected & { readonly workspace: Workspace }): ReactNode {
-  const module = useOnDemand(paneModule);
+function LazyPane(selected: Selected & { readonly workspace: Workspace }): ReactNode {
+  const module = useLazyModule(paneModule);
   return module && <module.Pane {...selected} />;
 }
 
@@ -27,7 +26,7 @@ export function ChangesToggle(): ReactNode {
       shortcut={shortcutOf('toggleChanges')}
       className="changes-toggle"
       aria-pressed={isOpen}
-      onClick={togglePane}
+      onClick={toggleChangesPane}
     />
   );
 }
@@ -35,13 +34,11 @@ export function ChangesToggle(): ReactNode {
 export function Changes(): ReactNode {
   const { workspace, session } = useSelected();
   const isOpen = usePaneLayout((layout) => layout.isOpen);
-  const reversal = useChangesView((view) => view.reversal);
-  const isStorageShown = useChangesView((view) => view.isStorageShown);
+  const isStorageShown = useStorageShown();
   return (
     <>
       {isStorageShown && workspace && <StorageDialog key={`storage ${workspace.id}`} workspaceId={workspace.id} />}
-      {isOpen && workspace && <LoadedPane key={workspace.id} workspace={workspace} session={session} />}
-      {reversal && <UndoDialog reversal={reversal} members={workspace?.members ?? []} />}
+      {isOpen && workspace && <LazyPane key={workspace.id} workspace={workspace} session={session} />}
     </>
   );
 }

@@ -7,32 +7,32 @@ import type { Result } from '../../app/failure.ts';
 import { deepestAt } from '../../app/paths.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { banyan, t } from '../bridge.ts';
+import { displayName } from '../state/member-paths.ts';
 import { persistedAs } from '../state/persisted.ts';
 import { Button } from '../ui/Button.tsx';
 import { hasCommandKey } from '../ui/keys.ts';
 import { Note } from '../ui/Note.tsx';
-import { type Choice, Chooser } from './choice.tsx';
-import { nameIn } from './names.ts';
+import { FileCheckbox, type FileSelection } from './file-selection.tsx';
 
-interface Draft {
+interface CommitDraft {
   readonly text?: string;
   readonly isCommitting?: boolean;
   readonly result?: Result<CommitResult[]>;
 }
 
-type Drafts = Readonly<Record<string, Draft>>;
+type CommitDrafts = Readonly<Record<string, CommitDraft>>;
 
 /** By workspace id, so that neither the text nor a slow hook's verdict is lost when the pane closes. */
-const useDrafts = create<Drafts>()(
-  persist((): Drafts => ({}), {
-    ...persistedAs<Drafts>('commits'),
+const useCommitDrafts = create<CommitDrafts>()(
+  persist((): CommitDrafts => ({}), {
+    ...persistedAs<CommitDrafts>('commits'),
     // Only the text outlasts the page.
     partialize: (drafts) =>
       Object.fromEntries(Object.entries(drafts).flatMap(([id, { text }]) => (text ? [[id, { text }]] : []))),
   }),
 );
 
-function lookOf(result: Result<CommitResult[]>): Pick<ComponentProps<typeof Note>, 'tone' | 'icon'> {
+function noteStyle(result: Result<CommitResult[]>): Pick<ComponentProps<typeof Note>, 'tone' | 'icon'> {
   if (!result.ok || result.value.some(({ commit }) => !commit)) return { tone: 'error' };
   return result.value.some(({ fault }) => fault) ? { tone: 'warning' } : { tone: 'info', icon: Check };
 }
@@ -41,26 +41,26 @@ interface CommitBoxProps {
   readonly workspace: Workspace;
   /** Those that can be chosen. */
   readonly files: readonly ChangedFile[];
-  readonly choice: Choice;
+  readonly selection: FileSelection;
   readonly onCommitted: (paths: ReadonlySet<string>) => void;
 }
 
-export function CommitBox({ workspace: { id, members }, files, choice, onCommitted }: CommitBoxProps): ReactNode {
-  const { text = '', isCommitting, result } = useDrafts((drafts) => drafts[id]) ?? {};
-  const update = (change: Draft): void => {
-    useDrafts.setState((drafts) => ({ [id]: { ...drafts[id], ...change } }));
+export function CommitBox({ workspace: { id, members }, files, selection, onCommitted }: CommitBoxProps): ReactNode {
+  const { text = '', isCommitting, result } = useCommitDrafts((drafts) => drafts[id]) ?? {};
+  const update = (change: CommitDraft): void => {
+    useCommitDrafts.setState((drafts) => ({ [id]: { ...drafts[id], ...change } }));
   };
-  const ticked = files.filter(({ path }) => choice.chosen.has(path));
-  const paths = ticked.map(({ path }) => path);
+  const selectedFiles = files.filter(({ path }) => selection.selectedPaths.has(path));
+  const paths = selectedFiles.map(({ path }) => path);
   const isReady = paths.length > 0 && text.trim() !== '' && !isCommitting;
 
-  async function commit(): Promise<void> {
+  async function gitCommit(): Promise<void> {
     if (!isReady) return;
     update({ isCommitting: true, result: undefined });
-    const versions = Object.fromEntries(ticked.map(({ path, version }) => [path, version]));
+    const versions = Object.fromEntries(selectedFiles.map(({ path, version }) => [path, version]));
     const outcome = await banyan.changes.commit({ workspaceId: id, message: text, paths, versions });
-    const isWhole = outcome.ok && outcome.value.every(({ commit }) => commit);
-    update({ isCommitting: false, result: outcome, ...(isWhole && { text: '' }) });
+    const allSucceeded = outcome.ok && outcome.value.every(({ commit }) => commit);
+    update({ isCommitting: false, result: outcome, ...(allSucceeded && { text: '' }) });
     const repositories = outcome.ok ? outcome.value.map(({ root, commit }) => ({ path: root, commit })) : [];
     onCommitted(new Set(paths.filter((path) => deepestAt(repositories, path)?.commit)));
   }
@@ -69,11 +69,11 @@ export function CommitBox({ workspace: { id, members }, files, choice, onCommitt
   return (
     <div className="changes-commit">
       {result && (
-        <Note {...lookOf(result)} onDismiss={() => update({ result: undefined })}>
+        <Note {...noteStyle(result)} onDismiss={() => update({ result: undefined })}>
           {result.ok ? (
             result.value.map(({ root, commit, fault }) => (
               <div key={root}>
-                {t(commit ? 'changes.committed' : 'changes.notCommitted', { name: nameIn(members, root), commit })}
+                {t(commit ? 'changes.committed' : 'changes.notCommitted', { name: displayName(members, root), commit })}
                 {fault && <pre>{fault}</pre>}
               </div>
             ))
@@ -92,12 +92,12 @@ export function CommitBox({ workspace: { id, members }, files, choice, onCommitt
             value={text}
             readOnly={isCommitting}
             onChange={({ target }) => update({ text: target.value })}
-            onKeyDown={(event) => event.key === 'Enter' && hasCommandKey(event) && commit()}
+            onKeyDown={(event) => event.key === 'Enter' && hasCommandKey(event) && gitCommit()}
           />
           <div className="changes-commit-line">
-            <Chooser files={files} choice={choice} label={t('changes.chooseEvery')} />
+            <FileCheckbox files={files} selection={selection} label={t('changes.chooseEvery')} />
             <span className="faint">{t('changes.chosen', { count: paths.length })}</span>
-            <Button look="primary" disabled={!isReady} onClick={commit}>
+            <Button look="primary" disabled={!isReady} onClick={gitCommit}>
               {t(isCommitting ? 'changes.committing' : 'changes.commit')}
             </Button>
           </div>

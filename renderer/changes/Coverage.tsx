@@ -4,16 +4,21 @@ import { create } from 'zustand';
 import type { Result } from '../../app/failure.ts';
 import { UNDO_LIMITS_GB, type Uncovered, type UndoCoverage } from '../../app/undo.ts';
 import { banyan, t } from '../bridge.ts';
-import { showStorage } from '../state/changes-pane.ts';
+import { displayName, displayNameList } from '../state/member-paths.ts';
 import { useSelected } from '../state/selection.ts';
 import { Button } from '../ui/Button.tsx';
 import { askToConfirm } from '../ui/Confirm.tsx';
 import { formatBytes } from '../ui/format.ts';
 import { Modal } from '../ui/Modal.tsx';
 import { Note } from '../ui/Note.tsx';
-import { nameIn, someNamesIn } from './names.ts';
 
 const GB = 1e9;
+
+export const useStorageShown = create<boolean>(() => false);
+
+export function setStorageShown(isShown: boolean): void {
+  useStorageShown.setState(isShown);
+}
 
 /** By workspace id: as of its last snapshot, and the list that the user has dismissed. */
 const useUncovered = create<Readonly<Record<string, { uncovered?: readonly Uncovered[]; dismissed?: string }>>>(
@@ -38,7 +43,7 @@ interface UncoveredProps {
 export function UncoveredNote({ uncovered, hasAction = true, onDismiss }: UncoveredProps): ReactNode {
   const members = useSelected().workspace?.members ?? [];
   const action = hasAction && (
-    <Button small onClick={() => showStorage(true)}>
+    <Button small onClick={() => setStorageShown(true)}>
       {t('coverage.open')}
     </Button>
   );
@@ -50,9 +55,9 @@ export function UncoveredNote({ uncovered, hasAction = true, onDismiss }: Uncove
           <li key={`${root} ${reason}`}>
             {t(`coverage.${reason}`, {
               count,
-              root: nameIn(members, root),
+              root: displayName(members, root),
               size: formatBytes(bytes),
-              names: someNamesIn(members, examples, count),
+              names: displayNameList(members, examples, count),
             })}
           </li>
         ))}
@@ -69,7 +74,7 @@ export function CoverageWarning({ workspaceId }: { readonly workspaceId: string 
   return <UncoveredNote uncovered={uncovered} onDismiss={dismiss} />;
 }
 
-function askToLower(limitGb: number): Promise<boolean> {
+function confirmLowerLimit(limitGb: number): Promise<boolean> {
   return askToConfirm({
     title: t('coverage.lower.title', { limit: formatBytes(limitGb * GB) }),
     paragraphs: [t('coverage.lower.body')],
@@ -85,14 +90,14 @@ export function StorageDialog({ workspaceId }: { readonly workspaceId: string })
   const coverage = result?.ok ? result.value : undefined;
 
   async function choose(limitGb: number): Promise<void> {
-    if (limitGb < (chosenGb ?? coverage?.limitGb ?? 0) && !(await askToLower(limitGb))) return;
+    if (limitGb < (chosenGb ?? coverage?.limitGb ?? 0) && !(await confirmLowerLimit(limitGb))) return;
     setChosenGb(limitGb);
     setResult(await banyan.changes.setLimit({ workspaceId, limitGb }));
     setChosenGb((latest) => (latest === limitGb ? undefined : latest));
   }
 
   return (
-    <Modal className="undo" title={t('coverage.title')} onDismiss={() => showStorage(false)}>
+    <Modal className="undo" title={t('coverage.title')} onDismiss={() => setStorageShown(false)}>
       <div className="modal-body">
         <p>{t('coverage.about')}</p>
         {result?.ok === false && <Note tone="error">{result.message}</Note>}
@@ -129,7 +134,7 @@ export function StorageDialog({ workspaceId }: { readonly workspaceId: string })
           ))}
       </div>
       <footer className="modal-footer">
-        <Button onClick={() => showStorage(false)}>{t('changes.done')}</Button>
+        <Button onClick={() => setStorageShown(false)}>{t('changes.done')}</Button>
       </footer>
     </Modal>
   );

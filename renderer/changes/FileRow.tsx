@@ -8,13 +8,13 @@ import { pathEntries } from '../actions/menus.ts';
 import { banyan, t } from '../bridge.ts';
 import { DiffView, LineCounts } from '../code/DiffView.tsx';
 import { showFilePicker } from '../state/dialogs.ts';
+import { displayName } from '../state/member-paths.ts';
 import { openMenu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
 import { PathText } from '../ui/PathText.tsx';
-import { type Choice, Chooser } from './choice.tsx';
-import { nameIn } from './names.ts';
+import { FileCheckbox, type FileSelection } from './file-selection.tsx';
 
-const LETTERS: Readonly<Record<Status, string>> = {
+const STATUS_LETTERS: Readonly<Record<Status, string>> = {
   added: 'A',
   untracked: 'U',
   modified: 'M',
@@ -30,7 +30,7 @@ interface FileProps {
 }
 
 /** When the file changes, its old diff stays until the new one is there. */
-function Difference({
+function FileDiffView({
   file,
   group: { root, turnId },
   workspace,
@@ -61,7 +61,7 @@ function Difference({
   return <p className="faint">{t(`changes.about.${form ?? 'sameLines'}`)}</p>;
 }
 
-export function FileRow({ choice, ...props }: FileProps & { readonly choice?: Choice }): ReactNode {
+export function FileRow({ selection, ...props }: FileProps & { readonly selection?: FileSelection }): ReactNode {
   const { file, group, workspace } = props;
   const { path, status, from, form, added, removed } = file;
   const [isOpen, setOpen] = useState(false);
@@ -71,7 +71,7 @@ export function FileRow({ choice, ...props }: FileProps & { readonly choice?: Ch
   return (
     <li ref={item}>
       <div className="changes-row">
-        {choice && <Chooser files={[file]} choice={choice} label={t('changes.choose', { name })} />}
+        {selection && <FileCheckbox files={[file]} selection={selection} label={t('changes.choose', { name })} />}
         <button
           type="button"
           aria-expanded={isOpen}
@@ -88,7 +88,7 @@ export function FileRow({ choice, ...props }: FileProps & { readonly choice?: Ch
           }
         >
           <span className="changes-status" data-status={status} role="img" aria-label={statusText} title={statusText}>
-            {LETTERS[status]}
+            {STATUS_LETTERS[status]}
           </span>
           <PathText path={path} text={name} />
           {form ? (
@@ -100,11 +100,11 @@ export function FileRow({ choice, ...props }: FileProps & { readonly choice?: Ch
       </div>
       {isOpen && (
         <div className="changes-detail">
-          {from && <p className="faint">{t('changes.about.from', { path: nameIn(workspace.members, from) })}</p>}
+          {from && <p className="faint">{t('changes.about.from', { path: displayName(workspace.members, from) })}</p>}
           {form === 'submodule' ? (
             <p className="faint">{t('changes.about.submodule')}</p>
           ) : (
-            <Difference {...props} onShown={() => item.current?.scrollIntoView({ block: 'nearest' })} />
+            <FileDiffView {...props} onShown={() => item.current?.scrollIntoView({ block: 'nearest' })} />
           )}
         </div>
       )}

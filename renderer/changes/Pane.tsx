@@ -6,24 +6,18 @@ import type { Direction, RecordedTurn } from '../../app/undo.ts';
 import type { Member, Workspace } from '../../app/workspace.ts';
 import { banyan, t } from '../bridge.ts';
 import { useAppState } from '../state/app-state.ts';
-import {
-  proposeReversal,
-  review,
-  setWide,
-  showStorage,
-  togglePane,
-  useChangesView,
-  usePaneLayout,
-} from '../state/changes-pane.ts';
+import { setPaneWide, showChanges, toggleChangesPane, usePaneLayout, usePaneView } from '../state/changes-pane.ts';
 import type { Selected } from '../state/selection.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { type MenuEntry, openMenu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Splitter } from '../ui/Splitter.tsx';
 import { CommitBox } from './CommitBox.tsx';
-import { canCommit, useChoice } from './choice.tsx';
-import { Group } from './Group.tsx';
-import { useGroups, useTurns } from './refresh.ts';
+import { setStorageShown } from './Coverage.tsx';
+import { FileGroup } from './FileGroup.tsx';
+import { canCommit, useFileSelection } from './file-selection.tsx';
+import { useChangeGroups, useRecordedTurns } from './polling.ts';
+import { openUndoDialog, useIsUndoDialogOpen } from './UndoDialog.tsx';
 
 const MIN_WIDTH = 280;
 
@@ -38,7 +32,7 @@ const titleOf = (turn: RecordedTurn): string => turn.title || t('changes.scope.t
 
 function scopeEntries(sessionId: string, turns: readonly RecordedTurn[], turnId?: string): MenuEntry[] {
   return [
-    { label: t('changes.scope.uncommitted'), checked: !turnId, run: () => review(sessionId) },
+    { label: t('changes.scope.uncommitted'), checked: !turnId, run: () => showChanges(sessionId) },
     turns.length > 0 && 'separator',
     ...turns.map((turn) => ({
       label: titleOf(turn),
@@ -47,64 +41,66 @@ function scopeEntries(sessionId: string, turns: readonly RecordedTurn[], turnId?
         ...(turn.isUndone ? [t(turn.isPartlyUndone ? 'changes.isPartlyUndone' : 'changes.isUndone')] : []),
       ].join(' · '),
       checked: turn.id === turnId,
-      run: () => review(sessionId, turn.id),
+      run: () => showChanges(sessionId, turn.id),
     })),
     'separator',
-    { label: t('coverage.open'), run: () => showStorage(true) },
+    { label: t('coverage.open'), run: () => setStorageShown(true) },
   ];
 }
 
-function directionsOf({ fault, isUndone, isPartlyUndone }: RecordedTurn): Direction[] {
+function availableDirections({ fault, isUndone, isPartlyUndone }: RecordedTurn): Direction[] {
   if (fault) return [];
   return isPartlyUndone ? ['undo', 'redo'] : [isUndone ? 'redo' : 'undo'];
 }
 
 function Files({ workspace, turnId }: { readonly workspace: Workspace; readonly turnId?: string }): ReactNode {
-  const { groups, problem, committed } = useGroups(workspace.id, turnId);
-  const choice = useChoice(workspace.id);
+  const { groups, error, removeCommitted } = useChangeGroups(workspace.id, turnId);
+  const selection = useFileSelection(workspace.id);
   const { members } = workspace;
   const positionOf = ({ root }: ChangeGroup): number => members.indexOf(deepestAt(members, root) as Member);
   const committable = groups?.filter((group) => canCommit(group, workspace)).flatMap(({ files }) => files) ?? [];
 
   function onCommitted(paths: ReadonlySet<string>): void {
-    choice.change((now) => now.difference(paths));
-    committed(paths);
+    selection.change((now) => now.difference(paths));
+    removeCommitted(paths);
   }
 
   return (
     <>
       <div className="changes-list">
-        {problem && <Note tone="error">{problem}</Note>}
+        {error && <Note tone="error">{error}</Note>}
         {groups
           ?.toSorted((a, b) => positionOf(a) - positionOf(b))
           .map((group) => (
-            <Group
+            <FileGroup
               key={`${group.root} ${group.turnId}`}
               group={group}
               workspace={workspace}
-              isStandIn={group.turnId !== turnId}
-              choice={canCommit(group, workspace) ? choice : undefined}
+              showsLastTurn={group.turnId !== turnId}
+              selection={canCommit(group, workspace) ? selection : undefined}
             />
           ))}
-        {!groups?.length && !problem && (
+        {!groups?.length && !error && (
           <p className="changes-empty">
             {t(groups ? (turnId ? 'changes.noneInTurn' : 'changes.none') : 'changes.loading')}
           </p>
         )}
       </div>
-      {!turnId && <CommitBox workspace={workspace} files={committable} choice={choice} onCommitted={onCommitted} />}
+      {!turnId && (
+        <CommitBox workspace={workspace} files={committable} selection={selection} onCommitted={onCommitted} />
+      )}
     </>
   );
 }
 
 export function Pane({ workspace, session }: Selected & { readonly workspace: Workspace }): ReactNode {
   const width = usePaneLayout((layout) => layout.width);
-  const isWide = useChangesView((view) => view.isWide);
+  const isWide = usePaneView((view) => view.isWide);
   const sessionId = session?.id ?? '';
-  const turnId = useChangesView((view) => view.turnIds[sessionId]);
-  const isReversing = useChangesView((view) => view.reversal !== undefined);
-  const isInTurn = useAppState((state) => sessionId in state.activity);
-  const turns = useTurns(session?.id, `${isInTurn} ${isReversing}`) ?? [];
+  const turnId = usePaneView((view) => view.turnIds[sessionId]);
+  const isUndoDialogOpen = useIsUndoDialogOpen();
+  const isTurnRunning = useAppState((state) => sessionId in state.activity);
+  const turns = useRecordedTurns(session?.id, `${isTurnRunning} ${isUndoDialogOpen}`) ?? [];
   const turn = turns.find(({ id }) => id === turnId);
   // With `:has()` on the root instead, every change of session would restyle every row of the sidebar.
   useLayoutEffect(() => {
@@ -135,14 +131,14 @@ export function Pane({ workspace, session }: Selected & { readonly workspace: Wo
           <ChevronDown />
         </Button>
         {turn &&
-          directionsOf(turn).map((direction) => (
+          availableDirections(turn).map((direction) => (
             <Button
               key={direction}
               small
               icon={direction === 'undo' ? Undo2 : Redo2}
-              disabled={isInTurn}
-              title={isInTurn ? t('changes.inTurn') : titleOf(turn)}
-              onClick={() => proposeReversal(sessionId, turn.id, direction)}
+              disabled={isTurnRunning}
+              title={isTurnRunning ? t('changes.inTurn') : titleOf(turn)}
+              onClick={() => openUndoDialog(sessionId, turn.id, direction)}
             >
               {t(turn.isPartlyUndone ? `changes.${direction}` : `changes.${direction}Turn`)}
             </Button>
@@ -151,9 +147,9 @@ export function Pane({ workspace, session }: Selected & { readonly workspace: Wo
           className="changes-widen"
           icon={isWide ? Minimize2 : Maximize2}
           label={t(isWide ? 'changes.narrow' : 'changes.widen')}
-          onClick={() => setWide(!isWide)}
+          onClick={() => setPaneWide(!isWide)}
         />
-        <IconButton icon={X} label={t('changes.close')} onClick={togglePane} />
+        <IconButton icon={X} label={t('changes.close')} onClick={toggleChangesPane} />
       </div>
       {fault && <Note tone="warning">{t('changes.unrecorded', { detail: fault })}</Note>}
       {!turn?.fault && <Files key={turnId} workspace={workspace} turnId={turnId} />}

@@ -3,28 +3,29 @@ import type { ReactNode } from 'react';
 import type { Direction, UndoNotice } from '../../app/undo.ts';
 import { t } from '../bridge.ts';
 import { useAppState } from '../state/app-state.ts';
-import { proposeReversal, review } from '../state/changes-pane.ts';
+import { showChanges } from '../state/changes-pane.ts';
+import { displayNameList } from '../state/member-paths.ts';
 import { useSelected } from '../state/selection.ts';
 import { useLog } from '../state/transcript/log.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { UncoveredNote } from './Coverage.tsx';
-import { someNamesIn } from './names.ts';
+import { openUndoDialog } from './UndoDialog.tsx';
 
-type About<Kind extends UndoNotice['about']> = Extract<UndoNotice, { about: Kind }>;
-type Reversed = Extract<UndoNotice, { restored: number }>;
+type NoticeAbout<Kind extends UndoNotice['about']> = Extract<UndoNotice, { about: Kind }>;
+type UndoResult = Extract<UndoNotice, { restored: number }>;
 
-const joined = (parts: readonly (string | false)[]): string => parts.filter(Boolean).join(' · ');
+const joinParts = (parts: readonly (string | false)[]): string => parts.filter(Boolean).join(' · ');
 
-function Changed({ turnId, count, repositories = 0 }: About<'turn-changed'>): ReactNode {
+function ChangedRow({ turnId, count, repositories = 0 }: NoticeAbout<'turn-changed'>): ReactNode {
   const sessionId = useLog((log) => log.sessionId) ?? '';
   const last = useLog(({ events }) => events.findLast((event) => 'restored' in event && event.turnId === turnId)) as
-    | Reversed
+    | UndoResult
     | undefined;
-  const isInTurn = useAppState((state) => sessionId in state.activity);
+  const isTurnRunning = useAppState((state) => sessionId in state.activity);
   const isUndone = last?.about === 'turn-undone';
-  const offer = (direction: Direction, label: string): ReactNode => (
-    <Button look="link" small disabled={isInTurn} onClick={() => proposeReversal(sessionId, turnId, direction)}>
+  const undoButton = (direction: Direction, label: string): ReactNode => (
+    <Button look="link" small disabled={isTurnRunning} onClick={() => openUndoDialog(sessionId, turnId, direction)}>
       {label}
     </Button>
   );
@@ -32,30 +33,30 @@ function Changed({ turnId, count, repositories = 0 }: About<'turn-changed'>): Re
     <div className="turn-changes">
       <FileDiff />
       <span>
-        {joined([
+        {joinParts([
           count > 0 && t('changes.count', { count }),
           repositories > 0 && t('changes.repositories', { count: repositories }),
         ])}
       </span>
       {count > 0 && (
-        <Button look="link" small onClick={() => review(sessionId, turnId)}>
+        <Button look="link" small onClick={() => showChanges(sessionId, turnId)}>
           {t('changes.review')}
         </Button>
       )}
-      {(!isUndone || last.isPartial) && offer('undo', t(isUndone ? 'changes.undoRest' : 'changes.undo'))}
-      {(isUndone || last?.isPartial) && offer('redo', t('changes.redo'))}
+      {(!isUndone || last.isPartial) && undoButton('undo', t(isUndone ? 'changes.undoRest' : 'changes.undo'))}
+      {(isUndone || last?.isPartial) && undoButton('redo', t('changes.redo'))}
     </div>
   );
 }
 
-function Lost({ count, paths }: About<'turn-lost'>): ReactNode {
+function LostFilesNote({ count, paths }: NoticeAbout<'turn-lost'>): ReactNode {
   const members = useSelected().workspace?.members ?? [];
-  return <Note tone="warning">{t('changes.lost', { count, names: someNamesIn(members, paths, count) })}</Note>;
+  return <Note tone="warning">{t('changes.lost', { count, names: displayNameList(members, paths, count) })}</Note>;
 }
 
-function ReversedRow({ about, restored, kept, repositories = 0, isCutShort }: Reversed): ReactNode {
+function UndoResultRow({ about, restored, kept, repositories = 0, isCutShort }: UndoResult): ReactNode {
   if (isCutShort) return <Note tone="warning">{t(`changes.${about}.cut`)}</Note>;
-  const summary = joined([
+  const summary = joinParts([
     restored > 0 && t(`changes.${about}`, { count: restored }),
     repositories > 0 && t(`changes.${about}.git`, { count: repositories }),
   ]);
@@ -72,16 +73,16 @@ function ReversedRow({ about, restored, kept, repositories = 0, isCutShort }: Re
 export function TurnNotice({ notice }: { readonly notice: UndoNotice }): ReactNode {
   switch (notice.about) {
     case 'turn-changed':
-      return <Changed {...notice} />;
+      return <ChangedRow {...notice} />;
     case 'turn-unrecorded':
       return <Note tone="warning">{t('changes.unrecorded', { detail: notice.message })}</Note>;
     case 'turn-uncovered':
       return <UncoveredNote uncovered={notice.uncovered} />;
     case 'turn-lost':
-      return <Lost {...notice} />;
+      return <LostFilesNote {...notice} />;
     case 'undo-started':
       return null;
     default:
-      return <ReversedRow {...notice} />;
+      return <UndoResultRow {...notice} />;
   }
 }

@@ -1,31 +1,46 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { create } from 'zustand';
 import type { Result } from '../../app/failure.ts';
-import { type GitItem, isDoubt, type UndoReport } from '../../app/undo.ts';
+import { type Direction, type GitItem, isDoubt, type UndoReport } from '../../app/undo.ts';
 import type { Member } from '../../app/workspace.ts';
 import { banyan, t } from '../bridge.ts';
-import { type Reversal, useChangesView } from '../state/changes-pane.ts';
+import { displayName } from '../state/member-paths.ts';
+import { useSelected } from '../state/selection.ts';
 import { Button } from '../ui/Button.tsx';
 import { Modal } from '../ui/Modal.tsx';
 import { Note } from '../ui/Note.tsx';
 import { PathText } from '../ui/PathText.tsx';
-import { nameIn } from './names.ts';
 
 const FIRST_ROWS = 100;
 const MORE_ROWS = 1000;
 
 /** By path, the ticks that the user has changed. */
-type Chosen = Readonly<Record<string, boolean>>;
+type CheckboxOverrides = Readonly<Record<string, boolean>>;
 
-const close = (): void => useChangesView.setState({ reversal: undefined });
+interface UndoRequest {
+  readonly sessionId: string;
+  readonly turnId: string;
+  readonly direction: Direction;
+}
 
-function reverse(
-  { sessionId, turnId, direction }: Reversal,
-  options: { readonly isPreview: true } | { readonly chosen: Chosen },
+const useRequest = create<UndoRequest | null>(() => null);
+
+export function openUndoDialog(sessionId: string, turnId: string, direction: Direction): void {
+  useRequest.setState({ sessionId, turnId, direction }, true);
+}
+
+export const useIsUndoDialogOpen = (): boolean => useRequest((request) => request !== null);
+
+const close = (): void => useRequest.setState(null, true);
+
+function undoOrRedo(
+  { sessionId, turnId, direction }: UndoRequest,
+  options: { readonly isPreview: true } | { readonly chosen: CheckboxOverrides },
 ): Promise<Result<UndoReport>> {
   return banyan.changes[`${direction}Turn`]({ sessionId, turnId, ...options });
 }
 
-interface PathsProps {
+interface PathSectionProps {
   readonly heading: 'toRestore' | 'toRestoreInGit' | 'toRemove' | 'toKeep' | 'toChoose';
   readonly paths: readonly string[];
   readonly reasons: UndoReport['reasons'];
@@ -33,8 +48,8 @@ interface PathsProps {
   readonly gitItems: ReadonlyMap<string, GitItem>;
   readonly members: readonly Member[];
   /** Undefined for a path about which there is no choice. */
-  readonly isTicked: (path: string) => boolean | undefined;
-  readonly onTick: (path: string, isTicked: boolean) => void;
+  readonly isChecked: (path: string) => boolean | undefined;
+  readonly onCheck: (path: string, isChecked: boolean) => void;
 }
 
 const labelOf = ({ kind, name }: GitItem): string => t(`changes.git.${kind}`, { name });
@@ -43,14 +58,14 @@ function GitName({ item, members }: { readonly item: GitItem; readonly members: 
   const outcome = item.isRemoved ? t('changes.git.removed') : item.target;
   return (
     <span className="undo-git-name clip" title={item.path}>
-      <span>{nameIn(members, item.repository)}: </span>
+      <span>{displayName(members, item.repository)}: </span>
       {labelOf(item)}
       {outcome && <span> → {outcome}</span>}
     </span>
   );
 }
 
-function Paths({ heading, paths, reasons, gitItems, members, isTicked, onTick }: PathsProps): ReactNode {
+function PathSection({ heading, paths, reasons, gitItems, members, isChecked, onCheck }: PathSectionProps): ReactNode {
   const [limit, setLimit] = useState(FIRST_ROWS);
   if (paths.length === 0) return null;
   const title = t(`changes.${heading}`, { count: paths.length });
@@ -61,16 +76,20 @@ function Paths({ heading, paths, reasons, gitItems, members, isTicked, onTick }:
       <ul>
         {rows.map(({ path, item }) => (
           <li key={path}>
-            {isTicked(path) !== undefined && (
+            {isChecked(path) !== undefined && (
               <input
                 type="checkbox"
                 className="changes-chooser"
-                aria-label={t('changes.choose', { name: item ? labelOf(item) : nameIn(members, path) })}
-                checked={isTicked(path)}
-                onChange={({ target }) => onTick(path, target.checked)}
+                aria-label={t('changes.choose', { name: item ? labelOf(item) : displayName(members, path) })}
+                checked={isChecked(path)}
+                onChange={({ target }) => onCheck(path, target.checked)}
               />
             )}
-            {item ? <GitName item={item} members={members} /> : <PathText path={path} text={nameIn(members, path)} />}
+            {item ? (
+              <GitName item={item} members={members} />
+            ) : (
+              <PathText path={path} text={displayName(members, path)} />
+            )}
             {reasons[path] && <span className="warning">{t(`changes.kept.${reasons[path]}`)}</span>}
           </li>
         ))}
@@ -84,37 +103,32 @@ function Paths({ heading, paths, reasons, gitItems, members, isTicked, onTick }:
   );
 }
 
-interface UndoDialogProps {
-  readonly reversal: Reversal;
-  readonly members: readonly Member[];
-}
-
-/** Shows what an undo or a redo would do. It stays open afterwards only if less was done than it had shown. */
-export function UndoDialog({ reversal, members }: UndoDialogProps): ReactNode {
+function OpenDialog({ request }: { readonly request: UndoRequest }): ReactNode {
+  const members = useSelected().workspace?.members ?? [];
   const [result, setResult] = useState<Result<UndoReport>>();
   const [stage, setStage] = useState<'preview' | 'working' | 'done'>('preview');
-  useEffect(() => void reverse(reversal, { isPreview: true }).then(setResult), [reversal]);
+  useEffect(() => void undoOrRedo(request, { isPreview: true }).then(setResult), [request]);
   const report = result?.ok ? result.value : undefined;
   const removed = new Set(report?.removed);
-  const title = t(`changes.${reversal.direction}Turn`);
-  const [chosen, setChosen] = useState<Chosen>({});
+  const title = t(`changes.${request.direction}Turn`);
+  const [chosen, setChosen] = useState<CheckboxOverrides>({});
   const kept = new Set(report?.kept);
   const gitItems = new Map(report?.git.map((item) => [item.path, item]));
   const inGit = [...gitItems.keys()].filter((path) => !kept.has(path));
   const listed = [...(report?.restored ?? []), ...inGit, ...kept];
 
   /** What may not be the turn's own work is taken only if it is ticked. */
-  function isTicked(path: string): boolean | undefined {
+  function isChecked(path: string): boolean | undefined {
     const isFixed = stage === 'done' || (kept.has(path) && !isDoubt(report?.reasons[path]));
     return isFixed ? undefined : (chosen[path] ?? !kept.has(path));
   }
-  const hasNothing = listed.length > 0 && !listed.some(isTicked);
-  const common = {
+  const isNothingChecked = listed.length > 0 && !listed.some(isChecked);
+  const sectionProps = {
     members,
     gitItems,
     reasons: report?.reasons ?? {},
-    isTicked,
-    onTick: (path: string, tick: boolean) => setChosen({ ...chosen, [path]: tick }),
+    isChecked,
+    onCheck: (path: string, checked: boolean) => setChosen({ ...chosen, [path]: checked }),
   };
 
   // It can be taken back, so once the preview is there, Enter does what the dialog offers.
@@ -125,9 +139,9 @@ export function UndoDialog({ reversal, members }: UndoDialogProps): ReactNode {
 
   async function confirm(): Promise<void> {
     setStage('working');
-    const outcome = await reverse(reversal, { chosen });
-    const unticked = new Set(listed.filter((path) => !isTicked(path)));
-    if (outcome.ok && new Set(outcome.value.kept).isSubsetOf(unticked)) return close();
+    const outcome = await undoOrRedo(request, { chosen });
+    const unchecked = new Set(listed.filter((path) => !isChecked(path)));
+    if (outcome.ok && new Set(outcome.value.kept).isSubsetOf(unchecked)) return close();
     setResult(outcome);
     setStage('done');
   }
@@ -144,22 +158,30 @@ export function UndoDialog({ reversal, members }: UndoDialogProps): ReactNode {
             ) : (
               <p>
                 {t(
-                  report.restored.length > 0 || listed.some(isTicked)
-                    ? `changes.${reversal.direction}.about`
+                  report.restored.length > 0 || listed.some(isChecked)
+                    ? `changes.${request.direction}.about`
                     : 'changes.nothingToDo',
                 )}
               </p>
             )}
-            <Paths heading="toKeep" paths={report.kept.filter((path) => isTicked(path) === undefined)} {...common} />
+            <PathSection
+              heading="toKeep"
+              paths={report.kept.filter((path) => isChecked(path) === undefined)}
+              {...sectionProps}
+            />
             {stage !== 'done' && (
               <>
-                <Paths heading="toRestoreInGit" paths={inGit} {...common} />
-                <Paths heading="toRestore" paths={report.restored.filter((path) => !removed.has(path))} {...common} />
-                <Paths heading="toRemove" paths={report.removed} {...common} />
-                <Paths
+                <PathSection heading="toRestoreInGit" paths={inGit} {...sectionProps} />
+                <PathSection
+                  heading="toRestore"
+                  paths={report.restored.filter((path) => !removed.has(path))}
+                  {...sectionProps}
+                />
+                <PathSection heading="toRemove" paths={report.removed} {...sectionProps} />
+                <PathSection
                   heading="toChoose"
-                  paths={report.kept.filter((path) => isTicked(path) !== undefined)}
-                  {...common}
+                  paths={report.kept.filter((path) => isChecked(path) !== undefined)}
+                  {...sectionProps}
                 />
               </>
             )}
@@ -174,7 +196,7 @@ export function UndoDialog({ reversal, members }: UndoDialogProps): ReactNode {
           <Button
             ref={primary}
             look="primary"
-            disabled={!report || hasNothing || stage === 'working'}
+            disabled={!report || isNothingChecked || stage === 'working'}
             onClick={confirm}
           >
             {title}
@@ -183,4 +205,9 @@ export function UndoDialog({ reversal, members }: UndoDialogProps): ReactNode {
       </footer>
     </Modal>
   );
+}
+
+export function UndoDialog(): ReactNode {
+  const request = useRequest();
+  return request && <OpenDialog request={request} />;
 }

@@ -1,8 +1,8 @@
 import { Fragment, memo, type ReactNode } from 'react';
 import { t } from '../bridge.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
-import { drawTokens, useCodeLines } from './lines.tsx';
-import { stretchesOf } from './source.ts';
+import { renderTokens, useCodeLines } from './lines.tsx';
+import { splitIntoChunks } from './source-text.ts';
 
 interface CodeProps {
   readonly code: string;
@@ -10,13 +10,13 @@ interface CodeProps {
   readonly language: string;
 }
 
-const Stretch = memo(function Stretch({ code, language }: CodeProps): ReactNode {
+const Chunk = memo(function Chunk({ code, language }: CodeProps): ReactNode {
   const lines = useCodeLines(code, language);
   return (
     <code className="code-stretch">
       {[...lines.entries()].map(([position, line]) => (
         <Fragment key={position}>
-          {drawTokens(line)}
+          {renderTokens(line)}
           {'\n'}
         </Fragment>
       ))}
@@ -32,8 +32,8 @@ export function CodeBlock({ code, language }: CodeProps): ReactNode {
         <CopyButton label={t('code.copy')} text={code} />
       </div>
       <pre>
-        {[...stretchesOf(code).entries()].map(([position, stretch]) => (
-          <Stretch key={position} code={stretch} language={language} />
+        {[...splitIntoChunks(code).entries()].map(([position, chunk]) => (
+          <Chunk key={position} code={chunk} language={language} />
         ))}
       </pre>
     </div>

@@ -1,13 +1,13 @@
 import { memo, type ReactNode, useMemo, useState } from 'react';
 import { t } from '../bridge.ts';
 import { Button } from '../ui/Button.tsx';
-import { onDemand, useOnDemand } from '../ui/on-demand.ts';
+import { lazyModule, useLazyModule } from '../ui/lazy-module.ts';
 import type { Token } from './highlight.ts';
 import { type DiffLine, firstLines, type Hunk, parseHunks } from './hunks.ts';
-import { drawTokens, useCodeLines } from './lines.tsx';
-import { languageOf } from './source.ts';
+import { renderTokens, useCodeLines } from './lines.tsx';
+import { languageOf } from './source-text.ts';
 
-const WORDS = onDemand(() => import('./words.ts'));
+const WORD_DIFF = lazyModule(() => import('./word-diff.ts'));
 
 const FIRST_LINES = 200;
 const MORE_LINES = 1000;
@@ -16,18 +16,18 @@ const SIGNS = { added: '+', removed: '−', same: '' } as const;
 /** Each side is highlighted as the text that it is in its own file: mixed, a changed quote would colour the rest. */
 function useSide(
   hunk: Hunk,
-  without: DiffLine['kind'],
+  excludedKind: DiffLine['kind'],
   language: string,
 ): ReadonlyMap<DiffLine, readonly Token[] | undefined> {
-  const side = hunk.filter(({ kind }) => kind !== without);
-  const drawn = useCodeLines(side.map(({ text }) => text).join('\n'), language);
-  return new Map(side.map((line, index) => [line, drawn[index]]));
+  const side = hunk.filter(({ kind }) => kind !== excludedKind);
+  const tokens = useCodeLines(side.map(({ text }) => text).join('\n'), language);
+  return new Map(side.map((line, index) => [line, tokens[index]]));
 }
 
 const HunkView = memo(function HunkView({ hunk, language }: { hunk: Hunk; language: string }): ReactNode {
   const before = useSide(hunk, 'added', language);
   const after = useSide(hunk, 'removed', language);
-  const marks = useOnDemand(WORDS)?.changedWords(hunk);
+  const marks = useLazyModule(WORD_DIFF)?.changedWords(hunk);
   return (
     <div className="diff-hunk">
       {hunk.map((line) => (
@@ -36,7 +36,7 @@ const HunkView = memo(function HunkView({ hunk, language }: { hunk: Hunk; langua
           <span className="diff-number">{line.after}</span>
           <span className="diff-sign">{SIGNS[line.kind]}</span>
           <code>
-            {drawTokens(after.get(line) ?? before.get(line) ?? [], marks?.get(line))}
+            {renderTokens(after.get(line) ?? before.get(line) ?? [], marks?.get(line))}
             {line.isUnterminated && <span className="diff-remark">{t('diff.unterminated')}</span>}
           </code>
         </div>

@@ -35,10 +35,10 @@ export function parseHunks(diff: string): Hunk[] {
 
 /** As many hunks as hold `limit` lines, the last of them cut short. */
 export function firstLines(hunks: readonly Hunk[], limit: number): Hunk[] {
-  let room = limit;
+  let remaining = limit;
   return hunks.flatMap((hunk) => {
-    const part = room >= hunk.length ? hunk : hunk.slice(0, room);
-    room -= part.length;
+    const part = remaining >= hunk.length ? hunk : hunk.slice(0, remaining);
+    remaining -= part.length;
     return part.length > 0 ? [part] : [];
   });
 }

@@ -2,31 +2,31 @@ import type { Range } from '../../app/search.ts';
 import { markRanges } from '../ui/mark-ranges.tsx';
 import './code.css';
 import { type ReactNode, useMemo } from 'react';
-import { onDemand, useOnDemand } from '../ui/on-demand.ts';
+import { lazyModule, useLazyModule } from '../ui/lazy-module.ts';
 import type { Token } from './highlight.ts';
 
-const HIGHLIGHTER = onDemand(() => import('./highlight.ts'));
+const HIGHLIGHTER = lazyModule(() => import('./highlight.ts'));
 
-export function drawTokens(tokens: readonly Token[], marks: readonly Range[] = []): ReactNode {
+export function renderTokens(tokens: readonly Token[], marks: readonly Range[] = []): ReactNode {
   const line = tokens.map(({ text }) => text).join('');
   let end = 0;
   return tokens.map(({ text, className }) => {
     const start = end;
     end += text.length;
-    const drawn = marks.length > 0 ? markRanges(line, marks, start, end) : text;
+    const content = marks.length > 0 ? markRanges(line, marks, start, end) : text;
     return className ? (
       <span key={start} className={className}>
-        {drawn}
+        {content}
       </span>
     ) : (
-      drawn
+      content
     );
   });
 }
 
 /** The tokens of each line of `text`: highlighted where that is possible, and plain until then. */
 export function useCodeLines(text: string, language: string): readonly (readonly Token[])[] {
-  const highlighter = useOnDemand(HIGHLIGHTER);
+  const highlighter = useLazyModule(HIGHLIGHTER);
   return useMemo(
     () => highlighter?.highlight(text, language) ?? text.split('\n').map((line) => [{ text: line }]),
     [highlighter, text, language],

@@ -1,13 +1,13 @@
 import { Plus } from 'lucide-react';
 import { type ChangeEvent, type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
-import { addPaths, addTyped, pickFolders } from '../actions/editor.ts';
+import { addPaths, addTypedPaths, pickFolders } from '../actions/editor.ts';
 import { t } from '../bridge.ts';
 import { setTyped, useEditor } from '../state/editor.ts';
 import { type ListName, splitPaths } from '../state/workspace-draft.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 
-const WORDS = {
+const LABELS = {
   members: { button: 'editor.addFolder', label: 'editor.path', hint: 'editor.pathHint' },
   extraPaths: { button: 'editor.addExtra', label: 'editor.extraPath', hint: 'editor.extraPathHint' },
   readablePaths: { button: 'editor.addReadable', label: 'editor.readablePath', hint: 'editor.readablePathHint' },
@@ -17,7 +17,7 @@ const WORDS = {
 export function AddPath({ list }: { readonly list: ListName }): ReactNode {
   const typed = useEditor((state) => state.typed[list]);
   const rejections = useEditor((state) => state.rejections[list]);
-  const words = WORDS[list];
+  const labels = LABELS[list];
   const element = useRef<HTMLDivElement>(null);
 
   // Whatever was offered to the list has landed here, at its foot, as rows or as reasons.
@@ -29,23 +29,23 @@ export function AddPath({ list }: { readonly list: ListName }): ReactNode {
     setTyped(list, target.value);
     // A pasted list is complete. A single path may be the start of one.
     const pasted = nativeEvent instanceof InputEvent && nativeEvent.inputType === 'insertFromPaste';
-    if (pasted && splitPaths(target.value).length > 1) void addTyped(list);
+    if (pasted && splitPaths(target.value).length > 1) void addTypedPaths(list);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || event.shiftKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    void addTyped(list);
+    void addTypedPaths(list);
   }
 
   return (
     <div ref={element} className="add-path">
       <Button look="link" icon={Plus} onClick={async () => addPaths(list, await pickFolders())}>
-        {t(words.button)}
+        {t(labels.button)}
       </Button>
       <textarea
-        aria-label={t(words.label)}
-        placeholder={t(words.hint)}
+        aria-label={t(labels.label)}
+        placeholder={t(labels.hint)}
         spellCheck={false}
         value={typed}
         onChange={onChange}

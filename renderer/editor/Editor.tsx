@@ -5,12 +5,12 @@ import { useShallow } from 'zustand/react/shallow';
 import { defaultName, memberLabels } from '../../app/member-set.ts';
 import { baseName } from '../../app/paths.ts';
 import { MAX_NAME_LENGTH, type Workspace } from '../../app/workspace.ts';
-import { useWaiting } from '../actions/proposals.ts';
+import { useDeferredProposals } from '../actions/proposals.ts';
 import { removeWorkspace } from '../actions/workspaces.ts';
 import { banyan, t } from '../bridge.ts';
 import { runningIn, useAppState } from '../state/app-state.ts';
 import { useIsDropTarget } from '../state/drop-target.ts';
-import { closeEditor, editDraft, isProblemOf, useEditor } from '../state/editor.ts';
+import { closeEditor, editDraft, isErrorOfRow, useEditor } from '../state/editor.ts';
 import { useWithheld, withheldReason } from '../state/withheld.ts';
 import type { Draft } from '../state/workspace-draft.ts';
 import { Button } from '../ui/Button.tsx';
@@ -23,7 +23,7 @@ import { AddPath } from './AddPath.tsx';
 import { History } from './History.tsx';
 import { MemberRow, moveMember } from './MemberRow.tsx';
 import { SandboxSettings } from './SandboxSettings.tsx';
-import { leave, save } from './save.ts';
+import { dismissEditor, save } from './save.ts';
 import { joinSentences, summarise } from './summary.ts';
 
 const joined = (sentences: readonly string[]): string => joinSentences(sentences, banyan.environment.language);
@@ -58,8 +58,8 @@ function Members({ draft: { base, members } }: { readonly draft: Draft }): React
   );
 }
 
-function Waiting(): ReactNode {
-  const names = useWaiting((state) => state.proposals)
+function DeferredProposalsNote(): ReactNode {
+  const names = useDeferredProposals((state) => state.proposals)
     .flat()
     .map(baseName);
   if (names.length === 0) return null;
@@ -69,13 +69,13 @@ function Waiting(): ReactNode {
 async function remove(workspace: Workspace): Promise<void> {
   const result = await removeWorkspace(workspace);
   if (result?.ok) closeEditor();
-  else useEditor.setState({ problem: result });
+  else useEditor.setState({ error: result });
 }
 
 function OpenEditor({ draft }: { readonly draft: Draft }): ReactNode {
   const { base, members, extraPaths, readablePaths } = draft;
   const saving = useEditor((state) => state.saving);
-  const problem = useEditor((state) => state.problem);
+  const error = useEditor((state) => state.error);
   const running = useAppState(useShallow((state) => (base ? runningIn(state, base.id) : [])));
   const { changes, caveats, stops } = useMemo(
     () => summarise(draft, running, banyan.environment.language, t),
@@ -91,7 +91,7 @@ function OpenEditor({ draft }: { readonly draft: Draft }): ReactNode {
   }
 
   // An empty draft needs folders before it needs a name, so a path can be pasted straight away.
-  function focusFirstNeed(event: Event): void {
+  function focusPathBoxIfEmpty(event: Event): void {
     if (members.length > 0) return;
     event.preventDefault();
     body.current?.querySelector('textarea')?.focus();
@@ -101,9 +101,9 @@ function OpenEditor({ draft }: { readonly draft: Draft }): ReactNode {
     <Modal
       className="editor"
       title={t(base ? 'workspace.edit' : 'workspace.new')}
-      onDismiss={leave}
+      onDismiss={dismissEditor}
       onKeyDown={onKeyDown}
-      onOpenAutoFocus={focusFirstNeed}
+      onOpenAutoFocus={focusPathBoxIfEmpty}
     >
       <div ref={body} className="modal-body">
         <div>
@@ -131,9 +131,9 @@ function OpenEditor({ draft }: { readonly draft: Draft }): ReactNode {
         {base && <History base={base} />}
       </div>
       <div className="editor-outcome">
-        <Waiting />
-        {problem && ![...members, ...extraPaths, ...readablePaths].some((row) => isProblemOf(row, problem)) && (
-          <Note tone="error">{problem.message}</Note>
+        <DeferredProposalsNote />
+        {error && ![...members, ...extraPaths, ...readablePaths].some((row) => isErrorOfRow(row, error)) && (
+          <Note tone="error">{error.message}</Note>
         )}
         {caveats.length > 0 && <Note tone="warning">{joined(caveats)}</Note>}
         <p role="status" className="editor-summary">

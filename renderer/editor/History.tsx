@@ -7,7 +7,7 @@ import type { Member, MemberSet, Workspace } from '../../app/workspace.ts';
 import { inspectFolders } from '../actions/inspect-paths.ts';
 import { banyan, t } from '../bridge.ts';
 import { editDraft, setRejections } from '../state/editor.ts';
-import { beginDraft, rowAgain } from '../state/workspace-draft.ts';
+import { beginDraft, restoreRow } from '../state/workspace-draft.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatList, formatTime } from '../ui/format.ts';
 import { Note } from '../ui/Note.tsx';
@@ -16,7 +16,7 @@ import { joinSentences, summarise } from './summary.ts';
 /** Fills the draft with an earlier set, and says which of its folders cannot be had as they were. */
 async function fillDraft(members: readonly Member[], base: Workspace): Promise<void> {
   const reports = await inspectFolders(members.map(({ path }) => path));
-  const outcomes = reports.map((report, index) => rowAgain(members[index] as Member, report, base.members, t));
+  const outcomes = reports.map((report, index) => restoreRow(members[index] as Member, report, base.members, t));
   editDraft({ members: outcomes.filter((outcome) => typeof outcome !== 'string') });
   setRejections(
     'members',

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import type { WithheldReason } from '../../app/workspace.ts';
 import { locate } from '../actions/locate.ts';
 import { t } from '../bridge.ts';
-import { isProblemOf, useEditor } from '../state/editor.ts';
+import { isErrorOfRow, useEditor } from '../state/editor.ts';
 import type { ListName, Row } from '../state/workspace-draft.ts';
 import { Button } from '../ui/Button.tsx';
 
@@ -14,7 +14,7 @@ interface RowProblemProps {
 
 /** What is wrong with a row, under it, with Locate… where another path would mend it. */
 export function RowProblem({ list, row, withheld }: RowProblemProps): ReactNode {
-  const failure = useEditor(({ problem }) => (isProblemOf(row, problem) ? problem?.message : undefined));
+  const failure = useEditor(({ error }) => (isErrorOfRow(row, error) ? error?.message : undefined));
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (failure) element.current?.scrollIntoView({ block: 'nearest' });

@@ -5,7 +5,7 @@ import type { Result } from '../../app/failure.ts';
 import { isNetworkOpen, NETWORK_MESSAGES, NETWORK_OFF, NETWORK_ON } from '../../app/network.ts';
 import { withConsent } from '../actions/consent.ts';
 import { banyan, t } from '../bridge.ts';
-import { editDraft, editRows, isProblemOf, useEditor } from '../state/editor.ts';
+import { editDraft, editRows, isErrorOfRow, useEditor } from '../state/editor.ts';
 import { useWithheld, withheldReason } from '../state/withheld.ts';
 import { type Draft, removeRow } from '../state/workspace-draft.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
@@ -16,7 +16,7 @@ import { Switch } from '../ui/Switch.tsx';
 import { AddPath } from './AddPath.tsx';
 import { RowProblem } from './RowProblem.tsx';
 
-function Scratch({ id }: { readonly id: string }): ReactNode {
+function PrivateTemp({ id }: { readonly id: string }): ReactNode {
   const [size, setSize] = useState<Result<number>>();
   const [clearing, startClearing] = useTransition();
   useEffect(() => {
@@ -79,29 +79,29 @@ function PathList({ list, draft }: { readonly list: keyof typeof PATH_LISTS; rea
 
 export function SandboxSettings({ draft }: { readonly draft: Draft }): ReactNode {
   const { base, network, extraPaths, readablePaths } = draft;
-  const [unfolded, setUnfolded] = useState(false);
+  const [isExpanded, setExpanded] = useState(false);
   const networkId = useId();
   // What stands in the way of Save must not be folded out of sight, and nor must a path that a note has proposed.
   const needsAttention = useEditor(
-    ({ problem, rejections }) =>
+    ({ error, rejections }) =>
       Boolean(rejections.extraPaths?.length) ||
       rejections.readablePaths !== undefined ||
-      [...extraPaths, ...readablePaths].some((row) => isProblemOf(row, problem)),
+      [...extraPaths, ...readablePaths].some((row) => isErrorOfRow(row, error)),
   );
-  if (needsAttention && !unfolded) setUnfolded(true);
+  if (needsAttention && !isExpanded) setExpanded(true);
   const networkDigest = NETWORK_MESSAGES[network.kind].digest;
-  const digest = [
+  const summary = [
     networkDigest && t(networkDigest),
     extraPaths.length > 0 && t('editor.extraCount', { count: extraPaths.length }),
     readablePaths.length > 0 && t('editor.readableCount', { count: readablePaths.length }),
   ];
 
   return (
-    <Collapsible.Root open={unfolded} onOpenChange={setUnfolded}>
+    <Collapsible.Root open={isExpanded} onOpenChange={setExpanded}>
       <Collapsible.Trigger className="settings-trigger">
         <ChevronRight />
         {t('editor.settings')}
-        {!unfolded && <span className="faint">{digest.filter(Boolean).join(' · ')}</span>}
+        {!isExpanded && <span className="faint">{summary.filter(Boolean).join(' · ')}</span>}
       </Collapsible.Trigger>
       <Collapsible.Content className="settings">
         <div className="setting">
@@ -117,7 +117,7 @@ export function SandboxSettings({ draft }: { readonly draft: Draft }): ReactNode
         </div>
         <PathList list="extraPaths" draft={draft} />
         <PathList list="readablePaths" draft={draft} />
-        {base && <Scratch id={base.id} />}
+        {base && <PrivateTemp id={base.id} />}
       </Collapsible.Content>
     </Collapsible.Root>
   );

@@ -2,10 +2,10 @@
 import type { Result } from '../../app/failure.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { withConsent } from '../actions/consent.ts';
-import { addTyped } from '../actions/editor.ts';
+import { addTypedPaths } from '../actions/editor.ts';
 import { moveSession, startSession } from '../actions/sessions.ts';
 import { banyan, t } from '../bridge.ts';
-import { adoptWorkspace, useAppState, workspaceOf } from '../state/app-state.ts';
+import { cacheWorkspace, useAppState, workspaceOf } from '../state/app-state.ts';
 import { closeEditor, editDraft, isUntouched, useEditor } from '../state/editor.ts';
 import { select } from '../state/selection.ts';
 import { broadRows, type Draft, LIST_NAMES, toRequest } from '../state/workspace-draft.ts';
@@ -27,11 +27,11 @@ async function create(draft: Draft): Promise<Result<Workspace>> {
   const result = await banyan.workspaces.create(toRequest(draft));
   if (!result.ok) return result;
   const { id } = result.value;
-  const { adopting } = useEditor.getState();
-  adoptWorkspace(result.value);
-  if (adopting) {
-    await select({ sessionId: adopting.id });
-    await moveSession(adopting, id);
+  const { sessionToMove } = useEditor.getState();
+  cacheWorkspace(result.value);
+  if (sessionToMove) {
+    await select({ sessionId: sessionToMove.id });
+    await moveSession(sessionToMove, id);
   } else {
     await startSession(id);
   }
@@ -51,9 +51,9 @@ async function commit(draft: Draft, { id, revision }: Workspace): Promise<Result
 
 export async function save(): Promise<void> {
   if (useEditor.getState().saving) return;
-  useEditor.setState({ saving: true, problem: undefined });
+  useEditor.setState({ saving: true, error: undefined });
   try {
-    const typedAreFolders = (await Promise.all(LIST_NAMES.map(addTyped))).every(Boolean);
+    const typedAreFolders = (await Promise.all(LIST_NAMES.map(addTypedPaths))).every(Boolean);
     const { draft } = useEditor.getState();
     if (!draft || !typedAreFolders || !(await confirmBroad(draft))) return;
     const result = await (draft.base ? commit(draft, draft.base) : create(draft));
@@ -61,7 +61,7 @@ export async function save(): Promise<void> {
       closeEditor();
       if (!draft.base) requestFocus('composer');
     } else {
-      useEditor.setState({ problem: result });
+      useEditor.setState({ error: result });
     }
   } finally {
     useEditor.setState({ saving: false });
@@ -69,7 +69,7 @@ export async function save(): Promise<void> {
 }
 
 /** For Escape and a click outside, which may be slips. Cancel is not one, and closes at once. */
-export async function leave(): Promise<void> {
+export async function dismissEditor(): Promise<void> {
   const { draft, saving } = useEditor.getState();
   if (!draft || saving) return;
   const question = {

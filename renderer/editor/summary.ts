@@ -29,11 +29,11 @@ export function summarise(draft: Draft, running: readonly RunningItem[], languag
 
   const change = compareScopes(scopeOf(base), draft);
   // Labelled together, so that swapping `x/app` for `y/app` does not read "Adds app. Removes app."
-  const everyone = [...members, ...change.removed];
-  const labels = memberLabels(everyone);
+  const allMembers = [...members, ...change.removed];
+  const labels = memberLabels(allMembers);
   const label = ({ path, spelling }: PinnedPath): string =>
-    labels[everyone.findIndex((member) => samePath(member.path, path))] ?? baseName(spelling);
-  const about = (key: MessageKey, folders: readonly PinnedPath[]): string | false =>
+    labels[allMembers.findIndex((member) => samePath(member.path, path))] ?? baseName(spelling);
+  const sentenceAbout = (key: MessageKey, folders: readonly PinnedPath[]): string | false =>
     folders.length > 0 && t(key, { names: formatList(folders.map(label), language, t) });
   const before = (member: MovedMember): Member | undefined =>
     base.members.find(({ path }) => samePath(path, formerPath(member)));
@@ -42,42 +42,42 @@ export function summarise(draft: Draft, running: readonly RunningItem[], languag
     oldLabels[base.members.indexOf(before(member) as Member)];
 
   const name = draft.name.trim() || defaultName(members);
-  const kept = members.filter(before);
-  const keptBefore = kept.map(before);
+  const retained = members.filter(before);
+  const retainedBefore = retained.map(before);
   const newPrimary = before(primary) !== base.members[0];
   const reordered = base.members
-    .filter((old) => keptBefore.includes(old))
-    .some((old, index) => old !== keptBefore[index]);
+    .filter((old) => retainedBefore.includes(old))
+    .some((old, index) => old !== retainedBefore[index]);
   const changes = [
     name !== base.name && t('change.renamed', { name }),
     ...change.moved.map((member) => t('change.moved', { name: oldLabel(member), path: member.spelling })),
-    about('change.added', change.added),
-    about('change.removed', change.removed),
-    about(
+    sentenceAbout('change.added', change.added),
+    sentenceAbout('change.removed', change.removed),
+    sentenceAbout(
       'change.writable',
       change.accessChanged.filter(({ access }) => access === 'write'),
     ),
-    about(
+    sentenceAbout(
       'change.readOnly',
       change.accessChanged.filter(({ access }) => access === 'read'),
     ),
     newPrimary ? t('change.primary', { name: label(primary) }) : reordered && t('change.reordered'),
-    about(
+    sentenceAbout(
       'change.aliases',
-      kept.filter((member) => (member.alias?.trim() ?? '') !== (before(member)?.alias ?? '')),
+      retained.filter((member) => (member.alias?.trim() ?? '') !== (before(member)?.alias ?? '')),
     ),
-    about(
+    sentenceAbout(
       'change.gitOn',
       change.gitDataChanged.filter(({ gitData }) => gitData?.writable),
     ),
-    about(
+    sentenceAbout(
       'change.gitOff',
       change.gitDataChanged.filter(({ gitData }) => !gitData?.writable),
     ),
-    about('change.extraAdded', change.extraPathsAdded),
-    about('change.extraRemoved', change.extraPathsRemoved),
-    about('change.readableAdded', change.readablePathsAdded),
-    about('change.readableRemoved', change.readablePathsRemoved),
+    sentenceAbout('change.extraAdded', change.extraPathsAdded),
+    sentenceAbout('change.extraRemoved', change.extraPathsRemoved),
+    sentenceAbout('change.readableAdded', change.readablePathsAdded),
+    sentenceAbout('change.readableRemoved', change.readablePathsRemoved),
     change.networkChanged && t(NETWORK_MESSAGES[draft.network.kind].change),
   ];
 

@@ -6,8 +6,7 @@ import { type FileReference, referenceIn } from '../state/file-reference.ts';
 import { rememberMention } from '../state/mentions.ts';
 import { SearchBox } from '../ui/Listbox.tsx';
 import { Modal } from '../ui/Modal.tsx';
-import { HitList } from './HitList.tsx';
-import { useHits } from './hits.ts';
+import { HitList, useHits } from './HitList.tsx';
 import { Preview } from './Preview.tsx';
 
 interface PickerProps {
@@ -32,10 +31,10 @@ function Picker({ workspaceId, onMention, reference }: PickerProps & FilePickerR
     if (!previewed) input.current?.focus();
   }, [previewed]);
 
-  const [awaited, setAwaited] = useState(reference);
+  const [pendingReference, setPendingReference] = useState(reference);
   const [first] = list.hits;
-  if (awaited && first && query === awaited.path && isReferredTo(first, awaited)) {
-    setAwaited(undefined);
+  if (pendingReference && first && query === pendingReference.path && isReferredTo(first, pendingReference)) {
+    setPendingReference(undefined);
     setPreviewed(first);
   }
 
@@ -47,7 +46,7 @@ function Picker({ workspaceId, onMention, reference }: PickerProps & FilePickerR
   function onKeyDown(event: KeyboardEvent): void {
     if (list.move(event) || event.key !== 'Enter') return;
     event.preventDefault();
-    void list.settle().then(choose);
+    void list.resolveActive().then(choose);
   }
 
   function mention(hit: FileHit): void {
@@ -95,6 +94,6 @@ function Picker({ workspaceId, onMention, reference }: PickerProps & FilePickerR
 }
 
 export function FilePicker(props: PickerProps): ReactNode {
-  const opening = useFilePicker();
-  return opening?.workspaceId === props.workspaceId && <Picker {...props} {...opening} />;
+  const request = useFilePicker();
+  return request?.workspaceId === props.workspaceId && <Picker {...props} {...request} />;
 }

@@ -1,11 +1,73 @@
+import './file-search.css';
 import { File, Folder } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { type FileHit, labelledName } from '../../app/search.ts';
-import { t } from '../bridge.ts';
-import { Listbox } from '../ui/Listbox.tsx';
+import { type ReactNode, useEffect, useState } from 'react';
+import { type FileHit, labelledName, MAX_QUERY_LENGTH } from '../../app/search.ts';
+import { banyan, t } from '../bridge.ts';
+import { Listbox, type ListboxState, useListbox } from '../ui/Listbox.tsx';
 import { markRanges } from '../ui/mark-ranges.tsx';
 import { Note } from '../ui/Note.tsx';
-import type { Hits } from './hits.ts';
+
+interface SearchResponse {
+  readonly query?: string;
+  readonly hits: readonly FileHit[];
+  readonly error?: string;
+}
+
+/** A list of hits that is steered from a text box. */
+interface Hits extends SearchResponse, ListboxState<FileHit> {
+  readonly isIndexing: boolean;
+  /** The active hit for what has been typed, which the list may not show yet. */
+  resolveActive(): Promise<FileHit | undefined>;
+}
+
+const NO_RESPONSE: SearchResponse = { hits: [] };
+
+async function search(workspaceId: string, query: string): Promise<SearchResponse> {
+  const result = await banyan.files.search({ workspaceId, query: query.slice(0, MAX_QUERY_LENGTH), partial: true });
+  return result.ok ? { query, hits: result.value } : { query, hits: [], error: result.message };
+}
+
+/** Searches while there is a `query`, and again whenever the index changes. */
+export function useHits(workspaceId: string | undefined, query: string | undefined): Hits {
+  const [response, setResponse] = useState(NO_RESPONSE);
+  const [isIndexing, setIsIndexing] = useState(true);
+  const isOpen = query !== undefined;
+
+  useEffect(() => {
+    if (workspaceId === undefined || !isOpen) return;
+    let isCurrent = true;
+    // If it fails, so does the search, which says why.
+    void banyan.files.warm({ workspaceId }).then(() => isCurrent && setIsIndexing(false));
+    return () => {
+      isCurrent = false;
+      setIsIndexing(true);
+      setResponse(NO_RESPONSE);
+    };
+  }, [workspaceId, isOpen]);
+
+  useEffect(() => {
+    if (workspaceId === undefined || query === undefined) return;
+    let isCurrent = true;
+    const runSearch = (): void => void search(workspaceId, query).then((next) => isCurrent && setResponse(next));
+    const unsubscribe = banyan.on('files.changed', (event) => event.workspaceId === workspaceId && runSearch());
+    runSearch();
+    return () => {
+      isCurrent = false;
+      unsubscribe();
+    };
+  }, [workspaceId, query]);
+
+  const listbox = useListbox(response.hits, ({ path }) => path, query);
+  return {
+    ...response,
+    ...listbox,
+    isIndexing,
+    async resolveActive() {
+      if (workspaceId === undefined || query === undefined || response.query === query) return listbox.active;
+      return (await search(workspaceId, query)).hits[0];
+    },
+  };
+}
 
 function HitText({ hit }: { readonly hit: FileHit }): ReactNode {
   const text = labelledName(hit);
@@ -34,11 +96,11 @@ interface HitListProps {
 }
 
 export function HitList({ list, keys, onChoose }: HitListProps): ReactNode {
-  const { hits, problem, isIndexing } = list;
-  const isEmpty = hits.length === 0 && list.query !== undefined && !isIndexing && !problem;
+  const { hits, error, isIndexing } = list;
+  const isEmpty = hits.length === 0 && list.query !== undefined && !isIndexing && !error;
   return (
     <>
-      {problem && <Note tone="error">{problem}</Note>}
+      {error && <Note tone="error">{error}</Note>}
       <Listbox
         list={list}
         label={t('search.results')}

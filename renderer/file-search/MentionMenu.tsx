@@ -3,8 +3,7 @@ import type { FileHit } from '../../app/search.ts';
 import { t } from '../bridge.ts';
 import { mentionBefore, mentionOf } from '../state/mention-text.ts';
 import { rememberMention } from '../state/mentions.ts';
-import { HitList } from './HitList.tsx';
-import { useHits } from './hits.ts';
+import { HitList, useHits } from './HitList.tsx';
 
 interface MentionMenu {
   /** Belongs in a positioned box around the text box. */
@@ -27,11 +26,11 @@ export function useMentionMenu(
   const mention = found?.start === dismissedAt ? undefined : found;
   const list = useHits(workspaceId, mention?.query);
 
-  /** With `enters`, a folder becomes the start of the query instead of being attached. */
-  function choose(hit: FileHit | undefined, enters = false): void {
+  /** With `entersFolder`, a folder becomes the start of the query instead of being attached. */
+  function choose(hit: FileHit | undefined, entersFolder = false): void {
     const box = input.current;
     if (!hit || !mention || !box || workspaceId === undefined || box.value !== text) return;
-    const isFinished = !(enters && hit.isDirectory);
+    const isFinished = !(entersFolder && hit.isDirectory);
     // A space would end the query, and the match does not need it.
     const replacement = isFinished ? `${rememberMention(workspaceId, hit)} ` : mentionOf(hit).replace(/\s/g, '');
     const end = mention.start + 1 + mention.query.length;
@@ -47,7 +46,7 @@ export function useMentionMenu(
     const mayHaveHit = list.active !== undefined || list.query !== mention.query || list.isIndexing;
     if (event.key === 'Escape') setDismissedAt(mention.start);
     else if ((event.key === 'Enter' || event.key === 'Tab') && mayHaveHit) {
-      void list.settle().then((hit) => choose(hit, event.key === 'Tab'));
+      void list.resolveActive().then((hit) => choose(hit, event.key === 'Tab'));
     } else return false;
     event.preventDefault();
     return true;

@@ -3,8 +3,8 @@ import { memo, type ReactNode, useDeferredValue, useEffect, useRef, useState } f
 import type { Result } from '../../app/failure.ts';
 import { type FileHit, type FilePreview, labelledName } from '../../app/search.ts';
 import { banyan, t } from '../bridge.ts';
-import { drawTokens, useCodeLines } from '../code/lines.tsx';
-import { languageOf, stretchesOf } from '../code/source.ts';
+import { renderTokens, useCodeLines } from '../code/lines.tsx';
+import { languageOf, splitIntoChunks } from '../code/source-text.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { formatBytes } from '../ui/format.ts';
 import { Note } from '../ui/Note.tsx';
@@ -14,7 +14,7 @@ import { toastOnFailure } from '../ui/Toasts.tsx';
 const NumberedLines = memo(function NumberedLines({ code, language }: { code: string; language: string }): ReactNode {
   // Plain at first: a long file is on screen before all of it has been highlighted.
   const lines = useCodeLines(code, useDeferredValue(language, ''));
-  return [...lines.entries()].map(([position, line]) => <code key={position}>{drawTokens(line)}</code>);
+  return [...lines.entries()].map(([position, line]) => <code key={position}>{renderTokens(line)}</code>);
 });
 
 function Content({ preview, fileName }: { readonly preview: FilePreview; readonly fileName: string }): ReactNode {
@@ -22,14 +22,14 @@ function Content({ preview, fileName }: { readonly preview: FilePreview; readonl
   if (preview.bytes === 0) return <p className="faint">{t('preview.empty')}</p>;
   return (
     <pre>
-      {[...stretchesOf(preview.text).entries()].map(([position, code]) => (
+      {[...splitIntoChunks(preview.text).entries()].map(([position, code]) => (
         <NumberedLines key={position} code={code} language={languageOf(fileName)} />
       ))}
     </pre>
   );
 }
 
-function factsOf(preview: FilePreview): string {
+function sizeLabel(preview: FilePreview): string {
   const size = formatBytes(preview.bytes);
   return preview.kind === 'text' && preview.isCut ? `${size} · ${t('preview.cut')}` : size;
 }
@@ -69,7 +69,7 @@ export function Preview({ workspaceId, hit, line, onBack, onMention }: PreviewPr
         {result?.ok === false && <Note tone="error">{result.message}</Note>}
       </section>
       <div className="preview-footer">
-        <span className="faint clip">{result?.ok && factsOf(result.value)}</span>
+        <span className="faint clip">{result?.ok && sizeLabel(result.value)}</span>
         <Button onClick={onMention}>{t('preview.mention')}</Button>
         <Button look="primary" onClick={() => toastOnFailure(banyan.files.openInEditor({ workspaceId, path }))}>
           {t('preview.openInEditor')}

@@ -24,7 +24,13 @@ import { PathText } from '../ui/PathText.tsx';
 import { MemberChips } from './MemberChips.tsx';
 
 /** Says so when the session's own directory is not a place it can count on. */
-function Standing({ session, workspace }: { readonly session: Session; readonly workspace?: Workspace }): ReactNode {
+function DirectoryNote({
+  session,
+  workspace,
+}: {
+  readonly session: Session;
+  readonly workspace?: Workspace;
+}): ReactNode {
   if (!workspace) {
     return (
       <Note tone="warning" action={<MoveSessionButton session={session} />}>
@@ -32,12 +38,12 @@ function Standing({ session, workspace }: { readonly session: Session; readonly 
       </Note>
     );
   }
-  const holder = deepestAt(workspace.members, session.directory);
+  const container = deepestAt(workspace.members, session.directory);
   const path = session.directory;
-  if (holder) {
+  if (container) {
     const wasMember =
-      !samePath(holder.path, session.directory) && workspace.formerDirectories.includes(session.directory);
-    return wasMember && <Note tone="info">{t('header.formerInside', { path, member: holder.spelling })}</Note>;
+      !samePath(container.path, session.directory) && workspace.formerDirectories.includes(session.directory);
+    return wasMember && <Note tone="info">{t('header.formerInside', { path, member: container.spelling })}</Note>;
   }
   const addBack = (
     <Button small onClick={() => proposeFolders([session.directory], { workspaceId: workspace.id })}>
@@ -95,7 +101,7 @@ export function Header({ workspace, session }: Selected): ReactNode {
         {workspace && <ChangesToggle />}
       </div>
       {workspace && <MemberChips workspace={workspace} />}
-      {session && <Standing session={session} workspace={workspace} />}
+      {session && <DirectoryNote session={session} workspace={workspace} />}
       {session?.archived && (
         <Note
           tone="info"

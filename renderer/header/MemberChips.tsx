@@ -22,7 +22,7 @@ export function MemberChips({ workspace: { id, members } }: { readonly workspace
     reason: withheldReason(withheld, member.path),
   }));
   // Of many members, those with a problem keep their place ahead of those without.
-  const kept = chips
+  const visible = chips
     .toSorted((a, b) => Number(b.primary || !!b.reason) - Number(a.primary || !!a.reason))
     .slice(0, MAX_SHOWN);
   const edit = (): void => openEditor({ workspaceId: id });
@@ -39,7 +39,7 @@ export function MemberChips({ workspace: { id, members } }: { readonly workspace
   return (
     <ul className="chips" aria-label={t('header.members')}>
       {chips
-        .filter((chip) => kept.includes(chip))
+        .filter((chip) => visible.includes(chip))
         .map(({ path, spelling, access, label, primary, reason }) => {
           const Icon = access === 'write' ? Folder : FolderLock;
           const notes = [
@@ -65,10 +65,10 @@ export function MemberChips({ workspace: { id, members } }: { readonly workspace
             </li>
           );
         })}
-      {chips.length > kept.length && (
+      {chips.length > visible.length && (
         <li>
           <button type="button" className="chip chip-note" aria-haspopup="dialog" onClick={edit}>
-            {t('common.andMore', { count: chips.length - kept.length })}
+            {t('common.andMore', { count: chips.length - visible.length })}
           </button>
         </li>
       )}

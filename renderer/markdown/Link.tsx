@@ -3,11 +3,11 @@ import { banyan } from '../bridge.ts';
 import { showFilePicker } from '../state/dialogs.ts';
 import { referenceIn } from '../state/file-reference.ts';
 import { toastOnFailure } from '../ui/Toasts.tsx';
-import { statesTarget, targetOf } from './target.ts';
+import { parseLinkTarget, textShowsTarget } from './link-target.ts';
 
 const IsInLink = createContext(false);
 
-interface ActiveProps {
+interface ClickableProps {
   readonly title: string;
   readonly open: () => unknown;
   readonly children: ReactNode;
@@ -15,7 +15,7 @@ interface ActiveProps {
   readonly after?: ReactNode;
 }
 
-function Active({ title, open, children, after }: ActiveProps): ReactNode {
+function Clickable({ title, open, children, after }: ClickableProps): ReactNode {
   function onOpen(event: SyntheticEvent): void {
     // An image inside a link is a link too, and one click opens one address.
     event.stopPropagation();
@@ -42,26 +42,26 @@ function Active({ title, open, children, after }: ActiveProps): ReactNode {
 
 /** A link that a model wrote. Anything but a web address or the name of a file stays text. */
 export function Link({ href = '', children }: { readonly href?: string; readonly children?: ReactNode }): ReactNode {
-  const target = targetOf(href);
+  const target = parseLinkTarget(href);
   if (!target) {
     // The parser has percent-encoded it. Unlike `decodeURI`, this does not throw on a stray `%`.
     const name = new URLSearchParams(`name=${href}`).get('name') ?? '';
     const reference = referenceIn(name);
     if (!reference) return <span title={href}>{children}</span>;
     return (
-      <Active title={name} open={() => showFilePicker(reference)}>
+      <Clickable title={name} open={() => showFilePicker(reference)}>
         {children}
-      </Active>
+      </Clickable>
     );
   }
   const { url, shown } = target;
-  const isStated = typeof children === 'string' && statesTarget(children, target);
+  const isTargetVisible = typeof children === 'string' && textShowsTarget(children, target);
   return (
-    <Active
+    <Clickable
       title={url}
       open={() => toastOnFailure(banyan.desktop.openLink({ url }))}
       after={
-        !isStated && (
+        !isTargetVisible && (
           <>
             {' '}
             <bdi className="link-target">({shown})</bdi>
@@ -70,7 +70,7 @@ export function Link({ href = '', children }: { readonly href?: string; readonly
       }
     >
       {children}
-    </Active>
+    </Clickable>
   );
 }
 
@@ -79,9 +79,9 @@ export function InlineCode({ children }: { readonly children?: ReactNode }): Rea
   const code = <code>{children}</code>;
   const reference = !use(IsInLink) && referenceIn(String(children));
   return reference ? (
-    <Active title={String(children)} open={() => showFilePicker(reference)}>
+    <Clickable title={String(children)} open={() => showFilePicker(reference)}>
       {code}
-    </Active>
+    </Clickable>
   ) : (
     code
   );

@@ -1,9 +1,9 @@
 import './markdown.css';
 import { Component, type ReactNode } from 'react';
-import { onDemand, useOnDemand } from '../ui/on-demand.ts';
-import { blocksOf } from './blocks.ts';
+import { lazyModule, useLazyModule } from '../ui/lazy-module.ts';
+import { splitIntoBlocks } from './blocks.ts';
 
-const PARSER = onDemand(() => import('./Block.tsx'));
+const PARSER = lazyModule(() => import('./Block.tsx'));
 
 /**
  * Thousands of nested quotes overflow the parser's stack. The text stays in the log, so without this its session
@@ -23,12 +23,12 @@ class PlainOnError extends Component<{ readonly text: string; readonly children:
 
 /** Text from a model. It can load nothing and run nothing. */
 export function Markdown({ text }: { readonly text: string }): ReactNode {
-  const parser = useOnDemand(PARSER);
+  const parser = useLazyModule(PARSER);
   return (
     <div className="markdown">
       <PlainOnError text={text}>
         {parser ? (
-          [...blocksOf(text).entries()].map(([position, block]) => <parser.Block key={position} text={block} />)
+          [...splitIntoBlocks(text).entries()].map(([position, block]) => <parser.Block key={position} text={block} />)
         ) : (
           <p>{text}</p>
         )}

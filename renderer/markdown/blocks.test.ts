@@ -4,7 +4,7 @@ import { renderToStaticMarkup } from 'react-dom/server';
 import ReactMarkdown from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { expect, test } from 'vitest';
-import { blocksOf, codeIn } from './blocks.ts';
+import { codeIn, splitIntoBlocks } from './blocks.ts';
 
 const html = (text) => renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins: [remarkGfm] }, text));
 
@@ -26,7 +26,7 @@ test('the blocks read the same apart as together, wherever the stream has got to
   );
   const property = fc.property(fc.array(piece, { minLength: 1, maxLength: 6 }), fc.nat(20), (pieces, unsent) => {
     const text = pieces.join('\n\n').slice(0, -unsent || undefined);
-    expect(blocksOf(text).map(html).join('\n')).toBe(html(text));
+    expect(splitIntoBlocks(text).map(html).join('\n')).toBe(html(text));
   });
   fc.assert(property, { seed: 4, numRuns: 300 });
 });
@@ -39,5 +39,5 @@ test.each([
 ])('the code in %j', (block, code) => expect(codeIn(block)).toEqual(code));
 
 test('a paragraph, a list and code with a blank line are one block each', () => {
-  expect(blocksOf('a\n\n- b\n\n- c\n\n```\nd\n\ne')).toEqual(['a\n\n', '- b\n\n- c\n\n', '```\nd\n\ne']);
+  expect(splitIntoBlocks('a\n\n- b\n\n- c\n\n```\nd\n\ne')).toEqual(['a\n\n', '- b\n\n- c\n\n', '```\nd\n\ne']);
 });

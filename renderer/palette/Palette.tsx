@@ -9,34 +9,34 @@ import { Listbox, SearchBox, useListbox } from '../ui/Listbox.tsx';
 import { Modal } from '../ui/Modal.tsx';
 import { markRanges } from '../ui/mark-ranges.tsx';
 import { Note } from '../ui/Note.tsx';
-import { type Entry, loadTitled, namedEntries, withPassages } from './entries.ts';
+import { type Entry, loadTitleMatches, localEntries, withTranscriptHits } from './entries.ts';
 
-interface Answer {
+interface SearchResponse {
   readonly text: string;
   readonly hits: readonly PassageHit[];
-  readonly problem?: string;
+  readonly error?: string;
 }
 
 /** One search is under way at a time, so quick typing builds no queue. The first, empty one starts main's thread. */
-function usePassages(text: string): Answer | undefined {
-  const [answer, setAnswer] = useState<Answer>();
-  const isAsking = useRef(false);
+function useTranscriptSearch(text: string): SearchResponse | undefined {
+  const [response, setResponse] = useState<SearchResponse>();
+  const isSearching = useRef(false);
   useEffect(() => {
-    if (isAsking.current || answer?.text === text) return;
-    isAsking.current = true;
+    if (isSearching.current || response?.text === text) return;
+    isSearching.current = true;
     void banyan.passages.search({ query: text }).then(async (result) => {
       if (result.ok) await loadSessions(result.value.map(({ sessionId }) => sessionId));
-      isAsking.current = false;
-      setAnswer(result.ok ? { text, hits: result.value } : { text, hits: [], problem: result.message });
+      isSearching.current = false;
+      setResponse(result.ok ? { text, hits: result.value } : { text, hits: [], error: result.message });
     });
-  }, [text, answer]);
-  return answer;
+  }, [text, response]);
+  return response;
 }
 
 /** Whether the sessions with `text` in their title have been fetched. */
-function useTitled(text: string): boolean {
+function useTitleMatches(text: string): boolean {
   const [loaded, setLoaded] = useState<string>();
-  useEffect(() => void loadTitled(text).then(() => setLoaded(text)), [text]);
+  useEffect(() => void loadTitleMatches(text).then(() => setLoaded(text)), [text]);
   return loaded === text;
 }
 
@@ -65,17 +65,17 @@ function close(): void {
 
 function OpenPalette(): ReactNode {
   const [text, setText] = useState('');
-  const [isEnterWaiting, setIsEnterWaiting] = useState(false);
+  const [isEnterPending, setIsEnterPending] = useState(false);
   const chosen = useRef<Entry>(undefined);
   const query = useMemo(() => parseQuery(text), [text]);
-  const hasTitled = useTitled(text);
+  const hasTitleMatches = useTitleMatches(text);
   // biome-ignore lint/correctness/useExhaustiveDependencies: it reads the sessions that were fetched
-  const named = useMemo(() => namedEntries(query), [query, hasTitled]);
-  const answer = usePassages(text);
-  const isSettled = hasTitled && answer?.text === text;
+  const local = useMemo(() => localEntries(query), [query, hasTitleMatches]);
+  const response = useTranscriptSearch(text);
+  const isUpToDate = hasTitleMatches && response?.text === text;
   // Until the answer comes, the last one's hits that still fit stay, so that the list does not flicker.
-  const hits = answer?.hits.filter(({ snippet }) => isSettled || query.matches(snippet)) ?? [];
-  const list = useListbox(withPassages(named, hits, query), ({ key }) => key, text);
+  const hits = response?.hits.filter(({ snippet }) => isUpToDate || query.matches(snippet)) ?? [];
+  const list = useListbox(withTranscriptHits(local, hits, query), ({ key }) => key, text);
 
   function choose(entry: Entry): void {
     chosen.current = entry;
@@ -85,13 +85,13 @@ function OpenPalette(): ReactNode {
   function onKeyDown(event: KeyboardEvent): void {
     if (list.move(event) || event.key !== 'Enter') return;
     event.preventDefault();
-    setIsEnterWaiting(true);
+    setIsEnterPending(true);
   }
 
   // Enter can come ahead of the results of what was typed.
   useEffect(() => {
-    if (!isEnterWaiting || !(isSettled || (hasTitled && named.length > 0))) return;
-    setIsEnterWaiting(false);
+    if (!isEnterPending || !(isUpToDate || (hasTitleMatches && local.length > 0))) return;
+    setIsEnterPending(false);
     if (list.active) choose(list.active);
   });
 
@@ -99,7 +99,7 @@ function OpenPalette(): ReactNode {
     <Modal
       title={t('palette.title')}
       className="picker palette"
-      aria-busy={!isSettled}
+      aria-busy={!isUpToDate}
       onDismiss={close}
       onClosed={() => chosen.current?.run()}
     >
@@ -112,11 +112,11 @@ function OpenPalette(): ReactNode {
         onQuery={setText}
         onKeyDown={onKeyDown}
       />
-      {answer?.problem && <Note tone="error">{answer.problem}</Note>}
+      {response?.error && <Note tone="error">{response.error}</Note>}
       <Listbox
         list={list}
         label={t('palette.results')}
-        status={isSettled && list.items.length === 0 && t('palette.nothing')}
+        status={isUpToDate && list.items.length === 0 && t('palette.nothing')}
         keys={t('palette.keys')}
         onChoose={choose}
       >

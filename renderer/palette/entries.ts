@@ -11,14 +11,14 @@ import { banyan, displayPath, t } from '../bridge.ts';
 import { useAppState, workspaceOf } from '../state/app-state.ts';
 import type { Selection } from '../state/resolve-selection.ts';
 import { select, useSelection } from '../state/selection.ts';
-import { adoptSessions, sessionTitle } from '../state/sessions.ts';
-import { showFound } from '../state/transcript/log.ts';
+import { cacheSessions, sessionTitle } from '../state/sessions.ts';
+import { showSearchHit } from '../state/transcript/log.ts';
 import { requestFocus } from '../ui/focus.ts';
 import { shortcutOf } from '../ui/keys.ts';
 import { toastOnFailure } from '../ui/Toasts.tsx';
 
 const MAX_WORKSPACES = 8;
-const MAX_TITLED = 20;
+const MAX_TITLE_MATCHES = 20;
 const MAX_RECENT = 6;
 
 export interface Entry {
@@ -83,30 +83,30 @@ function newestSessions(limit: number, isWanted: (session: Session) => boolean):
   return wanted.sort((a, b) => b.updatedAt - a.updatedAt).slice(0, limit);
 }
 
-/** Fetches the sessions that `namedEntries` would offer, in case the window has not met them. */
-export async function loadTitled(query: string): Promise<void> {
-  adoptSessions((await toastOnFailure(banyan.sessions.titled({ query, limit: MAX_TITLED }))) ?? []);
+/** Fetches the sessions that `localEntries` would offer, in case the window has not met them. */
+export async function loadTitleMatches(query: string): Promise<void> {
+  cacheSessions((await toastOnFailure(banyan.sessions.titled({ query, limit: MAX_TITLE_MATCHES }))) ?? []);
 }
 
 /** What the window can answer by itself, at once. */
-export function namedEntries(query: TextQuery): Entry[] {
+export function localEntries(query: TextQuery): Entry[] {
   if (query.words.length === 0) {
     const { sessionId } = useSelection.getState();
     const recent = newestSessions(MAX_RECENT, ({ id, archived }) => !archived && id !== sessionId);
     return [...recent.map(sessionEntry), ...commandEntries(query)];
   }
-  const titled = newestSessions(MAX_TITLED, ({ title }) => query.matches(title));
-  return [...commandEntries(query), ...workspaceEntries(query), ...titled.map(sessionEntry)];
+  const byTitle = newestSessions(MAX_TITLE_MATCHES, ({ title }) => query.matches(title));
+  return [...commandEntries(query), ...workspaceEntries(query), ...byTitle.map(sessionEntry)];
 }
 
 /** Matches in content come after the others, so that their arrival moves nothing. */
-export function withPassages(named: readonly Entry[], hits: readonly PassageHit[], query: TextQuery): Entry[] {
+export function withTranscriptHits(local: readonly Entry[], hits: readonly PassageHit[], query: TextQuery): Entry[] {
   const { byId } = useAppState.getState().sessions;
   const found = hits.flatMap(({ sessionId, seq, snippet }): Entry | [] => {
     const session = byId.get(sessionId);
-    if (!session || named.some(({ key }) => key === sessionId)) return [];
-    const run = (): Promise<void> => goTo({ sessionId }).then(() => showFound({ seq, query }));
+    if (!session || local.some(({ key }) => key === sessionId)) return [];
+    const run = (): Promise<void> => goTo({ sessionId }).then(() => showSearchHit({ seq, query }));
     return { ...sessionEntry(session), snippet: snippet === session.title ? undefined : snippet, run };
   });
-  return [...named, ...found];
+  return [...local, ...found];
 }

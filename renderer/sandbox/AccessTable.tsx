@@ -8,7 +8,7 @@ import { PathText } from '../ui/PathText.tsx';
 
 const ACTORS = ['person', 'agent'] as const;
 /** Longer lists of what is out of bounds are folded, so that what is writable stays in view. */
-const MAX_UNFOLDED = 4;
+const MAX_EXPANDED = 4;
 
 interface PathsProps {
   readonly paths: readonly { readonly path: string; readonly note?: string }[];
@@ -32,9 +32,9 @@ function Paths({ paths }: PathsProps): ReactNode {
   );
 }
 
-function FoldedPaths({ paths }: PathsProps): ReactNode {
+function CollapsiblePaths({ paths }: PathsProps): ReactNode {
   const list = <Paths paths={paths} />;
-  if (paths.length <= MAX_UNFOLDED) return list;
+  if (paths.length <= MAX_EXPANDED) return list;
   return (
     <details>
       <summary>{t('reach.count', { count: paths.length })}</summary>
@@ -50,8 +50,8 @@ const CELLS = {
   withheld: ({ withheld }) => (
     <Paths paths={withheld.map(({ path, reason }) => ({ path, note: t(`withheld.${reason}`) }))} />
   ),
-  readOnly: ({ readOnly }) => <FoldedPaths paths={readOnly.map((path) => ({ path }))} />,
-  hidden: ({ hidden }) => <FoldedPaths paths={hidden.map((path) => ({ path }))} />,
+  readOnly: ({ readOnly }) => <CollapsiblePaths paths={readOnly.map((path) => ({ path }))} />,
+  hidden: ({ hidden }) => <CollapsiblePaths paths={hidden.map((path) => ({ path }))} />,
   opened: ({ opened }, actor) => {
     if (actor === 'person') return t('reach.allOpen');
     const noted = opened.map(({ path, kind }) => ({ path, kind, note: t(`reach.kind.${kind}`) }));
@@ -60,7 +60,7 @@ const CELLS = {
     return (
       <>
         {chosen && <Paths paths={chosen} />}
-        {(byDefault || !chosen) && <FoldedPaths paths={byDefault ?? []} />}
+        {(byDefault || !chosen) && <CollapsiblePaths paths={byDefault ?? []} />}
       </>
     );
   },
@@ -84,8 +84,8 @@ export function AccessTable({ sessionId }: { readonly sessionId: string }): Reac
       </Note>
     );
   }
-  const aspects = (Object.keys(CELLS) as (keyof ActorAccess)[]).filter(
-    (aspect) => aspect !== 'withheld' || ACTORS.some((actor) => access[actor].withheld.length > 0),
+  const rows = (Object.keys(CELLS) as (keyof ActorAccess)[]).filter(
+    (row) => row !== 'withheld' || ACTORS.some((actor) => access[actor].withheld.length > 0),
   );
   return (
     <>
@@ -101,11 +101,11 @@ export function AccessTable({ sessionId }: { readonly sessionId: string }): Reac
           </tr>
         </thead>
         <tbody>
-          {aspects.map((aspect) => (
-            <tr key={aspect}>
-              <th scope="row">{t(`reach.${aspect}`)}</th>
+          {rows.map((row) => (
+            <tr key={row}>
+              <th scope="row">{t(`reach.${row}`)}</th>
               {ACTORS.map((actor) => (
-                <td key={actor}>{CELLS[aspect](access[actor], actor)}</td>
+                <td key={actor}>{CELLS[row](access[actor], actor)}</td>
               ))}
             </tr>
           ))}

@@ -40,7 +40,7 @@ export function SandboxStatusNote({
 
 /** Which backend is in use, why a better one is not, and what it cannot enforce. */
 export function Backend({ status }: { readonly status: SandboxStatus }): ReactNode {
-  const [problem, setProblem] = useState<string>();
+  const [error, setError] = useState<string>();
   const [waiting, startWaiting] = useTransition();
   if (status.state === 'checking') return <SandboxStatusNote status={status} />;
   const backend = status.state === 'unavailable' ? undefined : t(`backend.${status.backend}`);
@@ -49,7 +49,7 @@ export function Backend({ status }: { readonly status: SandboxStatus }): ReactNo
     startWaiting(async () => {
       const result = await call();
       if (result.ok) useAppState.setState({ sandbox: result.value });
-      setProblem(result.ok ? undefined : result.message);
+      setError(result.ok ? undefined : result.message);
     });
   }
 
@@ -72,7 +72,7 @@ export function Backend({ status }: { readonly status: SandboxStatus }): ReactNo
           </ul>
         </details>
       )}
-      {problem && <Note tone="error">{problem}</Note>}
+      {error && <Note tone="error">{error}</Note>}
       {(status.state !== 'ready' || status.faults.length > 0) && (
         <div className="backend-actions">
           {status.state === 'needs-consent' && (

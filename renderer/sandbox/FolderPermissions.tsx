@@ -8,9 +8,11 @@ import { PathText } from '../ui/PathText.tsx';
 import { showSuccessToast, toastOnFailure } from '../ui/Toasts.tsx';
 
 const usePermissions = create<Permissions>(() => ({ folders: [] }));
-const adopt = (permissions: Permissions): void => usePermissions.setState(permissions, true);
-banyan.on('sandbox.permissions', adopt);
-void toastOnFailure(banyan.sandbox.folderPermissions()).then((permissions) => permissions && adopt(permissions));
+const setPermissions = (permissions: Permissions): void => usePermissions.setState(permissions, true);
+banyan.on('sandbox.permissions', setPermissions);
+void toastOnFailure(banyan.sandbox.folderPermissions()).then(
+  (permissions) => permissions && setPermissions(permissions),
+);
 
 /** What a terminal or command is waiting for, while a large folder is being granted. */
 export function usePermissionProgress(): string | undefined {
@@ -22,14 +24,14 @@ export function usePermissionProgress(): string | undefined {
 export function FolderPermissions(): ReactNode {
   const folders = usePermissions((permissions) => permissions.folders);
   const progress = usePermissionProgress();
-  const [problem, setProblem] = useState<string>();
+  const [error, setError] = useState<string>();
   const [isRestoring, startRestoring] = useTransition();
   if (folders.length === 0) return null;
 
   function restore(): void {
     startRestoring(async () => {
       const result = await banyan.sandbox.restorePermissions();
-      setProblem(result.ok ? undefined : result.message);
+      setError(result.ok ? undefined : result.message);
       if (result.ok) showSuccessToast(t('permissions.restored'));
     });
   }
@@ -53,7 +55,7 @@ export function FolderPermissions(): ReactNode {
         </Button>
       </div>
       {progress && <Note tone="info">{progress}</Note>}
-      {problem && <Note tone="error">{problem}</Note>}
+      {error && <Note tone="error">{error}</Note>}
     </>
   );
 }

@@ -16,18 +16,18 @@ import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { toastOnFailure } from '../ui/Toasts.tsx';
 
-interface Step {
+interface Remedy {
   readonly label: string;
   readonly run: () => unknown;
 }
 
 /** What stands in the way now, which may no longer be what did then. Undefined once nothing does. */
-function nextStep(
+function findRemedy(
   { path, reason, folder }: Refusal,
   workspace: Workspace,
   readOnly: boolean,
   withheld: boolean,
-): Step | undefined {
+): Remedy | undefined {
   const workspaceId = workspace.id;
   const member = deepestAt(workspace.members, path);
   const showAccess = { label: t('refusal.showAccess'), run: showSandbox };
@@ -67,12 +67,12 @@ interface RefusalNoteProps {
 export function RefusalNote({ refusal, onDismiss }: RefusalNoteProps): ReactNode {
   const { workspace, session } = useSelected();
   const withheld = deepestAt(useWithheld(workspace?.id), refusal.path) !== undefined;
-  const step = workspace && nextStep(refusal, workspace, session?.mode === 'read-only', withheld);
-  const resolved = workspace !== undefined && step === undefined;
+  const remedy = workspace && findRemedy(refusal, workspace, session?.mode === 'read-only', withheld);
+  const resolved = workspace !== undefined && remedy === undefined;
   // The focus stays in the terminal or the composer, which is where the write will be tried again.
-  const action = step ? (
-    <Button small onMouseDown={(event) => event.preventDefault()} onClick={step.run}>
-      {step.label}
+  const action = remedy ? (
+    <Button small onMouseDown={(event) => event.preventDefault()} onClick={remedy.run}>
+      {remedy.label}
     </Button>
   ) : (
     !workspace && session && <MoveSessionButton session={session} />

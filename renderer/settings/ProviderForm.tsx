@@ -6,8 +6,16 @@ import { banyan, t } from '../bridge.ts';
 import { useAppState } from '../state/app-state.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
-import { connectionOf, keepsKey, modelNames, type ProviderDraft } from './provider-draft.ts';
-import { editProvider, setProviderDraft, useSettings } from './store.ts';
+import {
+  connectionOf,
+  editProvider,
+  mayBeLocal,
+  modelNames,
+  type ProviderDraft,
+  setProviderDraft,
+  useProviderForm,
+  usesStoredKey,
+} from './provider-draft.ts';
 
 export function kindName(kind: ProviderKind): string {
   return PROVIDER_DEFAULTS[kind].name || t('provider.compatible');
@@ -18,47 +26,47 @@ export function KeysNote(): ReactNode {
   return !keysPersist && <Note tone="warning">{t('provider.keysDoNotPersist')}</Note>;
 }
 
-interface Verdict {
+interface FormStatus {
   readonly tone: 'info' | 'warning' | 'error';
   readonly message: string;
 }
 
 function keyHint(draft: ProviderDraft): string {
-  if (keepsKey(draft)) return t('provider.keyKept');
+  if (usesStoredKey(draft)) return t('provider.keyKept');
   if (draft.base?.hasKey && !draft.dropsKey) return t('provider.keyAgain');
-  return t(draft.kind === 'ollama' || draft.kind === 'compatible' ? 'provider.keyOptional' : 'provider.keyPaste');
+  return t(mayBeLocal(draft.kind) ? 'provider.keyOptional' : 'provider.keyPaste');
 }
 
 export function ProviderForm({ draft }: { readonly draft: ProviderDraft }): ReactNode {
-  const [verdict, setVerdict] = useState<Verdict>();
+  const [status, setStatus] = useState<FormStatus>();
   const [isWorking, startWorking] = useTransition();
   const form = useRef<HTMLFormElement>(null);
   const id = useId();
-  const needsAddress = draft.kind === 'compatible' || draft.kind === 'ollama';
+  const needsAddress = mayBeLocal(draft.kind);
 
   useEffect(() => {
     document.getElementById(`${id}-${needsAddress ? 'baseUrl' : 'apiKey'}`)?.focus();
   }, [id, needsAddress]);
 
   /** An answer is for the connection that was asked about, which may since have been changed or cancelled. */
-  function isStillAsked(): boolean {
-    const now = useSettings.getState().draft;
+  function isSameConnection(): boolean {
+    const now = useProviderForm.getState().draft;
     return !!form.current && !!now && JSON.stringify(connectionOf(now)) === JSON.stringify(connectionOf(draft));
   }
 
   /** Adds the provider's models to those that were typed, and gives them all. None, if it fails. */
   async function probe(): Promise<string[]> {
-    setVerdict(undefined);
+    setStatus(undefined);
     const result = await banyan.models.probe(connectionOf(draft));
-    if (!isStillAsked()) return [];
+    if (!isSameConnection()) return [];
     if (!result.ok) {
-      setVerdict({ tone: 'error', message: result.message });
+      setStatus({ tone: 'error', message: result.message });
       return [];
     }
     const count = result.value.length;
-    const models = modelNames([useSettings.getState().draft?.models, ...result.value].join('\n'));
+    const models = modelNames([useProviderForm.getState().draft?.models, ...result.value].join('\n'));
     editProvider({ models: models.join('\n') });
-    setVerdict(
+    setStatus(
       count > 0
         ? { tone: 'info', message: t('provider.connected', { count }) }
         : { tone: 'warning', message: t('provider.listsNone') },
@@ -69,7 +77,7 @@ export function ProviderForm({ draft }: { readonly draft: ProviderDraft }): Reac
   async function save(): Promise<void> {
     const contextWindow = Number(draft.contextWindow.replace(/[\s,，_]/g, ''));
     if (!Number.isInteger(contextWindow) || contextWindow < CONTEXT_RANGE.min || contextWindow > CONTEXT_RANGE.max) {
-      setVerdict({ tone: 'error', message: t('provider.badContext', CONTEXT_RANGE) });
+      setStatus({ tone: 'error', message: t('provider.badContext', CONTEXT_RANGE) });
       return;
     }
     const typed = modelNames(draft.models);
@@ -78,7 +86,7 @@ export function ProviderForm({ draft }: { readonly draft: ProviderDraft }): Reac
     const connection = connectionOf(draft);
     const name = draft.name.trim() || URL.parse(connection.baseUrl)?.host || kindName(draft.kind);
     const result = await banyan.models.save({ ...connection, name, contextWindow, models });
-    if (!result.ok) setVerdict({ tone: 'error', message: result.message });
+    if (!result.ok) setStatus({ tone: 'error', message: result.message });
     else if (form.current) setProviderDraft(undefined);
   }
 
@@ -94,7 +102,7 @@ export function ProviderForm({ draft }: { readonly draft: ProviderDraft }): Reac
   function field(name: 'name' | 'baseUrl' | 'apiKey' | 'models' | 'contextWindow'): object {
     function onChange({ target }: { readonly target: { readonly value: string } }): void {
       editProvider({ [name]: target.value });
-      setVerdict(undefined);
+      setStatus(undefined);
     }
     return { id: `${id}-${name}`, className: 'field', spellCheck: false, value: draft[name], onChange };
   }
@@ -111,7 +119,7 @@ export function ProviderForm({ draft }: { readonly draft: ProviderDraft }): Reac
           <label htmlFor={`${id}-apiKey`}>{t('provider.key')}</label>
           <div>
             <input {...field('apiKey')} type="password" autoComplete="off" placeholder={keyHint(draft)} />
-            {keepsKey(draft) && (
+            {usesStoredKey(draft) && (
               <Button look="quiet" onClick={() => editProvider({ dropsKey: true, apiKey: '' })}>
                 {t('provider.dropKey')}
               </Button>
@@ -129,9 +137,9 @@ export function ProviderForm({ draft }: { readonly draft: ProviderDraft }): Reac
       </div>
       <div className="provider-verdict" role="status">
         {isWorking && <Note tone="info">{t('provider.connecting')}</Note>}
-        {verdict && !isWorking && (
-          <Note tone={verdict.tone} icon={verdict.tone === 'info' ? Check : undefined}>
-            {verdict.message}
+        {status && !isWorking && (
+          <Note tone={status.tone} icon={status.tone === 'info' ? Check : undefined}>
+            {status.message}
           </Note>
         )}
       </div>

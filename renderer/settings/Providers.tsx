@@ -8,8 +8,7 @@ import { askToConfirm } from '../ui/Confirm.tsx';
 import { formatList } from '../ui/format.ts';
 import { toastOnFailure } from '../ui/Toasts.tsx';
 import { KeysNote, kindName } from './ProviderForm.tsx';
-import { beginProvider } from './provider-draft.ts';
-import { setProviderDraft } from './store.ts';
+import { beginProvider, mayBeLocal, setProviderDraft } from './provider-draft.ts';
 
 async function remove({ id, name }: Provider): Promise<void> {
   const agreed = await askToConfirm({
@@ -22,7 +21,6 @@ async function remove({ id, name }: Provider): Promise<void> {
 
 function ProviderRow({ provider }: { readonly provider: Provider }): ReactNode {
   const { kind, name, baseUrl, models, hasKey, isFromEnvironment } = provider;
-  const isLocal = kind === 'ollama' || kind === 'compatible';
   return (
     <li className="provider" aria-label={name}>
       <div className="provider-text">
@@ -37,7 +35,7 @@ function ProviderRow({ provider }: { readonly provider: Provider }): ReactNode {
         </span>
       ) : (
         <>
-          <span className="badge" data-tone={hasKey || isLocal ? undefined : 'warning'}>
+          <span className="badge" data-tone={hasKey || mayBeLocal(kind) ? undefined : 'warning'}>
             {t(hasKey ? 'provider.hasKey' : 'provider.noKey')}
           </span>
           <IconButton

@@ -1,18 +1,78 @@
 import './settings.css';
-import type { ReactNode } from 'react';
+import { ToggleGroup } from 'radix-ui';
+import { type ReactNode, useEffect, useId } from 'react';
+import { LANGUAGE_CHOICES, type Preferences, THEMES } from '../../app/preferences.ts';
+import { copyDiagnostics, showLog } from '../actions/diagnostics.ts';
+import { loadPreferences, setPreferences, usePreferences } from '../actions/preferences.ts';
 import { t } from '../bridge.ts';
-import { useSettingsShown } from '../state/dialogs.ts';
+import { showShortcuts, useSettingsShown } from '../state/dialogs.ts';
 import { Button } from '../ui/Button.tsx';
 import { Modal } from '../ui/Modal.tsx';
-import { Appearance } from './Appearance.tsx';
-import { Help } from './Help.tsx';
 import { ProviderForm } from './ProviderForm.tsx';
 import { Providers } from './Providers.tsx';
-import { leaveSettings, useSettings } from './store.ts';
+import { leaveSettings, useProviderForm } from './provider-draft.ts';
+
+type PreferenceName = 'language' | 'theme';
+
+/** Arrow keys move without choosing, so passing over a language does not switch to it. */
+function PreferenceToggle({
+  name,
+  values,
+}: {
+  readonly name: PreferenceName;
+  readonly values: readonly Preferences[PreferenceName][];
+}): ReactNode {
+  const labelId = useId();
+  const current = usePreferences((preferences) => preferences?.[name]);
+  return (
+    <div className="settings-choice">
+      <span id={labelId}>{t(`appearance.${name}`)}</span>
+      <ToggleGroup.Root
+        type="single"
+        className="segments"
+        aria-labelledby={labelId}
+        value={current ?? ''}
+        onValueChange={(value) => value && setPreferences({ [name]: value })}
+      >
+        {values.map((value) => (
+          <ToggleGroup.Item key={value} value={value}>
+            {t(`appearance.${value}`)}
+          </ToggleGroup.Item>
+        ))}
+      </ToggleGroup.Root>
+    </div>
+  );
+}
+
+function Appearance(): ReactNode {
+  useEffect(() => void loadPreferences(), []);
+  return (
+    <section className="settings-section">
+      <h3>{t('appearance.title')}</h3>
+      <PreferenceToggle name="language" values={LANGUAGE_CHOICES} />
+      <PreferenceToggle name="theme" values={THEMES} />
+    </section>
+  );
+}
+
+function Help(): ReactNode {
+  return (
+    <section className="settings-section">
+      <h3>{t('menu.help')}</h3>
+      <div className="settings-buttons">
+        <Button aria-haspopup="dialog" onClick={showShortcuts}>
+          {t('shortcuts.title')}
+        </Button>
+        <Button onClick={copyDiagnostics}>{t('command.copyDiagnostics')}</Button>
+        <Button onClick={showLog}>{t('command.showLog')}</Button>
+      </div>
+    </section>
+  );
+}
 
 export function Settings(): ReactNode {
   const isShown = useSettingsShown();
-  const { draft } = useSettings();
+  const { draft } = useProviderForm();
   if (!isShown) return null;
   return (
     <Modal className="settings-dialog" title={t('settings.title')} onDismiss={leaveSettings}>

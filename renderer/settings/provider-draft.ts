@@ -1,4 +1,8 @@
+import { create } from 'zustand';
 import { originOf, PROVIDER_DEFAULTS, type Provider, type ProviderKind } from '../../app/models.ts';
+import { t } from '../bridge.ts';
+import { useSettingsShown } from '../state/dialogs.ts';
+import { askToConfirm } from '../ui/Confirm.tsx';
 
 /** A provider's form, as typed. */
 export interface ProviderDraft {
@@ -20,8 +24,12 @@ export function beginProvider(kind: ProviderKind, base?: Provider): ProviderDraf
   return { base, kind, name, baseUrl, apiKey: '', dropsKey: false, models, contextWindow: String(contextWindow) };
 }
 
-export function isChanged(draft: ProviderDraft): boolean {
+function isChanged(draft: ProviderDraft): boolean {
   return JSON.stringify(draft) !== JSON.stringify(beginProvider(draft.kind, draft.base));
+}
+
+export function mayBeLocal(kind: ProviderKind): boolean {
+  return kind === 'ollama' || kind === 'compatible';
 }
 
 export function modelNames(text: string): string[] {
@@ -29,7 +37,7 @@ export function modelNames(text: string): string[] {
 }
 
 /** Whether the stored key goes on being used. Main never sends one to another server than it was entered for. */
-export function keepsKey({ base, baseUrl, dropsKey }: ProviderDraft): boolean {
+export function usesStoredKey({ base, baseUrl, dropsKey }: ProviderDraft): boolean {
   return base?.hasKey === true && !dropsKey && originOf(baseUrl) === originOf(base.baseUrl);
 }
 
@@ -42,5 +50,33 @@ export interface Connection {
 
 export function connectionOf(draft: ProviderDraft): Connection {
   const { base, kind, baseUrl, apiKey } = draft;
-  return { id: base?.id, kind, baseUrl: baseUrl.trim(), apiKey: apiKey.trim() || (keepsKey(draft) ? undefined : '') };
+  return {
+    id: base?.id,
+    kind,
+    baseUrl: baseUrl.trim(),
+    apiKey: apiKey.trim() || (usesStoredKey(draft) ? undefined : ''),
+  };
+}
+
+interface ProviderFormState {
+  /** The open form. It may hold a key, so it is never persisted, and is dropped when the form closes. */
+  readonly draft?: ProviderDraft;
+}
+
+export const useProviderForm = create<ProviderFormState>(() => ({}));
+
+export function setProviderDraft(draft: ProviderDraft | undefined): void {
+  useProviderForm.setState({ draft });
+}
+
+export function editProvider(change: Partial<ProviderDraft>): void {
+  useProviderForm.setState(({ draft }) => ({ draft: draft && { ...draft, ...change } }));
+}
+
+/** One step back: out of the form, or else out of Settings. */
+export async function leaveSettings(): Promise<void> {
+  const { draft } = useProviderForm.getState();
+  const question = { title: t('provider.discard.title'), paragraphs: [], confirm: t('provider.discard.confirm') };
+  if (!draft) useSettingsShown.setState(false);
+  else if (!isChanged(draft) || (await askToConfirm(question))) setProviderDraft(undefined);
 }

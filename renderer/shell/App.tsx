@@ -3,6 +3,7 @@ import { FolderPlus } from 'lucide-react';
 import { type ReactNode, startTransition, useDeferredValue, useEffect, useState } from 'react';
 import { t } from '../bridge.ts';
 import { Changes } from '../changes/Changes.tsx';
+import { UndoDialog } from '../changes/UndoDialog.tsx';
 import { Composer } from '../composer/Composer.tsx';
 import { Editor } from '../editor/Editor.tsx';
 import { Header } from '../header/Header.tsx';
@@ -11,6 +12,7 @@ import { SandboxDialog } from '../sandbox/SandboxDialog.tsx';
 import { Settings } from '../settings/Settings.tsx';
 import { Rail, Sidebar } from '../sidebar/Sidebar.tsx';
 import { checkSandbox } from '../state/app-state.ts';
+import { useShortcutsShown } from '../state/dialogs.ts';
 import { useIsDropTarget } from '../state/drop-target.ts';
 import { getSelected, useSelected } from '../state/selection.ts';
 import { useSidebarHidden } from '../state/sidebar.ts';
@@ -19,11 +21,22 @@ import { Drawer } from '../terminal/Drawer.tsx';
 import { Transcript } from '../transcript/Transcript.tsx';
 import { Confirm } from '../ui/Confirm.tsx';
 import { requestFocus } from '../ui/focus.ts';
+import { lazyModule, useLazyModule } from '../ui/lazy-module.ts';
 import { Menu } from '../ui/Menu.tsx';
 import { Toasts } from '../ui/Toasts.tsx';
 import { FirstRun } from './FirstRun.tsx';
-import { Shortcuts } from './Shortcuts.tsx';
 import { StoreNotice } from './StoreNotice.tsx';
+
+const shortcutListModule = lazyModule(() => import('./ShortcutList.tsx'));
+
+function LazyShortcutList(): ReactNode {
+  const module = useLazyModule(shortcutListModule);
+  return module && <module.ShortcutList />;
+}
+
+function Shortcuts(): ReactNode {
+  return useShortcutsShown() && <LazyShortcutList />;
+}
 
 function Main(): ReactNode {
   const selected = useSelected();
@@ -56,34 +69,35 @@ function Main(): ReactNode {
 
 /** A start draws the top of the sidebar, then the session, then the rest. The later two give way to clicks and keys. */
 export function App(): ReactNode {
-  const hasSession = useDeferredValue(true, false);
-  const [isWhole, setIsWhole] = useState(false);
+  const showsSession = useDeferredValue(true, false);
+  const [showsAllWorkspaces, setShowsAllWorkspaces] = useState(false);
   const isSidebarHidden = useSidebarHidden(({ isHidden }) => isHidden);
   useEffect(() => {
-    if (!hasSession) return;
+    if (!showsSession) return;
     const { workspace, session } = getSelected();
     if ((workspace || session) && document.activeElement === document.body) requestFocus('composer');
-    startTransition(() => setIsWhole(true));
-  }, [hasSession]);
+    startTransition(() => setShowsAllWorkspaces(true));
+  }, [showsSession]);
   useEffect(() => {
-    if (!isWhole) return;
+    if (!showsAllWorkspaces) return;
     // Both start processes, which would take the cores from the first frames.
     void checkSandbox();
     watchWithheld();
-  }, [isWhole]);
+  }, [showsAllWorkspaces]);
   return (
     <>
-      {isSidebarHidden ? <Rail /> : <Sidebar isWhole={isWhole} />}
-      {hasSession && <Rest />}
+      {isSidebarHidden ? <Rail /> : <Sidebar showsAllWorkspaces={showsAllWorkspaces} />}
+      {showsSession && <SessionAndDialogs />}
     </>
   );
 }
 
-function Rest(): ReactNode {
+function SessionAndDialogs(): ReactNode {
   return (
     <>
       <Main />
       <Changes />
+      <UndoDialog />
       <Editor />
       <SandboxDialog />
       <Settings />

@@ -9,7 +9,7 @@ import { Button } from '../ui/Button.tsx';
 import { SHORTCUTS, shortcutOf } from '../ui/keys.ts';
 import { Modal } from '../ui/Modal.tsx';
 
-type Line = readonly [what: MessageKey, ...keys: string[]];
+type Line = readonly [label: MessageKey, ...keys: string[]];
 type Section = readonly [heading: MessageKey, lines: readonly Line[]];
 
 function sectionOf(menu: MenuName): Section {
@@ -64,9 +64,9 @@ export function ShortcutList(): ReactNode {
             <section key={heading}>
               <h3>{t(heading)}</h3>
               <dl>
-                {lines.map(([what, ...keys]) => (
-                  <div key={what}>
-                    <dt>{t(what)}</dt>
+                {lines.map(([label, ...keys]) => (
+                  <div key={label}>
+                    <dt>{t(label)}</dt>
                     {keys.map((key) => (
                       <dd key={key}>
                         <kbd>{key}</kbd>

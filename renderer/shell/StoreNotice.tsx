@@ -12,7 +12,7 @@ const show = (notice?: Notice | null): void => useNotice.setState({ notice });
 banyan.on('store.damaged', show);
 void toastOnFailure(banyan.store.notice()).then(show);
 
-function accountOf(notice: Notice): string {
+function describe(notice: Notice): string {
   if (notice.about === 'damaged') return t('recovery.damaged');
   const { restoredFrom, workspaces, sessions } = notice;
   if (restoredFrom === undefined) return t('recovery.noBackup');
@@ -37,7 +37,7 @@ export function StoreNotice(): ReactNode {
   return (
     <Modal role="alertdialog" className="confirm" title={t('recovery.title')} onDismiss={dismiss}>
       <div className="modal-body">
-        <p>{accountOf(notice)}</p>
+        <p>{describe(notice)}</p>
         <p>{t('recovery.untouched')}</p>
       </div>
       <footer className="modal-footer">

@@ -1,7 +1,7 @@
 import { addPaths, proposeFolders } from '../actions/editor.ts';
 import { banyan, t } from '../bridge.ts';
 import { attach } from '../composer/attach.ts';
-import { type DropTarget, useDrop } from '../state/drop-target.ts';
+import { type DropTarget, useDropTarget } from '../state/drop-target.ts';
 import { useEditor } from '../state/editor.ts';
 import { screenOf } from '../terminal/screens.ts';
 import { showErrorToast } from '../ui/Toasts.tsx';
@@ -22,11 +22,11 @@ function onDrag(event: DragEvent): void {
   if (!event.dataTransfer?.types.includes('Files')) return;
   event.preventDefault();
   event.dataTransfer.dropEffect = 'copy';
-  useDrop.setState({ target: targetOf(event) });
+  useDropTarget.setState({ target: targetOf(event) });
 }
 
 function onDrop(event: DragEvent): void {
-  useDrop.setState({ target: undefined });
+  useDropTarget.setState({ target: undefined });
   if (!event.dataTransfer?.types.includes('Files')) return;
   event.preventDefault();
   const paths = [...event.dataTransfer.files].flatMap((file) => {
@@ -46,6 +46,6 @@ export function watchDrops(): void {
   window.addEventListener('drop', onDrop);
   window.addEventListener('dragleave', ({ relatedTarget }) => {
     // Leaving one element for another is followed by more `dragover`; only leaving the window has nowhere to go.
-    if (relatedTarget === null) useDrop.setState({ target: undefined });
+    if (relatedTarget === null) useDropTarget.setState({ target: undefined });
   });
 }

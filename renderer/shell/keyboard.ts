@@ -2,17 +2,17 @@ import { commandFor } from '../../app/shortcuts.ts';
 import { runCommand } from '../actions/commands.ts';
 import { stopLatest } from '../actions/turns.ts';
 import { banyan, isMac } from '../bridge.ts';
-import { inTerminal } from '../ui/keys.ts';
+import { isFromTerminal } from '../ui/keys.ts';
 
 /** Escape stops work only when nothing else had a use for it: a menu, a dialog, a text box, a drag or a terminal. */
 function stopOnEscape(event: KeyboardEvent): void {
-  if (event.key !== 'Escape' || event.repeat || event.defaultPrevented || inTerminal(event)) return;
+  if (event.key !== 'Escape' || event.repeat || event.defaultPrevented || isFromTerminal(event)) return;
   if (event.target instanceof HTMLInputElement || document.querySelector('[data-dragging="true"]')) return;
   void stopLatest();
 }
 
 function runShortcut(event: KeyboardEvent): void {
-  const id = commandFor(event, isMac, inTerminal(event));
+  const id = commandFor(event, isMac, isFromTerminal(event));
   if (!id) return;
   // Even where the command does not run: the macOS menu acts on any key that the page leaves.
   event.preventDefault();

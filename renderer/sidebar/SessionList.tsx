@@ -3,7 +3,7 @@ import { FIRST_LISTED, type Session } from '../../app/session.ts';
 import { t } from '../bridge.ts';
 import { useAppState } from '../state/app-state.ts';
 import { type ListExtent, sessionsOf } from '../state/session-index.ts';
-import { loadTops } from '../state/sessions.ts';
+import { loadFirstSessions } from '../state/sessions.ts';
 import { SessionRow } from './SessionRow.tsx';
 
 const MORE_LISTED = 50;
@@ -30,7 +30,7 @@ export function SessionList({ workspaceId, extent, selectedId }: SessionListProp
   const { active, archived } = extent;
   // After a change, main sends only the top. What is shown below that is read again.
   useEffect(() => {
-    if (extent.known < limit) void loadTops([workspaceId], limit);
+    if (extent.known < limit) void loadFirstSessions([workspaceId], limit);
   }, [workspaceId, limit, extent]);
 
   const isListed = (session: Session): boolean => withArchived || !session.archived;
@@ -41,7 +41,7 @@ export function SessionList({ workspaceId, extent, selectedId }: SessionListProp
   const rest = total - shown.filter(isListed).length;
 
   async function show(limit: number, withArchived: boolean): Promise<void> {
-    if (await loadTops([workspaceId], limit)) setView({ limit: Math.max(FIRST_LISTED, limit), withArchived });
+    if (await loadFirstSessions([workspaceId], limit)) setView({ limit: Math.max(FIRST_LISTED, limit), withArchived });
   }
 
   return (

@@ -15,7 +15,7 @@ import { SHORTCUTS } from '../ui/keys.ts';
 import { LabelledIcon } from '../ui/LabelledIcon.tsx';
 import { type MenuEntry, openMenu } from '../ui/Menu.tsx';
 import { Age } from '../ui/Time.tsx';
-import { StateMarks } from './StateMarks.tsx';
+import { ActivityIcons } from './ActivityIcons.tsx';
 
 function entriesFor(session: Session, rename: () => void): MenuEntry[] {
   const { pinned, archived } = session;
@@ -137,7 +137,7 @@ export const SessionRow = memo(function SessionRow({ session, selected }: Sessio
         <span className="row-title clip" title={session.title}>
           {sessionTitle(session)}
         </span>
-        <StateMarks sessions={[session]} hasFullAccess={session.mode === 'full-access'} />
+        <ActivityIcons sessions={[session]} hasFullAccess={session.mode === 'full-access'} />
         <span className="row-detail">
           <Age since={session.updatedAt} />
         </span>

@@ -18,8 +18,8 @@ import { shortcutOf, verticalStep } from '../ui/keys.ts';
 import { openMenu } from '../ui/Menu.tsx';
 import { Sortable } from '../ui/Sortable.tsx';
 import { groupsInView } from './first-frame.ts';
-import { Group } from './Group.tsx';
-import { WorkspaceSlot } from './WorkspaceSlot.tsx';
+import { SessionGroup } from './SessionGroup.tsx';
+import { LazyWorkspaceGroup } from './WorkspaceGroup.tsx';
 
 function NewSession(): ReactNode {
   const { workspace } = useSelected();
@@ -75,7 +75,7 @@ function Unassigned(): ReactNode {
   if (count === 0) return null;
   return (
     <li className="group">
-      <Group
+      <SessionGroup
         workspaceId={null}
         name={t('sidebar.unassigned')}
         detail={String(count)}
@@ -113,9 +113,9 @@ export function Rail(): ReactNode {
 }
 
 /** Folded, enough to fill most windows. */
-const DRAWN_AT_ONCE = 30;
+const RENDERED_AT_ONCE = 30;
 
-export function Sidebar({ isWhole }: { readonly isWhole: boolean }): ReactNode {
+export function Sidebar({ showsAllWorkspaces }: { readonly showsAllWorkspaces: boolean }): ReactNode {
   const workspaces = useAppState((state) => state.workspaces);
   const ids = useAppState(useShallow((state) => state.workspaces.map(({ id }) => id)));
   const list = useRef<HTMLUListElement>(null);
@@ -131,9 +131,9 @@ export function Sidebar({ isWhole }: { readonly isWhole: boolean }): ReactNode {
       requestAnimationFrame(() =>
         list.current?.querySelector('[data-selected="true"]')?.scrollIntoView({ block: 'nearest' }),
       );
-    if (isWhole) revealSelected();
+    if (showsAllWorkspaces) revealSelected();
     return useSelection.subscribe(revealSelected);
-  }, [isWhole]);
+  }, [showsAllWorkspaces]);
 
   return (
     <aside className="sidebar">
@@ -152,8 +152,8 @@ export function Sidebar({ isWhole }: { readonly isWhole: boolean }): ReactNode {
         <Sortable ids={ids} onMove={moveWorkspace}>
           <ul ref={list} className="workspaces-list">
             {workspaces.length === 0 && <NoWorkspaces />}
-            {(isWhole ? workspaces : workspaces.slice(0, groupsInView())).map((workspace, index) => (
-              <WorkspaceSlot key={workspace.id} workspace={workspace} startsInView={index < DRAWN_AT_ONCE} />
+            {(showsAllWorkspaces ? workspaces : workspaces.slice(0, groupsInView())).map((workspace, index) => (
+              <LazyWorkspaceGroup key={workspace.id} workspace={workspace} startsInView={index < RENDERED_AT_ONCE} />
             ))}
             <Unassigned />
           </ul>

@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp, Ellipsis, FileDown, FileUp, FolderOpen, Settings2, SquarePen, Trash2 } from 'lucide-react';
-import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
+import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useCallback, useState } from 'react';
 import type { Workspace } from '../../app/workspace.ts';
 import { memberEntries, reveal } from '../actions/menus.ts';
 import { startSession } from '../actions/sessions.ts';
@@ -21,7 +21,7 @@ import { SHORTCUTS, verticalStep } from '../ui/keys.ts';
 import { type MenuEntry, openMenu } from '../ui/Menu.tsx';
 import { useSortableRow } from '../ui/Sortable.tsx';
 import { toastOnFailure } from '../ui/Toasts.tsx';
-import { Group } from './Group.tsx';
+import { SessionGroup } from './SessionGroup.tsx';
 
 function entriesFor(workspace: Workspace): MenuEntry[] {
   const { id } = workspace;
@@ -63,7 +63,7 @@ interface WorkspaceGroupProps {
   readonly autoFocus: boolean;
 }
 
-export function WorkspaceGroup({ workspace, autoFocus }: WorkspaceGroupProps): ReactNode {
+function WorkspaceGroup({ workspace, autoFocus }: WorkspaceGroupProps): ReactNode {
   const { id, name, members } = workspace;
   const { row, handle } = useSortableRow(id);
   const current = useSelection(({ workspaceId }) => workspaceId === id);
@@ -82,7 +82,7 @@ export function WorkspaceGroup({ workspace, autoFocus }: WorkspaceGroupProps): R
 
   return (
     <li className="group" data-workspace={id} data-drop={useIsDropTarget(`workspace:${id}`)} {...row}>
-      <Group
+      <SessionGroup
         workspaceId={id}
         name={name}
         autoFocus={autoFocus}
@@ -105,3 +105,37 @@ export function WorkspaceGroup({ workspace, autoFocus }: WorkspaceGroupProps): R
     </li>
   );
 }
+
+interface LazyWorkspaceGroupProps {
+  readonly workspace: Workspace;
+  readonly startsInView: boolean;
+}
+
+/** Only a name until it is selected, focused or scrolled near: thousands of whole groups take a second to draw. */
+export const LazyWorkspaceGroup = memo(function LazyWorkspaceGroup({
+  workspace,
+  startsInView,
+}: LazyWorkspaceGroupProps): ReactNode {
+  const [revealedBy, setRevealedBy] = useState<'visibility' | 'focus' | undefined>(
+    startsInView ? 'visibility' : undefined,
+  );
+  const isSelectedUnseen = useSelection(({ workspaceId }) => !revealedBy && workspaceId === workspace.id);
+  if (isSelectedUnseen) setRevealedBy('visibility');
+  const watch = useCallback((element: HTMLElement | null) => {
+    element?.addEventListener('contentvisibilityautostatechange', (event) => {
+      if (!(event as ContentVisibilityAutoStateChangeEvent).skipped) setRevealedBy((before) => before ?? 'visibility');
+    });
+  }, []);
+
+  if (revealedBy) return <WorkspaceGroup workspace={workspace} autoFocus={revealedBy === 'focus'} />;
+  return (
+    <li ref={watch} className="group" data-workspace={workspace.id}>
+      <div className="row group-row">
+        <button type="button" className="row-main" tabIndex={-1} onFocus={() => setRevealedBy('focus')}>
+          <span className="row-title clip">{workspace.name}</span>
+        </button>
+      </div>
+      <div className="list-space" />
+    </li>
+  );
+});

@@ -59,7 +59,7 @@ export async function checkSandbox(): Promise<void> {
 }
 
 /** Lists a workspace that was just created, so that it can be selected ahead of its event. */
-export function adoptWorkspace(workspace: Workspace): void {
+export function cacheWorkspace(workspace: Workspace): void {
   if (workspaceOf(useAppState.getState(), workspace.id)) return;
   useAppState.setState(({ workspaces }) => ({ workspaces: [...workspaces, workspace] }));
 }

@@ -4,7 +4,7 @@ import { useAppState, workspaceOf } from './app-state.ts';
 import { checkWithheld } from './withheld.ts';
 import { beginDraft, changeRow, type Draft, isEdited, type ListName, type Row } from './workspace-draft.ts';
 
-export interface Problem {
+interface EditorError {
   readonly message: string;
   /** Puts it on the row that has this path or spelling. */
   readonly path?: string;
@@ -17,32 +17,32 @@ interface EditorState {
   readonly typed: Readonly<Record<ListName, string>>;
   /** Why the paths last offered to each list were turned away. Undefined until some are offered. */
   readonly rejections: Readonly<Partial<Record<ListName, readonly string[]>>>;
-  readonly problem: Problem | undefined;
+  readonly error: EditorError | undefined;
   readonly saving: boolean;
   /** An unassigned session that the new workspace is being made for. */
-  readonly adopting: Session | undefined;
+  readonly sessionToMove: Session | undefined;
 }
 
 const CLOSED: EditorState = {
   draft: undefined,
   typed: { members: '', extraPaths: '', readablePaths: '' },
   rejections: {},
-  problem: undefined,
+  error: undefined,
   saving: false,
-  adopting: undefined,
+  sessionToMove: undefined,
 };
 
 export const useEditor = create<EditorState>(() => CLOSED);
 
-export interface Opening {
+export interface EditorOptions {
   /** Left out for a new workspace. */
   readonly workspaceId?: string;
-  readonly adopting?: Session;
+  readonly sessionToMove?: Session;
 }
 
-export function openEditor({ workspaceId, adopting }: Opening = {}): void {
+export function openEditor({ workspaceId, sessionToMove }: EditorOptions = {}): void {
   const base = workspaceOf(useAppState.getState(), workspaceId ?? null);
-  useEditor.setState({ ...CLOSED, draft: beginDraft(base), adopting });
+  useEditor.setState({ ...CLOSED, draft: beginDraft(base), sessionToMove });
   if (base) void checkWithheld(base.id);
 }
 
@@ -51,7 +51,7 @@ export function closeEditor(): void {
 }
 
 export function editDraft(change: Partial<Draft>): void {
-  useEditor.setState(({ draft }) => ({ draft: draft && { ...draft, ...change }, problem: undefined }));
+  useEditor.setState(({ draft }) => ({ draft: draft && { ...draft, ...change }, error: undefined }));
 }
 
 export function editRows(list: ListName, edit: (rows: readonly Row[]) => readonly Row[]): void {
@@ -78,6 +78,6 @@ export function isUntouched(): boolean {
   return !(draft && isEdited(draft)) && Object.values(typed).every((text) => text.trim() === '');
 }
 
-export function isProblemOf({ path, spelling }: Row, problem: Problem | undefined): boolean {
-  return problem?.path === path || problem?.path === spelling;
+export function isErrorOfRow({ path, spelling }: Row, error: EditorError | undefined): boolean {
+  return error?.path === path || error?.path === spelling;
 }

@@ -1,6 +1,8 @@
 import { memberLabels } from '../../app/member-set.ts';
 import { deepestAt, segmentsOf } from '../../app/paths.ts';
 import type { Member } from '../../app/workspace.ts';
+import { banyan, displayPath, t } from '../bridge.ts';
+import { formatList } from '../ui/format.ts';
 
 /** `engine/render/pass.cpp`: the label of the member that holds the path, then the rest. Undefined if none does. */
 export function labelledPath(members: readonly Member[], path: string): string | undefined {
@@ -10,4 +12,17 @@ export function labelledPath(members: readonly Member[], path: string): string |
   );
   const root = deepestAt(roots, path);
   return root && [root.label, ...segmentsOf(path).slice(segmentsOf(root.path).length)].join('/');
+}
+
+/** From its member's label on or, in a former member, in full. */
+export const displayName = (members: readonly Member[], path: string): string =>
+  labelledPath(members, path) ?? displayPath(path);
+
+const MAX_NAMES = 3;
+
+/** The first few of `count` paths, and how many more there are. */
+export function displayNameList(members: readonly Member[], paths: readonly string[], count: number): string {
+  const names = paths.slice(0, MAX_NAMES).map((path) => displayName(members, path));
+  if (count > names.length) names.push(t('common.andMore', { count: count - names.length }));
+  return formatList(names, banyan.environment.language, t);
 }

@@ -4,7 +4,7 @@ import { type FileHit, labelledName } from '../../app/search.ts';
 /** An `@` that is not the middle of an address, and what follows it up to the caret. Chinese needs no space before it. */
 const BEING_TYPED = /(?<![\w.%+/@＠-])[@＠](?:[^\s@＠，；！？]|(?<=\/)@)*$/;
 /** What would make a mention the beginning of some other path. */
-const GOES_ON = /^(?:[\w/-]|\.\w)/;
+const PATH_CONTINUES = /^(?:[\w/-]|\.\w)/;
 const LOOK_BACK = 400;
 
 export interface TypedMention {
@@ -24,14 +24,14 @@ export function mentionOf(hit: Mentioned): string {
   return `@${labelledName(hit)}${hit.isDirectory ? '/' : ''}`;
 }
 
-/** The paths of the `chosen` mentions that the text still has, whole, in its order. */
-export function pathsMentioned(text: string, chosen: Readonly<Record<string, string>>): string[] {
-  const longestFirst = Object.entries(chosen).sort(([a], [b]) => b.length - a.length);
+/** The paths of the `pathsByMention` mentions that the text still has, whole, in its order. */
+export function pathsMentioned(text: string, pathsByMention: Readonly<Record<string, string>>): string[] {
+  const longestFirst = Object.entries(pathsByMention).sort(([a], [b]) => b.length - a.length);
   const paths = [...text.matchAll(/@/g)].flatMap(({ index }) => {
     const [mention, path] = longestFirst.find(([known]) => text.startsWith(known, index)) ?? [];
     if (mention === undefined || path === undefined) return [];
     const rest = text.slice(index + mention.length);
-    return GOES_ON.test(rest) || (mention.endsWith('/') && /^\p{L}/u.test(rest)) ? [] : [path];
+    return PATH_CONTINUES.test(rest) || (mention.endsWith('/') && /^\p{L}/u.test(rest)) ? [] : [path];
   });
   return [...new Set(paths)];
 }

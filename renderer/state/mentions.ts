@@ -11,25 +11,25 @@ import { persistedAs } from './persisted.ts';
 const MAX_REMEMBERED = 300;
 
 /** By workspace id, then by a mention's text, oldest first: its path, which a later change of label cannot alter. */
-const useChosen = create<Readonly<Record<string, Readonly<Record<string, string>>>>>()(
+const useMentionedPaths = create<Readonly<Record<string, Readonly<Record<string, string>>>>>()(
   persist(() => ({}), persistedAs('mentions')),
 );
 
 /** Returns the text that stands for the hit from now on. */
 export function rememberMention(workspaceId: string, hit: Mentioned): string {
   const mention = mentionOf(hit);
-  const all = useChosen.getState();
+  const all = useMentionedPaths.getState();
   const earlier = Object.entries(all[workspaceId] ?? {}).filter(([other]) => other !== mention);
-  const own = Object.fromEntries([...earlier, [mention, hit.path]].slice(-MAX_REMEMBERED));
-  const living = Object.entries(all).filter(([id]) => workspaceOf(useAppState.getState(), id));
-  useChosen.setState({ ...Object.fromEntries(living), [workspaceId]: own }, true);
+  const mentions = Object.fromEntries([...earlier, [mention, hit.path]].slice(-MAX_REMEMBERED));
+  const existing = Object.entries(all).filter(([id]) => workspaceOf(useAppState.getState(), id));
+  useMentionedPaths.setState({ ...Object.fromEntries(existing), [workspaceId]: mentions }, true);
   return mention;
 }
 
 /** The same for a path that was not chosen from the list. Undefined if no member holds it. */
 export function mentionForPath({ id, members }: Workspace, given: string, isDirectory: boolean): string | undefined {
-  const spelt = members.find(({ spelling }) => isWithin(given, spelling));
-  const path = spelt ? rebased(given, spelt.spelling, spelt.path) : given;
+  const member = members.find(({ spelling }) => isWithin(given, spelling));
+  const path = member ? rebased(given, member.spelling, member.path) : given;
   const name = labelledPath(members, path);
   return name && rememberMention(id, { path, member: name, relativePath: '', isDirectory });
 }
@@ -37,6 +37,6 @@ export function mentionForPath({ id, members }: Workspace, given: string, isDire
 /** What a message attaches. A file whose member has been removed meanwhile is not sent. */
 export function attachmentsOf(workspace: Workspace | undefined, text: string): string[] {
   if (!workspace) return [];
-  const paths = pathsMentioned(text, useChosen.getState()[workspace.id] ?? {});
+  const paths = pathsMentioned(text, useMentionedPaths.getState()[workspace.id] ?? {});
   return paths.filter((path) => deepestAt(workspace.members, path));
 }

@@ -5,7 +5,7 @@ import type { Workspace } from '../../app/workspace.ts';
 import { type AppState, useAppState, workspaceOf } from './app-state.ts';
 import { persistedAs } from './persisted.ts';
 import { resolveSelection, type Selection } from './resolve-selection.ts';
-import { loadSessions, loadTops } from './sessions.ts';
+import { loadFirstSessions, loadSessions } from './sessions.ts';
 
 export const useSelection = create<Selection>()(
   persist((): Selection => ({ workspaceId: null, sessionId: null }), persistedAs('selection')),
@@ -18,17 +18,17 @@ function resolve(wanted: Selection): void {
   if (next.workspaceId !== now.workspaceId || next.sessionId !== now.sessionId) useSelection.setState(next);
 }
 
-let awaited: Selection | undefined;
+let latestRequest: Selection | undefined;
 
 /** At once if the window has met the place, and otherwise as soon as main has answered. */
 export async function select({ workspaceId = null, sessionId = null }: Partial<Selection>): Promise<void> {
   const wanted = { workspaceId, sessionId };
   const { sessions } = useAppState.getState();
-  awaited = wanted;
+  latestRequest = wanted;
   if (sessionId === null ? !sessions.extents.has(workspaceId) : !sessions.byId.has(sessionId)) {
-    await Promise.all([loadSessions(sessionId === null ? [] : [sessionId]), loadTops([workspaceId])]);
+    await Promise.all([loadSessions(sessionId === null ? [] : [sessionId]), loadFirstSessions([workspaceId])]);
   }
-  if (awaited === wanted) resolve(wanted);
+  if (latestRequest === wanted) resolve(wanted);
 }
 
 /** Resolves when the place that was left at the last quit is selected again. */

@@ -22,7 +22,7 @@ export function sessionsOf(index: SessionIndex, workspaceId: string | null): rea
 }
 
 /** Whether the first `count` of a list are there, or all of a shorter one. */
-export function hasTop(index: SessionIndex, workspaceId: string | null, count: number): boolean {
+export function hasFirstSessions(index: SessionIndex, workspaceId: string | null, count: number): boolean {
   const extent = index.extents.get(workspaceId);
   return extent !== undefined && extent.known >= Math.min(count, extent.active + extent.archived);
 }
@@ -54,9 +54,9 @@ export function applyChanges(index: SessionIndex, changes: readonly SessionChang
     );
   const arrived = touchedIn(byId);
   const byWorkspace = new Map(index.byWorkspace);
-  for (const owner of new Set([...touchedIn(index.byId).keys(), ...arrived.keys()])) {
-    const kept = sessionsOf(index, owner).filter(({ id }) => !ids.has(id));
-    byWorkspace.set(owner, kept.concat(arrived.get(owner) ?? []).sort(inListOrder));
+  for (const workspaceId of new Set([...touchedIn(index.byId).keys(), ...arrived.keys()])) {
+    const untouched = sessionsOf(index, workspaceId).filter(({ id }) => !ids.has(id));
+    byWorkspace.set(workspaceId, untouched.concat(arrived.get(workspaceId) ?? []).sort(inListOrder));
   }
   return { byId, byWorkspace, extents };
 }

@@ -4,37 +4,40 @@ import { banyan, t } from '../bridge.ts';
 import { toastOnFailure } from '../ui/Toasts.tsx';
 import { useAppState } from './app-state.ts';
 import { createBatch } from './batch.ts';
-import { applyChanges, hasTop } from './session-index.ts';
+import { applyChanges, hasFirstSessions } from './session-index.ts';
 
 const changes = createBatch<SessionChanges>((batch) =>
   useAppState.setState(({ sessions }) => ({ sessions: applyChanges(sessions, batch) })),
 );
 
 /** Behind the events that main sent ahead of its answer. */
-function takeAnswer(answer: Partial<SessionChanges>): void {
-  changes.add({ changed: [], deleted: [], ...answer });
+function applyResponse(response: Partial<SessionChanges>): void {
+  changes.add({ changed: [], deleted: [], ...response });
   changes.flush();
 }
 
-const isMet = (id: string): boolean => useAppState.getState().sessions.byId.has(id);
+const isCached = (id: string): boolean => useAppState.getState().sessions.byId.has(id);
 
 /** Takes sessions that main has just answered with, so that they can be selected. */
-export function adoptSessions(sessions: readonly Session[]): void {
-  const changed = sessions.filter(({ id }) => !isMet(id));
-  if (changed.length > 0) takeAnswer({ changed });
+export function cacheSessions(sessions: readonly Session[]): void {
+  const changed = sessions.filter(({ id }) => !isCached(id));
+  if (changed.length > 0) applyResponse({ changed });
 }
 
 export async function loadSessions(ids: readonly string[]): Promise<void> {
-  const missing = [...new Set(ids)].filter((id) => !isMet(id));
-  if (missing.length > 0) adoptSessions((await toastOnFailure(banyan.sessions.find({ ids: missing }))) ?? []);
+  const missing = [...new Set(ids)].filter((id) => !isCached(id));
+  if (missing.length > 0) cacheSessions((await toastOnFailure(banyan.sessions.find({ ids: missing }))) ?? []);
 }
 
 /** Resolves to whether the first `limit` of each list are there now. */
-export async function loadTops(lists: readonly (string | null)[], limit: number = FIRST_LISTED): Promise<boolean> {
-  const workspaceIds = lists.filter((id) => !hasTop(useAppState.getState().sessions, id, limit));
+export async function loadFirstSessions(
+  lists: readonly (string | null)[],
+  limit: number = FIRST_LISTED,
+): Promise<boolean> {
+  const workspaceIds = lists.filter((id) => !hasFirstSessions(useAppState.getState().sessions, id, limit));
   if (workspaceIds.length === 0) return true;
   const tops = await toastOnFailure(banyan.sessions.tops({ workspaceIds, limit }));
-  if (tops) takeAnswer({ tops });
+  if (tops) applyResponse({ tops });
   return tops !== undefined;
 }
 

@@ -13,7 +13,7 @@ export interface Size {
   readonly rows: number;
 }
 
-interface Layout {
+interface DrawerLayout {
   /** In percent of the window's height, so that a small window keeps room for the transcript. */
   readonly share: number;
   /** The size that last fitted the drawer. New shells and replays start at it, so that they need no reflow. */
@@ -22,33 +22,33 @@ interface Layout {
   readonly views: Readonly<Record<string, { readonly activeId: string; readonly hidden: boolean }>>;
 }
 
-export const useLayout = create<Layout>()(
-  persist((): Layout => ({ share: 28, size: { cols: 80, rows: 24 }, views: {} }), persistedAs('drawer')),
+export const useDrawerLayout = create<DrawerLayout>()(
+  persist((): DrawerLayout => ({ share: 28, size: { cols: 80, rows: 24 }, views: {} }), persistedAs('drawer')),
 );
 
-interface Notes {
+interface DrawerState {
   /** By terminal id, its latest refused write. */
   readonly refusals: Readonly<Record<string, (Refusal & { readonly linesSince?: number }) | undefined>>;
   /** Why a terminal could not be opened. */
-  readonly problem?: Failed;
+  readonly openError?: Failed;
   /** The terminal whose find box is open. */
   readonly findingId?: string;
   /** The open drawer takes the room of the transcript and the composer. */
   readonly isMaximised?: boolean;
 }
 
-export const useNotes = create<Notes>(() => ({ refusals: {} }));
+export const useDrawerState = create<DrawerState>(() => ({ refusals: {} }));
 
-export function setRefusal(id: string, refusal: Notes['refusals'][string]): void {
-  useNotes.setState(({ refusals }) => ({ refusals: { ...refusals, [id]: refusal } }));
+export function setRefusal(id: string, refusal: DrawerState['refusals'][string]): void {
+  useDrawerState.setState(({ refusals }) => ({ refusals: { ...refusals, [id]: refusal } }));
 }
 
 /** Enough to look around and try again. */
 const REFUSAL_LINES = 3;
 
 /** The user has entered a line. A refusal's note gives its rows back once they have moved on. */
-export function ageRefusal(id: string): void {
-  const refusal = useNotes.getState().refusals[id];
+export function countLineAfterRefusal(id: string): void {
+  const refusal = useDrawerState.getState().refusals[id];
   if (!refusal) return;
   const linesSince = (refusal.linesSince ?? 0) + 1;
   setRefusal(id, linesSince < REFUSAL_LINES ? { ...refusal, linesSince } : undefined);
@@ -56,12 +56,15 @@ export function ageRefusal(id: string): void {
 
 export type TerminalRef = Pick<TerminalInfo, 'id' | 'sessionId'>;
 
-export function setView({ id, sessionId }: TerminalRef, hidden = false): void {
-  useLayout.setState(({ views }) => ({ views: { ...views, [sessionId]: { activeId: id, hidden } } }));
+export function setActiveTab({ id, sessionId }: TerminalRef, hidden = false): void {
+  useDrawerLayout.setState(({ views }) => ({ views: { ...views, [sessionId]: { activeId: id, hidden } } }));
 }
 
 /** Of one session's terminals, the chosen tab, or the newest once that has been closed. */
-export function activeOf(terminals: readonly TerminalInfo[], activeId: string | undefined): TerminalInfo | undefined {
+export function activeTerminal(
+  terminals: readonly TerminalInfo[],
+  activeId: string | undefined,
+): TerminalInfo | undefined {
   return terminals.find(({ id }) => id === activeId) ?? terminals.at(-1);
 }
 

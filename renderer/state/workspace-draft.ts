@@ -61,7 +61,7 @@ export function moveRow(rows: readonly Row[], path: string, to: number): readonl
 }
 
 /** A row for `folder`, with the choices that were made for `old`. */
-function withChoicesOf({ access, alias, gitData: old }: Member, { path, spelling, broad, gitData }: Folder): Row {
+function withSettingsOf({ access, alias, gitData: old }: Member, { path, spelling, broad, gitData }: Folder): Row {
   const chosen = gitData && old?.kind === gitData.kind ? { ...gitData, writable: old.writable } : gitData;
   return { path, spelling, broad, access, alias, gitData: chosen };
 }
@@ -80,16 +80,16 @@ export function relocateRow(
   return rows.map((row) => {
     if (!samePath(row.path, from)) return row;
     const origin = row.movedFrom ?? (isStored ? row.path : undefined);
-    return { ...withChoicesOf(row, folder), movedFrom: origin === folder.path ? undefined : origin };
+    return { ...withSettingsOf(row, folder), movedFrom: origin === folder.path ? undefined : origin };
   });
 }
 
 /** The row for a member of an earlier set, given what its path is now, or why it cannot have one. */
-export function rowAgain(old: Member, report: FolderReport, current: readonly Member[], t: Translate): Row | string {
+export function restoreRow(old: Member, report: FolderReport, current: readonly Member[], t: Translate): Row | string {
   // One that is still a member keeps its pin, even while its drive is away.
-  const kept = current.find(({ path }) => samePath(path, old.path));
-  if (kept) return withChoicesOf(old, { ...kept, ok: true, broad: false });
-  if (report.ok && samePath(report.path, old.path)) return withChoicesOf(old, { ...report, spelling: old.spelling });
+  const currentMember = current.find(({ path }) => samePath(path, old.path));
+  if (currentMember) return withSettingsOf(old, { ...currentMember, ok: true, broad: false });
+  if (report.ok && samePath(report.path, old.path)) return withSettingsOf(old, { ...report, spelling: old.spelling });
   const reason = report.ok ? t('failure.leadsElsewhere', { path: old.path, target: report.path }) : report.message;
   return t('editor.skipped', { name: old.alias ?? baseName(old.spelling), reason });
 }

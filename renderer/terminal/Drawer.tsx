@@ -20,7 +20,7 @@ import { RunningList } from '../running/RunningList.tsx';
 import { useAppState, useIsResolved } from '../state/app-state.ts';
 import type { Selected } from '../state/selection.ts';
 import { effectiveMode } from '../state/sessions.ts';
-import { activeOf, terminalsOf, useLayout, useNotes } from '../state/terminals.ts';
+import { activeTerminal, terminalsOf, useDrawerLayout, useDrawerState } from '../state/terminals.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { SHORTCUTS, shortcutOf } from '../ui/keys.ts';
 import { openMenu } from '../ui/Menu.tsx';
@@ -31,27 +31,27 @@ import { useScreen } from './screens.ts';
 import { TerminalTabs } from './TerminalTabs.tsx';
 import { TerminalView } from './TerminalView.tsx';
 
-const Unconfined = MODE_ICONS['full-access'];
+const UnconfinedIcon = MODE_ICONS['full-access'];
 
 const MIN_HEIGHT = 120;
 /** What the header and the composer need. */
-const RESERVED = 240;
+const RESERVED_HEIGHT = 240;
 
 function resize(wanted: number): void {
-  const height = Math.max(MIN_HEIGHT, Math.min(window.innerHeight - RESERVED, wanted));
-  useLayout.setState({ share: (100 * height) / window.innerHeight });
+  const height = Math.max(MIN_HEIGHT, Math.min(window.innerHeight - RESERVED_HEIGHT, wanted));
+  useDrawerLayout.setState({ share: (100 * height) / window.innerHeight });
 }
 
 export function Drawer({ workspace, session }: Selected): ReactNode {
   const terminals = useAppState(useShallow((state) => terminalsOf(state.terminals, session?.id)));
-  const view = useLayout(({ views }) => views[session?.id ?? '']);
-  const share = useLayout((layout) => layout.share);
-  const problem = useNotes((notes) => notes.problem);
-  const isResolved = useIsResolved(problem);
-  const active = activeOf(terminals, view?.activeId);
+  const view = useDrawerLayout(({ views }) => views[session?.id ?? '']);
+  const share = useDrawerLayout((layout) => layout.share);
+  const openError = useDrawerState((drawer) => drawer.openError);
+  const isResolved = useIsResolved(openError);
+  const active = activeTerminal(terminals, view?.activeId);
   const shown = view?.hidden ? undefined : active;
   const screen = useScreen(shown?.id);
-  const isMaximised = useNotes((notes) => notes.isMaximised === true) && shown !== undefined;
+  const isMaximised = useDrawerState((drawer) => drawer.isMaximised === true) && shown !== undefined;
   const open = (): Promise<void> => openTerminal();
 
   return (
@@ -89,7 +89,7 @@ export function Drawer({ workspace, session }: Selected): ReactNode {
           <div className="drawer-tools">
             {effectiveMode(session) === 'full-access' && (
               <span className="badge" data-tone="warning">
-                <Unconfined />
+                <UnconfinedIcon />
                 {t('terminal.unconfined')}
               </span>
             )}
@@ -121,13 +121,13 @@ export function Drawer({ workspace, session }: Selected): ReactNode {
             )}
           </div>
         </div>
-        {problem && !isResolved && (
+        {openError && !isResolved && (
           <Note
             tone="error"
-            action={problem.code === 'no-sandbox' ? <ReviewSandboxButton /> : <LocateButton path={problem.path} />}
-            onDismiss={() => useNotes.setState({ problem: undefined })}
+            action={openError.code === 'no-sandbox' ? <ReviewSandboxButton /> : <LocateButton path={openError.path} />}
+            onDismiss={() => useDrawerState.setState({ openError: undefined })}
           >
-            {problem.message}
+            {openError.message}
           </Note>
         )}
         {shown && screen && <TerminalView key={shown.id} id={shown.id} screen={screen} />}

@@ -2,7 +2,7 @@ import type { ISearchResultChangeEvent } from '@xterm/addon-search';
 import { ArrowDown, ArrowUp, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { t } from '../bridge.ts';
-import { useNotes } from '../state/terminals.ts';
+import { useDrawerState } from '../state/terminals.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { useFocusRequest } from '../ui/focus.ts';
 import type { Screen } from './screen.ts';
@@ -33,7 +33,7 @@ export function FindBox({ screen }: { readonly screen: Screen }): ReactNode {
   }, [screen]);
 
   function close(): void {
-    useNotes.setState({ findingId: undefined });
+    useDrawerState.setState({ findingId: undefined });
     screen.focus();
   }
 

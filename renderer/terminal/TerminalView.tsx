@@ -4,7 +4,7 @@ import { type MouseEvent, type ReactNode, useLayoutEffect, useRef } from 'react'
 import { openFind } from '../actions/terminals.ts';
 import { t } from '../bridge.ts';
 import { RefusalNote } from '../sandbox/RefusalNote.tsx';
-import { setRefusal, useNotes } from '../state/terminals.ts';
+import { setRefusal, useDrawerState } from '../state/terminals.ts';
 import { useFocusRequest } from '../ui/focus.ts';
 import { SHORTCUTS } from '../ui/keys.ts';
 import { openMenu } from '../ui/Menu.tsx';
@@ -13,8 +13,8 @@ import type { Screen } from './screen.ts';
 
 export function TerminalView({ id, screen }: { readonly id: string; readonly screen: Screen }): ReactNode {
   const host = useRef<HTMLDivElement>(null);
-  const refusal = useNotes(({ refusals }) => refusals[id]);
-  const finding = useNotes(({ findingId }) => findingId === id);
+  const refusal = useDrawerState(({ refusals }) => refusals[id]);
+  const finding = useDrawerState(({ findingId }) => findingId === id);
   useLayoutEffect(() => (host.current ? screen.show(host.current) : undefined), [screen]);
   useFocusRequest(`terminal:${id}`, () => screen.focus());
 

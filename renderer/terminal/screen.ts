@@ -9,12 +9,11 @@ import type { Result } from '../../app/failure.ts';
 import type { TerminalData, TerminalInfo } from '../../app/terminal.ts';
 import { openFind } from '../actions/terminals.ts';
 import { banyan, t } from '../bridge.ts';
-import { ageRefusal, useLayout } from '../state/terminals.ts';
+import { countLineAfterRefusal, useDrawerLayout } from '../state/terminals.ts';
 import { COMMAND_KEY, hasCommandKey, isImeKey } from '../ui/keys.ts';
 import { showErrorToast, toastOnFailure } from '../ui/Toasts.tsx';
-import { takeKeys } from '../ui/type-ahead.ts';
-import { isPunctuation, terminalAction } from './keys.ts';
-import { shellWord } from './shell-word.ts';
+import { takeTypeAhead } from '../ui/type-ahead.ts';
+import { isPunctuation, quoteForShell, terminalAction } from './keys.ts';
 import { currentTheme, darkScheme, matchColours } from './theme.ts';
 
 const SCROLLBACK_LINES = 10_000;
@@ -28,9 +27,9 @@ const hasGpu = document.createElement('canvas').getContext('webgl2', { failIfMaj
 Terminal.strings.promptLabel = t('terminal.input');
 
 /** Every answer to a query is an escape sequence. Typed text is none, and a paste is marked as one. */
-const mayBeAnswer = (data: string): boolean => data.startsWith('\x1b') && !data.startsWith('\x1b[200~');
+const mayBeQueryResponse = (data: string): boolean => data.startsWith('\x1b') && !data.startsWith('\x1b[200~');
 
-async function tell(call: Promise<Result<void>>): Promise<void> {
+async function toastUnlessClosed(call: Promise<Result<void>>): Promise<void> {
   const result = await call;
   // The terminal ended while the call was on its way, which its tab shows.
   if (!result.ok && result.code !== 'not-found') showErrorToast(result.message);
@@ -46,15 +45,15 @@ export class Screen {
   readonly #applyTheme = (): void => {
     this.#xterm.options.theme = currentTheme();
   };
-  #replays = 0;
-  #drawn = 0;
+  #pendingReplays = 0;
+  #unacknowledged = 0;
 
   constructor(id: string) {
     this.#id = id;
     this.#element.className = 'screen';
     const links = this.#linkHandler();
     const xterm = new Terminal({
-      ...useLayout.getState().size,
+      ...useDrawerLayout.getState().size,
       // Unicode 11 widths and search highlights are proposed API.
       allowProposedApi: true,
       fontFamily: getComputedStyle(document.body).getPropertyValue('--font-mono'),
@@ -72,21 +71,22 @@ export class Screen {
     xterm.unicode.activeVersion = '11';
     xterm.attachCustomKeyEventHandler((event) => this.#isForShell(event));
     xterm.onData((data) => {
-      if (data === '\r') ageRefusal(id);
+      if (data === '\r') countLineAfterRefusal(id);
       // Queries in a replay were answered when they were new. A second answer would be typed at the prompt.
-      if (this.#replays === 0 || !mayBeAnswer(data)) void tell(banyan.terminals.write({ id, data }));
+      if (this.#pendingReplays === 0 || !mayBeQueryResponse(data))
+        void toastUnlessClosed(banyan.terminals.write({ id, data }));
     });
     darkScheme.addEventListener('change', this.#applyTheme);
-    void tell(banyan.terminals.attach({ id }));
+    void toastUnlessClosed(banyan.terminals.attach({ id }));
   }
 
   receive({ data, replay }: TerminalData): void {
     // An ended terminal's last lines arrive after its state, and would show the cursor again.
     const text = this.#xterm.options.disableStdin ? data + HIDE_CURSOR : data;
     if (replay) {
-      this.#replays += 1;
+      this.#pendingReplays += 1;
       this.#xterm.write(FULL_RESET + text, () => {
-        this.#replays -= 1;
+        this.#pendingReplays -= 1;
       });
     } else {
       this.#xterm.write(text, () => this.#acknowledge(data.length));
@@ -112,8 +112,8 @@ export class Screen {
       const { cols, rows } = this.#xterm;
       if (sent === `${cols} ${rows}`) return;
       sent = `${cols} ${rows}`;
-      useLayout.setState({ size: { cols, rows } });
-      void tell(banyan.terminals.resize({ id: this.#id, cols, rows }));
+      useDrawerLayout.setState({ size: { cols, rows } });
+      void toastUnlessClosed(banyan.terminals.resize({ id: this.#id, cols, rows }));
     });
     observer.observe(host);
     return () => {
@@ -124,7 +124,7 @@ export class Screen {
   }
 
   focus(): void {
-    const typed = takeKeys();
+    const typed = takeTypeAhead();
     this.#xterm.focus();
     if (typed) this.#xterm.input(typed);
   }
@@ -132,7 +132,7 @@ export class Screen {
   /** As words for the shell. */
   typePaths(paths: readonly string[]): void {
     this.focus();
-    this.#xterm.paste(paths.map((path) => `${shellWord(path, banyan.environment.platform)} `).join(''));
+    this.#xterm.paste(paths.map((path) => `${quoteForShell(path, banyan.environment.platform)} `).join(''));
   }
 
   get selection(): string {
@@ -170,13 +170,13 @@ export class Screen {
 
   /** xterm draws many chunks in one task. They are acknowledged together when it ends. */
   #acknowledge(length: number): void {
-    if (this.#drawn === 0) {
+    if (this.#unacknowledged === 0) {
       queueMicrotask(() => {
-        void tell(banyan.terminals.acknowledge({ id: this.#id, length: this.#drawn }));
-        this.#drawn = 0;
+        void toastUnlessClosed(banyan.terminals.acknowledge({ id: this.#id, length: this.#unacknowledged }));
+        this.#unacknowledged = 0;
       });
     }
-    this.#drawn += length;
+    this.#unacknowledged += length;
   }
 
   #isForShell(event: KeyboardEvent): boolean {

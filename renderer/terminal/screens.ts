@@ -4,7 +4,7 @@ import type { TerminalInfo } from '../../app/terminal.ts';
 import { banyan } from '../bridge.ts';
 import { useAppState } from '../state/app-state.ts';
 import { useSelection } from '../state/selection.ts';
-import { setRefusal, setView, useLayout, useNotes } from '../state/terminals.ts';
+import { setActiveTab, setRefusal, useDrawerLayout, useDrawerState } from '../state/terminals.ts';
 import type { Screen } from './screen.ts';
 
 /**
@@ -19,10 +19,10 @@ async function addScreen(id: string): Promise<void> {
   const screens = useScreens.getState();
   if (screens.has(id) || !useAppState.getState().terminals.some((terminal) => terminal.id === id)) return;
   useScreens.setState(new Map(screens).set(id, new Screen(id)), true);
-  matchScreens();
+  syncScreens();
 }
 
-function matchScreens(): void {
+function syncScreens(): void {
   const states = new Map(useAppState.getState().terminals.map(({ id, state }) => [id, state]));
   const before = [...useScreens.getState()];
   useScreens.setState(new Map(before.filter(([id]) => states.has(id))), true);
@@ -41,12 +41,12 @@ export function useScreen(id: string | undefined): Screen | undefined {
 }
 
 function forgetClosed(terminals: readonly TerminalInfo[]): void {
-  const views = Object.entries(useLayout.getState().views);
-  useLayout.setState({
+  const views = Object.entries(useDrawerLayout.getState().views);
+  useDrawerLayout.setState({
     views: Object.fromEntries(views.filter(([id]) => terminals.some(({ sessionId }) => sessionId === id))),
   });
-  const refusals = Object.entries(useNotes.getState().refusals);
-  useNotes.setState({
+  const refusals = Object.entries(useDrawerState.getState().refusals);
+  useDrawerState.setState({
     refusals: Object.fromEntries(refusals.filter(([id]) => terminals.some((terminal) => terminal.id === id))),
   });
 }
@@ -55,15 +55,15 @@ export function watchTerminals(): void {
   banyan.on('terminals.data', (data) => screenOf(data.id)?.receive(data));
   banyan.on('terminals.refused', ({ id, refusal }) => setRefusal(id, refusal));
   // A change of members, such as a Locate, may have mended it.
-  banyan.on('workspaces.changed', () => useNotes.setState({ problem: undefined }));
-  useSelection.subscribe(() => useNotes.setState({ problem: undefined, isMaximised: false }));
+  banyan.on('workspaces.changed', () => useDrawerState.setState({ openError: undefined }));
+  useSelection.subscribe(() => useDrawerState.setState({ openError: undefined, isMaximised: false }));
   useAppState.subscribe(({ terminals }, before) => {
     if (terminals === before.terminals) return;
     forgetClosed(terminals);
-    matchScreens();
+    syncScreens();
     for (const terminal of terminals) {
       if (before.terminals.some(({ id }) => id === terminal.id)) continue;
-      setView(terminal);
+      setActiveTab(terminal);
       void addScreen(terminal.id);
     }
   });

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { t } from '../bridge.ts';
 import { useLog } from '../state/transcript/log.ts';
-import { excerptOf, notKeptIn, plainLines } from '../state/transcript/output.ts';
+import { excerptOf, omittedCharactersIn, plainLines } from '../state/transcript/output.ts';
 import { Button } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 
@@ -18,23 +18,23 @@ function useLines({ callId, final }: OutputProps): readonly string[] {
 
 export function Output(props: OutputProps): ReactNode {
   const lines = useLines(props);
-  const [whole, setWhole] = useState(false);
+  const [isExpanded, setExpanded] = useState(false);
   if (lines.length === 0) return null;
   const { head, omitted, tail } = excerptOf(lines);
   const text = lines.join('\n');
-  const notKept = notKeptIn(text);
+  const omittedCharacters = omittedCharactersIn(text);
   return (
     <div className="output">
-      <pre>{whole ? text : head}</pre>
+      <pre>{isExpanded ? text : head}</pre>
       {omitted > 0 && (
-        <Button look="link" small aria-expanded={whole} onClick={() => setWhole(!whole)}>
-          {whole ? t('transcript.showLess') : t('transcript.showAll', { count: omitted })}
+        <Button look="link" small aria-expanded={isExpanded} onClick={() => setExpanded(!isExpanded)}>
+          {isExpanded ? t('transcript.showLess') : t('transcript.showAll', { count: omitted })}
         </Button>
       )}
-      {!whole && omitted > 0 && notKept > 0 && (
-        <span className="faint">{t('transcript.notKept', { characters: notKept })}</span>
+      {!isExpanded && omitted > 0 && omittedCharacters > 0 && (
+        <span className="faint">{t('transcript.notKept', { characters: omittedCharacters })}</span>
       )}
-      {!whole && tail && <pre>{tail}</pre>}
+      {!isExpanded && tail && <pre>{tail}</pre>}
       <CopyButton label={t('transcript.copyOutput')} text={text} className="output-copy" />
     </div>
   );

@@ -1,4 +1,3 @@
-import { holdPlace, scrollerTo } from '../state/transcript/scrolling.ts';
 import './transcript.css';
 import './agent/agent.css';
 import { ArrowDown } from 'lucide-react';
@@ -7,29 +6,29 @@ import type { LoggedEvent, Notice } from '../../app/session.ts';
 import { banyan, t } from '../bridge.ts';
 import { TurnNotice } from '../changes/TurnNotice.tsx';
 import type { Selected } from '../state/selection.ts';
-import { type Found, followIfAtEnd, loadPage, setFollowing, useLog } from '../state/transcript/log.ts';
+import { followIfAtEnd, loadPage, type SearchHit, setFollowing, useLog } from '../state/transcript/log.ts';
 import { gapBefore, type Row, rowsOf } from '../state/transcript/rows.ts';
+import { holdScrollPosition, scrollToBookmark } from '../state/transcript/scrolling.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { formatList } from '../ui/format.ts';
 import { shortcutOf } from '../ui/keys.ts';
 import { Note } from '../ui/Note.tsx';
 import { ApprovalRow } from './agent/ApprovalRow.tsx';
-import { CompactionRow, ContextRow } from './agent/ContextRows.tsx';
-import { MaskedRow } from './agent/MaskedRow.tsx';
+import { CompactionRow, ContextRow, MaskedRow } from './agent/ContextRows.tsx';
 import { Reply } from './agent/Reply.tsx';
 import { ToolRow } from './agent/ToolRow.tsx';
 import { TurnEndRow, Working } from './agent/TurnRows.tsx';
 import { UserRow } from './agent/UserRow.tsx';
 import { CommandRow } from './CommandRow.tsx';
-import { FoundRow } from './FoundRow.tsx';
-import { Unloaded } from './Unloaded.tsx';
+import { GapLoader } from './GapLoader.tsx';
+import { SearchHitRow } from './SearchHitRow.tsx';
 
 function noticeText(notice: Exclude<Notice, { turnId: string } | { about: 'secrets-masked' }>): string {
   if (notice.about === 'cwd-missing') return t('transcript.cwdMissing', { path: notice.path });
   return t('transcript.backgroundStopped', { commands: formatList(notice.commands, banyan.environment.language, t) });
 }
 
-function drawRow(row: Row): ReactNode {
+function renderRow(row: Row): ReactNode {
   switch (row.kind) {
     case 'command':
       return <CommandRow key={row.event.seq} event={row.event} result={row.result} />;
@@ -59,21 +58,21 @@ function drawRow(row: Row): ReactNode {
 }
 
 /** The streaming response has the key that its event will have, so it is not parsed and drawn anew when it ends. */
-function drawLog(events: readonly LoggedEvent[], found: Found | undefined): ReactNode[] {
-  const rows = new Map(rowsOf(events).map((row) => [row.event.seq, drawRow(row)]));
-  const drawn = events.flatMap(({ seq }, index) => {
+function renderLog(events: readonly LoggedEvent[], searchHit: SearchHit | undefined): ReactNode[] {
+  const rows = new Map(rowsOf(events).map((row) => [row.event.seq, renderRow(row)]));
+  const rendered = events.flatMap(({ seq }, index) => {
     const gap = gapBefore(events, index);
     const row =
-      seq === found?.seq ? (
-        <FoundRow key="found" found={found}>
+      seq === searchHit?.seq ? (
+        <SearchHitRow key="found" searchHit={searchHit}>
           {rows.get(seq)}
-        </FoundRow>
+        </SearchHitRow>
       ) : (
         rows.get(seq)
       );
-    return gap ? [<Unloaded key={`before ${seq}`} {...gap} />, row] : [row];
+    return gap ? [<GapLoader key={`before ${seq}`} {...gap} />, row] : [row];
   });
-  return [...drawn, <Reply key={(events.at(-1)?.seq ?? 0) + 1} />];
+  return [...rendered, <Reply key={(events.at(-1)?.seq ?? 0) + 1} />];
 }
 
 function Welcome({ name }: { readonly name?: string }): ReactNode {
@@ -86,9 +85,9 @@ function Welcome({ name }: { readonly name?: string }): ReactNode {
   return (
     <div className="welcome">
       <h2 className="clip">{name ? t('transcript.empty.title', { name }) : t('transcript.empty.untitled')}</h2>
-      {hints.map(([what, how]) => (
-        <p key={what}>
-          {what} <kbd>{how}</kbd>
+      {hints.map(([label, keys]) => (
+        <p key={label}>
+          {label} <kbd>{keys}</kbd>
         </p>
       ))}
     </div>
@@ -96,7 +95,7 @@ function Welcome({ name }: { readonly name?: string }): ReactNode {
 }
 
 /** At the end, the view sticks to the bottom, which would carry a row up and out of sight as it opens. */
-function holdOpeningRow({ target, currentTarget: scroller }: MouseEvent): void {
+function keepExpandingRowInPlace({ target, currentTarget: scroller }: MouseEvent): void {
   const row = target instanceof Element && target.closest('[aria-expanded="false"]')?.closest('article');
   if (!row) return;
   const { top } = row.getBoundingClientRect();
@@ -106,11 +105,11 @@ function holdOpeningRow({ target, currentTarget: scroller }: MouseEvent): void {
 export function Transcript({ workspace }: Selected): ReactNode {
   const events = useLog((log) => log.events);
   const loading = useLog((log) => log.loading);
-  const problem = useLog((log) => log.problem);
+  const error = useLog((log) => log.error);
   const following = useLog((log) => log.following);
   const sending = useLog((log) => log.sending);
-  const found = useLog((log) => log.found);
-  const rows = useMemo(() => drawLog(events, found), [events, found]);
+  const searchHit = useLog((log) => log.searchHit);
+  const rows = useMemo(() => renderLog(events, searchHit), [events, searchHit]);
   const scroller = useRef<HTMLDivElement>(null);
 
   useLayoutEffect(() => {
@@ -119,7 +118,7 @@ export function Transcript({ workspace }: Selected): ReactNode {
 
   useLayoutEffect(() => {
     const { bookmark } = useLog.getState();
-    return bookmark && holdPlace(scrollerTo(bookmark));
+    return bookmark && holdScrollPosition(scrollToBookmark(bookmark));
   }, []);
 
   return (
@@ -131,27 +130,27 @@ export function Transcript({ workspace }: Selected): ReactNode {
         role="log"
         aria-label={t('transcript.label')}
         data-following={following}
-        onClickCapture={holdOpeningRow}
+        onClickCapture={keepExpandingRowInPlace}
         onScroll={({ currentTarget }) => followIfAtEnd(currentTarget)}
       >
         <div className="transcript-rows">
-          {problem && (
+          {error && (
             <Note
               tone="error"
               action={
-                <Button small onClick={() => loadPage(problem.before)}>
+                <Button small onClick={() => loadPage(error.before)}>
                   {t('transcript.retry')}
                 </Button>
               }
             >
-              {problem.message}
+              {error.message}
             </Note>
           )}
 
           {rows}
           {sending && <UserRow event={{ text: sending, attachments: [] }} />}
           <Working />
-          {events.length === 0 && !sending && !loading && !problem && <Welcome name={workspace?.name} />}
+          {events.length === 0 && !sending && !loading && !error && <Welcome name={workspace?.name} />}
         </div>
       </div>
       {!following && (

@@ -3,7 +3,23 @@ import { create } from 'zustand';
 import { t } from '../bridge.ts';
 import { Button } from './Button.tsx';
 import { Modal } from './Modal.tsx';
-import { StopList } from './StopList.tsx';
+
+/** The programs that an act will stop, by name. Nothing, if there are none. */
+export function StopList({ names }: { readonly names: readonly string[] }): ReactNode {
+  if (names.length === 0) return null;
+  return (
+    <div className="stop-list">
+      <strong>{t('busy.stops')}</strong>
+      <ul>
+        {[...names.entries()].map(([position, name]) => (
+          <li key={position} title={name}>
+            {name}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
 
 export interface Question {
   readonly title: string;
@@ -15,27 +31,27 @@ export interface Question {
   readonly decline?: string;
 }
 
-interface Asked extends Question {
+interface PendingQuestion extends Question {
   readonly answer: (agreed: boolean) => void;
 }
 
-const useAsked = create<{ readonly queue: readonly Asked[] }>(() => ({ queue: [] }));
+const usePendingQuestions = create<{ readonly queue: readonly PendingQuestion[] }>(() => ({ queue: [] }));
 
 /** Asks before something that cannot be taken back. Declining has the focus, so a stray Enter is harmless. */
 export async function askToConfirm(question: Question): Promise<boolean> {
   const { promise, resolve } = Promise.withResolvers<boolean>();
-  const asked = { ...question, answer: resolve };
-  useAsked.setState(({ queue }) => ({ queue: [...queue, asked] }));
+  const pending = { ...question, answer: resolve };
+  usePendingQuestions.setState(({ queue }) => ({ queue: [...queue, pending] }));
   const agreed = await promise;
-  useAsked.setState(({ queue }) => ({ queue: queue.filter((other) => other !== asked) }));
+  usePendingQuestions.setState(({ queue }) => ({ queue: queue.filter((other) => other !== pending) }));
   return agreed;
 }
 
 export function Confirm(): ReactNode {
-  const asked = useAsked((state) => state.queue[0]);
+  const pending = usePendingQuestions((state) => state.queue[0]);
   const bodyId = useId();
-  if (!asked) return null;
-  const { title, paragraphs, stops = [], confirm, decline = t('common.cancel'), answer } = asked;
+  if (!pending) return null;
+  const { title, paragraphs, stops = [], confirm, decline = t('common.cancel'), answer } = pending;
   return (
     <Modal
       key={title}

@@ -3,7 +3,7 @@ import { Search } from 'lucide-react';
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
 import { pageStep, verticalStep } from './keys.ts';
 
-const PAGE = 8;
+const PAGE_ROWS = 8;
 
 /** A list that is steered from a text box. */
 export interface ListboxState<Item> {
@@ -44,7 +44,7 @@ export function useListbox<Item>(
       const pages = pageStep(event);
       if (!active || (pages === 0 && verticalStep(event) === 0)) return false;
       event.preventDefault();
-      const paged = Math.min(items.length - 1, Math.max(0, index + pages * PAGE));
+      const paged = Math.min(items.length - 1, Math.max(0, index + pages * PAGE_ROWS));
       activate(items[(paged + verticalStep(event) + items.length) % items.length] as Item);
       return true;
     },
@@ -60,7 +60,7 @@ interface SearchBoxProps<Item> extends Omit<ComponentProps<'input'>, 'list'> {
 /** The text box at the top of a picker. */
 export function SearchBox<Item>({ list, value, onQuery, ...input }: SearchBoxProps<Item>): ReactNode {
   const [composing, setComposing] = useState<string>();
-  function take(text: string, isComposing: boolean): void {
+  function handleInput(text: string, isComposing: boolean): void {
     setComposing(isComposing ? text : undefined);
     if (!isComposing) onQuery(text);
   }
@@ -74,8 +74,8 @@ export function SearchBox<Item>({ list, value, onQuery, ...input }: SearchBoxPro
         aria-expanded={list.items.length > 0}
         spellCheck={false}
         value={composing ?? value}
-        onChange={({ target, nativeEvent }) => take(target.value, (nativeEvent as InputEvent).isComposing)}
-        onCompositionEnd={({ currentTarget }) => take(currentTarget.value, false)}
+        onChange={({ target, nativeEvent }) => handleInput(target.value, (nativeEvent as InputEvent).isComposing)}
+        onCompositionEnd={({ currentTarget }) => handleInput(currentTarget.value, false)}
         {...list.aria}
         {...input}
       />

@@ -27,13 +27,13 @@ interface Submenu extends Labelled {
 /** `false` is left out, so that an entry can be conditional. */
 export type MenuEntry = Action | Submenu | 'separator' | false;
 
-interface OpenMenu {
+interface MenuState {
   readonly entries: readonly MenuEntry[];
   readonly anchor: Pick<DOMRect, 'left' | 'top' | 'width' | 'height'>;
   readonly opener: Element | null;
 }
 
-const useMenu = create<{ readonly menu?: OpenMenu }>(() => ({}));
+const useMenu = create<{ readonly menu?: MenuState }>(() => ({}));
 
 /**
  * Opens a menu at the pointer for a `contextmenu` event, and otherwise by the element that was clicked. The window has
@@ -60,7 +60,7 @@ function Label({ entry: { icon: Icon, label, detail } }: { readonly entry: Label
   );
 }
 
-function drawEntries(entries: readonly MenuEntry[], choose: (action: Action) => void): ReactNode {
+function renderEntries(entries: readonly MenuEntry[], choose: (action: Action) => void): ReactNode {
   return [...entries.entries()].map(([position, entry]) => {
     if (entry === false) return null;
     if (entry === 'separator') return <DropdownMenu.Separator key={position} className="menu-separator" />;
@@ -73,7 +73,7 @@ function drawEntries(entries: readonly MenuEntry[], choose: (action: Action) => 
           </DropdownMenu.SubTrigger>
           <DropdownMenu.Portal>
             <DropdownMenu.SubContent className="menu" collisionPadding={8}>
-              {drawEntries(entry.entries, choose)}
+              {renderEntries(entry.entries, choose)}
             </DropdownMenu.SubContent>
           </DropdownMenu.Portal>
         </DropdownMenu.Sub>
@@ -108,7 +108,7 @@ function closeOnOutsidePress(event: Event): void {
   closeMenu();
 }
 
-function Opened({ entries, anchor, opener }: OpenMenu): ReactNode {
+function Dropdown({ entries, anchor, opener }: MenuState): ReactNode {
   const chosen = useRef<Action>(undefined);
 
   // Radix hides the page from screen readers but leaves it focusable.
@@ -148,7 +148,7 @@ function Opened({ entries, anchor, opener }: OpenMenu): ReactNode {
           onPointerDownOutside={(event) => event.preventDefault()}
           onCloseAutoFocus={finish}
         >
-          {drawEntries(entries, (action) => {
+          {renderEntries(entries, (action) => {
             chosen.current = action;
           })}
         </DropdownMenu.Content>
@@ -159,5 +159,5 @@ function Opened({ entries, anchor, opener }: OpenMenu): ReactNode {
 
 export function Menu(): ReactNode {
   const menu = useMenu((state) => state.menu);
-  return menu && <Opened {...menu} />;
+  return menu && <Dropdown {...menu} />;
 }

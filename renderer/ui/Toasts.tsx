@@ -4,8 +4,8 @@ import type { Result } from '../../app/failure.ts';
 import { Note } from './Note.tsx';
 
 const MAX_SHOWN = 3;
-const PROBLEM_MS = 12_000;
-const DONE_MS = 4000;
+const ERROR_MS = 12_000;
+const BRIEF_MS = 4000;
 
 interface Toast {
   readonly tone: 'info' | 'error';
@@ -27,12 +27,12 @@ function show(toast: Toast, lifetimeMs: number): void {
 
 /** For a problem whose action has no place of its own to show it, such as a menu item's or a drop's. */
 export function showErrorToast(message: string, { isBrief = false } = {}): void {
-  show({ tone: 'error', message }, isBrief ? DONE_MS : PROBLEM_MS);
+  show({ tone: 'error', message }, isBrief ? BRIEF_MS : ERROR_MS);
 }
 
 /** For an action that succeeds with nothing to see. */
 export function showSuccessToast(message: string): void {
-  show({ tone: 'info', message }, DONE_MS);
+  show({ tone: 'info', message }, BRIEF_MS);
 }
 
 /** The call's value. If it failed, the user is told and there is none. */

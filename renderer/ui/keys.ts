@@ -9,7 +9,7 @@ export function isImeKey(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === IME_KEY_CODE;
 }
 
-export function inTerminal(event: Event): boolean {
+export function isFromTerminal(event: Event): boolean {
   return event.target instanceof Element && event.target.closest('.xterm') !== null;
 }
 
@@ -17,11 +17,11 @@ export function inTerminal(event: Event): boolean {
  * Keys that confirm or cancel an IME candidate belong to the input method. They are stopped here, ahead of every
  * handler of ours and of Radix's, so that no input has to remember it. xterm follows composition by itself.
  */
-export function shieldComposition(): void {
+export function blockImeKeys(): void {
   window.addEventListener(
     'keydown',
     (event) => {
-      if (isImeKey(event) && !inTerminal(event)) event.stopImmediatePropagation();
+      if (isImeKey(event) && !isFromTerminal(event)) event.stopImmediatePropagation();
     },
     { capture: true },
   );

@@ -2,7 +2,7 @@
 // the very command that the spinner stands for. So the animation is paused, and moved on a few times a second.
 const STEP_MS = 125;
 
-export function turnSpinners(): void {
+export function animateSpinners(): void {
   const spinners = document.getElementsByClassName('spinning');
   let timer: number | undefined;
 

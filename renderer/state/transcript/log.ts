@@ -9,16 +9,16 @@ import { type Live, settle } from './live.ts';
 import { lastStretch, mergeEvents } from './rows.ts';
 import { type Bookmark, readBookmark } from './scrolling.ts';
 
-export const PAGE = 100;
+export const PAGE_SIZE = 100;
 /** While the user follows the end, older events are let go, so a day's work draws as fast as a minute's. */
-const MAX_FOLLOWED = 4 * PAGE;
+const MAX_FOLLOWED = 4 * PAGE_SIZE;
 /** So many sessions keep some events after they are left, so that going back shows no empty frame. */
 const MAX_RECENT = 5;
 
 /** Within this many pixels of the end counts as being there. */
-const END_SLACK = 8;
+const END_TOLERANCE_PX = 8;
 
-export interface Found {
+export interface SearchHit {
   readonly seq: number;
   readonly query: TextQuery;
 }
@@ -32,8 +32,8 @@ interface Log {
   readonly live: Live;
   readonly loading: boolean;
   /** Why the page before `before` could not be loaded. */
-  readonly problem: { readonly message: string; readonly before?: number } | undefined;
-  readonly found: Found | undefined;
+  readonly error: { readonly message: string; readonly before?: number } | undefined;
+  readonly searchHit: SearchHit | undefined;
   /** Where the reader was when they left this session. */
   readonly bookmark: Bookmark | undefined;
   /** A message that has left the composer and is not in the log yet. */
@@ -47,8 +47,8 @@ const EMPTY: Log = {
   events: [],
   live: {},
   loading: false,
-  problem: undefined,
-  found: undefined,
+  error: undefined,
+  searchHit: undefined,
   bookmark: undefined,
   sending: undefined,
   following: true,
@@ -61,11 +61,11 @@ export function setFollowing(following: boolean): void {
   const log = useLog.getState();
   if (following === log.following) return;
   const events = following ? lastStretch(log.events) : log.events;
-  useLog.setState({ following, ...(events !== log.events && { events, found: undefined }) });
+  useLog.setState({ following, ...(events !== log.events && { events, searchHit: undefined }) });
 }
 
 export function followIfAtEnd(scroller: Element): void {
-  setFollowing(scroller.scrollTop > -END_SLACK);
+  setFollowing(scroller.scrollTop > -END_TOLERANCE_PX);
 }
 
 export function setPendingMessage(sessionId: string, sending: string | undefined): void {
@@ -115,48 +115,48 @@ const updates = createBatch<Events['sessions.logged' | 'sessions.output']>((batc
     live,
     sending,
     events,
-    ...(trim && { events: events.slice(-MAX_FOLLOWED / 2), found: undefined }),
+    ...(trim && { events: events.slice(-MAX_FOLLOWED / 2), searchHit: undefined }),
   });
 });
 
-/** Loads the page before that `seq`, or the newest. `then` takes effect as the page appears. */
-export async function loadPage(before?: number, then?: Partial<Log>): Promise<void> {
+/** Loads the page before that `seq`, or the newest. `extraState` takes effect as the page appears. */
+export async function loadPage(before?: number, extraState?: Partial<Log>): Promise<void> {
   const { sessionId } = useLog.getState();
   if (sessionId === null) return;
-  useLog.setState({ loading: true, problem: undefined });
-  const result = await banyan.sessions.log({ id: sessionId, before, limit: PAGE });
+  useLog.setState({ loading: true, error: undefined });
+  const result = await banyan.sessions.log({ id: sessionId, before, limit: PAGE_SIZE });
   // Output that arrived before the page is in it, and must not be added again.
   updates.flush();
   const log = useLog.getState();
   if (log.sessionId !== sessionId) return;
-  if (!result.ok) useLog.setState({ loading: false, problem: { message: result.message, before } });
+  if (!result.ok) useLog.setState({ loading: false, error: { message: result.message, before } });
   else {
     const events = mergeEvents(log.events, result.value.events);
     const newest = before === undefined && {
       events: log.following ? lastStretch(events) : events,
       live: result.value.live,
     };
-    useLog.setState({ loading: false, events, ...newest, ...then });
+    useLog.setState({ loading: false, events, ...newest, ...extraState });
   }
 }
 
 /** Brings a search's hit in the selected session into view. Only its own page is loaded, however far back that is. */
-export function showFound(found: Found): Promise<void> {
-  return loadPage(found.seq + PAGE / 2, { found, following: false });
+export function showSearchHit(searchHit: SearchHit): Promise<void> {
+  return loadPage(searchHit.seq + PAGE_SIZE / 2, { searchHit, following: false });
 }
 
-function toKeep({ sessionId, events, following }: Log): Partial<Log> {
+function toCacheEntry({ sessionId, events, following }: Log): Partial<Log> {
   const bookmark = following || events.length > MAX_FOLLOWED ? undefined : readBookmark();
-  return bookmark ? { sessionId, events, following, bookmark } : { sessionId, events: events.slice(-PAGE) };
+  return bookmark ? { sessionId, events, following, bookmark } : { sessionId, events: events.slice(-PAGE_SIZE) };
 }
 
 export function watchLog(): void {
   let recent: Partial<Log>[] = [];
   function open({ sessionId }: { readonly sessionId: string | null }): void {
     if (sessionId === useLog.getState().sessionId) return;
-    const kept = recent.find((log) => log.sessionId === sessionId);
-    recent = [toKeep(useLog.getState()), ...recent.filter((log) => log !== kept)].slice(0, MAX_RECENT);
-    useLog.setState({ ...EMPTY, ...kept, sessionId });
+    const cached = recent.find((log) => log.sessionId === sessionId);
+    recent = [toCacheEntry(useLog.getState()), ...recent.filter((log) => log !== cached)].slice(0, MAX_RECENT);
+    useLog.setState({ ...EMPTY, ...cached, sessionId });
     void loadPage();
   }
   for (const name of ['sessions.logged', 'sessions.output'] as const) {

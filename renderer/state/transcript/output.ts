@@ -46,6 +46,6 @@ export function excerptOf(lines: readonly string[]): Excerpt {
 }
 
 /** How many characters main left out of the middle of an output that passed its limit. It says so in a line there. */
-export function notKeptIn(text: string): number {
+export function omittedCharactersIn(text: string): number {
   return Number(/^\[… (\d+) characters omitted …\]$/m.exec(text)?.[1] ?? 0);
 }

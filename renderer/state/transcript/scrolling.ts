@@ -1,5 +1,5 @@
 /** Some of the last page stays in view, to read on from. */
-const PAGE_SHARE = 0.85;
+const PAGE_FRACTION = 0.85;
 
 /** By row and not by pixel: rows that are out of sight have only estimated heights. */
 export interface Bookmark {
@@ -14,7 +14,7 @@ const viewTop = (): number => scroller()?.getBoundingClientRect().top ?? 0;
 
 export function scrollTranscriptByPage(step: number): void {
   const view = scroller();
-  view?.scrollBy(0, step * PAGE_SHARE * view.clientHeight);
+  view?.scrollBy(0, step * PAGE_FRACTION * view.clientHeight);
 }
 
 export function readBookmark(): Bookmark | undefined {
@@ -24,16 +24,16 @@ export function readBookmark(): Bookmark | undefined {
   return boxes[row] && { row, offset: boxes[row].top - top };
 }
 
-let holding: AbortController | undefined;
+let currentHold: AbortController | undefined;
 
 /**
  * Rows get their real heights, and Markdown is parsed, after the first frame. So `scroll` runs again at each change of
  * height, until the user's first move, the next hold, or a call of the returned function.
  */
-export function holdPlace(scroll: (scroller: Element) => void): () => void {
-  holding?.abort();
+export function holdScrollPosition(scroll: (scroller: Element) => void): () => void {
+  currentHold?.abort();
   const hold = new AbortController();
-  holding = hold;
+  currentHold = hold;
   const view = scroller();
   const end = (): void => hold.abort();
   if (!view?.firstElementChild) return end;
@@ -47,8 +47,8 @@ export function holdPlace(scroll: (scroller: Element) => void): () => void {
   return end;
 }
 
-/** What `holdPlace` needs to hold a bookmark. */
-export function scrollerTo({ row, offset }: Bookmark): (scroller: Element) => void {
+/** What `holdScrollPosition` needs to hold a bookmark. */
+export function scrollToBookmark({ row, offset }: Bookmark): (scroller: Element) => void {
   const element = rows()[row];
   return (view) => element?.isConnected && view.scrollBy(0, element.getBoundingClientRect().top - viewTop() - offset);
 }

@@ -1,36 +1,56 @@
 import { Ban, Check, ShieldQuestion } from 'lucide-react';
-import { memo, type ReactNode, useEffect, useRef, useTransition } from 'react';
+import { memo, type ReactNode, useEffect, useRef, useState, useTransition } from 'react';
 import type { AccessRequest, ToolResult } from '../../../app/agent.ts';
-import { stoppedByAllowing } from '../../../app/consent.ts';
+import { type RunningScope, stoppedByAllowing } from '../../../app/consent.ts';
 import { withConsent } from '../../actions/consent.ts';
 import { restartSentence } from '../../actions/stop-sentences.ts';
 import { banyan, t } from '../../bridge.ts';
-import { useRunningNames } from '../../running/names.ts';
 import { runningIn, useAppState } from '../../state/app-state.ts';
 import { useSelected } from '../../state/selection.ts';
 import { useLog } from '../../state/transcript/log.ts';
 import type { EventOf } from '../../state/transcript/rows.ts';
 import { Button } from '../../ui/Button.tsx';
+import { StopList } from '../../ui/Confirm.tsx';
 import { Note } from '../../ui/Note.tsx';
-import { StopList } from '../../ui/StopList.tsx';
 import { toastOnFailure } from '../../ui/Toasts.tsx';
 import { Aftermath } from '../Aftermath.tsx';
 import { Glimpse, Output } from '../CallOutput.tsx';
 import { Outcome } from '../Outcome.tsx';
+import { revealHiddenCharacters } from './hidden-characters.ts';
 import { Step } from './Step.tsx';
-import { unmask } from './unmask.ts';
 
-function Exact({ text }: { readonly text: string }): ReactNode {
+/** Nothing tells main when a program starts in a terminal, so it is asked. */
+const REFRESH_MS = 1000;
+
+/** The names of the programs that run in `scope`, kept up to date. */
+function useRunningNames(scope: RunningScope | undefined): readonly string[] {
+  const [names, setNames] = useState<readonly string[]>([]);
+  const { workspaceId, sparesTerminals } = scope ?? {};
+  useEffect(() => {
+    if (workspaceId === undefined) return;
+    async function refresh(): Promise<void> {
+      const result = await banyan.running.names({ workspaceId, sparesTerminals });
+      // If this fails the names stay as they were, and main still refuses to stop what is not among them.
+      if (result.ok) setNames(result.value);
+    }
+    void refresh();
+    const timer = setInterval(refresh, REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [workspaceId, sparesTerminals]);
+  return names;
+}
+
+function ExactText({ text }: { readonly text: string }): ReactNode {
   return (
     <code className="exact">
-      {[...unmask(text).entries()].map(([position, piece]) =>
-        piece.isStandIn ? <mark key={position}>{piece.text}</mark> : piece.text,
+      {[...revealHiddenCharacters(text).entries()].map(([position, piece]) =>
+        piece.isEscape ? <mark key={position}>{piece.text}</mark> : piece.text,
       )}
     </code>
   );
 }
 
-const PLACE_LABELS = { folder: 'approval.path', read: 'approval.read.path', command: 'context.directory' } as const;
+const PATH_LABELS = { folder: 'approval.path', read: 'approval.read.path', command: 'context.directory' } as const;
 
 function Request({ event: { request, reason } }: { readonly event: EventOf<'approval'> }): ReactNode {
   return (
@@ -39,15 +59,15 @@ function Request({ event: { request, reason } }: { readonly event: EventOf<'appr
         <>
           <dt>{t('running.command')}</dt>
           <dd>
-            <Exact text={request.command} />
+            <ExactText text={request.command} />
           </dd>
         </>
       )}
       {request.kind !== 'network' && (
         <>
-          <dt>{t(PLACE_LABELS[request.kind])}</dt>
+          <dt>{t(PATH_LABELS[request.kind])}</dt>
           <dd>
-            <Exact text={request.kind === 'command' ? request.cwd : request.path} />
+            <ExactText text={request.kind === 'command' ? request.cwd : request.path} />
           </dd>
         </>
       )}
@@ -115,7 +135,7 @@ function Question({ event }: { readonly event: EventOf<'approval'> }): ReactNode
 
 function subjectOf(request: AccessRequest): string {
   if (request.kind === 'network') return '';
-  return unmask(request.kind === 'command' ? request.command : request.path)
+  return revealHiddenCharacters(request.kind === 'command' ? request.command : request.path)
     .map(({ text }) => text)
     .join('');
 }

@@ -1,9 +1,11 @@
-import { FoldVertical, Layers } from 'lucide-react';
+import { EyeOff, FoldVertical, Layers } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { t } from '../../bridge.ts';
+import { banyan, t } from '../../bridge.ts';
 import { Markdown } from '../../markdown/Markdown.tsx';
 import { RefusalNote } from '../../sandbox/RefusalNote.tsx';
 import type { EventOf } from '../../state/transcript/rows.ts';
+import { formatList } from '../../ui/format.ts';
+import { Note } from '../../ui/Note.tsx';
 import { PathText } from '../../ui/PathText.tsx';
 import { MemberPath } from './MemberPath.tsx';
 import { Step } from './Step.tsx';
@@ -11,7 +13,7 @@ import { Step } from './Step.tsx';
 const whyNotLoaded = ({ closedPath }: { readonly closedPath?: string }): string =>
   t(closedPath ? 'context.closed' : 'context.unreadable');
 
-function PathFacts({ term, paths }: { readonly term: string; readonly paths: readonly string[] }): ReactNode {
+function PathDefinitions({ term, paths }: { readonly term: string; readonly paths: readonly string[] }): ReactNode {
   return (
     <>
       {paths.length > 0 && <dt>{term}</dt>}
@@ -27,7 +29,7 @@ function PathFacts({ term, paths }: { readonly term: string; readonly paths: rea
 /** What the model was told about where it works. */
 export const ContextRow = memo(function ContextRow({ event }: { readonly event: EventOf<'context'> }): ReactNode {
   const { mode, cwd, network, members, extraPaths, readablePaths = [], instructions } = event;
-  const gist = [
+  const summary = [
     t('context.title'),
     t(`mode.${mode}`),
     t('sidebar.folders', { count: members.length }),
@@ -37,7 +39,7 @@ export const ContextRow = memo(function ContextRow({ event }: { readonly event: 
   return (
     <Step
       icon={Layers}
-      line={<span className="clip">{gist.join(' · ')}</span>}
+      line={<span className="clip">{summary.join(' · ')}</span>}
       notes={instructions.map(
         ({ path, closedPath }) =>
           closedPath && <RefusalNote key={path} refusal={{ path: closedPath, reason: 'closed', folder: closedPath }} />,
@@ -62,8 +64,8 @@ export const ContextRow = memo(function ContextRow({ event }: { readonly event: 
             </span>
           </dd>
         ))}
-        <PathFacts term={t('context.extraPaths')} paths={extraPaths} />
-        <PathFacts term={t('context.readablePaths')} paths={readablePaths} />
+        <PathDefinitions term={t('context.extraPaths')} paths={extraPaths} />
+        <PathDefinitions term={t('context.readablePaths')} paths={readablePaths} />
         <dt>{t('context.instructions')}</dt>
         {instructions.length === 0 && <dd>{t('context.noInstructions')}</dd>}
         {instructions.map(({ path, isCut, isUnreadable, closedPath }) => (
@@ -91,3 +93,13 @@ export const CompactionRow = memo(function CompactionRow({ summary }: { readonly
     </Step>
   );
 });
+
+/** The transcript shows the real text, so this says which secrets in it the model does not get. */
+export function MaskedRow({ names }: { readonly names: readonly string[] }): ReactNode {
+  if (names.length === 0) return null;
+  return (
+    <Note tone="info" icon={EyeOff}>
+      {t('transcript.masked', { names: formatList(names, banyan.environment.language, t) })}
+    </Note>
+  );
+}

@@ -4,39 +4,39 @@ import type { ChangeGroup } from '../../app/changes.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { t } from '../bridge.ts';
 import { LineCounts } from '../code/DiffView.tsx';
+import { displayName } from '../state/member-paths.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { PathText } from '../ui/PathText.tsx';
-import { type Choice, Chooser } from './choice.tsx';
 import { FileRow } from './FileRow.tsx';
-import { nameIn } from './names.ts';
+import { FileCheckbox, type FileSelection } from './file-selection.tsx';
 
 const FIRST_ROWS = 100;
 const MORE_ROWS = 500;
 
-interface GroupProps {
+interface FileGroupProps {
   readonly group: ChangeGroup;
   readonly workspace: Workspace;
   /** It shows the last turn's changes for want of Git. */
-  readonly isStandIn: boolean;
-  readonly choice?: Choice;
+  readonly showsLastTurn: boolean;
+  readonly selection?: FileSelection;
 }
 
-export function Group({ group, workspace, isStandIn, choice }: GroupProps): ReactNode {
+export function FileGroup({ group, workspace, showsLastTurn, selection }: FileGroupProps): ReactNode {
   const { root, files, branch, fault } = group;
   const [limit, setLimit] = useState(FIRST_ROWS);
-  const name = nameIn(workspace.members, root);
+  const name = displayName(workspace.members, root);
   const total = (kind: 'added' | 'removed'): number => files.reduce((sum, file) => sum + (file[kind] ?? 0), 0);
   return (
     <section className="changes-group" aria-label={name}>
       <div className="changes-group-head">
-        {choice && <Chooser files={files} choice={choice} label={t('changes.chooseAll', { name })} />}
+        {selection && <FileCheckbox files={files} selection={selection} label={t('changes.chooseAll', { name })} />}
         <h3>
           <PathText path={root} text={name} />
         </h3>
         <span className="changes-branch faint">
           {branch && <GitBranch />}
-          <span className="clip">{isStandIn ? t('changes.lastTurn') : branch}</span>
+          <span className="clip">{showsLastTurn ? t('changes.lastTurn') : branch}</span>
         </span>
         {!fault && <LineCounts added={total('added')} removed={total('removed')} />}
       </div>
@@ -48,7 +48,7 @@ export function Group({ group, workspace, isStandIn, choice }: GroupProps): Reac
       )}
       <ul>
         {files.slice(0, limit).map((file) => (
-          <FileRow key={file.path} file={file} group={group} workspace={workspace} choice={choice} />
+          <FileRow key={file.path} file={file} group={group} workspace={workspace} selection={selection} />
         ))}
       </ul>
       {files.length > limit && (

@@ -2,10 +2,10 @@ import { createStore, type StoreApi, useStore } from 'zustand';
 import { showErrorToast } from './Toasts.tsx';
 
 /** A module that start-up should not pay for. The first call begins to load it. */
-export type OnDemand<Module> = () => StoreApi<{ readonly module?: Module }>;
+type LazyModule<Module> = () => StoreApi<{ readonly module?: Module }>;
 
-export function onDemand<Module>(load: () => Promise<Module>): OnDemand<Module> {
-  let store: ReturnType<OnDemand<Module>> | undefined;
+export function lazyModule<Module>(load: () => Promise<Module>): LazyModule<Module> {
+  let store: ReturnType<LazyModule<Module>> | undefined;
   return () => {
     store ??= createStore((set) => {
       load().then(
@@ -19,6 +19,6 @@ export function onDemand<Module>(load: () => Promise<Module>): OnDemand<Module> 
 }
 
 /** Undefined until it is there. Suspense would hold its fallback for 300 ms, which is longer than the load. */
-export function useOnDemand<Module>(module: OnDemand<Module>): Module | undefined {
+export function useLazyModule<Module>(module: LazyModule<Module>): Module | undefined {
   return useStore(module()).module;
 }

@@ -7,21 +7,22 @@ const WORD = /\w+|\s+|./gsu;
 /** Bounds the time that one line takes. */
 const MAX_EDITS = 40;
 /** A line that keeps less of itself than this was rewritten, and marking nearly all of it would say nothing. */
-const MIN_KEPT = 0.5;
+const MIN_UNCHANGED = 0.5;
 
 function compare(before: DiffLine, after: DiffLine): [DiffLine, Range[]][] {
   const parts =
     diffArrays(before.text.match(WORD) ?? [], after.text.match(WORD) ?? [], { maxEditLength: MAX_EDITS }) ?? [];
-  const kept = parts.flatMap(({ added, removed, value }) => (added || removed ? [] : value)).join('');
-  if (kept.trim().length < MIN_KEPT * Math.min(before.text.trim().length, after.text.trim().length)) return [];
-  function rangesOf(own: 'added' | 'removed'): Range[] {
+  const unchanged = parts.flatMap(({ added, removed, value }) => (added || removed ? [] : value)).join('');
+  if (unchanged.trim().length < MIN_UNCHANGED * Math.min(before.text.trim().length, after.text.trim().length))
+    return [];
+  function rangesOf(side: 'added' | 'removed'): Range[] {
     let end = 0;
     return parts
-      .filter((part) => part[own] || !(part.added || part.removed))
+      .filter((part) => part[side] || !(part.added || part.removed))
       .flatMap((part): Range[] => {
         const start = end;
         end += part.value.join('').length;
-        return part[own] ? [[start, end]] : [];
+        return part[side] ? [[start, end]] : [];
       });
   }
   return [

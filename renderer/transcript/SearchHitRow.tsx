@@ -1,7 +1,7 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import type { TextQuery } from '../../app/text-match.ts';
-import { type Found, followIfAtEnd } from '../state/transcript/log.ts';
-import { holdPlace } from '../state/transcript/scrolling.ts';
+import { followIfAtEnd, type SearchHit } from '../state/transcript/log.ts';
+import { holdScrollPosition } from '../state/transcript/scrolling.ts';
 
 const HIGHLIGHT = 'found';
 
@@ -20,7 +20,13 @@ function rangesIn(row: Element, query: TextQuery): Range[] {
 }
 
 /** The row that a search led to: its words are marked, and the first of them is brought to the middle of the view. */
-export function FoundRow({ found, children }: { readonly found: Found; readonly children: ReactNode }): ReactNode {
+export function SearchHitRow({
+  searchHit,
+  children,
+}: {
+  readonly searchHit: SearchHit;
+  readonly children: ReactNode;
+}): ReactNode {
   const element = useRef<HTMLDivElement>(null);
 
   useLayoutEffect(() => {
@@ -28,7 +34,7 @@ export function FoundRow({ found, children }: { readonly found: Found; readonly 
     if (!row) return;
     let ranges: Range[] = [];
     const mark = (): void => {
-      ranges = rangesIn(row, found.query);
+      ranges = rangesIn(row, searchHit.query);
       CSS.highlights.set(HIGHLIGHT, new Highlight(...ranges));
     };
     const centre = (scroller: Element): void => {
@@ -42,15 +48,15 @@ export function FoundRow({ found, children }: { readonly found: Found; readonly 
       followIfAtEnd(scroller);
     };
     mark();
-    const redrawn = new MutationObserver(mark);
-    redrawn.observe(row, { childList: true, subtree: true });
-    const release = holdPlace(centre);
+    const observer = new MutationObserver(mark);
+    observer.observe(row, { childList: true, subtree: true });
+    const release = holdScrollPosition(centre);
     return () => {
       release();
-      redrawn.disconnect();
+      observer.disconnect();
       CSS.highlights.delete(HIGHLIGHT);
     };
-  }, [found]);
+  }, [searchHit]);
 
   return (
     <div ref={element} className="transcript-found" aria-current>

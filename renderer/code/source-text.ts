@@ -13,16 +13,16 @@ const CUT_AFTER = { topLevel: 40, blankLine: 80, anywhere: 120 };
  * Long code in stretches that are highlighted apart, so that only the last is done again as it grows. A cut falls
  * before an unindented line that follows a blank one where it can, since a string or a comment seldom spans that.
  */
-export function stretchesOf(code: string): string[] {
+export function splitIntoChunks(code: string): string[] {
   const lines = code.split('\n');
-  const stretches: string[] = [];
+  const chunks: string[] = [];
   let start = 0;
   for (const [index, line] of lines.entries()) {
     const afterBlank = /^\S/.test(line) ? 'topLevel' : 'blankLine';
     if (index - start >= CUT_AFTER[lines[index - 1] === '' ? afterBlank : 'anywhere']) {
-      stretches.push(lines.slice(start, index).join('\n'));
+      chunks.push(lines.slice(start, index).join('\n'));
       start = index;
     }
   }
-  return [...stretches, lines.slice(start).join('\n')];
+  return [...chunks, lines.slice(start).join('\n')];
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseHunks } from './hunks.ts';
-import { changedWords } from './words.ts';
+import { changedWords } from './word-diff.ts';
 
 const changesIn = (...lines) =>
   [...changedWords(parseHunks(['@@ -1 +1 @@', ...lines].join('\n'))[0])].map(([{ text }, ranges]) =>

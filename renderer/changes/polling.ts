@@ -10,70 +10,73 @@ const MIN_PAUSE_MS = 1500;
 /** The pause, as a multiple of the time that a look takes. */
 const PAUSE_FACTOR = 10;
 const MAX_PAUSE_MS = 15_000;
-const AFTER_WORK: readonly LoggedEvent['type'][] = ['tool-result', 'command-result', 'turn-end', 'notice'];
+const RESCAN_EVENTS: readonly LoggedEvent['type'][] = ['tool-result', 'command-result', 'turn-end', 'notice'];
 
 interface Loaded {
   readonly groups?: readonly ChangeGroup[];
-  readonly problem?: string;
+  readonly error?: string;
 }
 
 /** Without `turnId`, the uncommitted changes. They are looked at again for as long as the window is visible. */
-export function useGroups(
+export function useChangeGroups(
   workspaceId: string,
   turnId: string | undefined,
-): Loaded & { committed(paths: ReadonlySet<string>): void } {
+): Loaded & { removeCommitted(paths: ReadonlySet<string>): void } {
   const [loaded, setLoaded] = useState<Loaded>({});
-  const [commits, setCommits] = useState(0);
+  const [gitCommitCount, setGitCommitCount] = useState(0);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a look that began before a commit must not be believed
   useEffect(() => {
-    const ending = new AbortController();
-    let state: 'idle' | 'looking' | 'outdated' = 'idle';
+    const abortController = new AbortController();
+    let state: 'idle' | 'scanning' | 'outdated' = 'idle';
     let known: string | undefined;
-    let tookBefore = 0;
+    let previousDurationMs = 0;
     let timer: number | undefined;
 
-    async function look(): Promise<void> {
+    async function scan(): Promise<void> {
       if (state !== 'idle') {
         state = 'outdated';
         return;
       }
       clearTimeout(timer);
       if (document.hidden && known) return;
-      state = 'looking';
+      state = 'scanning';
       const startedAt = performance.now();
       const result = await banyan.changes.groups({ workspaceId, turnId, known });
-      if (!ending.signal.aborted) settle(result, performance.now() - startedAt);
+      if (!abortController.signal.aborted) handleResult(result, performance.now() - startedAt);
     }
 
-    function settle(result: Awaited<ReturnType<typeof banyan.changes.groups>>, took: number): void {
+    function handleResult(result: Awaited<ReturnType<typeof banyan.changes.groups>>, durationMs: number): void {
       known = result.ok ? result.value.version : undefined;
-      if (!result.ok) setLoaded(({ groups }) => ({ groups, problem: result.message }));
+      if (!result.ok) setLoaded(({ groups }) => ({ groups, error: result.message }));
       else if (result.value.groups) setLoaded({ groups: result.value.groups });
       // One slow look, such as the first, which starts a worker, says nothing about the next.
-      const pause = Math.min(MAX_PAUSE_MS, Math.max(MIN_PAUSE_MS, Math.min(took, tookBefore) * PAUSE_FACTOR));
-      tookBefore = took;
-      if (!turnId) timer = window.setTimeout(look, state === 'outdated' ? took : pause);
+      const pause = Math.min(
+        MAX_PAUSE_MS,
+        Math.max(MIN_PAUSE_MS, Math.min(durationMs, previousDurationMs) * PAUSE_FACTOR),
+      );
+      previousDurationMs = durationMs;
+      if (!turnId) timer = window.setTimeout(scan, state === 'outdated' ? durationMs : pause);
       state = 'idle';
     }
 
-    void look();
-    window.addEventListener('focus', look, { signal: ending.signal });
-    document.addEventListener('visibilitychange', look, { signal: ending.signal });
+    void scan();
+    window.addEventListener('focus', scan, { signal: abortController.signal });
+    document.addEventListener('visibilitychange', scan, { signal: abortController.signal });
     const subscriptions = [
-      banyan.on('workspaces.changed', look),
-      banyan.on('sessions.logged', ({ event }) => !turnId && AFTER_WORK.includes(event.type) && look()),
+      banyan.on('workspaces.changed', scan),
+      banyan.on('sessions.logged', ({ event }) => !turnId && RESCAN_EVENTS.includes(event.type) && scan()),
     ];
     return () => {
-      ending.abort();
+      abortController.abort();
       clearTimeout(timer);
 
       for (const unsubscribe of subscriptions) unsubscribe();
     };
-  }, [workspaceId, turnId, commits]);
+  }, [workspaceId, turnId, gitCommitCount]);
 
   /** They leave the list at once: the next look may take seconds. */
-  function committed(paths: ReadonlySet<string>): void {
-    setCommits((count) => count + 1);
+  function removeCommitted(paths: ReadonlySet<string>): void {
+    setGitCommitCount((count) => count + 1);
     setLoaded(({ groups }) => ({
       groups: groups
         ?.map((group) => ({ ...group, files: group.files.filter(({ path }) => !paths.has(path)) }))
@@ -81,22 +84,25 @@ export function useGroups(
     }));
   }
 
-  return { ...loaded, committed };
+  return { ...loaded, removeCommitted };
 }
 
-/** Newest first. They are asked for again when `moment` changes. */
-export function useTurns(sessionId: string | undefined, moment: string): readonly RecordedTurn[] | undefined {
-  const [loaded, setLoaded] = useState<{ sessionId: string; moment: string; turns: readonly RecordedTurn[] }>();
+/** Newest first. They are asked for again when `refreshKey` changes. */
+export function useRecordedTurns(
+  sessionId: string | undefined,
+  refreshKey: string,
+): readonly RecordedTurn[] | undefined {
+  const [loaded, setLoaded] = useState<{ sessionId: string; refreshKey: string; turns: readonly RecordedTurn[] }>();
   useEffect(() => {
     let isCurrent = true;
     if (sessionId) {
       void toastOnFailure(banyan.changes.turns({ sessionId })).then(
-        (turns) => isCurrent && setLoaded({ sessionId, moment, turns: turns ?? [] }),
+        (turns) => isCurrent && setLoaded({ sessionId, refreshKey, turns: turns ?? [] }),
       );
     }
     return () => {
       isCurrent = false;
     };
-  }, [sessionId, moment]);
+  }, [sessionId, refreshKey]);
   return loaded?.sessionId === sessionId ? loaded?.turns : undefined;
 }

@@ -4,13 +4,13 @@ import { t } from '../bridge.ts';
 import { useAppState } from '../state/app-state.ts';
 import { useSelection } from '../state/selection.ts';
 import { sessionsOf } from '../state/session-index.ts';
-import { loadTops } from '../state/sessions.ts';
+import { loadFirstSessions } from '../state/sessions.ts';
 import { setFolded, useFolded } from '../state/sidebar.ts';
 import { IconButton } from '../ui/Button.tsx';
+import { ActivityIcons } from './ActivityIcons.tsx';
 import { SessionList } from './SessionList.tsx';
-import { StateMarks } from './StateMarks.tsx';
 
-interface GroupProps extends ComponentProps<'button'> {
+interface SessionGroupProps extends ComponentProps<'button'> {
   /** Null for Unassigned. */
   readonly workspaceId: string | null;
   readonly name: string;
@@ -20,13 +20,20 @@ interface GroupProps extends ComponentProps<'button'> {
 }
 
 /** A heading that folds, and its sessions. Other props go to the heading's button. */
-export function Group({ workspaceId, name, detail, action, onKeyDown, ...heading }: GroupProps): ReactNode {
+export function SessionGroup({
+  workspaceId,
+  name,
+  detail,
+  action,
+  onKeyDown,
+  ...heading
+}: SessionGroupProps): ReactNode {
   const sessions = useAppState((state) => sessionsOf(state.sessions, workspaceId));
   const current = useSelection((selection) => selection.workspaceId === workspaceId);
   const selectedId = useSelection((selection) => (selection.workspaceId === workspaceId ? selection.sessionId : null));
   const folded = useFolded(workspaceId);
   const extent = useAppState((state) => state.sessions.extents.get(workspaceId));
-  useEffect(() => void loadTops([workspaceId]), [workspaceId]);
+  useEffect(() => void loadFirstSessions([workspaceId]), [workspaceId]);
 
   // A session that becomes selected is brought into sight. One that was selected at start-up leaves its fold alone.
   const seenId = useRef(selectedId);
@@ -62,7 +69,7 @@ export function Group({ workspaceId, name, detail, action, onKeyDown, ...heading
           <span className="row-title clip" title={name}>
             {name}
           </span>
-          {folded && <StateMarks sessions={sessions} hasFullAccess={extent?.hasFullAccess} />}
+          {folded && <ActivityIcons sessions={sessions} hasFullAccess={extent?.hasFullAccess} />}
           <span className="row-detail">{detail}</span>
         </button>
         {action}

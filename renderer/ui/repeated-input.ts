@@ -4,10 +4,10 @@
 const CONTROL = 'button, a, label, summary, [role="option"], [role^="menuitem"]';
 const TEXT_BOX = 'textarea, input:not([type="checkbox"], [type="radio"])';
 /** Keys that press, confirm, delete or dismiss. Others, such as the arrows, are meant to be held. */
-const ACTING_KEYS: ReadonlySet<string> = new Set(['Enter', ' ', 'Delete', 'Escape']);
+const ACTIVATION_KEYS: ReadonlySet<string> = new Set(['Enter', ' ', 'Delete', 'Escape']);
 
 /** What an event is aimed at. A control or a terminal counts as one thing, whichever of its parts was hit. */
-function aimOf({ target }: Event): Element | undefined {
+function targetControl({ target }: Event): Element | undefined {
   return target instanceof Element ? (target.closest(`${CONTROL}, .xterm`) ?? target) : undefined;
 }
 
@@ -17,20 +17,20 @@ function swallow(event: Event): void {
 }
 
 function ignoreRepeatedClicks(): void {
-  let first: Element | undefined;
+  let firstTarget: Element | undefined;
 
   /** Whether a later press or click of a run may go on. `detail` counts them, by the system's double-click time. */
   function isAllowed(event: MouseEvent): boolean {
-    const aim = aimOf(event);
-    if (aim !== first) return false;
-    if (event.type === 'dblclick' || aim?.hasAttribute('data-repeatable')) return true;
+    const control = targetControl(event);
+    if (control !== firstTarget) return false;
+    if (event.type === 'dblclick' || control?.hasAttribute('data-repeatable')) return true;
     // A second press selects a word, and a third a line. On a control it would only take the focus back.
-    return event.type === 'mousedown' && !aim?.matches(CONTROL);
+    return event.type === 'mousedown' && !control?.matches(CONTROL);
   }
 
   function onMouse(event: MouseEvent): void {
     if (event.detail > 1 && !isAllowed(event)) swallow(event);
-    else if (event.type === 'mousedown') first = aimOf(event);
+    else if (event.type === 'mousedown') firstTarget = targetControl(event);
   }
 
   for (const type of ['mousedown', 'click', 'auxclick', 'dblclick'] as const) {
@@ -39,15 +39,15 @@ function ignoreRepeatedClicks(): void {
 }
 
 function ignoreHeldKeys(): void {
-  let first: EventTarget | null = null;
+  let firstTarget: EventTarget | null = null;
 
   function onKeyDown(event: KeyboardEvent): void {
     const { key, repeat, target } = event;
-    if (!repeat) first = target;
-    if (!repeat || !ACTING_KEYS.has(key) || !(target instanceof Element)) return;
+    if (!repeat) firstTarget = target;
+    if (!repeat || !ACTIVATION_KEYS.has(key) || !(target instanceof Element)) return;
     // A held key goes on typing in a text box or a terminal, and a held Space goes on scrolling.
     const mayRepeat = target.matches(TEXT_BOX) || (key === ' ' && !target.matches(`${CONTROL}, input`));
-    if (target !== first || !mayRepeat) swallow(event);
+    if (target !== firstTarget || !mayRepeat) swallow(event);
   }
 
   window.addEventListener('keydown', onKeyDown, { capture: true });
@@ -58,7 +58,7 @@ function ignoreHeldKeys(): void {
  * is meant to be clicked in quick succession, such as Next match, opts out with `data-repeatable`. Pointer events carry
  * no click count, so a handler that acts must listen to mouse events.
  */
-export function ignoreRepeats(): void {
+export function ignoreRepeatedInput(): void {
   ignoreRepeatedClicks();
   ignoreHeldKeys();
 }

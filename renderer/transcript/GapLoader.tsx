@@ -1,14 +1,14 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import { loadPage, PAGE, useLog } from '../state/transcript/log.ts';
+import { loadPage, PAGE_SIZE, useLog } from '../state/transcript/log.ts';
 import type { Gap } from '../state/transcript/rows.ts';
 
 /** A page is fetched this far ahead of the view, so that scrolling never waits for it. */
 const PREFETCH_MARGIN = '800px';
 
 /** Stands where events are not loaded. On coming near the view, it loads the page on the side that is being read. */
-export function Unloaded({ after, before }: Gap): ReactNode {
+export function GapLoader({ after, before }: Gap): ReactNode {
   const element = useRef<HTMLDivElement>(null);
-  const mayLoad = useLog(({ loading, problem }) => !loading && !problem);
+  const mayLoad = useLog(({ loading, error }) => !loading && !error);
 
   useEffect(() => {
     const root = element.current?.closest('.transcript-scroller');
@@ -17,7 +17,7 @@ export function Unloaded({ after, before }: Gap): ReactNode {
       const entry = entries.at(-1);
       if (!entry?.isIntersecting) return;
       const isReadingDown = after > 0 && entry.boundingClientRect.top > (root?.getBoundingClientRect().top ?? 0);
-      void loadPage(isReadingDown ? Math.min(before, after + 1 + PAGE) : before);
+      void loadPage(isReadingDown ? Math.min(before, after + 1 + PAGE_SIZE) : before);
     }
     const observer = new IntersectionObserver(load, { root, rootMargin: PREFETCH_MARGIN });
     observer.observe(element.current);

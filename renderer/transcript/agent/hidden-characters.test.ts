@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { unmask } from './unmask.ts';
+import { revealHiddenCharacters } from './hidden-characters.ts';
 
 test.each([
   ['ls 文档 😀', 'ls 文档 😀'],
@@ -8,5 +8,5 @@ test.each([
   ['a\u00a0b\u3164\u{e0041}', 'aU+00A0bU+3164U+E0041'],
   ['a\n\tb', 'a↵\n⇥b'],
 ])('%j is shown as %j', (text, shown) => {
-  expect(unmask(text).reduce((all, piece) => all + piece.text, '')).toBe(shown);
+  expect(revealHiddenCharacters(text).reduce((all, piece) => all + piece.text, '')).toBe(shown);
 });

@@ -6,34 +6,37 @@ import type { ChangedFile, ChangeGroup } from '../../app/changes.ts';
 import { deepestAt } from '../../app/paths.ts';
 import type { Workspace } from '../../app/workspace.ts';
 
-export interface Choice {
-  readonly chosen: ReadonlySet<string>;
-  readonly change: (edit: (chosen: ReadonlySet<string>) => ReadonlySet<string>) => void;
+export interface FileSelection {
+  readonly selectedPaths: ReadonlySet<string>;
+  readonly change: (edit: (selectedPaths: ReadonlySet<string>) => ReadonlySet<string>) => void;
 }
 
 const NONE: ReadonlySet<string> = new Set();
 /** By workspace id. It outlasts the pane, as the commit's message does. */
-const useChosen = create<Readonly<Record<string, ReadonlySet<string>>>>(() => ({}));
+const useSelectedPaths = create<Readonly<Record<string, ReadonlySet<string>>>>(() => ({}));
 
-export function useChoice(workspaceId: string): Choice {
-  const chosen = useChosen((all) => all[workspaceId] ?? NONE);
-  return { chosen, change: (edit) => useChosen.setState((all) => ({ [workspaceId]: edit(all[workspaceId] ?? NONE) })) };
+export function useFileSelection(workspaceId: string): FileSelection {
+  const selectedPaths = useSelectedPaths((all) => all[workspaceId] ?? NONE);
+  return {
+    selectedPaths,
+    change: (edit) => useSelectedPaths.setState((all) => ({ [workspaceId]: edit(all[workspaceId] ?? NONE) })),
+  };
 }
 
 export function canCommit({ root, turnId, fault }: ChangeGroup, { members }: Workspace): boolean {
   return !turnId && !fault && deepestAt(members, root)?.access === 'write';
 }
 
-interface ChooserProps {
+interface FileCheckboxProps {
   readonly files: readonly ChangedFile[];
-  readonly choice: Choice;
+  readonly selection: FileSelection;
   readonly label: string;
 }
 
 /** One checkbox for any number of files. */
-export function Chooser({ files, choice: { chosen, change }, label }: ChooserProps): ReactNode {
+export function FileCheckbox({ files, selection: { selectedPaths, change }, label }: FileCheckboxProps): ReactNode {
   const paths = new Set(files.map(({ path }) => path));
-  const count = paths.intersection(chosen).size;
+  const count = paths.intersection(selectedPaths).size;
   const isAll = count === paths.size;
   return (
     <input
