@@ -8,11 +8,13 @@ declare global {
   }
 }
 
+/** The bridge to main, which the preload script exposes. */
 export const banyan: Bridge = window.banyan;
+/** Translates a message key into the window's language. */
 export const t: Translate = createTranslate(banyan.environment.language, banyan.environment.home);
 export const isMac: boolean = banyan.environment.platform === 'darwin';
 
-/** A path as this user would write it. */
+/** Formats a path for display, with `~` for the home directory. */
 export function displayPath(path: string): string {
   return withTilde(path, banyan.environment.home);
 }

@@ -29,7 +29,7 @@ ignoreRepeatedInput();
 animateSpinners();
 watchDrops();
 
-// Drawing waits for the lists, so that the first-run screen never flashes at someone who has workspaces.
+// The first render waits for the lists, so that the first-run screen never flashes for a user who has workspaces.
 mirrorSessions();
 await mirrorMain();
 await Promise.all([loadFirstLists(), restoreSelection()]);

@@ -1,3 +1,4 @@
+// Buttons that offer the next step in a note. Several features use each of them.
 import type { ReactNode } from 'react';
 import { samePath } from '../../app/paths.ts';
 import type { Session } from '../../app/session.ts';
@@ -10,7 +11,9 @@ import { openMenu } from '../ui/Menu.tsx';
 import { locate } from './locate.ts';
 import { moveEntries } from './menus.ts';
 
-/** The next step of a note about a missing folder. Nothing, unless `path` is a member of the selected workspace. */
+/**
+ * A button that starts Locate for a missing folder. It renders only if `path` is a member of the selected workspace.
+ */
 export function LocateButton({ path }: { readonly path: string | undefined }): ReactNode {
   const { workspace } = useSelected();
   const member = workspace?.members.find((each) => path !== undefined && samePath(each.path, path));
@@ -34,7 +37,7 @@ export function MoveSessionButton({ session }: { readonly session: Session }): R
   );
 }
 
-/** The next step of a note whose remedy lies in Settings. */
+/** A button that opens Settings, for a note about something that the user can fix there. */
 export function SettingsButton(): ReactNode {
   return (
     <Button small aria-haspopup="dialog" onClick={showSettings}>
@@ -43,7 +46,7 @@ export function SettingsButton(): ReactNode {
   );
 }
 
-/** The next step of a note whose remedy lies in this dialog. */
+/** A button that opens the Sandbox dialog, for a note about something that the user can fix there. */
 export function ReviewSandboxButton(): ReactNode {
   return (
     <Button small aria-haspopup="dialog" onClick={showSandbox}>
@@ -52,7 +55,7 @@ export function ReviewSandboxButton(): ReactNode {
   );
 }
 
-/** Opens the composer's picker from a note that asks for a model. */
+/** A button that opens the composer's model picker, for a note that asks for a model. */
 export function ChooseModelButton(): ReactNode {
   return (
     <Button small aria-haspopup="dialog" onClick={() => setModelPickerShown(true)}>

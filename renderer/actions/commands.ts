@@ -1,4 +1,4 @@
-// What each command does.
+// What each command in app/commands.ts does. Menus, shortcuts and the palette all run commands through this file.
 import type { CommandId } from '../../app/commands.ts';
 import type { Session } from '../../app/session.ts';
 import type { Workspace } from '../../app/workspace.ts';
@@ -19,7 +19,7 @@ import { closeShownTerminal, focusTerminal, openTerminal, toggleDrawer, toggleMa
 import { exportWorkspaceFile, importWorkspaceFile } from './workspaces.ts';
 
 type Run = () => unknown;
-/** The action, or where it cannot run, the message that says what it needs. */
+/** Returns the command's action or, if the command cannot run now, the key of a message that says what it needs. */
 type Resolver = () => Run | 'command.needsWorkspace' | 'command.needsSession';
 
 const always =
@@ -41,7 +41,7 @@ const onSession =
     return session ? () => run(session) : 'command.needsSession';
   };
 
-/** Wherever there is a composer, which an unassigned session has too. */
+/** For a command that works wherever there is a composer. An unassigned session has a composer but no workspace. */
 const onWorkspaceOrSession =
   (run: Run): Resolver =>
   () =>
@@ -62,7 +62,7 @@ const RESOLVERS: Readonly<Record<CommandId, Resolver>> = {
   maximiseTerminal: onWorkspaceOrSession(toggleMaximised),
   newTerminal: onWorkspaceOrSession(() => openTerminal()),
   closeTerminal: onSession(closeShownTerminal),
-  // A wide pane is what hides it then.
+  // A wide changes pane hides the sidebar, so in that case the command narrows the pane instead.
   toggleSidebar: always(() => (isPaneWide() ? setPaneWide(false) : toggleSidebar())),
   toggleChanges: onWorkspace(toggleChangesPane),
   showSandbox: always(showSandbox),
@@ -84,7 +84,7 @@ const RESOLVERS: Readonly<Record<CommandId, Resolver>> = {
   showLog: always(showLog),
 };
 
-/** Any other command would act behind an open dialog or menu, or replace a draft in it. */
+/** The commands that run while a dialog or menu is open. Any other would act behind it, or replace a draft in it. */
 const ALLOWED_OVER_DIALOGS: ReadonlySet<CommandId> = new Set([
   'zoomIn',
   'zoomOut',
@@ -97,6 +97,7 @@ export function canRun(id: CommandId): boolean {
   return typeof RESOLVERS[id]() === 'function';
 }
 
+/** Runs a command. If it cannot run now, a toast says what it needs. */
 export function runCommand(id: CommandId): void {
   if (!ALLOWED_OVER_DIALOGS.has(id) && document.querySelector('.modal, [role="menu"]')) return;
   const action = RESOLVERS[id]();

@@ -1,4 +1,5 @@
-// Asking before an act stops running programs. Main does the checking, so what is stopped is what was named.
+// Asks the user before an action stops running programs. Main checks the confirmed list, so it stops only the programs
+// that the user saw.
 import type { CallInput } from '../../app/bridge.ts';
 import { MAX_QUESTIONS, notAgreed, type StopRunning } from '../../app/consent.ts';
 import type { Result } from '../../app/failure.ts';
@@ -8,15 +9,15 @@ import { askToConfirm, type Question } from '../ui/Confirm.tsx';
 type StoppingCall<T> = (stopRunning: StopRunning) => Promise<Result<T>>;
 
 interface Options {
-  /** The programs that the user has already seen named. */
+  /** The names of the programs that the user has already agreed to stop. */
   readonly agreed?: readonly string[];
-  /** In place of the general title and button. */
+  /** Replaces the dialog's default title and confirm button. */
   readonly wording?: Pick<Question, 'title' | 'confirm'>;
 }
 
 /**
- * Makes a call that may have to stop programs. If any is in the way, the user is asked and the call is made again. It
- * asks again if another has started meanwhile. There is no result if they decline.
+ * Makes a bridge call that may have to stop programs. If main reports any, this asks the user and repeats the call, and
+ * asks again if another program has started meanwhile. Resolves to undefined if the user declines.
  */
 export async function withConsent<T>(
   call: StoppingCall<T>,
@@ -34,7 +35,10 @@ export async function withConsent<T>(
   }
 }
 
-/** The same for an act that asks in any case. Its own question names what runs in `scope`. */
+/**
+ * Asks `question`, listing the programs that run in `scope`, and then makes the call through `withConsent`. It is for
+ * actions that always need confirmation. Resolves to undefined if the user declines.
+ */
 export async function confirmThenCall<T>(
   question: Question,
   scope: CallInput<'running.names'>,

@@ -42,7 +42,10 @@ export async function addPaths(list: ListName, paths: readonly string[]): Promis
   if (paths.length > 0) addCandidates(list, await inspectFor(list, paths));
 }
 
-/** It starts beside the folder that is being located or, when adding, beside the primary. */
+/**
+ * Opens the system's folder picker. It starts in the parent of `located`, the folder that Locate is looking for, or
+ * else in the parent of the primary.
+ */
 export async function pickFolders(located?: string): Promise<string[]> {
   const beside = located ?? useEditor.getState().draft?.members[0]?.path;
   const title = located ? t('editor.locateTitle', { path: located }) : t('editor.addFolder');
@@ -51,8 +54,8 @@ export async function pickFolders(located?: string): Promise<string[]> {
 }
 
 /**
- * Adds what is in the path box. Lines that are of no use stay there to be corrected. True if all were folders: what a
- * workspace file adds has to be seen before it is saved.
+ * Adds the paths typed in a list's path box. Invalid lines stay in the box, to be corrected. Resolves to true only if
+ * every line was a folder, because the user must see what a workspace file adds before saving it.
  */
 export async function addTypedPaths(list: ListName): Promise<boolean> {
   const text = useEditor.getState().typed[list];
@@ -60,14 +63,14 @@ export async function addTypedPaths(list: ListName): Promise<boolean> {
   if (lines.length === 0) return true;
   const candidates = await inspectFor(list, lines);
   const invalid = lines.filter((_, index) => !candidates[index]?.isUsable);
-  // The user may have typed on while the disk was asked.
+  // The user may have kept typing while main inspected the paths.
   const now = useEditor.getState().typed[list];
   if (now.startsWith(text)) setTyped(list, [...invalid, ...splitPaths(now.slice(text.length))].join('\n'));
   addCandidates(list, candidates);
   return candidates.every(({ isUsable, name }) => isUsable && name === undefined);
 }
 
-/** Opens the editor with these added. If none is of any use, the user only hears why. */
+/** Opens the editor with the candidates added as members. If none is usable, this only shows toasts that say why. */
 export function openEditorWith(candidates: readonly Candidate[], options: EditorOptions = {}): void {
   if (candidates.some(({ isUsable }) => isUsable)) {
     if (!useEditor.getState().draft) openEditor(options);
@@ -77,7 +80,7 @@ export function openEditorWith(candidates: readonly Candidate[], options: Editor
   }
 }
 
-/** The same for paths: folders, and `.code-workspace` files. */
+/** Opens the editor with these folders, or the folders in these `.code-workspace` files, added as members. */
 export async function proposeFolders(paths: readonly string[], options: EditorOptions = {}): Promise<void> {
   openEditorWith(await inspectCandidates(paths), options);
 }

@@ -1,14 +1,14 @@
-// What paths would add to a draft. Nothing here changes one.
+// Asks main what some paths would add to a workspace draft. Nothing in this file changes the draft.
 import { baseName } from '../../app/paths.ts';
 import { type FolderReport, MAX_MEMBERS, WORKSPACE_EXTENSION } from '../../app/workspace.ts';
 import { banyan, t } from '../bridge.ts';
 
 const WORKSPACE_FILE = new RegExp(`\\.${WORKSPACE_EXTENSION}$`, 'i');
 
-/** What one path comes to: a folder, or the entries of a workspace file. */
+/** What one path would add to a draft: a folder, or the entries of a workspace file. */
 export interface Candidate {
   readonly reports: readonly (FolderReport & { readonly alias?: string; readonly access?: 'read' })[];
-  /** False when it is neither, and its one report says why. */
+  /** False if the path is neither a folder nor a workspace file. Its single report then says why. */
   readonly isUsable: boolean;
   /** A workspace file's name, without the extension. */
   readonly name?: string;
@@ -16,13 +16,13 @@ export interface Candidate {
 
 const failedReport = (spelling: string, message: string): FolderReport => ({ ok: false, spelling, message });
 
-/** One report for each path, in order. */
+/** Asks main about each path, and returns one report for each, in order. */
 export async function inspectFolders(
   paths: readonly string[],
   call = banyan.workspaces.inspectFolders,
 ): Promise<FolderReport[]> {
   const reports: FolderReport[] = [];
-  // One call takes a full workspace's worth. Listing more lets the user choose which to drop.
+  // A call accepts at most MAX_MEMBERS paths. The draft may list more, so that the user can choose which to remove.
   for (let start = 0; start < paths.length; start += MAX_MEMBERS) {
     const batch = paths.slice(start, start + MAX_MEMBERS);
     const result = await call({ paths: batch });
@@ -48,13 +48,13 @@ async function inspectWorkspaceFile(path: string): Promise<Candidate> {
   return { reports, isUsable: true, name: baseName(path).replace(WORKSPACE_FILE, '') };
 }
 
-/** One offer for each readable path, in order. */
+/** Inspects paths for the list of readable paths, and returns one candidate for each, in order. */
 export async function inspectReadableCandidates(paths: readonly string[]): Promise<Candidate[]> {
   const reports = await inspectFolders(paths, banyan.workspaces.inspectReadable);
   return reports.map((report) => ({ reports: [report], isUsable: report.ok }));
 }
 
-/** One offer for each path, in order. */
+/** Returns one candidate for each path, in order. With `readsFiles`, a workspace file is expanded into its entries. */
 export async function inspectCandidates(paths: readonly string[], { readsFiles = true } = {}): Promise<Candidate[]> {
   return Promise.all(
     (await inspectFolders(paths)).map((report) =>

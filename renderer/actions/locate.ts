@@ -4,7 +4,10 @@ import { isListed, type ListName, relocateRow } from '../state/workspace-draft.t
 import { duplicateMessage, pickFolders } from './editor.ts';
 import { inspectFolders } from './inspect-paths.ts';
 
-/** Asks where a row's folder is now. The rows that lay inside it follow, if they are gone and are found there. */
+/**
+ * Runs Locate: asks the user where the folder at `from` is now, and points its row there. A row nested in that folder
+ * moves too, if its old path is gone and it exists under the new one.
+ */
 export async function locate(list: ListName, from: string): Promise<void> {
   const [picked] = await inspectFolders(await pickFolders(from));
   const { draft } = useEditor.getState();
@@ -24,7 +27,7 @@ export async function locate(list: ListName, from: string): Promise<void> {
   const followers = inner.flatMap((path, index) => {
     const [old, now] = [before[index], after[index]];
     const isGone = !old?.ok || !samePath(old.path, path);
-    // A link in its place would lead to a folder that the user has not picked.
+    // A symlink at the new path is not accepted, because it leads to a folder that the user has not picked.
     return isGone && now?.ok && samePath(now.path, rebased(path, from, picked.path)) ? [{ path, folder: now }] : [];
   });
   const stored = draft.base?.members ?? [];

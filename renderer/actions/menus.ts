@@ -10,7 +10,7 @@ import { toastOnFailure } from '../ui/Toasts.tsx';
 import { proposeFolders } from './editor.ts';
 import { moveSession } from './sessions.ts';
 
-/** One entry for each member. */
+/** Returns one menu entry for each member. `run` receives the chosen member's path. */
 export function memberEntries({ members }: Workspace, run: (path: string) => unknown): MenuEntry[] {
   const labels = memberLabels(members);
   return members.map(({ path, spelling, access }, index) => ({
@@ -21,10 +21,12 @@ export function memberEntries({ members }: Workspace, run: (path: string) => unk
   }));
 }
 
+/** Shows a path in the system's file manager. */
 export function reveal(path: string): Promise<void> {
   return toastOnFailure(banyan.desktop.reveal({ path }));
 }
 
+/** Returns the menu entries that every path has: show it in the file manager, and copy it. */
 export function pathEntries(path: string): MenuEntry[] {
   return [
     { label: t('common.reveal'), icon: FolderOpen, run: () => reveal(path) },
@@ -32,7 +34,7 @@ export function pathEntries(path: string): MenuEntry[] {
   ];
 }
 
-/** Where an unassigned session can go, with the workspaces that hold its directory first. */
+/** Returns the menu entries for moving an unassigned session. Workspaces that contain its directory come first. */
 export function moveEntries(session: Session): MenuEntry[] {
   const { workspaces } = useAppState.getState();
   const containsSession = ({ members }: Workspace): boolean => deepestAt(members, session.directory) !== undefined;

@@ -4,7 +4,7 @@ import { banyan } from '../bridge.ts';
 import { reloadIntoSettings } from '../state/dialogs.ts';
 import { toastOnFailure } from '../ui/Toasts.tsx';
 
-/** Undefined until main has been asked. */
+/** The user's preferences. They are undefined until `loadPreferences` has finished. */
 export const usePreferences = create<Preferences | undefined>(() => undefined);
 
 export async function loadPreferences(): Promise<void> {
@@ -15,7 +15,8 @@ export async function setPreferences(change: Partial<Preferences>): Promise<void
   const preferences = await toastOnFailure(banyan.window.prefer(change));
   if (!preferences) return;
   usePreferences.setState(preferences, true);
-  // Terminals and turns live in main and drafts are stored, so a reload loses none, and it leaves no old text behind.
+  // A reload replaces all text in the old language. It loses nothing, because terminals and turns live in main and
+  // drafts are persisted.
   if (change.language) reloadIntoSettings();
 }
 

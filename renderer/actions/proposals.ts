@@ -1,4 +1,4 @@
-// Paths that arrive whatever the user is doing: from a command line, the dock or a menu.
+// A proposal is a list of paths to open that can arrive at any time: from a command line, the dock or a menu.
 import PQueue from 'p-queue';
 import { create } from 'zustand';
 import { banyan } from '../bridge.ts';
@@ -11,10 +11,13 @@ import { inspectCandidates } from './inspect-paths.ts';
 
 type Proposal = readonly string[];
 
-/** Those that found a draft being edited. Each has its turn when the editor closes. */
+/** The proposals that arrived while the editor had unsaved changes. They are handled when the editor closes. */
 export const useDeferredProposals = create<{ readonly proposals: readonly Proposal[] }>(() => ({ proposals: [] }));
 
-/** The workspace that holds all of these folders. Of several, the one whose member is nearest to the first. */
+/**
+ * Returns the id of a workspace that contains all of these folders. If several do, the one whose member is nearest to
+ * the first folder wins.
+ */
 async function findWorkspaceContaining(paths: readonly string[]): Promise<string | undefined> {
   const [first, ...others] = await Promise.all(
     paths.map((path) => toastOnFailure(banyan.workspaces.resolveByPath({ path }))),
@@ -23,6 +26,7 @@ async function findWorkspaceContaining(paths: readonly string[]): Promise<string
     ?.id;
 }
 
+/** Selects the workspace that already contains these folders, or else opens the editor with them added. */
 export async function propose(paths: Proposal): Promise<void> {
   const candidates = await inspectCandidates(paths);
   const areFolders = candidates.every(({ isUsable, name }) => isUsable && name === undefined);
@@ -40,7 +44,7 @@ export async function propose(paths: Proposal): Promise<void> {
 }
 
 export function watchProposals(): void {
-  // One at a time, because each proposal depends on whether the previous one opened the editor.
+  // Proposals run one at a time, because each depends on whether the previous one opened the editor.
   const queue = new PQueue({ concurrency: 1 });
   const enqueue = (proposals: readonly Proposal[] = []): void => {
     for (const paths of proposals) void queue.add(() => propose(paths));
@@ -48,7 +52,7 @@ export function watchProposals(): void {
   const take = (): void => void toastOnFailure(banyan.proposals.take()).then(enqueue);
   banyan.on('proposals.arrived', take);
   take();
-  // They are looked at afresh: the draft that has just been saved may hold them.
+  // Deferred proposals are inspected again, because the workspace that was just saved may now contain their paths.
   useEditor.subscribe(({ draft }, before) => {
     if (draft || !before.draft) return;
     enqueue(useDeferredProposals.getState().proposals);

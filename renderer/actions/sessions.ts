@@ -20,12 +20,12 @@ async function createSession(workspaceId: string, cwd?: string): Promise<Result<
   return result;
 }
 
-/** Starts a session in `cwd`, or in the primary, ready to type in. */
+/** Creates and selects a session in `cwd`, or else in the primary, and focuses the composer. */
 export async function startSession(workspaceId: string, cwd?: string): Promise<void> {
   if (await toastOnFailure(createSession(workspaceId, cwd))) requestFocus('composer');
 }
 
-/** In the selected workspace, or from Unassigned, in the first one. */
+/** Starts a session in the selected workspace or, if no workspace is selected, in the first one. */
 export async function startSessionHere(): Promise<void> {
   const workspace = getSelected().workspace ?? useAppState.getState().workspaces[0];
   if (workspace) await startSession(workspace.id);
@@ -33,7 +33,9 @@ export async function startSessionHere(): Promise<void> {
 
 let creating: Promise<Result<Session>> | undefined;
 
-/** The selected session. A workspace that has none gets one, and only one however many ask at once. */
+/**
+ * Returns the selected session, and creates one if the workspace has none. Concurrent callers share one new session.
+ */
 export async function ensureSession(): Promise<Result<Session>> {
   const { workspace, session } = getSelected();
   if (session) return { ok: true, value: session };
@@ -51,7 +53,7 @@ export async function updateSession(
   await toastOnFailure(banyan.sessions.update({ id, ...change }));
 }
 
-/** An archived session is out of sight, so nothing is left running in it. */
+/** Stops everything that runs in a session, and archives it. The user would not see work in an archived session. */
 async function archive(session: Session): Promise<Result<void> | undefined> {
   const { id } = session;
   const wording = {
@@ -83,7 +85,7 @@ export async function moveSession({ id }: Session, workspaceId: string): Promise
   await toastOnFailure(withConsent((stopRunning) => banyan.sessions.reattach({ id, workspaceId, stopRunning })));
 }
 
-/** Changes the selected session's mode. There is no result if the user thinks better of it. */
+/** Changes the selected session's mode. Resolves to undefined if the mode is already set or the user declines. */
 export async function changeMode(mode: Mode): Promise<Result<void> | undefined> {
   const session = await ensureSession();
   if (!session.ok) return session;
@@ -103,7 +105,7 @@ export async function changeMode(mode: Mode): Promise<Result<void> | undefined> 
 
 const ALL = Number.MAX_SAFE_INTEGER;
 
-/** To the next or the previous session in the sidebar's order, and round at its ends. */
+/** Selects the next or previous session in the sidebar's order, and wraps around at the ends. */
 export async function selectAdjacentSession(step: 1 | -1): Promise<void> {
   const { workspaces, sessions } = useAppState.getState();
   const { workspace, session } = getSelected();
@@ -111,7 +113,7 @@ export async function selectAdjacentSession(step: 1 | -1): Promise<void> {
   const from = listIds.indexOf(workspace?.id ?? null);
   for (let distance = session ? 0 : 1; distance <= listIds.length; distance++) {
     const listId = listIds.at((from + distance * step) % listIds.length) ?? null;
-    // Begun afresh, because more keys may be pressed during the wait.
+    // After a list has loaded, the search starts over, because more key presses may have changed the selection.
     if (!hasFirstSessions(sessions, listId, ALL))
       return (await loadFirstSessions([listId], ALL)) ? selectAdjacentSession(step) : undefined;
     const candidates = sessionsOf(sessions, listId).filter((other) => !other.archived || other === session);

@@ -8,13 +8,13 @@ function shorten(command: string): string {
   return command.length > MAX_COMMAND_SHOWN ? `${command.slice(0, MAX_COMMAND_SHOWN)}…` : command;
 }
 
-/** Empty when no terminal is among them. */
+/** Returns a sentence that says how many terminals will restart, or '' if `running` has no terminal. */
 export function restartSentence(running: readonly RunningItem[], t: Translate): string {
   const count = running.filter(({ kind }) => kind === 'terminal').length;
   return count > 0 ? t('change.restarts', { count }) : '';
 }
 
-/** What a commit does to this live work. */
+/** Returns sentences that say which terminals and commands a commit of the member set will restart or stop. */
 export function stopSentences(
   running: readonly RunningItem[],
   restartsTerminals: boolean,

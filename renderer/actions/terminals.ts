@@ -26,7 +26,7 @@ export function showTerminal(terminal: TerminalRef): void {
   requestFocus(`terminal:${terminal.id}`);
 }
 
-/** Opens one in the selected session: in `cwd`, or in the session's directory. */
+/** Opens a terminal in the selected session, in `cwd` or else in the session's directory. */
 export async function openTerminal(cwd?: string): Promise<void> {
   startTypeAhead();
   const session = await ensureSession();
@@ -50,7 +50,7 @@ export async function closeTerminal({ id, sessionId }: TerminalRef): Promise<voi
   requestFocus(next && !view?.hidden ? `terminal:${next.id}` : 'composer');
 }
 
-/** The selected session's chosen tab. */
+/** Returns the selected session's active terminal, and whether its drawer is hidden. */
 function activeTab(): { readonly active: TerminalInfo | undefined; readonly isHidden: boolean } {
   const { sessionId } = useSelection.getState();
   const view = useDrawerLayout.getState().views[sessionId ?? ''];
@@ -58,13 +58,13 @@ function activeTab(): { readonly active: TerminalInfo | undefined; readonly isHi
   return { active, isHidden: view?.hidden ?? false };
 }
 
-/** Never one in a hidden drawer, where the user cannot see what it is running. */
+/** Closes the visible terminal. It does nothing if the drawer is hidden, since the user cannot see what runs there. */
 export async function closeShownTerminal(): Promise<void> {
   const { active, isHidden } = activeTab();
   if (active && !isHidden) await closeTerminal(active);
 }
 
-/** With no terminal to show, opens one. */
+/** Shows and focuses the active terminal, or opens a terminal if the session has none. */
 export async function focusTerminal(): Promise<void> {
   const { active } = activeTab();
   if (!active) return openTerminal();

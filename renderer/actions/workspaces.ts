@@ -7,7 +7,7 @@ import { showErrorToast, showSuccessToast, toastOnFailure } from '../ui/Toasts.t
 import { confirmThenCall } from './consent.ts';
 import { propose } from './proposals.ts';
 
-/** Asks for a `.code-workspace` file, and opens a draft of it. */
+/** Lets the user pick a `.code-workspace` file, and opens the editor with its folders. */
 export async function importWorkspaceFile(): Promise<void> {
   const paths = await toastOnFailure(banyan.proposals.pickFile());
   if (paths?.length) await propose(paths);
@@ -18,7 +18,7 @@ export async function exportWorkspaceFile(workspaceId: string): Promise<void> {
   if (path) showSuccessToast(t('export.done', { path }));
 }
 
-/** There is no result if the user declines. */
+/** Removes a workspace after asking. Resolves to undefined if the user declines. */
 export function removeWorkspace({ id, name }: Workspace): Promise<Result<void> | undefined> {
   const question = {
     title: t('workspace.remove.title', { name }),
@@ -29,6 +29,7 @@ export function removeWorkspace({ id, name }: Workspace): Promise<Result<void> |
   return confirmThenCall(question, scope, (stopRunning) => banyan.workspaces.remove({ id, stopRunning }));
 }
 
+/** Returns a workspace's index in the sidebar. */
 export function positionOf(id: string): number {
   return useAppState.getState().workspaces.findIndex((workspace) => workspace.id === id);
 }
@@ -36,7 +37,7 @@ export function positionOf(id: string): number {
 export async function moveWorkspace(id: string, to: number): Promise<void> {
   const before = useAppState.getState().workspaces;
   if (to < 0 || to >= before.length) return;
-  // Shown ahead of main's answer, or a dropped row would spring back for a frame.
+  // The new order is shown before main responds. Otherwise a dropped row would jump back for a frame.
   const workspaces = arrayMove([...before], positionOf(id), to);
   useAppState.setState({ workspaces });
   const result = await banyan.workspaces.reorder({ ids: workspaces.map((workspace) => workspace.id) });

@@ -31,6 +31,7 @@ export function ChangesToggle(): ReactNode {
   );
 }
 
+/** The changes pane and the undo storage dialog, each while it is open. */
 export function Changes(): ReactNode {
   const { workspace, session } = useSelected();
   const isOpen = usePaneLayout((layout) => layout.isOpen);

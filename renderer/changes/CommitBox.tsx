@@ -22,11 +22,14 @@ interface CommitDraft {
 
 type CommitDrafts = Readonly<Record<string, CommitDraft>>;
 
-/** By workspace id, so that neither the text nor a slow hook's verdict is lost when the pane closes. */
+/**
+ * Git commit drafts by workspace id. They live outside the pane, so that closing it loses neither the message nor the
+ * result of a commit with a slow hook.
+ */
 const useCommitDrafts = create<CommitDrafts>()(
   persist((): CommitDrafts => ({}), {
     ...persistedAs<CommitDrafts>('commits'),
-    // Only the text outlasts the page.
+    // Only the message is persisted.
     partialize: (drafts) =>
       Object.fromEntries(Object.entries(drafts).flatMap(([id, { text }]) => (text ? [[id, { text }]] : []))),
   }),
@@ -39,7 +42,7 @@ function noteStyle(result: Result<CommitResult[]>): Pick<ComponentProps<typeof N
 
 interface CommitBoxProps {
   readonly workspace: Workspace;
-  /** Those that can be chosen. */
+  /** The files that can be committed. */
   readonly files: readonly ChangedFile[];
   readonly selection: FileSelection;
   readonly onCommitted: (paths: ReadonlySet<string>) => void;

@@ -1,4 +1,4 @@
-// What undo does not cover, and how much space it takes.
+// Views of undo coverage: the warning about files that undo cannot restore, and the dialog about undo storage.
 import { type ReactNode, useEffect, useState } from 'react';
 import { create } from 'zustand';
 import type { Result } from '../../app/failure.ts';
@@ -20,7 +20,7 @@ export function setStorageShown(isShown: boolean): void {
   useStorageShown.setState(isShown);
 }
 
-/** By workspace id: as of its last snapshot, and the list that the user has dismissed. */
+/** By workspace id: what its last snapshot did not cover, and the key of the list that the user has dismissed. */
 const useUncovered = create<Readonly<Record<string, { uncovered?: readonly Uncovered[]; dismissed?: string }>>>(
   () => ({}),
 );
@@ -40,6 +40,7 @@ interface UncoveredProps {
   readonly onDismiss?: () => void;
 }
 
+/** A note that lists the files that undo cannot restore, and why. */
 export function UncoveredNote({ uncovered, hasAction = true, onDismiss }: UncoveredProps): ReactNode {
   const members = useSelected().workspace?.members ?? [];
   const action = hasAction && (
@@ -66,7 +67,7 @@ export function UncoveredNote({ uncovered, hasAction = true, onDismiss }: Uncove
   );
 }
 
-/** Above the composer while a message is typed, so that the user knows before the turn runs. */
+/** The warning about files that undo cannot restore. It appears while a message is typed, before the turn runs. */
 export function CoverageWarning({ workspaceId }: { readonly workspaceId: string }): ReactNode {
   const { uncovered = [], dismissed } = useUncovered((all) => all[workspaceId]) ?? {};
   if (uncovered.length === 0 || dismissed === keyOf(uncovered)) return null;
@@ -84,7 +85,7 @@ function confirmLowerLimit(limitGb: number): Promise<boolean> {
 
 export function StorageDialog({ workspaceId }: { readonly workspaceId: string }): ReactNode {
   const [result, setResult] = useState<Result<UndoCoverage>>();
-  /** Set while a new limit is being applied. */
+  /** The chosen limit, while main is still applying it. */
   const [chosenGb, setChosenGb] = useState<number>();
   useEffect(() => void banyan.changes.coverage({ workspaceId }).then(setResult), [workspaceId]);
   const coverage = result?.ok ? result.value : undefined;

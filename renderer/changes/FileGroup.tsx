@@ -17,7 +17,7 @@ const MORE_ROWS = 500;
 interface FileGroupProps {
   readonly group: ChangeGroup;
   readonly workspace: Workspace;
-  /** It shows the last turn's changes for want of Git. */
+  /** True if the folder is not a Git repository, so the group shows the last turn's changes instead. */
   readonly showsLastTurn: boolean;
   readonly selection?: FileSelection;
 }

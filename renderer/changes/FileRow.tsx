@@ -29,7 +29,7 @@ interface FileProps {
   readonly workspace: Workspace;
 }
 
-/** When the file changes, its old diff stays until the new one is there. */
+/** Loads and shows a file's diff. When the file changes, the old diff stays until the new one has loaded. */
 function FileDiffView({
   file,
   group: { root, turnId },

@@ -21,7 +21,7 @@ import { openUndoDialog, useIsUndoDialogOpen } from './UndoDialog.tsx';
 
 const MIN_WIDTH = 280;
 
-/** The style sheet has the last word on the widest pane, since that depends on the window. */
+/** Sets the pane's width. The style sheet limits the maximum, which depends on the window's size. */
 function resize(width: number): void {
   usePaneLayout.setState({ width: Math.round(Math.max(MIN_WIDTH, width)) });
 }
@@ -102,12 +102,13 @@ export function Pane({ workspace, session }: Selected & { readonly workspace: Wo
   const isTurnRunning = useAppState((state) => sessionId in state.activity);
   const turns = useRecordedTurns(session?.id, `${isTurnRunning} ${isUndoDialogOpen}`) ?? [];
   const turn = turns.find(({ id }) => id === turnId);
-  // With `:has()` on the root instead, every change of session would restyle every row of the sidebar.
+  // The style sheet reads this attribute. A `:has()` rule on the root would instead restyle every row of the sidebar
+  // whenever another session is selected.
   useLayoutEffect(() => {
     document.body.dataset.pane = isWide ? 'wide' : 'open';
     return () => document.body.removeAttribute('data-pane');
   }, [isWide]);
-  // Beside the uncommitted changes, it is the latest turn that matters.
+  // While the pane shows uncommitted changes, it reports the latest turn's recording error.
   const fault = (turnId ? turn : turns[0])?.fault;
   return (
     <aside className="changes" aria-label={t('changes.title')} style={{ width: isWide ? '100%' : width }}>

@@ -14,7 +14,7 @@ import { PathText } from '../ui/PathText.tsx';
 const FIRST_ROWS = 100;
 const MORE_ROWS = 1000;
 
-/** By path, the ticks that the user has changed. */
+/** The checkboxes that the user has toggled, by path. */
 type CheckboxOverrides = Readonly<Record<string, boolean>>;
 
 interface UndoRequest {
@@ -44,10 +44,10 @@ interface PathSectionProps {
   readonly heading: 'toRestore' | 'toRestoreInGit' | 'toRemove' | 'toKeep' | 'toChoose';
   readonly paths: readonly string[];
   readonly reasons: UndoReport['reasons'];
-  /** By path. */
+  /** The Git refs and other Git state that would be restored, by path. */
   readonly gitItems: ReadonlyMap<string, GitItem>;
   readonly members: readonly Member[];
-  /** Undefined for a path about which there is no choice. */
+  /** Returns undefined for a path that has no checkbox. */
   readonly isChecked: (path: string) => boolean | undefined;
   readonly onCheck: (path: string, isChecked: boolean) => void;
 }
@@ -117,7 +117,7 @@ function OpenDialog({ request }: { readonly request: UndoRequest }): ReactNode {
   const inGit = [...gitItems.keys()].filter((path) => !kept.has(path));
   const listed = [...(report?.restored ?? []), ...inGit, ...kept];
 
-  /** What may not be the turn's own work is taken only if it is ticked. */
+  /** A change that may not be the turn's own starts unchecked, and is reverted only if the user checks it. */
   function isChecked(path: string): boolean | undefined {
     const isFixed = stage === 'done' || (kept.has(path) && !isDoubt(report?.reasons[path]));
     return isFixed ? undefined : (chosen[path] ?? !kept.has(path));
@@ -131,7 +131,7 @@ function OpenDialog({ request }: { readonly request: UndoRequest }): ReactNode {
     onCheck: (path: string, checked: boolean) => setChosen({ ...chosen, [path]: checked }),
   };
 
-  // It can be taken back, so once the preview is there, Enter does what the dialog offers.
+  // An undo is reversible, so the confirm button takes the focus once the preview has loaded, and Enter presses it.
   const primary = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     if (report) primary.current?.focus();
@@ -207,6 +207,10 @@ function OpenDialog({ request }: { readonly request: UndoRequest }): ReactNode {
   );
 }
 
+/**
+ * The dialog that previews an undo or a redo, and then runs it. It stays open afterwards only if the call failed or
+ * skipped more than the preview showed.
+ */
 export function UndoDialog(): ReactNode {
   const request = useRequest();
   return request && <OpenDialog request={request} />;

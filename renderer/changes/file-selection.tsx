@@ -1,4 +1,4 @@
-// Which files go into a commit.
+// The selection of files for a Git commit.
 
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
@@ -12,7 +12,7 @@ export interface FileSelection {
 }
 
 const NONE: ReadonlySet<string> = new Set();
-/** By workspace id. It outlasts the pane, as the commit's message does. */
+/** The selected paths by workspace id. Like the commit message, they survive closing the pane. */
 const useSelectedPaths = create<Readonly<Record<string, ReadonlySet<string>>>>(() => ({}));
 
 export function useFileSelection(workspaceId: string): FileSelection {
@@ -33,7 +33,7 @@ interface FileCheckboxProps {
   readonly label: string;
 }
 
-/** One checkbox for any number of files. */
+/** A checkbox that selects all of `files`. It is indeterminate while only some are selected. */
 export function FileCheckbox({ files, selection: { selectedPaths, change }, label }: FileCheckboxProps): ReactNode {
   const paths = new Set(files.map(({ path }) => path));
   const count = paths.intersection(selectedPaths).size;

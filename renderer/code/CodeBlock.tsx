@@ -6,7 +6,7 @@ import { splitIntoChunks } from './source-text.ts';
 
 interface CodeProps {
   readonly code: string;
-  /** A language's name or extension. May be empty. */
+  /** A language name or file extension. It may be empty. */
   readonly language: string;
 }
 

@@ -13,7 +13,10 @@ const FIRST_LINES = 200;
 const MORE_LINES = 1000;
 const SIGNS = { added: '+', removed: '−', same: '' } as const;
 
-/** Each side is highlighted as the text that it is in its own file: mixed, a changed quote would colour the rest. */
+/**
+ * Highlights the old or the new side of a hunk. If both sides were highlighted together, a changed quote would colour
+ * the rest as a string.
+ */
 function useSide(
   hunk: Hunk,
   excludedKind: DiffLine['kind'],
@@ -46,9 +49,9 @@ const HunkView = memo(function HunkView({ hunk, language }: { hunk: Hunk; langua
 });
 
 interface DiffViewProps {
-  /** One file's unified hunks. */
+  /** One file's hunks, in unified diff format. */
   readonly diff: string;
-  /** Chooses the language. */
+  /** The file name, which determines the highlighting language. */
   readonly fileName: string;
 }
 

@@ -9,7 +9,7 @@ export interface Token {
   readonly className?: string;
 }
 
-/** Highlighting cannot be interrupted, and more than this would be felt as a stall. */
+/** Longer text is not highlighted. Highlighting is synchronous, and would visibly freeze the window. */
 const MAX_LENGTH = 30_000;
 
 const lowlight = createLowlight({ ...common, cmake, dockerfile, glsl, powershell });
@@ -24,7 +24,7 @@ function tokensOf(node: Node, className?: string): Token[] {
   return node.children.flatMap((child) => tokensOf(child, own));
 }
 
-/** The tokens of each line. Undefined for a language that is not known, or for too much text. */
+/** Returns the highlighted tokens of each line, or undefined if the language is unknown or the text is too long. */
 export function highlight(text: string, language: string): Token[][] | undefined {
   if (text.length > MAX_LENGTH || !lowlight.registered(language)) return undefined;
   const lines: Token[][] = [[]];

@@ -14,6 +14,6 @@ test('lines are numbered on each side, and one that looks like a file header is 
   ]);
 });
 
-test('a limit cuts across hunks', () => {
+test('the line limit applies to all hunks together', () => {
   expect([2, 3, 4].map((limit) => firstLines(hunks, limit).map(({ length }) => length))).toEqual([[2], [3], [3, 1]]);
 });

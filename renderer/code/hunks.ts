@@ -1,17 +1,17 @@
 export interface DiffLine {
   readonly kind: 'added' | 'removed' | 'same';
   readonly text: string;
-  /** Its number in the old file, unless it was added. */
+  /** The line number in the old file. An added line has none. */
   readonly before?: number;
-  /** Its number in the new file, unless it was removed. */
+  /** The line number in the new file. A removed line has none. */
   readonly after?: number;
-  /** It ends its file without a line break. */
+  /** True for a file's last line if it has no trailing newline. */
   readonly isUnterminated?: boolean;
 }
 
 export type Hunk = readonly DiffLine[];
 
-/** Reads one file's unified hunks. Whatever precedes the first, such as file headers, is passed over. */
+/** Parses one file's unified diff. Anything before the first hunk, such as file headers, is ignored. */
 export function parseHunks(diff: string): Hunk[] {
   const hunks: DiffLine[][] = [];
   let before = 0;
@@ -33,7 +33,7 @@ export function parseHunks(diff: string): Hunk[] {
   return hunks;
 }
 
-/** As many hunks as hold `limit` lines, the last of them cut short. */
+/** Truncates a list of hunks to `limit` lines in total. */
 export function firstLines(hunks: readonly Hunk[], limit: number): Hunk[] {
   let remaining = limit;
   return hunks.flatMap((hunk) => {

@@ -24,7 +24,9 @@ export function renderTokens(tokens: readonly Token[], marks: readonly Range[] =
   });
 }
 
-/** The tokens of each line of `text`: highlighted where that is possible, and plain until then. */
+/**
+ * Returns the tokens of each line of `text`. They are plain until the highlighter has loaded, or if it cannot be used.
+ */
 export function useCodeLines(text: string, language: string): readonly (readonly Token[])[] {
   const highlighter = useLazyModule(HIGHLIGHTER);
   return useMemo(

@@ -1,17 +1,17 @@
 import { baseName } from '../../app/paths.ts';
 
-/** The highlighter knows most languages by their extensions, and `Makefile` and `Dockerfile` by their names. */
+/** Returns the highlighter's name for a file's language: the extension, or the whole name, as for `Makefile`. */
 export function languageOf(fileName: string): string {
   const name = baseName(fileName).toLowerCase();
   return name === 'cmakelists.txt' ? 'cmake' : name.slice(name.lastIndexOf('.') + 1);
 }
 
-/** How many lines a stretch has before it is cut at each kind of place. */
+/** The minimum number of lines in a chunk before it is split at each kind of position. */
 const CUT_AFTER = { topLevel: 40, blankLine: 80, anywhere: 120 };
 
 /**
- * Long code in stretches that are highlighted apart, so that only the last is done again as it grows. A cut falls
- * before an unindented line that follows a blank one where it can, since a string or a comment seldom spans that.
+ * Splits long code into chunks that are highlighted separately, so that only the last is redone while code streams in.
+ * It prefers to split before an unindented line that follows a blank one, since strings and comments seldom span that.
  */
 export function splitIntoChunks(code: string): string[] {
   const lines = code.split('\n');

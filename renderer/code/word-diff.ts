@@ -2,11 +2,11 @@ import { diffArrays } from 'diff';
 import type { Range } from '../../app/search.ts';
 import type { DiffLine, Hunk } from './hunks.ts';
 
-/** Chinese has no spaces, so each of its characters is a word. */
+/** Matches one word. Chinese has no spaces, so each of its characters counts as a word. */
 const WORD = /\w+|\s+|./gsu;
-/** Bounds the time that one line takes. */
+/** Limits the time spent on diffing one line. */
 const MAX_EDITS = 40;
-/** A line that keeps less of itself than this was rewritten, and marking nearly all of it would say nothing. */
+/** A line with a smaller unchanged fraction counts as rewritten. It gets no marks, since nearly all would be marked. */
 const MIN_UNCHANGED = 0.5;
 
 function compare(before: DiffLine, after: DiffLine): [DiffLine, Range[]][] {
@@ -31,7 +31,10 @@ function compare(before: DiffLine, after: DiffLine): [DiffLine, Range[]][] {
   ];
 }
 
-/** What changed within each line that took the place of another: the nth added of a run, for the nth removed. */
+/**
+ * Returns the changed ranges within each modified line. In a run of changes, the nth added line is compared with the
+ * nth removed line.
+ */
 export function changedWords(hunk: Hunk): ReadonlyMap<DiffLine, readonly Range[]> {
   let removed: DiffLine[] = [];
   return new Map(

@@ -13,21 +13,23 @@ const LABELS = {
   readablePaths: { button: 'editor.addReadable', label: 'editor.readablePath', hint: 'editor.readablePathHint' },
 } as const;
 
-/** The foot of a list: the picker, a box for paths, and why the last ones were turned away. */
+/**
+ * The footer of a path list: a folder picker, a text box for paths, and the reasons why the last paths were rejected.
+ */
 export function AddPath({ list }: { readonly list: ListName }): ReactNode {
   const typed = useEditor((state) => state.typed[list]);
   const rejections = useEditor((state) => state.rejections[list]);
   const labels = LABELS[list];
   const element = useRef<HTMLDivElement>(null);
 
-  // Whatever was offered to the list has landed here, at its foot, as rows or as reasons.
+  // New rows and rejections both appear at the end of the list, so the footer is scrolled into view.
   useEffect(() => {
     if (rejections) element.current?.scrollIntoView({ block: 'nearest' });
   }, [rejections]);
 
   function onChange({ target, nativeEvent }: ChangeEvent<HTMLTextAreaElement>): void {
     setTyped(list, target.value);
-    // A pasted list is complete. A single path may be the start of one.
+    // A pasted list is added at once. A single pasted path is not, because the user may want to extend it.
     const pasted = nativeEvent instanceof InputEvent && nativeEvent.inputType === 'insertFromPaste';
     if (pasted && splitPaths(target.value).length > 1) void addTypedPaths(list);
   }

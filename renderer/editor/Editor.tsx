@@ -90,7 +90,7 @@ function OpenEditor({ draft }: { readonly draft: Draft }): ReactNode {
     void save();
   }
 
-  // An empty draft needs folders before it needs a name, so a path can be pasted straight away.
+  // An empty draft needs folders more than a name, so the path box takes the focus, ready for a paste.
   function focusPathBoxIfEmpty(event: Event): void {
     if (members.length > 0) return;
     event.preventDefault();

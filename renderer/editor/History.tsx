@@ -13,7 +13,7 @@ import { formatList, formatTime } from '../ui/format.ts';
 import { Note } from '../ui/Note.tsx';
 import { joinSentences, summarise } from './summary.ts';
 
-/** Fills the draft with an earlier set, and says which of its folders cannot be had as they were. */
+/** Fills the draft with an earlier member set, and reports the folders that cannot be restored as they were. */
 async function fillDraft(members: readonly Member[], base: Workspace): Promise<void> {
   const reports = await inspectFolders(members.map(({ path }) => path));
   const outcomes = reports.map((report, index) => restoreRow(members[index] as Member, report, base.members, t));

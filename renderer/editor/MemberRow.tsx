@@ -54,7 +54,7 @@ export const MemberRow = memo(function MemberRow({ member, label, position, with
         {...handle}
       />
       <div className="member-folder">
-        {/* The label is text, which sizes the cell, with the alias box lying over it. */}
+        {/* The label's text sets the cell's size, and the alias input is laid over it. */}
         <div className="member-label">
           <span className="clip" aria-hidden>
             {alias || label}

@@ -12,7 +12,7 @@ interface RowProblemProps {
   readonly withheld: WithheldReason | undefined;
 }
 
-/** What is wrong with a row, under it, with Locate… where another path would mend it. */
+/** The error or warning under a row. It offers Locate if a different path would fix the problem. */
 export function RowProblem({ list, row, withheld }: RowProblemProps): ReactNode {
   const failure = useEditor(({ error }) => (isErrorOfRow(row, error) ? error?.message : undefined));
   const element = useRef<HTMLDivElement>(null);

@@ -81,7 +81,7 @@ export function SandboxSettings({ draft }: { readonly draft: Draft }): ReactNode
   const { base, network, extraPaths, readablePaths } = draft;
   const [isExpanded, setExpanded] = useState(false);
   const networkId = useId();
-  // What stands in the way of Save must not be folded out of sight, and nor must a path that a note has proposed.
+  // The section expands by itself to show an error that blocks Save, or a readable path that a note has just added.
   const needsAttention = useEditor(
     ({ error, rejections }) =>
       Boolean(rejections.extraPaths?.length) ||

@@ -1,4 +1,4 @@
-// The ways out of the editor: saving, leaving, and removing the workspace.
+// Saving and dismissing the workspace editor.
 import type { Result } from '../../app/failure.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { withConsent } from '../actions/consent.ts';
@@ -43,7 +43,8 @@ async function commit(draft: Draft, { id, revision }: Workspace): Promise<Result
   const wording = { title: t('busy.title'), confirm: t('editor.stopAndSave') };
   const result = await withConsent((stopRunning) => banyan.workspaces.commit({ ...request, stopRunning }), { wording });
   if (result?.ok === false && result.code === 'stale') {
-    // The draft stays. The summary now measures it against what is stored, so saving again overwrites nothing unseen.
+    // The draft is kept and compared with the stored workspace, so the summary shows all that a second Save would
+    // overwrite.
     editDraft({ base: workspaceOf(useAppState.getState(), id) ?? draft.base });
   }
   return result;
@@ -68,7 +69,10 @@ export async function save(): Promise<void> {
   }
 }
 
-/** For Escape and a click outside, which may be slips. Cancel is not one, and closes at once. */
+/**
+ * Closes the editor on Escape or a click outside. Those may be accidental, so it asks before it discards changes. The
+ * Cancel button does not ask.
+ */
 export async function dismissEditor(): Promise<void> {
   const { draft, saving } = useEditor.getState();
   if (!draft || saving) return;

@@ -18,11 +18,11 @@ const running = [{ kind: 'terminal' }, { kind: 'terminal' }, { kind: 'background
 const summary = (change, language = 'en') =>
   summarise({ ...beginDraft(base), ...change }, running, language, createTranslate(language));
 
-test('an untouched draft says nothing', () => {
+test('an unchanged draft has an empty summary', () => {
   expect(summary({})).toEqual({ changes: [], caveats: [], stops: [] });
 });
 
-test('name, order and alias stop nothing', () => {
+test('changing the name, order or aliases stops nothing', () => {
   expect(summary({ name: 'Moon', members: [game, tools, { ...engine, alias: 'core' }] })).toEqual({
     changes: ['Renames the workspace to “Moon”.', 'Reorders the folders.', 'Changes the alias of core.'],
     caveats: [],

@@ -8,27 +8,28 @@ import { stopSentences } from '../actions/stop-sentences.ts';
 import type { Draft } from '../state/workspace-draft.ts';
 import { formatList } from '../ui/format.ts';
 
-/** Chinese full stops carry their own space. */
+/** Joins sentences into a paragraph. Chinese needs no space after a full stop. */
 export const joinSentences = (sentences: readonly string[], language: Language): string =>
   sentences.join(language === 'en' ? ' ' : '');
 
 /** Sentences that say what Save would do. */
 export interface Summary {
   readonly changes: readonly string[];
-  /** Removed folders that remain writable. */
+  /** Sentences about removed folders that remain writable. */
   readonly caveats: readonly string[];
-  /** What will be restarted or stopped. */
+  /** Sentences about what will be restarted or stopped. */
   readonly stops: readonly string[];
 }
 
-/** `running` is what is live in the draft's workspace. */
+/** Describes what saving the draft would do. `running` lists what runs in the draft's workspace. */
 export function summarise(draft: Draft, running: readonly RunningItem[], language: Language, t: Translate): Summary {
   const { base, members } = draft;
   const [primary] = members;
   if (!base || !primary) return { changes: [], caveats: [], stops: [] };
 
   const change = compareScopes(scopeOf(base), draft);
-  // Labelled together, so that swapping `x/app` for `y/app` does not read "Adds app. Removes app."
+  // Current and removed members are labelled together, so that swapping `x/app` for `y/app` does not read "Adds app.
+  // Removes app."
   const allMembers = [...members, ...change.removed];
   const labels = memberLabels(allMembers);
   const label = ({ path, spelling }: PinnedPath): string =>

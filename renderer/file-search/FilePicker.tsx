@@ -11,11 +11,11 @@ import { Preview } from './Preview.tsx';
 
 interface PickerProps {
   readonly workspaceId: string;
-  /** Takes the text of a mention, to put in the message. */
+  /** Receives the text of a mention, to insert in the message. */
   readonly onMention: (text: string) => void;
 }
 
-/** The search is fuzzy, so its best hit may be some other file. */
+/** Whether a hit is the referenced file. The search is fuzzy, so its best hit may be a different file. */
 function isReferredTo(hit: FileHit, { path }: FileReference): boolean {
   return [hit.path.replaceAll('\\', '/'), `/${labelledName(hit)}`].some(
     (name) => name === path || name.endsWith(`/${path}`),

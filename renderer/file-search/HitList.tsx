@@ -13,10 +13,10 @@ interface SearchResponse {
   readonly error?: string;
 }
 
-/** A list of hits that is steered from a text box. */
+/** The results of a file search, with the state of their listbox. */
 interface Hits extends SearchResponse, ListboxState<FileHit> {
   readonly isIndexing: boolean;
-  /** The active hit for what has been typed, which the list may not show yet. */
+  /** Resolves to the active hit for the current query. If the list is still stale, it searches first. */
   resolveActive(): Promise<FileHit | undefined>;
 }
 
@@ -27,7 +27,7 @@ async function search(workspaceId: string, query: string): Promise<SearchRespons
   return result.ok ? { query, hits: result.value } : { query, hits: [], error: result.message };
 }
 
-/** Searches while there is a `query`, and again whenever the index changes. */
+/** Searches the workspace's files while `query` is defined, and again whenever the index changes. */
 export function useHits(workspaceId: string | undefined, query: string | undefined): Hits {
   const [response, setResponse] = useState(NO_RESPONSE);
   const [isIndexing, setIsIndexing] = useState(true);
@@ -36,7 +36,7 @@ export function useHits(workspaceId: string | undefined, query: string | undefin
   useEffect(() => {
     if (workspaceId === undefined || !isOpen) return;
     let isCurrent = true;
-    // If it fails, so does the search, which says why.
+    // The result is ignored. If indexing fails, the search fails too and reports the error.
     void banyan.files.warm({ workspaceId }).then(() => isCurrent && setIsIndexing(false));
     return () => {
       isCurrent = false;

@@ -6,37 +6,37 @@ import { rememberMention } from '../state/mentions.ts';
 import { HitList, useHits } from './HitList.tsx';
 
 interface MentionMenu {
-  /** Belongs in a positioned box around the text box. */
+  /** The menu. Render it inside a positioned element that wraps the text box. */
   readonly menu: ReactNode;
   readonly inputProps: ComponentProps<'textarea'>;
-  /** Whether the menu took the key. */
+  /** Handles a key press, and returns whether the menu used it. */
   takeKey(event: KeyboardEvent): boolean;
 }
 
-/** Offers files while the caret is at the end of an `@word` in `input`. Without a workspace it offers none. */
+/** The menu that suggests files while the caret is at the end of an `@word` in `input`. It needs a workspace. */
 export function useMentionMenu(
   workspaceId: string | undefined,
   text: string,
   input: RefObject<HTMLTextAreaElement | null>,
 ): MentionMenu {
-  // Only typing opens it, so a caret that passes a finished mention does not take over the arrow keys.
+  // Only typing opens the menu. Otherwise it would capture the arrow keys whenever the caret passed a finished mention.
   const [typed, setTyped] = useState<{ readonly text: string; readonly caret: number }>();
   const [dismissedAt, setDismissedAt] = useState<number>();
   const found = workspaceId !== undefined && typed?.text === text ? mentionBefore(text, typed.caret) : undefined;
   const mention = found?.start === dismissedAt ? undefined : found;
   const list = useHits(workspaceId, mention?.query);
 
-  /** With `entersFolder`, a folder becomes the start of the query instead of being attached. */
+  /** Inserts a hit as a mention. With `entersFolder`, a folder becomes the start of the query instead. */
   function choose(hit: FileHit | undefined, entersFolder = false): void {
     const box = input.current;
     if (!hit || !mention || !box || workspaceId === undefined || box.value !== text) return;
     const isFinished = !(entersFolder && hit.isDirectory);
-    // A space would end the query, and the match does not need it.
+    // A query has its spaces removed, because a space would end it and the fuzzy match does not need them.
     const replacement = isFinished ? `${rememberMention(workspaceId, hit)} ` : mentionOf(hit).replace(/\s/g, '');
     const end = mention.start + 1 + mention.query.length;
     box.focus();
     box.setSelectionRange(mention.start, isFinished && text[end] === ' ' ? end + 1 : end);
-    // The only way to edit a text box that its undo history takes in.
+    // This is the only way to edit a text box that keeps its undo history.
     document.execCommand('insertText', false, replacement);
   }
 

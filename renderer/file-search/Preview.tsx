@@ -12,7 +12,7 @@ import { PathText } from '../ui/PathText.tsx';
 import { toastOnFailure } from '../ui/Toasts.tsx';
 
 const NumberedLines = memo(function NumberedLines({ code, language }: { code: string; language: string }): ReactNode {
-  // Plain at first: a long file is on screen before all of it has been highlighted.
+  // The first render is plain text, so a long file appears before all of it has been highlighted.
   const lines = useCodeLines(code, useDeferredValue(language, ''));
   return [...lines.entries()].map(([position, line]) => <code key={position}>{renderTokens(line)}</code>);
 });
@@ -63,7 +63,7 @@ export function Preview({ workspaceId, hit, line, onBack, onMention }: PreviewPr
         <IconButton icon={ArrowLeft} label={t('preview.back')} shortcut="Esc" onClick={onBack} />
         <PathText path={path} text={labelledName(hit)} />
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls from the keyboard */}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the section must be scrollable from the keyboard */}
       <section ref={content} className="preview" tabIndex={0} aria-label={t('preview.content')}>
         {result?.ok && <Content preview={result.value} fileName={path} />}
         {result?.ok === false && <Note tone="error">{result.message}</Note>}

@@ -23,7 +23,7 @@ import { Note } from '../ui/Note.tsx';
 import { PathText } from '../ui/PathText.tsx';
 import { MemberChips } from './MemberChips.tsx';
 
-/** Says so when the session's own directory is not a place it can count on. */
+/** A note for a session that has no workspace, or whose directory is no longer a member. */
 function DirectoryNote({
   session,
   workspace,

@@ -21,7 +21,7 @@ export function MemberChips({ workspace: { id, members } }: { readonly workspace
     primary: index === 0,
     reason: withheldReason(withheld, member.path),
   }));
-  // Of many members, those with a problem keep their place ahead of those without.
+  // If there are too many members to show, the primary and the withheld ones take priority.
   const visible = chips
     .toSorted((a, b) => Number(b.primary || !!b.reason) - Number(a.primary || !!a.reason))
     .slice(0, MAX_SHOWN);

@@ -17,11 +17,11 @@ function Fenced({ node }: ExtraProps): ReactNode {
 
 const CJK_PUNCTUATION = /[\u3000-\u3004\u3008-\u3020\uff01-\uff0f\uff1a-\uff20“”‘’…]/;
 
-/** GFM ends a bare address only at a space, so in Chinese it would take in the rest of the paragraph. */
+/** A link. GFM ends a bare URL only at a space, so in Chinese text this ends it at the first punctuation mark. */
 function Anchor({ node, href = '', children }: ComponentProps<'a'> & ExtraProps): ReactNode {
   const text = typeof children === 'string' ? children : '';
   const { start, end } = node?.position ?? {};
-  // One that the parser found only afterwards has no position.
+  // A URL that the parser found in its post-processing step has no position.
   const isBare =
     /^(https?:\/\/|www\.)/i.test(text) && (!start || (end?.offset ?? 0) - (start.offset ?? 0) === text.length);
   const cut = isBare ? text.search(CJK_PUNCTUATION) : -1;
@@ -37,10 +37,10 @@ function Anchor({ node, href = '', children }: ComponentProps<'a'> & ExtraProps)
   );
 }
 
-// One tilde is a home directory or a range far more often than a strikethrough.
+// A single tilde means a home directory or a range far more often than a strikethrough.
 const PLUGINS: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], remarkCjkFriendly];
 
-/** Raw HTML needs no entry: without a plugin for it, it is shown as the text that it is. */
+/** Raw HTML needs no entry here: without a plugin for it, react-markdown shows it as text. */
 const COMPONENTS: Components = {
   a: Anchor,
   code: InlineCode,

@@ -11,13 +11,13 @@ interface ClickableProps {
   readonly title: string;
   readonly open: () => unknown;
   readonly children: ReactNode;
-  /** Follows the text. */
+  /** Content that follows the link's text. */
   readonly after?: ReactNode;
 }
 
 function Clickable({ title, open, children, after }: ClickableProps): ReactNode {
   function onOpen(event: SyntheticEvent): void {
-    // An image inside a link is a link too, and one click opens one address.
+    // An image inside a link is also rendered as a link, and one click must open only one URL.
     event.stopPropagation();
     open();
   }
@@ -40,11 +40,11 @@ function Clickable({ title, open, children, after }: ClickableProps): ReactNode 
   );
 }
 
-/** A link that a model wrote. Anything but a web address or the name of a file stays text. */
+/** A link that a model wrote. Only a web URL or a file reference is clickable; anything else is plain text. */
 export function Link({ href = '', children }: { readonly href?: string; readonly children?: ReactNode }): ReactNode {
   const target = parseLinkTarget(href);
   if (!target) {
-    // The parser has percent-encoded it. Unlike `decodeURI`, this does not throw on a stray `%`.
+    // The parser has percent-encoded `href`. Unlike `decodeURI`, this way of decoding does not throw on a stray `%`.
     const name = new URLSearchParams(`name=${href}`).get('name') ?? '';
     const reference = referenceIn(name);
     if (!reference) return <span title={href}>{children}</span>;
@@ -74,7 +74,7 @@ export function Link({ href = '', children }: { readonly href?: string; readonly
   );
 }
 
-/** One that names a file opens its preview. */
+/** Inline code. If it names a file, a click opens that file's preview. */
 export function InlineCode({ children }: { readonly children?: ReactNode }): ReactNode {
   const code = <code>{children}</code>;
   const reference = !use(IsInLink) && referenceIn(String(children));

@@ -6,8 +6,8 @@ import { splitIntoBlocks } from './blocks.ts';
 const PARSER = lazyModule(() => import('./Block.tsx'));
 
 /**
- * Thousands of nested quotes overflow the parser's stack. The text stays in the log, so without this its session
- * would crash the window at every start. React reports the error to the console.
+ * An error boundary that falls back to plain text. Thousands of nested quotes overflow the parser's stack, and since
+ * the text stays in the log, its session would crash the window at every start. React logs the error to the console.
  */
 class PlainOnError extends Component<{ readonly text: string; readonly children: ReactNode }> {
   override state = { failed: false };
@@ -21,7 +21,7 @@ class PlainOnError extends Component<{ readonly text: string; readonly children:
   }
 }
 
-/** Text from a model. It can load nothing and run nothing. */
+/** Renders Markdown that a model wrote. The text cannot load resources or run scripts. */
 export function Markdown({ text }: { readonly text: string }): ReactNode {
   const parser = useLazyModule(PARSER);
   return (

@@ -8,7 +8,7 @@ import { codeIn, splitIntoBlocks } from './blocks.ts';
 
 const html = (text) => renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins: [remarkGfm] }, text));
 
-test('the blocks read the same apart as together, wherever the stream has got to', () => {
+test('blocks render the same separately as together, at any point of a stream', () => {
   const piece = fc.constantFrom(
     '一段文字。',
     '# Title',

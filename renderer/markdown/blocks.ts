@@ -1,11 +1,11 @@
 const FENCE = /^([ \t]*(?:(?:[-+*]|\d{1,9}[.)])[ \t]+)?)(`{3,}(?!.*`)|~{3,})(.*)/;
 const LIST_ITEM = /^ {0,3}([-+*]|\d{1,9}[.)])(\s|$)/;
 const DEFINITION = /^ {0,3}\[[^\]]+\]:\s/;
-/** A fence that is indented this much more than the one which opened the block is part of the code. */
+/** A fence that is indented this much more than the opening fence is part of the code. */
 const CODE_INDENT = 4;
 
 interface Fence {
-  /** Its indent, or the marker of its list item. */
+  /** What precedes the fence on its line: the indent, or a list marker. */
   readonly prefix: string;
   readonly marks: string;
   readonly info: string;
@@ -23,8 +23,9 @@ function closes(line: string, open: Fence): boolean {
 }
 
 /**
- * Cuts Markdown where the parts read the same apart as together: around unindented code, and at an unindented line
- * after a blank one, outside code and lists. As a response grows, only its last part changes and is parsed again.
+ * Splits Markdown into blocks that render the same separately as together, so that only the last block is parsed again
+ * while a response streams in. It splits around unindented code blocks, and at an unindented line after a blank one,
+ * outside code and lists.
  */
 export function splitIntoBlocks(text: string): string[] {
   const blocks: string[] = [];
@@ -37,7 +38,7 @@ export function splitIntoBlocks(text: string): string[] {
       maySplit = open.prefix === '';
       if (closes(line, open)) open = undefined;
     } else {
-      // A link's or a footnote's definition serves the whole text.
+      // A link or footnote definition applies to the whole text, so the text cannot be split.
       if (DEFINITION.test(line)) return [text];
       const isItem = LIST_ITEM.test(line);
       open = parseFence(line);
@@ -54,7 +55,10 @@ export function splitIntoBlocks(text: string): string[] {
   return [...blocks, block];
 }
 
-/** The code of a block that is nothing else. Such blocks are the longest that a model writes, and need no parser. */
+/**
+ * Returns the code of a block that is only a fenced code block. These are the longest blocks that a model writes, and
+ * they need no parser.
+ */
 export function codeIn(block: string): { readonly code: string; readonly language: string } | undefined {
   const [first = '', ...lines] = block.replace(/\r?\n$/, '').split(/\r?\n/);
   const open = parseFence(first);

@@ -2,11 +2,14 @@ const MAX_PATH_LENGTH = 48;
 
 export interface LinkTarget {
   readonly url: string;
-  /** Where it really leads: the whole host, in ASCII and without a user name to pose as one, and some of the rest. */
+  /**
+   * The real destination: the whole host in ASCII, then the start of the path. It omits any user name, which could pose
+   * as a host.
+   */
   readonly shown: string;
 }
 
-/** Undefined for anything but an absolute http or https address. */
+/** Parses an absolute http or https URL. Returns undefined for anything else. */
 export function parseLinkTarget(href: string): LinkTarget | undefined {
   const url = URL.parse(href);
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return undefined;
@@ -17,7 +20,7 @@ export function parseLinkTarget(href: string): LinkTarget | undefined {
   };
 }
 
-/** Whether a link's own text already is its address. */
+/** Whether a link's text is already its URL, so that the destination need not be shown beside it. */
 export function textShowsTarget(text: string, { url }: LinkTarget): boolean {
   const bare = (address: string): string => address.replace(/^https?:\/\/|\/$/g, '');
   return bare(text) === bare(url) && new URL(url).username === '';

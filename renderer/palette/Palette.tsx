@@ -17,7 +17,10 @@ interface SearchResponse {
   readonly error?: string;
 }
 
-/** One search is under way at a time, so quick typing builds no queue. The first, empty one starts main's thread. */
+/**
+ * Searches all transcripts. Only one request runs at a time, so fast typing builds no backlog. The first request has an
+ * empty query, and starts main's search thread.
+ */
 function useTranscriptSearch(text: string): SearchResponse | undefined {
   const [response, setResponse] = useState<SearchResponse>();
   const isSearching = useRef(false);
@@ -33,7 +36,7 @@ function useTranscriptSearch(text: string): SearchResponse | undefined {
   return response;
 }
 
-/** Whether the sessions with `text` in their title have been fetched. */
+/** Loads the sessions that have `text` in their title, and returns whether they have arrived. */
 function useTitleMatches(text: string): boolean {
   const [loaded, setLoaded] = useState<string>();
   useEffect(() => void loadTitleMatches(text).then(() => setLoaded(text)), [text]);
@@ -69,11 +72,11 @@ function OpenPalette(): ReactNode {
   const chosen = useRef<Entry>(undefined);
   const query = useMemo(() => parseQuery(text), [text]);
   const hasTitleMatches = useTitleMatches(text);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: it reads the sessions that were fetched
+  // biome-ignore lint/correctness/useExhaustiveDependencies: localEntries reads the sessions that were just loaded
   const local = useMemo(() => localEntries(query), [query, hasTitleMatches]);
   const response = useTranscriptSearch(text);
   const isUpToDate = hasTitleMatches && response?.text === text;
-  // Until the answer comes, the last one's hits that still fit stay, so that the list does not flicker.
+  // Until the response arrives, earlier hits that still match stay in the list, so that it does not flicker.
   const hits = response?.hits.filter(({ snippet }) => isUpToDate || query.matches(snippet)) ?? [];
   const list = useListbox(withTranscriptHits(local, hits, query), ({ key }) => key, text);
 
@@ -88,7 +91,7 @@ function OpenPalette(): ReactNode {
     setIsEnterPending(true);
   }
 
-  // Enter can come ahead of the results of what was typed.
+  // The user may press Enter before the results have arrived. The choice then waits for them.
   useEffect(() => {
     if (!isEnterPending || !(isUpToDate || (hasTitleMatches && local.length > 0))) return;
     setIsEnterPending(false);
@@ -126,7 +129,9 @@ function OpenPalette(): ReactNode {
   );
 }
 
-/** Not loaded on demand: the letters typed right after its shortcut would land in the composer. */
+/**
+ * The search palette. It is not lazy-loaded, because letters typed right after its shortcut would go to the composer.
+ */
 export function Palette(): ReactNode {
   return usePaletteShown() && <OpenPalette />;
 }

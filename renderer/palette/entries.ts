@@ -1,4 +1,4 @@
-// What the palette offers for a query.
+// The palette's entries for a query.
 
 import { Archive, ChevronRight, Folders, type LucideIcon, MessageSquare } from 'lucide-react';
 import { COMMANDS } from '../../app/commands.ts';
@@ -25,7 +25,7 @@ export interface Entry {
   readonly key: string;
   readonly icon: LucideIcon;
   readonly title: string;
-  /** A second line. */
+  /** A second line of text. */
   readonly snippet?: string;
   readonly badges?: readonly string[];
   readonly shortcut?: string;
@@ -37,7 +37,7 @@ async function goTo(selection: Partial<Selection>): Promise<void> {
   requestFocus('composer');
 }
 
-/** A command answers to its name in either language, so nobody has to switch input method to run one. */
+/** A command matches by its name in either language, so nobody has to switch input method to run one. */
 function commandEntries(query: TextQuery): Entry[] {
   const names: Readonly<Record<string, readonly string[]>> = catalogue;
   return [...COMMANDS]
@@ -83,12 +83,12 @@ function newestSessions(limit: number, isWanted: (session: Session) => boolean):
   return wanted.sort((a, b) => b.updatedAt - a.updatedAt).slice(0, limit);
 }
 
-/** Fetches the sessions that `localEntries` would offer, in case the window has not met them. */
+/** Loads the sessions whose titles match `query` into the cache, where `localEntries` finds them. */
 export async function loadTitleMatches(query: string): Promise<void> {
   cacheSessions((await toastOnFailure(banyan.sessions.titled({ query, limit: MAX_TITLE_MATCHES }))) ?? []);
 }
 
-/** What the window can answer by itself, at once. */
+/** Returns the entries that need no request to main: commands, workspaces and cached sessions. */
 export function localEntries(query: TextQuery): Entry[] {
   if (query.words.length === 0) {
     const { sessionId } = useSelection.getState();
@@ -99,7 +99,9 @@ export function localEntries(query: TextQuery): Entry[] {
   return [...commandEntries(query), ...workspaceEntries(query), ...byTitle.map(sessionEntry)];
 }
 
-/** Matches in content come after the others, so that their arrival moves nothing. */
+/**
+ * Appends the hits of the transcript search to `local`. They go last, so that their late arrival moves no other entry.
+ */
 export function withTranscriptHits(local: readonly Entry[], hits: readonly PassageHit[], query: TextQuery): Entry[] {
   const { byId } = useAppState.getState().sessions;
   const found = hits.flatMap(({ sessionId, seq, snippet }): Entry | [] => {

@@ -56,7 +56,7 @@ function Item({ item: { id, kind, sessionId, label, startedAt } }: { readonly it
   );
 }
 
-/** Every live terminal, command and background process, across sessions. */
+/** The Running popover, which lists every terminal, command and background process in all sessions. */
 export function RunningList(): ReactNode {
   const running = useAppState((state) => state.running);
   return (

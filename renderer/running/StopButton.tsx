@@ -5,7 +5,10 @@ import { banyan, t } from '../bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { toastOnFailure } from '../ui/Toasts.tsx';
 
-/** Asks first for a busy terminal, whose row does not name what runs in it. Says "Stopping…" until the whole process tree has really ended. */
+/**
+ * A button that stops a running item, and reads "Stopping…" until its whole process tree has exited. For a busy
+ * terminal it asks first, because the terminal's row does not name the programs in it.
+ */
 export function StopButton({ id }: { readonly id: string }): ReactNode {
   const [stopping, startStopping] = useTransition();
   return (

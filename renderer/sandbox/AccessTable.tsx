@@ -7,7 +7,7 @@ import { Note } from '../ui/Note.tsx';
 import { PathText } from '../ui/PathText.tsx';
 
 const ACTORS = ['person', 'agent'] as const;
-/** Longer lists of what is out of bounds are folded, so that what is writable stays in view. */
+/** Longer lists are collapsed, so that the writable paths stay in view. */
 const MAX_EXPANDED = 4;
 
 interface PathsProps {
@@ -55,7 +55,7 @@ const CELLS = {
   opened: ({ opened }, actor) => {
     if (actor === 'person') return t('reach.allOpen');
     const noted = opened.map(({ path, kind }) => ({ path, kind, note: t(`reach.kind.${kind}`) }));
-    // What the user has opened is never folded away among the toolchains.
+    // Paths that the user made readable are listed separately, so that they are never collapsed with the toolchains.
     const { chosen, byDefault } = Object.groupBy(noted, ({ kind }) => (kind === 'readable' ? 'chosen' : 'byDefault'));
     return (
       <>
@@ -67,7 +67,7 @@ const CELLS = {
   network: ({ network }) => t(`reach.network.${network}`),
 } as const satisfies Record<keyof ActorAccess, (access: ActorAccess, actor: Actor) => ReactNode>;
 
-/** Exactly what a session can write and reach, as main reads it off the grants. */
+/** The table of what a session can write, read and reach. Main derives it from the session's real grants. */
 export function AccessTable({ sessionId }: { readonly sessionId: string }): ReactNode {
   const [result, setResult] = useState<Result<SessionAccess>>();
   useEffect(() => {

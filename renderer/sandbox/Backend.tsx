@@ -8,7 +8,7 @@ import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
 import { FolderPermissions } from './FolderPermissions.tsx';
 
-/** The state of the sandbox in one sentence. */
+/** A note that gives the state of the sandbox in one sentence. */
 export function SandboxStatusNote({
   status,
   action,
@@ -38,7 +38,7 @@ export function SandboxStatusNote({
   );
 }
 
-/** Which backend is in use, why a better one is not, and what it cannot enforce. */
+/** The part of the Sandbox dialog that says which backend is in use, why a better one is not, and what its gaps are. */
 export function Backend({ status }: { readonly status: SandboxStatus }): ReactNode {
   const [error, setError] = useState<string>();
   const [waiting, startWaiting] = useTransition();

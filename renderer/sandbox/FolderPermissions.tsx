@@ -14,13 +14,15 @@ void toastOnFailure(banyan.sandbox.folderPermissions()).then(
   (permissions) => permissions && setPermissions(permissions),
 );
 
-/** What a terminal or command is waiting for, while a large folder is being granted. */
+/** Returns a progress message while a large folder is being granted, which terminals and commands must wait for. */
 export function usePermissionProgress(): string | undefined {
   const working = usePermissions((permissions) => permissions.working);
   return working && t('permissions.working', { path: working.path, files: working.files });
 }
 
-/** The folders that carry one of Banyan's ACEs, and the way to be rid of them. */
+/**
+ * Lists the folders that carry one of Banyan's Windows access control entries (ACEs), with a button that removes them.
+ */
 export function FolderPermissions(): ReactNode {
   const folders = usePermissions((permissions) => permissions.folders);
   const progress = usePermissionProgress();

@@ -21,7 +21,10 @@ interface Remedy {
   readonly run: () => unknown;
 }
 
-/** What stands in the way now, which may no longer be what did then. Undefined once nothing does. */
+/**
+ * Returns the action that would allow a refused access. It uses the current workspace, which may have changed since the
+ * refusal, and returns undefined if the access is allowed now.
+ */
 function findRemedy(
   { path, reason, folder }: Refusal,
   workspace: Workspace,
@@ -33,7 +36,8 @@ function findRemedy(
   const showAccess = { label: t('refusal.showAccess'), run: showSandbox };
   if (reason === 'closed') {
     const open = [...workspace.readablePaths, ...workspace.members, ...workspace.extraPaths];
-    // A folder around the one that was offered may leave it closed, as one around the whole home does.
+    // Only an entry inside `folder` counts. One above it, such as a parent of the whole home, may leave the path
+    // closed.
     if (open.some((entry) => isWithin(path, entry.path) && isWithin(entry.path, folder))) return undefined;
     const run = (): Promise<void> => {
       openEditor({ workspaceId });
@@ -53,23 +57,24 @@ function findRemedy(
     return { label: t('refusal.makeWritable'), run };
   }
   if (member || deepestAt(workspace.extraPaths, path)) return undefined;
-  // A stray dotfile is no reason to offer the whole home directory, or a whole drive.
+  // A write to a stray dotfile is no reason to suggest adding the whole home directory, or a whole drive.
   if (isWithin(banyan.environment.home, folder) || isDriveRoot(folder)) return showAccess;
   return { label: t('refusal.add'), run: () => proposeFolders([folder], { workspaceId }) };
 }
 
 interface RefusalNoteProps {
-  /** One of the selected session's. */
+  /** A refusal that happened in the selected session. */
   readonly refusal: Refusal;
   readonly onDismiss?: () => void;
 }
 
+/** A note about an access that the sandbox refused, with a button for the step that would allow it. */
 export function RefusalNote({ refusal, onDismiss }: RefusalNoteProps): ReactNode {
   const { workspace, session } = useSelected();
   const withheld = deepestAt(useWithheld(workspace?.id), refusal.path) !== undefined;
   const remedy = workspace && findRemedy(refusal, workspace, session?.mode === 'read-only', withheld);
   const resolved = workspace !== undefined && remedy === undefined;
-  // The focus stays in the terminal or the composer, which is where the write will be tried again.
+  // The button does not take the focus from the terminal or the composer, where the user will retry the write.
   const action = remedy ? (
     <Button small onMouseDown={(event) => event.preventDefault()} onClick={remedy.run}>
       {remedy.label}

@@ -20,7 +20,7 @@ function OpenDialog(): ReactNode {
   const close = useRef<HTMLButtonElement>(null);
   const mode = effectiveMode(session);
 
-  // The first button may be Accept, which a stray Enter must not press.
+  // The Close button takes the focus. The first button may be Accept, which an accidental Enter must not press.
   function focusClose(event: Event): void {
     event.preventDefault();
     close.current?.focus();

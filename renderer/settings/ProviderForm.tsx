@@ -21,6 +21,7 @@ export function kindName(kind: ProviderKind): string {
   return PROVIDER_DEFAULTS[kind].name || t('provider.compatible');
 }
 
+/** A warning that API keys are not persisted on this system. It renders nothing if they are. */
 export function KeysNote(): ReactNode {
   const keysPersist = useAppState((state) => state.models.keysPersist);
   return !keysPersist && <Note tone="warning">{t('provider.keysDoNotPersist')}</Note>;
@@ -48,13 +49,15 @@ export function ProviderForm({ draft }: { readonly draft: ProviderDraft }): Reac
     document.getElementById(`${id}-${needsAddress ? 'baseUrl' : 'apiKey'}`)?.focus();
   }, [id, needsAddress]);
 
-  /** An answer is for the connection that was asked about, which may since have been changed or cancelled. */
+  /** Whether the form still has the connection that was probed. The user may since have edited or cancelled it. */
   function isSameConnection(): boolean {
     const now = useProviderForm.getState().draft;
     return !!form.current && !!now && JSON.stringify(connectionOf(now)) === JSON.stringify(connectionOf(draft));
   }
 
-  /** Adds the provider's models to those that were typed, and gives them all. None, if it fails. */
+  /**
+   * Tests the connection, adds the provider's models to the typed ones, and returns all of them. Returns [] on failure.
+   */
   async function probe(): Promise<string[]> {
     setStatus(undefined);
     const result = await banyan.models.probe(connectionOf(draft));

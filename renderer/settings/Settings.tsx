@@ -14,7 +14,9 @@ import { leaveSettings, useProviderForm } from './provider-draft.ts';
 
 type PreferenceName = 'language' | 'theme';
 
-/** Arrow keys move without choosing, so passing over a language does not switch to it. */
+/**
+ * A segmented control for a preference. Arrow keys only move the focus, so passing over a language does not select it.
+ */
 function PreferenceToggle({
   name,
   values,

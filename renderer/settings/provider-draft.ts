@@ -4,16 +4,16 @@ import { t } from '../bridge.ts';
 import { useSettingsShown } from '../state/dialogs.ts';
 import { askToConfirm } from '../ui/Confirm.tsx';
 
-/** A provider's form, as typed. */
+/** The contents of the provider form, as typed. */
 export interface ProviderDraft {
-  /** The provider that is being edited. */
+  /** The provider that is being edited. A new provider has none. */
   readonly base?: Provider;
   readonly kind: ProviderKind;
   readonly name: string;
   readonly baseUrl: string;
   readonly apiKey: string;
   readonly dropsKey: boolean;
-  /** One name a line. */
+  /** One model name on each line. */
   readonly models: string;
   readonly contextWindow: string;
 }
@@ -28,6 +28,7 @@ function isChanged(draft: ProviderDraft): boolean {
   return JSON.stringify(draft) !== JSON.stringify(beginProvider(draft.kind, draft.base));
 }
 
+/** Whether this kind of provider may be a local server, which needs an address and perhaps no API key. */
 export function mayBeLocal(kind: ProviderKind): boolean {
   return kind === 'ollama' || kind === 'compatible';
 }
@@ -36,7 +37,7 @@ export function modelNames(text: string): string[] {
   return [...new Set(text.split(/[\n,，]/).map((name) => name.trim()))].filter(Boolean);
 }
 
-/** Whether the stored key goes on being used. Main never sends one to another server than it was entered for. */
+/** Whether the stored API key stays in use. Main sends a key only to the server that it was entered for. */
 export function usesStoredKey({ base, baseUrl, dropsKey }: ProviderDraft): boolean {
   return base?.hasKey === true && !dropsKey && originOf(baseUrl) === originOf(base.baseUrl);
 }
@@ -59,7 +60,7 @@ export function connectionOf(draft: ProviderDraft): Connection {
 }
 
 interface ProviderFormState {
-  /** The open form. It may hold a key, so it is never persisted, and is dropped when the form closes. */
+  /** The open form. It may contain an API key, so it is never persisted, and is dropped when the form closes. */
   readonly draft?: ProviderDraft;
 }
 
@@ -73,7 +74,7 @@ export function editProvider(change: Partial<ProviderDraft>): void {
   useProviderForm.setState(({ draft }) => ({ draft: draft && { ...draft, ...change } }));
 }
 
-/** One step back: out of the form, or else out of Settings. */
+/** Goes back one step: closes the provider form if it is open, and otherwise closes Settings. */
 export async function leaveSettings(): Promise<void> {
   const { draft } = useProviderForm.getState();
   const question = { title: t('provider.discard.title'), paragraphs: [], confirm: t('provider.discard.confirm') };

@@ -67,7 +67,10 @@ function Main(): ReactNode {
   );
 }
 
-/** A start draws the top of the sidebar, then the session, then the rest. The later two give way to clicks and keys. */
+/**
+ * The root component. At start-up it renders the top of the sidebar, then the session, then the rest of the sidebar.
+ * Clicks and keys can interrupt the last two stages.
+ */
 export function App(): ReactNode {
   const showsSession = useDeferredValue(true, false);
   const [showsAllWorkspaces, setShowsAllWorkspaces] = useState(false);
@@ -80,7 +83,7 @@ export function App(): ReactNode {
   }, [showsSession]);
   useEffect(() => {
     if (!showsAllWorkspaces) return;
-    // Both start processes, which would take the cores from the first frames.
+    // These run last because both start processes, which would compete with the first frames for the CPU.
     void checkSandbox();
     watchWithheld();
   }, [showsAllWorkspaces]);

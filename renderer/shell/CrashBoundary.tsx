@@ -6,7 +6,7 @@ interface State {
   readonly crash?: string;
 }
 
-/** Without it, a bug in drawing leaves a blank window and no way on. */
+/** An error boundary that offers a reload. Without it, a rendering bug would leave a blank window. */
 export class CrashBoundary extends Component<{ readonly children: ReactNode }, State> {
   override state: State = {};
 

@@ -57,7 +57,7 @@ function hide(): void {
 export function ShortcutList(): ReactNode {
   return (
     <Modal className="shortcuts" title={t('shortcuts.title')} onDismiss={hide}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing else that takes the focus */}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the list scrolls, and has no focusable content */}
       <div className="modal-body" tabIndex={0}>
         <div className="shortcut-sections">
           {SECTIONS.map(([heading, lines]) => (

@@ -23,7 +23,7 @@ function describe(notice: Notice): string {
   });
 }
 
-/** Says what became of a damaged store. It comes back at each start until it has been dismissed. */
+/** The dialog that reports a damaged store and its recovery. It reappears at each start until it is dismissed. */
 export function StoreNotice(): ReactNode {
   const notice = useNotice((state) => state.notice);
   if (!notice) return null;

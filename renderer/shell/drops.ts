@@ -40,12 +40,13 @@ function onDrop(event: DragEvent): void {
   else void proposeFolders(paths, { workspaceId: idUnder(event, 'workspace') });
 }
 
+/** Handles files that are dragged onto the window, and passes them to the part that they are dropped on. */
 export function watchDrops(): void {
   window.addEventListener('dragenter', onDrag);
   window.addEventListener('dragover', onDrag);
   window.addEventListener('drop', onDrop);
   window.addEventListener('dragleave', ({ relatedTarget }) => {
-    // Leaving one element for another is followed by more `dragover`; only leaving the window has nowhere to go.
+    // Moving between elements also fires `dragleave`. Only leaving the window has no related target.
     if (relatedTarget === null) useDropTarget.setState({ target: undefined });
   });
 }

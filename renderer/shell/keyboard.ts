@@ -4,7 +4,7 @@ import { stopLatest } from '../actions/turns.ts';
 import { banyan, isMac } from '../bridge.ts';
 import { isFromTerminal } from '../ui/keys.ts';
 
-/** Escape stops work only when nothing else had a use for it: a menu, a dialog, a text box, a drag or a terminal. */
+/** Stops the current turn or command on Escape, unless a menu, dialog, text box, drag or terminal has used the key. */
 function stopOnEscape(event: KeyboardEvent): void {
   if (event.key !== 'Escape' || event.repeat || event.defaultPrevented || isFromTerminal(event)) return;
   if (event.target instanceof HTMLInputElement || document.querySelector('[data-dragging="true"]')) return;
@@ -14,7 +14,7 @@ function stopOnEscape(event: KeyboardEvent): void {
 function runShortcut(event: KeyboardEvent): void {
   const id = commandFor(event, isMac, isFromTerminal(event));
   if (!id) return;
-  // Even where the command does not run: the macOS menu acts on any key that the page leaves.
+  // The key is consumed even if the command does not run, because the macOS menu acts on any unhandled key.
   event.preventDefault();
   event.stopPropagation();
   if (!event.repeat) runCommand(id);

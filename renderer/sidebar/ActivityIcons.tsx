@@ -11,7 +11,7 @@ import { loadSessions } from '../state/sessions.ts';
 import { LabelledIcon } from '../ui/LabelledIcon.tsx';
 import { MODE_ICONS } from '../ui/mode-icons.ts';
 
-/** Most urgent first. */
+/** The states that a session's icon can show, most urgent first. */
 const ACTIVITIES = ['waiting', 'running', 'command', 'unread', 'background', 'terminal'] as const;
 type SessionActivity = (typeof ACTIVITIES)[number];
 
@@ -19,7 +19,7 @@ interface Unread {
   readonly ids: readonly string[];
 }
 
-/** The sessions in which something finished while another was selected. */
+/** The sessions in which a command or turn ended while another session was selected. */
 const useUnread = create<Unread>()(persist((): Unread => ({ ids: [] }), persistedAs('unread')));
 
 function markRead(sessionIds: readonly (string | null)[]): void {
@@ -40,7 +40,7 @@ export function watchUnread(): void {
   useSelection.subscribe(({ sessionId }) => markRead([sessionId]));
 }
 
-/** The most urgent state among these sessions. */
+/** Returns the most urgent state among these sessions. */
 function useActivity(sessions: readonly Session[]): SessionActivity | undefined {
   const isAmong = (sessionId: string): boolean => sessions.some(({ id }) => id === sessionId);
   const unread = useUnread(({ ids }) => ids.some(isAmong));
@@ -67,7 +67,7 @@ interface ActivityIconsProps {
   readonly hasFullAccess: boolean | undefined;
 }
 
-/** For one session, or for all that a folded workspace hides. */
+/** The status icons for one session, or for all the sessions of a folded workspace. */
 export function ActivityIcons({ sessions, hasFullAccess }: ActivityIconsProps): ReactNode {
   const activity = useActivity(sessions);
   return (

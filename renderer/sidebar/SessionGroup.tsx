@@ -11,15 +11,15 @@ import { ActivityIcons } from './ActivityIcons.tsx';
 import { SessionList } from './SessionList.tsx';
 
 interface SessionGroupProps extends ComponentProps<'button'> {
-  /** Null for Unassigned. */
+  /** Null for the Unassigned group. */
   readonly workspaceId: string | null;
   readonly name: string;
   readonly detail: string;
-  /** Shown in place of `detail` on hover. */
+  /** A control that replaces `detail` on hover. */
   readonly action?: ReactNode;
 }
 
-/** A heading that folds, and its sessions. Other props go to the heading's button. */
+/** A foldable heading and the list of its sessions. Remaining props go to the heading's button. */
 export function SessionGroup({
   workspaceId,
   name,
@@ -35,7 +35,7 @@ export function SessionGroup({
   const extent = useAppState((state) => state.sessions.extents.get(workspaceId));
   useEffect(() => void loadFirstSessions([workspaceId]), [workspaceId]);
 
-  // A session that becomes selected is brought into sight. One that was selected at start-up leaves its fold alone.
+  // Selecting a session unfolds its group. The selection that is restored at start-up does not.
   const seenId = useRef(selectedId);
   useEffect(() => {
     if (selectedId !== null && selectedId !== seenId.current) setFolded(workspaceId, false);

@@ -28,7 +28,7 @@ export function SessionList({ workspaceId, extent, selectedId }: SessionListProp
   const sessions = useAppState((state) => sessionsOf(state.sessions, workspaceId));
   const [{ limit, withArchived }, setView] = useState({ limit: FIRST_LISTED, withArchived: false });
   const { active, archived } = extent;
-  // After a change, main sends only the top. What is shown below that is read again.
+  // After a change, main sends only the first page of the list, so any further rows in view are loaded again.
   useEffect(() => {
     if (extent.known < limit) void loadFirstSessions([workspaceId], limit);
   }, [workspaceId, limit, extent]);

@@ -42,7 +42,7 @@ function entriesFor(session: Session, rename: () => void): MenuEntry[] {
 
 interface TitleBoxProps {
   readonly session: Session;
-  /** `byKey`: the focus has nowhere else to go, and should return to the row. */
+  /** `byKey` is true if Enter or Escape ended the edit. The focus should then return to the row. */
   readonly onDone: (byKey: boolean) => void;
 }
 
@@ -55,7 +55,7 @@ function TitleBox({ session, onDone }: TitleBoxProps): ReactNode {
   }, []);
 
   function finish(title: string, byKey: boolean): void {
-    // Removing the box blurs it, which must not store what Escape has just given up.
+    // Removing the input fires a blur event, which must not save a title that Escape has just discarded.
     if (done.current) return;
     done.current = true;
     if (title.trim() !== session.title) void updateSession(session, { title });
@@ -96,7 +96,7 @@ export const SessionRow = memo(function SessionRow({ session, selected }: Sessio
 
   function open({ detail: clicks }: MouseEvent): void {
     void select({ sessionId: session.id });
-    // Someone who came by keyboard stays in the list, to look at the next one.
+    // Only a mouse click focuses the composer. A keyboard user stays in the list, to move on to the next session.
     if (clicks === 1) requestFocus('composer');
   }
 

@@ -85,7 +85,7 @@ function Unassigned(): ReactNode {
   );
 }
 
-/** Tab stops only at the selected rows. The arrows, Home and End reach the rest. */
+/** Moves the focus between rows with the arrow keys, Home and End. Tab stops only at the selected rows. */
 function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   const step = verticalStep(event);
   if (event.altKey || !(event.target instanceof HTMLButtonElement)) return;
@@ -98,7 +98,7 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   rows[step === 0 ? edge : from + step]?.focus();
 }
 
-/** What is left of a hidden sidebar: the way back. */
+/** The narrow strip that replaces a hidden sidebar, with a button that shows the sidebar again. */
 export function Rail(): ReactNode {
   return (
     <div className="sidebar sidebar-rail">
@@ -112,7 +112,9 @@ export function Rail(): ReactNode {
   );
 }
 
-/** Folded, enough to fill most windows. */
+/**
+ * How many workspaces are rendered in full without waiting to scroll into view. Even folded, they fill most windows.
+ */
 const RENDERED_AT_ONCE = 30;
 
 export function Sidebar({ showsAllWorkspaces }: { readonly showsAllWorkspaces: boolean }): ReactNode {
@@ -126,7 +128,7 @@ export function Sidebar({ showsAllWorkspaces }: { readonly showsAllWorkspaces: b
   );
 
   useEffect(() => {
-    // After the frame in which the row is drawn.
+    // This waits a frame, so that the selected row has been rendered.
     const revealSelected = (): number =>
       requestAnimationFrame(() =>
         list.current?.querySelector('[data-selected="true"]')?.scrollIntoView({ block: 'nearest' }),

@@ -111,7 +111,10 @@ interface LazyWorkspaceGroupProps {
   readonly startsInView: boolean;
 }
 
-/** Only a name until it is selected, focused or scrolled near: thousands of whole groups take a second to draw. */
+/**
+ * A workspace's group, rendered as only a name until it is selected, focused or nearly in view. Rendering thousands of
+ * full groups takes a second.
+ */
 export const LazyWorkspaceGroup = memo(function LazyWorkspaceGroup({
   workspace,
   startsInView,

@@ -1,11 +1,11 @@
-// How much of the sidebar a start draws before anything else.
+// Decides how much of the sidebar is loaded and rendered for the first frame.
 import { FIRST_LISTED } from '../../app/session.ts';
 import { useAppState } from '../state/app-state.ts';
 import { loadFirstSessions } from '../state/sessions.ts';
 import { isFolded } from '../state/sidebar.ts';
 
 const MAX_GROUPS = 12;
-/** As --row-height. */
+/** This matches --row-height in sidebar.css. */
 const ROW_HEIGHT = 28;
 
 function firstIds(): string[] {
@@ -19,7 +19,7 @@ export async function loadFirstLists(): Promise<void> {
   await loadFirstSessions([...firstIds(), null]);
 }
 
-/** How many workspaces it takes, with their sessions, to fill the window. */
+/** Returns how many workspaces, with their sessions, fill the window. */
 export function groupsInView(): number {
   const { extents } = useAppState.getState().sessions;
   let remainingRows = window.innerHeight / ROW_HEIGHT;

@@ -11,7 +11,7 @@ import { toastOnFailure } from '../ui/Toasts.tsx';
 import { createBatch } from './batch.ts';
 import { EMPTY_INDEX, type SessionIndex } from './session-index.ts';
 
-/** The window's copy of what main knows. Main is the source: this follows its events. */
+/** The window's copy of main's state. Main is the source of truth, and its events update this copy. */
 export interface AppState {
   readonly workspaces: readonly Workspace[];
   readonly sessions: SessionIndex;
@@ -19,7 +19,7 @@ export interface AppState {
   readonly running: readonly RunningItem[];
   readonly sandbox: SandboxStatus;
   readonly models: ModelSettings;
-  /** By session id. */
+  /** The state of each turn in progress, by session id. */
   readonly activity: Readonly<Record<string, Activity>>;
 }
 
@@ -33,7 +33,10 @@ export const useAppState = create<AppState>(() => ({
   activity: {},
 }));
 
-/** Listens first and asks second, so that nothing falls between the two. Resolves once the lists are there. */
+/**
+ * Keeps `useAppState` in sync with main, and resolves once the initial state has loaded. It subscribes before it loads,
+ * so that no change is missed.
+ */
 export async function mirrorMain(): Promise<void> {
   const set = useAppState.setState;
   banyan.on('workspaces.changed', (workspaces) => set({ workspaces }));
@@ -52,13 +55,13 @@ export async function mirrorMain(): Promise<void> {
   ]);
 }
 
-/** The first call runs the self-test and asks the login shell for its variables. */
+/** Loads the sandbox's status. The first call makes main run the self-test and read the login shell's environment. */
 export async function checkSandbox(): Promise<void> {
   const sandbox = await toastOnFailure(banyan.sandbox.status());
   if (sandbox) useAppState.setState({ sandbox });
 }
 
-/** Lists a workspace that was just created, so that it can be selected ahead of its event. */
+/** Adds a newly created workspace to the state, so that it can be selected before main's event arrives. */
 export function cacheWorkspace(workspace: Workspace): void {
   if (workspaceOf(useAppState.getState(), workspace.id)) return;
   useAppState.setState(({ workspaces }) => ({ workspaces: [...workspaces, workspace] }));
@@ -72,7 +75,7 @@ export function runningIn({ running, sessions }: AppState, workspaceId: string):
   return running.filter(({ sessionId }) => sessions.byId.get(sessionId)?.workspaceId === workspaceId);
 }
 
-/** Whether what a failure lacked, a model or a sandbox, has come since, so that its note is no longer true. */
+/** Whether a `no-model` or `no-sandbox` failure has since been fixed, so that its note should be hidden. */
 export function useIsResolved(failure: Partial<Pick<Failed, 'code'>> | undefined, session?: Session): boolean {
   const code = failure?.code;
   return useAppState(

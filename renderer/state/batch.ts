@@ -1,4 +1,4 @@
-/** About two frames: too short to notice, and long enough that a quick command is drawn once instead of four times. */
+/** About two frames. The delay is not noticeable, and a quick command is rendered once instead of four times. */
 const BATCH_MS = 30;
 
 export interface Batch<T> {
@@ -6,7 +6,10 @@ export interface Batch<T> {
   readonly flush: () => void;
 }
 
-/** Gathers what arrives in a burst. It uses a timer, because animation frames stop while the window is hidden. */
+/**
+ * Collects items that arrive in a burst, and applies them together. It uses a timer, because animation frames stop
+ * while the window is hidden.
+ */
 export function createBatch<T>(apply: (items: readonly T[]) => void): Batch<T> {
   let items: T[] = [];
   function flush(): void {

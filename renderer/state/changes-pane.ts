@@ -1,4 +1,4 @@
-// The little that the rest of the window needs. The pane itself loads when it is first opened.
+// The changes pane's state that other parts of the window use. The pane's own code loads when it is first opened.
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { persistedAs } from './persisted.ts';
@@ -13,9 +13,9 @@ export const usePaneLayout = create<PaneLayout>()(
 );
 
 interface PaneView {
-  /** By session id, the turn that the pane shows in place of the uncommitted changes. */
+  /** The turn that the pane shows instead of the uncommitted changes, by session id. */
   readonly turnIds: Readonly<Record<string, string | undefined>>;
-  /** The pane has the sidebar's room too, and all that the conversation can spare. */
+  /** True if the pane also takes the sidebar's space, and shrinks the session to its minimum width. */
   readonly isWide: boolean;
 }
 
@@ -33,7 +33,7 @@ export function setPaneWide(isWide: boolean): void {
   usePaneView.setState({ isWide });
 }
 
-/** Without `turnId`, the uncommitted changes. */
+/** Opens the pane on a turn's changes or, without `turnId`, on the uncommitted changes. */
 export function showChanges(sessionId: string, turnId?: string): void {
   usePaneView.setState(({ turnIds }) => ({ turnIds: { ...turnIds, [sessionId]: turnId } }));
   usePaneLayout.setState({ isOpen: true });

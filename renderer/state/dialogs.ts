@@ -1,3 +1,4 @@
+// Which dialogs are open. This state lives here because commands and buttons in many features open them.
 import { create } from 'zustand';
 import type { FileReference } from './file-reference.ts';
 import { getSelected } from './selection.ts';
@@ -16,11 +17,11 @@ export function showPalette(): void {
 
 export interface FilePickerRequest {
   readonly workspaceId: string;
-  /** It is searched for at once, and previewed if it is there. */
+  /** A file to search for at once, and to preview if it is found. */
   readonly reference?: FileReference;
 }
 
-/** Null while the picker is closed. */
+/** What the file picker was opened for, or null while it is closed. */
 export const useFilePicker = create<FilePickerRequest | null>(() => null);
 
 export function showFilePicker(reference?: FileReference): void {
@@ -50,6 +51,7 @@ export const useSettingsShown = create<boolean>(() => {
   return isShown;
 });
 
+/** Reloads the page, and opens Settings again afterwards. */
 export function reloadIntoSettings(): void {
   sessionStorage.setItem(REOPEN, '');
   location.reload();

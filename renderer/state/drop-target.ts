@@ -1,6 +1,9 @@
 import { create } from 'zustand';
 
-/** Where dragged folders would go: into the open editor, into the message, into a terminal, into a workspace, or into a new one. */
+/**
+ * Where dragged files would go: the open editor, the message, a terminal, a new workspace ('window') or an existing
+ * one.
+ */
 export type DropTarget = 'editor' | 'composer' | 'terminal' | 'window' | `workspace:${string}`;
 
 export const useDropTarget = create<{ readonly target?: DropTarget }>(() => ({}));

@@ -6,20 +6,20 @@ import { beginDraft, changeRow, type Draft, isEdited, type ListName, type Row } 
 
 interface EditorError {
   readonly message: string;
-  /** Puts it on the row that has this path or spelling. */
+  /** The path or spelling of the row under which the error is shown. */
   readonly path?: string;
 }
 
 interface EditorState {
-  /** The editor is open while there is one. */
+  /** The editor is open while this is defined. */
   readonly draft: Draft | undefined;
-  /** What is in each list's path box and has not been added yet. */
+  /** The text in each list's path box, which has not been added yet. */
   readonly typed: Readonly<Record<ListName, string>>;
-  /** Why the paths last offered to each list were turned away. Undefined until some are offered. */
+  /** Why the paths last added to each list were rejected. A list has no entry until the user tries to add some. */
   readonly rejections: Readonly<Partial<Record<ListName, readonly string[]>>>;
   readonly error: EditorError | undefined;
   readonly saving: boolean;
-  /** An unassigned session that the new workspace is being made for. */
+  /** An unassigned session to move into the new workspace once it is created. */
   readonly sessionToMove: Session | undefined;
 }
 
@@ -35,7 +35,7 @@ const CLOSED: EditorState = {
 export const useEditor = create<EditorState>(() => CLOSED);
 
 export interface EditorOptions {
-  /** Left out for a new workspace. */
+  /** The workspace to edit. Omit it to create a workspace. */
   readonly workspaceId?: string;
   readonly sessionToMove?: Session;
 }
@@ -72,7 +72,7 @@ export function setTyped(list: ListName, text: string): void {
   if (useEditor.getState().rejections[list]?.length) setRejections(list, []);
 }
 
-/** Whether closing the editor would lose nothing. */
+/** Whether the editor has no unsaved changes and no typed paths. */
 export function isUntouched(): boolean {
   const { draft, typed } = useEditor.getState();
   return !(draft && isEdited(draft)) && Object.values(typed).every((text) => text.trim() === '');

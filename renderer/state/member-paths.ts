@@ -4,7 +4,10 @@ import type { Member } from '../../app/workspace.ts';
 import { banyan, displayPath, t } from '../bridge.ts';
 import { formatList } from '../ui/format.ts';
 
-/** `engine/render/pass.cpp`: the label of the member that holds the path, then the rest. Undefined if none does. */
+/**
+ * Writes a path relative to its member, after the member's label: `engine/render/pass.cpp`. Returns undefined if no
+ * member contains the path.
+ */
 export function labelledPath(members: readonly Member[], path: string): string | undefined {
   const labels = memberLabels(members);
   const roots = members.flatMap((member, index) =>
@@ -14,13 +17,13 @@ export function labelledPath(members: readonly Member[], path: string): string |
   return root && [root.label, ...segmentsOf(path).slice(segmentsOf(root.path).length)].join('/');
 }
 
-/** From its member's label on or, in a former member, in full. */
+/** Returns a path's `labelledPath` or, if no current member contains it, the full path. */
 export const displayName = (members: readonly Member[], path: string): string =>
   labelledPath(members, path) ?? displayPath(path);
 
 const MAX_NAMES = 3;
 
-/** The first few of `count` paths, and how many more there are. */
+/** Lists the first few of `count` paths by their display names, followed by how many more there are. */
 export function displayNameList(members: readonly Member[], paths: readonly string[], count: number): string {
   const names = paths.slice(0, MAX_NAMES).map((path) => displayName(members, path));
   if (count > names.length) names.push(t('common.andMore', { count: count - names.length }));

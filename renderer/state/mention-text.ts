@@ -1,18 +1,23 @@
-// A mention is plain text, `@engine/render/pass.cpp`, so that it is edited, undone, stored and queued like any other.
+// A mention is plain text, such as `@engine/render/pass.cpp`, so it is edited, undone, stored and queued like any other
+// text.
 import { type FileHit, labelledName } from '../../app/search.ts';
 
-/** An `@` that is not the middle of an address, and what follows it up to the caret. Chinese needs no space before it. */
+/**
+ * Matches an `@` that is not inside an email address, and the text from there to the caret. Chinese text needs no space
+ * before the `@`.
+ */
 const BEING_TYPED = /(?<![\w.%+/@＠-])[@＠](?:[^\s@＠，；！？]|(?<=\/)@)*$/;
-/** What would make a mention the beginning of some other path. */
+/** Matches following text that makes a mention only the prefix of a different path. */
 const PATH_CONTINUES = /^(?:[\w/-]|\.\w)/;
 const LOOK_BACK = 400;
 
 export interface TypedMention {
-  /** Where its `@` is. */
+  /** The index of the mention's `@`. */
   readonly start: number;
   readonly query: string;
 }
 
+/** Returns the unfinished mention that ends at the caret, if there is one. */
 export function mentionBefore(text: string, caret: number): TypedMention | undefined {
   const typed = BEING_TYPED.exec(text.slice(Math.max(0, caret - LOOK_BACK), caret))?.[0];
   return typed === undefined ? undefined : { start: caret - typed.length, query: typed.slice(1) };
@@ -24,7 +29,7 @@ export function mentionOf(hit: Mentioned): string {
   return `@${labelledName(hit)}${hit.isDirectory ? '/' : ''}`;
 }
 
-/** The paths of the `pathsByMention` mentions that the text still has, whole, in its order. */
+/** Returns the paths of the known mentions that appear intact in `text`, in order of appearance. */
 export function pathsMentioned(text: string, pathsByMention: Readonly<Record<string, string>>): string[] {
   const longestFirst = Object.entries(pathsByMention).sort(([a], [b]) => b.length - a.length);
   const paths = [...text.matchAll(/@/g)].flatMap(({ index }) => {

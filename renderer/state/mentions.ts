@@ -7,15 +7,18 @@ import { labelledPath } from './member-paths.ts';
 import { type Mentioned, mentionOf, pathsMentioned } from './mention-text.ts';
 import { persistedAs } from './persisted.ts';
 
-/** For each workspace. Far more than its drafts and queues hold. */
+/** The limit for each workspace. It is far more than a workspace's drafts and queued messages contain. */
 const MAX_REMEMBERED = 300;
 
-/** By workspace id, then by a mention's text, oldest first: its path, which a later change of label cannot alter. */
+/**
+ * The path of each mention, by workspace id and then by the mention's text, oldest first. The path is persisted so that
+ * renaming a member later does not change which file is attached.
+ */
 const useMentionedPaths = create<Readonly<Record<string, Readonly<Record<string, string>>>>>()(
   persist(() => ({}), persistedAs('mentions')),
 );
 
-/** Returns the text that stands for the hit from now on. */
+/** Records a hit's path, and returns the mention text that refers to it. */
 export function rememberMention(workspaceId: string, hit: Mentioned): string {
   const mention = mentionOf(hit);
   const all = useMentionedPaths.getState();
@@ -26,7 +29,7 @@ export function rememberMention(workspaceId: string, hit: Mentioned): string {
   return mention;
 }
 
-/** The same for a path that was not chosen from the list. Undefined if no member holds it. */
+/** Records a dropped or pasted path, and returns its mention text. Returns undefined if no member contains the path. */
 export function mentionForPath({ id, members }: Workspace, given: string, isDirectory: boolean): string | undefined {
   const member = members.find(({ spelling }) => isWithin(given, spelling));
   const path = member ? rebased(given, member.spelling, member.path) : given;
@@ -34,7 +37,7 @@ export function mentionForPath({ id, members }: Workspace, given: string, isDire
   return name && rememberMention(id, { path, member: name, relativePath: '', isDirectory });
 }
 
-/** What a message attaches. A file whose member has been removed meanwhile is not sent. */
+/** Returns the paths that a message attaches. It omits any file whose member has since been removed. */
 export function attachmentsOf(workspace: Workspace | undefined, text: string): string[] {
   if (!workspace) return [];
   const paths = pathsMentioned(text, useMentionedPaths.getState()[workspace.id] ?? {});

@@ -4,7 +4,7 @@ import { toastOnFailure } from '../ui/Toasts.tsx';
 
 const save = (values: Record<string, string>): void => void toastOnFailure(banyan.window.remember({ values }));
 
-/** Version 0.1.0 kept the state in localStorage. Main removes that once it has the values. */
+/** Version 0.1.0 stored this state in localStorage. Main clears localStorage once it has saved the values. */
 function moveFromLocalStorage(): Record<string, string> {
   const values: Record<string, string> = { ...localStorage };
   save(values);
@@ -19,7 +19,10 @@ function setItem(name: string, value: string): void {
   save({ [name]: value });
 }
 
-/** Options for zustand's `persist`, for state that outlasts a restart or a crash. Main writes it to disk. */
+/**
+ * Returns options for zustand's `persist` that make a store survive a restart or a crash. Main writes the state to disk
+ * under `name`, so `name` must never change.
+ */
 export function persistedAs<State>(name: string): PersistOptions<State> {
   const storage = createJSONStorage<State>(() => ({
     getItem: (key) => current.get(key) || null,

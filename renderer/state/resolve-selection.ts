@@ -8,7 +8,10 @@ export interface Selection {
   readonly sessionId: string | null;
 }
 
-/** The selection itself if it still exists, and otherwise the nearest thing that does. */
+/**
+ * Returns `wanted` if it still exists. Otherwise it falls back to the workspace's first session, or to the first
+ * workspace.
+ */
 export function resolveSelection(
   wanted: Selection,
   workspaces: readonly Pick<Workspace, 'id'>[],

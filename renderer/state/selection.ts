@@ -7,6 +7,7 @@ import { persistedAs } from './persisted.ts';
 import { resolveSelection, type Selection } from './resolve-selection.ts';
 import { loadFirstSessions, loadSessions } from './sessions.ts';
 
+/** The ids of the selected workspace and session. `useSelected` returns the objects. */
 export const useSelection = create<Selection>()(
   persist((): Selection => ({ workspaceId: null, sessionId: null }), persistedAs('selection')),
 );
@@ -20,7 +21,7 @@ function resolve(wanted: Selection): void {
 
 let latestRequest: Selection | undefined;
 
-/** At once if the window has met the place, and otherwise as soon as main has answered. */
+/** Selects a session or a workspace: at once if it is cached, and otherwise after loading it. The latest call wins. */
 export async function select({ workspaceId = null, sessionId = null }: Partial<Selection>): Promise<void> {
   const wanted = { workspaceId, sessionId };
   const { sessions } = useAppState.getState();
@@ -31,7 +32,7 @@ export async function select({ workspaceId = null, sessionId = null }: Partial<S
   if (latestRequest === wanted) resolve(wanted);
 }
 
-/** Resolves when the place that was left at the last quit is selected again. */
+/** Restores the selection from the last run, and from then on keeps it valid as sessions and workspaces change. */
 export async function restoreSelection(): Promise<void> {
   await select(useSelection.getState());
   useAppState.subscribe((state, before) => {
@@ -41,7 +42,9 @@ export async function restoreSelection(): Promise<void> {
   });
 }
 
-/** What the window shows. A workspace may have no session yet, and an unassigned session has no workspace. */
+/**
+ * The selected workspace and session. A workspace may have no session yet, and an unassigned session has no workspace.
+ */
 export interface Selected {
   readonly workspace: Workspace | undefined;
   readonly session: Session | undefined;

@@ -13,7 +13,7 @@ const session = (id, workspaceId, more = {}) => ({
 });
 const indexOf = (...changed) => applyChanges(EMPTY_INDEX, [{ changed, deleted: [] }]);
 
-test('however changes are batched, each session is listed once, under its last owner, in order', () => {
+test('however changes are batched, each session is listed once, under its latest workspace, in order', () => {
   const id = fc.constantFrom('a', 'b', 'c', 'd');
   const owners = ['v', 'w', null];
   const any = fc.record({
@@ -46,7 +46,7 @@ test('another workspace’s list keeps its identity', () => {
   expect(sessionsOf(after, 'v')).toBe(sessionsOf(before, 'v'));
 });
 
-test('a selection follows its session, and otherwise falls to the nearest thing left', () => {
+test('a selection follows its session, or falls back when the session is gone', () => {
   const listed = [session('b', 'w'), session('old', 'w', { archived: true, updatedAt: 9 })];
   const tops = [{ workspaceId: 'w', sessions: listed, active: 1, archived: 1 }];
   const sessions = applyChanges(indexOf(session('lost', null), session('deep', 'v')), [
@@ -56,6 +56,6 @@ test('a selection follows its session, and otherwise falls to the nearest thing 
     resolveSelection({ workspaceId, sessionId }, [{ id: 'v' }, { id: 'w' }], sessions);
   expect(resolve('removed', 'lost')).toEqual({ workspaceId: null, sessionId: 'lost' });
   expect(resolve('w', 'deleted')).toEqual({ workspaceId: 'w', sessionId: 'b' });
-  // Until the top of a list is read, a session that was met further down must not pass for its first.
+  // Until a list's first page has loaded, a cached session from further down must not be taken for its first session.
   expect(resolve('removed', 'deleted')).toEqual({ workspaceId: 'v', sessionId: null });
 });

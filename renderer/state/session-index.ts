@@ -1,16 +1,17 @@
-// The sessions that the window has met. Main has the rest, and is asked for them as they come into view.
+// The window's cache of sessions. Sessions load lazily, one page for each visible workspace.
 import { inListOrder, type Session, type SessionChanges, type SessionTotals } from '../../app/session.ts';
 
+/** The totals of one workspace's session list, and how much of the list is cached. */
 export interface ListExtent extends SessionTotals {
-  /** This many from the top are all in the index. Below them, there may be gaps. */
+  /** How many sessions from the start of the list are all cached. After them, some may be missing. */
   readonly known: number;
 }
 
 export interface SessionIndex {
   readonly byId: ReadonlyMap<string, Session>;
-  /** By workspace id, with null for Unassigned. In list order. */
+  /** The cached sessions in list order, by workspace id. The key for Unassigned is null. */
   readonly byWorkspace: ReadonlyMap<string | null, readonly Session[]>;
-  /** The same keys, for the lists whose top has been read. */
+  /** The totals of each list whose first page has loaded, by workspace id. */
   readonly extents: ReadonlyMap<string | null, ListExtent>;
 }
 
@@ -21,13 +22,15 @@ export function sessionsOf(index: SessionIndex, workspaceId: string | null): rea
   return index.byWorkspace.get(workspaceId) ?? NONE;
 }
 
-/** Whether the first `count` of a list are there, or all of a shorter one. */
+/** Whether the first `count` sessions of a list are cached, or all of them if the list is shorter. */
 export function hasFirstSessions(index: SessionIndex, workspaceId: string | null, count: number): boolean {
   const extent = index.extents.get(workspaceId);
   return extent !== undefined && extent.known >= Math.min(count, extent.active + extent.archived);
 }
 
-/** Lists that no change touches keep their identity, so their part of the sidebar is not redrawn. */
+/**
+ * Returns the index with the changes applied. Unchanged lists keep their identity, so React does not render them again.
+ */
 export function applyChanges(index: SessionIndex, changes: readonly SessionChanges[]): SessionIndex {
   const byId = new Map(index.byId);
   const extents = new Map(index.extents);

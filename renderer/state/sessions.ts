@@ -1,4 +1,4 @@
-// Brings sessions from main into the index: those that change, and those that something is about to show.
+// Loads sessions from main into the cache: those that change, and those that a view is about to show.
 import { FIRST_LISTED, type Mode, type Session, type SessionChanges } from '../../app/session.ts';
 import { banyan, t } from '../bridge.ts';
 import { toastOnFailure } from '../ui/Toasts.tsx';
@@ -10,7 +10,7 @@ const changes = createBatch<SessionChanges>((batch) =>
   useAppState.setState(({ sessions }) => ({ sessions: applyChanges(sessions, batch) })),
 );
 
-/** Behind the events that main sent ahead of its answer. */
+/** Applies a response after any batched events, which main sent earlier. */
 function applyResponse(response: Partial<SessionChanges>): void {
   changes.add({ changed: [], deleted: [], ...response });
   changes.flush();
@@ -18,7 +18,7 @@ function applyResponse(response: Partial<SessionChanges>): void {
 
 const isCached = (id: string): boolean => useAppState.getState().sessions.byId.has(id);
 
-/** Takes sessions that main has just answered with, so that they can be selected. */
+/** Adds sessions that a bridge call has just returned to the cache, so that they can be selected. */
 export function cacheSessions(sessions: readonly Session[]): void {
   const changed = sessions.filter(({ id }) => !isCached(id));
   if (changed.length > 0) applyResponse({ changed });
@@ -29,7 +29,7 @@ export async function loadSessions(ids: readonly string[]): Promise<void> {
   if (missing.length > 0) cacheSessions((await toastOnFailure(banyan.sessions.find({ ids: missing }))) ?? []);
 }
 
-/** Resolves to whether the first `limit` of each list are there now. */
+/** Loads the first `limit` sessions of each list, unless they are cached. Resolves to false if loading fails. */
 export async function loadFirstSessions(
   lists: readonly (string | null)[],
   limit: number = FIRST_LISTED,
@@ -43,7 +43,7 @@ export async function loadFirstSessions(
 
 export function mirrorSessions(): void {
   banyan.on('sessions.changed', changes.add);
-  // Whatever is at work is marked on its workspace and named under Running, however far down its list it is.
+  // Sessions with running work are always loaded, because their workspace's icon and the Running list need them.
   useAppState.subscribe(({ running, activity }, before) => {
     if (running === before.running && activity === before.activity) return;
     void loadSessions([...running.map(({ sessionId }) => sessionId), ...Object.keys(activity)]);
@@ -54,7 +54,7 @@ export function sessionTitle(session: Session): string {
   return session.title || t('session.untitled');
 }
 
-/** The mode in force. A workspace without a session shows the one that its first will have. */
+/** Returns the mode that applies to a session. Without a session, it returns the mode that a new session gets. */
 export function effectiveMode(session: Session | undefined): Mode {
   if (!session) return 'workspace-write';
   return session.workspaceId === null ? 'read-only' : session.mode;

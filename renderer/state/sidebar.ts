@@ -4,7 +4,7 @@ import { requestFocus } from '../ui/focus.ts';
 import { persistedAs } from './persisted.ts';
 
 interface Folds {
-  /** Workspace ids, and null for Unassigned. */
+  /** The ids of the folded workspaces. Null stands for Unassigned. */
   readonly folded: readonly (string | null)[];
 }
 

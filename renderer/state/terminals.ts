@@ -14,11 +14,13 @@ export interface Size {
 }
 
 interface DrawerLayout {
-  /** In percent of the window's height, so that a small window keeps room for the transcript. */
+  /** The drawer's height as a percentage of the window's, so that a small window keeps room for the transcript. */
   readonly share: number;
-  /** The size that last fitted the drawer. New shells and replays start at it, so that they need no reflow. */
+  /**
+   * The terminal size that last fitted the drawer. New shells and replays start at this size, so they need no reflow.
+   */
   readonly size: Size;
-  /** By session id: its chosen tab, and whether its drawer is hidden. */
+  /** Each session's active tab and whether its drawer is hidden, by session id. */
   readonly views: Readonly<Record<string, { readonly activeId: string; readonly hidden: boolean }>>;
 }
 
@@ -27,13 +29,13 @@ export const useDrawerLayout = create<DrawerLayout>()(
 );
 
 interface DrawerState {
-  /** By terminal id, its latest refused write. */
+  /** Each terminal's latest refused write, by terminal id. */
   readonly refusals: Readonly<Record<string, (Refusal & { readonly linesSince?: number }) | undefined>>;
   /** Why a terminal could not be opened. */
   readonly openError?: Failed;
-  /** The terminal whose find box is open. */
+  /** The id of the terminal whose find box is open. */
   readonly findingId?: string;
-  /** The open drawer takes the room of the transcript and the composer. */
+  /** True if the open drawer also takes the space of the transcript and the composer. */
   readonly isMaximised?: boolean;
 }
 
@@ -43,10 +45,10 @@ export function setRefusal(id: string, refusal: DrawerState['refusals'][string])
   useDrawerState.setState(({ refusals }) => ({ refusals: { ...refusals, [id]: refusal } }));
 }
 
-/** Enough to look around and try again. */
+/** How many lines the user can enter before a refusal's note is hidden. This is enough to investigate and retry. */
 const REFUSAL_LINES = 3;
 
-/** The user has entered a line. A refusal's note gives its rows back once they have moved on. */
+/** Counts a line that the user entered in a terminal, and hides the terminal's refusal note after a few lines. */
 export function countLineAfterRefusal(id: string): void {
   const refusal = useDrawerState.getState().refusals[id];
   if (!refusal) return;
@@ -60,7 +62,7 @@ export function setActiveTab({ id, sessionId }: TerminalRef, hidden = false): vo
   useDrawerLayout.setState(({ views }) => ({ views: { ...views, [sessionId]: { activeId: id, hidden } } }));
 }
 
-/** Of one session's terminals, the chosen tab, or the newest once that has been closed. */
+/** Returns the active terminal among one session's terminals, or the newest if the active one has been closed. */
 export function activeTerminal(
   terminals: readonly TerminalInfo[],
   activeId: string | undefined,
@@ -74,7 +76,7 @@ export function terminalsOf(terminals: readonly TerminalInfo[], sessionId: strin
 
 export interface TabLabel {
   readonly name: string;
-  /** From the second tab in the same member. */
+  /** Tells apart tabs with the same name. The first such tab has no number. */
   readonly number?: number;
 }
 

@@ -20,11 +20,14 @@ export function withheldReason(withheld: readonly Withheld[], path: string): Wit
 export async function checkWithheld(id: string): Promise<void> {
   const result = await banyan.workspaces.withheld({ id });
   if (result.ok) useByWorkspace.setState({ [id]: result.value.length > 0 ? result.value : NONE });
-  // A workspace that was removed meanwhile has nothing left to mark.
+  // `not-found` means that the workspace was removed meanwhile, which needs no message.
   else if (result.code !== 'not-found') showErrorToast(result.message);
 }
 
-/** Nothing watches the disk, so the selected workspace is looked at whenever a folder may have come or gone. */
+/**
+ * Checks the selected workspace for withheld folders whenever one may have appeared or disappeared. No file watcher is
+ * used.
+ */
 export function watchWithheld(): void {
   const { add: check } = createBatch<unknown>(() => {
     const { workspaceId } = useSelection.getState();

@@ -26,7 +26,7 @@ const workspace = {
   network: false,
 };
 
-test('no run of edits lists a folder twice, or touches a row that it does not name', () => {
+test('no sequence of edits lists a folder twice or changes an unrelated row', () => {
   const path = fc.constantFrom('/a', '/b', '/c', '/a/b');
   const step = fc.tuple(
     fc.constantFrom('add', 'remove', 'move', 'relocate'),
@@ -80,17 +80,17 @@ test('a draft that was changed and changed back is not edited', () => {
   expect(isEdited({ ...draft, network: true })).toBe(true);
 });
 
-test('Git data that the editor did not show is never asked for', () => {
+test('Git data that the editor did not show is never requested as writable', () => {
   expect(toRequest(beginDraft(workspace)).members[0].gitData).toEqual({ writable: false });
 });
 
-test('a wide folder asks for confirmation only if it would be writable', () => {
+test('a broad folder needs confirmation only if it would be writable', () => {
   const members = addFolder([], folder('/home/me', { broad: true }));
   expect(broadRows({ members, extraPaths: [] })).toHaveLength(1);
   expect(broadRows({ members: [], extraPaths: members })).toHaveLength(1);
   expect(broadRows({ members: changeRow(members, '/home/me', { access: 'read' }), extraPaths: [] })).toEqual([]);
 });
 
-test('pasted text is one path a line, spaces inside kept', () => {
+test('pasted text has one path on each line, and keeps inner spaces', () => {
   expect(splitPaths(' /a b \r\n\r\n"/c"\n')).toEqual(['/a b', '"/c"']);
 });

@@ -7,17 +7,18 @@ import type { FolderReport, Member, MovedMember, Scope, Workspace } from '../../
 
 export type Folder = Extract<FolderReport, { ok: true }> & Partial<Pick<Member, 'alias' | 'access'>>;
 
-/** A member, an extra path or a readable path. Its `path` identifies it within its list. */
+/** A row of the editor: a member, an extra path or a readable path. Its `path` is unique within its list. */
 export interface Row extends MovedMember {
-  /** Added in this draft, and wide enough to ask about. */
+  /** True if the folder was added in this draft and is broad enough to need confirmation. */
   readonly broad?: boolean;
 }
 
 export const LIST_NAMES = ['members', 'extraPaths', 'readablePaths'] as const;
 export type ListName = (typeof LIST_NAMES)[number];
 
+/** A workspace as it stands in the editor, before it is saved. */
 export interface Draft extends Scope {
-  /** The workspace as it was when editing began. A new one has none. */
+  /** The workspace as it was when editing began. It is undefined for a new workspace. */
   readonly base: Workspace | undefined;
   readonly name: string;
   readonly members: readonly Row[];
@@ -40,7 +41,7 @@ export function isListed(rows: readonly Row[], path: string): boolean {
   return rows.some((row) => samePath(row.path, path));
 }
 
-/** A folder that is listed already stays as it is. */
+/** Appends a row for `folder`, unless the folder is already listed. */
 export function addFolder(rows: readonly Row[], folder: Folder): readonly Row[] {
   const { path, spelling, broad, gitData, alias, access = 'write' } = folder;
   return isListed(rows, path) ? rows : [...rows, { path, spelling, broad, gitData, access, alias }];
@@ -54,21 +55,21 @@ export function changeRow(rows: readonly Row[], path: string, change: Partial<Ro
   return rows.map((row) => (samePath(row.path, path) ? { ...row, ...change } : row));
 }
 
-/** A position past either end moves nothing. */
+/** Moves a row to the index `to`. An index that is out of range changes nothing. */
 export function moveRow(rows: readonly Row[], path: string, to: number): readonly Row[] {
   const from = rows.findIndex((row) => samePath(row.path, path));
   return from < 0 || to < 0 || to >= rows.length ? rows : arrayMove([...rows], from, to);
 }
 
-/** A row for `folder`, with the choices that were made for `old`. */
+/** Returns a row for a folder, with the access, alias and Git data setting of an earlier row. */
 function withSettingsOf({ access, alias, gitData: old }: Member, { path, spelling, broad, gitData }: Folder): Row {
   const chosen = gitData && old?.kind === gitData.kind ? { ...gitData, writable: old.writable } : gitData;
   return { path, spelling, broad, access, alias, gitData: chosen };
 }
 
 /**
- * Points a row at another folder, keeping its place, alias and access. Undefined if another row has that folder.
- * `isStored`: the workspace has a member at `from`, whose sessions are to follow.
+ * Points a row at another folder, keeping its position, alias and access. Returns undefined if another row has that
+ * folder. `isStored` says that the saved workspace has a member at `from`, whose sessions must move with it.
  */
 export function relocateRow(
   rows: readonly Row[],
@@ -84,9 +85,12 @@ export function relocateRow(
   });
 }
 
-/** The row for a member of an earlier set, given what its path is now, or why it cannot have one. */
+/**
+ * Returns the row for a member of an earlier member set, or a message that says why it cannot be restored. `report`
+ * describes the member's path as it is now.
+ */
 export function restoreRow(old: Member, report: FolderReport, current: readonly Member[], t: Translate): Row | string {
-  // One that is still a member keeps its pin, even while its drive is away.
+  // A folder that is still a member keeps its pinned path, even while its drive is disconnected.
   const currentMember = current.find(({ path }) => samePath(path, old.path));
   if (currentMember) return withSettingsOf(old, { ...currentMember, ok: true, broad: false });
   if (report.ok && samePath(report.path, old.path)) return withSettingsOf(old, { ...report, spelling: old.spelling });
@@ -94,11 +98,12 @@ export function restoreRow(old: Member, report: FolderReport, current: readonly 
   return t('editor.skipped', { name: old.alias ?? baseName(old.spelling), reason });
 }
 
+/** Returns the newly added writable folders that are broad enough to need confirmation. */
 export function broadRows({ members, extraPaths }: Draft): Row[] {
   return [...members, ...extraPaths].filter(({ broad, access }) => broad && access === 'write');
 }
 
-/** What `workspaces.create` and `workspaces.commit` are sent. */
+/** Converts a draft to the input of `workspaces.create` and `workspaces.commit`. */
 export function toRequest({
   name,
   members,
@@ -114,7 +119,7 @@ export function toRequest({
       movedFrom,
       access,
       alias: alias?.trim() || null,
-      // Git data that the editor showed no switch for is not granted, whatever main finds there now.
+      // Git data is writable only if the editor showed a switch for it, even if main finds some there now.
       gitData: { writable: gitData?.writable ?? false },
     })),
     extraPaths: extraPaths.map(({ path, spelling }) => ({ path, spelling })),
@@ -127,7 +132,7 @@ export function isEdited(draft: Draft): boolean {
   return JSON.stringify(toRequest(draft)) !== JSON.stringify(toRequest(beginDraft(draft.base)));
 }
 
-/** One path a line. File managers end their lists with a blank one. */
+/** Splits text into one path for each line. It skips blank lines, such as the one that file managers append. */
 export function splitPaths(text: string): string[] {
   return text.split(/[\r\n]+/).flatMap((line) => line.trim() || []);
 }

@@ -34,7 +34,7 @@ import { TerminalView } from './TerminalView.tsx';
 const UnconfinedIcon = MODE_ICONS['full-access'];
 
 const MIN_HEIGHT = 120;
-/** What the header and the composer need. */
+/** The height, in pixels, that the header and the composer need. */
 const RESERVED_HEIGHT = 240;
 
 function resize(wanted: number): void {
@@ -66,7 +66,7 @@ export function Drawer({ workspace, session }: Selected): ReactNode {
         {shown && !isMaximised && <Splitter side="top" label={t('terminal.resize')} share={share} onResize={resize} />}
         <div className="drawer-bar">
           {active && <TerminalTabs terminals={terminals} members={workspace?.members ?? []} shownId={shown?.id} />}
-          {/* One button in both looks, so that it keeps the focus when the first tab appears beside it. */}
+          {/* One button serves with and without tabs, so that it keeps the focus when the first tab appears. */}
           <Button
             look="quiet"
             small

@@ -9,7 +9,7 @@ import type { Screen } from './screen.ts';
 
 function countText({ resultIndex, resultCount: total }: ISearchResultChangeEvent): string {
   if (total === 0) return t('terminal.find.none');
-  // Past its limit of highlights, xterm no longer knows which match is the current one.
+  // Above its limit of highlights, xterm no longer knows which match is the current one.
   return resultIndex < 0
     ? t('terminal.find.many', { total })
     : t('terminal.find.count', { index: resultIndex + 1, total });
@@ -38,7 +38,7 @@ export function FindBox({ screen }: { readonly screen: Screen }): ReactNode {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    // The newest output is at the bottom, so searching goes up.
+    // The newest output is at the bottom, so Enter searches upwards.
     if (event.key === 'Enter') screen.find(query, event.shiftKey ? 'next' : 'previous');
     if (event.key === 'Escape') close();
   }

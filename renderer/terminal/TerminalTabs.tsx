@@ -39,7 +39,7 @@ function Tab({ terminal, label, shown }: TabProps): ReactNode {
         <span className="clip">{label.name}</span> {label.number}{' '}
         {terminal.state === 'exited' && <span className="faint">{t('terminal.exited')}</span>}
       </Tabs.Trigger>
-      {/* For the pointer alone: a tab list may hold nothing but tabs. */}
+      {/* This button is for the mouse only, because an ARIA tab list may contain nothing but tabs. */}
       <IconButton
         icon={X}
         label={t('terminal.close')}

@@ -4,25 +4,27 @@ type Keys = Pick<KeyboardEvent, 'key' | 'ctrlKey' | 'metaKey' | 'shiftKey' | 'al
 
 const ACTIONS: Readonly<Record<string, TerminalAction>> = { c: 'copy', v: 'paste', f: 'find' };
 
-/** The few keys that are the window's while a terminal has the focus. Every other key is the shell's. */
+/** Returns the window's action for a key pressed in a terminal, or undefined if the key goes to the shell. */
 export function terminalAction(keys: Keys, platform: string, hasSelection: boolean): TerminalAction | undefined {
   const action = ACTIONS[keys.key.toLowerCase()];
   if (keys.altKey) return undefined;
   if (platform === 'darwin') return keys.metaKey ? action : undefined;
   if (!keys.ctrlKey) return undefined;
   if (keys.shiftKey) return action;
-  // As in Windows Terminal. Without a selection, Ctrl+C still interrupts.
+  // This follows Windows Terminal. Without a selection, Ctrl+C still interrupts.
   return platform === 'win32' && (action === 'paste' || (action === 'copy' && hasSelection)) ? action : undefined;
 }
 
-/** An input method may turn such a key into `，` or `？`. Only the text that follows its keydown says which. */
+/**
+ * Whether a key types punctuation. An input method may turn it into `，` or `？`, which the keydown event does not show.
+ */
 export function isPunctuation({ key, ctrlKey, metaKey, altKey }: Keys): boolean {
   return /^[\p{P}\p{S}]$/u.test(key) && !ctrlKey && !metaKey && !altKey;
 }
 
-/** A path as one word for a POSIX shell or, on Windows, for PowerShell, which also ends a string at a curly quote. */
+/** Quotes a path for a POSIX shell or, on Windows, for PowerShell, which also treats curly quotes as quotes. */
 export function quoteForShell(path: string, platform: string): string {
-  // A terminal would act on a control character instead of typing it.
+  // Control characters are replaced, because a terminal would act on them instead of typing them.
   const text = path.replace(/\p{Cc}/gu, '?');
   if (platform === 'win32') return /^[\p{L}\p{N}_.:\\-]+$/u.test(text) ? text : `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`;
   return /^[\p{L}\p{N}_./-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

@@ -17,7 +17,9 @@ import { isPunctuation, quoteForShell, terminalAction } from './keys.ts';
 import { currentTheme, darkScheme, matchColours } from './theme.ts';
 
 const SCROLLBACK_LINES = 10_000;
-/** Sent in the stream, because `Terminal.reset` would overtake writes that are still queued. */
+/**
+ * The reset is written as an escape sequence, because `Terminal.reset` would run before writes that are still queued.
+ */
 const FULL_RESET = '\x1bc';
 const HIDE_CURSOR = '\x1b[?25l';
 
@@ -26,16 +28,22 @@ const hasGpu = document.createElement('canvas').getContext('webgl2', { failIfMaj
 
 Terminal.strings.promptLabel = t('terminal.input');
 
-/** Every answer to a query is an escape sequence. Typed text is none, and a paste is marked as one. */
+/**
+ * Whether input may be xterm's response to a program's query. Responses are escape sequences; typed text and bracketed
+ * pastes are excluded.
+ */
 const mayBeQueryResponse = (data: string): boolean => data.startsWith('\x1b') && !data.startsWith('\x1b[200~');
 
 async function toastUnlessClosed(call: Promise<Result<void>>): Promise<void> {
   const result = await call;
-  // The terminal ended while the call was on its way, which its tab shows.
+  // `not-found` means that the terminal ended during the call, which its tab already shows.
   if (!result.ok && result.code !== 'not-found') showErrorToast(result.message);
 }
 
-/** One terminal's xterm. It lives outside React, so it outlasts its view, and its bytes redraw nothing else. */
+/**
+ * The xterm instance of one terminal. It lives outside React, so it survives its view, and its output causes no
+ * renders.
+ */
 export class Screen {
   readonly search = new SearchAddon();
   readonly #id: string;
@@ -54,7 +62,7 @@ export class Screen {
     const links = this.#linkHandler();
     const xterm = new Terminal({
       ...useDrawerLayout.getState().size,
-      // Unicode 11 widths and search highlights are proposed API.
+      // Unicode 11 widths and search highlights need xterm's proposed API.
       allowProposedApi: true,
       fontFamily: getComputedStyle(document.body).getPropertyValue('--font-mono'),
       fontSize: 13,
@@ -72,7 +80,7 @@ export class Screen {
     xterm.attachCustomKeyEventHandler((event) => this.#isForShell(event));
     xterm.onData((data) => {
       if (data === '\r') countLineAfterRefusal(id);
-      // Queries in a replay were answered when they were new. A second answer would be typed at the prompt.
+      // Queries in replayed output were answered the first time. A second response would be typed at the prompt.
       if (this.#pendingReplays === 0 || !mayBeQueryResponse(data))
         void toastUnlessClosed(banyan.terminals.write({ id, data }));
     });
@@ -81,7 +89,7 @@ export class Screen {
   }
 
   receive({ data, replay }: TerminalData): void {
-    // An ended terminal's last lines arrive after its state, and would show the cursor again.
+    // An exited terminal's last output arrives after its state change, and could show the cursor again.
     const text = this.#xterm.options.disableStdin ? data + HIDE_CURSOR : data;
     if (replay) {
       this.#pendingReplays += 1;
@@ -98,13 +106,14 @@ export class Screen {
     if (state === 'exited') this.#xterm.write(HIDE_CURSOR);
   }
 
-  /** Draws it in `host`, at the size of `host`, until the returned function is called. */
+  /** Shows the terminal in `host`, and fits it to that element, until the returned function is called. */
   show(host: HTMLElement): () => void {
     host.append(this.#element);
     if (!this.#xterm.element) this.#xterm.open(this.#element);
-    // Tab is the shell's, so someone who tabbed in could not tab on. The terminal's tab and its shortcuts lead in.
+    // The terminal is not a tab stop: the shell takes the Tab key, so the focus would be trapped. The terminal's tab
+    // and the shortcuts focus it instead.
     this.#xterm.textarea?.setAttribute('tabindex', '-1');
-    // A page gets few WebGL contexts, so only the screen in view holds one.
+    // A page can have only a few WebGL contexts, so only the visible screen has one.
     const webgl = hasGpu ? this.#loadWebgl() : undefined;
     let sent = '';
     const observer = new ResizeObserver(() => {
@@ -129,7 +138,7 @@ export class Screen {
     if (typed) this.#xterm.input(typed);
   }
 
-  /** As words for the shell. */
+  /** Types paths at the prompt, quoted for the shell. */
   typePaths(paths: readonly string[]): void {
     this.focus();
     this.#xterm.paste(paths.map((path) => `${quoteForShell(path, banyan.environment.platform)} `).join(''));
@@ -156,7 +165,10 @@ export class Screen {
     this.#xterm.clear();
   }
 
-  /** `typed` stays on the current match while that still fits. An empty query ends the search. */
+  /**
+   * Finds text. The direction `typed` stays on the current match while it still matches. An empty query ends the
+   * search.
+   */
   find(query: string, direction: 'next' | 'previous' | 'typed'): void {
     const options = { decorations: matchColours(), incremental: direction === 'typed' };
     if (direction === 'next') this.search.findNext(query, options);
@@ -168,7 +180,10 @@ export class Screen {
     this.#xterm.dispose();
   }
 
-  /** xterm draws many chunks in one task. They are acknowledged together when it ends. */
+  /**
+   * Tells main how much output xterm has processed, for flow control. Chunks processed in one task are reported
+   * together.
+   */
   #acknowledge(length: number): void {
     if (this.#unacknowledged === 0) {
       queueMicrotask(() => {
@@ -180,20 +195,22 @@ export class Screen {
   }
 
   #isForShell(event: KeyboardEvent): boolean {
-    // Left alone here, it reaches xterm as a keypress, with the character that was really typed.
+    // xterm skips this keydown and handles the keypress that follows, which has the character that was really typed.
     if (event.type === 'keydown' && isPunctuation(event) && !isImeKey(event)) return false;
     const action = terminalAction(event, banyan.environment.platform, this.#xterm.hasSelection());
     if (!action || event.type !== 'keydown') return !action;
-    // Chromium would paste a second time.
+    // Without this, Chromium would paste a second time.
     event.preventDefault();
     if (action === 'find') openFind(this.#id);
     else void this[action]();
-    // A plain Ctrl+C that copied lets go of the selection, so that the next one interrupts.
+    // A plain Ctrl+C clears the selection that it copied, so that the next Ctrl+C interrupts.
     if (action === 'copy' && event.ctrlKey && !event.shiftKey) this.#xterm.clearSelection();
     return false;
   }
 
-  /** For both plain URLs and OSC 8 links. The tooltip shows where one leads, which its text need not. */
+  /**
+   * Handles both plain URLs and OSC 8 links. The tooltip shows a link's destination, which may differ from its text.
+   */
   #linkHandler(): {
     readonly activate: (event: MouseEvent, url: string) => void;
     readonly hover: (event: MouseEvent, url: string) => void;

@@ -8,13 +8,13 @@ import { setActiveTab, setRefusal, useDrawerLayout, useDrawerState } from '../st
 import type { Screen } from './screen.ts';
 
 /**
- * A terminal gets its screen when it opens, and keeps it while hidden, to answer what its programs ask. One that was
- * there before the page, such as a restored tab, costs nothing until it is first shown.
+ * The screens by terminal id. A new terminal gets a screen at once and keeps it while hidden, so that xterm can answer
+ * its programs' queries. A terminal that predates the page, such as a restored tab, gets one when it is first shown.
  */
 const useScreens = create<ReadonlyMap<string, Screen>>(() => new Map());
 
 async function addScreen(id: string): Promise<void> {
-  // xterm is most of the window's code, so it loads with the first terminal.
+  // xterm is the window's largest library, so it is loaded with the first terminal.
   const { Screen } = await import('./screen.ts');
   const screens = useScreens.getState();
   if (screens.has(id) || !useAppState.getState().terminals.some((terminal) => terminal.id === id)) return;
@@ -54,7 +54,7 @@ function forgetClosed(terminals: readonly TerminalInfo[]): void {
 export function watchTerminals(): void {
   banyan.on('terminals.data', (data) => screenOf(data.id)?.receive(data));
   banyan.on('terminals.refused', ({ id, refusal }) => setRefusal(id, refusal));
-  // A change of members, such as a Locate, may have mended it.
+  // A change of members, such as a Locate, may have fixed the error.
   banyan.on('workspaces.changed', () => useDrawerState.setState({ openError: undefined }));
   useSelection.subscribe(() => useDrawerState.setState({ openError: undefined, isMaximised: false }));
   useAppState.subscribe(({ terminals }, before) => {

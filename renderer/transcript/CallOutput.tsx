@@ -7,7 +7,7 @@ import { CopyButton } from '../ui/CopyButton.tsx';
 
 interface OutputProps {
   readonly callId: string;
-  /** Left out while the call runs. */
+  /** The complete output. It is undefined while the call runs. */
   readonly final?: string;
 }
 
@@ -41,10 +41,10 @@ export function Output(props: OutputProps): ReactNode {
 }
 
 const GLIMPSE_LINES = 4;
-/** The glimpse of a quicker call would only make the transcript jump up and back. */
+/** The preview is delayed, because for a quick call it would only make the transcript jump up and back. */
 const GLIMPSE_AFTER_MS = 1000;
 
-/** The last lines of a running call, which show that it is getting on. */
+/** A preview of the last lines of a running call's output. */
 export function Glimpse({ callId }: { readonly callId: string }): ReactNode {
   const lines = useLines({ callId });
   const [isDue, setDue] = useState(false);

@@ -2,10 +2,10 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { loadPage, PAGE_SIZE, useLog } from '../state/transcript/log.ts';
 import type { Gap } from '../state/transcript/rows.ts';
 
-/** A page is fetched this far ahead of the view, so that scrolling never waits for it. */
+/** A page loads when its gap comes this close to the view, so that scrolling never waits for it. */
 const PREFETCH_MARGIN = '800px';
 
-/** Stands where events are not loaded. On coming near the view, it loads the page on the side that is being read. */
+/** A placeholder for events that are not loaded. When it nears the view, it loads the page on the side being read. */
 export function GapLoader({ after, before }: Gap): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const mayLoad = useLog(({ loading, error }) => !loading && !error);

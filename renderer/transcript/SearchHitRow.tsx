@@ -19,7 +19,7 @@ function rangesIn(row: Element, query: TextQuery): Range[] {
   return ranges;
 }
 
-/** The row that a search led to: its words are marked, and the first of them is brought to the middle of the view. */
+/** Wraps the row of a search hit. It highlights the matching words, and scrolls the first to the middle of the view. */
 export function SearchHitRow({
   searchHit,
   children,
@@ -39,7 +39,7 @@ export function SearchHitRow({
     };
     const centre = (scroller: Element): void => {
       const [first] = ranges;
-      // A long message or command scrolls within its row.
+      // Every ancestor is scrolled, because a long message or command has its own scroll box.
       for (let box = first?.startContainer.parentElement ?? row.parentElement; box; box = box.parentElement) {
         const view = box.getBoundingClientRect();
         box.scrollBy(0, (first ?? row).getBoundingClientRect().top - (view.top + view.height / 2));

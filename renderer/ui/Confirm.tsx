@@ -4,7 +4,7 @@ import { t } from '../bridge.ts';
 import { Button } from './Button.tsx';
 import { Modal } from './Modal.tsx';
 
-/** The programs that an act will stop, by name. Nothing, if there are none. */
+/** Lists the programs that an action will stop. It renders nothing if there are none. */
 export function StopList({ names }: { readonly names: readonly string[] }): ReactNode {
   if (names.length === 0) return null;
   return (
@@ -23,9 +23,9 @@ export function StopList({ names }: { readonly names: readonly string[] }): Reac
 
 export interface Question {
   readonly title: string;
-  /** Empty ones are left out. */
+  /** The body text. Empty paragraphs are omitted. */
   readonly paragraphs: readonly string[];
-  /** The names of the programs that agreeing will stop. */
+  /** The names of the programs that confirming will stop. */
   readonly stops?: readonly string[];
   readonly confirm: string;
   readonly decline?: string;
@@ -37,7 +37,10 @@ interface PendingQuestion extends Question {
 
 const usePendingQuestions = create<{ readonly queue: readonly PendingQuestion[] }>(() => ({ queue: [] }));
 
-/** Asks before something that cannot be taken back. Declining has the focus, so a stray Enter is harmless. */
+/**
+ * Asks the user to confirm an irreversible action. The decline button has the focus, so an accidental Enter is
+ * harmless.
+ */
 export async function askToConfirm(question: Question): Promise<boolean> {
   const { promise, resolve } = Promise.withResolvers<boolean>();
   const pending = { ...question, answer: resolve };

@@ -7,7 +7,7 @@ interface LabelledIconProps {
   readonly className?: string;
 }
 
-/** An icon that says something by itself, and so has a name and a tooltip. */
+/** An icon that carries meaning by itself, and so has an accessible name and a tooltip. */
 export function LabelledIcon({ icon: Icon, label, className = '' }: LabelledIconProps): ReactNode {
   return (
     <span role="img" aria-label={label} title={label} className={`mark ${className}`}>

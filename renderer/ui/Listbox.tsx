@@ -5,20 +5,23 @@ import { pageStep, verticalStep } from './keys.ts';
 
 const PAGE_ROWS = 8;
 
-/** A list that is steered from a text box. */
+/** The state of a listbox that is controlled from a text box, which keeps the focus. */
 export interface ListboxState<Item> {
   readonly items: readonly Item[];
   readonly listId: string;
   readonly active: Item | undefined;
-  /** For the text box. */
+  /** ARIA attributes for the text box. */
   readonly aria: { readonly 'aria-controls'?: string; readonly 'aria-activedescendant'?: string };
   keyOf(item: Item): string;
   activate(item: Item): void;
-  /** Takes the keys that move through the list, and says whether this was one. */
+  /** Moves the active item on an arrow or page key, and returns whether it handled the key. */
   move(event: KeyboardEvent): boolean;
 }
 
-/** The choice stays on its item when late results reorder the list, and returns to the top when `query` changes. */
+/**
+ * Tracks a listbox's active item. That item stays active when late results reorder the list, and the first item becomes
+ * active when `query` changes.
+ */
 export function useListbox<Item>(
   items: readonly Item[],
   keyOf: (item: Item) => string,
@@ -53,7 +56,9 @@ export function useListbox<Item>(
 
 interface SearchBoxProps<Item> extends Omit<ComponentProps<'input'>, 'list'> {
   readonly list: ListboxState<Item>;
-  /** Not called while an input method is composing: half-typed pinyin matches nothing. */
+  /**
+   * Receives the query. It is not called while an input method is composing, since half-typed pinyin matches nothing.
+   */
   readonly onQuery: (query: string) => void;
 }
 

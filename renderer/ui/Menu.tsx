@@ -7,14 +7,14 @@ import { t } from '../bridge.ts';
 interface Labelled {
   readonly label: string;
   readonly icon?: LucideIcon;
-  /** A second line. */
+  /** A second line of text. */
   readonly detail?: string;
 }
 
 interface Action extends Labelled {
   readonly run: () => unknown;
   readonly shortcut?: string;
-  /** Makes it one of a set of choices. */
+  /** If this is defined, the entry is a radio item. */
   readonly checked?: boolean;
   readonly danger?: boolean;
   readonly disabled?: boolean;
@@ -24,7 +24,7 @@ interface Submenu extends Labelled {
   readonly entries: readonly MenuEntry[];
 }
 
-/** `false` is left out, so that an entry can be conditional. */
+/** An entry of a menu. `false` is skipped, so that an entry can be conditional. */
 export type MenuEntry = Action | Submenu | 'separator' | false;
 
 interface MenuState {
@@ -36,8 +36,8 @@ interface MenuState {
 const useMenu = create<{ readonly menu?: MenuState }>(() => ({}));
 
 /**
- * Opens a menu at the pointer for a `contextmenu` event, and otherwise by the element that was clicked. The window has
- * one menu, so a list of a thousand rows pays nothing for theirs.
+ * Opens a menu: at the pointer for a `contextmenu` event, and otherwise beside the clicked element. The window has one
+ * shared menu component, so a list of a thousand rows needs none of its own.
  */
 export function openMenu(event: MouseEvent, entries: readonly MenuEntry[]): void {
   event.preventDefault();
@@ -101,7 +101,10 @@ function closeMenu(): void {
   useMenu.setState({ menu: undefined });
 }
 
-/** Not Radix's outside press, which cannot tell the second half of the double click that opened the menu. */
+/**
+ * Replaces Radix's outside-press handling, which would close the menu on the second click of the double click that
+ * opened it.
+ */
 function closeOnOutsidePress(event: Event): void {
   if (event.target instanceof Element && event.target.closest('[role="menu"]')) return;
   event.preventDefault();
@@ -111,7 +114,7 @@ function closeOnOutsidePress(event: Event): void {
 function Dropdown({ entries, anchor, opener }: MenuState): ReactNode {
   const chosen = useRef<Action>(undefined);
 
-  // Radix hides the page from screen readers but leaves it focusable.
+  // The page is made inert, because Radix hides it from screen readers but leaves it focusable.
   useEffect(() => {
     const page = document.getElementById('root') as HTMLElement;
     page.inert = true;
@@ -122,7 +125,7 @@ function Dropdown({ entries, anchor, opener }: MenuState): ReactNode {
     };
   }, []);
 
-  // The action runs last, so that one which moves the focus is not undone by the menu giving it back.
+  // The action runs after the focus is restored, so that an action can move the focus elsewhere.
   function finish(event: Event): void {
     event.preventDefault();
     if (opener instanceof HTMLElement) opener.focus();

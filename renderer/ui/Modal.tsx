@@ -4,16 +4,16 @@ import { requestFocus } from './focus.ts';
 
 interface ModalProps extends Omit<Dialog.DialogContentProps, 'title'> {
   readonly title: string;
-  /** Escape, or a click outside. The modal stays until its owner stops drawing it. */
+  /** Called on Escape or a click outside. The modal stays open until its parent stops rendering it. */
   readonly onDismiss: () => void;
-  /** Once it has gone and has given the focus back. */
+  /** Called after the modal has closed and restored the focus. */
   readonly onClosed?: () => void;
 }
 
 export function Modal({ title, onDismiss, onClosed, className = '', children, ...rest }: ModalProps): ReactNode {
   const [opener] = useState(document.activeElement);
 
-  // Radix returns focus only to a trigger of its own. Whatever has claimed the focus since keeps it.
+  // Radix restores the focus only to its own trigger, so this does it instead, unless another element has taken it.
   function returnFocus(): void {
     if (document.activeElement === document.body && opener instanceof HTMLElement) {
       if (opener.isConnected) opener.focus();
@@ -22,7 +22,7 @@ export function Modal({ title, onDismiss, onClosed, className = '', children, ..
     onClosed?.();
   }
 
-  // Not Radix's outside click: it misses one that comes at once, and takes a click on a toast for one.
+  // Replaces Radix's outside-click handling, which misses a click right after opening and counts a click on a toast.
   function dismissOnOverlay(event: MouseEvent): void {
     if (event.target !== event.currentTarget || document.querySelector('[role="menu"]')) return;
     event.preventDefault();
@@ -32,7 +32,7 @@ export function Modal({ title, onDismiss, onClosed, className = '', children, ..
   return (
     <Dialog.Root open onOpenChange={onDismiss}>
       <Dialog.Portal>
-        {/* Not Radix's overlay: its scroll lock restyles the whole page, which never scrolls anyway. */}
+        {/* Radix's overlay is not used. Its scroll lock restyles the whole page, which never scrolls anyway. */}
         {/* biome-ignore lint/a11y/noStaticElementInteractions: Escape does the same from the keyboard */}
         <div className="modal-overlay" onMouseDown={dismissOnOverlay}>
           <Dialog.Content

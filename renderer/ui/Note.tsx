@@ -9,12 +9,12 @@ interface NoteProps {
   readonly tone: keyof typeof ICONS;
   readonly icon?: LucideIcon;
   readonly children: ReactNode;
-  /** The next step. */
+  /** Buttons for the next step. */
   readonly action?: ReactNode;
   readonly onDismiss?: () => void;
 }
 
-/** Something to know, said where it applies. */
+/** An inline message: information, a warning or an error. */
 export function Note({ tone, icon: Icon = ICONS[tone], children, action, onDismiss }: NoteProps): ReactNode {
   return (
     <div className="note" data-tone={tone} role={tone === 'error' ? 'alert' : 'note'}>

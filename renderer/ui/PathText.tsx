@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
 import { displayPath } from '../bridge.ts';
 
-/** A start this short is kept whole: an ellipsis would save no room. */
+/** A directory part up to this length is never truncated, since an ellipsis would save no space. */
 const SHORT_HEAD = 6;
 
 interface PathTextProps {
   readonly path: string;
-  /** Another way to write it. */
+  /** The text to show instead of the path. The tooltip still has the full path. */
   readonly text?: string;
 }
 
-/** A path that gives way in the middle when it does not fit: its last segment is what tells it apart. */
+/** A path that is truncated in the middle if it does not fit, so that its last segment stays visible. */
 export function PathText({ path, text = displayPath(path) }: PathTextProps): ReactNode {
   const cut = Math.max(0, text.lastIndexOf('/'), text.lastIndexOf('\\'));
   return (

@@ -13,7 +13,7 @@ import { CSS } from '@dnd-kit/utilities';
 import type { CSSProperties, ReactNode } from 'react';
 import { t } from '../bridge.ts';
 
-/** Far enough that a click with an unsteady hand is still a click. */
+/** A drag starts only after a few pixels, so that a click with an unsteady hand is still a click. */
 const POINTER = { activationConstraint: { distance: 5 } };
 const VERTICAL: Modifier[] = [({ transform }) => ({ ...transform, x: 0 })];
 
@@ -23,7 +23,7 @@ interface SortableProps {
   readonly children: ReactNode;
 }
 
-/** Reordering by drag. Each list has its own keys for the same, which move a row at once. */
+/** Lets the user reorder rows by dragging. Each list provides its own keyboard shortcuts for reordering. */
 export function Sortable({ ids, onMove, children }: SortableProps): ReactNode {
   const announcements: Announcements = {
     onDragStart: () => t('common.dragStart'),
@@ -50,13 +50,13 @@ export function Sortable({ ids, onMove, children }: SortableProps): ReactNode {
 }
 
 interface SortableRow {
-  /** For the element that moves. */
+  /** Props for the element that moves. */
   readonly row: {
     readonly ref: (element: HTMLElement | null) => void;
     readonly style: CSSProperties;
     readonly 'data-dragging': boolean;
   };
-  /** For the element that it is dragged by. */
+  /** Props for the drag handle. */
   readonly handle: DraggableSyntheticListeners;
 }
 

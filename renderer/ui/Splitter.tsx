@@ -9,13 +9,13 @@ const SIDES = {
 interface SplitterProps {
   readonly side: keyof typeof SIDES;
   readonly label: string;
-  /** For screen readers: the pane's share of the window, in percent. */
+  /** The pane's size as a percentage of the window, for screen readers. */
   readonly share: number;
-  /** With the size that is asked for, in pixels. */
+  /** Receives the requested size, in pixels. */
   readonly onResize: (size: number) => void;
 }
 
-/** The edge by which its parent, a pane, is dragged to another size. */
+/** A draggable edge that resizes its parent pane. */
 export function Splitter({ side, label, share, onResize }: SplitterProps): ReactNode {
   const { orientation, grow, shrink } = SIDES[side];
   const paneOf = (edge: HTMLElement): DOMRect => (edge.parentElement as HTMLElement).getBoundingClientRect();

@@ -5,7 +5,7 @@ import { formatAge, formatDuration } from './format.ts';
 
 const AGE_TICK_MS = 30_000;
 
-/** One timer for every age in the window. Only those whose text changes are redrawn. */
+/** One timer serves every `Age` in the window. Only those whose text changes render again. */
 const useClock = create<{ readonly now: number }>((set) => {
   setInterval(() => set({ now: Date.now() }), AGE_TICK_MS);
   return { now: Date.now() };
@@ -15,7 +15,7 @@ export function Age({ since }: { readonly since: number }): ReactNode {
   return useClock(({ now }) => formatAge(now - since, t));
 }
 
-/** Whole seconds, counting up. Nothing during the first. */
+/** The time since `since`, counting up in whole seconds. It renders nothing during the first second. */
 export function Elapsed({ since }: { readonly since: number }): ReactNode {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {

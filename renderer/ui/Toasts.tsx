@@ -25,17 +25,20 @@ function show(toast: Toast, lifetimeMs: number): void {
   setTimeout(() => dismiss(toast), lifetimeMs);
 }
 
-/** For a problem whose action has no place of its own to show it, such as a menu item's or a drop's. */
+/**
+ * Shows an error toast. Use it only for an action that has nowhere else to show an error, such as a menu item or a
+ * drop.
+ */
 export function showErrorToast(message: string, { isBrief = false } = {}): void {
   show({ tone: 'error', message }, isBrief ? BRIEF_MS : ERROR_MS);
 }
 
-/** For an action that succeeds with nothing to see. */
+/** Shows a brief toast, for an action whose success is not otherwise visible. */
 export function showSuccessToast(message: string): void {
   show({ tone: 'info', message }, BRIEF_MS);
 }
 
-/** The call's value. If it failed, the user is told and there is none. */
+/** Awaits a bridge call and returns its value. If the call fails, this shows an error toast and returns undefined. */
 export async function toastOnFailure<T>(call: Promise<Result<T> | undefined>): Promise<T | undefined> {
   const result = await call;
   if (result?.ok === false) showErrorToast(result.message);

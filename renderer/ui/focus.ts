@@ -6,11 +6,12 @@ type FocusTarget = 'composer' | 'sidebar' | 'find' | `terminal:${string}`;
 
 const useRequested = create<{ readonly target?: FocusTarget }>(() => ({}));
 
-/** The request waits for its target, which may not have been drawn yet. */
+/** Asks for the focus to move to `target`. The request waits if the target has not been rendered yet. */
 export function requestFocus(target: FocusTarget): void {
   useRequested.setState({ target });
 }
 
+/** Calls `focus` when `requestFocus` is called for `target`. */
 export function useFocusRequest(target: FocusTarget, focus: () => void): void {
   const requested = useRequested((state) => state.target === target);
   const onRequest = useEffectEvent(focus);

@@ -38,7 +38,7 @@ export function formatBytes(bytes: number): string {
 
 const MAX_LISTED = 5;
 
-/** `a, b, c`, cut short with a count when there are many. */
+/** Formats names as `a, b, c`. A long list is truncated, and ends with a count of the rest. */
 export function formatList(names: readonly string[], language: Language, t: Translate): string {
   const rest = names.length - (MAX_LISTED - 1);
   const listed = rest > 1 ? [...names.slice(0, MAX_LISTED - 1), t('common.andMore', { count: rest })] : names;

@@ -2,7 +2,7 @@ import { COMMANDS, type CommandId } from '../../app/commands.ts';
 import { formatShortcut, isShellKey } from '../../app/shortcuts.ts';
 import { isMac } from '../bridge.ts';
 
-/** The key code of a key press that an input method has taken. Some report it with `isComposing` already false. */
+/** The key code of a key press that an input method has handled. Some report it with `isComposing` already false. */
 const IME_KEY_CODE = 229;
 
 export function isImeKey(event: KeyboardEvent): boolean {
@@ -14,8 +14,8 @@ export function isFromTerminal(event: Event): boolean {
 }
 
 /**
- * Keys that confirm or cancel an IME candidate belong to the input method. They are stopped here, ahead of every
- * handler of ours and of Radix's, so that no input has to remember it. xterm follows composition by itself.
+ * Stops keys that belong to an input method (IME), such as the Enter that confirms a candidate, before any handler of
+ * ours or of Radix sees them. Terminals are exempt, because xterm tracks composition itself.
  */
 export function blockImeKeys(): void {
   window.addEventListener(
@@ -34,13 +34,13 @@ export function hasCommandKey(event: Pick<KeyboardEvent, 'metaKey' | 'ctrlKey'>)
   return isMac ? event.metaKey : event.ctrlKey;
 }
 
-/** A command's shortcut, as hints write it. `fromTerminal` picks one that works there. */
+/** Formats a command's shortcut for display. `fromTerminal` picks a shortcut that also works in a terminal. */
 export function shortcutOf(id: CommandId, fromTerminal = false): string | undefined {
   const shortcut = COMMANDS.get(id)?.shortcuts?.find((keys) => !(fromTerminal && isShellKey(keys, isMac)));
   return shortcut && formatShortcut(shortcut, isMac);
 }
 
-/** The same for keys that belong to one part of the window, and so are not commands. */
+/** Display text for the keys that work in only one part of the window, and so are not commands. */
 export const SHORTCUTS = {
   copy: isMac ? '⌘C' : 'Ctrl+Shift+C',
   paste: isMac ? '⌘V' : 'Ctrl+Shift+V',
@@ -51,12 +51,12 @@ export const SHORTCUTS = {
   stop: 'Esc',
 } as const;
 
-/** -1 for Page Up, 1 for Page Down, and 0 for any other key. */
+/** Returns -1 for Page Up, 1 for Page Down, and 0 for any other key. */
 export function pageStep({ key }: Pick<KeyboardEvent, 'key'>): number {
   return Number(key === 'PageDown') - Number(key === 'PageUp');
 }
 
-/** -1 for ↑, 1 for ↓, and 0 for any other key. */
+/** Returns -1 for ↑, 1 for ↓, and 0 for any other key. */
 export function verticalStep({ key }: Pick<KeyboardEvent, 'key'>): number {
   return Number(key === 'ArrowDown') - Number(key === 'ArrowUp');
 }

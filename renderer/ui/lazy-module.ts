@@ -1,7 +1,7 @@
 import { createStore, type StoreApi, useStore } from 'zustand';
 import { showErrorToast } from './Toasts.tsx';
 
-/** A module that start-up should not pay for. The first call begins to load it. */
+/** A module that is kept out of the start-up bundle. The first call starts loading it. */
 type LazyModule<Module> = () => StoreApi<{ readonly module?: Module }>;
 
 export function lazyModule<Module>(load: () => Promise<Module>): LazyModule<Module> {
@@ -18,7 +18,10 @@ export function lazyModule<Module>(load: () => Promise<Module>): LazyModule<Modu
   };
 }
 
-/** Undefined until it is there. Suspense would hold its fallback for 300 ms, which is longer than the load. */
+/**
+ * Returns a lazy module, or undefined until it has loaded. Suspense is not used because it holds its fallback for 300
+ * ms, which is longer than the load.
+ */
 export function useLazyModule<Module>(module: LazyModule<Module>): Module | undefined {
   return useStore(module()).module;
 }

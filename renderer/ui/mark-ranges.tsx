@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Range } from '../../app/search.ts';
 
-/** One stretch of `text`, with these ranges of the whole marked. */
+/** Renders `text` between `from` and `to`, with `ranges` in `<mark>` elements. The ranges index the whole text. */
 export function markRanges(text: string, ranges: readonly Range[], from = 0, to = text.length): ReactNode {
   const parts: ReactNode[] = [];
   let at = from;

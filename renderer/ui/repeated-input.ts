@@ -1,12 +1,12 @@
-// One gesture is one act. The first click or key press often changes the page: a row goes, a dialog opens, the focus
-// moves. The rest of a double click, or a held key, would then act on something that the user has not seen.
+// Makes one gesture trigger only one action. The first click or key press often changes the page: a row disappears, a
+// dialog opens, the focus moves. The rest of a double click, or a held key, would then act on something unseen.
 
 const CONTROL = 'button, a, label, summary, [role="option"], [role^="menuitem"]';
 const TEXT_BOX = 'textarea, input:not([type="checkbox"], [type="radio"])';
 /** Keys that press, confirm, delete or dismiss. Others, such as the arrows, are meant to be held. */
 const ACTIVATION_KEYS: ReadonlySet<string> = new Set(['Enter', ' ', 'Delete', 'Escape']);
 
-/** What an event is aimed at. A control or a terminal counts as one thing, whichever of its parts was hit. */
+/** Returns an event's target. Any element inside a control or a terminal counts as that control or terminal. */
 function targetControl({ target }: Event): Element | undefined {
   return target instanceof Element ? (target.closest(`${CONTROL}, .xterm`) ?? target) : undefined;
 }
@@ -19,12 +19,15 @@ function swallow(event: Event): void {
 function ignoreRepeatedClicks(): void {
   let firstTarget: Element | undefined;
 
-  /** Whether a later press or click of a run may go on. `detail` counts them, by the system's double-click time. */
+  /**
+   * Whether to let through the second or a later click of a series. `detail` counts clicks within the double-click
+   * time.
+   */
   function isAllowed(event: MouseEvent): boolean {
     const control = targetControl(event);
     if (control !== firstTarget) return false;
     if (event.type === 'dblclick' || control?.hasAttribute('data-repeatable')) return true;
-    // A second press selects a word, and a third a line. On a control it would only take the focus back.
+    // On text, a second press selects a word and a third a line. On a control, it would only take the focus back.
     return event.type === 'mousedown' && !control?.matches(CONTROL);
   }
 
@@ -45,7 +48,7 @@ function ignoreHeldKeys(): void {
     const { key, repeat, target } = event;
     if (!repeat) firstTarget = target;
     if (!repeat || !ACTIVATION_KEYS.has(key) || !(target instanceof Element)) return;
-    // A held key goes on typing in a text box or a terminal, and a held Space goes on scrolling.
+    // A held key keeps typing in a text box or a terminal, and a held Space keeps scrolling.
     const mayRepeat = target.matches(TEXT_BOX) || (key === ' ' && !target.matches(`${CONTROL}, input`));
     if (target !== firstTarget || !mayRepeat) swallow(event);
   }

@@ -1,5 +1,5 @@
-// Left to run, a CSS animation wakes the compositor for every frame. Without a GPU that takes a tenth of a core from
-// the very command that the spinner stands for. So the animation is paused, and moved on a few times a second.
+// A running CSS animation wakes the compositor for every frame. Without a GPU, that takes a tenth of a core from the
+// command that the spinner is waiting for. So the animation is paused, and a timer advances it a few times a second.
 const STEP_MS = 125;
 
 export function animateSpinners(): void {

@@ -1,4 +1,5 @@
-// A terminal takes a moment to open. What is typed meanwhile is the shell's, and must not go where the focus was.
+// A terminal takes a moment to open. A hidden text box captures what is typed meanwhile, so that the text reaches the
+// shell instead of the element that had the focus.
 let capture: { readonly box: HTMLTextAreaElement; readonly previousFocus: Element | null } | undefined;
 
 export function startTypeAhead(): void {
@@ -11,7 +12,7 @@ export function startTypeAhead(): void {
   box.focus();
 }
 
-/** As a terminal would have sent them. */
+/** Ends the capture, and returns the typed text with Enter as a carriage return, as a terminal sends it. */
 export function takeTypeAhead(): string {
   const box = capture?.box;
   capture = undefined;
@@ -19,7 +20,7 @@ export function takeTypeAhead(): string {
   return box?.value.replaceAll('\n', '\r') ?? '';
 }
 
-/** No terminal came, so the focus goes back. */
+/** Discards the captured text and restores the focus, for when the terminal could not be opened. */
 export function cancelTypeAhead(): void {
   if (capture?.previousFocus instanceof HTMLElement) capture.previousFocus.focus();
   takeTypeAhead();

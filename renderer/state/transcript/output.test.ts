@@ -23,7 +23,7 @@ test('no control character but the tab is left, whatever the input', () => {
   fc.assert(property, { seed: 3, numRuns: 2000 });
 });
 
-test('an excerpt keeps both ends, and counts what it leaves out or cuts short', () => {
+test('an excerpt keeps both ends, and counts the lines that it omits or truncates', () => {
   const lines = Array.from({ length: 100 }, (_, index) => `${index + 1}`);
   expect(excerptOf(lines)).toEqual({ head: '1\n2\n3\n4\n5\n6', omitted: 80, tail: lines.slice(86).join('\n') });
   expect(excerptOf(lines.slice(0, 22)).omitted).toBe(0);

@@ -1,8 +1,8 @@
 const ESCAPES = new RegExp(
   [
-    // Strings (titles, links), up to their terminator. One that lacks it takes only its own line.
+    // Control strings (titles, links), up to their terminator. An unterminated one ends at the end of its line.
     String.raw`\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?`,
-    // Colours and cursor movement, also when the end has not arrived yet.
+    // Colours and cursor movement, including a sequence whose end has not arrived yet.
     String.raw`\x1b\[[0-?]*[ -/]*(?:[@-~]|$)`,
     String.raw`\x1b[ -/]*[0-~]?`,
     String.raw`[^\n\x08]\x08`,
@@ -11,7 +11,7 @@ const ESCAPES = new RegExp(
   'g',
 );
 
-/** Output as the lines that a terminal would end up showing: no escapes, and only the last state of a progress bar. */
+/** Converts output to the lines that a terminal would show: no escapes, and only the last state of a progress bar. */
 export function plainLines(output: string): string[] {
   const lines = output
     .replace(ESCAPES, '')
@@ -22,18 +22,18 @@ export function plainLines(output: string): string[] {
 
 export interface Excerpt {
   readonly head: string;
-  /** How many lines are left out or cut short. If none, `head` is everything. */
+  /** How many lines are omitted or truncated. If this is 0, `head` is the whole output. */
   readonly omitted: number;
   readonly tail: string;
 }
 
 const HEAD_LINES = 6;
 const TAIL_LINES = 14;
-/** Folding fewer lines than this would save less room than it costs attention. */
+/** Collapsing fewer lines than this would not be worth the distraction. */
 const MIN_OMITTED = 5;
 const MAX_LINE_LENGTH = 1000;
 
-/** The start and the end, which is where a command says what it is doing and how it went. */
+/** Returns the first and last lines of an output, where a command usually says what it does and how it ended. */
 export function excerptOf(lines: readonly string[]): Excerpt {
   const folds = lines.length >= HEAD_LINES + MIN_OMITTED + TAIL_LINES;
   const head = folds ? lines.slice(0, HEAD_LINES) : lines;
@@ -45,7 +45,7 @@ export function excerptOf(lines: readonly string[]): Excerpt {
   return { head: join(head), omitted: lines.length - whole, tail: join(tail) };
 }
 
-/** How many characters main left out of the middle of an output that passed its limit. It says so in a line there. */
+/** Returns how many characters main cut from the middle of an output that was too long, from main's marker line. */
 export function omittedCharactersIn(text: string): number {
   return Number(/^\[… (\d+) characters omitted …\]$/m.exec(text)?.[1] ?? 0);
 }

@@ -1,9 +1,12 @@
-/** Some of the last page stays in view, to read on from. */
+/** Page Up and Page Down scroll by this fraction of the view, so that some of the previous page stays visible. */
 const PAGE_FRACTION = 0.85;
 
-/** By row and not by pixel: rows that are out of sight have only estimated heights. */
+/**
+ * A saved scroll position. It names a row instead of a pixel offset, because off-screen rows have only estimated
+ * heights.
+ */
 export interface Bookmark {
-  /** The position of the first row in view, and how far its top is below the view's. */
+  /** The index of the first visible row. `offset` is how far that row's top is below the top of the view. */
   readonly row: number;
   readonly offset: number;
 }
@@ -27,8 +30,9 @@ export function readBookmark(): Bookmark | undefined {
 let currentHold: AbortController | undefined;
 
 /**
- * Rows get their real heights, and Markdown is parsed, after the first frame. So `scroll` runs again at each change of
- * height, until the user's first move, the next hold, or a call of the returned function.
+ * Calls `scroll` now and whenever the transcript's height changes, because rows get their real heights and Markdown is
+ * parsed after the first frame. It stops at the user's first input, at the next hold, or when the returned function is
+ * called.
  */
 export function holdScrollPosition(scroll: (scroller: Element) => void): () => void {
   currentHold?.abort();
@@ -47,7 +51,7 @@ export function holdScrollPosition(scroll: (scroller: Element) => void): () => v
   return end;
 }
 
-/** What `holdScrollPosition` needs to hold a bookmark. */
+/** Returns a callback for `holdScrollPosition` that scrolls to a bookmark. */
 export function scrollToBookmark({ row, offset }: Bookmark): (scroller: Element) => void {
   const element = rows()[row];
   return (view) => element?.isConnected && view.scrollBy(0, element.getBoundingClientRect().top - viewTop() - offset);

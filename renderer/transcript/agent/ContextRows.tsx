@@ -26,7 +26,7 @@ function PathDefinitions({ term, paths }: { readonly term: string; readonly path
   );
 }
 
-/** What the model was told about where it works. */
+/** A row that shows the context that the model was given: mode, directory, folders and instruction files. */
 export const ContextRow = memo(function ContextRow({ event }: { readonly event: EventOf<'context'> }): ReactNode {
   const { mode, cwd, network, members, extraPaths, readablePaths = [], instructions } = event;
   const summary = [
@@ -94,7 +94,7 @@ export const CompactionRow = memo(function CompactionRow({ summary }: { readonly
   );
 });
 
-/** The transcript shows the real text, so this says which secrets in it the model does not get. */
+/** A note that names the secrets that were masked for the model. The transcript itself shows the real text. */
 export function MaskedRow({ names }: { readonly names: readonly string[] }): ReactNode {
   if (names.length === 0) return null;
   return (

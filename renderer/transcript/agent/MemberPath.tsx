@@ -4,7 +4,7 @@ import { labelledPath } from '../../state/member-paths.ts';
 import { useSelection } from '../../state/selection.ts';
 import { PathText } from '../../ui/PathText.tsx';
 
-/** A path under the label of its member in the selected workspace. */
+/** Shows a path relative to its member in the selected workspace, after the member's label. */
 export function MemberPath({ path }: { readonly path: string }): ReactNode {
   const workspaceId = useSelection((selection) => selection.workspaceId);
   const members = useAppState((state) => workspaceOf(state, workspaceId)?.members);

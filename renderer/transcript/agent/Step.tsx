@@ -7,15 +7,15 @@ interface StepProps {
   readonly icon: LucideIcon;
   readonly isRunning?: boolean;
   readonly line: ReactNode;
-  /** Drawn only while it is open. */
+  /** The details, which are rendered only while the step is expanded. */
   readonly children: ReactNode;
-  /** Drawn only while it is folded. */
+  /** Content that is rendered only while the step is collapsed. */
   readonly preview?: ReactNode;
-  /** Always drawn. */
+  /** Content that is always rendered. */
   readonly notes?: ReactNode;
 }
 
-/** One quiet line that opens to its details. */
+/** A one-line row of the transcript that expands to show its details. */
 export function Step({ icon: Icon, isRunning, line, children, preview, notes }: StepProps): ReactNode {
   const [open, setOpen] = useState(false);
   return (

@@ -10,7 +10,7 @@ import { Button } from '../../ui/Button.tsx';
 import { Note } from '../../ui/Note.tsx';
 import { Elapsed } from '../../ui/Time.tsx';
 
-/** Shown for as long as the agent works, and not while it waits for the user. */
+/** The "Working" line. It shows while the agent works, but not while the agent waits for the user. */
 export function Working(): ReactNode {
   const sessionId = useLog((log) => log.sessionId);
   const isRunning = useAppState((state) => state.activity[sessionId ?? ''] === 'running');
@@ -20,7 +20,7 @@ export function Working(): ReactNode {
     <p className="turn-line">
       <LoaderCircle className="sign-good spinning" />
       {t('turn.working')}
-      {/* A screen reader would read out every second. */}
+      {/* The timer is hidden from screen readers, which would read it out every second. */}
       <span className="command-time faint" aria-hidden>
         {turn?.type === 'turn' && <Elapsed since={turn.at} />}
       </span>
@@ -56,7 +56,7 @@ export function TurnEndRow({ event: { outcome, fault }, isLatest }: TurnEndRowPr
       </p>
     );
   }
-  // Retry stays beside Open Settings: it is the way on once the settings have been mended.
+  // Retry is shown beside Open Settings, because the user needs it after fixing the settings.
   const action = isOpen && (
     <>
       {fault?.remedy === 'settings' && <SettingsButton />}

@@ -1,9 +1,11 @@
-/** Whatever draws as nothing or as a plain space, or moves its neighbours. U+2800 is the blank Braille cell. */
+/**
+ * Matches characters that are invisible, look like a plain space, or reorder text. U+2800 is the blank Braille cell.
+ */
 const HIDDEN = /([\p{C}\p{Default_Ignorable_Code_Point}\u2800]|[^\S ])/u;
 
 export interface Piece {
   readonly text: string;
-  /** It names a character instead of being it. */
+  /** True if `text` is a visible substitute for a hidden character, such as `U+200B`. */
   readonly isEscape: boolean;
 }
 
@@ -13,7 +15,7 @@ function escapeCharacter(character: string): string {
   return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
 }
 
-/** Text in which every character can be seen. */
+/** Splits text into pieces, and replaces each hidden character with a visible escape. */
 export function revealHiddenCharacters(text: string): Piece[] {
   return text
     .split(HIDDEN)
