@@ -43,7 +43,7 @@ test('dependency and build trees have no copy, are named if they change, and rai
   disk.write('game/.gitignore', 'node_modules/\nbuild/\nLibrary/\n*.o\n');
   const rebuildable = [
     'node_modules/a/index.js',
-    'venv/lib/a.py',
+    'venv/lib/python3.12/site-packages/a.py',
     'Library/cache',
     'build/CMakeFiles/x',
     'build/game.pdb',
@@ -59,8 +59,7 @@ test('dependency and build trees have no copy, are named if they change, and rai
     'game/main.o': 'ignored',
     'game/moved': 'only-copy',
     'game/node_modules': 'ignored',
-    'game/venv/lib': 'ignored',
-    'game/venv/pyvenv.cfg': 'ignored',
+    'game/venv/lib/python3.12/site-packages': 'ignored',
   });
   expect(disk.read('game/build/settings.ini')).toBe('mine');
   expect((await work.log()).flatMap(({ about }) => about ?? [])).toEqual([

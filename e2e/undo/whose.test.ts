@@ -17,8 +17,8 @@ function heldCommand(disk, folder, before = ':', after = ':') {
 
 /** A folder that commands can write and that undo does not look into. */
 function signalFolder(disk) {
-  disk.write('game/signals/CACHEDIR.TAG', '');
-  return disk.path('game/signals');
+  disk.write('game/.pytest_cache/CACHEDIR.TAG', '');
+  return disk.path('game/.pytest_cache');
 }
 
 /** Runs a turn of two steps, and calls `between` while the model thinks. */
@@ -201,7 +201,7 @@ test.for(['the same workspace', 'another workspace'])(
     held.release();
     await sending;
     expect(await undo({ sessionId: otherId })).toMatchObject({ restored: [`${game}/D`], git: [] });
-    expect(disk.sh('cat README.md; ls; git branch', game)).toBe('# game\nREADME.md\ndoomed\nsignals\n* main\n');
+    expect(disk.sh('cat README.md; ls; git branch', game)).toBe('# game\nREADME.md\ndoomed\n* main\n');
   },
 );
 

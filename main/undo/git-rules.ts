@@ -1,5 +1,5 @@
 // Steps that make sense only together. If one of them is skipped, so are those that depend on it.
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isWithin } from '../../app/paths.ts';
 import type { Direction, KeptReason } from '../../app/undo.ts';
 import { commonDirOf } from '../git/layout.ts';
@@ -150,6 +150,16 @@ class Rules {
       if (inUse.has(step.path.replace(JOURNAL, '')) && !this.situation.ticked.has(step.path)) this.skip(step);
   }
 
+  /** Packages that stay keep their `pyvenv.cfg`. Without that file, the next snapshot would copy all of them. */
+  keepEnvironmentMarkers(): void {
+    const { possible, blocked } = this.situation;
+    for (const step of possible) {
+      if (step.to || basename(step.path) !== 'pyvenv.cfg') continue;
+      if (blocked.some(({ path, reason }) => reason === 'ignored' && isWithin(path, dirname(step.path))))
+        this.skip(step);
+    }
+  }
+
   private isSkipped(path: string): boolean {
     return this.blocked.has(path) || this.reasons.has(path);
   }
@@ -175,5 +185,6 @@ export function dependentsOf(situation: Situation): Map<string, KeptReason> {
     rules.keepWholeIfInUse(gitDir);
   }
   rules.keepDatabasesWhole();
+  rules.keepEnvironmentMarkers();
   return rules.reasons;
 }

@@ -90,7 +90,9 @@ export class TurnRecording implements Recording {
     const roots = effect.kind === 'execute' ? writableRoots(effect.isUnconfined ?? false) : undefined;
     // What others have changed since the last tool is recorded as theirs, and is what an undo goes back to.
     await Promise.race([
-      this.capture({ paths }, (store) => store.call('startTool', { owner, from: Date.now(), roots, paths })),
+      this.capture({ paths, isBeforeCommand: effect.kind === 'execute' }, (store) =>
+        store.call('startTool', { owner, from: Date.now(), roots, paths }),
+      ),
       this.stopped,
     ]);
     await this.ready();

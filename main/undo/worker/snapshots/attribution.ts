@@ -133,8 +133,9 @@ export function wasMadeBeforeCrash(difference: Difference, tool: Span, aliveAt: 
 export function combined(first: Change | undefined, second: Change): Change | undefined {
   if (!first || second.before?.kind === 'objects') return second;
   const wasInterrupted = first.doubt === 'outside' || !isUnchanged(first.after, second.before);
+  if (isOthers(first) && !isOthers(second)) return second;
   if (wasInterrupted && !isOthers(second) && first.before?.skip !== 'unseen')
-    return isOthers(first) ? second : { ...second, original: first.original ?? { entry: first.before } };
+    return { ...second, original: first.original ?? { entry: first.before } };
   // A HEAD that has come back is kept, since it says on which branch the turn ended.
   const isHead = second.git && nameInGit(second.git.gitDir, second.path) === 'HEAD' && second.after;
   if (isUnchanged(first.before, second.after) && !first.original && !isHead) return undefined;

@@ -82,12 +82,26 @@ export class Differences {
     for (const [name, after] of entriesByName(listing)) if (after) this.discoverEntry(prefixOf(folder) + name, after);
   }
 
-  /** A folder that has changed may have lost a file. */
+  /** A folder that has changed may have lost a file. A clone counts as one change, however many of its files changed. */
   private discoverEntry(path: string, after: Entry): void {
-    const changedAt = after.kind === 'folder' ? (this.draft.get(path)?.changedAt ?? 0) : after.changedAt;
+    const listing = after.kind === 'folder' ? this.draft.get(path) : undefined;
+    const isClone = listing?.names.includes('.git');
+    const ownTime = after.kind === 'folder' ? (listing?.changedAt ?? 0) : after.changedAt;
+    const changedAt = isClone ? this.lastChangeIn(path) : ownTime;
     if (changedAt >= this.comparison.unseenSince && after.skip !== 'outside')
       this.add({ path, before: { ...after, skip: 'unseen' }, after }, undefined, changedAt);
-    if (after.kind === 'folder' && !after.skip) this.discover(path);
+    if (after.kind === 'folder' && !after.skip && !isClone) this.discover(path);
+  }
+
+  /** The newest ctime in a folder, at any depth. */
+  private lastChangeIn(folder: string): number {
+    const listing = this.draft.get(folder);
+    let newest = listing?.changedAt ?? 0;
+    for (const [name, entry] of entriesByName(listing)) {
+      const time = entry?.kind === 'folder' ? this.lastChangeIn(prefixOf(folder) + name) : entry?.changedAt;
+      newest = Math.max(newest, time ?? 0);
+    }
+    return newest;
   }
 
   private compareFolders(folder: string, old: Listing | undefined, current: Listing | undefined, time: number): void {

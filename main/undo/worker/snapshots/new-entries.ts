@@ -1,12 +1,12 @@
 // Makes the entries of files, links and refs that a scan finds new or changed.
 import type { Stats } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { statsOf, targetOf, unlessRefused } from '../../../disk/unreliable.ts';
 import { bareEntry, type Entry, entryOf, isHeldByGit, isRacy, isUntouched, kindOf, type Skip } from '../../entry.ts';
 import { readRefs } from '../../git/refs.ts';
 import { TABLES, usesReftable } from '../../git/reftable.ts';
 import { type Place, rankIn } from './place.ts';
-import { isCompiled, isCompiledName, VENV_MARKER } from './rebuildable.ts';
+import { isCompiled, isCompiledName } from './rebuildable.ts';
 import type { TableRefs } from './table-refs.ts';
 import { entriesByName, type Listing } from './tree.ts';
 import type { ChangeWatch } from './watch.ts';
@@ -17,9 +17,8 @@ export function isRebuildableFile(path: string, name: string, place: Place): boo
     isCompiledName(name, place.buildFolder !== undefined) &&
     (place.isIgnored || place.rules.ignores(path, false)) &&
     isCompiled(path);
-  // It stays or goes with the environment's folders, which would not be known as such without it.
-  const isMarker = name === VENV_MARKER && dirname(path) !== place.root;
-  return (place.isRebuildable || isMarker || isOutput()) && !place.repository?.tracks(path);
+  const isInstalled = place.environment?.condaFiles.has(path);
+  return (place.isRebuildable || isInstalled || isOutput()) && !place.repository?.tracks(path);
 }
 
 /** A file that needs a copy gets an entry that says `unreadable`, until it has one. Null for a socket, pipe or device. */

@@ -4,7 +4,14 @@ import { IgnoreRules } from '../../../git/ignore-rules.ts';
 import { gitLayoutAt, repositoryAround } from '../../../git/layout.ts';
 import type { Rank } from '../../entry.ts';
 import { nameInGit } from '../../git/items.ts';
-import { isBuildFolderName, isEnvironmentFolderName, isTaggedAsCache, isToolFolderName } from './rebuildable.ts';
+import { type Environment, environmentAt, isEnvironment, isPackageFolder } from './environments.ts';
+import {
+  isAlwaysToolFolderName,
+  isBuildFolderName,
+  isTaggedAsCache,
+  isToolFolderInCache,
+  isToolFolderName,
+} from './rebuildable.ts';
 import type { Repositories, Repository } from './repository.ts';
 
 export interface Place {
@@ -16,8 +23,12 @@ export interface Place {
   readonly gitDir?: string;
   readonly holdsObjects?: boolean;
   readonly isIgnored?: boolean;
-  /** The ignored build folder that it is, or lies in. */
+  /** The build folder that it is, or lies in: an ignored folder with a name such as `build`, or one with a CACHEDIR.TAG. */
   readonly buildFolder?: string;
+  /** Whether this folder, or one above it, has a CACHEDIR.TAG. */
+  readonly isTagged?: boolean;
+  /** The Python or conda environment around the entries. */
+  readonly environment?: Environment;
   /** Only what Git tracks here, or a file tool writes, is copied. */
   readonly isRebuildable?: boolean;
   readonly isExtra?: boolean;
@@ -26,9 +37,10 @@ export interface Place {
 const OBJECT_FOLDER = /^(objects(?!\/info(\/|$))|lfs\/objects)(\/|$)/;
 
 /** Equal keys give equal verdicts on a folder's entries. */
-export function keyOf({ rules, repository, gitDir, isIgnored, buildFolder, isRebuildable, isExtra }: Place): string {
-  const flags = [repository, gitDir, isIgnored, buildFolder, isRebuildable, isExtra];
-  return rules.key + flags.reduce((bits, flag) => bits * 2 + (flag ? 1 : 0), 0);
+export function keyOf(place: Place): string {
+  const { rules, environment, isTagged, repository, gitDir, isIgnored, buildFolder, isRebuildable, isExtra } = place;
+  const flags = [environment, isTagged, repository, gitDir, isIgnored, buildFolder, isRebuildable, isExtra];
+  return rules.key + flags.reduce((bits, flag) => bits * 2 + (flag ? 1 : 0), 0) + (environment?.stamp ?? '');
 }
 
 export function rankIn({ gitDir, buildFolder, isExtra }: Place): Rank | undefined {
@@ -49,7 +61,10 @@ export function placeBelow(parent: Place, folder: string, path: string, siblings
   if (parent.gitDir) return { ...parent, holdsObjects: OBJECT_FOLDER.test(nameInGit(parent.gitDir, path)) };
   const name = basename(path);
   if (parent.isRebuildable || name === '.git') return parent;
-  if (folder !== parent.root && isEnvironmentFolderName(name, siblings)) return { ...parent, isRebuildable: true };
+  const isOwnedByTool =
+    (parent.environment && isPackageFolder(parent.environment, path, siblings)) ||
+    (parent.isTagged && isToolFolderInCache(name, basename(folder), siblings));
+  if (isOwnedByTool) return { ...parent, isRebuildable: true };
   if (!(parent.isIgnored || parent.rules.ignores(path, true))) return parent;
   return {
     ...parent,
@@ -81,6 +96,11 @@ export function placeInside(
   const inner = rules.inside(folder, names);
   const layout = names.includes('.git') ? gitLayoutAt(folder) : undefined;
   if (layout) return { root, rules: inner, isExtra, repository: repositories.at(folder, layout) };
-  const isRebuildable = given.isRebuildable || (folder !== root && isTaggedAsCache(names));
-  return inner === rules && isRebuildable === given.isRebuildable ? given : { ...given, rules: inner, isRebuildable };
+  const place = inner === rules ? given : { ...given, rules: inner };
+  if (folder === root || given.isRebuildable) return place;
+  if (isEnvironment(names)) return { ...place, environment: environmentAt(folder) };
+  if (!isTaggedAsCache(names)) return place;
+  // A cache such as `.mypy_cache` ignores itself with a .gitignore of its own, so its parent does not list it as ignored.
+  const isRebuildable = isAlwaysToolFolderName(basename(folder));
+  return { ...place, isTagged: true, buildFolder: place.buildFolder ?? folder, isRebuildable };
 }

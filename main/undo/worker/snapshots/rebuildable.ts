@@ -1,7 +1,9 @@
-// Which ignored files can be rebuilt, and so go without a copy. Being ignored is not enough: so are `.env` and save games.
+// Decides which files a tool can rebuild, so that snapshots need not copy them. Being ignored by Git is not enough, since
+// `.env` and save games are ignored too. Nor is a CACHEDIR.TAG: a game keeps its saves inside Cargo's tagged `target`.
 import { existsSync, readdirSync, readSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { unlessRefused, withRegularFile } from '../../../disk/unreliable.ts';
+import { isEnvironment } from './environments.ts';
 
 /** Only tools write in folders of these names. */
 const TOOL_FOLDER =
@@ -18,10 +20,21 @@ const TOOL_FOLDER_BESIDE: Readonly<Record<string, RegExp>> = {
 const EDITOR_FOLDERS = ['.godot', '.vs'];
 /** Dependency folders in which somebody may work on a clone. */
 const MAY_HOLD_CLONES = /^(vendor|_deps|Pods|bower_components|node_modules)$/;
-export const VENV_MARKER = 'pyvenv.cfg';
-/** What a Python or conda environment makes. It may have been created in a folder that holds other things too. */
-const ENVIRONMENT_FOLDER =
-  /^(s?bin|[Ll]ib|lib64|libs|libexec|[Ii]nclude|share|man|ssl|Scripts|Library|DLLs|conda-meta|condabin|pkgs|compiler_compat|\w+-conda\w*-linux-gnu)$/;
+/**
+ * The subfolders that a tool owns inside a folder with a CACHEDIR.TAG. `beside` matches a name in the subfolder's parent,
+ * and `parent` matches the parent's own name.
+ */
+const TAGGED_SUBFOLDERS: readonly { name: RegExp; beside: RegExp; parent?: RegExp }[] = [
+  // Cargo's target folder.
+  { name: /^(deps|build|incremental|\.fingerprint)$/, beside: /^\.(fingerprint|cargo-lock)$/ },
+  { name: /^doc$/, beside: /^\.rustdoc_fingerprint\.json$/ },
+  // The download caches of Cargo, uv and Gradle, and ccache's entries. They are met in extra writable paths.
+  { name: /^(cache|index|src)$/, parent: /^registry$/, beside: /^index$/ },
+  { name: /^(db|checkouts)$/, parent: /^git$/, beside: /^checkouts$/ },
+  { name: /^[a-z-]+-v\d+$/, beside: /^(archive|interpreter|sdists)-v\d+$/ },
+  { name: /^/, parent: /^caches$/, beside: /^(modules|journal)-\d+$/ },
+  { name: /^[0-9a-f]$/, parent: /^[0-9a-f]$/, beside: /^stats$/ },
+];
 /** Builds write here, but a game also keeps its saves and settings beside its program. */
 const BUILD_FOLDER =
   /^(_?build|builds?[-_.].*|cmake-build-.*|out|dist|bin|obj|target|binaries|debug|release|x64|coverage|\.cache)$/i;
@@ -39,15 +52,21 @@ export const isToolFolderName = (name: string, parentName: string, siblings: rea
   EDITOR_FOLDERS.includes(parentName) ||
   (Object.hasOwn(TOOL_FOLDER_BESIDE, name) && siblings.some((sibling) => TOOL_FOLDER_BESIDE[name]?.test(sibling)));
 
-const isEnvironment = (names: readonly string[]): boolean =>
-  names.includes(VENV_MARKER) || names.includes('conda-meta');
-
-export const isEnvironmentFolderName = (name: string, siblings: readonly string[]): boolean =>
-  ENVIRONMENT_FOLDER.test(name) && isEnvironment(siblings);
-
-/** Some tools put the tag in any folder in which they create an environment. */
+/** Whether a folder holds a CACHEDIR.TAG. Some tools also tag any folder in which they create a Python environment. */
 export const isTaggedAsCache = (names: readonly string[]): boolean =>
   names.includes('CACHEDIR.TAG') && !isEnvironment(names);
+
+/** Whether a tool owns this subfolder of a tagged folder, at any depth. */
+export const isToolFolderInCache = (name: string, parentName: string, siblings: readonly string[]): boolean =>
+  TAGGED_SUBFOLDERS.some(
+    (rule) =>
+      rule.name.test(name) &&
+      (rule.parent?.test(parentName) ?? true) &&
+      siblings.some((sibling) => rule.beside.test(sibling)),
+  );
+
+/** Whether only tools write in a folder of this name, provided that it is ignored or tagged. */
+export const isAlwaysToolFolderName = (name: string): boolean => TOOL_FOLDER.test(name);
 
 export const isBuildFolderName = (name: string): boolean => BUILD_FOLDER.test(name);
 
@@ -67,9 +86,10 @@ const subfoldersOf = (folder: string): string[] =>
     entry.isDirectory() ? [join(folder, entry.name)] : [],
   );
 
+export const mayHoldClones = (folder: string): boolean => MAY_HOLD_CLONES.test(basename(folder));
+
 /** The repositories one or two levels inside a dependency folder. They may hold commits that exist nowhere else. */
 export function clonesIn(folder: string): string[] {
-  if (!MAY_HOLD_CLONES.test(basename(folder))) return [];
   const isClone = (path: string): boolean => existsSync(join(path, '.git'));
   // Of npm's many folders, only a scope has packages on the second level.
   const mayHoldPackages = (path: string): boolean => basename(folder) !== 'node_modules' || basename(path)[0] === '@';

@@ -12,7 +12,7 @@ import type { UndoReach } from '../../reach.ts';
 import { fileEntryOf, isRebuildableFile, refEntriesOf } from './new-entries.ts';
 import type { ObjectBackup } from './object-backup.ts';
 import { keyOf, type Place, placeAbove, placeBelow, placeInside } from './place.ts';
-import { clonesIn } from './rebuildable.ts';
+import { clonesIn, mayHoldClones } from './rebuildable.ts';
 import type { Repositories } from './repository.ts';
 import { isSwept } from './sweep.ts';
 import type { TableRefs } from './table-refs.ts';
@@ -29,8 +29,12 @@ export interface ScanParts {
   readonly places: Places;
   readonly repositories: Repositories;
   readonly tableRefs: TableRefs;
-  /** The repositories inside dependency folders, with the folders above them, as of the last full walk between turns. */
+  /** The dependency folders, such as `vendor`, that may hold clones. */
+  readonly dependencyFolders: Set<string>;
+  /** The clones found in dependency folders, and every folder above a clone. */
   readonly aboveClones: Set<string>;
+  /** Whether to search the dependency folders for clones again. They are not watched, so no event reports a new clone. */
+  readonly findsClones: boolean;
   readonly watch: ChangeWatch;
   readonly reported: Reported;
   readonly objects: ObjectBackup;
@@ -69,7 +73,8 @@ export class Scan {
   everything(quiet: ReadonlySet<Listing>): void {
     const { draft, reach, repositories } = this.parts;
     this.quiet = quiet;
-    if (!this.parts.isInTurn) this.parts.aboveClones.clear();
+    if (!this.parts.isInTurn)
+      for (const folders of [this.parts.dependencyFolders, this.parts.aboveClones]) folders.clear();
     for (const root of reach.roots) this.enter(root, placeAbove(root, reach.extras.includes(root), repositories));
     for (const folder of draft.previous.keys()) if (!this.visited.has(folder)) this.forget(folder);
     this.quiet = undefined;
@@ -102,11 +107,10 @@ export class Scan {
 
   /** Returns why the folder is left out, if it is. */
   private visit(folder: string, stats: Stats, given: Place): Skip | undefined {
-    const { draft, places, repositories, aboveClones, watch, isInTurn, maxEntries } = this.parts;
+    const { draft, places, repositories, watch, isInTurn, maxEntries } = this.parts;
     const old = draft.get(folder);
     const isRoot = folder === given.root;
-    if (given.isRebuildable && this.quiet && !isInTurn)
-      for (const clone of clonesIn(folder)) for (const path of [...ancestorsOf(clone), clone]) aboveClones.add(path);
+    if (given.isRebuildable && mayHoldClones(folder)) this.noteDependencyFolder(folder);
     const isDispensable = (place: Place): boolean => !this.isNeeded(folder, place) && !(isInTurn && old);
     if (given.isRebuildable && isDispensable(given)) return 'ignored';
     const { buildFolder } = given;
@@ -252,12 +256,20 @@ export class Scan {
         was.mode === entryOf('folder', stats).mode &&
         !reported.get(folder)?.get(name) &&
         !covered.has(path) &&
+        !(this.parts.findsClones && this.parts.aboveClones.has(path)) &&
         (was.skip === 'too-many' || (known && known.repository === given.repository && keyOf(known) === keyOf(given)));
       skip = isAsKnown ? was.skip : this.visit(path, stats, given);
     }
     const entry = entryOf('folder', stats);
     const isSame = was?.kind === 'folder' && was.inode === entry.inode && was.mode === entry.mode && was.skip === skip;
     return isSame ? was : { ...entry, skip };
+  }
+
+  private noteDependencyFolder(folder: string): void {
+    const { dependencyFolders, aboveClones, findsClones } = this.parts;
+    dependencyFolders.add(folder);
+    for (const clone of findsClones ? clonesIn(folder) : [])
+      for (const path of [...ancestorsOf(clone), clone]) aboveClones.add(path);
   }
 
   private isNeeded(folder: string, { repository }: Place): boolean {

@@ -33,6 +33,8 @@ export interface SnapshotRequest {
   /** Folders to look at whether or not they were reported. */
   readonly folders: readonly string[];
   readonly isInTurn: boolean;
+  /** Whether a command is about to run. */
+  readonly isBeforeCommand: boolean;
 }
 
 export interface Snapshot {
@@ -60,6 +62,7 @@ export class SnapshotTaker {
   private readonly repositories = new Repositories();
   private readonly heldByGit: HeldByGit;
   private readonly tableRefs: TableRefs;
+  private readonly dependencyFolders = new Set<string>();
   private readonly aboveClones = new Set<string>();
   /** The reach of the last snapshot, if that was saved. Only then do `places` and the watch go with the stored tree. */
   private savedReach: string | undefined;
@@ -77,8 +80,9 @@ export class SnapshotTaker {
 
   /** `save` has to store the draft. If it throws, the next snapshot is a full one. */
   async take<T>(request: SnapshotRequest, save: (snapshot: Snapshot) => Promise<T>): Promise<T> {
-    const { store, objects, places, repositories, tableRefs, aboveClones, watch, maxEntries } = this;
-    const { reach, limit, covered, isInTurn } = request;
+    const { store, objects, places, repositories, tableRefs, dependencyFolders, aboveClones, watch, maxEntries } = this;
+    const { reach, limit, covered, isInTurn, isBeforeCommand } = request;
+    const folders = isBeforeCommand ? [...request.folders, ...dependencyFolders] : request.folders;
     const draft = new TreeDraft(store.tree());
     const { reported, isComplete } = watch.take();
     const isUnreported = (path: string): boolean => isComplete && !reported.get(dirname(path))?.has(basename(path));
@@ -86,7 +90,7 @@ export class SnapshotTaker {
     const isBack = (root: string): boolean => !draft.get(root) && unlessRefused(() => statsOf(root)) !== undefined;
     const isFull =
       request.isFull || !isComplete || this.savedReach !== JSON.stringify(reach) || reach.roots.some(isBack);
-    if (!isFull && reported.size + request.folders.length === 0) return save({ draft, isFull, isUnreported });
+    if (!isFull && reported.size + folders.length === 0) return save({ draft, isFull, isUnreported });
 
     this.savedReach = undefined;
     if (isFirst) this.heldByGit.reset();
@@ -98,7 +102,9 @@ export class SnapshotTaker {
       places,
       repositories,
       tableRefs,
+      dependencyFolders,
       aboveClones,
+      findsClones: isBeforeCommand || (isFull && !isInTurn),
       watch,
       reported,
       objects,
@@ -108,7 +114,7 @@ export class SnapshotTaker {
     });
     if (isFull) tableRefs.retryUnreadable();
     if (isFull) scan.everything(await quietListings(draft.previous, this.threads));
-    else scan.only([...reported.keys(), ...request.folders]);
+    else scan.only([...reported.keys(), ...folders]);
     scan.only(await tableRefs.update());
 
     const copier = new Copier(draft, places, store.packs, this.main);

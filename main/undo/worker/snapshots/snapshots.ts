@@ -42,6 +42,8 @@ export interface Capture {
   /** The user's choice, in bytes. */
   readonly limit: number;
   readonly isFull?: boolean;
+  /** Whether a command is about to run. */
+  readonly isBeforeCommand?: boolean;
   /** A command has just ended. */
   readonly isAfterCommand?: boolean;
   /** What a file tool is about to write, or has just written. */
@@ -100,6 +102,7 @@ export class Snapshots extends RecordedTurns {
     startedAt,
     limit,
     isFull = false,
+    isBeforeCommand = false,
     isAfterCommand = false,
     paths = [],
     lingering,
@@ -119,7 +122,15 @@ export class Snapshots extends RecordedTurns {
     this.chosenLimit = limit;
     if (isFull || this.limit === 0) this.limit = Math.min(limit, this.affordableBytes());
 
-    const request = { reach, limit: this.limit, isFull, covered: this.covered, folders: paths.map(dirname), isInTurn };
+    const request = {
+      reach,
+      limit: this.limit,
+      isFull,
+      covered: this.covered,
+      folders: paths.map(dirname),
+      isInTurn,
+      isBeforeCommand,
+    };
     const { hasChanged, ...captured } = await this.taker.take(request, async (snapshot) => {
       const spans = this.running.size > 0 ? await this.main.call('spans', this.walkedAt, this.capturedAt) : [];
       const settled = this.store.transaction(() => this.settle(snapshot, reach, spans, orphans, startedAt, lingering));
