@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { isWithin } from '../../app/paths.ts';
-import { namesIn } from '../../main/disk/look.ts';
+import { namesIn } from '../../main/disk/read.ts';
 import { isHidden, makeGrant } from '../../main/sandbox/grant.ts';
 import { seatbeltProfile } from '../../main/sandbox/macos/seatbelt.ts';
 import { singleRootPolicy } from '../../main/sandbox/policy.ts';

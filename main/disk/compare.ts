@@ -1,5 +1,5 @@
 import type { ChangedFile, FileDiff, Form } from '../../app/changes.ts';
-import { decodeUtf8 } from './text.ts';
+import { decodeText } from './text.ts';
 import { changeBetween } from './text-diff.ts';
 
 /** A file's bytes, which are none if it does not exist, or why they cannot be had. */
@@ -12,11 +12,10 @@ const MAX_DIFF_LENGTH = 1_000_000;
 export function compare(before: Side, after: Side): FileDiff & Counts {
   if (typeof before === 'string') return { diff: '', form: before };
   if (typeof after === 'string') return { diff: '', form: after };
-  // As for Git, a NUL makes a file binary.
-  if (before.includes(0) || after.includes(0)) return { diff: '', form: 'binary' };
-  const [old, current] = [decodeUtf8(before), decodeUtf8(after)];
-  if (old === undefined || current === undefined) return { diff: '', form: 'not-utf8' };
-  const change = changeBetween(old, current, MAX_DIFF_LENGTH);
+  const [old, current] = [decodeText(before), decodeText(after)];
+  if (old.text === undefined || current.text === undefined)
+    return { diff: '', form: old.isBinary || current.isBinary ? 'binary' : 'not-utf8' };
+  const change = changeBetween(old.text, current.text, MAX_DIFF_LENGTH);
   const isCut = change.diff === '' && change.added + change.removed > 0;
   return { ...change, form: isCut ? 'large' : undefined };
 }

@@ -4,7 +4,7 @@ import { isAbsolute } from 'node:path';
 import { Failure } from '../../app/failure.ts';
 import type { FilePreview } from '../../app/search.ts';
 import { codeOf } from '../disk/error-code.ts';
-import { decodeUtf8, withoutBom } from '../disk/text.ts';
+import { decodeText, withoutBom } from '../disk/text.ts';
 import { isSearchable, type Searchable } from './searchable.ts';
 
 const MAX_BYTES = 128 * 1024;
@@ -28,8 +28,8 @@ export async function requireMemberFile(searchable: Searchable, path: string): P
 
 function previewOf(head: Buffer, bytes: number): FilePreview {
   const isCut = bytes > head.length;
-  const text = decodeUtf8(head, isCut);
-  if (text === undefined || text.includes('\0')) return { kind: 'not-utf8', bytes };
+  const { text } = decodeText(head, isCut);
+  if (text === undefined) return { kind: 'not-utf8', bytes };
   const lines = withoutBom(text)
     .replace(/\r?\n$/, '')
     .split(/\r?\n/);

@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { dirname, join, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { readSmallFile } from '../disk/look.ts';
+import { readSmallFile } from '../disk/read.ts';
 import { gitLayoutAt, isRepository } from './layout.ts';
 
 export class IgnoreRules {

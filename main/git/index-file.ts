@@ -1,7 +1,7 @@
 // Reads Git's index, as gitformat-index(5) lays it out. Git is not run: it would take longer than a whole snapshot.
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
-import { readRegular } from '../disk/unreliable.ts';
+import { readRegular } from '../disk/read.ts';
 import { commonDirOf, configValues } from './layout.ts';
 
 const HEADER_BYTES = 12;

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isNetworkPath, isWithin, samePath } from '../../app/paths.ts';
 import type { GitData } from '../../app/workspace.ts';
-import { readSmallFile, realPathOf } from '../disk/look.ts';
+import { readSmallFile, realPathOf } from '../disk/read.ts';
 
 /** Resolved, and without shares: a look at one would send the user's credentials to the server that a file names. */
 export const localPaths = (base: string, named: readonly string[]): string[] =>

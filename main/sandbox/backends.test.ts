@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { deepestAt, isWithin } from '../../app/paths.ts';
-import { namesIn } from '../disk/look.ts';
+import { namesIn } from '../disk/read.ts';
 import { makeGrant } from './grant.ts';
 import { bubblewrap } from './linux/bubblewrap.ts';
 import { landlock } from './linux/landlock.ts';

@@ -1,7 +1,7 @@
 // Hooks and config make Git run programs, later and outside the sandbox, so they are read-only for the agent.
 import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn } from '../disk/look.ts';
+import { namesIn } from '../disk/read.ts';
 import { configValues, gitLayoutAt, isGitDir, localPaths } from '../git/layout.ts';
 import type { Survey } from './survey.ts';
 

@@ -1,5 +1,5 @@
 import { networkAccessOf } from '../../app/network.ts';
-import { isInPlace } from '../disk/look.ts';
+import { isInPlace } from '../disk/read.ts';
 import type { Backend } from './backend.ts';
 import { confinedVariables, type Variables } from './environment.ts';
 import { type Grant, isHidden } from './grant.ts';

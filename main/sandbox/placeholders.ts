@@ -1,7 +1,7 @@
 import { constants, mkdirSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { codeOf } from '../disk/error-code.ts';
-import { canAccess } from '../disk/look.ts';
+import { canAccess } from '../disk/read.ts';
 import type { Setting } from '../store/setting.ts';
 import type { Grant } from './grant.ts';
 

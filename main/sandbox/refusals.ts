@@ -5,7 +5,7 @@ import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { deepestAt, isNetworkPath, isWithin } from '../../app/paths.ts';
 import type { Refusal } from '../../app/sandbox.ts';
-import { canAccess, realPathOf } from '../disk/look.ts';
+import { canAccess, realPathOf } from '../disk/read.ts';
 import { repositoryAround } from '../git/layout.ts';
 import type { Grant } from './grant.ts';
 import { closedAt, isClosed } from './home/closed-paths.ts';

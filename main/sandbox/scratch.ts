@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, type Stats, symlinkSync, writeFileSync } from 'node:fs';
 import { chmod, lstat, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readSmallFile } from '../disk/look.ts';
+import { readSmallFile } from '../disk/read.ts';
 import { type Format, withoutCredentials } from './home/redact.ts';
 
 /** A workspace's private folders. They last between commands and restarts, until the user clears them. */

@@ -1,6 +1,6 @@
 import { lstatSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import { realPathOf } from '../disk/look.ts';
+import { realPathOf } from '../disk/read.ts';
 
 function lookAt(path: string): Stats | undefined {
   try {

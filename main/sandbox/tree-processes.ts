@@ -2,7 +2,7 @@
 // the tree is stopped, and nothing may start in between.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { namesIn } from '../disk/look.ts';
+import { namesIn } from '../disk/read.ts';
 
 export interface ProcessInfo {
   readonly pid: number;

@@ -1,6 +1,7 @@
 // Reads a file in a member from outside the sandbox, where a FIFO must not block and a link must not reach a share.
-import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, readlinkSync } from 'node:fs';
+import { lstatSync, readlinkSync } from 'node:fs';
 import { join, parse, sep } from 'node:path';
+import { readRegular, tryLstat } from '../disk/read.ts';
 import { localPaths } from '../git/layout.ts';
 
 const MAX_LINKS = 20;
@@ -35,17 +36,8 @@ function followLinks(folder: string, name: string): string | undefined {
 
 /** Undefined for what is missing, unreadable, empty, larger than `maxBytes`, not a regular file, or on a share. */
 export function readLocalFile(folder: string, name: string, maxBytes: number): Buffer | undefined {
-  let descriptor: number | undefined;
-  try {
-    const path = localTarget(folder, name);
-    if (!path || !lstatSync(path).isFile()) return undefined;
-    // It may have been swapped for a FIFO or a link just now.
-    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-    const stats = fstatSync(descriptor);
-    return stats.isFile() && stats.size > 0 && stats.size <= maxBytes ? readFileSync(descriptor) : undefined;
-  } catch {
-    return undefined;
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
+  const path = localTarget(folder, name);
+  // The `lstat` keeps a device from being opened. `readRegular` checks again, since the file can be swapped in between.
+  const bytes = path && tryLstat(path)?.isFile() ? readRegular(path, maxBytes)?.bytes : undefined;
+  return bytes?.length ? bytes : undefined;
 }

@@ -1,7 +1,7 @@
 // The files in a workspace's temp that the output of the agent's background commands goes to.
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { namesIn } from '../disk/look.ts';
+import { namesIn } from '../disk/read.ts';
 
 const LOG_NAME = /^background-(.+)\.log$/;
 

@@ -6,7 +6,7 @@ import type { Translate } from '../../app/messages/index.ts';
 import { isWithin } from '../../app/paths.ts';
 import type { Session } from '../../app/session.ts';
 import { MAX_TERMINAL_WRITE, type TerminalInfo } from '../../app/terminal.ts';
-import { isInPlace } from '../disk/look.ts';
+import { isInPlace } from '../disk/read.ts';
 import type { Grant } from '../sandbox/grant.ts';
 import type { Launch } from '../sandbox/launch.ts';
 import { type PtyTree, type Size, startPty } from '../sandbox/pty-tree.ts';

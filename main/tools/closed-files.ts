@@ -1,5 +1,5 @@
 import { isNetworkPath, isWithin, rebased } from '../../app/paths.ts';
-import { realPathOf } from '../disk/look.ts';
+import { realPathOf } from '../disk/read.ts';
 import type { Grant } from '../sandbox/grant.ts';
 import { closedAt, closedRemark, isClosed } from '../sandbox/home/closed-paths.ts';
 import type { Answer, Task } from './protocol.ts';

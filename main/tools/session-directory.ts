@@ -3,7 +3,7 @@
 import { isAbsolute } from 'node:path';
 import type { ToolResult } from '../../app/agent.ts';
 import { Failure } from '../../app/failure.ts';
-import { isInPlace } from '../disk/look.ts';
+import { isInPlace } from '../disk/read.ts';
 import type { Policy } from '../sandbox/policy.ts';
 import type { ToolUse } from './definitions.ts';
 

@@ -1,6 +1,6 @@
 // Where bytes are kept below a snapshot store's `files` folder. The thread and the confined workers both use it.
 import { join } from 'node:path';
-import { chunksOf, withRegularFile } from '../disk/unreliable.ts';
+import { chunksOf, withRegularFile } from '../disk/read.ts';
 
 /** The part of a snapshot store that confined workers get as their temp. */
 export const filesFolderOf = (store: string): string => join(store, 'files');

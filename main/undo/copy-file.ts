@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { chmodSync, closeSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathOnDisk } from '../disk/file-names.ts';
-import { chunksOf, statsOf, withRegularFile } from '../disk/unreliable.ts';
+import { chunksOf, lstatOf, withRegularFile } from '../disk/read.ts';
 
 const OWNER_WRITE = 0o200;
 
 /** Runs `replace`. Windows refuses to rename over a read-only file, such as a Git object, so that is made writable first. */
 export function overReadOnly(path: string, replace: () => void): void {
-  const stats = process.platform === 'win32' ? statsOf(path) : undefined;
+  const stats = process.platform === 'win32' ? lstatOf(path) : undefined;
   const mode = stats?.isFile() && !(stats.mode & OWNER_WRITE) ? stats.mode : undefined;
   if (mode !== undefined) chmodSync(path, mode | OWNER_WRITE);
   try {

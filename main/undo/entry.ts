@@ -1,6 +1,7 @@
 // What a snapshot knows of one path, and of a change to it.
 import type { Stats } from 'node:fs';
 import type { Doubt } from '../../app/undo.ts';
+import type { FileStamp } from '../disk/file-stamp.ts';
 
 /** What an undo puts back. */
 export interface State {
@@ -29,17 +30,11 @@ export type Rank = 'git' | 'committed' | 'output' | 'extra';
  */
 export type Skip = 'ignored' | 'large' | 'too-many' | 'unreadable' | 'unseen' | 'outside';
 
-export interface Entry extends State {
-  readonly size: number;
-  readonly inode: number;
-  readonly modifiedAt: number;
-  /** The ctime. */
-  readonly changedAt: number;
+export interface Entry extends State, FileStamp {
+  /** The birth time. */
   readonly bornAt: number;
   readonly rank?: Rank;
   readonly skip?: Skip;
-  /** It was read so soon after a write that another could have left the same times. */
-  readonly isRacy?: boolean;
 }
 
 /** Where in Git's data a change lies. */
@@ -108,24 +103,6 @@ export function entryOf(kind: State['kind'], stats: Stats): Entry {
 export function bareEntry(kind: State['kind'], fields: Partial<Entry> = {}): Entry {
   return { kind, mode: 0, size: 0, inode: 0, modifiedAt: 0, changedAt: 0, bornAt: 0, ...fields };
 }
-
-/** The clock that stamps files lags behind the system's by up to this much. */
-export const CLOCK_LAG_MS = 16;
-
-/** File times advance in ticks: a few milliseconds on most file systems, and up to two seconds on old ones. */
-export const tickAt = (time: number): number => (time % 10 === 0 ? 2100 : 40);
-
-export const isRacy = ({ ctimeMs }: Stats, lookedAt: number): boolean => lookedAt - ctimeMs < tickAt(ctimeMs);
-
-export type Marks = Pick<Entry, 'changedAt' | 'modifiedAt' | 'size' | 'inode' | 'isRacy'>;
-
-/** No program can set the ctime, so an edit that keeps the size and the mtime still shows. */
-export const isUntouched = (marks: Marks, stats: Stats): boolean =>
-  marks.changedAt === stats.ctimeMs &&
-  marks.modifiedAt === stats.mtimeMs &&
-  marks.size === stats.size &&
-  marks.inode === stats.ino &&
-  !marks.isRacy;
 
 export function isSameState(a: State | undefined, b: State | undefined): boolean {
   return a?.kind === b?.kind && a?.mode === b?.mode && a?.content === b?.content;

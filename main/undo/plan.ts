@@ -1,7 +1,8 @@
 // Which of a turn's changes can be reversed, and in what order. Whether the disk still allows it is found out later.
 import { ancestorsOf } from '../../app/paths.ts';
 import type { Direction, GitItem, KeptReason } from '../../app/undo.ts';
-import { type Change, CLOCK_LAG_MS, type Entry, type GitPlace, identityOf, isOthers, movedTest } from './entry.ts';
+import { CLOCK_LAG_MS } from '../disk/file-stamp.ts';
+import { type Change, type Entry, type GitPlace, identityOf, isOthers, movedTest } from './entry.ts';
 import { gitItemOf, isBulkFolder, nameInGit } from './git/items.ts';
 
 /** Makes `path` into `to`, provided that it is still `from`. */

@@ -8,8 +8,7 @@ import { asFailure, type Failure } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import { isNetworkPath } from '../../app/paths.ts';
 import type { Uncovered, UndoNotice } from '../../app/undo.ts';
-import { realPathOf } from '../disk/look.ts';
-import { unlessRefused } from '../disk/unreliable.ts';
+import { realPathOf, tryFs } from '../disk/read.ts';
 import type { SessionLog } from '../session/log.ts';
 import type { Activity } from './activity.ts';
 import type { Effect, Recording, TurnToRecord } from './recording.ts';
@@ -41,7 +40,7 @@ function destinationOf(path: string, linksLeft = MAX_LINKS): string {
   const real = isNetworkPath(path) || dirname(path) === path ? path : realPathOf(path);
   if (real !== undefined) return real;
   const inFolder = join(destinationOf(dirname(path), linksLeft), basename(path));
-  const target = linksLeft > 0 ? unlessRefused(() => readlinkSync(inFolder)) : undefined;
+  const target = linksLeft > 0 ? tryFs(() => readlinkSync(inFolder)) : undefined;
   return target === undefined ? inFolder : destinationOf(resolve(dirname(inFolder), target), linksLeft - 1);
 }
 

@@ -7,8 +7,7 @@ import { deepestAt } from '../../app/paths.ts';
 import type { Actor } from '../../app/sandbox.ts';
 import type { Session } from '../../app/session.ts';
 import type { Direction, RecordedTurn, UndoNotice, UndoReport } from '../../app/undo.ts';
-import { realPathOf } from '../disk/look.ts';
-import { statsOf, unlessRefused } from '../disk/unreliable.ts';
+import { realPathOf, tryLstat } from '../disk/read.ts';
 import type { ConfinedWorker } from '../sandbox/confined-worker.ts';
 import type { Grant } from '../sandbox/grant.ts';
 import { writableRoots } from '../sandbox/policy.ts';
@@ -49,9 +48,7 @@ function missingRootsIn({ steps }: Plan, grant: Grant): Step[] {
   const roots = writableRoots(grant.policy).map(({ path }) => path);
   const made = new Set(steps.flatMap(({ path, from, to }) => (!from && to?.kind === 'folder' ? [path] : [])));
   const hasPlace = (path: string): boolean =>
-    made.has(path) &&
-    !unlessRefused(() => statsOf(path)) &&
-    (realPathOf(dirname(path)) === dirname(path) || hasPlace(dirname(path)));
+    made.has(path) && !tryLstat(path) && (realPathOf(dirname(path)) === dirname(path) || hasPlace(dirname(path)));
   return steps.filter(({ path }) => roots.includes(path) && hasPlace(path));
 }
 

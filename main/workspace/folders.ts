@@ -5,8 +5,8 @@ import { Failure } from '../../app/failure.ts';
 import { isNetworkPath, isWithin, samePath } from '../../app/paths.ts';
 import type { PinnedPath } from '../../app/workspace.ts';
 import { codeOf } from '../disk/error-code.ts';
-import { realPathOf } from '../disk/look.ts';
 import type { Places } from '../disk/places.ts';
+import { realPathOf } from '../disk/read.ts';
 import { credentialStores } from './credentials.ts';
 import { readingsOf } from './typed-path.ts';
 

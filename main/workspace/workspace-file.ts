@@ -4,7 +4,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { Failure } from '../../app/failure.ts';
 import { codeOf } from '../disk/error-code.ts';
-import { decodeUtf8, withoutBom } from '../disk/text.ts';
+import { decodeText, withoutBom } from '../disk/text.ts';
 
 const MAX_MEGABYTES = 2;
 
@@ -19,9 +19,8 @@ export async function readWorkspaceText(path: string): Promise<string> {
   if (stats.size > MAX_MEGABYTES * 2 ** 20) {
     throw new Failure('invalid', 'failure.fileTooLarge', { path, limit: MAX_MEGABYTES });
   }
-  const text = decodeUtf8(await readFile(path).catch(unreadable));
-  // UTF-16 without a byte order mark can be valid UTF-8, with a NUL after each letter.
-  if (text === undefined || text.includes('\0')) throw new Failure('invalid', 'failure.fileEncoding', { path });
+  const { text } = decodeText(await readFile(path).catch(unreadable));
+  if (text === undefined) throw new Failure('invalid', 'failure.fileEncoding', { path });
   return withoutBom(text);
 }
 

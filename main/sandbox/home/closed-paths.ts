@@ -4,7 +4,7 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { deepestAt, isNetworkPath, isWithin } from '../../../app/paths.ts';
 import type { Refusal } from '../../../app/sandbox.ts';
-import { realPathOf } from '../../disk/look.ts';
+import { realPathOf } from '../../disk/read.ts';
 import { type Grant, isHidden, scratchFolders } from '../grant.ts';
 
 const COMPLAINT =

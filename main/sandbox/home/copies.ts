@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:
 import { dirname, join } from 'node:path';
 import { Failure } from '../../../app/failure.ts';
 import { codeOf } from '../../disk/error-code.ts';
-import { namesIn, readSmallFile } from '../../disk/look.ts';
+import { namesIn, readSmallFile } from '../../disk/read.ts';
 import type { ClosedHome } from './closed-home.ts';
 import { targetOf } from './watch.ts';
 

@@ -3,7 +3,7 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { deepestAt } from '../../../app/paths.ts';
-import { namesIn } from '../../disk/look.ts';
+import { namesIn } from '../../disk/read.ts';
 import type { Layer } from '../layers.ts';
 import { type ClosedHome, isExposed } from './closed-home.ts';
 import { hiddenEntryOf } from './hidden-part.ts';

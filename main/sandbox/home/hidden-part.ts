@@ -1,7 +1,7 @@
 // Which places make up the hidden part of the home: dotfiles and application data, wherever they really lie.
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { ancestorsOf, baseName, isWithin, joinPath, samePath, segmentsOf } from '../../../app/paths.ts';
-import { realPathOf } from '../../disk/look.ts';
+import { realPathOf } from '../../disk/read.ts';
 import { repositoryAround } from '../../git/layout.ts';
 import type { Variables } from '../user-environment.ts';
 import { entriesIn, type HomeWatch } from './watch.ts';

@@ -1,7 +1,7 @@
 import { type Dirent, existsSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ancestorsOf, isNetworkPath, isWithin, samePath } from '../../../app/paths.ts';
-import { readSmallFile, realPathOf } from '../../disk/look.ts';
+import { readSmallFile, realPathOf } from '../../disk/read.ts';
 
 export interface Link {
   readonly path: string;

@@ -4,7 +4,7 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Translate } from '../../../app/messages/index.ts';
 import type { BackendFault } from '../../../app/sandbox.ts';
-import { canAccess, namesIn, realPathOf } from '../../disk/look.ts';
+import { canAccess, namesIn, realPathOf } from '../../disk/read.ts';
 import type { Backend } from '../backend.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import type { Surroundings } from './bubblewrap-mounts.ts';

@@ -5,7 +5,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { namesIn } from '../../disk/look.ts';
+import { namesIn } from '../../disk/read.ts';
 import { makeGrant } from '../grant.ts';
 import { planLaunch } from '../launch.ts';
 import { singleRootPolicy } from '../policy.ts';

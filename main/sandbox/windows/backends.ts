@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import type { Translate } from '../../../app/messages/index.ts';
 import { samePath } from '../../../app/paths.ts';
 import type { BackendFault } from '../../../app/sandbox.ts';
-import { namesIn, realPathOf } from '../../disk/look.ts';
+import { namesIn, realPathOf } from '../../disk/read.ts';
 import type { Backend } from '../backend.ts';
 import { windowsAcl } from './acl.ts';
 import type { AclLedger } from './acl-ledger.ts';

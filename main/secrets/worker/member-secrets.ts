@@ -1,5 +1,6 @@
-import { lstatSync, readdirSync, type Stats } from 'node:fs';
+import { lstatSync, readdirSync } from 'node:fs';
 import { join, sep } from 'node:path';
+import { stampOf } from '../../disk/file-stamp.ts';
 import { isEnvFile, secretsInEnvFile } from '../env-files.ts';
 import { GitState } from '../git-state.ts';
 import { localTarget, readLocalFile } from '../local-file.ts';
@@ -19,12 +20,6 @@ const KEY_FILE = /\.(pem|key|p8)$|^id_(rsa|dsa|ecdsa|ed25519)$/i;
 /** The shallowest come first. */
 const MAX_FOLDERS = 50_000;
 const MAX_FILE_BYTES = 1_000_000;
-
-/** Changes whenever the file or folder does. File systems that count whole seconds may take two to show it. */
-function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string | undefined {
-  const tickMs = ctimeMs % 1000 === 0 ? 2000 : 20;
-  return Math.abs(Date.now() - ctimeMs) > tickMs ? `${ino} ${size} ${mtimeMs} ${ctimeMs}` : undefined;
-}
 
 function stampAt(path: string): string | undefined {
   try {

@@ -2,7 +2,7 @@
 // secret where it does not belong.
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { realPathOf } from '../../disk/look.ts';
+import { realPathOf } from '../../disk/read.ts';
 import { isEnvFile } from '../../secrets/env-files.ts';
 import { GitState } from '../../secrets/git-state.ts';
 import { MASK, type MaskedValue } from '../../secrets/masks.ts';

@@ -12,7 +12,7 @@ import {
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { type HasOwnAttributes, overwriteInPlace } from '../../disk/attributes.ts';
 import { replaceFile } from '../../disk/replace-file.ts';
-import { BOM, decodeUtf8 } from '../../disk/text.ts';
+import { BOM, decodeText } from '../../disk/text.ts';
 
 /** An expected failure of a tool. Its message is written for the model. */
 export class ToolError extends Error {}
@@ -36,14 +36,13 @@ export function readText(path: string): TextFile {
   if (!stats.isFile()) throw new ToolError(`${path} is not a regular file.`);
   if (stats.size > MAX_FILE_BYTES) throw new ToolError(`${path} is larger than 20 MB. Use grep or the shell.`);
   const bytes = readFileSync(path);
-  const whole = decodeUtf8(bytes);
-  if (whole === undefined) {
+  const { text: whole, isUtf8 } = decodeText(bytes);
+  if (!isUtf8) {
     throw new ToolError(
       `${path} is not UTF-8 text, so it was left as it is. Use the shell, with iconv for another encoding.`,
     );
   }
-  if (whole.includes('\0'))
-    throw new ToolError(`${path} is binary or UTF-16, not UTF-8 text, so it was left as it is.`);
+  if (whole === undefined) throw new ToolError(`${path} is binary or UTF-16, not UTF-8 text, so it was left as it is.`);
   const bom = whole.startsWith(BOM) ? BOM : '';
   return { path: realpathSync.native(path), text: whole.slice(bom.length), bom, hash: hashOf(bytes) };
 }

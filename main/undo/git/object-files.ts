@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import { inflateSync } from 'node:zlib';
-import { chunksOf, readRegular, statsOf, unlessRefused, withRegularFile } from '../../disk/unreliable.ts';
+import { chunksOf, lstatOf, readRegular, tryFs, tryLstat, withRegularFile } from '../../disk/read.ts';
 
 /** Git makes object files read-only. */
 export const OBJECT_MODE = 0o444;
@@ -15,7 +15,7 @@ export const isObjectSubfolder = (name: string): boolean => /^([0-9a-f]{2}|pack|
 
 /** Whether an object file is there, and has not been overwritten since its backup was made. */
 export function isIntact(path: string, backup: string): boolean {
-  const [live, saved] = [path, backup].map((file) => unlessRefused(() => statsOf(file)));
+  const [live, saved] = [path, backup].map((file) => tryLstat(file));
   if (!live || !saved) return live !== undefined;
   if (live.size !== saved.size) return false;
   if (live.size > MAX_COMPARED_BYTES || (live.ino === saved.ino && live.dev === saved.dev)) return true;
@@ -37,5 +37,5 @@ export function looksWhole(path: string): boolean {
   }
   const isLoose = /[\\/][0-9a-f]{2}[\\/]([0-9a-f]{38}|[0-9a-f]{62})$/.test(path);
   const bytes = isLoose ? readRegular(path, MAX_COMPARED_BYTES)?.bytes : undefined;
-  return bytes ? unlessRefused(() => inflateSync(bytes)) !== undefined : statsOf(path)?.size !== 0;
+  return bytes ? tryFs(() => inflateSync(bytes)) !== undefined : lstatOf(path)?.size !== 0;
 }

@@ -3,7 +3,7 @@
 import { readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { decodeNames, pathOnDisk } from '../../disk/file-names.ts';
-import { readRegular, statsOf, unlessRefused } from '../../disk/unreliable.ts';
+import { readRegular, tryFs, tryLstat } from '../../disk/read.ts';
 
 export interface Ref {
   /** An object id, `ref: ` and another ref's name or, for a stash, its line in the reflog without the ids. */
@@ -70,12 +70,10 @@ export function readRefs(gitDir: string, onFolder?: (path: string, stats: Stats)
   const loose = new Map<string, Ref | undefined>([['HEAD', readLooseRef(gitDir, 'HEAD')]]);
   function readFolder(name: string): void {
     const path = join(gitDir, name);
-    const stats = unlessRefused(() => statsOf(path));
+    const stats = tryLstat(path);
     if (!stats?.isDirectory()) return;
     onFolder?.(path, stats);
-    for (const entry of unlessRefused(() =>
-      readdirSync(pathOnDisk(path), { withFileTypes: true, encoding: 'buffer' }),
-    ) ?? []) {
+    for (const entry of tryFs(() => readdirSync(pathOnDisk(path), { withFileTypes: true, encoding: 'buffer' })) ?? []) {
       const inner = `${name}/${decodeNames(entry.name)}`;
       if (entry.isDirectory()) readFolder(inner);
       else if (!FORBIDDEN_IN_NAME.test(inner)) loose.set(inner, readLooseRef(gitDir, inner));

@@ -1,6 +1,6 @@
 // The files of a Git directory whose refs are in the reftable format. The tables themselves are left to Git.
 import { join } from 'node:path';
-import { statsOf, unlessRefused } from '../../disk/unreliable.ts';
+import { tryLstat } from '../../disk/read.ts';
 import { commonDirOf } from '../../git/layout.ts';
 import { readGitFile, readLooseRef } from './refs.ts';
 
@@ -26,7 +26,7 @@ export const usesReftable = (gitDir: string): boolean =>
 export function stampOfTables(gitDir: string): string {
   const { text, changedAt } = readGitFile(tableListPath(gitDir));
   const tables = tableNamesIn(text).map((name) => {
-    const stats = name.includes('\0') ? undefined : unlessRefused(() => statsOf(join(gitDir, TABLES, name)));
+    const stats = name.includes('\0') ? undefined : tryLstat(join(gitDir, TABLES, name));
     return `${stats?.size} ${stats?.ctimeMs}`;
   });
   return [text, changedAt, readLooseRef(gitDir, 'HEAD')?.value, ...tables].join('\n');

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { unlessRefused } from '../../../disk/unreliable.ts';
+import { tryFs } from '../../../disk/read.ts';
 import { IgnoreRules } from '../../../git/ignore-rules.ts';
 import { isRepository } from '../../../git/layout.ts';
 import type { Reach } from '../../../sandbox/member-scope.ts';
@@ -17,7 +17,7 @@ export function* findRepositories({ roots, excluded }: Reach): Generator<string>
     const queue = [{ folder: root, outer: IgnoreRules.above(root) }];
     for (const { folder, outer } of queue) {
       seen.add(folder);
-      const entries = unlessRefused(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+      const entries = tryFs(() => readdirSync(folder, { withFileTypes: true })) ?? [];
       const names = entries.map(({ name }) => name);
       const folders = entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
       if (names.includes('.git') && isRepository(folder)) yield folder;

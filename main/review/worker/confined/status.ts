@@ -13,7 +13,7 @@ import {
 import { isWithin } from '../../../../app/paths.ts';
 import { ABSENT, type Counts, compare, countLines, type Side } from '../../../disk/compare.ts';
 import { decodeNames, pathOnDisk } from '../../../disk/file-names.ts';
-import { readRegular, statsOf, unlessRefused } from '../../../disk/unreliable.ts';
+import { readRegular, tryFs, tryLstat } from '../../../disk/read.ts';
 import { repositoryAround } from '../../../git/layout.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
 import type { Reach } from '../../../sandbox/member-scope.ts';
@@ -54,9 +54,9 @@ function lookingIn(root: string, variables: Variables): Git {
 }
 
 function sideOnDisk(path: string): Side {
-  const stats = unlessRefused(() => statsOf(path));
+  const stats = tryLstat(path);
   if (!stats || stats.isDirectory()) return ABSENT;
-  if (stats.isSymbolicLink()) return unlessRefused(() => readlinkSync(pathOnDisk(path), 'buffer')) ?? 'no-copy';
+  if (stats.isSymbolicLink()) return tryFs(() => readlinkSync(pathOnDisk(path), 'buffer')) ?? 'no-copy';
   return stats.size > MAX_FILE_BYTES ? 'large' : (readRegular(path, MAX_FILE_BYTES)?.bytes ?? 'no-copy');
 }
 
@@ -68,7 +68,7 @@ function pathspecsFor(root: string, files: readonly ChangedFile[], folder = root
   return ['--', ...(areFew && names.every((name) => name.isWellFormed()) ? names : [gitPathOf(folder, root)])];
 }
 
-const statsAt = (path: string): Stats | undefined => unlessRefused(() => statsOf(path));
+const statsAt = (path: string): Stats | undefined => tryLstat(path);
 
 /** Changes with either side of the row's diff. Staging the file, or a commit of other files, leaves it as it is. */
 export function versionOf({ path, status, from, committedId = '', isSubmodule }: Row, stats = statsAt(path)): string {

@@ -3,7 +3,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { closeSync, fstatSync, ftruncateSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../../../disk/error-code.ts';
-import { chunksOf, withRegularFile } from '../../../disk/unreliable.ts';
+import { chunksOf, withRegularFile } from '../../../disk/read.ts';
 import { PACKS } from '../../backup-layout.ts';
 import { hasId } from './file-id.ts';
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { chunksOf } from '../../../disk/unreliable.ts';
+import { chunksOf } from '../../../disk/read.ts';
 import { isBlobId } from '../../entry.ts';
 
 /** Whether an open file of this size has that id, which is a SHA-256 or a blob id. */

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { readSmallFile, realPathOf } from '../../../disk/look.ts';
+import { readSmallFile, realPathOf } from '../../../disk/read.ts';
 import { commonDirOf } from '../../../git/layout.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
 import { type Git, GitError, gitIn } from '../../../sandbox/run-git.ts';

@@ -3,7 +3,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeNames } from '../../../disk/file-names.ts';
-import { readRegular, statsOf, unlessRefused } from '../../../disk/unreliable.ts';
+import { lstatOf, readRegular, tryFs } from '../../../disk/read.ts';
 import { commonDirOf } from '../../../git/layout.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
 import type { Git } from '../../../sandbox/run-git.ts';
@@ -33,7 +33,7 @@ const usesSha256 = (table: Buffer): boolean => table[4] === 2 && table.toString(
 function readPart(path: string): { bytes: Buffer; changedAt: number } | 'destroyed' | 'unreadable' {
   const file = readRegular(path, MAX_TABLE_BYTES);
   if (file) return { bytes: file.bytes, changedAt: file.stats.ctimeMs };
-  return unlessRefused(() => statsOf(path) === undefined) ? 'destroyed' : 'unreadable';
+  return tryFs(() => lstatOf(path) === undefined) ? 'destroyed' : 'unreadable';
 }
 
 function readOnce(gitDir: string): Tables | 'destroyed' | 'unreadable' {

@@ -2,7 +2,7 @@
 // `git refs migrate`, would hide every ref from Git, so the refs move with it.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readRegular, statsOf, unlessRefused } from '../../../disk/unreliable.ts';
+import { lstatOf, readRegular, tryFs } from '../../../disk/read.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
 import { writeInOneStep } from '../../copy-file.ts';
 import { bareEntry, type Entry, permissionsOf } from '../../entry.ts';
@@ -26,7 +26,7 @@ async function moveRefs(
   isToTables: boolean,
 ): Promise<boolean> {
   const stub = join(gitDir, 'refs', 'heads');
-  if (!isToTables) unlessRefused(() => statsOf(stub)?.isFile() && rmSync(stub));
+  if (!isToTables) tryFs(() => lstatOf(stub)?.isFile() && rmSync(stub));
   const found = isToTables ? await readTableRefs(variables, gitDir) : readRefs(gitDir);
   if (!found) return false;
   const steps = [...new Set([...found.keys(), ...refs.keys()])].map(
@@ -53,6 +53,6 @@ export async function keepingRefs(
   if (outcome !== 'done' || format === oldFormat || refs?.size === 0) return outcome;
   if (refs && (await moveRefs(variables, gitDir, refs, format === 'reftable'))) return outcome;
   for (const { path, file } of saved)
-    if (file) unlessRefused(() => writeInOneStep(path, [file.bytes], permissionsOf(file.stats)));
+    if (file) tryFs(() => writeInOneStep(path, [file.bytes], permissionsOf(file.stats)));
   return 'refused';
 }

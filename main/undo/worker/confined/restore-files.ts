@@ -18,13 +18,13 @@ import { samePath } from '../../../../app/paths.ts';
 import { attributesAskedOf, overwriteInPlace } from '../../../disk/attributes.ts';
 import { codeOf } from '../../../disk/error-code.ts';
 import { decodeNames, pathOnDisk } from '../../../disk/file-names.ts';
-import { canAccess } from '../../../disk/look.ts';
+import { isUntouched } from '../../../disk/file-stamp.ts';
+import { canAccess, chunksOf, listFolder, lstatOf, readLink, tryFs, withRegularFile } from '../../../disk/read.ts';
 import { replaceFile } from '../../../disk/replace-file.ts';
-import { chunksOf, listFolder, statsOf, targetOf, unlessRefused, withRegularFile } from '../../../disk/unreliable.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
 import type { Extent, Source } from '../../backup-layout.ts';
 import { overReadOnly, writeInOneStep } from '../../copy-file.ts';
-import { type Entry, isBlobId, isSameState, isUntouched, kindOf, permissionsOf } from '../../entry.ts';
+import { type Entry, isBlobId, isSameState, kindOf, permissionsOf } from '../../entry.ts';
 import { isBulkFolder, isCopiedInGit } from '../../git/items.ts';
 import type { Step } from '../../plan.ts';
 import { hasId } from './file-id.ts';
@@ -44,17 +44,17 @@ const ASKED_AT_ONCE = 100;
 class DamagedCopy extends Error {}
 
 const realPathOf = (path: string): string | undefined =>
-  unlessRefused(() => decodeNames(realpathSync.native(pathOnDisk(path), 'buffer')));
+  tryFs(() => decodeNames(realpathSync.native(pathOnDisk(path), 'buffer')));
 
 /** Through a link, the same name is another file. */
 export const isRealFolder = (path: string): boolean =>
-  samePath(realPathOf(path) ?? '', path) && statsOf(path)?.isDirectory() === true;
+  samePath(realPathOf(path) ?? '', path) && lstatOf(path)?.isDirectory() === true;
 
 function isOnDisk(path: string, entry: Entry | undefined): boolean {
-  const stats = statsOf(path);
+  const stats = lstatOf(path);
   if (!stats || !entry) return !stats && !entry;
   if (kindOf(stats) !== entry.kind || permissionsOf(stats) !== entry.mode) return false;
-  if (entry.kind !== 'file') return entry.kind === 'folder' || targetOf(path) === entry.content;
+  if (entry.kind !== 'file') return entry.kind === 'folder' || readLink(path) === entry.content;
   const { content } = entry;
   if (stats.size !== entry.size) return false;
   if (content === undefined) return stats.mtimeMs === entry.modifiedAt;
@@ -92,7 +92,7 @@ function writeFile(path: string, to: Entry, chunks: Iterable<Buffer>, clear: () 
     const bytes = Buffer.concat(Array.from(checked, (chunk) => Buffer.from(chunk)));
     clear();
     // In place, a write would also reach the file's other hard links.
-    if (isInPlace && statsOf(path)?.nlink === 1 && canAccess(path, constants.W_OK)) {
+    if (isInPlace && lstatOf(path)?.nlink === 1 && canAccess(path, constants.W_OK)) {
       overwriteInPlace(path, bytes);
       if (permissionsOf(statSync(path)) !== to.mode) chmodSync(path, to.mode);
     } else overReadOnly(path, () => replaceFile(path, bytes, { mode: to.mode, fsync: false }));
@@ -110,7 +110,7 @@ function makeLink(target: string, path: string): void {
   try {
     symlinkSync(pathOnDisk(target), pathOnDisk(path));
   } catch (error) {
-    const mayBeJunction = process.platform === 'win32' && isAbsolute(target) && !statsOf(target)?.isFile();
+    const mayBeJunction = process.platform === 'win32' && isAbsolute(target) && !lstatOf(target)?.isFile();
     if (!mayBeJunction || codeOf(error) !== 'EPERM') throw error;
     symlinkSync(target, path, 'junction');
   }
@@ -154,7 +154,7 @@ export class FileRestorer {
       const bytes = blob ? extent || blobs.get(blob) : (step.source as Extent | undefined);
       const take = (): Outcome => {
         try {
-          return unlessRefused(() => this.take(step, isPreview, files, bytes)) ?? 'refused';
+          return tryFs(() => this.take(step, isPreview, files, bytes)) ?? 'refused';
         } catch (error) {
           if (error instanceof DamagedCopy) return 'no-copy';
           throw error;
@@ -187,8 +187,7 @@ export class FileRestorer {
     if (!isPreview) return this.write(step, files, bytes);
 
     const staysInPlace = from?.kind === to?.kind && to?.kind !== 'link';
-    const isWritable = (): boolean =>
-      unlessRefused(() => accessSync(pathOnDisk(path), constants.W_OK) ?? true) === true;
+    const isWritable = (): boolean => tryFs(() => accessSync(pathOnDisk(path), constants.W_OK) ?? true) === true;
     if (!isInImagined && !(staysInPlace && isWritable())) accessSync(pathOnDisk(parent), constants.W_OK);
     this.imagined.set(path, to);
     return 'done';

@@ -2,8 +2,7 @@
 import { existsSync, mkdirSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { decodeNames } from '../../../disk/file-names.ts';
-import { namesIn } from '../../../disk/look.ts';
-import { unlessRefused } from '../../../disk/unreliable.ts';
+import { namesIn, tryFs } from '../../../disk/read.ts';
 import { IndexFile, idBytesOf, readIndex } from '../../../git/index-file.ts';
 import { commonDirOf, configValues } from '../../../git/layout.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
@@ -66,7 +65,7 @@ export async function restoreObjects(
     };
     const isSaved = existsSync(backup) && (!name.endsWith('.idx') || existsSync(backup.replace(/idx$/, 'pack')));
     if (!isSaved) outcome = 'no-copy';
-    else if (!isPreview && !unlessRefused(putBack)) return 'refused';
+    else if (!isPreview && !tryFs(putBack)) return 'refused';
     else if (outcome === 'needless') outcome = 'done';
   }
   return outcome;
@@ -106,7 +105,7 @@ export async function restoreIndex(
   if (existsSync(`${path}.lock`)) return 'refused';
   if (staged === from?.staged) {
     if (isPreview) return 'done';
-    const isWritten = unlessRefused(() =>
+    const isWritten = tryFs(() =>
       rewriteLocked(path, () => (readIndex(gitDir)?.file.digest() === staged ? (toBytes ?? null) : undefined)),
     );
     // Git trusts the records of files that are older than the index, so the index must not seem newer than it is.

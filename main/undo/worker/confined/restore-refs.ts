@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { encodeNames, pathOnDisk } from '../../../disk/file-names.ts';
-import { statsOf, unlessRefused } from '../../../disk/unreliable.ts';
+import { lstatOf, tryFs } from '../../../disk/read.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
 import { nameInGit } from '../../git/items.ts';
 import {
@@ -47,7 +47,7 @@ export function rewriteLocked(path: string, contentOf: () => Buffer | null | und
     if (content === null) rmSync(file, { force: true });
     if (!content) return content === null;
     // Deleting `a/b` can leave an empty folder where the ref `a` belongs.
-    if (statsOf(path)?.isDirectory()) rmdirSync(file);
+    if (lstatOf(path)?.isDirectory()) rmdirSync(file);
     writeFileSync(lock, content);
     renameSync(lock, file);
     isLocked = false;
@@ -80,7 +80,7 @@ function unpack(gitDir: string, names: ReadonlySet<string>): void {
 /** Removes a file's folders while they are empty, as far up as `refs/heads` and its like, which stay. */
 function removeEmptyFolders(top: string, name: string): void {
   for (let folder = dirname(name); folder.split('/').length > 2; folder = dirname(folder))
-    unlessRefused(() => rmdirSync(pathOnDisk(join(top, folder))));
+    tryFs(() => rmdirSync(pathOnDisk(join(top, folder))));
 }
 
 /** So that `git reflog` still shows where the ref was. */
@@ -162,7 +162,7 @@ export function restoreFileRefs(gitDir: string, steps: readonly Step[], isPrevie
   if (isPreview) return [...outcomes.values()];
   const nameOf = ({ path }: Step): string => nameInGit(gitDir, path);
   function attempt(some: readonly Step[], write: () => unknown): void {
-    const result = some.length > 0 ? unlessRefused(() => write() ?? true) : true;
+    const result = some.length > 0 ? tryFs(() => write() ?? true) : true;
     if (!result) for (const step of some) outcomes.set(step, result === false ? 'changed' : 'refused');
   }
   attempt(others, () => unpack(gitDir, new Set(others.filter(({ to }) => !to).map(nameOf))));
@@ -182,7 +182,7 @@ export async function restoreTableRefs(
   if (!refs) return steps.map(() => 'refused');
   const { outcomes, stashes, others } = sortOut(gitDir, refs, steps, () => tableListPath(gitDir));
   if (isPreview || stashes.length + others.length === 0) return [...outcomes.values()];
-  const isRepaired = unlessRefused(() => repairSkeleton(gitDir) ?? true);
+  const isRepaired = tryFs(() => repairSkeleton(gitDir) ?? true);
   async function attempt(some: readonly Step[], write: () => Promise<void>): Promise<void> {
     if (some.length === 0 || (isRepaired && (await unlessGitFails(write().then(() => true))))) return;
     for (const step of some) outcomes.set(step, 'refused');

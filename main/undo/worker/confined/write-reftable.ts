@@ -1,7 +1,7 @@
 // Writes refs in the reftable format, through Git.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { statsOf } from '../../../disk/unreliable.ts';
+import { lstatOf } from '../../../disk/read.ts';
 import { commonDirOf } from '../../../git/layout.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
 import type { Git } from '../../../sandbox/run-git.ts';
@@ -22,7 +22,7 @@ export function repairSkeleton(gitDir: string): void {
     if (readLooseRef(folder, 'HEAD')?.value !== HEAD_STUB) write(join(folder, 'HEAD'), `${HEAD_STUB}\n`);
     // A file in this place keeps older programs from writing branches that Git would not see.
     const heads = join(folder, 'refs', 'heads');
-    if (!statsOf(heads)) writeFileSync(heads, 'this repository uses the reftable format\n');
+    if (!lstatOf(heads)) writeFileSync(heads, 'this repository uses the reftable format\n');
     if (readTables(folder) === 'destroyed') write(tableListPath(folder), '');
   }
 }

@@ -1,8 +1,9 @@
 // Whose change it is. A snapshot is taken before and after each tool, so usually only one writer was at work between
 // two of them. File times decide the rest.
 import { ancestorsOf, isWithin, pathKey } from '../../../../app/paths.ts';
+import { tickAt } from '../../../disk/file-stamp.ts';
 import { type Span, USER } from '../../activity.ts';
-import { type Change, isOthers, isUnchanged, tickAt } from '../../entry.ts';
+import { type Change, isOthers, isUnchanged } from '../../entry.ts';
 import { nameInGit } from '../../git/items.ts';
 import type { Difference } from './differences.ts';
 

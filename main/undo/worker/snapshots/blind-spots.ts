@@ -1,8 +1,7 @@
 // What a turn may have changed in dependency and build trees, which have no copy. It is not undone, so an undo names it.
 import { join } from 'node:path';
 import type { KeptReason } from '../../../../app/undo.ts';
-import { namesIn } from '../../../disk/look.ts';
-import { statsOf, unlessRefused } from '../../../disk/unreliable.ts';
+import { namesIn, tryLstat } from '../../../disk/read.ts';
 import type { Tree } from './tree.ts';
 
 /** In each tree, from the top down. A count, and not a time, so that an undo says what its preview said. */
@@ -12,7 +11,7 @@ const MAX_LOOKS = 30_000;
 function hasChanged(top: string, since: number, tree: Tree): boolean {
   const paths = [top];
   for (const path of paths) {
-    const stats = tree.has(path) ? undefined : unlessRefused(() => statsOf(path));
+    const stats = tree.has(path) ? undefined : tryLstat(path);
     if (stats && stats.ctimeMs >= since) return true;
     if (stats?.isDirectory() && paths.length < MAX_LOOKS)
       for (const name of namesIn(path)) paths.push(join(path, name));

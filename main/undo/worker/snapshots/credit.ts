@@ -1,8 +1,9 @@
 // Adds what one snapshot has found to the turns that it belongs to.
 import { dirname } from 'node:path';
-import { statsOf, unlessRefused } from '../../../disk/unreliable.ts';
+import { tickAt } from '../../../disk/file-stamp.ts';
+import { tryLstat } from '../../../disk/read.ts';
 import type { Span } from '../../activity.ts';
-import { bareEntry, type Change, movedTest, tickAt } from '../../entry.ts';
+import { bareEntry, type Change, movedTest } from '../../entry.ts';
 import { objectsPathOf } from '../../git/items.ts';
 import { type Attribution, combined, wasMadeBeforeCrash } from './attribution.ts';
 import { isUncovered } from './coverage.ts';
@@ -42,7 +43,7 @@ export function recordLostObjects(
 export function writesOutside(draft: TreeDraft, spans: readonly Span[], running: ReadonlySet<string>): Difference[] {
   return spans.flatMap(({ owner, from, paths = [] }) =>
     (running.has(owner) ? paths : []).flatMap((path) => {
-      const changedAt = draft.get(dirname(path)) ? 0 : (unlessRefused(() => statsOf(path))?.ctimeMs ?? 0);
+      const changedAt = draft.get(dirname(path)) ? 0 : (tryLstat(path)?.ctimeMs ?? 0);
       const entry = bareEntry('file', { skip: 'unseen', changedAt });
       const change = { path, before: entry, after: entry };
       return changedAt >= from - tickAt(changedAt) ? [{ change, folderChangedAt: changedAt }] : [];

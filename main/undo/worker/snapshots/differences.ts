@@ -1,6 +1,6 @@
 // What differs between the last tree and the next. That one of them did not look somewhere is no difference.
 import { dirname, join, relative, sep } from 'node:path';
-import { statsOf, unlessRefused } from '../../../disk/unreliable.ts';
+import { tryLstat } from '../../../disk/read.ts';
 import { commonDirOf } from '../../../git/layout.ts';
 import { bareEntry, type Change, type Entry, type GitPlace, isUnchanged } from '../../entry.ts';
 import { branchOf } from '../../git/items.ts';
@@ -66,7 +66,7 @@ export class Differences {
   }
 
   private removeRoot(root: string, old: Listing, { entry, device }: NonNullable<Listing['root']>): void {
-    const [stats, parent] = [root, dirname(root)].map((path) => unlessRefused(() => statsOf(path)));
+    const [stats, parent] = [root, dirname(root)].map((path) => tryLstat(path));
     const isDeleted = this.comparison.mayDeleteRoots && !stats?.isDirectory() && (!parent || parent.dev === device);
     const time = parent?.ctimeMs ?? 0;
     this.add({ path: root, before: isDeleted ? entry : VANISHED }, isDeleted ? old.gitDir : undefined, time);

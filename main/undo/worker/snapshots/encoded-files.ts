@@ -1,7 +1,7 @@
 // Git converts a file with the attribute `working-tree-encoding`, and the blob may still have the file's size.
 import { dirname, join, relative, sep } from 'node:path';
 import ignore from 'ignore';
-import { readSmallFile } from '../../../disk/look.ts';
+import { readSmallFile } from '../../../disk/read.ts';
 import type { TreeDraft } from './tree.ts';
 
 type PathTest = (path: string) => boolean;

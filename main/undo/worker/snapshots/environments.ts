@@ -1,8 +1,7 @@
 // Finds the installed packages in a Python or conda environment. An environment can be created in any folder, including
 // a project's own, so its `lib` and `bin` may also hold a person's files. Those folders are never skipped as a whole.
 import { join, relative, sep } from 'node:path';
-import { namesIn } from '../../../disk/look.ts';
-import { readRegular, statsOf, unlessRefused } from '../../../disk/unreliable.ts';
+import { namesIn, readRegular, tryLstat } from '../../../disk/read.ts';
 
 export interface Environment {
   readonly folder: string;
@@ -36,7 +35,7 @@ function filesInRecord(path: string): string[] {
 
 export function environmentAt(folder: string): Environment {
   const records = join(folder, CONDA_RECORDS);
-  const stats = unlessRefused(() => statsOf(records));
+  const stats = tryLstat(records);
   const stamp = stats?.isDirectory() ? `${stats.ino} ${stats.ctimeMs}` : '';
   const cached = cache.get(folder);
   if (cached?.stamp === stamp) return cached;

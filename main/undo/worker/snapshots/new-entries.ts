@@ -1,8 +1,9 @@
 // Makes the entries of files, links and refs that a scan finds new or changed.
 import type { Stats } from 'node:fs';
 import { join, sep } from 'node:path';
-import { statsOf, targetOf, unlessRefused } from '../../../disk/unreliable.ts';
-import { bareEntry, type Entry, entryOf, isHeldByGit, isRacy, isUntouched, kindOf, type Skip } from '../../entry.ts';
+import { isRacy, isUntouched } from '../../../disk/file-stamp.ts';
+import { readLink, tryFs, tryLstat } from '../../../disk/read.ts';
+import { bareEntry, type Entry, entryOf, isHeldByGit, kindOf, type Skip } from '../../entry.ts';
 import { readRefs } from '../../git/refs.ts';
 import { TABLES, usesReftable } from '../../git/reftable.ts';
 import { type Place, rankIn } from './place.ts';
@@ -37,7 +38,7 @@ export function fileEntryOf(
   const rank = place.buildFolder && place.repository?.tracks(path) ? undefined : rankIn(place);
   if (rank) entry.rank = rank;
   if (skip) return Object.assign(entry, { skip });
-  if (kind === 'link') entry.content = unlessRefused(() => targetOf(path));
+  if (kind === 'link') entry.content = tryFs(() => readLink(path));
   const isSettled = was && (was.content || was.skip === 'large') && (place.repository || !isHeldByGit(was));
   if (isSettled && isUntouched(was, stats))
     return was.rank === rank || was.rank === 'committed' ? was : { ...was, rank };
@@ -58,7 +59,7 @@ export function refEntriesOf(
     changedAt = Math.max(changedAt, stats.ctimeMs);
   }
   const hasTables = usesReftable(gitDir);
-  const tables = hasTables ? unlessRefused(() => statsOf(join(gitDir, TABLES))) : undefined;
+  const tables = hasTables ? tryLstat(join(gitDir, TABLES)) : undefined;
   if (tables?.isDirectory()) onFolder(join(gitDir, TABLES), tables);
   const refs = hasTables ? tableRefs.refsOf(gitDir) : readRefs(gitDir, onFolder);
   const entries = new Map<string, Entry>();

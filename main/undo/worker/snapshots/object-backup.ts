@@ -5,7 +5,7 @@ import { constants, linkSync, mkdirSync, readdirSync, renameSync, rmSync, type S
 import { copyFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { codeOf } from '../../../disk/error-code.ts';
-import { statsOf, unlessRefused } from '../../../disk/unreliable.ts';
+import { lstatOf, tryFs, tryLstat } from '../../../disk/read.ts';
 import { OBJECT_BACKUP, objectBackupPath } from '../../backup-layout.ts';
 import { copyRegular } from '../../copy-file.ts';
 import { isIntact, isObjectFile, looksWhole } from '../../git/object-files.ts';
@@ -68,7 +68,7 @@ export class ObjectBackup {
 
   /** Undefined if it has no backup. */
   statsOf(name: string): Stats | undefined {
-    return unlessRefused(() => statsOf(objectBackupPath(this.store.files, name)));
+    return tryLstat(objectBackupPath(this.store.files, name));
   }
 
   /** Queues some files of one folder. Returns the list that `finish` fills with those it cannot save. */
@@ -115,8 +115,8 @@ export class ObjectBackup {
     if (groups.length === 0) return true;
     const files = groups.flatMap(({ from, to, names, unsaved }) =>
       names.flatMap((name) => {
-        const stats = unlessRefused(() => statsOf(join(from, name)));
-        const isSaved = stats?.size === statsOf(join(to, name))?.size;
+        const stats = tryLstat(join(from, name));
+        const isSaved = stats?.size === lstatOf(join(to, name))?.size;
         return stats?.isFile() && !isSaved ? [{ from, to, name, unsaved, size: stats.size }] : [];
       }),
     );
@@ -129,7 +129,7 @@ export class ObjectBackup {
       quick.bytes -= size;
       if (!(fits && --quick.files >= 0 && quick.bytes >= 0) && link(source, backup))
         this.store.setNumber('hasLinks', 1);
-      else if (fits && unlessRefused(() => copyRegular(source, backup, FILE_MODE))) bytes += size;
+      else if (fits && tryFs(() => copyRegular(source, backup, FILE_MODE))) bytes += size;
       else unsaved.push(name);
     }
     this.store.setNumber('objectBytes', bytes);
@@ -140,7 +140,7 @@ export class ObjectBackup {
   keepOnly(needed: ReadonlySet<string>): void {
     let bytes = 0;
     for (const path of this.paths()) {
-      const stats = statsOf(path);
+      const stats = lstatOf(path);
       if (!needed.has(path)) rmSync(path, { force: true });
       else if (stats?.nlink === 1) bytes += stats.size;
     }
@@ -160,11 +160,11 @@ export class ObjectBackup {
     const temporary = join(this.store.files, OBJECT_BACKUP, 'copying');
     for (const path of this.paths()) {
       if (!isIdle()) return;
-      const stats = statsOf(path);
+      const stats = lstatOf(path);
       if (!stats?.isFile() || stats.nlink === 1 || this.bytes + stats.size > limit) continue;
       rmSync(temporary, { force: true });
       await copyFile(path, temporary, constants.COPYFILE_FICLONE);
-      if (!statsOf(path)) continue;
+      if (!lstatOf(path)) continue;
       // Windows renames nothing over a read-only file.
       if (process.platform === 'win32') rmSync(path);
       renameSync(temporary, path);

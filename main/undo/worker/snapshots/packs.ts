@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { statsOf } from '../../../disk/unreliable.ts';
+import { lstatOf } from '../../../disk/read.ts';
 import { type Extent, PACKS, readExtent } from '../../backup-layout.ts';
 import type { SnapshotDatabase } from './database.ts';
 
@@ -25,7 +25,7 @@ export class Packs {
     mkdirSync(join(files, PACKS), { recursive: true });
     for (const { name, copies } of database.run<{ name: string; copies: string }>('SELECT * FROM packs')) {
       const contents: PackContents = JSON.parse(copies);
-      if (statsOf(this.pathOf(name))?.size === bytesIn(contents)) this.remember(name, contents);
+      if (lstatOf(this.pathOf(name))?.size === bytesIn(contents)) this.remember(name, contents);
       else database.run('DELETE FROM packs WHERE name = ?', name);
     }
     this.removeUnlisted();

@@ -1,7 +1,7 @@
 // Keeps a store within its limit, by dropping the oldest turns and then whatever nothing refers to.
 import { join, relative } from 'node:path';
+import { CLOCK_LAG_MS } from '../../../disk/file-stamp.ts';
 import { objectBackupPath } from '../../backup-layout.ts';
-import { CLOCK_LAG_MS } from '../../entry.ts';
 import { objectsPathOf } from '../../git/items.ts';
 import type { ObjectBackup } from './object-backup.ts';
 import type { LostObject, SnapshotStore, StoredTurn } from './store.ts';

@@ -2,7 +2,7 @@
 // `.env` and save games are ignored too. Nor is a CACHEDIR.TAG: a game keeps its saves inside Cargo's tagged `target`.
 import { existsSync, readdirSync, readSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { unlessRefused, withRegularFile } from '../../../disk/unreliable.ts';
+import { tryFs, withRegularFile } from '../../../disk/read.ts';
 import { isEnvironment } from './environments.ts';
 
 /** Only tools write in folders of these names. */
@@ -77,12 +77,12 @@ export const isCompiledName = (name: string, isInBuildFolder: boolean): boolean 
 export function isCompiled(path: string): boolean {
   if (!/\.obj$/i.test(path)) return true;
   const start = Buffer.alloc(4);
-  const length = unlessRefused(() => withRegularFile(path, (descriptor) => readSync(descriptor, start)));
+  const length = tryFs(() => withRegularFile(path, (descriptor) => readSync(descriptor, start)));
   return OBJECT_FILE_START.test(start.toString('hex', 0, length ?? 0));
 }
 
 const subfoldersOf = (folder: string): string[] =>
-  (unlessRefused(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) =>
+  (tryFs(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) =>
     entry.isDirectory() ? [join(folder, entry.name)] : [],
   );
 

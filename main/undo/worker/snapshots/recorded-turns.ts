@@ -4,7 +4,7 @@ import { type ChangeGroup, type FileDiff, MAX_FILE_BYTES } from '../../../../app
 import { isWithin } from '../../../../app/paths.ts';
 import type { Direction, RecordedTurn } from '../../../../app/undo.ts';
 import { ABSENT, type Counts, compare, countLines, type Side } from '../../../disk/compare.ts';
-import { statsOf } from '../../../disk/unreliable.ts';
+import { lstatOf } from '../../../disk/read.ts';
 import type { Remote } from '../../../threads/remote.ts';
 import { type Extent, lfsObjectName, OBJECT_BACKUP, readExtent, type Source } from '../../backup-layout.ts';
 import { type Entry, isBlobId } from '../../entry.ts';
@@ -119,7 +119,7 @@ export class RecordedTurns {
 
   private lfsExtentOf(id: string): Extent | null {
     const file = join(OBJECT_BACKUP, lfsObjectName(id));
-    const length = statsOf(join(this.store.files, file))?.size;
+    const length = lstatOf(join(this.store.files, file))?.size;
     return length === undefined ? null : { file, offset: 0, length };
   }
 

@@ -1,6 +1,5 @@
 import { dirname, join, sep } from 'node:path';
-import { namesIn } from '../../../disk/look.ts';
-import { statsOf, unlessRefused } from '../../../disk/unreliable.ts';
+import { namesIn, tryLstat } from '../../../disk/read.ts';
 import { IndexFile, readIndex } from '../../../git/index-file.ts';
 import type { GitLayout } from '../../../git/layout.ts';
 import { type Entry, entryOf } from '../../entry.ts';
@@ -48,7 +47,7 @@ export class Repository {
 
   /** Must come before each snapshot's questions. */
   refresh(): void {
-    const stats = unlessRefused(() => statsOf(join(this.layout.gitDir, 'index')));
+    const stats = tryLstat(join(this.layout.gitDir, 'index'));
     const stamp = stats ? stampOf(entryOf('file', stats)) : '';
     if (stamp !== this.stamp) this.tracked = undefined;
     this.stamp = stamp;

@@ -3,8 +3,9 @@ import { hash } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ancestorsOf, isWithin } from '../../../../app/paths.ts';
-import { listFolder, statsOf, unlessRefused } from '../../../disk/unreliable.ts';
-import { type Entry, entryOf, isRacy, isUntouched, type Skip } from '../../entry.ts';
+import { isRacy, isUntouched } from '../../../disk/file-stamp.ts';
+import { listFolder, lstatOf, tryFs, tryLstat } from '../../../disk/read.ts';
+import { type Entry, entryOf, type Skip } from '../../entry.ts';
 import { isCopiedInGit } from '../../git/items.ts';
 import { isObjectFile, isObjectSubfolder } from '../../git/object-files.ts';
 import { TABLES } from '../../git/reftable.ts';
@@ -101,7 +102,7 @@ export class Scan {
 
   /** False if the folder is gone, or can no longer be listed. */
   private enter(folder: string, given: Place): boolean {
-    const stats = unlessRefused(() => statsOf(folder));
+    const stats = tryLstat(folder);
     return stats?.isDirectory() === true && this.visit(folder, stats, given) === undefined;
   }
 
@@ -123,7 +124,7 @@ export class Scan {
     const stamp = `${stats.ino} ${stats.ctimeMs} ${stats.mtimeMs}`;
     // On Windows, FAT volumes do not stamp a folder when its names change.
     const hasSameNames = old?.stamp === stamp && process.platform !== 'win32' && (!old.gitDir || old.unsaved);
-    const listed = hasSameNames ? old.names : unlessRefused(() => listFolder(folder));
+    const listed = hasSameNames ? old.names : tryFs(() => listFolder(folder));
     if (!listed) return 'unreadable';
     const place = placeInside(given, folder, listed, isInTurn && old?.gitDir === folder, repositories);
     if (place.isRebuildable && isDispensable(place)) return 'ignored';
@@ -175,9 +176,7 @@ export class Scan {
     const hasSameRules = old?.rules === rules && !this.parts.covered.has(folder);
     const settled = hasSameRules && names === old.names && this.quiet?.has(old) ? old.entries : [];
     if (settled === old?.entries && settled.every(isSwept)) return { rules, names, entries: settled };
-    const found = unlessRefused(() =>
-      files.map((name, at) => (isSwept(settled[at]) ? undefined : statsOf(prefix + name))),
-    );
+    const found = tryFs(() => files.map((name, at) => (isSwept(settled[at]) ? undefined : lstatOf(prefix + name))));
     if (!found) return undefined;
 
     const byName = names === old?.names ? undefined : entriesByName(old);
@@ -217,7 +216,7 @@ export class Scan {
     const entries: Listing['entries'] = [];
     for (const name of names) {
       if (!isObjectSubfolder(name)) break;
-      const stats = unlessRefused(() => statsOf(join(folder, name)));
+      const stats = tryLstat(join(folder, name));
       const was = old?.names[entries.length] === name ? old.entries[entries.length] : undefined;
       entries.push(
         stats?.isDirectory() ? this.describeFolder(folder, name, stats, was ?? undefined, place, names) : null,
@@ -288,7 +287,7 @@ export class Scan {
     }
     // A root inside this folder may have gone with it.
     for (const root of this.parts.reach.roots) {
-      if (root !== folder && isWithin(root, folder) && !unlessRefused(() => statsOf(root))) this.forgetTree(root);
+      if (root !== folder && isWithin(root, folder) && !tryLstat(root)) this.forgetTree(root);
     }
   }
 

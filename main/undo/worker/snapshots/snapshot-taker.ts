@@ -1,6 +1,6 @@
 // Takes snapshots: works out the next tree from the disk, with a copy or a backup of all that it refers to.
 import { basename, dirname } from 'node:path';
-import { statsOf, unlessRefused } from '../../../disk/unreliable.ts';
+import { tryLstat } from '../../../disk/read.ts';
 import type { Remote } from '../../../threads/remote.ts';
 import { isObjectFile } from '../../git/object-files.ts';
 import type { UndoReach } from '../../reach.ts';
@@ -87,7 +87,7 @@ export class SnapshotTaker {
     const { reported, isComplete } = watch.take();
     const isUnreported = (path: string): boolean => isComplete && !reported.get(dirname(path))?.has(basename(path));
     const isFirst = this.savedReach === undefined;
-    const isBack = (root: string): boolean => !draft.get(root) && unlessRefused(() => statsOf(root)) !== undefined;
+    const isBack = (root: string): boolean => !draft.get(root) && tryLstat(root) !== undefined;
     const isFull =
       request.isFull || !isComplete || this.savedReach !== JSON.stringify(reach) || reach.roots.some(isBack);
     if (!isFull && reported.size + folders.length === 0) return save({ draft, isFull, isUnreported });

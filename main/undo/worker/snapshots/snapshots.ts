@@ -5,7 +5,7 @@ import { afterMoves } from '../../../../app/member-set.ts';
 import { ancestorsOf } from '../../../../app/paths.ts';
 import type { UndoCoverage } from '../../../../app/undo.ts';
 import type { MovedMember } from '../../../../app/workspace.ts';
-import { realPathOf } from '../../../disk/look.ts';
+import { realPathOf } from '../../../disk/read.ts';
 import type { Remote } from '../../../threads/remote.ts';
 import type { Span } from '../../activity.ts';
 import { isOthers, isUnchanged } from '../../entry.ts';

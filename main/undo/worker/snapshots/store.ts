@@ -1,9 +1,10 @@
 // One workspace's snapshots on disk: the roots as last seen, each turn's changes, and the copies that both refer to.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { CLOCK_LAG_MS } from '../../../disk/file-stamp.ts';
 import type { Span } from '../../activity.ts';
 import { filesFolderOf } from '../../backup-layout.ts';
-import { type Change, CLOCK_LAG_MS } from '../../entry.ts';
+import type { Change } from '../../entry.ts';
 import { SnapshotDatabase } from './database.ts';
 import { type ListingRow, listingOf, rowOf } from './listing-row.ts';
 import { migrateVersion1 } from './migrate.ts';

@@ -1,6 +1,8 @@
 // Most of a walk is asking the system about files that have not changed. That part is shared out among threads.
-import { statsOf, unlessRefused } from '../../../disk/unreliable.ts';
-import { type Entry, isUntouched, type Marks } from '../../entry.ts';
+
+import { type FileStamp, isUntouched } from '../../../disk/file-stamp.ts';
+import { lstatOf, tryFs } from '../../../disk/read.ts';
+import type { Entry } from '../../entry.ts';
 import { type HelperThreads, sharedCounter } from './helper-threads.ts';
 import { type Listing, prefixOf, type Tree } from './tree.ts';
 
@@ -65,15 +67,15 @@ function jobFor(tree: Tree): SweepJob {
 }
 
 export function sweepPart({ folders, starts, marks, next, isQuiet }: SweepJob): void {
-  const marksAt = (at: number): Marks =>
-    ({ changedAt: marks[at], modifiedAt: marks[at + 1], size: marks[at + 2], inode: marks[at + 3] }) as Marks;
+  const marksAt = (at: number): FileStamp =>
+    ({ changedAt: marks[at], modifiedAt: marks[at + 1], size: marks[at + 2], inode: marks[at + 3] }) as FileStamp;
   for (let folder = Atomics.add(next, 0, 1); folder < folders.length; folder = Atomics.add(next, 0, 1)) {
     const [prefix, ...names] = (folders[folder] as string).split('\0');
     const isAsItWas = (name: string, index: number): boolean => {
-      const stats = statsOf(prefix + name);
+      const stats = lstatOf(prefix + name);
       return stats !== undefined && isUntouched(marksAt((starts[folder] as number) + index * MARKS), stats);
     };
-    if (unlessRefused(() => names.every(isAsItWas))) isQuiet[folder] = 1;
+    if (tryFs(() => names.every(isAsItWas))) isQuiet[folder] = 1;
   }
 }
 

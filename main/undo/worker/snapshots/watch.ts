@@ -5,7 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { codeOf } from '../../../disk/error-code.ts';
 import { pathOnDisk } from '../../../disk/file-names.ts';
-import { unlessRefused } from '../../../disk/unreliable.ts';
+import { tryFs } from '../../../disk/read.ts';
 
 /** By folder, the names in it that were reported. True for one that came, went or was replaced. */
 export type Reported = ReadonlyMap<string, ReadonlyMap<string, boolean>>;
@@ -20,7 +20,7 @@ const OUT_OF_REACH = ['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ELOOP', 'ENAMETOO
 
 /** Half of the system's allowance, which the user's editor and the agent's tools need too. */
 const mostWatches = (): number =>
-  Number(unlessRefused(() => readFileSync('/proc/sys/fs/inotify/max_user_watches', 'utf8')) ?? 8192) / 2;
+  Number(tryFs(() => readFileSync('/proc/sys/fs/inotify/max_user_watches', 'utf8')) ?? 8192) / 2;
 
 export class ChangeWatch {
   /** By folder. A watch follows its folder, so one that has been replaced needs a new watch. */
