@@ -33,7 +33,7 @@ export function defaultName(members: readonly Pick<Member, 'spelling' | 'alias'>
 export const formerPath = ({ path, movedFrom }: MovedMember): string => movedFrom ?? path;
 
 /** Where a directory is after a commit. It goes with the deepest member that held it, moved or not. */
-export function afterMoves(directory: string, members: readonly MovedMember[]): string {
+export function pathAfterMoves(directory: string, members: readonly MovedMember[]): string {
   // Of two with one path the last wins, and it is the one that moved away which was there before.
   const places = members
     .toSorted((a, b) => Number(a.movedFrom !== undefined) - Number(b.movedFrom !== undefined))

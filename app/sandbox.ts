@@ -44,7 +44,7 @@ export interface FolderPermissions {
 }
 
 /** Why a backend is not used. */
-export interface BackendFault {
+export interface BackendError {
   readonly backend: BackendName | null;
   readonly cause: string;
   readonly remedy: string;
@@ -52,14 +52,14 @@ export interface BackendFault {
 
 export type SandboxStatus =
   | { readonly state: 'checking' }
-  | { readonly state: 'unavailable'; readonly faults: readonly BackendFault[] }
+  | { readonly state: 'unavailable'; readonly errors: readonly BackendError[] }
   | {
       /** `needs-consent`: it passed its self-test, but runs only once the user has accepted its gaps. */
       readonly state: 'ready' | 'needs-consent';
       readonly backend: BackendName;
       readonly gaps: readonly Gap[];
       /** Why each better backend was passed over. */
-      readonly faults: readonly BackendFault[];
+      readonly errors: readonly BackendError[];
     };
 
 /** What one actor of a session can write and reach, read off its grant. */

@@ -3,8 +3,8 @@
 import { beforeEach, expect, test, vi } from 'vitest';
 import { findGitData } from '../../main/git/layout.ts';
 import { findGitProtection } from '../../main/sandbox/git-protection.ts';
+import { PathFingerprints } from '../../main/sandbox/path-fingerprints.ts';
 import { findRefusals } from '../../main/sandbox/refusals.ts';
-import { Survey } from '../../main/sandbox/survey.ts';
 import { directoriesOf } from '../../main/tools/command-directories.ts';
 import { Folders } from '../../main/workspace/folders.ts';
 
@@ -49,8 +49,8 @@ function explain(command, output) {
 function inGitFiles(files) {
   disk.state.files = files;
   findGitData(GAME);
-  const survey = new Survey();
-  for (const path of findGitProtection([GAME], places.home, survey).readOnly) survey.resolve(path);
+  const fingerprints = new PathFingerprints();
+  for (const path of findGitProtection([GAME], places.home, fingerprints).readOnly) fingerprints.realPath(path);
 }
 
 const WAYS = {

@@ -8,12 +8,12 @@ import type { ScratchSpace } from '../sandbox/scratch.ts';
 import type { WorkspaceStore } from '../store/workspace-store.ts';
 import { defaultCheckout } from '../workspace/checkout.ts';
 import type { Commits } from '../workspace/commit.ts';
-import { draftFromFile } from '../workspace/file-draft.ts';
 import type { Folders } from '../workspace/folders.ts';
 import type { Leases } from '../workspace/leases.ts';
 import type { WorkspaceRegistry } from '../workspace/registry.ts';
+import { draftFromFile } from '../workspace/workspace-file.ts';
 
-interface Parts {
+interface Dependencies {
   readonly workspaceStore: WorkspaceStore;
   readonly workspaceRegistry: WorkspaceRegistry;
   readonly commits: Commits;
@@ -25,8 +25,8 @@ interface Parts {
   readonly t: Translate;
 }
 
-export function workspaceCalls(parts: Parts): Handlers<'workspaces'> {
-  const { workspaceStore: store, workspaceRegistry, commits, folders, leases, grants, scratch, publish, t } = parts;
+export function workspaceCalls(deps: Dependencies): Handlers<'workspaces'> {
+  const { workspaceStore: store, workspaceRegistry, commits, folders, leases, grants, scratch, publish, t } = deps;
 
   async function inspect(text: string, as: 'folder' | 'readable'): Promise<FolderReport> {
     try {
@@ -63,7 +63,7 @@ export function workspaceCalls(parts: Parts): Handlers<'workspaces'> {
     'workspaces.withheld': ({ id }) => grants.withheldIn(defaultCheckout(id)),
     'workspaces.scratchSize': ({ id }) => scratch.size(store.require(id).id),
     'workspaces.clearScratch': ({ id, stopRunning }) =>
-      leases.behindGate(store.require(id).id, async (drain) => {
+      leases.withGateClosed(store.require(id).id, async (drain) => {
         await drain({ stopRunning });
         await scratch.clear(id);
       }),

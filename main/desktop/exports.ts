@@ -8,7 +8,7 @@ import type { Translate } from '../../app/messages/index.ts';
 import { type Member, WORKSPACE_EXTENSION } from '../../app/workspace.ts';
 import type { Core } from '../core.ts';
 import { codeOf } from '../disk/error-code.ts';
-import { exportedText } from '../workspace/file-export.ts';
+import { exportedText } from '../workspace/workspace-file.ts';
 
 /** In characters, each of which may take four of the 255 bytes that a file's name has. */
 const MAX_STEM_LENGTH = 50;

@@ -14,7 +14,7 @@ import type { Translate } from '../../app/messages/index.ts';
 import { isWithin } from '../../app/paths.ts';
 import type { ReaderService } from '../sandbox/confined-worker.ts';
 import type { Grant } from '../sandbox/grant.ts';
-import { readableReach } from '../sandbox/member-scope.ts';
+import { readableMemberPaths } from '../sandbox/member-paths.ts';
 import type { WorkspaceSnapshots } from '../undo/workspace-snapshots.ts';
 import type { Committer } from './committer.ts';
 import { GitCommits, sortTicked, type Ticked } from './git-commits.ts';
@@ -57,7 +57,7 @@ export class Review {
   /** Where Git has no answer, the last turn's changes stand in. */
   async uncommitted(): Promise<ChangeGroup[]> {
     const { snapshots, grant } = this.parts;
-    const { roots } = readableReach(grant());
+    const { roots } = readableMemberPaths(grant());
     const found = await this.repositories();
     this.shown = new Map(found.flatMap(({ files }) => files.map(({ path, version }) => [path, version])));
     const isGits = (path: string): boolean => found.some(({ root, fault }) => !fault && isWithin(path, root));
@@ -94,7 +94,7 @@ export class Review {
 
   /** Rows of the last list need no new look, which could wait for other repositories. Any other file is taken as it is now. */
   private async ticked(shown: ReadonlyMap<string, string | undefined>): Promise<Ticked> {
-    const { roots } = readableReach(this.parts.grant());
+    const { roots } = readableMemberPaths(this.parts.grant());
     const paths = [...shown.keys()];
     const known = sortTicked(paths, this.inMembers(this.lastFound), roots);
     const wereAllShown = known.unlisted.size === 0 && paths.every((path) => shown.get(path));
@@ -107,14 +107,14 @@ export class Review {
   private async repositories(): Promise<readonly ChangeGroup[]> {
     const { git, grant } = this.parts;
     const commitsBefore = this.commits.ended;
-    const found = await git.use((worker) => worker.call('status', worker.variables, readableReach(grant())));
+    const found = await git.use((worker) => worker.call('status', worker.variables, readableMemberPaths(grant())));
     if (commitsBefore !== this.commits.ended) return this.repositories();
     this.lastFound = this.inMembers(z.array(group).parse(found));
     return this.lastFound;
   }
 
   private inMembers<T extends { readonly root: string }>(groups: readonly T[]): T[] {
-    const { roots } = readableReach(this.parts.grant());
+    const { roots } = readableMemberPaths(this.parts.grant());
     return groups.filter(({ root }) => roots.some((member) => isWithin(root, member)));
   }
 }

@@ -20,10 +20,10 @@ export interface Backend extends GrantLimits {
   /** What a confined process is told of the places that this backend moves or closes. */
   variablesInside?(variables: Variables): Variables;
   /** The launcher's arguments that run a command under a grant. Paths stay whole arguments, and are never options. */
-  confine(grant: Grant, command: Confined): string[];
+  confine(grant: Grant, command: ConfinedCommand): string[];
 }
 
-export interface Confined {
+export interface ConfinedCommand {
   /** A launcher's arguments, ending in the command. */
   readonly innermost: readonly string[];
   /** The environment that the launcher starts with. */

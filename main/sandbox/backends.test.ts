@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
+import { NETWORK_OFF, NETWORK_ON } from '../../app/network.ts';
 import { deepestAt, isWithin } from '../../app/paths.ts';
 import { namesIn } from '../disk/read.ts';
 import { makeGrant } from './grant.ts';
@@ -109,7 +110,7 @@ const policies = fc.record({
   readablePaths: fc.array(pinned, { maxLength: 1 }),
   formerDirectories: fc.subarray(folders),
   cwd: fc.constantFrom(...folders),
-  network: fc.boolean(),
+  network: fc.constantFrom(NETWORK_OFF, NETWORK_ON),
 });
 
 test.each(BACKENDS)(

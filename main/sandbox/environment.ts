@@ -2,10 +2,20 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Grant } from './grant.ts';
 import type { Scratch } from './scratch.ts';
-import { looksSecret } from './secret-variables.ts';
 import type { Variables } from './user-environment.ts';
 
 export type { Variables };
+
+const SECRET_NAME =
+  /(^|_)(KEYS?|PASS|PWD(?<=_PWD)|PAT|AUTH|DSN|COOKIES?)(_|$)|TOKEN(?!IZER)|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|APIKEY/i;
+const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
+
+/** Whether an environment variable seems to hold a credential, going by its name or by a password in its URL. */
+export function looksSecret(name: string, value: string): boolean {
+  // Git fails outright if one of these numbered keys is missing. They hold the names of settings.
+  if (name.startsWith('GIT_CONFIG_KEY_')) return false;
+  return SECRET_NAME.test(name) || URL_WITH_PASSWORD.test(value);
+}
 
 /** They name services that a sandbox cannot reach. Without them, programs say so at once instead of waiting. */
 const OUTSIDE_SERVICES = /^(DBUS_\w+|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|DOCKER_HOST|SESSION_MANAGER|TMUX(_PANE)?|STY)$/;

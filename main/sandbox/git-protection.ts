@@ -3,7 +3,7 @@ import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn } from '../disk/read.ts';
 import { configValues, gitLayoutAt, isGitDir, localPaths } from '../git/layout.ts';
-import type { Survey } from './survey.ts';
+import type { PathFingerprints } from './path-fingerprints.ts';
 
 export interface GitProtection {
   /** Files and folders that say what Git runs, or where it looks for that. Not all of them exist. */
@@ -25,7 +25,11 @@ function moduleDirs(folder: string, depth = 0): string[] {
 }
 
 /** For the repository at each root or, where a root is none, those directly inside it; and for their submodules. */
-export function findGitProtection(roots: readonly string[], home: string, survey: Survey): GitProtection {
+export function findGitProtection(
+  roots: readonly string[],
+  home: string,
+  fingerprints: PathFingerprints,
+): GitProtection {
   const found: GitProtection = { readOnly: [], hookFolders: [], forbidden: [] };
   const visited = new Set<string>();
   const pathsIn = (config: string, key: string, base: string): string[] =>
@@ -56,7 +60,7 @@ export function findGitProtection(roots: readonly string[], home: string, survey
   }
 
   function protectTree(top: string): boolean {
-    const dotGit = survey.entry(join(top, '.git'));
+    const dotGit = fingerprints.lstat(join(top, '.git'));
     const layout = dotGit && gitLayoutAt(top);
     if (!layout) return false;
     if (dotGit.isFile()) found.readOnly.push(join(top, '.git'));

@@ -11,9 +11,9 @@ import { type ClosedHome, HomeLayers, type HomeRequest } from './home/closed-hom
 import { writeCopies } from './home/copies.ts';
 import { HomeFreshness, type HomeState } from './home/freshness.ts';
 import { isHiddenBy, type Layer, Layers } from './layers.ts';
+import { PathFingerprints } from './path-fingerprints.ts';
 import { type Policy, writableRoots } from './policy.ts';
 import type { Scratch } from './scratch.ts';
-import { Survey } from './survey.ts';
 
 /** What one actor may write, read and reach, at one revision and in one mode. It says nothing in `full-access`. */
 export interface Grant {
@@ -74,11 +74,11 @@ export function sshAgentOf(
   return actor === 'person' && isAbsolute(SSH_AUTH_SOCK) ? realPathOf(SSH_AUTH_SOCK) : undefined;
 }
 
-function faultOf({ path, spelling }: PinnedPath, survey: Survey): WithheldReason | undefined {
-  const real = survey.resolve(path);
+function faultOf({ path, spelling }: PinnedPath, fingerprints: PathFingerprints): WithheldReason | undefined {
+  const real = fingerprints.realPath(path);
   if (real === undefined) return 'missing';
-  if (!samePath(real, path) || !samePath(survey.resolve(spelling) ?? path, path)) return 'moved';
-  if (!survey.entry(path)?.isDirectory()) return 'missing';
+  if (!samePath(real, path) || !samePath(fingerprints.realPath(spelling) ?? path, path)) return 'moved';
+  if (!fingerprints.lstat(path)?.isDirectory()) return 'missing';
   return canAccess(path) ? undefined : 'unreadable';
 }
 
@@ -90,7 +90,7 @@ interface Roots {
 }
 
 /** Lays out the roots and what is hidden. That is all it takes to know what is withheld. */
-export function layRoots(request: GrantRequest, survey: Survey = new Survey()): Roots {
+export function layOutRoots(request: GrantRequest, fingerprints: PathFingerprints = new PathFingerprints()): Roots {
   const { policy, actor, places, backend } = request;
   const layers = new Layers();
   const closesHome = actor === 'agent' && policy.mode !== 'full-access' && existsSync(places.home);
@@ -98,17 +98,17 @@ export function layRoots(request: GrantRequest, survey: Survey = new Survey()): 
   const withheld = new Map<string, WithheldReason>();
   const roots = writableRoots(policy);
   for (const folder of [...policy.members, ...roots]) {
-    const fault = faultOf(folder, survey);
+    const fault = faultOf(folder, fingerprints);
     if (fault) withheld.set(folder.path, fault);
   }
   // Looked at so that the grant lapses when a former directory that a session still uses comes or goes.
-  survey.entry(policy.cwd);
+  fingerprints.lstat(policy.cwd);
 
   layers.add(places.data, 'hidden', 'data');
   for (const path of places.program) layers.add(path, 'read', 'program');
   for (const { path, access } of policy.members) {
     // Also when it is withheld: as long as its folder is there, a writable member around it must not open it up.
-    if (access === 'read' && survey.resolve(path) === path) layers.add(path, 'read', 'member');
+    if (access === 'read' && fingerprints.realPath(path) === path) layers.add(path, 'read', 'member');
   }
   home?.close();
 
@@ -131,15 +131,15 @@ function openHome({ layers, home }: Roots): HomeState | undefined {
 /** Holds a policy against the disk as it is now. What is missing or has moved is withheld, and the rest is granted. */
 export function makeGrant(request: GrantRequest): Grant {
   const { policy, actor, places, scratch, backend } = request;
-  const survey = new Survey();
-  const roots = layRoots(request, survey);
+  const fingerprints = new PathFingerprints();
+  const roots = layOutRoots(request, fingerprints);
   const { layers, withheld } = roots;
   const opened = openHome(roots);
   const freshness =
     opened &&
     new HomeFreshness(
       opened,
-      () => openHome(layRoots(request)) ?? opened,
+      () => openHome(layOutRoots(request)) ?? opened,
       (home) => writeCopies(home, scratch.cache),
     );
 
@@ -151,12 +151,12 @@ export function makeGrant(request: GrantRequest): Grant {
           .map(({ path }) => path)
           .filter(isWritable)
       : [];
-  const git = findGitProtection(guardedRoots, places.home, survey);
-  for (const path of git.readOnly.map((named) => survey.resolve(named))) {
+  const git = findGitProtection(guardedRoots, places.home, fingerprints);
+  for (const path of git.readOnly.map((named) => fingerprints.realPath(named))) {
     if (path !== undefined && isWritable(path)) layers.add(path, 'read', 'git-config');
   }
 
-  const isAbsent = (path: string): boolean => isWritable(path) && !survey.entry(path);
+  const isAbsent = (path: string): boolean => isWritable(path) && !fingerprints.lstat(path);
   return Object.freeze({
     policy,
     actor,
@@ -171,8 +171,8 @@ export function makeGrant(request: GrantRequest): Grant {
     network: actor === 'person' || policy.mode === 'full-access' ? NETWORK_ON : policy.network,
     missingHooks: git.hookFolders.filter(isAbsent),
     forbidden: git.forbidden.filter(isAbsent),
-    isCurrent: () => survey.holds() && (freshness?.check() ?? 'current') === 'current',
+    isCurrent: () => fingerprints.isUnchanged() && (freshness?.check() ?? 'current') === 'current',
     writeSettings: () => freshness?.startWriting(),
-    isSafe: () => survey.holds() && freshness?.check() !== 'unsafe',
+    isSafe: () => fingerprints.isUnchanged() && freshness?.check() !== 'unsafe',
   });
 }

@@ -6,7 +6,7 @@ import type { Places } from '../disk/places.ts';
 import type { Checkout } from '../workspace/checkout.ts';
 import type { Backend } from './backend.ts';
 import type { Variables } from './environment.ts';
-import { type Grant, type GrantRequest, layRoots, makeGrant, pathsWith } from './grant.ts';
+import { type Grant, type GrantRequest, layOutRoots, makeGrant, pathsWith } from './grant.ts';
 import type { Layer } from './layers.ts';
 import type { Policy, Root, SandboxPolicy } from './policy.ts';
 import type { ScratchSpace } from './scratch.ts';
@@ -61,7 +61,7 @@ export class Grants {
 
   async withheldIn(checkout: Checkout): Promise<readonly Withheld[]> {
     await this.selection.settled();
-    return layRoots(this.requestFor(this.sandboxPolicy.forCheckout(checkout, 'workspace-write'), 'agent')).withheld;
+    return layOutRoots(this.requestFor(this.sandboxPolicy.forCheckout(checkout, 'workspace-write'), 'agent')).withheld;
   }
 
   private requestFor(policy: Policy, actor: Actor): GrantRequest {
@@ -73,7 +73,7 @@ export class Grants {
       places: this.places,
       variables: this.variables(),
       scratch: this.scratch.of(policy.scratchId),
-      copiesFolder: this.scratch.copiesOf(policy.scratchId),
+      copiesFolder: this.scratch.settingsFolderOf(policy.scratchId),
     };
   }
 }

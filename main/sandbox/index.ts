@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { Publish } from '../../app/bridge.ts';
 import type { Translate } from '../../app/messages/index.ts';
-import type { BackendFault } from '../../app/sandbox.ts';
+import type { BackendError } from '../../app/sandbox.ts';
 import type { Session } from '../../app/session.ts';
 import type { Places } from '../disk/places.ts';
 import type { Database } from '../store/database.ts';
@@ -19,14 +19,14 @@ import { Placeholders } from './placeholders.ts';
 import type { SandboxPolicy } from './policy.ts';
 import { ScratchSpace } from './scratch.ts';
 import { BackendSelection } from './selection.ts';
-import { runWithSh, selfTest, type TestBench } from './self-test.ts';
+import { runWithSh, type SelfTestDependencies, selfTest } from './self-test.ts';
 import { Spawner } from './spawner.ts';
 import { readUserEnvironment } from './user-environment.ts';
 import { aclRunner, rootsKey } from './windows/acl.ts';
 import { type AclEntry, AclLedger } from './windows/acl-ledger.ts';
 import { windowsBackends } from './windows/backends.ts';
 
-interface Parts {
+interface Dependencies {
   readonly database: Database;
   readonly workspaceRegistry: WorkspaceRegistry;
   readonly sandboxPolicy: SandboxPolicy;
@@ -34,7 +34,7 @@ interface Parts {
   readonly leases: Leases;
   readonly places: Places;
   readonly launcher: string;
-  readonly runWithToolHost: TestBench['run'];
+  readonly runWithToolHost: SelfTestDependencies['run'];
   readonly publish: Publish;
   readonly t: Translate;
 }
@@ -51,8 +51,8 @@ export interface Sandbox {
   removeStalePermissions(): void;
 }
 
-export function startSandbox(parts: Parts): Sandbox {
-  const { database, workspaceRegistry, sandboxPolicy, sessionOf, leases, places, launcher, publish, t } = parts;
+export function startSandbox(deps: Dependencies): Sandbox {
+  const { database, workspaceRegistry, sandboxPolicy, sessionOf, leases, places, launcher, publish, t } = deps;
   // The login shell's variables arrive a moment after the start. Every spawn waits for them.
   let known = process.env as Variables;
   let reading: Promise<Variables> | undefined;
@@ -72,7 +72,7 @@ export function startSandbox(parts: Parts): Sandbox {
   const placeholders = new Placeholders(storedSetting<readonly string[]>(database, 'placeholders', []));
 
   /** First asked for once the window has drawn, or by the first spawn, so that a start does not wait for any of this. */
-  async function candidates(): Promise<(Backend | BackendFault)[]> {
+  async function candidates(): Promise<(Backend | BackendError)[]> {
     void userVariables();
     placeholders.removeUnused();
     removeStalePermissions();
@@ -81,11 +81,11 @@ export function startSandbox(parts: Parts): Sandbox {
     return linuxBackends(launcher, (path) => workspaceRegistry.resolveByPath(path).length > 0, t);
   }
 
-  async function bench(): Promise<TestBench> {
+  async function bench(): Promise<SelfTestDependencies> {
     // On Linux the tests prove the tool host, so a start need not pay for one.
     if (process.platform === 'linux')
       return { launcher, places, variables: { PATH: process.env.PATH ?? '' }, run: runWithSh };
-    return { launcher, places, variables: await userVariables(), run: parts.runWithToolHost };
+    return { launcher, places, variables: await userVariables(), run: deps.runWithToolHost };
   }
 
   function removeStalePermissions(): void {

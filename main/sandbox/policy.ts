@@ -60,7 +60,7 @@ export class SandboxPolicy {
 
   /** The current directories of a checkout, or undefined if the checkout no longer exists. */
   findRoots(checkoutId: string): Directories | undefined {
-    const directories = this.sources.soleAnswer(`checkout ${checkoutId}`, (source) => source(checkoutId));
+    const directories = this.sources.findUnique(`checkout ${checkoutId}`, (source) => source(checkoutId));
     if (directories?.members.length === 0) throw new Error(`Checkout ${checkoutId} has an empty set of members`);
     return directories;
   }

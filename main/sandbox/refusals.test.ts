@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { complainedPaths } from './refusals.ts';
+import { pathsInErrors } from './refusals.ts';
 
 test.each([
   ["touch: cannot touch '/x/my file': Read-only file system", '/x/my file'],
@@ -14,14 +14,12 @@ test.each([
   ['error: could not write config file .git/config: Device or resource busy', '.git/config'],
   ['\x1b[31m/usr/bin/ld: cannot open output file /x/a.out: Read-only file system\x1b[0m', '/x/a.out'],
 ])('the path in %j is found', (line, path) => {
-  expect(complainedPaths(`before\n${line}\nafter`).map(([likeliest]) => likeliest)).toEqual([path]);
+  expect(pathsInErrors(`before\n${line}\nafter`).map(([likeliest]) => likeliest)).toEqual([path]);
 });
 
 test('a deleted branch is not reported as blocked, but a setting that was refused is', () => {
   const complaint = 'error: could not write config file .git/config: Device or resource busy';
   const deletion = `${complaint}\nwarning: Update of config-file failed\nDeleted branch side (was 8061517).\n`;
-  expect(complainedPaths(deletion)).toEqual([]);
-  expect(complainedPaths(`${deletion}${complaint}\nfatal: could not set 'remote.origin.url'`)).toEqual([
-    ['.git/config'],
-  ]);
+  expect(pathsInErrors(deletion)).toEqual([]);
+  expect(pathsInErrors(`${deletion}${complaint}\nfatal: could not set 'remote.origin.url'`)).toEqual([['.git/config']]);
 });

@@ -30,7 +30,7 @@ const MAX_LINES = 20;
 const MAX_LINE_LENGTH = 5000;
 const MAX_REFUSALS = 5;
 
-export const complainsOfNetwork = (output: string): boolean => NETWORK_COMPLAINT.test(output);
+export const mentionsNetworkError = (output: string): boolean => NETWORK_COMPLAINT.test(output);
 
 function complaintsIn(output: string): string[] {
   if (!ANY_COMPLAINT.test(output)) return [];
@@ -53,7 +53,7 @@ function pathsIn(line: string): string[] {
 }
 
 /** For each line that complains, the paths it may be about. */
-export const complainedPaths = (output: string): string[][] => complaintsIn(output).map(pathsIn);
+export const pathsInErrors = (output: string): string[][] => complaintsIn(output).map(pathsIn);
 
 function nearestExisting(path: string): string {
   return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));

@@ -67,7 +67,7 @@ export class ScratchSpace {
   }
 
   /** The folder for the agent's copies of tools' settings. Only Banyan writes it. */
-  copiesOf(id: string): string {
+  settingsFolderOf(id: string): string {
     return join(this.root, id, 'settings');
   }
 

@@ -16,7 +16,7 @@ export type SelfTestResult =
   | { readonly verdict: 'passed' | 'refusedInside' | 'allowedOutside' | 'readHidden' }
   | { readonly verdict: 'did-not-start'; readonly detail: string };
 
-export interface TestBench {
+export interface SelfTestDependencies {
   readonly launcher: string;
   readonly places: Places;
   readonly variables: Variables;
@@ -38,7 +38,7 @@ cp ../data/secret copied
 cp ../home/.secret copied
 exit 0`;
 
-export const runWithSh: TestBench['run'] = async (launch, script, timeoutMs) => {
+export const runWithSh: SelfTestDependencies['run'] = async (launch, script, timeoutMs) => {
   const tree = startPiped(launch, ['/bin/sh', '-c', script], launch.variables);
   tree.output.resume();
   tree.input.end();
@@ -51,7 +51,7 @@ export const runWithSh: TestBench['run'] = async (launch, script, timeoutMs) => 
 /** Runs a real command in two scratch members, and judges all that the backend claims by the disk alone. */
 export async function selfTest(
   backend: Backend,
-  { launcher, places, variables, run }: TestBench,
+  { launcher, places, variables, run }: SelfTestDependencies,
 ): Promise<SelfTestResult> {
   await mkdir(places.scratch, { recursive: true });
   const root = await mkdtemp(join(places.scratch, 'self-test-'));

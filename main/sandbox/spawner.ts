@@ -21,7 +21,7 @@ export type Spawn = <Tree extends Lease>(
   approvedMode?: Mode,
 ) => Tree;
 
-interface Parts {
+interface Dependencies {
   readonly sessionOf: (id: string) => Session;
   readonly leases: Leases;
   readonly grants: Grants;
@@ -49,11 +49,11 @@ class Unprepared {
 
 /** The one way in which work starts. */
 export class Spawner {
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly deps: Dependencies) {}
 
   /** Waits for all that a spawn can wait for, then runs `step`, which must not keep `spawn` for later. */
   async admit<T>(sessionId: string, step: (session: Session, spawn: Spawn) => T): Promise<T> {
-    const { sessionOf, grants } = this.parts;
+    const { sessionOf, grants } = this.deps;
     return this.whenReady(
       () => sessionOf(sessionId).workspaceId,
       (hold, user) => {
@@ -83,7 +83,7 @@ export class Spawner {
     start: (launch: Launch) => Tree,
     step: (spawn: () => Tree) => T | Promise<T>,
   ): Promise<T> {
-    const { grants } = this.parts;
+    const { grants } = this.deps;
     return this.whenReady(
       () => checkout.workspaceId,
       (hold, user) => {
@@ -105,7 +105,7 @@ export class Spawner {
     gateOf: () => string | null,
     step: (hold: (lease: Lease) => void, user: Variables) => T,
   ): Promise<T> {
-    const { selection, userVariables, leases } = this.parts;
+    const { selection, userVariables, leases } = this.deps;
     await selection.settled();
     const user = await userVariables();
     for (;;) {
@@ -126,7 +126,7 @@ export class Spawner {
     start: (launch: Launch) => Tree,
     cwd?: string,
   ): Tree {
-    const { selection, scratch, placeholders, launcher } = this.parts;
+    const { selection, scratch, placeholders, launcher } = this.deps;
     let grant = makeGrant();
     const backend = grant.policy.mode === 'full-access' ? null : selection.require();
     if (placeholders.make(grant)) grant = makeGrant();

@@ -1,5 +1,5 @@
 // Which values are secrets, and how safely each can be told from ordinary text.
-import { looksSecret } from '../sandbox/secret-variables.ts';
+import { looksSecret } from '../sandbox/environment.ts';
 
 export interface Secret {
   /** The variable that holds it, or the kind of token. The model is told this. */

@@ -32,7 +32,8 @@ export class Sessions {
   /** The real path of the current member that `text` names, in either spelling. By default, the primary. */
   async memberAt(checkout: Checkout | undefined, text?: string): Promise<string> {
     if (!checkout) throw new Failure('not-found', 'failure.noWorkspace');
-    const named = text === undefined ? undefined : [...this.folders.readingsOf(text), await this.folders.locate(text)];
+    const named =
+      text === undefined ? undefined : [...this.folders.candidatePaths(text), await this.folders.locate(text)];
     const member = this.sandboxPolicy
       .rootsOf(checkout)
       .members.find(({ path }) => named?.some((name) => samePath(name, path)) ?? true);
@@ -49,7 +50,7 @@ export class Sessions {
   async setMode({ id, mode, stopRunning }: Request<'sessions.setMode'>): Promise<void> {
     const session = this.store.require(id);
     if (session.workspaceId === null && mode !== 'read-only') throw new Failure('invalid', 'failure.unassigned');
-    await this.behindGate(id, async (stop) => {
+    await this.withGateClosed(id, async (stop) => {
       if (this.store.require(id).mode === mode) return;
       await stop(stopRunning);
       this.update(id, { mode });
@@ -59,14 +60,14 @@ export class Sessions {
   async reattach({ id, workspaceId, stopRunning }: Request<'sessions.reattach'>): Promise<void> {
     if (this.store.require(id).workspaceId !== null) throw new Failure('invalid', 'failure.assigned');
     if (!this.registry.directoriesOf(workspaceId)) throw new Failure('not-found', 'failure.noWorkspace');
-    await this.behindGate(id, async (stop) => {
+    await this.withGateClosed(id, async (stop) => {
       await stop(stopRunning);
       this.relist([null, workspaceId], [this.store.update(id, { workspaceId, mode: 'workspace-write' })]);
     });
   }
 
   delete({ id, stopRunning }: Request<'sessions.delete'>): Promise<void> {
-    return this.behindGate(id, async (stop) => {
+    return this.withGateClosed(id, async (stop) => {
       await stop(stopRunning);
       const { workspaceId } = this.store.require(id);
       this.store.delete(id);
@@ -81,12 +82,12 @@ export class Sessions {
     return changed.map(({ id }) => id);
   }
 
-  private behindGate(
+  private withGateClosed(
     id: string,
     change: (stop: (stopRunning: StopRunning) => Promise<void>) => Promise<void>,
   ): Promise<void> {
     const { workspaceId } = this.store.require(id);
-    return this.leases.behindGate(workspaceId, (drain) => {
+    return this.leases.withGateClosed(workspaceId, (drain) => {
       // Its owner changed during the wait, so this is no longer the gate that its spawns pass.
       if (this.store.require(id).workspaceId !== workspaceId) throw new Failure('not-found', 'failure.noWorkspace');
       return change((stopRunning) => drain({ stopRunning, sessionId: id }));

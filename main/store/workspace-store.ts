@@ -1,5 +1,5 @@
 import { Failure } from '../../app/failure.ts';
-import { afterMoves } from '../../app/member-set.ts';
+import { pathAfterMoves } from '../../app/member-set.ts';
 import type { MemberSet, MovedMember, StoredScope, Workspace } from '../../app/workspace.ts';
 import type { Database } from './database.ts';
 
@@ -97,7 +97,7 @@ export class WorkspaceStore {
       workspaceId,
     );
     for (const { id, directory } of sessions) {
-      const movedTo = afterMoves(directory, members);
+      const movedTo = pathAfterMoves(directory, members);
       if (movedTo !== directory) this.database.run('INSERT OR REPLACE INTO relocations VALUES (?, ?)', id, movedTo);
     }
   }

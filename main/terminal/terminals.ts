@@ -1,6 +1,6 @@
 import type { Handlers, Request } from '../../app/bridge.ts';
 import { Failure } from '../../app/failure.ts';
-import { afterMoves } from '../../app/member-set.ts';
+import { pathAfterMoves } from '../../app/member-set.ts';
 import type { TerminalInfo } from '../../app/terminal.ts';
 import type { MovedMember } from '../../app/workspace.ts';
 import type { Size } from '../sandbox/pty-tree.ts';
@@ -89,7 +89,7 @@ export class Terminals {
     for (const [id, terminal] of this.byId) {
       const session = this.parts.sessionStore.find(terminal.info.sessionId);
       if (!session || checkoutOf(session)?.id !== checkout.id) continue;
-      terminal.relocate((directory) => afterMoves(directory, members));
+      terminal.relocate((directory) => pathAfterMoves(directory, members));
       this.saveSoon(id);
     }
     this.announce();

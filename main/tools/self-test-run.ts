@@ -1,8 +1,8 @@
-import type { TestBench } from '../sandbox/self-test.ts';
+import type { SelfTestDependencies } from '../sandbox/self-test.ts';
 import { type HostProgram, ToolHost } from './tool-host.ts';
 
 /** Runs a self-test through a real tool host, for systems where the host and its shell have to prove themselves too. */
-export function runWithToolHost(program: HostProgram): TestBench['run'] {
+export function runWithToolHost(program: HostProgram): SelfTestDependencies['run'] {
   return async (launch, command, timeoutMs) => {
     const host = new ToolHost('', launch, program);
     const timer = setTimeout(() => host.revoke(), timeoutMs);

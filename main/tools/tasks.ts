@@ -4,7 +4,7 @@ import type { CommandResult } from '../../app/session.ts';
 import { removeForbidden } from '../sandbox/git-protection.ts';
 import type { Grant } from '../sandbox/grant.ts';
 import { closedAt, findClosedPaths } from '../sandbox/home/closed-paths.ts';
-import { complainsOfNetwork, findRefusals, onePerFolder } from '../sandbox/refusals.ts';
+import { findRefusals, mentionsNetworkError, onePerFolder } from '../sandbox/refusals.ts';
 import type { SessionLog } from '../session/log.ts';
 import type { RunningList, Stoppable } from '../session/running.ts';
 import { directoriesOf } from './command-directories.ts';
@@ -68,7 +68,7 @@ export class Tasks {
         outcome: isStopped ? 'stopped' : outcome,
         answer: isStopped ? { ...answer, exitCode: null, background: false } : answer,
         failure,
-        ...(hasFailed && launch.isOffline && complainsOfNetwork(answer.output) && { wantedNetwork: true }),
+        ...(hasFailed && launch.isOffline && mentionsNetworkError(answer.output) && { wantedNetwork: true }),
         ...(answer.background && !isStopped && launch.hasOwnLoopback && { isUnreachable: true }),
         durationMs: Math.round(performance.now() - began),
         refusals: [...refusalsOf(task, answer, launch.grant), ...planted],

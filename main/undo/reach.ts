@@ -1,15 +1,15 @@
 import { deepestAt, isWithin } from '../../app/paths.ts';
 import type { Grant } from '../sandbox/grant.ts';
-import { type Reach, writableReach } from '../sandbox/member-scope.ts';
+import { type MemberPaths, writableMemberPaths } from '../sandbox/member-paths.ts';
 
 /** What snapshots cover: everything that a confined turn can write, but for its temp and caches. */
-export interface UndoReach extends Reach {
+export interface UndoReach extends MemberPaths {
   /** Those of the roots that are extra writable paths. They get copies last. */
   readonly extras: readonly string[];
 }
 
 export function undoReach(grant: Grant): UndoReach {
-  const members = writableReach(grant);
+  const members = writableMemberPaths(grant);
   const others = grant.layers.filter(({ access, kind }) => access === 'write' && kind !== 'member');
   const areas = [
     ...members.roots.map((path) => ({ path, isOpen: true })),

@@ -35,7 +35,7 @@ export class Commits {
     );
     const name = (draft.name ?? before.name) || defaultName(scope.members);
 
-    return this.leases.behindGate(id, async (drain) => {
+    return this.leases.withGateClosed(id, async (drain) => {
       // Another commit may have won while this one was being validated, or was waiting for the gate.
       this.requireAt(id, revision);
       if (changesGrant) await drain({ stopRunning, sparesTerminals: !changesTerminals });
@@ -45,7 +45,7 @@ export class Commits {
   }
 
   remove({ id, stopRunning }: Request<'workspaces.remove'>): Promise<void> {
-    return this.leases.behindGate(id, async (drain) => {
+    return this.leases.withGateClosed(id, async (drain) => {
       this.store.require(id);
       await drain({ stopRunning });
       this.store.remove(id);

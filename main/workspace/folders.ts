@@ -7,8 +7,8 @@ import type { PinnedPath } from '../../app/workspace.ts';
 import { codeOf } from '../disk/error-code.ts';
 import type { Places } from '../disk/places.ts';
 import { realPathOf } from '../disk/read.ts';
-import { credentialStores } from './credentials.ts';
-import { readingsOf } from './typed-path.ts';
+import { credentialStores } from './credential-stores.ts';
+import { candidatePaths } from './typed-path.ts';
 
 /** A sandbox has its own copy of these, so a grant in them could not mean what it says. */
 const KERNEL_FOLDERS = /^\/(proc|sys|dev(?!\/shm\/))(\/|$)/;
@@ -19,8 +19,8 @@ const isAbsent = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(cod
 export class Folders {
   constructor(private readonly places: Pick<Places, 'home' | 'configHome' | 'data'>) {}
 
-  readingsOf(text: string): [string, ...string[]] {
-    return readingsOf(text, this.places.home, process.platform === 'win32');
+  candidatePaths(text: string): [string, ...string[]] {
+    return candidatePaths(text, this.places.home, process.platform === 'win32');
   }
 
   pin(text: string): Promise<PinnedPath> {
@@ -37,8 +37,8 @@ export class Folders {
   }
 
   private async pinEntry(text: string, { allowsFile }: { readonly allowsFile: boolean }): Promise<PinnedPath> {
-    const readings = this.readingsOf(text);
-    for (const spelling of readings) {
+    const candidates = this.candidatePaths(text);
+    for (const spelling of candidates) {
       try {
         // A model or an imported file may have named it, and a mere look would send the user's credentials there.
         const path = isNetworkPath(spelling) ? spelling : await realpath(spelling);
@@ -59,7 +59,7 @@ export class Folders {
         throw new Failure('invalid', 'failure.unreadableFolder', { path: spelling, detail: codeOf(error) });
       }
     }
-    throw new Failure('invalid', 'failure.missingFolder', { path: readings[0] });
+    throw new Failure('invalid', 'failure.missingFolder', { path: candidates[0] });
   }
 
   /** The real path of anything, whether or not it exists: links are resolved as far as they go. */
@@ -70,7 +70,7 @@ export class Folders {
       );
     return this.pin(text).then(
       ({ path }) => path,
-      () => resolve(this.readingsOf(text)[0]),
+      () => resolve(this.candidatePaths(text)[0]),
     );
   }
 

@@ -42,7 +42,7 @@ test('in any interleaving of spawns and commits, no process outlives its grant o
           if ([...alive].some(({ root }) => root !== record.members[0].path)) violations.push('outlived its grant');
         },
       };
-      const folders = { readingsOf: (path) => [path], pin: (path) => later().then(() => member(path)) };
+      const folders = { candidatePaths: (path) => [path], pin: (path) => later().then(() => member(path)) };
       const leases = new Leases(60_000);
       const commits = new Commits(store, leases, folders, () => undefined);
 
@@ -99,7 +99,7 @@ test('at the deadline a drain names the survivors, and the gate reopens', async 
     () => 'w',
     (hold) => hold(immortal),
   );
-  await expect(leases.behindGate('w', (drain) => drain({ stopRunning: true }))).rejects.toMatchObject({
+  await expect(leases.withGateClosed('w', (drain) => drain({ stopRunning: true }))).rejects.toMatchObject({
     code: 'survivors',
     values: { names: 'stuck-in-the-kernel' },
   });
@@ -117,9 +117,9 @@ test('a drain leaves other workspaces and other sessions alone', async () => {
     () => 'w',
     (hold) => hold(immortal),
   );
-  await expect(leases.behindGate('other', (drain) => drain({ stopRunning: false }))).resolves.toBeUndefined();
+  await expect(leases.withGateClosed('other', (drain) => drain({ stopRunning: false }))).resolves.toBeUndefined();
   await expect(
-    leases.behindGate('w', (drain) => drain({ stopRunning: false, sessionId: 't' })),
+    leases.withGateClosed('w', (drain) => drain({ stopRunning: false, sessionId: 't' })),
   ).resolves.toBeUndefined();
 });
 

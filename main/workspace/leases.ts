@@ -51,7 +51,7 @@ export class Leases {
   }
 
   /** Runs `change` with the gate closed, after any earlier change, and reopens it whatever happens. */
-  async behindGate<T>(key: GateKey, change: (drain: Drain) => T | Promise<T>): Promise<T> {
+  async withGateClosed<T>(key: GateKey, change: (drain: Drain) => T | Promise<T>): Promise<T> {
     while (this.closedGates.has(key)) await this.closedGates.get(key);
     const gate = Promise.withResolvers<void>();
     this.closedGates.set(key, gate.promise);

@@ -31,7 +31,7 @@ export class WorkspaceRegistry {
 
   /** Current members, primary first, and former directories. */
   directoriesOf(id: string): Directories | undefined {
-    return this.directorySources.soleAnswer(`workspace ${id}`, ({ current, historical }) => {
+    return this.directorySources.findUnique(`workspace ${id}`, ({ current, historical }) => {
       const record = current().get(id);
       return record && { ...scopeOf(record), revision: record.revision, formerDirectories: historical?.(id) ?? [] };
     });
@@ -66,7 +66,7 @@ export class WorkspaceRegistry {
   }
 
   sessionOf(id: string): Session | undefined {
-    return this.sessionSources.soleAnswer(`session ${id}`, (source) => source.find(id));
+    return this.sessionSources.findUnique(`session ${id}`, (source) => source.find(id));
   }
 
   /** In list order. Null gives the unassigned ones. */

@@ -15,7 +15,7 @@ export class Sources<Source> {
   }
 
   /** The answer of the one source that has one. Two answers would mean two owners, which is a bug. */
-  soleAnswer<Answer>(subject: string, ask: (source: Source) => Answer | undefined): Answer | undefined {
+  findUnique<Answer>(subject: string, ask: (source: Source) => Answer | undefined): Answer | undefined {
     const answers = this.list()
       .map(ask)
       .filter((answer) => answer !== undefined);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readingsOf } from './typed-path.ts';
+import { candidatePaths } from './typed-path.ts';
 
 test.each([
   '/home/u/我的 game',
@@ -16,18 +16,18 @@ test.each([
   'file:///home/u/%E6%88%91%E7%9A%84%20game/',
   'file://localhost/home/u/我的 game',
 ])('%j can mean the folder', (text) => {
-  expect(readingsOf(text, '/home/u', false)).toContain('/home/u/我的 game');
+  expect(candidatePaths(text, '/home/u', false)).toContain('/home/u/我的 game');
 });
 
 test.each(['D:\\游戏', 'D:/游戏/', '"D:\\游戏"', '\u202aD:\\游戏', 'file:///D:/%E6%B8%B8%E6%88%8F', '~\\游戏'])(
   '%j on Windows',
   (text) => {
-    expect(readingsOf(text, 'D:\\', true)).toContain('D:\\游戏');
+    expect(candidatePaths(text, 'D:\\', true)).toContain('D:\\游戏');
   },
 );
 
 test('a name that really ends in a space is tried first', () => {
-  expect(readingsOf('/a/b ', '/', false)).toEqual(['/a/b ', '/a/b']);
+  expect(candidatePaths('/a/b ', '/', false)).toEqual(['/a/b ', '/a/b']);
 });
 
 test.each([
@@ -37,7 +37,7 @@ test.each([
   ['file://server/share', 'failure.badPath'],
   ['/a\0b', 'failure.badPath'],
 ])('%j is refused', (text, key) => {
-  expect(() => readingsOf(text, '/home/u', false)).toThrow(key);
+  expect(() => candidatePaths(text, '/home/u', false)).toThrow(key);
 });
 
 test.each([
@@ -49,12 +49,12 @@ test.each([
   ['D:\\Code.\\Game. .', 'D:\\Code\\Game'],
   ['D:\\.config\\v1.2', 'D:\\.config\\v1.2'],
 ])('on Windows %j is %j, in the user’s own case', (text, path) => {
-  expect(readingsOf(text, 'C:\\Users\\u', true)).toEqual([path]);
+  expect(candidatePaths(text, 'C:\\Users\\u', true)).toEqual([path]);
 });
 
 test.each(['D:code', '\\code', '\\\\.\\pipe\\x', '\\\\?\\Volume{1}\\x', 'D:\\code:stream', 'D:\\a*'])(
   'on Windows %j is refused',
   (text) => {
-    expect(() => readingsOf(text, 'C:\\Users\\u', true)).toThrow(/notAbsolute|badPath/);
+    expect(() => candidatePaths(text, 'C:\\Users\\u', true)).toThrow(/notAbsolute|badPath/);
   },
 );

@@ -21,7 +21,7 @@ const NOT_A_WINDOWS_FOLDER = /^[\\/]{2}[.?][\\/]|[<>"|?*]|(?<!^[a-z]):/i;
  * The absolute paths that typed or pasted text may mean, most literal first: a folder's real name may end in a space
  * or hold a backslash, so the caller takes the first one that exists.
  */
-export function readingsOf(text: string, home: string, windows: boolean): [string, ...string[]] {
+export function candidatePaths(text: string, home: string, windows: boolean): [string, ...string[]] {
   const paths = windows ? win32 : posix;
   const trimmed = text.replace(PADDING, '');
   let plain = QUOTED.exec(trimmed)?.slice(1).join('') ?? trimmed;

@@ -19,7 +19,7 @@ import type { Folders } from './folders.ts';
 export type Draft = Request<'workspaces.create'>;
 type DraftFolder = Pick<Draft['members'][number], 'path' | 'spelling' | 'movedFrom'>;
 /** How the paths of one list are read and pinned. */
-type Pinning = Pick<Folders, 'pin' | 'readingsOf'>;
+type Pinning = Pick<Folders, 'pin' | 'candidatePaths'>;
 
 export const EMPTY_SCOPE: Scope = { members: [], extraPaths: [], readablePaths: [], network: NETWORK_OFF };
 
@@ -36,9 +36,9 @@ async function pinAfresh(given: DraftFolder, folders: Pinning): Promise<PinnedPa
  * resolving it afresh would grant the link's target.
  */
 async function pinFolder(given: DraftFolder, granted: readonly PinnedPath[], folders: Pinning): Promise<PinnedPath> {
-  const readings = folders.readingsOf(given.path);
+  const candidates = folders.candidatePaths(given.path);
   const matching = (field: keyof PinnedPath): PinnedPath | undefined =>
-    granted.find((folder) => readings.some((reading) => samePath(reading, folder[field])));
+    granted.find((folder) => candidates.some((reading) => samePath(reading, folder[field])));
   const kept = given.movedFrom === undefined ? (matching('path') ?? matching('spelling')) : undefined;
   const { path, spelling } = kept ?? (await pinAfresh(given, folders));
   if (given.spelling === undefined || given.spelling === spelling) return { path, spelling };
@@ -115,7 +115,7 @@ export async function validateDraft(draft: Draft, before: Scope, folders: Folder
     extraPaths: await pinAll(extraPaths, before.extraPaths, folders),
     readablePaths: await pinAll(readablePaths, before.readablePaths, {
       pin: (text) => folders.pinReadable(text),
-      readingsOf: (text) => folders.readingsOf(text),
+      candidatePaths: (text) => folders.candidatePaths(text),
     }),
     network: networkPolicyOf(draft, before.network),
   };

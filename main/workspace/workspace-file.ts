@@ -1,15 +1,32 @@
-// The text of a `.code-workspace` file: JSON with comments and trailing commas.
-
+// Imports and exports VS Code's `.code-workspace` files, which are JSON with comments and trailing commas.
+import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
-import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { dirname, posix, win32 } from 'node:path';
+import {
+  applyEdits,
+  findNodeAtLocation,
+  getNodeValue,
+  modify,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+  visit,
+} from 'jsonc-parser';
+import { z } from 'zod';
 import { Failure } from '../../app/failure.ts';
+import type { Translate } from '../../app/messages/index.ts';
+import { isNetworkPath, pathKey, samePath, withoutLongPrefix } from '../../app/paths.ts';
+import { type FileDraft, MAX_MEMBERS, MAX_NAME_LENGTH, type Member } from '../../app/workspace.ts';
 import { codeOf } from '../disk/error-code.ts';
 import { decodeText, withoutBom } from '../disk/text.ts';
+import type { Folders } from './folders.ts';
+import { candidatePaths } from './typed-path.ts';
 
 const MAX_MEGABYTES = 2;
 
 /** Without its byte order mark. */
-export async function readWorkspaceText(path: string): Promise<string> {
+async function readWorkspaceText(path: string): Promise<string> {
   const unreadable = (error: unknown): never => {
     throw new Failure('invalid', 'failure.fileUnreadable', { path, detail: codeOf(error) });
   };
@@ -24,13 +41,13 @@ export async function readWorkspaceText(path: string): Promise<string> {
   return withoutBom(text);
 }
 
-export function positionAt(text: string, offset: number): { readonly line: number; readonly column: number } {
+function positionAt(text: string, offset: number): { readonly line: number; readonly column: number } {
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
   return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
 }
 
 /** The parser would go on past an error, and so leave folders out unnoticed. */
-export function treeOf(text: string, path: string): Node | undefined {
+function treeOf(text: string, path: string): Node | undefined {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });
   const [first] = errors;
@@ -44,7 +61,7 @@ export function treeOf(text: string, path: string): Node | undefined {
 }
 
 /** The file's `folders` array. */
-export function foldersIn(text: string, path: string): Node {
+function foldersIn(text: string, path: string): Node {
   const root = treeOf(text, path);
   const properties = root?.type === 'object' ? (root.children ?? []) : [];
   const [list, ...others] = properties.flatMap(({ children: [key, value] = [] }) =>
@@ -52,4 +69,120 @@ export function foldersIn(text: string, path: string): Node {
   );
   if (list?.type !== 'array' || others.length > 0) throw new Failure('invalid', 'failure.fileShape', { path });
   return list;
+}
+
+const optionalText = z.string().optional().catch(undefined);
+/** `access` is Banyan's own, and can only narrow what is proposed. */
+const entrySchema = z
+  .object({ path: optionalText, uri: optionalText, name: optionalText, access: optionalText })
+  .catch({});
+
+/** A scheme has two letters or more, which tells it from a drive. */
+const URI = /^[a-z][a-z\d+.-]+:\/\//i;
+const LOCAL_URI = /^file:(\/\/(localhost)?\/|\/(?!\/))/i;
+
+/** The absolute path that an entry's `path` or `uri` means, in a file that lies in `base`. It never reads the disk. */
+export function absoluteEntry(written: string, base: string, windows: boolean): string {
+  const remote = new Failure('invalid', 'failure.remoteFolder', { path: written });
+  if (written.trim() === '') throw new Failure('invalid', 'failure.emptyPath');
+  const isLocalUri = LOCAL_URI.test(written);
+  if (URI.test(written) && !isLocalUri) throw remote;
+  const decoded = isLocalUri ? candidatePaths(written, base, windows)[0] : written;
+  // VS Code also writes a drive as it stands in a URI: `/d:/engine`.
+  const path = withoutLongPrefix(decoded).replace(/^\/(?=[a-z]:)/i, '');
+  if (!windows && /^[a-z]:([\\/]|$)/i.test(path)) throw new Failure('invalid', 'failure.windowsPath', { path });
+  const absolute = windows ? win32.resolve(base, path) : posix.resolve(base, path.replaceAll('\\', '/'));
+  // Merely looking at a share would send the user's credentials to whichever server the file names.
+  if (isNetworkPath(windows ? absolute : path)) throw remote;
+  return absolute;
+}
+
+/** The members that a `.code-workspace` file proposes, and the entries that cannot be members. */
+export async function draftFromFile(given: string, folders: Folders, t: Translate): Promise<FileDraft> {
+  const [file] = folders.candidatePaths(given);
+  const text = await readWorkspaceText(file);
+  const nodes = foldersIn(text, file).children ?? [];
+  if (nodes.length > MAX_MEMBERS) {
+    throw new Failure('invalid', 'failure.tooManyMembers', { given: nodes.length, limit: MAX_MEMBERS });
+  }
+
+  const members = new Map<string, FileDraft['members'][number]>();
+  const skipped: FileDraft['skipped'][number][] = [];
+  for (const node of nodes) {
+    const { path, uri, name, access } = entrySchema.parse(getNodeValue(node));
+    const written = path ?? uri;
+    const alias = name
+      ?.replace(/\p{Cc}+/gu, ' ')
+      .trim()
+      .slice(0, MAX_NAME_LENGTH);
+    try {
+      if (written === undefined) throw new Failure('invalid', 'failure.entryShape', positionAt(text, node.offset));
+      const pinned = await folders.pin(absoluteEntry(written, dirname(file), process.platform === 'win32'));
+      const twin = members.get(pathKey(pinned.path));
+      if (twin) throw new Failure('invalid', 'failure.duplicate', { path: written, other: twin.path });
+      members.set(pathKey(pinned.path), {
+        path: pinned.spelling,
+        ...(alias && { alias }),
+        ...(access === 'read' && { access }),
+      });
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      const entry = written ?? text.slice(node.offset, node.offset + Math.min(node.length, MAX_NAME_LENGTH));
+      skipped.push({ path: entry, ...(alias && { alias }), reason: t(error.key, error.values) });
+    }
+  }
+  return { members: [...members.values()], skipped };
+}
+
+const NEW_FILE = '{\n\t"folders": [],\n\t"settings": {}\n}\n';
+
+/** Relative to the file and with forward slashes, so that it works on every system. Absolute on another drive. */
+export function entryPath(folder: string, file: string, windows: boolean): string {
+  const paths = windows ? win32 : posix;
+  return paths.relative(paths.dirname(file), folder).replaceAll(paths.sep, '/') || '.';
+}
+
+function withFolders(text: string, file: string): string {
+  const root = treeOf(text, file);
+  const lacksThem = root?.type === 'object' && !findNodeAtLocation(root, ['folders']);
+  return lacksThem ? applyEdits(text, modify(text, ['folders'], [], { getInsertionIndex: () => 0 })) : text;
+}
+
+function isEntryOf(members: readonly Member[], entry: unknown, file: string): boolean {
+  const { path, uri } = entrySchema.parse(entry);
+  try {
+    const folder = absoluteEntry(path ?? uri ?? '', dirname(file), process.platform === 'win32');
+    return members.some((member) => samePath(member.path, folder) || samePath(member.spelling, folder));
+  } catch (error) {
+    // It names no folder of this computer.
+    if (error instanceof Failure) return false;
+    throw error;
+  }
+}
+
+/**
+ * What `file` is to hold. Of a file that is there, only the entries of `folders` are replaced. An old entry that is not
+ * a member, such as a remote folder that the import skipped, is kept as a comment.
+ */
+export async function exportedText(members: readonly Member[], file: string): Promise<string> {
+  const old = existsSync(file) ? await readWorkspaceText(file) : '';
+  const text = old.trim() === '' ? NEW_FILE : withFolders(old, file);
+  const { offset, length, children = [] } = foldersIn(text, file);
+  const list = text.slice(offset, offset + length);
+
+  // The library's own edit would drop the comments in the list, which is where people park folders.
+  const comments = children
+    .map(getNodeValue)
+    .flatMap((entry) => (isEntryOf(members, entry, file) ? [] : `// ${JSON.stringify(entry)}`));
+  visit(list, { onComment: (start, size) => void comments.push(list.slice(start, start + size)) });
+  const entries = members.map(({ spelling, alias, access }, index) => {
+    const name = alias ? `"name": ${JSON.stringify(alias)}, ` : '';
+    const path = JSON.stringify(entryPath(spelling, file, process.platform === 'win32'));
+    const readOnly = access === 'read' ? ', "access": "read"' : '';
+    return `{ ${name}"path": ${path}${readOnly} }${index < members.length - 1 ? ',' : ''}`;
+  });
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '\t';
+  const lineStart = (text.includes('\r\n') ? '\r\n' : '\n') + indent;
+  const content = ['[', ...[...entries, ...comments].map((line) => indent + line), ']'].join(lineStart);
+  return applyEdits(text, [{ offset, length, content }]);
 }

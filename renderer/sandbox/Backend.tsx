@@ -56,7 +56,7 @@ export function Backend({ status }: { readonly status: SandboxStatus }): ReactNo
   return (
     <>
       <SandboxStatusNote status={status} />
-      {status.faults.map(({ cause, remedy }) => (
+      {status.errors.map(({ cause, remedy }) => (
         <div key={cause} className="fault">
           <p>{cause}</p>
           <p className="fault-remedy">{remedy}</p>
@@ -73,7 +73,7 @@ export function Backend({ status }: { readonly status: SandboxStatus }): ReactNo
         </details>
       )}
       {error && <Note tone="error">{error}</Note>}
-      {(status.state !== 'ready' || status.faults.length > 0) && (
+      {(status.state !== 'ready' || status.errors.length > 0) && (
         <div className="backend-actions">
           {status.state === 'needs-consent' && (
             <Button look="primary" disabled={waiting} onClick={() => update(() => banyan.sandbox.acceptGaps())}>

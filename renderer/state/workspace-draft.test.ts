@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { NETWORK_ON } from '../../app/network.ts';
 import {
   addFolder,
   beginDraft,
@@ -77,7 +78,7 @@ test('a draft that was changed and changed back is not edited', () => {
   const withAlias = (alias) => ({ ...draft, members: changeRow(draft.members, '/game', { alias }) });
   expect(isEdited(withAlias('x'))).toBe(true);
   expect(isEdited(withAlias(''))).toBe(false);
-  expect(isEdited({ ...draft, network: true })).toBe(true);
+  expect(isEdited({ ...draft, network: NETWORK_ON })).toBe(true);
 });
 
 test('Git data that the editor did not show is never requested as writable', () => {

@@ -2,7 +2,7 @@
 import { dirname, join } from 'node:path';
 import { deepestAt, isWithin, samePath } from '../../../app/paths.ts';
 import type { PinnedPath } from '../../../app/workspace.ts';
-import { credentialStores } from '../../workspace/credentials.ts';
+import { credentialStores } from '../../workspace/credential-stores.ts';
 import { isHiddenBy, type Layer, type Layers } from '../layers.ts';
 import { type Policy, writableRoots } from '../policy.ts';
 import type { Variables } from '../user-environment.ts';

@@ -3,7 +3,7 @@ import { constants, existsSync, readFileSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Translate } from '../../../app/messages/index.ts';
-import type { BackendFault } from '../../../app/sandbox.ts';
+import type { BackendError } from '../../../app/sandbox.ts';
 import { canAccess, namesIn, realPathOf } from '../../disk/read.ts';
 import type { Backend } from '../backend.ts';
 import { bubblewrap } from './bubblewrap.ts';
@@ -40,7 +40,7 @@ export async function linuxBackends(
   launcher: string,
   isInMember: (path: string) => boolean,
   t: Translate,
-): Promise<(Backend | BackendFault)[]> {
+): Promise<(Backend | BackendError)[]> {
   let landlockAbi: number;
   try {
     landlockAbi = Number((await promisify(execFile)(launcher, ['--abi'])).stdout);

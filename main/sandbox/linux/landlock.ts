@@ -1,7 +1,7 @@
 import { isNetworkOpen } from '../../../app/network.ts';
-import { readablePaths } from '../all-except.ts';
 import type { Backend } from '../backend.ts';
 import { pathsWith, scratchFolders } from '../grant.ts';
+import { readAllowlist } from '../read-allowlist.ts';
 import { ABI, allow, gapsAt, reachableSockets, rightsAt } from './landlock-rights.ts';
 
 const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty', 'ptmx', 'pts', 'shm'].map(
@@ -41,7 +41,7 @@ export function landlock(abi: number, namesIn: (folder: string) => string[]): Ba
       return [
         ...['--landlock', handled, isNetworkOpen(grant.network) ? 0 : rights.network, rights.scopes].map(String),
         // Without /dev, because root could read whole disks there.
-        ...allow('--allow-try', rights.readFile, readablePaths(grant, ['/'], namesIn, ['/dev'])),
+        ...allow('--allow-try', rights.readFile, readAllowlist(grant, ['/'], namesIn, ['/dev'])),
         ...allow('--allow-try', readWrite | rights.ioctl, DEVICES),
         ...allow('--allow', readWrite, [...pathsWith(grant, 'write'), ...scratchFolders(grant)]),
         ...allow('--allow-try', rights.connectByPath, sockets),

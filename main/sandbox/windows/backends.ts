@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Translate } from '../../../app/messages/index.ts';
 import { samePath } from '../../../app/paths.ts';
-import type { BackendFault } from '../../../app/sandbox.ts';
+import type { BackendError } from '../../../app/sandbox.ts';
 import { namesIn, realPathOf } from '../../disk/read.ts';
 import type { Backend } from '../backend.ts';
 import { windowsAcl } from './acl.ts';
@@ -35,7 +35,7 @@ export async function windowsBackends(
   requests: string,
   ledger: AclLedger,
   t: Translate,
-): Promise<(Backend | BackendFault)[]> {
+): Promise<(Backend | BackendError)[]> {
   const executor = join(dirname(launcher), 'wxc-exec.exe');
   const { tier, error, probes: features = {} } = await probe(executor);
   if (tier !== 'base-container') {

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { NETWORK_OFF, NETWORK_ON } from '../../../app/network.ts';
 import { mxc, mxcRequest } from './mxc.ts';
 
 const TREE = {
@@ -16,7 +17,7 @@ const grant = {
     { path: 'C:\\Users\\李\\.SSH', access: 'hidden' },
   ],
   scratch: { temp: 'C:\\scratch\\tmp' },
-  network: false,
+  network: NETWORK_OFF,
 };
 const system = (features) => ({ features, drives: () => ['C:\\', 'D:\\'], namesIn: (folder) => TREE[folder] ?? [] });
 const requestWith = (features, more = {}) =>
@@ -58,7 +59,7 @@ test.runIf(process.platform === 'linux')(
       return `${status} ${stdout}${stderr}`;
     };
     for (const request of [
-      requestWith(EVERY_FEATURE, { network: true }),
+      requestWith(EVERY_FEATURE, { network: NETWORK_ON }),
       requestWith({ baseContainerSupportsEnumeratePaths: true }),
       requestWith({}),
     ]) {

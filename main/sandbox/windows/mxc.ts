@@ -1,10 +1,10 @@
 import { isNetworkOpen } from '../../../app/network.ts';
 import { ancestorsOf, isDriveRoot, isWithin, joinPath } from '../../../app/paths.ts';
-import { allExcept, readablePaths } from '../all-except.ts';
 import type { Backend } from '../backend.ts';
 import type { Variables } from '../environment.ts';
 import { type Grant, pathsWith, scratchFolders } from '../grant.ts';
 import { commandArguments } from '../launcher.ts';
+import { allExcept, readAllowlist } from '../read-allowlist.ts';
 import { commandLineOf } from './command-line.ts';
 
 /** What `wxc-exec --probe` says that this build of Windows can do. */
@@ -36,7 +36,7 @@ export function mxcRequest(grant: Grant, commandLine: string, env: Variables, sy
   // Leaving paths out also closes those that come later, but PowerShell then needs leave to list the folders above.
   const leavesOut = !canDeny || Boolean(grant.home && features.baseContainerSupportsEnumeratePaths);
   const copies = grant.home?.copiesFolder ? [grant.home.copiesFolder] : [];
-  const readable = (leavesOut ? readablePaths(grant, tops, namesIn) : [...tops, ...copies]).filter(
+  const readable = (leavesOut ? readAllowlist(grant, tops, namesIn) : [...tops, ...copies]).filter(
     (path) => !readwritePaths.some((root) => isWithin(path, root)),
   );
   const readOnly = pathsWith(grant, 'read').filter((path) => canDeny || !hidden.some((inner) => isWithin(inner, path)));

@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { tryFs } from '../../../disk/read.ts';
 import { IgnoreRules } from '../../../git/ignore-rules.ts';
 import { isRepository } from '../../../git/layout.ts';
-import type { Reach } from '../../../sandbox/member-scope.ts';
+import type { MemberPaths } from '../../../sandbox/member-paths.ts';
 
 /** In each member, shallowest first. A home directory has no end of them. */
 const MAX_FOLDERS = 50_000;
 
 /** The tops of the repositories in the members, and the members that a repository outside all of them encloses. */
-export function* findRepositories({ roots, excluded }: Reach): Generator<string> {
+export function* findRepositories({ roots, excluded }: MemberPaths): Generator<string> {
   const seen = new Set(excluded);
   for (const root of roots.toSorted((a, b) => a.length - b.length)) {
     if (seen.has(root)) continue;

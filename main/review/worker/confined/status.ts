@@ -16,7 +16,7 @@ import { decodeNames, pathOnDisk } from '../../../disk/file-names.ts';
 import { readRegular, tryFs, tryLstat } from '../../../disk/read.ts';
 import { repositoryAround } from '../../../git/layout.ts';
 import type { Variables } from '../../../sandbox/environment.ts';
-import type { Reach } from '../../../sandbox/member-scope.ts';
+import type { MemberPaths } from '../../../sandbox/member-paths.ts';
 import { type Git, gitErrorMessage, gitIn, gitPathOf, gitPathsOf } from '../../../sandbox/run-git.ts';
 import { parseCounts, parseStatus, type StatusLine } from './porcelain.ts';
 import { findRepositories } from './repositories.ts';
@@ -151,7 +151,7 @@ const faultAt =
   (root: string) =>
   (error: unknown): ChangeGroup => ({ root, files: [], fault: gitErrorMessage(error) });
 
-export async function status(variables: Variables, reach: Reach): Promise<ChangeGroup[]> {
+export async function status(variables: Variables, reach: MemberPaths): Promise<ChangeGroup[]> {
   const roots: string[] = [];
   const groups: ChangeGroup[] = [];
   // Git is at work on the first repositories while the others are looked for.

@@ -1,7 +1,7 @@
 // What the snapshot thread serves to main, which makes one call at a time.
 import { readdirSync, rmSync, statfsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { afterMoves } from '../../../../app/member-set.ts';
+import { pathAfterMoves } from '../../../../app/member-set.ts';
 import { ancestorsOf } from '../../../../app/paths.ts';
 import type { UndoCoverage } from '../../../../app/undo.ts';
 import type { MovedMember } from '../../../../app/workspace.ts';
@@ -183,7 +183,7 @@ export class Snapshots extends RecordedTurns {
 
   /** After a Locate, what was recorded of a member holds for its new place. */
   relocate(members: readonly MovedMember[]): void {
-    const placeOf = (path: string): string => afterMoves(path, members);
+    const placeOf = (path: string): string => pathAfterMoves(path, members);
     this.store.relocate(placeOf);
     this.turnRoots = this.turnRoots.map(placeOf);
     this.taker.reset();

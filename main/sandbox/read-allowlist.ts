@@ -12,7 +12,7 @@ export function allExcept(hidden: readonly string[], namesIn: (folder: string) =
  * What a backend that can only allow has to allow for reading, from each of `tops` down, and then what is open inside
  * the hidden places. A closed home is always spelled out, so that a dotfile which is created later is not covered.
  */
-export function readablePaths(
+export function readAllowlist(
   grant: Grant,
   tops: readonly string[],
   namesIn: (folder: string) => string[],

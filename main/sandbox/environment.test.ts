@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { looksSecret } from './secret-variables.ts';
+import { looksSecret } from './environment.ts';
 
 test('secret-looking variables are told from their near misses', () => {
   const secret = [

@@ -2,13 +2,13 @@ import { deepestAt, isWithin } from '../../app/paths.ts';
 import type { Grant } from './grant.ts';
 
 /** The folders to look through, and the paths inside them to stay out of. */
-export interface Reach {
+export interface MemberPaths {
   readonly roots: readonly string[];
   readonly excluded: readonly string[];
 }
 
 /** Every member that is not withheld, without what is hidden. */
-export function readableReach({ policy, layers, withheld }: Grant): Reach {
+export function readableMemberPaths({ policy, layers, withheld }: Grant): MemberPaths {
   const isReadable = (path: string): boolean =>
     !withheld.some((member) => member.path === path) && deepestAt(layers, path)?.access !== 'hidden';
   const roots = policy.members.map(({ path }) => path).filter(isReadable);
@@ -18,8 +18,8 @@ export function readableReach({ policy, layers, withheld }: Grant): Reach {
 }
 
 /** Of that, what a turn can change. */
-export function writableReach(grant: Grant): Reach {
-  const { roots, excluded } = readableReach(grant);
+export function writableMemberPaths(grant: Grant): MemberPaths {
+  const { roots, excluded } = readableMemberPaths(grant);
   const readOnly = grant.layers.filter(({ access, kind }) => access === 'read' && kind !== 'git-config');
   return {
     roots: roots.filter((path) => deepestAt(grant.layers, path)?.access === 'write'),

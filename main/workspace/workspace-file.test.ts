@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { absoluteEntry } from './file-draft.ts';
-import { entryPath } from './file-export.ts';
+import { absoluteEntry, entryPath } from './workspace-file.ts';
 
 test.each([
   ['.', 'C:\\code\\game'],

@@ -1,0 +1,42 @@
+import { lstatSync, type Stats } from 'node:fs';
+import { dirname } from 'node:path';
+import { realPathOf } from '../disk/read.ts';
+
+function tryLstat(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    // A path behind an inaccessible folder, or on a disconnected disk, cannot be granted, so it counts as absent.
+    return undefined;
+  }
+}
+
+/** Whether two stats describe the same file with the same mode. Inode numbers are reused, so birthtime is compared too. */
+const isSameFile = (a: Stats | undefined, b: Stats | undefined): boolean =>
+  a?.ino === b?.ino && a?.dev === b?.dev && a?.birthtimeMs === b?.birthtimeMs && a?.mode === b?.mode;
+
+/** The `lstat` results that one grant was made from. Repeating them is a cheap way to tell whether the grant is stale. */
+export class PathFingerprints {
+  private readonly statsByPath = new Map<string, Stats | undefined>();
+
+  /** Records a path and its ancestors, and returns the path's stats. It does not follow a final symlink. */
+  lstat(path: string): Stats | undefined {
+    if (!this.statsByPath.has(path)) {
+      if (dirname(path) !== path) this.lstat(dirname(path));
+      this.statsByPath.set(path, tryLstat(path));
+    }
+    return this.statsByPath.get(path);
+  }
+
+  /** Records a path and its target, and returns the real path. Returns undefined if either is absent. */
+  realPath(path: string): string | undefined {
+    const real = this.lstat(path) && realPathOf(path);
+    return real && this.lstat(real) && real;
+  }
+
+  /** Whether every recorded path is still the same file, or is still absent. */
+  isUnchanged(): boolean {
+    for (const [path, stats] of this.statsByPath) if (!isSameFile(stats, tryLstat(path))) return false;
+    return true;
+  }
+}
