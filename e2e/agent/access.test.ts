@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { outsideServer } from '../conformance/row.ts';
 import { call } from '../support/model.ts';
+import { outsideServer } from '../support/outside-server.ts';
 import { expect, test } from '../support/windowless.ts';
 import { processesWith, Work } from '../support/work.ts';
 import { DONE, ofType } from './steps.ts';

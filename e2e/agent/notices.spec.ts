@@ -1,6 +1,7 @@
 // What the window and the desktop show the user about a turn.
-import { outsideServer } from '../conformance/row.ts';
+
 import { expect, test } from '../support/fixtures.ts';
+import { outsideServer } from '../support/outside-server.ts';
 import { Work } from '../support/work.ts';
 import { DONE, resultsOf } from './steps.ts';
 

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { DONE, test } from '../changes/turn.ts';
 import type { Disk } from '../support/disk.ts';
-import { expect } from '../support/fixtures.ts';
+import { expect, test } from '../support/fixtures.ts';
 import { call } from '../support/model.ts';
+import { DONE } from '../support/turns.ts';
 import { Work } from '../support/work.ts';
 import { interleaved, report, timed } from './measure.ts';
 

@@ -1,7 +1,6 @@
 import { AxeBuilder } from '@axe-core/playwright';
-import { expect } from '../support/fixtures.ts';
+import { expect, test } from '../support/fixtures.ts';
 import { button, partsOf } from '../window/parts.ts';
-import { test } from './turn.ts';
 
 async function openPane({ page }) {
   await page.getByRole('button', { name: 'Changes', exact: true }).click();

@@ -2,7 +2,8 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { outsideServer, type Rows } from './row.ts';
+import { outsideServer } from '../support/outside-server.ts';
+import type { Rows } from './row.ts';
 
 const writeIn = (name: string, ...folders: string[]) =>
   folders.map((folder) => `echo x > '${join(folder, name)}'`).join('; ');

@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { expect } from '@playwright/test';
+import { outsideServer } from '../support/outside-server.ts';
 import { processesWith, stubbornChildren, Work } from '../support/work.ts';
-import { outsideServer, type Rows } from './row.ts';
+import type { Rows } from './row.ts';
 
 export const reach: Rows = {
   async 'a server answers the next command on loopback, is listed under Running, and can be stopped'({

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
 import { vi } from 'vitest';
 import { Database } from '../../main/store/database.ts';
@@ -7,15 +7,12 @@ import { SessionStore } from '../../main/store/session-store.ts';
 import { call } from '../support/model.ts';
 import { expect, test } from '../support/windowless.ts';
 import { Work } from '../support/work.ts';
+import { backupsIn } from './store.ts';
 
 /** Short, since the search index stores each word without the start that it shares with the one before. */
 const GONE = 'zqxj';
 const KEPT = 'kvwy';
 
-const backupsIn = (disk) =>
-  readdirSync(disk.path('data/backups'))
-    .sort()
-    .map((name) => disk.path(`data/backups/${name}`));
 const untilErased = (disk) => vi.waitFor(() => expect(disk.filesWith(GONE, 'data')).toEqual([]), { timeout: 30_000 });
 const found = async (app, query) => (await app.call('passages.search', { query })).map(({ sessionId }) => sessionId);
 

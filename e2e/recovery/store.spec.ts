@@ -1,22 +1,13 @@
-import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from '../support/fixtures.ts';
 import { call, KEY } from '../support/model.ts';
 import { launchOnSmallDisk } from '../support/small-disk.ts';
 import { Work } from '../support/work.ts';
+import { backupsIn, runAndQuit } from './store.ts';
 
 const namesIn = async (app) => (await app.call('workspaces.list')).map(({ name }) => name);
-const backupsIn = (disk) =>
-  readdirSync(disk.path('data/backups'))
-    .sort()
-    .map((name) => disk.path(`data/backups/${name}`));
 const zeroFill = (file: string, from = 0) => writeFileSync(file, readFileSync(file).fill(0, from));
-
-async function runAndQuit(launch, disk, name: string) {
-  const app = await launch();
-  await (await Work.create(app, [disk.folder(name)], { name })).run(`echo ${name}`);
-  await app.quit();
-}
 
 const DAMAGE = {
   'zero-filled': zeroFill,
@@ -63,18 +54,6 @@ test('a bad backup is passed over, a missing store is restored too, and with no 
   const again = await launch();
   await expect(again.page.getByRole('alertdialog')).toContainText('No usable backup');
   expect(await namesIn(again)).toEqual([]);
-});
-
-test('a store that is damaged while Banyan runs never replaces a good backup', async ({ launch, disk }) => {
-  await runAndQuit(launch, disk, 'first');
-  const before = backupsIn(disk);
-  const app = await launch();
-  const [{ id }] = await app.call('workspaces.list');
-  await app.call('workspaces.reorder', { ids: [id] });
-  disk.sh('dd if=/dev/zero of=data/banyan.db bs=4096 seek=2 count=12 conv=notrunc');
-  await app.quit();
-  expect(backupsIn(disk)).toEqual(before);
-  expect(await (await launch()).call('store.notice')).toMatchObject({ about: 'recovered', workspaces: 1 });
 });
 
 test('damage that a start does not look for is reported when it is met, and mended by the next start', async ({

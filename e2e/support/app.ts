@@ -5,7 +5,7 @@ import type { CallInput, CallName, CallValue } from '../../app/bridge.ts';
 import type { Result } from '../../app/failure.ts';
 import { CALL_CHANNEL } from '../../main/desktop/channels.ts';
 import { BridgeClient } from './bridge-client.ts';
-import { BASE_ENV, type Disk, IS_ROOT } from './disk.ts';
+import { type Disk, IS_ROOT } from './disk.ts';
 
 export interface LaunchOptions {
   env?: Record<string, string>;
@@ -20,20 +20,15 @@ export const staged = (name: string) => join(process.env.BANYAN_TEST_STAGE, name
 
 export function commandLine(disk: Disk, { env, args = [], forbidNamespaces }: LaunchOptions = {}) {
   const runsAsRoot = IS_ROOT && !disk.owner.uid;
-  const path = env?.PATH ?? process.env.PATH;
   return {
     executablePath: disk.owner.uid ? staged('electron-as-ordinary-user') : process.env.BANYAN_TEST_ELECTRON,
     args: [staged('app'), `--user-data-dir=${disk.data}`, ...(runsAsRoot ? ['--no-sandbox'] : []), ...args],
     chromiumSandbox: !runsAsRoot,
     cwd: disk.root,
     env: {
-      ...BASE_ENV,
       DISPLAY: process.env.DISPLAY,
       XAUTHORITY: process.env.XAUTHORITY,
-      HOME: disk.home,
-      SHELL: '/bin/bash',
-      ...env,
-      PATH: forbidNamespaces ? `${staged('no-namespaces')}:${path}` : path,
+      ...disk.appVariables(env, forbidNamespaces ? staged('no-namespaces') : undefined),
     },
   };
 }
@@ -64,6 +59,20 @@ export class App extends BridgeClient {
 
   attempt<Name extends CallName>(name: Name, input?: CallInput<Name>): Promise<Result<CallValue<Name>>> {
     return this.page.evaluate(([[group, verb], input]) => window.banyan[group][verb](input), [name.split('.'), input]);
+  }
+
+  recordTerminals() {
+    return this.page.evaluate(() => {
+      if (window.terminalText) return;
+      window.terminalText = {};
+      window.banyan.on('terminals.data', ({ id, data, replay }) => {
+        window.terminalText[id] = ((replay ? '' : (window.terminalText[id] ?? '')) + data).slice(-2_000_000);
+      });
+    });
+  }
+
+  terminalText(id: string) {
+    return this.page.evaluate((id) => window.terminalText[id] ?? '', id);
   }
 
   /** A real drop of paths on the middle of `target`. With `hover`, the drag stops short of dropping. */

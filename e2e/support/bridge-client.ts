@@ -6,6 +6,12 @@ export abstract class BridgeClient {
   /** Makes a bridge call, and returns its result, whether that is a value or a failure. */
   abstract attempt<Name extends CallName>(name: Name, input?: CallInput<Name>): Promise<Result<CallValue<Name>>>;
 
+  /** Starts to collect the output of every terminal, for `terminalText`. */
+  abstract recordTerminals(): Promise<void>;
+
+  /** A terminal's output so far. */
+  abstract terminalText(id: string): Promise<string>;
+
   /** Makes a bridge call, and returns its value. Throws if the call fails. */
   async call<Name extends CallName>(name: Name, input?: CallInput<Name>): Promise<CallValue<Name>> {
     const result = await this.attempt(name, input);

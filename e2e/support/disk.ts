@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { chownSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { ORDINARY_ID, SCRATCH_PARENT } from './stage.ts';
 
 export const IS_ROOT = process.getuid?.() === 0;
@@ -22,6 +22,13 @@ export class Disk {
     this.own(this.root);
     this.write('home/.gitconfig', '[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n');
     this.write('home/.bashrc', "PS1='\\W$ '\n");
+  }
+
+  /** The environment of an app that has this home directory. `firstOnPath` is a folder to search before all others. */
+  appVariables(overrides: Record<string, string> = {}, firstOnPath?: string) {
+    const variables = { ...BASE_ENV, HOME: this.home, SHELL: '/bin/bash', ...overrides };
+    const path = overrides.PATH ?? process.env.PATH;
+    return { ...variables, PATH: firstOnPath ? `${firstOnPath}${delimiter}${path}` : path };
   }
 
   /** Takes absolute paths too. */

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { electronFolderOf } from '../../build/dependencies.ts';
@@ -21,11 +21,7 @@ function stageForLinux(folder: string, electron: string) {
     process.env.XAUTHORITY = join(folder, 'Xauthority');
   }
 
-  // What Ubuntu 24.04's bwrap says where AppArmor forbids its namespaces.
-  mkdirSync(join(folder, 'no-namespaces'));
-  const refusal = '#!/bin/sh\necho "bwrap: setting up uid map: Permission denied" >&2\nexit 1\n';
-  writeFileSync(join(folder, 'no-namespaces/bwrap'), refusal, { mode: 0o755 });
-
+  cpSync(join(import.meta.dirname, 'no-namespaces'), join(folder, 'no-namespaces'), { recursive: true });
   execFileSync('chmod', ['-R', 'a+rX', folder]);
 }
 

@@ -11,11 +11,13 @@ import { dispatch } from '../../main/desktop/dispatch.ts';
 import { Database } from '../../main/store/database.ts';
 import { MIGRATIONS } from '../../main/store/schema.ts';
 import { BridgeClient } from './bridge-client.ts';
-import { BASE_ENV, Disk } from './disk.ts';
-import { ScriptedModel } from './model.ts';
+import { Disk } from './disk.ts';
+import { sharedFixtures } from './shared-fixtures.ts';
 
 export interface StartOptions {
   env?: Record<string, string>;
+  /** Puts a bwrap on PATH that fails as it does where user namespaces are forbidden. */
+  forbidNamespaces?: boolean;
   /** In place of the test's own, such as a key store that works. */
   desktop?: Partial<DesktopServices>;
 }
@@ -34,11 +36,12 @@ export class WindowlessApp extends BridgeClient {
   /** What main publishes to the window, by name. */
   readonly events = new EventEmitter();
   readonly core;
+  private terminalTexts?: Record<string, string>;
   private quitting;
 
-  constructor(disk: Disk, { env, desktop }: StartOptions = {}) {
+  constructor(disk: Disk, { env, forbidNamespaces, desktop }: StartOptions = {}) {
     super();
-    setVariables({ ...BASE_ENV, HOME: disk.home, SHELL: '/bin/bash', ...env });
+    setVariables(disk.appVariables(env, forbidNamespaces ? join(import.meta.dirname, 'no-namespaces') : undefined));
     const data = disk.folder(disk.data);
     const outFolder = join(ROOT, 'out');
     this.core = startCore(Database.open(join(data, 'banyan.db'), MIGRATIONS), {
@@ -65,42 +68,36 @@ export class WindowlessApp extends BridgeClient {
     return JSON.parse(JSON.stringify(await dispatch(this.core.handlers, t, { isFromWindow: true, name, input })));
   }
 
+  async recordTerminals() {
+    if (this.terminalTexts) return;
+    this.terminalTexts = {};
+    this.events.on('terminals.data', ({ id, data, replay }) => {
+      this.terminalTexts[id] = (replay ? '' : (this.terminalTexts[id] ?? '')) + data;
+    });
+  }
+
+  async terminalText(id: string) {
+    return this.terminalTexts[id] ?? '';
+  }
+
   quit() {
     this.quitting ??= this.core.shutDown();
     return this.quitting;
   }
 }
 
-interface Fixtures {
-  disk: Disk;
-  model: ScriptedModel;
-  /** Starts main on this test's data folder. Call it again after `quit` for a restart. */
-  launch: (options?: StartOptions) => WindowlessApp;
-  app: WindowlessApp;
-}
-
 /** Main reads this process's variables, so the tests of one file must not run concurrently. */
-export const test = base.extend<Fixtures>({
+export const test = base.extend({
   disk: async ({ task: _ }, use) => {
     const disk = new Disk('current');
     await use(disk);
     disk.remove();
   },
-  model: async ({ task: _ }, use) => {
-    const model = await ScriptedModel.start();
-    await use(model);
-    model.close();
-  },
-  launch: async ({ disk }, use) => {
-    const apps: WindowlessApp[] = [];
-    await use((options) => {
-      apps.push(new WindowlessApp(disk, options));
-      return apps.at(-1);
-    });
-    for (const app of apps) await app.quit();
+  startApp: async ({ disk: _ }, use) => {
+    await use((disk: Disk, options?: StartOptions) => new WindowlessApp(disk, options));
     vi.unstubAllEnvs();
   },
-  app: ({ launch }, use) => use(launch()),
+  ...sharedFixtures,
 });
 
 export { expect } from 'vitest';

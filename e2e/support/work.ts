@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import type { CallInput } from '../../app/bridge.ts';
-import type { App } from './app.ts';
+import type { BridgeClient } from './bridge-client.ts';
 import { expect } from './expect.ts';
+import { Terminal } from './terminal.ts';
 
 type Members = (string | CallInput<'workspaces.create'>['members'][number])[];
 
@@ -34,7 +35,7 @@ export function stubbornChildren(tag: string, folder: string) {
 }
 
 /** All of a session's events, and the ids of its calls that do not have exactly one result. */
-export async function wholeLog(app: App, id: string) {
+export async function wholeLog(app: BridgeClient, id: string) {
   const events = [];
   do events.unshift(...(await app.call('sessions.log', { id, limit: 1000, before: events[0]?.seq })).events);
   while (events[0]?.seq > 1);
@@ -45,55 +46,15 @@ export async function wholeLog(app: App, id: string) {
   return { events, unanswered: [...calls].filter(([, both]) => both.length !== 2).map(([callId]) => callId) };
 }
 
-/** A terminal, read through the same events as the window reads it. */
-export class Shell {
-  private count = 0;
-
-  private constructor(
-    private readonly app: App,
-    readonly id: string,
-  ) {}
-
-  static async open(app: App, sessionId: string, cwd?: string) {
-    await app.page.evaluate(() => {
-      if (window.terminalText) return;
-      window.terminalText = {};
-      window.banyan.on('terminals.data', ({ id, data, replay }) => {
-        window.terminalText[id] = ((replay ? '' : (window.terminalText[id] ?? '')) + data).slice(-2_000_000);
-      });
-    });
-    const { id } = await app.call('terminals.open', { sessionId, cwd });
-    await app.call('terminals.attach', { id });
-    return new Shell(app, id);
-  }
-
-  text(): Promise<string> {
-    return this.app.page.evaluate((id) => window.terminalText[id] ?? '', this.id);
-  }
-
-  type(data: string) {
-    return this.app.call('terminals.write', { id: this.id, data });
-  }
-
-  async run(command: string) {
-    const number = ++this.count;
-    await this.type(`echo "<$((${number}))>"; ${command}; echo "</${number} $?>"\n`);
-    const finished = new RegExp(`<${number}>\\r\\n([^]*)</${number} (\\d+)>`);
-    await expect.poll(() => this.text(), { intervals: [20], timeout: 30_000 }).toMatch(finished);
-    const [, output, exitCode] = finished.exec(await this.text());
-    return { output: output.replaceAll('\r', ''), exitCode: Number(exitCode) };
-  }
-}
-
 /** A workspace with one session, driven through the bridge. */
 export class Work {
   private constructor(
-    private readonly app: App,
+    private readonly app: BridgeClient,
     public workspace,
     readonly session,
   ) {}
 
-  static async create(app: App, members: Members, settings = {}) {
+  static async create(app: BridgeClient, members: Members, settings = {}) {
     const workspace = await app.call('workspaces.create', {
       name: 'Skyfall',
       members: asMembers(members),
@@ -114,7 +75,7 @@ export class Work {
 
   /** As a person. */
   terminal(cwd?: string) {
-    return Shell.open(this.app, this.session.id, cwd);
+    return Terminal.open(this.app, this.session.id, cwd);
   }
 
   async tryCommit(members: Members, settings = {}) {
@@ -135,6 +96,11 @@ export class Work {
 
   withheld() {
     return this.app.call('workspaces.withheld', { id: this.workspace.id });
+  }
+
+  /** The output so far of the commands and responses that have not ended. */
+  async liveOutput() {
+    return Object.values((await this.app.call('sessions.log', { id: this.session.id })).live).join();
   }
 
   async log() {

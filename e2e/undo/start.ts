@@ -1,17 +1,8 @@
 import { call } from '../support/model.ts';
-import { workspaceWithAgent } from '../support/turns.ts';
-import { test as base } from '../support/windowless.ts';
 
 export { DONE, pause, picture } from '../support/turns.ts';
-export { expect } from '../support/windowless.ts';
+export { expect, test } from '../support/windowless.ts';
 export { call };
-
-/** `start` starts main, without a window, on a new workspace whose agent runs the commands that it is given. */
-export const test = base.extend({
-  start: async ({ launch, model }, use) => {
-    await use((members, settings) => workspaceWithAgent(launch({ env: model.env }), model, members, settings));
-  },
-});
 
 /** A report's reasons, by path below the test's folder. */
 export const reasonsIn = (disk, { reasons }) =>

@@ -1,5 +1,4 @@
 import { call } from '../support/model.ts';
-import { openTerminal } from '../support/terminal.ts';
 import { expect, test } from '../support/windowless.ts';
 import { Work } from '../support/work.ts';
 
@@ -75,16 +74,17 @@ test('no terminal opens in a missing folder, and one that restarts waits for Loc
   const app = launch();
   const [game, engine] = [disk.folder('game'), disk.folder('engine')];
   const work = await Work.create(app, [game, engine]);
-  const terminal = await openTerminal(app, work.session.id);
+  const terminal = await work.terminal();
+  await terminal.waitForPrompt();
   disk.sh('mv game moved');
   expect(await app.attempt('terminals.open', { sessionId: work.session.id })).toMatchObject({ path: game });
 
   await work.commit([game]);
-  await expect.poll(terminal.text, SLOWLY).toContain('Press Enter');
+  await expect.poll(() => terminal.text(), SLOWLY).toContain('Press Enter');
   await terminal.type('touch m1\r');
   await work.commit([{ path: disk.path('moved'), movedFrom: game }]);
-  await expect.poll(terminal.text, SLOWLY).toContain('moved$ ');
-  await terminal.run('touch m2');
+  await expect.poll(() => terminal.text(), SLOWLY).toContain('moved$ ');
+  await terminal.enter('touch m2');
   expect(filesNamed(disk, 'm[12]')).toEqual(['./moved/m2']);
 });
 
@@ -95,8 +95,9 @@ test('a waiting terminal starts on Enter once its folder is back, and a lost sub
   const app = launch();
   const game = disk.folder('game');
   const work = await Work.create(app, [game]);
-  const terminal = await openTerminal(app, work.session.id);
-  await terminal.run('mkdir build; cd build');
+  const terminal = await work.terminal();
+  await terminal.waitForPrompt();
+  await terminal.enter('mkdir build; cd build');
   await app.quit();
   disk.sh('rmdir game/build; mv game away');
 

@@ -1,7 +1,7 @@
-import { chmodSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect } from '../support/fixtures.ts';
-import { DONE, picture, test } from './turn.ts';
+import { expect, test } from '../support/fixtures.ts';
+import { DONE, picture } from '../support/turns.ts';
 
 test.describe(() => {
   test.use({ user: 'ordinary' });
@@ -46,34 +46,6 @@ test.describe(() => {
     const [{ id: turnId }] = await again.call('changes.turns', { sessionId });
     expect(await again.call('changes.redoTurn', { sessionId, turnId })).toMatchObject({ kept: [] });
     expect(picture(game, notes)).toEqual(after);
-  });
-
-  test('folders that the turn made read-only are no obstacle to undo or redo', async ({ start, disk }) => {
-    const game = disk.folder('game');
-    for (const name of ['old/edited', 'old/deleted', 'gone/file']) disk.write(`game/${name}`, 'mine');
-    disk.sh('chmod 555 gone', game);
-    const { app, turn, undo, sessionId } = await start([game]);
-    const before = picture(game);
-    await turn(`mkdir -p new/deep; touch new/deep/file old/added; echo agent > old/edited; rm old/deleted
-      chmod 755 gone; rm -r gone; chmod -R a-w new old`);
-    const after = picture(game);
-    const preview = await undo({ isPreview: true });
-    expect(await undo()).toEqual({ ...preview, kept: [] });
-    expect(await undo()).toMatchObject({ restored: [], kept: [] });
-    expect(picture(game)).toEqual(before);
-    expect(await app.call('changes.redoTurn', { sessionId })).toMatchObject({ kept: [] });
-    expect(picture(game)).toEqual(after);
-  });
-
-  test('a folder that became unreadable is not taken for deleted, nor for new afterwards', async ({ start, disk }) => {
-    const file = disk.write('game/locked/file', 'mine');
-    const { turn, undo } = await start([disk.path('game')]);
-    await turn('chmod 000 locked');
-    expect(await undo()).toMatchObject({ restored: [], kept: [disk.path('game/locked')] });
-    await turn('chmod 755 locked');
-    await undo();
-    chmodSync(disk.path('game/locked'), 0o755);
-    expect(disk.read(file)).toBe('mine');
   });
 });
 

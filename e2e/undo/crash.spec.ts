@@ -1,7 +1,7 @@
 // Undo after Banyan was killed.
-import { expect } from '../support/fixtures.ts';
+import { expect, test } from '../support/fixtures.ts';
 import { call } from '../support/model.ts';
-import { DONE, pause, test } from './turn.ts';
+import { DONE, pause } from '../support/turns.ts';
 
 for (const moment of ['the model thinks', 'a command runs']) {
   test(`a turn that is killed while ${moment} can be undone, apart from what followed`, async ({

@@ -1,9 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { expect, test } from '../support/fixtures.ts';
+import { expect, test } from '../support/windowless.ts';
 import { processesWith, stubbornChildren, Work } from '../support/work.ts';
-
-const liveOutput = async (app, work) =>
-  Object.values((await app.call('sessions.log', { id: work.session.id })).live).join();
 
 test('a command gives its exit code and both outputs in order, starts afresh, and is kept in the log', async ({
   app,
@@ -49,7 +46,7 @@ test('output streams, and Stop ends the command’s whole tree and no other', as
   await work.run('sleep 100 &');
   const tag = randomUUID();
   const result = work.run(`${stubbornChildren(tag, disk.path('a'))}; echo so far; sleep 100`);
-  await expect.poll(() => liveOutput(app, work)).toBe('so far\n');
+  await expect.poll(() => work.liveOutput()).toBe('so far\n');
   await app.call('running.stop', { id: (await work.log()).at(-1).callId });
   expect(processesWith(tag)).toEqual([]);
   expect(await result).toMatchObject({
@@ -58,27 +55,6 @@ test('output streams, and Stop ends the command’s whole tree and no other', as
     output: expect.stringMatching(/^so far\n/),
   });
   expect(await app.call('running.list')).toMatchObject([{ label: 'sleep 100 &' }]);
-});
-
-test('a commit interrupts a command, and a crash leaves it exactly one result', async ({ launch, disk }) => {
-  const app = await launch();
-  const work = await Work.create(app, [disk.folder('a')]);
-  const first = work.run('echo first; sleep 100');
-  await expect.poll(() => liveOutput(app, work)).toBe('first\n');
-  await work.commit([disk.path('a'), disk.folder('b')]);
-  expect(await first).toMatchObject({ outcome: 'interrupted', output: 'first\n' });
-
-  work.run('echo second; sleep 100').catch(() => undefined);
-  await expect.poll(() => liveOutput(app, work)).toBe('second\n');
-  await app.kill();
-  await (await launch()).quit();
-  const { events } = await (await launch()).call('sessions.log', { id: work.session.id });
-  expect(events.map((event) => event.outcome ?? event.type)).toEqual([
-    'command',
-    'interrupted',
-    'command',
-    'interrupted',
-  ]);
 });
 
 test('if the host dies, the call fails as the sandbox’s failure, and the next one works', async ({ app, disk }) => {
@@ -105,35 +81,16 @@ test('replacing the host for a changed repository says which background work end
   await expect.poll(() => app.call('running.list')).toEqual([]);
 });
 
-test('a terminal loses no output at exit, even while the window holds it back', async ({ app, disk }) => {
-  const terminal = await (await Work.create(app, [disk.folder('a')])).terminal();
-  await terminal.run('true');
-  await app.page.evaluate(async (id) => {
-    await window.banyan.terminals.write({ id, data: 'exec seq 70000\n' });
-    // A busy window acknowledges nothing, for longer than node-pty waits after an exit.
-    for (const until = Date.now() + 1000; Date.now() < until; );
-  }, terminal.id);
-  await expect.poll(() => terminal.text()).toContain('The shell exited with code 0');
-  const numbers = (await terminal.text()).split(/[\r\n]+/).filter((line) => /^\d+$/.test(line));
-  expect([numbers.length, numbers.at(-1)]).toEqual([70000, '70000']);
-  expect(await app.call('running.list')).toEqual([]);
-});
-
 test('without a pause between them, each command still gets a shell of its own, even after its spares were killed', async ({
   app,
   disk,
 }) => {
   const work = await Work.create(app, [disk.folder('a')]);
-  const outputs = await app.page.evaluate(async (id) => {
-    const outputs = [];
-    for (let n = 0; n < 60; n++) {
-      const leaves = n % 20 === 9 ? 'sleep 0.05 &' : '';
-      outputs.push(
-        (await window.banyan.sessions.run({ id, command: `echo ${n}$LEAK; LEAK=1; read; ${leaves}` })).value.output,
-      );
-    }
-    return outputs;
-  }, work.session.id);
+  const outputs = [];
+  for (let n = 0; n < 60; n++) {
+    const background = n % 20 === 9 ? 'sleep 0.05 &' : '';
+    outputs.push((await work.run(`echo ${n}$LEAK; LEAK=1; read; ${background}`)).output);
+  }
   expect(outputs).toEqual(outputs.map((_, n) => `${n}\n`));
   await work.run(
     'for p in /proc/[0-9]*; do [ $p != /proc/$$ ] && grep -qx bash $p/comm && kill -9 $(basename $p); done; sleep 0.2',
@@ -141,10 +98,3 @@ test('without a pause between them, each command still gets a shell of its own, 
   expect((await work.run('echo next')).output).toBe('next\n');
   await expect.poll(() => app.call('running.list')).toEqual([]);
 });
-
-for (const SHELL of ['/usr/sbin/nologin', '/uninstalled/fish']) {
-  test(`a terminal works when the account’s shell is ${SHELL}`, async ({ launch, disk }) => {
-    const work = await Work.create(await launch({ env: { SHELL } }), [disk.folder('a')]);
-    expect(await (await work.terminal()).run('touch made')).toMatchObject({ exitCode: 0 });
-  });
-}

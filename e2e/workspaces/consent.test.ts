@@ -1,5 +1,4 @@
 import { call } from '../support/model.ts';
-import { openTerminal } from '../support/terminal.ts';
 import { expect, test } from '../support/windowless.ts';
 import { Work } from '../support/work.ts';
 
@@ -27,7 +26,8 @@ const ACTS = {
 async function setUp(launch, disk, options?) {
   const app = launch(options);
   const work = await Work.create(app, [disk.folder('a')]);
-  const terminal = await openTerminal(app, work.session.id);
+  const terminal = await work.terminal();
+  await terminal.waitForPrompt();
   const names = () => app.call('running.names', { workspaceId: work.workspace.id });
   const expectNames = (expected) => expect.poll(names, SLOWLY).toEqual(expected);
   return { app, work, disk, terminal, names, expectNames };
@@ -52,7 +52,7 @@ for (const [name, act] of Object.entries(ACTS)) {
 
   test(`${name} needs no consent for an idle shell`, async ({ launch, disk }) => {
     const scene = await setUp(launch, disk);
-    await scene.terminal.run('ls');
+    await scene.terminal.enter('ls');
     expect(await act(scene, [])).toMatchObject({ ok: true });
   });
 }
@@ -74,11 +74,11 @@ for (const shell of ['/bin/bash', '/usr/bin/zsh']) {
       await expectNames([]);
     }
 
-    await terminal.run('bash');
+    await terminal.enter('bash');
     await expectNames([]);
     await terminal.type('sleep 604\r');
     await expectNames(['sleep 604']);
-    await terminal.run('\x1a');
+    await terminal.enter('\x1a');
     await expectNames(['sleep 604']);
     await terminal.type('exec sleep 605\r');
     await expectNames(['sleep 605']);
@@ -92,9 +92,10 @@ for (const sandbox of ['bubblewrap', 'landlock', 'none']) {
     const work = await Work.create(app, [disk.repository('a')]);
     if (sandbox === 'none') await work.setMode('full-access');
     else expect(JSON.stringify((await app.call('sandbox.acceptGaps')).backend)).toContain(sandbox);
-    const terminal = await openTerminal(app, work.session.id);
+    const terminal = await work.terminal();
+    await terminal.waitForPrompt();
     expect(await app.call('running.names')).toEqual([]);
-    await terminal.run('setsid -f sleep 601');
+    await terminal.enter('setsid -f sleep 601');
     await expect.poll(() => app.call('running.names'), SLOWLY).toEqual(['sleep 601']);
   });
 }
@@ -164,7 +165,7 @@ for (const [what, line] of [
     do {
       await terminal.type('touch leaked\r');
       await new Promise(setImmediate);
-    } while (!terminal.text().includes('Restarted'));
+    } while (!(await terminal.text()).includes('Restarted'));
     await committed;
     await app.call('terminals.write', { id: terminal.id, data: 'touch after\r' });
     await expect.poll(() => disk.has('a/after'), SLOWLY).toBe(true);

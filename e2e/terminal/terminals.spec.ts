@@ -45,3 +45,17 @@ test('a crashed window reloads, with its terminals still running', async ({ app,
   await expect.poll(() => inPage("document.querySelector('.xterm-rows')?.textContent ?? ''")).toContain('before-42');
   expect(disk.read('data/logs/banyan.log')).toContain('window: killed');
 });
+
+test('a terminal loses no output at exit, even while the window holds it back', async ({ app, disk }) => {
+  const terminal = await (await Work.create(app, [disk.folder('a')])).terminal();
+  await terminal.run('true');
+  await app.page.evaluate(async (id) => {
+    await window.banyan.terminals.write({ id, data: 'exec seq 70000\n' });
+    // A busy window acknowledges nothing, for longer than node-pty waits after an exit.
+    for (const until = Date.now() + 1000; Date.now() < until; );
+  }, terminal.id);
+  await expect.poll(() => terminal.text()).toContain('The shell exited with code 0');
+  const numbers = (await terminal.text()).split(/[\r\n]+/).filter((line) => /^\d+$/.test(line));
+  expect([numbers.length, numbers.at(-1)]).toEqual([70000, '70000']);
+  expect(await app.call('running.list')).toEqual([]);
+});

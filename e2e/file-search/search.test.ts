@@ -1,22 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, relative } from 'node:path';
-import { _electron } from '@playwright/test';
-import { App, commandLine } from '../support/app.ts';
-import { expect, test } from '../support/fixtures.ts';
-import { Work } from '../support/work.ts';
-
-/** A workspace, and one search in it, with paths given from the test's folder. */
-async function searchIn(app, disk, members: string[]) {
-  const work = await Work.create(
-    app,
-    members.map((name) => disk.folder(name)),
-  );
-  const workspaceId = work.workspace.id;
-  const hits = (query: string) => app.call('files.search', { workspaceId, query });
-  const find = async (query: string) => (await hits(query)).map(({ path }) => relative(disk.root, path)).sort();
-  return { work, workspaceId, hits, find };
-}
+import { join } from 'node:path';
+import { expect, test } from '../support/windowless.ts';
+import { searchIn } from './search-in.ts';
 
 test('every member is searched and labelled, and a commit counts at once', async ({ app, disk }) => {
   for (const member of ['x/app', 'y/app', 'engine']) disk.write(`${member}/src/shadow.ts`, '');
@@ -117,7 +103,7 @@ for (const forbidNamespaces of [false, true]) {
     launch,
     disk,
   }) => {
-    const app = await launch({ forbidNamespaces });
+    const app = launch({ forbidNamespaces });
     await app.call('sandbox.acceptGaps');
     for (const name of ['home/.ssh/needle', 'data/needle', 'home/needle']) disk.write(name, '');
     const { id } = await app.call('workspaces.create', { members: [{ path: disk.root, access: 'read' }] });
@@ -129,43 +115,18 @@ for (const forbidNamespaces of [false, true]) {
   });
 }
 
-test.describe('as an ordinary user', () => {
-  test.use({ user: 'ordinary' });
-
-  test('links are not followed, an unreadable folder is passed over, and a withheld member is left out', async ({
-    app,
-    disk,
-  }) => {
-    for (const name of ['game/needle', 'game/locked/needle', 'outside/needle', 'usb/needle']) disk.write(name, '');
-    disk.sh('ln -s . loop; ln -s ../outside out; ln -s b a; ln -s a b; chmod 0 locked', 'game');
-    const { find } = await searchIn(app, disk, ['game', 'usb']);
-    expect(await find('needle')).toEqual(['game/needle', 'usb/needle']);
-    disk.sh('mv usb away; ln -s outside usb');
-    expect(await find('needle')).toEqual(['game/needle']);
-    disk.sh('rm usb; mv away usb; chmod 755 game/locked');
-    expect(await find('needle')).toEqual(['game/locked/needle', 'game/needle', 'usb/needle']);
-  });
-});
-
-test('changes are still seen when the watches run out', async ({ disk }) => {
-  for (let index = 0; index < 60; index++) disk.write(`game/${index}/file`, '');
-  // A user namespace has a limit of its own, so the machine's is untouched.
-  const options = commandLine(disk, { args: ['--no-sandbox'] });
-  const limited = `echo 20 > /proc/sys/user/max_inotify_watches && exec "$0" "$@"`;
-  const script = `#!/bin/sh\nexec unshare --user --map-root-user sh -c '${limited}' '${options.executablePath}' "$@"\n`;
-  const electron = await _electron.launch({ ...options, executablePath: disk.write('few-watches', script, 0o755) });
-  try {
-    const app = new App(electron, await electron.firstWindow());
-    await app.page.waitForFunction(() => 'banyan' in window);
-    const { find } = await searchIn(app, disk, ['game']);
-    expect(await find('needle')).toEqual([]);
-    for (const index of [0, 30, 59]) {
-      disk.write(`game/${index}/needle`, '');
-      expect(await find('needle')).toContain(`game/${index}/needle`);
-    }
-  } finally {
-    await electron.close();
-  }
+test('links are not followed, an unreadable folder is passed over, and a withheld member is left out', async ({
+  app,
+  disk,
+}) => {
+  for (const name of ['game/needle', 'game/locked/needle', 'outside/needle', 'usb/needle']) disk.write(name, '');
+  disk.sh('ln -s . loop; ln -s ../outside out; ln -s b a; ln -s a b; chmod 0 locked', 'game');
+  const { find } = await searchIn(app, disk, ['game', 'usb']);
+  expect(await find('needle')).toEqual(['game/needle', 'usb/needle']);
+  disk.sh('mv usb away; ln -s outside usb');
+  expect(await find('needle')).toEqual(['game/needle']);
+  disk.sh('rm usb; mv away usb; chmod 755 game/locked');
+  expect(await find('needle')).toEqual(['game/locked/needle', 'game/needle', 'usb/needle']);
 });
 
 test('a commit or a removal in the middle of a listing leaves no search unanswered', async ({ app, disk }) => {

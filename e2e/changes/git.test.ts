@@ -1,6 +1,6 @@
-import { expect } from '../support/fixtures.ts';
+import { picture } from '../support/turns.ts';
+import { expect, test } from '../support/windowless.ts';
 import { processesWith } from '../support/work.ts';
-import { picture, test } from './turn.ts';
 
 test('child repositories, submodules, worktrees and folders without Git are listed, each path once', async ({
   start,
@@ -148,27 +148,6 @@ test('a merge is concluded once its conflicts are resolved and all of it is chos
   expect(disk.sh('git rev-list --count --merges HEAD; git status -s', game)).toBe('2\n M theirs\n?? unchosen\n');
 });
 
-for (const [hook, status] of [
-  ['pre-commit', 'A  staged\n?? new\n'],
-  ['post-commit', 'A  staged\n'],
-]) {
-  test(`a crash during a ${hook} hook leaves no lock, and an index that agrees with HEAD`, async ({ start, disk }) => {
-    const game = disk.repository('game');
-    disk.sh('echo 1 > staged; git add staged', game);
-    disk.write(`game/.git/hooks/${hook}`, '#!/bin/sh\ntouch .git/waiting; sleep 100\n', 0o755);
-    const { app, work } = await start([game]);
-    const request = { workspaceId: work.workspace.id, message: `In ${game}`, paths: [disk.write('game/new', 'x')] };
-    app.attempt('changes.commit', request).catch(() => undefined);
-    await expect.poll(() => disk.has('game/.git/waiting'), { intervals: [10] }).toBe(true);
-    const state = () => disk.sh('git --no-optional-locks status -s; find .git -name "*.lock"', game);
-    // The index is brought up to date while a post-commit hook is still running.
-    await expect.poll(state).toBe(status);
-    await app.kill();
-    await expect.poll(() => processesWith(request.message)).toEqual([]);
-    await expect.poll(state).toBe(status);
-  });
-}
-
 test('edited files come before new ones, and their counts follow each edit', async ({ start, disk }) => {
   const game = disk.repository('game');
   const [added, edited] = [disk.write('game/A', 'x\n'), disk.write('game/README.md', '1\n')];
@@ -189,7 +168,7 @@ test('without Git installed, a repository shows the last turn, and undo works', 
   const game = disk.repository('game');
   disk.sh('ln -s $(which bash bwrap) .', disk.folder('bin'));
   disk.write('home/.bash_profile', `PATH=${disk.path('bin')}\n`);
-  const { turn, list, undo } = await start([game], { PATH: disk.path('bin') });
+  const { turn, list, undo } = await start([game], {}, { PATH: disk.path('bin') });
   await turn('if command -v git; then exit 1; fi; echo agent > README.md');
   expect(await list()).toEqual([[`${game}/README.md`, 'modified']]);
   await undo();

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { DatabaseSync } from 'node:sqlite';
-import { expect, test } from '../support/fixtures.ts';
+import { expect, test } from '../support/windowless.ts';
 import { processesWith, stubbornChildren, Work } from '../support/work.ts';
 
 const idsOf = (list) => list.map(({ id }) => id);
@@ -10,14 +10,14 @@ test('a workspace keeps its identity, anchor and sessions through any change of 
   disk,
 }) => {
   const [a, b] = ['a', 'b'].map((name) => disk.folder(name));
-  const app = await launch();
+  const app = launch();
   const work = await Work.create(app, [a]);
   const { id } = work.workspace;
   await work.commit([a, { path: b, alias: '引擎' }]);
   await work.commit([{ path: b, alias: '引擎' }]);
   await app.quit();
 
-  const again = await launch();
+  const again = launch();
   expect(await again.call('workspaces.list')).toMatchObject([
     {
       id,
@@ -32,13 +32,13 @@ test('a workspace keeps its identity, anchor and sessions through any change of 
 });
 
 test('listing needs no member to exist, and one bad workspace stops nothing', async ({ launch, disk }) => {
-  const app = await launch();
+  const app = launch();
   const broken = await Work.create(app, [disk.folder('gone'), disk.folder('now-a-file'), disk.folder('now-a-loop')]);
   const sound = await Work.create(app, [disk.folder('sound')]);
   await app.quit();
   disk.sh('rm -r gone now-a-file now-a-loop; touch now-a-file; ln -s now-a-loop now-a-loop');
 
-  const again = await launch();
+  const again = launch();
   const { id, revision, members } = broken.workspace;
   expect(idsOf(await again.call('sessions.list', { workspaceId: id }))).toEqual([broken.session.id]);
   expect(await again.call('workspaces.withheld', { id })).toHaveLength(3);
@@ -147,39 +147,6 @@ test('a repository and one of its packages stay two workspaces, and the deeper o
   expect(await at('repository')).toEqual([]);
 });
 
-test.describe(() => {
-  test.use({ user: 'ordinary' });
-
-  test('bad input is named, changes nothing and stops nothing', async ({ app, disk }) => {
-    const a = disk.folder('a');
-    disk.sh('touch file; mkdir locked; chmod 0 locked; ln -s a twin');
-    const work = await Work.create(app, [a]);
-    const terminal = await work.terminal();
-    await terminal.run('KEPT=yes');
-    const cases = [
-      [[], /empty/],
-      [[a, disk.path('file')], /file is a file, not a folder/],
-      [[a, disk.path('absent')], /absent does not exist/],
-      [[a, disk.path('locked')], /Could not read .*locked/],
-      [[a, disk.path('twin')], /twin is a duplicate/],
-      [[a, 'relative/path'], /not an absolute path/],
-      [[a, disk.data], /is reserved for Banyan/],
-      [Array.from({ length: 257 }, (_, index) => disk.path(`m${index}`)), /257.*at most 256/],
-      [[{ path: a, access: 'root' }], /not valid/],
-    ];
-    for (const [members, message] of cases) {
-      expect(await work.tryCommit(members)).toMatchObject({
-        ok: false,
-        code: 'invalid',
-        message: expect.stringMatching(message),
-      });
-    }
-    expect(await work.tryCommit([disk.folder('b')], { revision: 7 })).toMatchObject({ ok: false, code: 'stale' });
-    expect(await app.call('workspaces.list')).toEqual([work.workspace]);
-    expect((await terminal.run('echo $KEPT')).output).toBe('yes\n');
-  });
-});
-
 test('256 repositories are all writable', async ({ app, disk }) => {
   disk.repository('template');
   disk.sh('for n in $(seq 256); do cp -r template m$n; done');
@@ -198,19 +165,13 @@ test('of two commits from one revision one wins, and spawns that race it never w
   const work = await Work.create(app, [a, b]);
   const tag = randomUUID();
   await work.run(stubbornChildren(tag, b));
-  const codes = await app.page.evaluate(
-    async ({ workspace: { id, revision }, sessionId, a, b }) => {
-      const { banyan } = window;
-      const race = () =>
-        void banyan.sessions.run({ id: sessionId, command: `while :; do echo x >> ${b}/raced; sleep 0.01; done` });
-      const racing = setInterval(race, 30);
-      const commit = () => banyan.workspaces.commit({ id, revision, members: [{ path: a }], stopRunning: true });
-      const results = await Promise.all([commit(), commit()]);
-      clearInterval(racing);
-      return results.map((result) => result.code ?? 'ok');
-    },
-    { workspace: work.workspace, sessionId: work.session.id, a, b },
-  );
+  const { id, revision } = work.workspace;
+  const command = `while :; do echo x >> ${b}/raced; sleep 0.01; done`;
+  const spawn = () => void app.attempt('sessions.run', { id: work.session.id, command });
+  const commit = () => app.attempt('workspaces.commit', { id, revision, members: [{ path: a }], stopRunning: true });
+  const racing = setInterval(spawn, 30);
+  const codes = (await Promise.all([commit(), commit()])).map((result) => result.code ?? 'ok');
+  clearInterval(racing);
   expect(codes.sort()).toEqual(['ok', 'stale']);
   expect(processesWith(tag)).toEqual([]);
   disk.sh('rm -f b/*');

@@ -1,0 +1,14 @@
+import { relative } from 'node:path';
+import { Work } from '../support/work.ts';
+
+/** A workspace, and one search in it, with paths given from the test's folder. */
+export async function searchIn(app, disk, members: string[]) {
+  const work = await Work.create(
+    app,
+    members.map((name) => disk.folder(name)),
+  );
+  const workspaceId = work.workspace.id;
+  const hits = (query: string) => app.call('files.search', { workspaceId, query });
+  const find = async (query: string) => (await hits(query)).map(({ path }) => relative(disk.root, path)).sort();
+  return { work, workspaceId, hits, find };
+}
