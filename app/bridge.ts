@@ -3,14 +3,15 @@ import type { z } from 'zod';
 import { type ChangeEvents, changeCalls } from './calls/changes.ts';
 import type { Call } from './calls/declare.ts';
 import { desktopCalls } from './calls/desktop.ts';
-import { type DiagnosticEvents, diagnosticCalls } from './calls/diagnostics.ts';
-import { type ExchangeEvents, exchangeCalls } from './calls/exchange.ts';
 import { type FileEvents, fileCalls } from './calls/files.ts';
+import { type ImportExportEvents, importExportCalls } from './calls/import-export.ts';
 import { type ModelEvents, modelCalls } from './calls/models.ts';
 import { type RunningEvents, runningCalls } from './calls/running.ts';
 import { type SandboxEvents, sandboxCalls } from './calls/sandbox.ts';
 import { type SessionEvents, sessionCalls } from './calls/sessions.ts';
+import { type StoreEvents, storeCalls } from './calls/store.ts';
 import { type TerminalEvents, terminalCalls } from './calls/terminals.ts';
+import { transcriptCalls } from './calls/transcripts.ts';
 import { type TurnEvents, turnCalls } from './calls/turns.ts';
 import { type WindowEvents, windowCalls } from './calls/window.ts';
 import { type WorkspaceEvents, workspaceCalls } from './calls/workspaces.ts';
@@ -20,14 +21,15 @@ import type { Language } from './messages/index.ts';
 export const calls = {
   ...changeCalls,
   ...desktopCalls,
-  ...diagnosticCalls,
-  ...exchangeCalls,
+  ...importExportCalls,
   ...fileCalls,
   ...modelCalls,
   ...runningCalls,
   ...sandboxCalls,
   ...sessionCalls,
+  ...storeCalls,
   ...terminalCalls,
+  ...transcriptCalls,
   ...turnCalls,
   ...windowCalls,
   ...workspaceCalls,
@@ -36,8 +38,8 @@ export const calls = {
 /** The events that main sends to the window. */
 export interface Events
   extends ChangeEvents,
-    DiagnosticEvents,
-    ExchangeEvents,
+    StoreEvents,
+    ImportExportEvents,
     FileEvents,
     ModelEvents,
     RunningEvents,

@@ -25,10 +25,10 @@ export type FilePreview = { readonly bytes: number } & (
   | { readonly kind: 'text'; readonly text: string; readonly isCut: boolean }
 );
 
-export const MAX_PASSAGE_HITS = 20;
+export const MAX_TRANSCRIPT_HITS = 20;
 
 /** A session that was found by something said or run in it. */
-export interface PassageHit {
+export interface TranscriptHit {
   readonly sessionId: string;
   /** Of the newest event that matches. */
   readonly seq: number;

@@ -13,10 +13,13 @@ import { SessionModels } from './agent/session-models.ts';
 import { Toolbox } from './agent/toolbox.ts';
 import { modelCalls } from './calls/models.ts';
 import { sandboxCalls } from './calls/sandbox.ts';
+import { searchCalls } from './calls/search.ts';
 import { sessionCalls } from './calls/sessions.ts';
+import { storeCalls } from './calls/store.ts';
+import { terminalCalls } from './calls/terminals.ts';
 import { workspaceCalls } from './calls/workspaces.ts';
 import type { Places } from './disk/places.ts';
-import { startSearch } from './file-search/index.ts';
+import { FileSearch } from './file-search/search.ts';
 import { startChanges } from './review/index.ts';
 import { startSandbox } from './sandbox/index.ts';
 import { SandboxPolicy } from './sandbox/policy.ts';
@@ -24,9 +27,11 @@ import { Masking } from './secrets/masking.ts';
 import { SessionLog } from './session/log.ts';
 import { RunningList } from './session/running.ts';
 import { Sessions } from './session/sessions.ts';
+import { Backups } from './store/backups.ts';
 import type { Database } from './store/database.ts';
+import { Erasure } from './store/erasure.ts';
 import { EventStore } from './store/event-store.ts';
-import { startSafekeeping } from './store/safekeeping.ts';
+import { StoreNotices } from './store/notices.ts';
 import { SessionStore } from './store/session-store.ts';
 import { storedSetting } from './store/setting.ts';
 import { WorkspaceStore } from './store/workspace-store.ts';
@@ -36,7 +41,7 @@ import { Commands } from './tools/commands.ts';
 import { runWithToolHost } from './tools/self-test-run.ts';
 import { Tasks } from './tools/tasks.ts';
 import { ToolHosts } from './tools/tool-hosts.ts';
-import { PassageSearch } from './transcript-search/search.ts';
+import { TranscriptSearch } from './transcript-search/search.ts';
 import { Approvals } from './turns/approvals.ts';
 import { LiveWork } from './turns/live-work.ts';
 import { TurnQueue } from './turns/queue.ts';
@@ -59,7 +64,7 @@ export interface DesktopServices {
   readonly publish: Publish;
   readonly keyVault: KeyVault;
   readonly fetchForModels: typeof fetch;
-  readonly openInEditor: Parameters<typeof startSearch>[0]['openInEditor'];
+  readonly openInEditor: (path: string) => Promise<void>;
   readonly notify: (sessionId: string, title: string, body: string) => void;
 }
 
@@ -81,7 +86,9 @@ export interface Core {
 
 export function startCore(database: Database, desktop: DesktopServices): Core {
   const { places, outFolder, t, publish, keyVault, fetchForModels, openInEditor, notify } = desktop;
-  const safekeeping = startSafekeeping(database, join(outFolder, 'store-worker/index.cjs'), publish);
+  const storeNotices = new StoreNotices(database, publish);
+  const backups = new Backups(database, join(outFolder, 'store-worker/index.cjs'));
+  const erasure = new Erasure(database, backups);
   const workspaceStore = new WorkspaceStore(database);
   const sessionStore = new SessionStore(database);
   const eventStore = new EventStore(database);
@@ -101,9 +108,9 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
   const leases = new Leases(SHUTDOWN_DEADLINE_MS);
   const folders = new Folders(places);
   const sessions = new Sessions(sessionStore, workspaceRegistry, sandboxPolicy, leases, folders, publish);
-  const passages = new PassageSearch(database, outFolder);
+  const transcriptSearch = new TranscriptSearch(database, outFolder);
   const log = new SessionLog(sessionStore, eventStore, publish, (sessionId, events) => {
-    passages.indexer.schedule();
+    transcriptSearch.indexer.schedule();
     for (const event of events) masking.onLogged(sessionId, event);
   });
   const running = new RunningList(publish);
@@ -151,7 +158,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
   const tasks = new Tasks(log, running);
   const commands = new Commands(toolHosts, tasks, log, t);
 
-  const search = startSearch({ sandboxPolicy, grants, spawner, outFolder, ripgrep, publish, openInEditor });
+  const search = new FileSearch({ sandboxPolicy, grants, spawner, outFolder, ripgrep, publish });
   const isInTurn = (sessionId: string): boolean => sessionId in turns.activity();
   const undo = startUndo({
     ...{ sessionOf, sandboxPolicy, grants, spawner, places, outFolder, log, isInTurn, publish, t },
@@ -209,17 +216,16 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
       approvals,
       sessionModels,
       eventStore,
-      safekeeping,
+      erasure,
       undo,
     }),
     ...modelCalls(providers, sessionModels, fetchForModels),
-    ...terminals.calls(),
-    ...search.calls,
+    ...terminalCalls(terminals),
+    ...searchCalls(search, transcriptSearch, openInEditor),
     ...changes.calls,
     ...undo.calls,
     ...sandboxCalls(sandbox.selection, sandbox.ledger, leases),
-    ...passages.calls,
-    ...safekeeping.calls,
+    ...storeCalls(storeNotices),
   };
 
   return {
@@ -240,7 +246,13 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
       await Promise.all([terminals.close(), turns.stop(() => true, 'interrupted'), leases.quit().catch(console.error)]);
       // Lets the commands that were just cut short log their results.
       await setImmediate();
-      await Promise.all([search.close(), undo.close(), passages.close(), safekeeping.close(), masking.close()]);
+      await Promise.all([
+        search.close(),
+        undo.close(),
+        transcriptSearch.close(),
+        erasure.close().then(() => backups.close()),
+        masking.close(),
+      ]);
       for (const dispose of disposers) dispose();
       database.close();
     },

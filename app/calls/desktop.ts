@@ -12,4 +12,6 @@ export const desktopCalls = {
   'desktop.openLink': takes({ url: z.url({ protocol: /^https?$/ }) }).gives(),
   'desktop.copy': takes({ text: z.string() }).gives(),
   'desktop.readClipboard': takes({}).gives<string>(),
+  'desktop.copyDiagnostics': takes({}).gives(),
+  'desktop.showLog': takes({}).gives(),
 } as const;

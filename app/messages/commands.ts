@@ -63,7 +63,7 @@ export const commands = {
   'palette.results': ['Results', '搜索结果'],
   'palette.nothing': ['No matching results.', '没有匹配的结果。'],
   'palette.keys': ['↑↓ select · Enter open · Esc close', '↑↓ 选择 · Enter 打开 · Esc 关闭'],
-  'failure.passageSearch': ['Could not search sessions: {{detail}}', '无法搜索会话：{{detail}}'],
+  'failure.transcriptSearch': ['Could not search sessions: {{detail}}', '无法搜索会话：{{detail}}'],
 
   'shortcuts.title': ['Keyboard shortcuts', '键盘快捷键'],
   'shortcuts.shellKeys': [

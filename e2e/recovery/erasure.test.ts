@@ -14,7 +14,7 @@ const GONE = 'zqxj';
 const KEPT = 'kvwy';
 
 const untilErased = (disk) => vi.waitFor(() => expect(disk.filesWith(GONE, 'data')).toEqual([]), { timeout: 30_000 });
-const found = async (app, query) => (await app.call('passages.search', { query })).map(({ sessionId }) => sessionId);
+const found = async (app, query) => (await app.call('transcripts.search', { query })).map(({ sessionId }) => sessionId);
 
 /** Two sessions, both indexed and in each of two backups. Returns after a quit. */
 async function twoSessions(launch, disk) {

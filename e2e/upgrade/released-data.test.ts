@@ -74,7 +74,7 @@ describe.for(RELEASES)('a data folder of %s', (release) => {
       orphan: 'Unassigned',
     };
     for (const [query, title] of Object.entries(cases)) {
-      const hits = await app.call('passages.search', { query });
+      const hits = await app.call('transcripts.search', { query });
       expect(hits, query).toMatchObject([{ sessionId: old.sessionTitled(title).id }]);
       expect(JSON.stringify(hits)).toContain(query);
     }

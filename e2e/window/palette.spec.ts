@@ -105,7 +105,7 @@ test('what a crash left unindexed is found, and a deleted session leaves the ind
   await first.kill();
 
   const app = await launch();
-  const found = async (query) => (await app.call('passages.search', { query })).map(({ sessionId }) => sessionId);
+  const found = async (query) => (await app.call('transcripts.search', { query })).map(({ sessionId }) => sessionId);
   expect(await found('秘密')).toEqual([work.session.id]);
   await app.call('sessions.delete', { id: work.session.id });
   // Its events take over the ids of the deleted ones.

@@ -9,8 +9,8 @@ import { backgroundLogsIn, removeLogs } from '../session/background-logs.ts';
 import type { SessionLog } from '../session/log.ts';
 import type { RunningList } from '../session/running.ts';
 import type { Sessions } from '../session/sessions.ts';
+import type { Erasure } from '../store/erasure.ts';
 import type { EventStore } from '../store/event-store.ts';
-import type { Safekeeping } from '../store/safekeeping.ts';
 import type { SessionStore } from '../store/session-store.ts';
 import type { Terminals } from '../terminal/terminals.ts';
 import type { Commands } from '../tools/commands.ts';
@@ -38,7 +38,7 @@ interface Parts {
   readonly turns: TurnQueue;
   readonly approvals: Approvals;
   readonly eventStore: EventStore;
-  readonly safekeeping: Safekeeping;
+  readonly erasure: Erasure;
   readonly sessionModels: SessionModels;
   readonly undo: UndoService;
 }
@@ -77,7 +77,7 @@ export function sessionCalls(parts: Parts): Handlers<'sessions' | 'running'> {
       await terminals.removeOrphans();
       // While it was unassigned, it had a temp of its own.
       await scratch.clear(request.id);
-      await Promise.all([parts.safekeeping.eraseDeleted(), parts.undo.forgetDeletedSessions(checkout)]);
+      await Promise.all([parts.erasure.erase(), parts.undo.forgetDeletedSessions(checkout)]);
     },
     'sessions.reattach': (request) => sessions.reattach(request),
     'sessions.setMode': (request) => sessions.setMode(request),

@@ -1,8 +1,16 @@
 import { type BrowserWindow, clipboard, dialog, shell } from 'electron';
 import type { Handlers } from '../../app/bridge.ts';
-import type { diagnosticCalls } from '../../app/calls/diagnostics.ts';
+import type { Core } from '../core.ts';
+import { versions } from './diagnostics.ts';
+import type { LogFile } from './log-file.ts';
 
-export function desktopCalls(window: BrowserWindow): Omit<Handlers<'desktop'>, keyof typeof diagnosticCalls> {
+const COPIED_LOG_LINES = 200;
+
+export function desktopCalls(
+  window: BrowserWindow,
+  log: LogFile,
+  diagnostics: Core['diagnostics'],
+): Handlers<'desktop'> {
   return {
     'desktop.pickFolders': async ({ multiple, ...options }) => {
       const { filePaths } = await dialog.showOpenDialog(window, {
@@ -16,5 +24,10 @@ export function desktopCalls(window: BrowserWindow): Omit<Handlers<'desktop'>, k
     'desktop.openLink': ({ url }) => shell.openExternal(url),
     'desktop.copy': ({ text }) => clipboard.writeText(text),
     'desktop.readClipboard': () => clipboard.readText(),
+    'desktop.copyDiagnostics': async () =>
+      clipboard.writeText(
+        [versions(), JSON.stringify(await diagnostics(), null, 2), log.tail(COPIED_LOG_LINES)].join('\n\n'),
+      ),
+    'desktop.showLog': () => shell.showItemInFolder(log.path),
   };
 }

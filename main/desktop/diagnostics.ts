@@ -1,14 +1,11 @@
 import { release } from 'node:os';
 import { join } from 'node:path';
-import { app, clipboard, shell } from 'electron';
+import { app } from 'electron';
 import type { Handlers } from '../../app/bridge.ts';
-import type { SandboxStatus } from '../../app/sandbox.ts';
 import type { Places } from '../disk/places.ts';
 import { LogFile, traceOf } from './log-file.ts';
 
-const COPIED_LINES = 200;
-
-const versions = (): string =>
+export const versions = (): string =>
   `Banyan ${app.getVersion()}, Electron ${process.versions.electron}, ${process.platform} ${release()} ${process.arch}`;
 
 /** From here on, every error that main prints or fails to catch, and every process that dies, leaves a trace. */
@@ -43,15 +40,4 @@ export function withFailuresLogged(handlers: Handlers, log: LogFile): Handlers {
     },
   ]);
   return Object.fromEntries(logged);
-}
-
-export function diagnosticCalls(
-  log: LogFile,
-  facts: () => Promise<{ readonly sandbox: SandboxStatus } & Readonly<Record<string, unknown>>>,
-): Pick<Handlers, 'desktop.copyDiagnostics' | 'desktop.showLog'> {
-  return {
-    'desktop.copyDiagnostics': async () =>
-      clipboard.writeText([versions(), JSON.stringify(await facts(), null, 2), log.tail(COPIED_LINES)].join('\n\n')),
-    'desktop.showLog': () => shell.showItemInFolder(log.path),
-  };
 }

@@ -6,7 +6,7 @@ import { Database } from '../store/database.ts';
 import { MIGRATIONS } from '../store/schema.ts';
 import { desktopCalls } from './calls.ts';
 import { reloadAfterCrash } from './crash-recovery.ts';
-import { diagnosticCalls, startLog, withFailuresLogged } from './diagnostics.ts';
+import { startLog, withFailuresLogged } from './diagnostics.ts';
 import { openInEditor } from './editor.ts';
 import { exportCalls } from './exports.ts';
 import { keyVault } from './key-vault.ts';
@@ -30,8 +30,7 @@ function start({ places, outFolder, environment, appearance, proposals, t }: Des
     ...proposals.serve(window.window, publish, t),
     ...exportCalls(window.window, core, t),
     ...window.calls,
-    ...desktopCalls(window.window),
-    ...diagnosticCalls(logFile, core.diagnostics),
+    ...desktopCalls(window.window, logFile, core.diagnostics),
   };
   window.serve(withFailuresLogged(handlers, logFile), t, core.detachTerminals);
   return {

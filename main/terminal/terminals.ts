@@ -1,4 +1,5 @@
-import type { Handlers, Request } from '../../app/bridge.ts';
+import type { Request } from '../../app/bridge.ts';
+import type { StopRunning } from '../../app/consent.ts';
 import { Failure } from '../../app/failure.ts';
 import { pathAfterMoves } from '../../app/member-set.ts';
 import type { TerminalInfo } from '../../app/terminal.ts';
@@ -30,7 +31,7 @@ export class Terminals {
 
   private readonly openedAt = new Map<string, number>();
   private readonly unsaved = new Map<string, NodeJS.Timeout>();
-  private readonly restored: Promise<void>;
+  readonly restored: Promise<void>;
   private isQuitting = false;
   private restarts: Promise<unknown> = Promise.resolve();
 
@@ -45,25 +46,47 @@ export class Terminals {
     this.restored = this.restore();
   }
 
-  calls(): Handlers<'terminals'> {
-    return {
-      'terminals.list': () => this.restored.then(() => this.list()),
-      'terminals.open': (request) => this.open(request),
-      'terminals.attach': ({ id }) => this.require(id).output.attach(),
-      // These two can arrive just after the terminal was closed.
-      'terminals.acknowledge': ({ id, length }) => this.byId.get(id)?.output.acknowledge(length),
-      'terminals.resize': ({ id, ...size }) => this.byId.get(id)?.resize(size),
-      'terminals.write': ({ id, data }) => {
-        const terminal = this.require(id);
-        if (/[\r\n]/.test(data)) this.parts.onEnter(terminal.info.sessionId);
-        terminal.write(data);
-      },
-      'terminals.job': ({ id }) => this.byId.get(id)?.programs()[0] ?? null,
-      'terminals.close': async ({ id, stopRunning }) => {
-        await this.require(id).stop(stopRunning);
-        await this.remove(id);
-      },
-    };
+  list(): TerminalInfo[] {
+    return [...this.byId.values()].map(({ info }) => info);
+  }
+
+  find(id: string): Terminal | undefined {
+    return this.byId.get(id);
+  }
+
+  require(id: string): Terminal {
+    const terminal = this.find(id);
+    if (!terminal) throw new Failure('not-found', 'failure.noTerminal');
+    return terminal;
+  }
+
+  async open({ sessionId, cwd: member, ...size }: Request<'terminals.open'>): Promise<TerminalInfo> {
+    const { sessionStore, sessions } = this.parts;
+    const session = sessionStore.require(sessionId);
+    const cwd =
+      member === undefined || member === session.directory
+        ? session.directory
+        : await sessions.memberAt(checkoutOf(session), member);
+    const id = newId();
+    const terminal = this.create({ id, sessionId, cwd }, size);
+    await this.restored;
+    await terminal.start();
+    this.byId.set(id, terminal);
+    this.openedAt.set(id, Date.now());
+    this.announce();
+    await this.save(id);
+    return terminal.info;
+  }
+
+  write(id: string, data: string): void {
+    const terminal = this.require(id);
+    if (/[\r\n]/.test(data)) this.parts.onEnter(terminal.info.sessionId);
+    terminal.write(data);
+  }
+
+  async closeTab(id: string, stopRunning: StopRunning): Promise<void> {
+    await this.require(id).stop(stopRunning);
+    await this.remove(id);
   }
 
   /** The page is gone, and will acknowledge nothing more. */
@@ -135,24 +158,6 @@ export class Terminals {
     return terminal;
   }
 
-  private async open({ sessionId, cwd: member, ...size }: Request<'terminals.open'>): Promise<TerminalInfo> {
-    const { sessionStore, sessions } = this.parts;
-    const session = sessionStore.require(sessionId);
-    const cwd =
-      member === undefined || member === session.directory
-        ? session.directory
-        : await sessions.memberAt(checkoutOf(session), member);
-    const id = newId();
-    const terminal = this.create({ id, sessionId, cwd }, size);
-    await this.restored;
-    await terminal.start();
-    this.byId.set(id, terminal);
-    this.openedAt.set(id, Date.now());
-    this.announce();
-    await this.save(id);
-    return terminal.info;
-  }
-
   private remove(id: string): Promise<unknown> {
     this.byId.delete(id);
     this.openedAt.delete(id);
@@ -186,16 +191,6 @@ export class Terminals {
       hasExited: state === 'exited',
       scrollback: output.text(),
     });
-  }
-
-  private list(): TerminalInfo[] {
-    return [...this.byId.values()].map(({ info }) => info);
-  }
-
-  private require(id: string): Terminal {
-    const terminal = this.byId.get(id);
-    if (!terminal) throw new Failure('not-found', 'failure.noTerminal');
-    return terminal;
   }
 
   private announce(): void {

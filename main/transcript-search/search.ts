@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Handlers } from '../../app/bridge.ts';
 import { Failure } from '../../app/failure.ts';
+import type { TranscriptHit } from '../../app/search.ts';
 import type { Database } from '../store/database.ts';
 import { startThread, type Thread } from '../threads/thread.ts';
 import { Indexer } from './indexer.ts';
@@ -9,10 +9,10 @@ import type { Finder } from './worker/finder.ts';
 /** After this long without a search, the thread goes, with its memory. */
 const IDLE_MS = 60_000;
 
-const failureOf = (detail: string): Failure => new Failure('store', 'failure.passageSearch', { detail });
+const failureOf = (detail: string): Failure => new Failure('store', 'failure.transcriptSearch', { detail });
 
 /** Finds sessions by what was said and run in them. Main writes the index, and a thread reads it. */
-export class PassageSearch {
+export class TranscriptSearch {
   readonly indexer: Indexer;
   private thread: Thread<Finder> | undefined;
   private idleTimer: NodeJS.Timeout | undefined;
@@ -24,18 +24,16 @@ export class PassageSearch {
     this.indexer = new Indexer(database);
   }
 
-  readonly calls: Handlers<'passages'> = {
-    'passages.search': async ({ query }) => {
-      await this.indexer.catchUp();
-      if (!this.thread || this.thread.isClosed) {
-        const script = join(this.outFolder, 'transcript-search-worker/index.cjs');
-        this.thread = startThread(script, failureOf, { workerData: this.database.file });
-      }
-      clearTimeout(this.idleTimer);
-      this.idleTimer = setTimeout(() => void this.stopThread('idle'), IDLE_MS);
-      return this.thread.call('find', query);
-    },
-  };
+  async search(query: string): Promise<TranscriptHit[]> {
+    await this.indexer.catchUp();
+    if (!this.thread || this.thread.isClosed) {
+      const script = join(this.outFolder, 'transcript-search-worker/index.cjs');
+      this.thread = startThread(script, failureOf, { workerData: this.database.file });
+    }
+    clearTimeout(this.idleTimer);
+    this.idleTimer = setTimeout(() => void this.stopThread('idle'), IDLE_MS);
+    return this.thread.call('find', query);
+  }
 
   async close(): Promise<void> {
     this.indexer.close();

@@ -1,6 +1,6 @@
 import './palette.css';
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import { MAX_QUERY_LENGTH, type PassageHit } from '../../app/search.ts';
+import { MAX_QUERY_LENGTH, type TranscriptHit } from '../../app/search.ts';
 import { parseQuery, type TextQuery } from '../../app/text-match.ts';
 import { banyan, t } from '../bridge.ts';
 import { usePaletteShown } from '../state/dialogs.ts';
@@ -13,7 +13,7 @@ import { type Entry, loadTitleMatches, localEntries, withTranscriptHits } from '
 
 interface SearchResponse {
   readonly text: string;
-  readonly hits: readonly PassageHit[];
+  readonly hits: readonly TranscriptHit[];
   readonly error?: string;
 }
 
@@ -27,7 +27,7 @@ function useTranscriptSearch(text: string): SearchResponse | undefined {
   useEffect(() => {
     if (isSearching.current || response?.text === text) return;
     isSearching.current = true;
-    void banyan.passages.search({ query: text }).then(async (result) => {
+    void banyan.transcripts.search({ query: text }).then(async (result) => {
       if (result.ok) await loadSessions(result.value.map(({ sessionId }) => sessionId));
       isSearching.current = false;
       setResponse(result.ok ? { text, hits: result.value } : { text, hits: [], error: result.message });

@@ -3,7 +3,7 @@
 import { Archive, ChevronRight, Folders, type LucideIcon, MessageSquare } from 'lucide-react';
 import { COMMANDS } from '../../app/commands.ts';
 import { catalogue } from '../../app/messages/index.ts';
-import type { PassageHit } from '../../app/search.ts';
+import type { TranscriptHit } from '../../app/search.ts';
 import type { Session } from '../../app/session.ts';
 import type { TextQuery } from '../../app/text-match.ts';
 import { canRun, runCommand } from '../actions/commands.ts';
@@ -102,7 +102,7 @@ export function localEntries(query: TextQuery): Entry[] {
 /**
  * Appends the hits of the transcript search to `local`. They go last, so that their late arrival moves no other entry.
  */
-export function withTranscriptHits(local: readonly Entry[], hits: readonly PassageHit[], query: TextQuery): Entry[] {
+export function withTranscriptHits(local: readonly Entry[], hits: readonly TranscriptHit[], query: TextQuery): Entry[] {
   const { byId } = useAppState.getState().sessions;
   const found = hits.flatMap(({ sessionId, seq, snippet }): Entry | [] => {
     const session = byId.get(sessionId);

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import type { StoreNotice as Notice } from '../../app/calls/diagnostics.ts';
+import type { StoreNotice as Notice } from '../../app/calls/store.ts';
 import { banyan, t } from '../bridge.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatTime } from '../ui/format.ts';

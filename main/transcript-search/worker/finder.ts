@@ -1,5 +1,5 @@
 import { DatabaseSync } from 'node:sqlite';
-import { MAX_PASSAGE_HITS, type PassageHit } from '../../../app/search.ts';
+import { MAX_TRANSCRIPT_HITS, type TranscriptHit } from '../../../app/search.ts';
 import { parseQuery, type TextQuery } from '../../../app/text-match.ts';
 import { matchExpression, passageOf } from '../tokens.ts';
 
@@ -19,7 +19,7 @@ export class Finder {
   constructor(private readonly file: string) {}
 
   /** Connects for each query, so that no reader is left to hold up a checkpoint or the store's closing. */
-  find(text: string): PassageHit[] {
+  find(text: string): TranscriptHit[] {
     const query = parseQuery(text);
     const expression = matchExpression(query.words);
     if (expression === '') return [];
@@ -30,7 +30,7 @@ export class Finder {
          WHERE passages MATCH ? ORDER BY passages.rowid DESC`,
       );
       const read = connection.prepare('SELECT event FROM events WHERE id = ?');
-      const hits = new Map<string, PassageHit>();
+      const hits = new Map<string, TranscriptHit>();
       let misses = 0;
       for (const row of candidates.iterate(expression)) {
         const sessionId = String(row.session_id);
@@ -39,7 +39,7 @@ export class Finder {
         if (query.matches(passage))
           hits.set(sessionId, { sessionId, seq: Number(row.seq), snippet: snippetOf(passage, query) });
         else misses += 1;
-        if (hits.size === MAX_PASSAGE_HITS || misses === MAX_MISSES) break;
+        if (hits.size === MAX_TRANSCRIPT_HITS || misses === MAX_MISSES) break;
       }
       return [...hits.values()];
     } finally {

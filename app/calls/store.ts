@@ -12,13 +12,11 @@ export type StoreNotice =
   /** A backup found damage while Banyan was running. */
   | { readonly about: 'damaged' };
 
-export const diagnosticCalls = {
+export const storeCalls = {
   'store.notice': takes({}).gives<StoreNotice | null>(),
   'store.dismissNotice': takes({}).gives(),
-  'desktop.copyDiagnostics': takes({}).gives(),
-  'desktop.showLog': takes({}).gives(),
 } as const;
 
-export interface DiagnosticEvents {
+export interface StoreEvents {
   'store.damaged': StoreNotice;
 }

@@ -3,7 +3,7 @@ import type { FileDraft } from '../workspace.ts';
 import { id, path, takes } from './declare.ts';
 
 /** How work comes into Banyan and leaves it. What comes in is only ever proposed. */
-export const exchangeCalls = {
+export const importExportCalls = {
   /** Reads a `.code-workspace` file. Stores nothing. */
   'workspaces.draftFromFile': takes({ path }).gives<FileDraft>(),
   /** The paths of each launch, or drop on the dock, that the window has not taken yet. Oldest first. */
@@ -15,7 +15,7 @@ export const exchangeCalls = {
   'exports.markdown': takes({ sessionId: id, title: z.string(), text: z.string() }).gives<string | null>(),
 } as const;
 
-export interface ExchangeEvents {
+export interface ImportExportEvents {
   /** `proposals.take` has something to give. */
   'proposals.arrived': null;
 }
