@@ -1,5 +1,5 @@
 // The rule that keeps a running program from being stopped before the user has seen its name.
-import type { AccessRequest } from './agent.ts';
+import type { AccessRequest } from './events/events.ts';
 import { Failure } from './failure.ts';
 
 /**

@@ -84,33 +84,3 @@ export interface UndoCoverage {
   readonly limitBytes: number;
   readonly uncovered: readonly Uncovered[];
 }
-
-/** What a session's log says about its turns' changes. */
-export type UndoNotice = { readonly turnId: string } & (
-  | {
-      /** Comes just before the end of a turn that changed files or repositories. */
-      readonly about: 'turn-changed';
-      /** Of files. */
-      readonly count: number;
-      readonly repositories?: number;
-    }
-  /** A snapshot failed, so the turn cannot be undone. */
-  | { readonly about: 'turn-unrecorded'; readonly message: string }
-  /** Comes before the turn's first tool that can write. */
-  | { readonly about: 'turn-uncovered'; readonly uncovered: readonly Uncovered[] }
-  /** A tool has just deleted or overwritten `count` things that have no copy. `paths` are the first of them. */
-  | { readonly about: 'turn-lost'; readonly count: number; readonly paths: readonly string[] }
-  /** Logged before an undo or a redo writes, so that one which a crash cuts short is still reported. */
-  | { readonly about: 'undo-started'; readonly direction: Direction; readonly paths: readonly string[] }
-  | {
-      readonly about: 'turn-undone' | 'turn-redone';
-      readonly restored: number;
-      readonly kept: number;
-      /** The first of the restored files and Git items. With `isCutShort`, of those that it had set out to restore. */
-      readonly paths: readonly string[];
-      readonly repositories?: number;
-      /** Some of the turn's changes are left, and may yet be undone. */
-      readonly isPartial?: boolean;
-      readonly isCutShort?: boolean;
-    }
-);

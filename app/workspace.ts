@@ -89,19 +89,21 @@ export interface Workspace extends StoredScope {
   readonly formerDirectories: readonly string[];
 }
 
-/** Why a member is not granted right now. The other members go on working. */
-export type WithheldReason =
-  | 'missing'
-  /** Its path now leads somewhere else. */
-  | 'moved'
-  | 'unreadable'
-  /** It is part of Banyan itself. */
-  | 'protected'
-  /** It holds something that must stay out of reach, and this backend cannot exclude a subtree. */
-  | 'holds-protected'
-  | 'holds-read-only'
-  /** The backend cannot make it writable: a drive's root, or a folder whose ACL the user may not change. */
-  | 'not-grantable';
+/** The reasons why a member is not granted right now. The other members go on working. */
+export const WITHHELD_REASONS = [
+  'missing',
+  // Its path now leads somewhere else.
+  'moved',
+  'unreadable',
+  // It is part of Banyan itself.
+  'protected',
+  // It holds something that must stay out of reach, and this backend cannot exclude a subtree.
+  'holds-protected',
+  'holds-read-only',
+  // The backend cannot make it writable: a drive's root, or a folder whose ACL the user may not change.
+  'not-grantable',
+] as const;
+export type WithheldReason = (typeof WITHHELD_REASONS)[number];
 
 export interface Withheld {
   readonly path: string;

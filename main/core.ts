@@ -6,11 +6,10 @@ import type { Translate } from '../app/messages/index.ts';
 import type { ModelChoice } from '../app/models.ts';
 import type { SandboxStatus } from '../app/sandbox.ts';
 import type { MovedMember, Workspace } from '../app/workspace.ts';
-import { AccessRequests } from './agent/access.ts';
-import { Agent } from './agent/agent.ts';
-import { type KeyVault, Providers, type StoredProvider } from './agent/providers.ts';
-import { SessionModels } from './agent/session-models.ts';
-import { Toolbox } from './agent/toolbox.ts';
+import { BuiltInAgent } from './agent/agent.ts';
+import { type KeyVault, Providers, type StoredProvider } from './agent/providers/providers.ts';
+import { SessionModels } from './agent/providers/session-models.ts';
+import { WorkspaceReader } from './agent/workspace-reader.ts';
 import { modelCalls } from './calls/models.ts';
 import { sandboxCalls } from './calls/sandbox.ts';
 import { searchCalls } from './calls/search.ts';
@@ -38,6 +37,7 @@ import { WorkspaceStore } from './store/workspace-store.ts';
 import { SavedTabs } from './terminal/saved-tabs.ts';
 import { Terminals } from './terminal/terminals.ts';
 import { Commands } from './tools/commands.ts';
+import { ToolRunner } from './tools/runner.ts';
 import { runWithToolHost } from './tools/self-test-run.ts';
 import { Tasks } from './tools/tasks.ts';
 import { ToolHosts } from './tools/tool-hosts.ts';
@@ -45,6 +45,7 @@ import { TranscriptSearch } from './transcript-search/search.ts';
 import { Approvals } from './turns/approvals.ts';
 import { LiveWork } from './turns/live-work.ts';
 import { TurnQueue } from './turns/queue.ts';
+import { turnRunner } from './turns/run-turn.ts';
 import { startUndo } from './undo/index.ts';
 import { defaultCheckout } from './workspace/checkout.ts';
 import { Commits } from './workspace/commit.ts';
@@ -167,19 +168,15 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
   });
   const changes = startChanges({ grants, spawner, undo, outFolder, t });
 
-  const toolbox = new Toolbox(toolHosts, tasks, running, (id) => sessionOf(id).directory);
-  const approvals = new Approvals(log, (sessionId, isWaiting) => turns.setWaiting(sessionId, isWaiting));
-  const accessRequests = new AccessRequests({ sessionStore, workspaceStore, commits, folders, approvals, toolbox });
   const notifyOf = (id: string, about: 'done' | 'failed' | 'waiting'): void =>
     notify(id, sessionOf(id).title, t(`notification.${about}`));
-  const agent: Agent = new Agent({
-    ...{ sessionStore, sandboxPolicy, sessionModels, log, running, toolHosts, toolbox, accessRequests, t },
-    masking,
-    beginRecording: undo.beginRecording,
-    ask: async (request) => (await import('./agent/model-client.ts')).ask({ ...request, fetch: fetchForModels }),
-    notify: notifyOf,
-  });
-  const turns: TurnQueue = new TurnQueue({ runTurn: (...turn) => agent.runTurn(...turn), publish, notify: notifyOf });
+  const reader = new WorkspaceReader({ sessionStore, sandboxPolicy, toolHosts });
+  const agent = new BuiltInAgent({ sessionModels, masking, reader, fetch: fetchForModels });
+  const tools = new ToolRunner({ sessionStore, workspaceStore, commits, folders, log, toolHosts, tasks, running, t });
+  const approvals = new Approvals(log, (sessionId, isWaiting) => turns.setWaiting(sessionId, isWaiting));
+  const { beginRecording } = undo;
+  const runTurn = turnRunner({ agent, tools, approvals, log, running, beginRecording, notify: notifyOf, t });
+  const turns: TurnQueue = new TurnQueue({ runTurn, publish, notify: notifyOf });
 
   /** Runs after the write and before the gate reopens, so that nothing starts from the old record. */
   function afterCommit(id: string, moves?: readonly MovedMember[]): void {

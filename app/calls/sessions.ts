@@ -1,16 +1,9 @@
 import { z } from 'zod';
+import type { LoggedEvent, LogPage } from '../events/events.ts';
+import type { CommandResult } from '../events/results.ts';
 import type { SessionAccess } from '../sandbox.ts';
 import { MAX_QUERY_LENGTH } from '../search.ts';
-import {
-  type CommandResult,
-  type ListTop,
-  type LoggedEvent,
-  type LogPage,
-  MAX_INPUT_LENGTH,
-  MODES,
-  type Session,
-  type SessionChanges,
-} from '../session.ts';
+import { type ListTop, MAX_INPUT_LENGTH, MODES, type Session, type SessionChanges } from '../session.ts';
 import { id, name, path, stopRunning, takes } from './declare.ts';
 
 export const sessionCalls = {

@@ -40,6 +40,7 @@ export const transcript = {
     'Each command starts in the session’s working folder. To stay in another folder, use a terminal.',
     '每条命令都从会话的工作目录启动。如需停留在其他目录，请使用终端。',
   ],
+  'transcript.eventUnreadable': ['This entry is damaged and can’t be shown.', '此条记录已损坏，无法显示。'],
   'transcript.background': [
     'This command started background processes. They are listed under Running until they exit.',
     '此命令启动了后台进程。进程退出前，可在“运行中”查看。',

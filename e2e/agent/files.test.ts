@@ -37,7 +37,7 @@ test('writes keep mode, line ends and BOM, and a file that is not UTF-8 is refus
   expect(results.slice(3)).toEqual(Array(3).fill(expect.stringContaining('not UTF-8')));
   expect([readFileSync(disk.path('a/gbk')), readFileSync(disk.path('a/utf16'))]).toEqual([gbk, utf16]);
   expect(readdirSync(disk.path('a'))).toEqual(['edited', 'gbk', 'new', 'replaced', 'utf16']);
-  expect((await work.log()).find(({ change }) => change).change).toMatchObject({
+  expect((await work.log()).flatMap(({ content = [] }) => content).find(({ type }) => type === 'diff')).toMatchObject({
     added: 2,
     removed: 2,
     diff: expect.stringContaining('-two\n+$& 一'),

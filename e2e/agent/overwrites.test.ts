@@ -133,7 +133,8 @@ test('the model sees line ends, keeps them by default, and can change them', asy
   expect(disk.read('a/file')).toBe('#!/bin/sh\r\necho two\r\n');
   expect(await write(chat, 'file', '#!/bin/sh\necho two\n')).toContain('were CRLF, and are now LF');
   expect(disk.read('a/file')).toBe('#!/bin/sh\necho two\n');
-  expect((await chat.work.log()).findLast(({ change }) => change).change).toMatchObject({ added: 2, removed: 2 });
+  const blocks = (await chat.work.log()).flatMap(({ content = [] }) => content);
+  expect(blocks.findLast(({ type }) => type === 'diff')).toMatchObject({ added: 2, removed: 2 });
   expect(await write(chat, 'file', 'rem\n', { line_ends: 'crlf' })).toContain('were LF, and are now CRLF');
   expect(disk.read('a/file')).toBe('rem\r\n');
 });

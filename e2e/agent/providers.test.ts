@@ -34,7 +34,7 @@ for (const kind of Object.keys(MODELS)) {
     }
     const usage = { inputTokens: 100, cachedTokens: 60, outputTokens: 10, contextWindow: 100_000 };
     expect(await work.log()).toContainEqual(
-      expect.objectContaining({ parts: [expect.objectContaining({ text: 'Done.' })], usage }),
+      expect.objectContaining({ content: [expect.objectContaining({ text: 'Done.' })], usage }),
     );
     expect(await app.sessions()).toMatchObject([{ title: 'Rename it in both' }]);
   });

@@ -58,7 +58,7 @@ test('the model sees the names in an env file and its ordinary values, and the u
   expect(withoutIds(await shell(chat, 'grep -r DB_PASS .'))).toContain('./.env:DB_PASSWORD=[masked:DB_PASSWORD]');
   expectUnsent(model, API_KEY, 'hunter2');
   const log = await chat.work.log();
-  expect(log.find(({ type }) => type === 'tool-result').output).toBe(ENV);
+  expect(log.find(({ type }) => type === 'tool-result').content).toEqual([{ type: 'text', text: ENV }]);
   expect(log.find(({ about }) => about === 'secrets-masked').names).toEqual(['API_KEY', 'DB_PASSWORD', 'DATABASE_URL']);
 });
 

@@ -98,11 +98,13 @@ test('where a backend hides nothing, the file tools still give nothing from a cl
   const grant = grantOf({ members: [{ ...pinned(join(home, 'code/game')), access: 'write' }] });
   const answer = (output) => ({ exitCode: 0, background: false, output });
   const hits = (files) => files.map((file) => `${file}:1:text`).join('\n');
-  expect(withoutClosedFiles({ tool: 'grep', roots: [home] }, answer(hits([...CLOSED, ...OPEN])), grant).output).toBe(
-    hits(OPEN),
-  );
-  for (const tool of ['read_file', 'excerpt']) {
-    const read = (path) => withoutClosedFiles({ tool, path }, answer('contents'), grant).output === 'contents';
+  expect(
+    withoutClosedFiles({ type: 'tool', kind: 'search', roots: [home] }, answer(hits([...CLOSED, ...OPEN])), grant)
+      .output,
+  ).toBe(hits(OPEN));
+  for (const type of ['tool', 'excerpt']) {
+    const read = (path) =>
+      withoutClosedFiles({ type, kind: 'read', path, paths: [path] }, answer('contents'), grant).output === 'contents';
     expect([...CLOSED, ...OPEN].filter(read)).toEqual(OPEN);
   }
 });

@@ -14,7 +14,8 @@ const test = base.extend({
 });
 
 const forever = new Promise(() => {});
-const said = async (work) => (await work.log()).filter(({ type }) => type === 'user').map(({ text }) => text);
+const said = async (work) =>
+  (await work.log()).filter(({ type }) => type === 'user').map(({ content }) => content[0].text);
 
 test('a message is in the transcript from the moment that it leaves the composer, and only once', async ({
   app,

@@ -1,128 +1,141 @@
-import type { Attachment, TurnFault } from '../../app/agent.ts';
-import { asFailure, Failure } from '../../app/failure.ts';
-import type { LoggedEvent, SessionEvent } from '../../app/session.ts';
-import type { SandboxPolicy } from '../sandbox/policy.ts';
-import type { RunningList } from '../session/running.ts';
-import { newId } from '../store/ids.ts';
-import type { SessionStore } from '../store/session-store.ts';
-import type { ToolHosts } from '../tools/tool-hosts.ts';
-import type { StopReason, TurnInput, TurnResult } from '../turns/run-turn.ts';
-import type { BeginRecording } from '../undo/recording.ts';
-import { type Context, contextUpdate, type Excerpt } from './context.ts';
-import { needsSettings } from './model-faults.ts';
-import type { Model } from './providers.ts';
-import type { SessionModels } from './session-models.ts';
-import { Turn, type TurnParts } from './turn.ts';
+import { once } from 'node:events';
+import { textOf } from '../../app/events/content.ts';
+import type { LoggedEvent, SessionEvent, SessionEventOf, TurnError } from '../../app/events/events.ts';
+import { Failure } from '../../app/failure.ts';
+import { maskedValues } from '../secrets/masked-events.ts';
+import type { Masking } from '../secrets/masking.ts';
+import type { Agent, Turn, TurnInput } from '../turns/turn.ts';
+import { latestRequest, recordToSummarize, shouldCompact } from './compaction.ts';
+import { messagesFrom } from './history.ts';
+import { COMPACTION_PROMPT, SYSTEM_PROMPT } from './prompts.ts';
+import type { ModelRequest, ModelResponse } from './providers/client.ts';
+import { needsSettings } from './providers/errors.ts';
+import type { SessionModels } from './providers/session-models.ts';
+import { seenFiles, seenHashes } from './seen-files.ts';
+import type { WorkspaceReader } from './workspace-reader.ts';
 
-interface Parts extends TurnParts {
-  readonly sessionStore: SessionStore;
-  readonly sandboxPolicy: SandboxPolicy;
+interface Dependencies {
   readonly sessionModels: SessionModels;
-  readonly toolHosts: ToolHosts;
-  readonly running: RunningList;
-  readonly beginRecording: BeginRecording;
-  readonly notify: (sessionId: string, about: 'done' | 'failed' | 'waiting') => void;
+  readonly masking: Masking;
+  readonly reader: WorkspaceReader;
+  readonly fetch: typeof globalThis.fetch;
 }
 
-/** Shared by a message's attachments. */
-const ATTACHMENT_LENGTH = { each: 40_000, all: 120_000 };
+interface Step {
+  readonly calls: readonly SessionEventOf<'tool-call'>[];
+  /** The model gave neither text nor calls. */
+  readonly isEmpty: boolean;
+}
 
-/** Begins and ends turns: one at a time in a session, and any number side by side. */
-export class Agent {
-  constructor(private readonly parts: Parts) {}
+/** Limits the cost of a model that is stuck in a loop. */
+const MAX_STEPS = 300;
+/** In tokens. A compaction that overflows is retried with less text, down to this. */
+const MIN_COMPACTION_WINDOW = 4000;
 
-  async runTurn(sessionId: string, input: TurnInput | undefined, signal: AbortSignal): Promise<TurnResult> {
-    const { log, running, notify, beginRecording } = this.parts;
-    const model = (): Model => this.parts.sessionModels.require(sessionId);
-    const events = log.follow(sessionId);
-    const turnId = newId();
-    // Until the message is logged, any failure leaves it in the composer.
-    model();
-    log.closeOpenCalls((owner, { type }) => owner === sessionId && (type === 'turn' || type === 'tool-call'));
-    const last = events().findLast((event) => event.type === 'turn-end');
-    if (!input && (!last || last.outcome === 'done')) throw new Failure('invalid', 'failure.nothingToRetry');
-    // Its first snapshot is taken while the tool host starts.
-    const recording = beginRecording({ sessionId, turnId, request: input?.text ?? '', signal });
-    try {
-      log.append(sessionId, ...(await this.opening(sessionId, events(), input)), { type: 'turn', callId: turnId });
-    } catch (error) {
-      await recording.end();
-      throw error;
+/** The built-in agent: asks the model and runs its tool calls until it makes none. All of its state is in the log. */
+export class BuiltInAgent implements Agent {
+  constructor(private readonly deps: Dependencies) {}
+
+  assertReady(sessionId: string): void {
+    this.deps.sessionModels.require(sessionId);
+  }
+
+  async openingEvents(turn: Turn, input: TurnInput | undefined): Promise<SessionEvent[]> {
+    const { reader } = this.deps;
+    await reader.assertDirectoryPresent(turn.sessionId);
+    const context = await reader.contextUpdate(turn.sessionId, turn.events());
+    if (!input) return context;
+    const attachments = await reader.attachments(turn.sessionId, input.files);
+    return [...context, { type: 'user', content: [{ type: 'text', text: input.text }], attachments }];
+  }
+
+  async run(turn: Turn): Promise<void> {
+    for (let step = 0; step < MAX_STEPS; step++) {
+      const { calls, isEmpty } = await this.respond(turn);
+      // After its tool calls, a model may have nothing to add. But with an empty first response, the user gets no answer.
+      if (step === 0 && isEmpty) throw new Failure('model', 'model.empty');
+      await turn.runCalls(calls, () => ({ seen: seenFiles(turn.events()), masked: maskedValues(turn.events()) }));
+      if (calls.length === 0 || turn.signal.aborted) return;
+      await this.refreshContext(turn);
     }
+    throw new Failure('model', 'model.tooManySteps', { limit: MAX_STEPS });
+  }
 
-    const refreshContext = async (): Promise<void> => {
-      const update = await this.contextUpdate(sessionId, events());
-      if (update) log.append(sessionId, update);
-    };
-    const turn = new Turn({ sessionId, turnId, signal, events, model, refreshContext, recording }, this.parts);
-    const failure = await turn.run().catch((error) => (signal.aborted ? undefined : asFailure(error)));
-    if (signal.aborted) await Promise.all(turn.callIds.map((id) => running.stop(id)));
-    await recording.end();
-    if (failure) {
-      log.append(sessionId, { type: 'turn-end', callId: turnId, outcome: 'failed', fault: this.faultOf(failure) });
-      notify(sessionId, 'failed');
-      throw new Failure('model', failure.key, failure.values);
+  remedyFor(failure: Failure): TurnError['remedy'] {
+    return failure.key === 'failure.chooseModel' ? 'model' : needsSettings(failure) ? 'settings' : 'retry';
+  }
+
+  /** Makes one request, and logs its response. The model is looked up for each, since the user can change it mid-turn. */
+  private async respond(turn: Turn, mayCompact = true): Promise<Step> {
+    const { sessionId, signal } = turn;
+    const { sessionModels } = this.deps;
+    const { contextWindow } = sessionModels.require(sessionId);
+    if (mayCompact && shouldCompact(turn.events(), contextWindow)) await this.compact(turn, contextWindow);
+    const masked = await this.maskedEvents(turn);
+    if (signal.aborted) return { calls: [], isEmpty: false };
+
+    const model = sessionModels.require(sessionId);
+    const { content, usage, failure, ...response } = await this.askModel({
+      model,
+      instructions: SYSTEM_PROMPT,
+      messages: messagesFrom(masked),
+      hasTools: true,
+      signal,
+      onDelta: (type, text) => turn.stream(type, text),
+    });
+    const event = { type: 'assistant', model: model.model, content, usage, maskedUpTo: masked.at(-1)?.seq } as const;
+    const calls = await turn.logResponse(usage || content.length > 0 ? event : undefined, response.calls);
+
+    if (failure?.key === 'model.overflow' && mayCompact) {
+      // The real context window is smaller than the setting says.
+      await this.compact(turn, model.contextWindow / 2);
+      return this.respond(turn, false);
     }
-    const outcome = signal.aborted ? (signal.reason as StopReason) : 'done';
-    log.append(sessionId, { type: 'turn-end', callId: turnId, outcome });
-    if (outcome === 'done') notify(sessionId, 'done');
-    return { outcome };
+    if (failure) throw failure;
+    return { calls, isEmpty: calls.length === 0 && textOf(content).trim() === '' && !signal.aborted };
   }
 
-  private faultOf(failure: Failure): TurnFault {
-    return {
-      message: this.parts.t(failure.key, failure.values),
-      remedy: failure.key === 'failure.chooseModel' ? 'model' : needsSettings(failure) ? 'settings' : 'retry',
-    };
+  /** Has the model summarise the session, assuming a context window of `window` tokens. */
+  private async compact(turn: Turn, window: number): Promise<void> {
+    const masked = await this.maskedEvents(turn);
+    if (turn.signal.aborted) return;
+    const record = recordToSummarize(masked, window / 2);
+    const { content, usage, failure } = await this.askModel({
+      model: this.deps.sessionModels.require(turn.sessionId),
+      instructions: COMPACTION_PROMPT,
+      messages: [{ role: 'user', content: `<record>\n${record}\n</record>\nWrite the summary now.` }],
+      hasTools: false,
+      signal: turn.signal,
+      onDelta: () => undefined,
+    });
+    if (failure?.key === 'model.overflow' && window > MIN_COMPACTION_WINDOW) return this.compact(turn, window / 4);
+    if (failure) throw failure;
+    if (!usage) return;
+    turn.append({
+      type: 'compaction',
+      // If the model gives no summary, the start and end of the record are better than nothing.
+      summary: textOf(content) || recordToSummarize(masked, window / 8),
+      request: latestRequest(masked, window / 2),
+      seenHashes: seenHashes(turn.events()),
+    });
+    await this.refreshContext(turn);
   }
 
-  /** The context, if it has changed, and then the message. */
-  private async opening(
-    sessionId: string,
-    events: readonly LoggedEvent[],
-    input: TurnInput | undefined,
-  ): Promise<SessionEvent[]> {
-    const launch = await this.parts.toolHosts.use(sessionId, (host) => host.launch);
-    const { cwd, members } = launch.grant.policy;
-    if (launch.isCwdMissing && members.some(({ path }) => path === cwd)) {
-      throw new Failure('invalid', 'failure.cwdMissing', { path: cwd });
-    }
-    const context = await this.contextUpdate(sessionId, events);
-    if (!input) return context ? [context] : [];
-
-    const length = Math.min(ATTACHMENT_LENGTH.each, Math.floor(ATTACHMENT_LENGTH.all / input.files.length));
-    const attach = async (path: string): Promise<Attachment> => {
-      const { output, isCut, exitCode, file } = await this.excerptIn(sessionId)(path, length);
-      if (exitCode !== 0) return { path, content: output, form: 'unread' };
-      if (isCut) return { path, content: `${output}\n[Cut here. Read the file for the rest.]`, form: 'cut', file };
-      return { path, content: output, ...(file ? { file } : { form: 'folder' }) };
-    };
-    const attachments = await Promise.all(input.files.map(attach));
-    return [...(context ? [context] : []), { type: 'user', text: input.text, attachments }];
+  private async refreshContext(turn: Turn): Promise<void> {
+    for (const event of await this.deps.reader.contextUpdate(turn.sessionId, turn.events())) turn.append(event);
   }
 
-  private async contextUpdate(sessionId: string, events: readonly LoggedEvent[]): Promise<Context | undefined> {
-    const { toolHosts, sandboxPolicy, sessionStore } = this.parts;
-    // A host outlives a change of order or alias, so those are taken from the record.
-    const grant = await toolHosts.use(sessionId, ({ launch }) => ({
-      ...launch.grant,
-      policy: sandboxPolicy.forSession(sessionStore.require(sessionId)),
-    }));
-    return contextUpdate(
-      grant,
-      this.excerptIn(sessionId),
-      events.findLast((event) => event.type === 'context'),
-    );
+  /** The log with its secrets masked. Everything sent to a model comes from here. Empty as soon as the turn is stopped. */
+  private async maskedEvents({ sessionId, signal, events }: Turn): Promise<readonly LoggedEvent[]> {
+    if (signal.aborted) return [];
+    const done = new AbortController();
+    const stopped = once(signal, 'abort', { signal: done.signal }).then(() => []);
+    return Promise.race([this.deps.masking.eventsForModel(sessionId, events), stopped]).finally(() => done.abort());
   }
 
-  private excerptIn(sessionId: string): Excerpt {
-    const excerpt: Excerpt = async (path, length) => {
-      const { outcome, answer, failure } = await this.parts.toolHosts.use(sessionId, (host) =>
-        host.read({ tool: 'excerpt', path, length }),
-      );
-      if (failure) throw failure;
-      return outcome === 'interrupted' ? excerpt(path, length) : answer;
-    };
-    return excerpt;
+  private async askModel(request: Omit<ModelRequest, 'fetch'>): Promise<ModelResponse> {
+    // Loaded at first use, because the AI SDK would slow the app's start.
+    const { requestCompletion } = await import('./providers/client.ts');
+    return requestCompletion({ ...request, fetch: this.deps.fetch });
   }
 }

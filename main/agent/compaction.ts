@@ -1,16 +1,17 @@
+// When to compact a session, and what text the model is given to summarise.
 import type { ModelMessage } from 'ai';
-import type { SessionEvent } from '../../app/session.ts';
-import { bounded, messagesFrom, userText } from './history.ts';
+import type { SessionEvent } from '../../app/events/events.ts';
+import { messagesFrom, truncated, userText } from './history.ts';
 
-/** Leaves room for the next response, and for what the estimate misses. */
+/** The share of the context window at which to compact. The rest is for the next response, and for estimation error. */
 const COMPACT_AT = 0.8;
-/** The instructions and the tools' schemas. */
+/** The size of the system prompt and the tools' schemas. */
 const FIXED_TOKENS = 1500;
 
-/** Three bytes a token is about right for Chinese, and on the safe side for code and English. */
+/** An estimate. Three bytes per token is about right for Chinese, and too high for code and English, which is safe. */
 const tokensIn = (value: unknown): number => Buffer.byteLength(JSON.stringify(value)) / 3;
 
-/** By the provider's own count up to its last response, and by estimate from there. */
+/** Uses the provider's token count up to the last response, and an estimate for what has been logged since. */
 export function shouldCompact(events: readonly SessionEvent[], contextWindow: number): boolean {
   const at = events.findLastIndex((event) => event.type === 'assistant' && Boolean(event.usage?.inputTokens));
   const last = events[at];
@@ -19,32 +20,32 @@ export function shouldCompact(events: readonly SessionEvent[], contextWindow: nu
   return hasHistory && counted + tokensIn(messagesFrom(events.slice(Math.max(at, 0)))) > contextWindow * COMPACT_AT;
 }
 
-function boundedByTokens(text: string, tokens: number): string {
-  return bounded(text, Math.floor(text.length * Math.min(1.5, tokens / tokensIn(text))));
+function truncatedToTokens(text: string, tokens: number): string {
+  return truncated(text, Math.floor(text.length * Math.min(1.5, tokens / tokensIn(text))));
 }
 
-function recordOf({ role, content }: ModelMessage): string {
+function asPlainText({ role, content }: ModelMessage): string {
   if (typeof content === 'string') return `${role}: ${content}`;
   const lines = content.flatMap((part) => {
     if (part.type === 'text') return [`${role}: ${part.text}`];
-    if (part.type === 'tool-call') return [`${part.toolName}: ${bounded(JSON.stringify(part.input), 2000)}`];
+    if (part.type === 'tool-call') return [`${part.toolName}: ${truncated(JSON.stringify(part.input), 2000)}`];
     return part.type === 'tool-result' && 'value' in part.output
-      ? [`result: ${bounded(String(part.output.value), 2000)}`]
+      ? [`result: ${truncated(String(part.output.value), 2000)}`]
       : [];
   });
   return lines.join('\n');
 }
 
 /** The session as plain text, of at most `tokens`. The context is left out, since it is sent again whole. */
-export function recordToSummarise(events: readonly SessionEvent[], tokens: number): string {
+export function recordToSummarize(events: readonly SessionEvent[], tokens: number): string {
   const withoutContext = events.map((event) => (event.type === 'context' ? { ...event, text: '' } : event));
-  return boundedByTokens(messagesFrom(withoutContext).map(recordOf).join('\n\n'), tokens);
+  return truncatedToTokens(messagesFrom(withoutContext).map(asPlainText).join('\n\n'), tokens);
 }
 
-/** The user's latest message, which survives a compaction word for word if it is at most `tokens`. */
+/** The user's latest message. A compaction keeps it word for word, if it fits in `tokens`. */
 export function latestRequest(events: readonly SessionEvent[], tokens: number): string {
   const event = events.findLast(({ type }) => type === 'user' || type === 'compaction');
-  return boundedByTokens(
+  return truncatedToTokens(
     event?.type === 'user' ? userText(event) : event?.type === 'compaction' ? event.request : '',
     tokens,
   );

@@ -1,32 +1,34 @@
+// The `<workspace>` message, which tells the model about the members, the sandbox's limits and the instruction files.
 import { join } from 'node:path';
-import type { AgentEvent, ContextMember, LoadedInstructions } from '../../app/agent.ts';
+import type { ContextMember, InstructionFile, SessionEventOf } from '../../app/events/events.ts';
 import { memberLabels } from '../../app/member-set.ts';
 import { isNetworkOpen } from '../../app/network.ts';
 import type { Grant } from '../sandbox/grant.ts';
 import { closedAt } from '../sandbox/home/closed-paths.ts';
+import { isPresent } from '../sandbox/member-paths.ts';
 import type { Answer } from '../tools/protocol.ts';
 
-export type Context = Extract<AgentEvent, { type: 'context' }>;
-/** The start of a file, read inside the sandbox: read by main, a link in a member could reach what the agent may not. */
-export type Excerpt = (path: string, length: number) => Promise<Answer>;
+export type ContextEvent = SessionEventOf<'context'>;
+/** Reads the first `length` characters of a file. */
+type ReadExcerpt = (path: string, length: number) => Promise<Answer>;
 
-interface Instructions extends LoadedInstructions {
+interface Instructions extends InstructionFile {
   readonly member: ContextMember;
   readonly text: string;
 }
 
 const FILE_NAMES = ['AGENTS.md', 'CLAUDE.md'];
 const MAX_FILE_LENGTH = 32_000;
-/** For all members together. The primary comes first. */
+/** The limit for all members' instruction files together. Earlier members get their share first. */
 const MAX_TOTAL_LENGTH = 96_000;
 
-const MODES = {
+const MODE_DESCRIPTIONS = {
   'read-only': 'Nothing but the temp can be written.',
   'workspace-write': 'Members with write access, and the temp, can be written. Nothing else can.',
   'full-access': 'Nothing is confined. Keep to the members unless the user says otherwise.',
 } as const;
 
-export function membersOf({ policy, withheld }: Grant): ContextMember[] {
+function membersOf({ policy, withheld }: Grant): ContextMember[] {
   const labels = memberLabels(policy.members);
   return policy.members.map(({ path, access }, index) => ({
     label: labels[index] as string,
@@ -36,14 +38,13 @@ export function membersOf({ policy, withheld }: Grant): ContextMember[] {
   }));
 }
 
-export const isPresent = ({ withheld }: ContextMember): boolean =>
-  !['missing', 'moved', 'unreadable'].includes(withheld ?? '');
-
-async function instructionsOf(member: ContextMember, excerpt: Excerpt, grant: Grant): Promise<Instructions[]> {
+/** The member's first instruction file that exists, if any. */
+async function instructionsOf(member: ContextMember, excerpt: ReadExcerpt, grant: Grant): Promise<Instructions[]> {
   for (const path of FILE_NAMES.map((name) => join(member.path, name))) {
     const { file, output, exitCode, isMissing, isCut = false } = await excerpt(path, MAX_FILE_LENGTH);
     if (file) return [{ member, path, hash: file.hash, isCut, text: output }];
-    // As when Notepad has saved it in the system's code page. Its author expects it to be followed, so both are told.
+    // For example, Notepad saved it in the system's code page. Its author expects it to be followed, so both the model
+    // and the user are told that it could not be read.
     if (exitCode !== 0 && !isMissing) {
       const closedPath = closedAt(path, grant)?.path;
       return [{ member, path, hash: '', isCut, isUnreadable: true, ...(closedPath && { closedPath }), text: output }];
@@ -52,23 +53,27 @@ async function instructionsOf(member: ContextMember, excerpt: Excerpt, grant: Gr
   return [];
 }
 
-/** Names are quoted as JSON, so that none can pass for a line or a tag of Banyan's. */
+/** Quotes a name as JSON, so that it cannot be mistaken for one of Banyan's own lines or tags. */
 export const quoted = (text: string): string => JSON.stringify(text).replaceAll('<', '\\u003c');
 
-/** What the model should be told now. Undefined if that is what `previous` told it. */
+/** The context to give the model now, or undefined if nothing has changed since `previous`. */
 export async function contextUpdate(
   grant: Grant,
-  excerpt: Excerpt,
-  previous: Context | undefined,
-): Promise<Context | undefined> {
+  excerpt: ReadExcerpt,
+  previous: ContextEvent | undefined,
+): Promise<ContextEvent | undefined> {
   const { mode, cwd, extraPaths, readablePaths } = grant.policy;
   const members = membersOf(grant);
-  let room = MAX_TOTAL_LENGTH;
-  const loaded = (await Promise.all(members.filter(isPresent).map((member) => instructionsOf(member, excerpt, grant))))
+  let lengthLeft = MAX_TOTAL_LENGTH;
+  const loaded = (
+    await Promise.all(
+      members.filter(({ withheld }) => isPresent(withheld)).map((member) => instructionsOf(member, excerpt, grant)),
+    )
+  )
     .flat()
     .map((file) => {
-      const text = file.text.slice(0, room);
-      room -= text.length;
+      const text = file.text.slice(0, lengthLeft);
+      lengthLeft -= text.length;
       return { ...file, text, isCut: file.isCut || text !== file.text };
     });
   const facts = {
@@ -84,12 +89,12 @@ export async function contextUpdate(
     JSON.stringify(facts[field]) === JSON.stringify(previous?.[field]);
   if ((Object.keys(facts) as (keyof typeof facts)[]).every(isSame)) return undefined;
 
-  const isNew = ({ path, hash, isCut }: LoadedInstructions): boolean =>
+  const isNew = ({ path, hash, isCut }: InstructionFile): boolean =>
     !previous?.instructions.some((old) => old.path === path && old.hash === hash && old.isCut === isCut);
-  const inForce = loaded.filter(({ isUnreadable }) => !isUnreadable);
+  const active = loaded.filter(({ isUnreadable }) => !isUnreadable);
   const lines = [
     '<workspace>',
-    `Mode: ${mode}. ${MODES[mode]}`,
+    `Mode: ${mode}. ${MODE_DESCRIPTIONS[mode]}`,
     `Session directory: ${quoted(cwd)}`,
     `Network: ${facts.network ? 'on' : 'off'}`,
     `System: ${process.platform}. Shell: ${process.platform === 'win32' ? 'PowerShell, which may be version 5.1' : 'bash'}`,
@@ -104,7 +109,7 @@ export async function contextUpdate(
     }),
     ...facts.extraPaths.map((path) => `Also writable: ${quoted(path)}`),
     ...(facts.readablePaths ?? []).map((path) => `Also readable: ${quoted(path)}`),
-    `Instruction files in force: ${inForce.map(({ path }) => quoted(path)).join(', ') || 'none'}`,
+    `Instruction files in force: ${active.map(({ path }) => quoted(path)).join(', ') || 'none'}`,
     ...loaded
       .filter(({ isUnreadable }) => isUnreadable)
       .map(
@@ -112,7 +117,7 @@ export async function contextUpdate(
           `Instructions that could not be loaded, which the user should hear of: ${quoted(path)}: ${quoted(text)}`,
       ),
     '</workspace>',
-    ...inForce
+    ...active
       .filter(isNew)
       .flatMap(({ member, path, text, isCut }) => [
         `<instructions member=${quoted(member.label)} applies-to=${quoted(member.path)} file=${quoted(path)}>`,

@@ -9,16 +9,18 @@ const aside = { type: 'command-result', callId: 'c', exitCode: 0, output: 'typed
 const step = fc.tuple(fc.nat(3), fc.nat(4)).map(([calls, asideAt]) => (number) => {
   const ids = Array.from({ length: calls }, (_, index) => `${number}-${index}`);
   return [
-    { type: 'assistant', usage, parts: [{ type: 'text', text: `step ${number}` }] },
+    { type: 'assistant', usage, content: [{ type: 'text', text: `step ${number}` }] },
     ...ids.map((id) => ({ type: 'tool-call', callId: id, providerCallId: id, name: 'shell', input: '{"broken' })),
-    ...ids.map((callId) => ({ type: 'tool-result', callId, outcome: 'done', output: '' })).toSpliced(asideAt, 0, aside),
+    ...ids
+      .map((callId) => ({ type: 'tool-result', callId, outcome: 'done', content: [] }))
+      .toSpliced(asideAt, 0, aside),
   ];
 });
 const other = fc
   .constantFrom(
-    { type: 'user', text: 'hello', attachments: [] },
+    { type: 'user', content: [{ type: 'text', text: 'hello' }], attachments: [] },
     { type: 'context', text: 'context' },
-    { type: 'assistant', parts: [{ type: 'reasoning', text: 'cut short' }] },
+    { type: 'assistant', content: [{ type: 'reasoning', text: 'cut short' }] },
     { type: 'turn-end', outcome: 'failed' },
     { type: 'turn-end', outcome: 'stopped' },
   )

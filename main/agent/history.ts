@@ -1,47 +1,61 @@
-// The model's messages, derived from the log and from nothing else. A longer log gives the same messages and then
-// more, so what a provider has cached stays valid.
+// The model's messages, derived from the log and from nothing else. New events only append messages, so the
+// provider's prompt cache stays valid.
 import { stripVTControlCharacters } from 'node:util';
 import type { AssistantContent, ModelMessage } from 'ai';
-import type { SessionEvent } from '../../app/session.ts';
+import { textOf } from '../../app/events/content.ts';
+import type { SessionEvent, SessionEventOf } from '../../app/events/events.ts';
 import { BoundedOutput } from '../tools/bounded-output.ts';
 import { quoted } from './context.ts';
-import { undoNews } from './undo-news.ts';
+import { undoMessages } from './undo-messages.ts';
 
-type Of<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>;
 type Parts = Exclude<AssistantContent, string>;
 
-export function bounded(text: string, length: number): string {
+/** `text` with its middle left out, if it is longer than `length`. */
+export function truncated(text: string, length: number): string {
   const output = new BoundedOutput(Math.floor(length / 3), Math.floor((length * 2) / 3));
   output.push(text);
   return output.text();
 }
 
-/** The window gets more of a command's output than the model does. */
-const shellOutput = (output: string): string => bounded(stripVTControlCharacters(output), 24_000);
+/** A command's output without colour codes, and shorter than the window shows it. */
+const commandOutput = (output: string): string => truncated(stripVTControlCharacters(output), 24_000);
 
-function resultText({ output, remark, exitCode }: Of<'tool-result'>, { name }: Of<'tool-call'>): string {
-  const text = name === 'shell' || name === 'request_access' ? shellOutput(output) : output;
+function resultText(
+  { content, remark, exitCode }: SessionEventOf<'tool-result'>,
+  { kind }: SessionEventOf<'tool-call'>,
+): string {
+  const text = kind === 'execute' || kind === 'request' ? commandOutput(textOf(content)) : textOf(content);
   return [text.trimEnd(), exitCode !== undefined && `[Exit code ${exitCode}]`, remark && `[${remark}]`]
     .filter(Boolean)
     .join('\n');
 }
 
-export function userText({ text, attachments }: Of<'user'>): string {
-  return [text, ...attachments.map(({ path, content }) => `<file path=${quoted(path)}>\n${content}\n</file>`)].join(
-    '\n\n',
-  );
+export function userText({ content, attachments }: SessionEventOf<'user'>): string {
+  return [
+    textOf(content),
+    ...attachments.map((file) => `<file path=${quoted(file.path)}>\n${file.content}\n</file>`),
+  ].join('\n\n');
 }
 
 export function messagesFrom(events: readonly SessionEvent[]): ModelMessage[] {
   const messages: ModelMessage[] = [];
   const commands = new Map<string, string>();
-  const openCalls = new Map<string, Of<'tool-call'>>();
-  /** Providers want nothing between a call and its result. */
+  const openCalls = new Map<string, SessionEventOf<'tool-call'>>();
+  /** User messages wait here while a call is open, because providers allow nothing between a call and its result. */
   const waiting: string[] = [];
   let response: Parts = [];
   let request = '';
 
+  function addResult(call: SessionEventOf<'tool-call'>, type: 'text' | 'error-text', value: string): void {
+    const result = { toolCallId: call.providerCallId, toolName: call.name, output: { type, value } };
+    messages.push({ role: 'tool', content: [{ type: 'tool-result', ...result }] });
+    openCalls.delete(call.callId);
+  }
+
   for (const event of events) {
+    // A call is still open here only if its stored result is damaged. Providers refuse a call that has no result.
+    if (event.type === 'assistant' || event.type === 'turn-end')
+      for (const call of openCalls.values()) addResult(call, 'error-text', '[The result was lost.]');
     switch (event.type) {
       case 'compaction':
         waiting.push(`<summary of="the session so far">\n${event.summary}\n</summary>`);
@@ -60,20 +74,20 @@ export function messagesFrom(events: readonly SessionEvent[]): ModelMessage[] {
         break;
       case 'command-result':
         waiting.push(
-          `<command run-by="the user" result="${event.exitCode ?? event.outcome}">\n$ ${bounded(commands.get(event.callId) ?? '', 6000)}\n${shellOutput(event.output)}</command>`,
+          `<command run-by="the user" result="${event.exitCode ?? event.outcome}">\n$ ${truncated(commands.get(event.callId) ?? '', 6000)}\n${commandOutput(event.output)}</command>`,
         );
         break;
       case 'notice':
         if (event.about === 'background-stopped')
           waiting.push(`[These background commands were stopped: ${event.commands.map(quoted).join(', ')}]`);
-        else if ('turnId' in event) waiting.push(...undoNews(event));
+        else if ('turnId' in event) waiting.push(...undoMessages(event));
         break;
       case 'assistant':
         // Reasoning that was cut short has no signature, and a provider would reject it.
         response = (
           event.usage
-            ? [...event.parts]
-            : event.parts.flatMap(({ type, text }) => (type === 'text' ? [{ type, text }] : []))
+            ? [...event.content]
+            : event.content.flatMap(({ type, text }) => (type === 'text' ? [{ type, text }] : []))
         ) as Parts;
         messages.push({ role: 'assistant', content: response });
         break;
@@ -93,20 +107,12 @@ export function messagesFrom(events: readonly SessionEvent[]): ModelMessage[] {
       }
       case 'tool-result': {
         const call = openCalls.get(event.callId);
-        if (!call) break;
-        openCalls.delete(event.callId);
-        const output = {
-          type: event.outcome === 'done' ? 'text' : 'error-text',
-          value: resultText(event, call) || '[No output]',
-        } as const;
-        messages.push({
-          role: 'tool',
-          content: [{ type: 'tool-result', toolCallId: call.providerCallId, toolName: call.name, output }],
-        });
+        if (call)
+          addResult(call, event.outcome === 'done' ? 'text' : 'error-text', resultText(event, call) || '[No output]');
         break;
       }
       case 'turn-end':
-        // Otherwise a retry would end on the model's own words, which some providers take as a prefix and others refuse.
+        // Without this, a retry's request would end with an assistant message. Some providers continue that, and others refuse it.
         if (event.outcome === 'stopped') waiting.push('[The user stopped this turn.]');
         else if (event.outcome !== 'done' && messages.at(-1)?.role === 'assistant')
           waiting.push('[Your response was cut off. Go on from there.]');

@@ -1,6 +1,8 @@
-// Which files the model has seen, and how much of each. Like its messages, this is derived from the log alone.
-import type { FileVersion, LineRange } from '../../app/agent.ts';
-import type { SessionEvent } from '../../app/session.ts';
+// Which files the model has seen, and how much of each. Like the model's messages, this is derived from the log alone.
+
+import { diffIn } from '../../app/events/content.ts';
+import type { SessionEvent } from '../../app/events/events.ts';
+import type { FileVersion, LineRange } from '../../app/events/results.ts';
 import type { SeenFile } from '../tools/protocol.ts';
 
 /** The lines that are in both lists. An undefined list stands for all lines. */
@@ -14,7 +16,7 @@ function overlap(a: SeenFile['unseen'], b: SeenFile['unseen']): SeenFile['unseen
 /** By path, the version of each file that the model last read, wrote or was given. `events` start at the last compaction. */
 export function seenFiles(events: readonly SessionEvent[]): Record<string, SeenFile> {
   const files = new Map<string, SeenFile>();
-  const show = ({ path, hash, unseen }: FileVersion): void => {
+  const markSeen = ({ path, hash, unseen }: FileVersion): void => {
     const earlier = files.get(path);
     files.set(path, { hash, unseen: earlier?.hash === hash ? overlap(earlier.unseen, unseen) : unseen });
   };
@@ -22,19 +24,19 @@ export function seenFiles(events: readonly SessionEvent[]): Record<string, SeenF
 
   for (const [index, event] of events.entries()) {
     if (event.type === 'compaction') {
-      // The text is gone from the model's memory. The hash still tells whether the file has changed since.
-      for (const [path, hash] of Object.entries(event.seenHashes ?? {})) show({ path, hash });
+      // The model no longer has the text. The hash still tells whether the file has changed since.
+      for (const [path, hash] of Object.entries(event.seenHashes ?? {})) markSeen({ path, hash });
     } else if (event.type === 'context') {
       for (const { path, hash, isCut, isUnreadable } of event.instructions)
-        if (!isUnreadable) show({ path, hash, unseen: isCut ? undefined : [] });
+        if (!isUnreadable) markSeen({ path, hash, unseen: isCut ? undefined : [] });
     } else if (event.type === 'user') {
-      for (const { file } of event.attachments) if (file) show(file);
+      for (const { file } of event.attachments) if (file) markSeen(file);
     } else if (event.type === 'tool-result' && event.file) {
-      const { file, change } = event;
-      // A model that knew all of a file still does after its own edit. Otherwise the line numbers no longer hold.
-      if (change) show(files.get(file.path)?.unseen?.length === 0 ? { ...file, unseen: [] } : file);
-      // The model made all the calls of its last response before it saw what any of them read.
-      else show(index > lastResponse ? { ...file, unseen: undefined } : file);
+      const { file, content } = event;
+      // If the model had seen the whole file, it still knows it after its own edit. Otherwise the line ranges are now wrong.
+      if (diffIn(content)) markSeen(files.get(file.path)?.unseen?.length === 0 ? { ...file, unseen: [] } : file);
+      // A read in the latest response does not count yet: the model made all of those calls before it saw any result.
+      else markSeen(index > lastResponse ? { ...file, unseen: undefined } : file);
     }
   }
   return Object.fromEntries(files);

@@ -1,7 +1,7 @@
 import type { Handlers } from '../../app/bridge.ts';
-import { listModels } from '../agent/model-list.ts';
-import type { Providers } from '../agent/providers.ts';
-import type { SessionModels } from '../agent/session-models.ts';
+import { listModels } from '../agent/providers/model-list.ts';
+import type { Providers } from '../agent/providers/providers.ts';
+import type { SessionModels } from '../agent/providers/session-models.ts';
 
 export function modelCalls(
   providers: Providers,

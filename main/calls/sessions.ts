@@ -1,7 +1,7 @@
 import type { Handlers } from '../../app/bridge.ts';
 import { requireConsent, stoppedByAllowing } from '../../app/consent.ts';
 import { parseQuery } from '../../app/text-match.ts';
-import type { SessionModels } from '../agent/session-models.ts';
+import type { SessionModels } from '../agent/providers/session-models.ts';
 import type { Grants } from '../sandbox/grants.ts';
 import type { ScratchSpace } from '../sandbox/scratch.ts';
 import type { Masking } from '../secrets/masking.ts';

@@ -1,5 +1,5 @@
 import { safeStorage } from 'electron';
-import type { KeyVault } from '../agent/providers.ts';
+import type { KeyVault } from '../agent/providers/providers.ts';
 
 export const keyVault: KeyVault = {
   // On Linux without a keyring, Chromium "encrypts" with a password that is in its source.

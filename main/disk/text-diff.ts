@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import type { FileChange } from '../../app/agent.ts';
+import type { FileChange } from '../../app/events/blocks.ts';
 
 const MAX_DIFF_LENGTH = 60_000;
 const DIFF_TIMEOUT_MS = 300;

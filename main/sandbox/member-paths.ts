@@ -1,4 +1,5 @@
 import { deepestAt, isWithin } from '../../app/paths.ts';
+import type { WithheldReason } from '../../app/workspace.ts';
 import type { Grant } from './grant.ts';
 
 /** The folders to look through, and the paths inside them to stay out of. */
@@ -26,3 +27,13 @@ export function writableMemberPaths(grant: Grant): MemberPaths {
     excluded: [...excluded, ...readOnly.map(({ path }) => path)],
   };
 }
+
+/** Whether a member that is withheld for this reason, or not at all, can be read at its path. */
+export const isPresent = (reason: WithheldReason | undefined): boolean =>
+  reason !== 'missing' && reason !== 'moved' && reason !== 'unreadable';
+
+/** The paths of the members that are present on disk, whether or not they can be written. */
+export const presentMembers = ({ policy, withheld }: Grant): string[] =>
+  policy.members
+    .map(({ path }) => path)
+    .filter((path) => isPresent(withheld.find((entry) => entry.path === path)?.reason));

@@ -1,9 +1,10 @@
 // A session's log keeps the real text. Its `secrets-masked` notices say which parts of it the model gets as masks.
 import { stripVTControlCharacters } from 'node:util';
-import type { LoggedEvent, MaskedSpan } from '../../app/session.ts';
+import type { LoggedEvent } from '../../app/events/events.ts';
+import type { MaskedSpan } from '../../app/events/notices.ts';
 import type { MaskedValue } from './masks.ts';
 
-/** A string in an event. `field` is its path there, such as `attachments.0.content`. */
+/** A string in an event. `field` is its path within the event, such as `attachments.0.content`. */
 export interface EventText {
   readonly seq: number;
   readonly field: string;
@@ -13,9 +14,9 @@ export interface EventText {
 }
 
 const UNSENT_EVENTS = ['turn', 'turn-end', 'approval', 'approval-answer'];
-/** Every other field is searched, so that a new one is covered without being listed. */
+/** Fields that are never sent to a model. Every other field is searched, so that a new one is covered without being listed. */
 const UNSENT_FIELDS =
-  /^(type|about|outcome|model|callId|turnId|providerCallId|change|refusals|members|instructions|seenHashes|spans|names|(attachments\.\d+\.)?file|(parts\.\d+\.)?(type|providerOptions))$/;
+  /^(about|outcome|model|callId|turnId|providerCallId|kind|title|refusals|members|instructions|seenHashes|spans|names|(attachments\.\d+\.)?file|(content\.\d+\.)?(type|providerOptions|diff|mediaType|blobId))$/;
 
 /** A copy of `value` in which `change` has replaced each string that may be sent to a model. */
 function mapTexts<Value>(value: Value, change: (text: string, field: string) => string, field = ''): Value {
@@ -33,14 +34,14 @@ function sourcesIn(events: readonly LoggedEvent[]): Map<string, string> {
   const sources = new Map<string, string>();
   for (const event of events) {
     if (event.type === 'command') sources.set(event.callId, event.command);
-    if (event.type !== 'tool-call') continue;
-    const { command, path } = Object(event.input) as { command?: unknown; path?: unknown };
-    sources.set(event.callId, String(command ?? path ?? ''));
+    if (event.type === 'tool-call')
+      sources.set(event.callId, event.kind === 'execute' ? event.title : event.paths.join(' '));
+    if (event.type === 'approval' && event.request.kind === 'command') sources.set(event.callId, event.request.command);
   }
   return sources;
 }
 
-/** The texts that no request has been through yet. What one has sent stays as it is, for the provider's cache. */
+/** The texts that have not been in a request yet. Text that was already sent must not change, or the provider's cache is lost. */
 export function uncheckedTexts(events: readonly LoggedEvent[]): EventText[] {
   const last = events.findLast((event) => event.type === 'assistant' && event.maskedUpTo !== undefined);
   const checkedUpTo = (last?.type === 'assistant' && last.maskedUpTo) || 0;
@@ -51,9 +52,11 @@ export function uncheckedTexts(events: readonly LoggedEvent[]): EventText[] {
     mapTexts(event, (text, field) => {
       const [key, index] = field.split('.');
       // Reasoning is signed, so it must go back as it came. It holds no secret if its request was masked.
-      if (event === last && event.type === 'assistant' && event.parts[Number(index)]?.type === 'reasoning') return text;
+      if (event === last && event.type === 'assistant' && event.content[Number(index)]?.type === 'reasoning')
+        return text;
       let source = '';
-      if (key === 'output' && 'callId' in event) source = sources.get(event.callId) ?? '';
+      const isOutput = event.type === 'command-result' || (event.type === 'tool-result' && key === 'content');
+      if (isOutput) source = sources.get(event.callId) ?? '';
       if (event.type === 'tool-result' && event.file) source += ` ${event.file.path}`;
       const attachment = key === 'attachments' && event.type === 'user' && event.attachments[Number(index)];
       if (attachment) source = `${attachment.path} ${attachment.file?.path ?? ''}`;
@@ -97,8 +100,10 @@ export function maskedEvents(events: readonly LoggedEvent[]): LoggedEvent[] {
     const real = events[index];
     if (masked === real || masked.type !== 'assistant' || real?.type !== 'assistant') return masked;
     // A provider rejects reasoning that no longer matches its signature.
-    const parts = masked.parts.filter(({ type, text }, at) => type !== 'reasoning' || text === real.parts[at]?.text);
-    return { ...masked, parts };
+    const content = masked.content.filter(
+      ({ type, text }, at) => type !== 'reasoning' || text === real.content[at]?.text,
+    );
+    return { ...masked, content };
   });
 }
 
@@ -112,5 +117,5 @@ export function maskedValues(events: readonly LoggedEvent[]): MaskedValue[] {
   return [...values].map(([mask, value]) => ({ mask, value }));
 }
 
-/** Without colour codes, and without the NULs that UTF-16 has when a command prints it. */
+/** `text` without colour codes, and without the NULs that appear when a command prints UTF-16. */
 export const plainText = (text: string): string => stripVTControlCharacters(text).replaceAll('\0', '');

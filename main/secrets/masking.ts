@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
+import type { LoggedEvent } from '../../app/events/events.ts';
+import type { MaskedSpan } from '../../app/events/notices.ts';
 import { Failure } from '../../app/failure.ts';
-import type { LoggedEvent, MaskedSpan } from '../../app/session.ts';
 import type { SessionLog } from '../session/log.ts';
 import type { Setting } from '../store/setting.ts';
 import { startThread, type Thread } from '../threads/thread.ts';

@@ -1,13 +1,14 @@
 import type { Publish } from '../../app/bridge.ts';
-import type { LoggedEvent, LogPage, SessionEvent } from '../../app/session.ts';
+import { textOf } from '../../app/events/content.ts';
+import type { LoggedEvent, LogPage, SessionEvent } from '../../app/events/events.ts';
 import type { EventStore } from '../store/event-store.ts';
 import type { SessionStore } from '../store/session-store.ts';
 
 const TITLE_LENGTH = 60;
 
-/** The first line of a session's first input, cut at a word where it is long. */
+/** A session title: the first line of a message or command, cut between words if it is long. */
 function titleFrom(event: SessionEvent): string {
-  const text = event.type === 'user' ? event.text : event.type === 'command' ? event.command : '';
+  const text = event.type === 'user' ? textOf(event.content) : event.type === 'command' ? event.command : '';
   const line = [...(text.trim().split('\n', 1)[0] ?? '').slice(0, TITLE_LENGTH * 4).replace(/\s+/g, ' ')];
   return line.length > TITLE_LENGTH
     ? `${line
@@ -17,7 +18,7 @@ function titleFrom(event: SessionEvent): string {
     : line.join('');
 }
 
-/** For an event that opens a call, the result that it gets if it is cut short. */
+/** The event that ends a call, a turn or an undo which was cut short. Undefined if `event` starts none of those. */
 function interruptionOf(event: SessionEvent): SessionEvent | undefined {
   const outcome = 'interrupted';
   switch (event.type) {
@@ -37,7 +38,7 @@ function interruptionOf(event: SessionEvent): SessionEvent | undefined {
         type: 'tool-result',
         callId: event.callId,
         outcome,
-        output: '',
+        content: [],
         remark: 'Interrupted: Banyan ended before this call did. It may have run in part.',
       };
     case 'turn':
@@ -64,7 +65,7 @@ export class SessionLog {
     private readonly onAppended: (sessionId: string, events: readonly LoggedEvent[]) => void,
   ) {}
 
-  /** All of the events are logged, or none. */
+  /** Appends the events in one transaction, and sends them to the window. */
   append(sessionId: string, ...events: SessionEvent[]): void {
     const at = Date.now();
     const first = this.events.nextSeq(sessionId);
@@ -91,6 +92,12 @@ export class SessionLog {
     this.onAppended(sessionId, logged);
   }
 
+  /** Stores bytes for an event to refer to, and returns their id. */
+  saveBlob(sessionId: string, bytes: Uint8Array): string {
+    return this.events.insertBlob(sessionId, bytes);
+  }
+
+  /** Streams the output of a running call to the window. With `replace`, `text` replaces the output so far. */
   showOutput(sessionId: string, callId: string, text: string, replace: boolean): void {
     const outputs = this.live.get(sessionId) ?? new Map<string, string>();
     this.live.set(sessionId, outputs.set(callId, (replace ? '' : (outputs.get(callId) ?? '')) + text));
@@ -109,7 +116,7 @@ export class SessionLog {
     };
   }
 
-  /** Returns a function that gives the events from the last compaction on, and reads each of them only once. */
+  /** Returns a function that gives the events from the last compaction on, reading each from the store only once. */
   follow(sessionId: string): () => readonly LoggedEvent[] {
     let events: LoggedEvent[] = [];
     return () => {
@@ -120,7 +127,10 @@ export class SessionLog {
     };
   }
 
-  /** Gives each call that was cut short its one result: all of them after a crash, or some after a failed write. Returns their sessions. */
+  /**
+   * Logs a result for each call that was cut short: every open call after a crash, or the chosen ones after a failed
+   * write. Returns the ids of their sessions.
+   */
   closeOpenCalls(isCutShort: (sessionId: string, event: LoggedEvent) => boolean = () => true): string[] {
     return this.events.openCalls().flatMap(({ sessionId, event }) => {
       const result = interruptionOf(event);
@@ -130,12 +140,12 @@ export class SessionLog {
     });
   }
 
-  /** A title that came from a first command gives way to the first message. One that the user gave never does. */
+  /** The first message replaces a title that came from a command. A title that the user typed is never replaced. */
   private titleAfter(sessionId: string, events: readonly SessionEvent[]): string {
     const { title } = this.sessions.require(sessionId);
     const isFromCommand = (): boolean =>
       this.events.page(sessionId, 3, 2).some((event) => event.type === 'command' && titleFrom(event) === title);
-    const givesWay = title === '' || (events.some(({ type }) => type === 'user') && isFromCommand());
-    return (givesWay && events.map(titleFrom).find(Boolean)) || title;
+    const isReplaceable = title === '' || (events.some(({ type }) => type === 'user') && isFromCommand());
+    return (isReplaceable && events.map(titleFrom).find(Boolean)) || title;
   }
 }

@@ -1,5 +1,7 @@
-import type { LoggedEvent, SessionEvent } from '../../app/session.ts';
+import type { LoggedEvent, SessionEvent } from '../../app/events/events.ts';
+import { parseStoredEvent, serializeEvent } from '../../app/events/upgrades.ts';
 import type { Database } from './database.ts';
+import { newId } from './ids.ts';
 
 interface Row {
   readonly seq: number;
@@ -7,9 +9,9 @@ interface Row {
   readonly event: string;
 }
 
-const toEvent = ({ seq, at, event }: Row): LoggedEvent => ({ ...JSON.parse(event), seq, at });
+const toEvent = ({ seq, at, event }: Row): LoggedEvent => ({ ...parseStoredEvent(event), seq, at });
 
-/** The rows of the session logs. Its writes run inside the caller's transaction. */
+/** The rows of the session logs, and the bytes that their events refer to. Its writes run inside the caller's transaction. */
 export class EventStore {
   constructor(private readonly database: Database) {}
 
@@ -27,10 +29,23 @@ export class EventStore {
       sessionId,
       seq,
       at,
-      JSON.stringify(event),
+      serializeEvent(event),
     );
   }
 
+  /** Returns the new blob's id. The blob is deleted with its session. */
+  insertBlob(sessionId: string, bytes: Uint8Array): string {
+    const id = newId();
+    this.database.run('INSERT INTO blobs (session_id, id, bytes) VALUES (?, ?, ?)', sessionId, id, bytes);
+    return id;
+  }
+
+  blob(sessionId: string, id: string): Uint8Array | undefined {
+    const sql = 'SELECT bytes FROM blobs WHERE session_id = ? AND id = ?';
+    return this.database.all<{ bytes: Uint8Array }>(sql, sessionId, id)[0]?.bytes;
+  }
+
+  /** Records that the event at `seq` started a call that has no result yet. */
   openCall(sessionId: string, callId: string, seq: number): void {
     this.database.run('INSERT INTO open_calls VALUES (?, ?, ?)', sessionId, callId, seq);
   }
@@ -55,7 +70,7 @@ export class EventStore {
   }
 
   toolCallIds(sessionId: string): string[] {
-    // `instr` passes over most events without parsing them.
+    // `instr` skips most events without parsing them.
     const sql = `SELECT event ->> 'callId' AS id FROM events WHERE session_id = ? AND instr(event, '"tool-call"')`;
     return this.database.all<{ id: string }>(sql, sessionId).map(({ id }) => id);
   }
@@ -65,7 +80,7 @@ export class EventStore {
     return this.database.all(sql, sessionId).length > 0;
   }
 
-  /** 0 if the session was never compacted. */
+  /** The `seq` of the last compaction, or 0 if the session was never compacted. */
   lastCompaction(sessionId: string): number {
     const [row] = this.database.all<{ seq: number | null }>(
       "SELECT max(seq) AS seq FROM events WHERE session_id = ? AND event ->> 'type' = 'compaction'",

@@ -89,4 +89,13 @@ export const MIGRATIONS: readonly string[] = [
   `
   UPDATE workspaces SET scope = json_insert(scope, '$.readablePaths', json_array());
   `,
+  `
+  -- The bytes that events refer to, such as images. From here on, events are stored in version 2 (app/events/upgrades.ts).
+  CREATE TABLE blobs (
+    session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    id TEXT NOT NULL,
+    bytes BLOB NOT NULL,
+    PRIMARY KEY (session_id, id)
+  ) STRICT;
+  `,
 ];

@@ -16,20 +16,33 @@ function withoutClosedLines(output: string, roots: readonly string[], grant: Gra
   return output.split('\n').filter(isOpen).join('\n');
 }
 
+export const isSearch = (task: Task): boolean =>
+  task.type === 'tool' && (task.kind === 'list' || task.kind === 'search');
+
+/** The paths whose contents can appear in a task's answer. A command's are not known. */
+export function pathsReadBy(task: Task): readonly string[] {
+  if (task.type === 'excerpt') return [task.path];
+  if (task.type === 'command' || task.kind === 'write') return [];
+  return isSearch(task) ? task.roots : task.paths;
+}
+
 /**
- * A file tool's answer with nothing in it from a closed path. Most backends have seen to that already, and this only
- * gives the true reason. But Landlock lets names be listed, and the Windows ACL backend hides nothing.
+ * A file task's answer, without anything from a closed path. Most backends hide those paths themselves, and then this
+ * only replaces the error with the true reason. But Landlock lets names be listed, and the Windows ACL backend hides nothing.
  */
 export function withoutClosedFiles(task: Task, answer: Answer, grant: Grant): Answer {
-  if (task.tool === 'shell' || !grant.home) return answer;
-  const isSearch = task.tool === 'glob' || task.tool === 'grep';
-  if (isSearch && answer.exitCode === 0) {
-    return { ...answer, output: withoutClosedLines(answer.output, task.roots, grant) || 'Nothing was found.' };
+  if (task.type === 'command' || !grant.home) return answer;
+  if (isSearch(task) && answer.exitCode === 0) {
+    return { ...answer, output: withoutClosedLines(answer.output, pathsReadBy(task), grant) || 'Nothing was found.' };
   }
-  const path = task.path && realOf(isSearch ? (task.roots[0] ?? '') : task.path);
-  if (!path || task.tool === 'write_file' || !isClosed(grant, path)) return answer;
-  // No tool result is logged for an excerpt, so the remark that would go with one is given here.
-  const refusal = task.tool === 'excerpt' && closedAt(path, grant);
-  const output = refusal ? closedRemark(refusal) : `${task.tool}: '${task.path}' is closed by the sandbox.`;
-  return { exitCode: 1, background: false, output };
+  for (const path of pathsReadBy(task)) {
+    const real = realOf(path);
+    if (!real || !isClosed(grant, real)) continue;
+    // An excerpt has no tool result to carry the explanation, so the explanation becomes its output.
+    const refusal = task.type === 'excerpt' && closedAt(real, grant);
+    const prefix = task.type === 'tool' ? `${task.name}: ` : '';
+    const output = refusal ? closedRemark(refusal) : `${prefix}'${path}' is closed by the sandbox.`;
+    return { exitCode: 1, background: false, output };
+  }
+  return answer;
 }

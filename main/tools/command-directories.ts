@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { resolve, sep } from 'node:path';
-import type { ShellTask } from './protocol.ts';
+import type { CommandTask } from './protocol.ts';
 
 const CHANGE = /(?:^|[\s;&|(])(?:cd|pushd|Set-Location|git -C|make -C)\s+((?:"[^"]*"|'[^']*'|\\.|[^\s;&|)"'])+)/g;
 /** PowerShell has no escape that is common in a path. */
@@ -13,7 +13,7 @@ const MAX_CHANGES = 20;
  * tell: no explanation is better than one that names another folder.
  */
 export function directoriesOf(
-  { command, cwd }: Pick<ShellTask, 'command' | 'cwd'>,
+  { command, cwd }: Pick<CommandTask, 'command' | 'cwd'>,
   members: readonly { readonly path: string }[],
 ): string[] {
   let visited = [cwd];

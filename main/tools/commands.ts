@@ -1,11 +1,22 @@
+import type { CommandResult } from '../../app/events/results.ts';
 import { Failure } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
-import type { CommandResult } from '../../app/session.ts';
+import { isInPlace } from '../disk/read.ts';
+import type { Policy } from '../sandbox/policy.ts';
 import type { SessionLog } from '../session/log.ts';
 import { newId } from '../store/ids.ts';
-import { requireDirectory } from './session-directory.ts';
 import type { Tasks } from './tasks.ts';
 import type { ToolHosts } from './tool-hosts.ts';
+
+/**
+ * The session's directory. Throws if it is missing: run anywhere else, a command would seem to succeed and leave its
+ * files in the wrong place. Only a current member can be located, so only then does the failure carry a `path`.
+ */
+function requireDirectory({ cwd, members }: Policy): string {
+  if (isInPlace(cwd)) return cwd;
+  if (members.some(({ path }) => path === cwd)) throw new Failure('invalid', 'failure.cwdMissing', { path: cwd });
+  throw new Failure('invalid', 'failure.formerCwdMissing', { target: cwd });
+}
 
 /** The composer's `!command`: the agent's own shell, with the command and its result kept in the session's log. */
 export class Commands {
@@ -24,7 +35,7 @@ export class Commands {
       (host) => {
         const cwd = requireDirectory(host.launch.grant.policy);
         this.log.append(sessionId, { type: 'command', callId, command });
-        return this.tasks.run(host, callId, { tool: 'shell', command, cwd });
+        return this.tasks.run(host, callId, { type: 'command', command, cwd });
       },
     );
     const { exitCode, output, background } = answer;

@@ -1,39 +1,48 @@
 // What main and a tool host say to each other: one JSON value a line. The host imports only the types.
 import { z } from 'zod';
-import type { FileVersion } from '../../app/agent.ts';
+import type { CallSummary } from '../../app/events/events.ts';
+import type { FileVersion } from '../../app/events/results.ts';
 import type { MaskedValue } from '../secrets/masks.ts';
 import { MAX_OUTPUT_LENGTH } from './bounded-output.ts';
-import type { ToolInput } from './definitions.ts';
 
-export interface ShellTask {
-  readonly tool: 'shell';
+/** Runs a command in a shell. */
+export interface CommandTask {
+  readonly type: 'command';
   readonly command: string;
   readonly cwd: string;
-  /** Answer after a moment even if the shell is still running, and keep its output in this file. */
+  /** If set, the host answers after a moment even if the shell is still running, and writes its output to this file. */
   readonly logFile?: string;
 }
 
 export type SeenFile = Omit<FileVersion, 'path'>;
 
-/** What the model knows of files. The host checks a write against it, since only there is a path's real target known. */
-export interface Knowledge {
+/** What the model knows of files. The host checks each write against it, since only the host can resolve a path's links. */
+export interface KnownFiles {
   /** By path, each file as the model last saw it. */
   readonly seen: Readonly<Record<string, SeenFile>>;
-  /** The secrets that it knows only by their masks. */
+  /** The secrets that the model knows only by their masks. */
   readonly masked: readonly MaskedValue[];
 }
 
-/** Paths are absolute. */
-export type FileTask =
-  | ({ readonly tool: 'read_file' } & ToolInput<'read_file'>)
-  | ({ readonly tool: 'write_file' } & Knowledge & ToolInput<'write_file'>)
-  | ({ readonly tool: 'edit_file' } & Knowledge & ToolInput<'edit_file'>)
-  | ({ readonly tool: 'glob'; readonly roots: readonly string[] } & ToolInput<'glob'>)
-  | ({ readonly tool: 'grep'; readonly roots: readonly string[] } & ToolInput<'grep'>)
-  /** For instructions and attachments: the start of a file as it is, or the names in a folder. */
-  | { readonly tool: 'excerpt'; readonly path: string; readonly length: number };
+/** Runs a tool whose `runsIn` is `sandbox`. `paths`, `roots` and `known` are those of its `SandboxContext`. */
+export interface ToolTask {
+  readonly type: 'tool';
+  readonly name: string;
+  readonly kind: CallSummary['kind'];
+  readonly input: Record<string, unknown>;
+  readonly paths: readonly string[];
+  readonly roots: readonly string[];
+  readonly known: KnownFiles;
+}
 
-export type Task = ShellTask | FileTask;
+/** Reads the first `length` characters of a file, or the names in a folder. For instruction files and attachments. */
+export interface ExcerptTask {
+  readonly type: 'excerpt';
+  readonly path: string;
+  readonly length: number;
+}
+
+export type Task = CommandTask | ToolTask | ExcerptTask;
 
 export interface HostSetup {
   readonly launcher: string;

@@ -6,7 +6,7 @@ export function runWithToolHost(program: HostProgram): SelfTestDependencies['run
   return async (launch, command, timeoutMs) => {
     const host = new ToolHost('', launch, program);
     const timer = setTimeout(() => host.revoke(), timeoutMs);
-    const { outcome, answer, failure } = await host.read({ tool: 'shell', command, cwd: launch.cwd });
+    const { outcome, answer, failure } = await host.read({ type: 'command', command, cwd: launch.cwd });
     clearTimeout(timer);
     host.revoke();
     await host.ended;

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { parseStoredEvent } from '../../app/events/upgrades.ts';
 import type { Database } from '../store/database.ts';
 import { passageOf, tokensOf } from './tokens.ts';
 
@@ -45,7 +46,7 @@ export class Indexer {
     const deadline = performance.now() + SLICE_MS;
     const write = (): void => {
       while (row) {
-        const tokens = tokensOf(passageOf(JSON.parse(row.event))).join(' ');
+        const tokens = tokensOf(passageOf(parseStoredEvent(row.event))).join(' ');
         this.database.run('INSERT INTO passages (rowid, tokens) VALUES (?, ?)', BigInt(row.id), tokens);
         row = performance.now() < deadline ? this.eventAfter(row.id) : undefined;
       }

@@ -1,6 +1,7 @@
 // How text becomes the index's tokens. Chinese and Japanese have no spaces, and FTS5's trigram tokenizer cannot find
 // their words of one or two characters. So each such character is a token together with the next, if there is one.
-import type { SessionEvent } from '../../app/session.ts';
+import { textOf } from '../../app/events/content.ts';
+import type { SessionEvent } from '../../app/events/events.ts';
 
 const UNSPACED = '[[\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}]&&\\p{L}]';
 const TOKEN = new RegExp(`${UNSPACED}(?=(${UNSPACED})?)|[[\\p{L}\\p{N}\\p{M}]--${UNSPACED}]+`, 'gv');
@@ -11,15 +12,13 @@ const ENDS_IN_TOKEN = /[\p{L}\p{N}\p{M}]$/u;
 export function passageOf(event: SessionEvent): string {
   switch (event.type) {
     case 'user':
-      return event.text;
+      return textOf(event.content);
     case 'command':
       return event.command;
     case 'assistant':
-      return event.parts.flatMap(({ type, text }) => (type === 'text' ? text : [])).join('\n');
-    case 'tool-call': {
-      const { name, input } = event;
-      return name === 'shell' && input instanceof Object && 'command' in input ? String(input.command) : '';
-    }
+      return textOf(event.content, 'text', '\n');
+    case 'tool-call':
+      return event.kind === 'execute' ? event.title : '';
     default:
       return '';
   }

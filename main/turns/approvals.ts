@@ -1,31 +1,27 @@
-import type { AccessRequest } from '../../app/agent.ts';
-import type { StopRunning } from '../../app/consent.ts';
+import type { AccessRequest } from '../../app/events/events.ts';
 import { Failure } from '../../app/failure.ts';
 import type { SessionLog } from '../session/log.ts';
+import type { Permission } from '../tools/tool.ts';
 
-/** No answer means no. */
+/** A question that is not answered in this time is declined. */
 const ANSWER_TIMEOUT_MS = 30 * 60_000;
 
-/** The user's yes, with what it may stop. */
-export interface Permission {
-  readonly stopRunning: StopRunning;
-}
-
-interface Waiting {
+interface Question {
   readonly request: AccessRequest;
-  /** Undefined is no. */
+  /** Pass undefined to decline. */
   readonly answer: (permission: Permission | undefined) => void;
 }
 
 /** Questions that wait for the user. Only `sessions.answer`, from the window, can say yes. */
 export class Approvals {
-  private readonly waiting = new Map<string, Waiting>();
+  private readonly waiting = new Map<string, Question>();
 
   constructor(
     private readonly log: SessionLog,
     private readonly onWaiting: (sessionId: string, isWaiting: boolean) => void,
   ) {}
 
+  /** Logs the question and its answer. Resolves to undefined if the user declines or the turn is stopped. */
   async ask(
     sessionId: string,
     callId: string,
@@ -51,7 +47,7 @@ export class Approvals {
     return permission;
   }
 
-  require(sessionId: string, callId: string): Waiting {
+  require(sessionId: string, callId: string): Question {
     const waiting = this.waiting.get(`${sessionId} ${callId}`);
     if (!waiting) throw new Failure('not-found', 'failure.noQuestion');
     return waiting;

@@ -3,11 +3,12 @@ import { once } from 'node:events';
 import { readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import type { ToolResult } from '../../app/agent.ts';
+import type { UndoNotice } from '../../app/events/notices.ts';
+import type { ToolResult } from '../../app/events/results.ts';
 import { asFailure, type Failure } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import { isNetworkPath } from '../../app/paths.ts';
-import type { Uncovered, UndoNotice } from '../../app/undo.ts';
+import type { Uncovered } from '../../app/undo.ts';
 import { realPathOf, tryFs } from '../disk/read.ts';
 import type { SessionLog } from '../session/log.ts';
 import type { Activity } from './activity.ts';
@@ -85,7 +86,7 @@ export class TurnRecording implements Recording {
   async track(effect: Effect, run: () => Promise<ToolResult>): Promise<ToolResult> {
     const { turnId: owner, signal } = this.turn;
     const { activity, writableRoots } = this.parts;
-    const paths = effect.kind === 'write' ? [destinationOf(effect.path)] : undefined;
+    const paths = effect.kind === 'write' ? effect.paths.map((path) => destinationOf(path)) : undefined;
     const roots = effect.kind === 'execute' ? writableRoots(effect.isUnconfined ?? false) : undefined;
     // What others have changed since the last tool is recorded as theirs, and is what an undo goes back to.
     await Promise.race([

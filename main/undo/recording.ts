@@ -1,10 +1,10 @@
 // What a turn tells the recorder, so that what it changes can be shown and undone. None of these promises rejects by itself.
-import type { ToolResult } from '../../app/agent.ts';
+import type { ToolResult } from '../../app/events/results.ts';
 
 /** What a tool that is about to run may write. */
 export type Effect =
-  /** One file, by the absolute path that the model gave. */
-  | { readonly kind: 'write'; readonly path: string }
+  /** Only these files, by the absolute paths that the model gave. */
+  | { readonly kind: 'write'; readonly paths: readonly string[] }
   /** Anything. `isRunning` says whether a process that it has left behind still runs. */
   | {
       readonly kind: 'execute';

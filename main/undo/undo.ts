@@ -2,11 +2,12 @@
 import { chmodSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Request } from '../../app/bridge.ts';
+import type { UndoNotice } from '../../app/events/notices.ts';
 import { Failure } from '../../app/failure.ts';
 import { deepestAt } from '../../app/paths.ts';
 import type { Actor } from '../../app/sandbox.ts';
 import type { Session } from '../../app/session.ts';
-import type { Direction, RecordedTurn, UndoNotice, UndoReport } from '../../app/undo.ts';
+import type { Direction, RecordedTurn, UndoReport } from '../../app/undo.ts';
 import { realPathOf, tryLstat } from '../disk/read.ts';
 import type { ConfinedWorker } from '../sandbox/confined-worker.ts';
 import type { Grant } from '../sandbox/grant.ts';

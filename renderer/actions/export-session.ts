@@ -1,4 +1,4 @@
-import type { LoggedEvent } from '../../app/session.ts';
+import type { LoggedEvent } from '../../app/events/events.ts';
 import { banyan, t } from '../bridge.ts';
 import { useAppState, workspaceOf } from '../state/app-state.ts';
 import { sessionTitle } from '../state/sessions.ts';

@@ -7,8 +7,8 @@ const exported = (...events) => sessionMarkdown(heading, events, 'en', createTra
 
 test('nothing that was said or printed can swallow what follows it', () => {
   const text = exported(
-    { type: 'user', text: '```\nopen', attachments: [] },
-    { type: 'assistant', parts: [{ type: 'text', text: 'Here:\n```js\nlet a' }] },
+    { type: 'user', content: [{ type: 'text', text: '```\nopen' }], attachments: [] },
+    { type: 'assistant', content: [{ type: 'text', text: 'Here:\n```js\nlet a' }] },
     { type: 'turn-end', outcome: 'stopped' },
     { type: 'command', callId: 'c', command: 'cat notes' },
     { type: 'command-result', callId: 'c', outcome: 'exited', exitCode: 0, output: '\x1b[31m````\x1b[0m\n' },

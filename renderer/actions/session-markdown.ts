@@ -1,9 +1,11 @@
-import type { ToolResult } from '../../app/agent.ts';
+import { diffIn, textOf } from '../../app/events/content.ts';
+import type { LoggedEvent } from '../../app/events/events.ts';
+import type { CommandResult, ToolResult } from '../../app/events/results.ts';
 import type { Language, Translate } from '../../app/messages/index.ts';
-import type { CommandResult, LoggedEvent, Session } from '../../app/session.ts';
+import type { Session } from '../../app/session.ts';
 import { plainLines } from '../state/transcript/output.ts';
 import { type Row, rowsOf } from '../state/transcript/rows.ts';
-import { inputText, readCall } from '../state/transcript/tool-call.ts';
+import { hasTitle, inputText, isOnFile } from '../state/transcript/tool-call.ts';
 import { formatTime } from '../ui/format.ts';
 
 /** Paragraphs. What is not text is left out. */
@@ -30,24 +32,26 @@ const remark = (text: string): string => `*${escaped(text.trim().replace(/\s+/g,
 
 function resultBlocks(result: CommandResult | ToolResult | undefined, showsOutput: boolean, t: Translate): Blocks {
   if (!result) return [remark(t('tool.running'))];
-  const { outcome, exitCode, output } = result;
+  const { outcome, exitCode } = result;
+  const [output, change] = 'content' in result ? [textOf(result.content), diffIn(result.content)] : [result.output];
   const hasEnded = outcome === 'exited' || outcome === 'done';
   return [
     (showsOutput || !hasEnded) && fenced(plainLines(output).join('\n')),
-    'change' in result && result.change && fenced(result.change.diff, 'diff'),
+    change && fenced(change.diff, 'diff'),
     exitCode ? remark(t('transcript.exitCode', { code: exitCode })) : !hasEnded && remark(t(`transcript.${outcome}`)),
     'message' in result && result.message && remark(result.message),
   ];
 }
 
-function toolBlocks({ event: { name, input }, result }: Extract<Row, { kind: 'tool' }>, t: Translate): Blocks {
-  const call = readCall(name, input);
-  const ending = resultBlocks(result, !call?.isPath, t);
-  if (!call) return [`**${escaped(t('tool.other', { name }))}**`, fenced(inputText(input), 'json'), ...ending];
-  const verb = `**${t(`tool.${call.tool}.${result?.outcome === 'done' ? 'done' : 'asked'}`)}**`;
-  return call.tool === 'shell'
-    ? [verb, fenced(call.subject, 'sh'), ...ending]
-    : [`${verb} ${inline(call.subject)}`, ...ending];
+function toolBlocks(
+  { event: { name, input, kind, title }, result }: Extract<Row, { kind: 'tool' }>,
+  t: Translate,
+): Blocks {
+  const ending = resultBlocks(result, !isOnFile(kind), t);
+  if (!hasTitle(kind))
+    return [`**${escaped(t('tool.other', { name }))}**`, fenced(inputText(input), 'json'), ...ending];
+  const verb = `**${t(`tool.${kind}.${result?.outcome === 'done' ? 'done' : 'asked'}`)}**`;
+  return kind === 'execute' ? [verb, fenced(title, 'sh'), ...ending] : [`${verb} ${inline(title)}`, ...ending];
 }
 
 function blocksOf(row: Row, t: Translate): Blocks {
@@ -56,13 +60,13 @@ function blocksOf(row: Row, t: Translate): Blocks {
       return [
         `## ${t('transcript.you')}`,
         // Quoted, so that a heading or an open fence in it cannot swallow the rest.
-        row.event.text.replace(/^/gm, '> '),
+        textOf(row.event.content).replace(/^/gm, '> '),
         row.event.attachments.map(({ path }) => `- ${inline(path)}`).join('\n'),
       ];
     case 'command':
       return [`## ${t('export.command')}`, fenced(row.event.command, 'sh'), ...resultBlocks(row.result, true, t)];
     case 'assistant':
-      return row.event.parts.map(({ type, text }) => type === 'text' && withFenceClosed(text.trim()));
+      return row.event.content.map(({ type, text }) => type === 'text' && withFenceClosed(text.trim()));
     case 'tool':
       return toolBlocks(row, t);
     case 'approval': {

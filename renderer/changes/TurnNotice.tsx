@@ -1,6 +1,7 @@
 import { FileDiff, Redo2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Direction, UndoNotice } from '../../app/undo.ts';
+import type { UndoNotice } from '../../app/events/notices.ts';
+import type { Direction } from '../../app/undo.ts';
 import { t } from '../bridge.ts';
 import { useAppState } from '../state/app-state.ts';
 import { showChanges } from '../state/changes-pane.ts';

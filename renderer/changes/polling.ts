@@ -1,7 +1,7 @@
 // Keeps the pane current. Asking again needs no watch on any folder, so it works on every disk and for every size.
 import { useEffect, useState } from 'react';
 import type { ChangeGroup } from '../../app/changes.ts';
-import type { LoggedEvent } from '../../app/session.ts';
+import type { LoggedEvent } from '../../app/events/events.ts';
 import type { RecordedTurn } from '../../app/undo.ts';
 import { banyan } from '../bridge.ts';
 import { toastOnFailure } from '../ui/Toasts.tsx';

@@ -1,6 +1,6 @@
 import { Tooltip } from 'radix-ui';
 import type { ReactNode } from 'react';
-import type { LoggedEvent } from '../../app/session.ts';
+import type { LoggedEvent } from '../../app/events/events.ts';
 import { banyan, t } from '../bridge.ts';
 import { useLog } from '../state/transcript/log.ts';
 import type { EventOf } from '../state/transcript/rows.ts';

@@ -1,6 +1,6 @@
 import { Activity, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ToolResult } from '../../app/agent.ts';
+import type { ToolResult } from '../../app/events/results.ts';
 import { LocateButton } from '../actions/buttons.tsx';
 import { t } from '../bridge.ts';
 import { RefusalNote } from '../sandbox/RefusalNote.tsx';

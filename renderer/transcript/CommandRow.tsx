@@ -1,6 +1,6 @@
 import { Check, CircleStop, LoaderCircle, ShieldX, X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import type { CommandResult } from '../../app/session.ts';
+import type { CommandResult } from '../../app/events/results.ts';
 import { banyan, t } from '../bridge.ts';
 import { StopButton } from '../running/StopButton.tsx';
 import type { EventOf } from '../state/transcript/rows.ts';

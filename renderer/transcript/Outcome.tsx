@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ToolResult } from '../../app/agent.ts';
-import type { CommandResult } from '../../app/session.ts';
+import type { CommandResult, ToolResult } from '../../app/events/results.ts';
 import { t } from '../bridge.ts';
 
 /** How a command or a tool ended, unless it simply succeeded. */

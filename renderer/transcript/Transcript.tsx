@@ -2,7 +2,8 @@ import './transcript.css';
 import './agent/agent.css';
 import { ArrowDown } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
-import type { LoggedEvent, Notice } from '../../app/session.ts';
+import type { LoggedEvent } from '../../app/events/events.ts';
+import type { Notice } from '../../app/events/notices.ts';
 import { banyan, t } from '../bridge.ts';
 import { TurnNotice } from '../changes/TurnNotice.tsx';
 import type { Selected } from '../state/selection.ts';
@@ -24,6 +25,7 @@ import { GapLoader } from './GapLoader.tsx';
 import { SearchHitRow } from './SearchHitRow.tsx';
 
 function noticeText(notice: Exclude<Notice, { turnId: string } | { about: 'secrets-masked' }>): string {
+  if (notice.about === 'event-unreadable') return t('transcript.eventUnreadable');
   if (notice.about === 'cwd-missing') return t('transcript.cwdMissing', { path: notice.path });
   return t('transcript.backgroundStopped', { commands: formatList(notice.commands, banyan.environment.language, t) });
 }
@@ -148,7 +150,7 @@ export function Transcript({ workspace }: Selected): ReactNode {
           )}
 
           {rows}
-          {sending && <UserRow event={{ text: sending, attachments: [] }} />}
+          {sending && <UserRow event={{ content: [{ type: 'text', text: sending }], attachments: [] }} />}
           <Working />
           {events.length === 0 && !sending && !loading && !error && <Welcome name={workspace?.name} />}
         </div>

@@ -1,9 +1,9 @@
 // The tool host. It lives inside a session's sandbox, so the kernel judges all that it does, and it holds no policy.
 import split from 'split2';
 import { attributesAskedOf } from '../../disk/attributes.ts';
-import type { FileTask, HostReply, HostRequest, HostSetup } from '../protocol.ts';
+import type { ExcerptTask, HostReply, HostRequest, HostSetup, ToolTask } from '../protocol.ts';
 import { overLoopback, overPipes } from './channel.ts';
-import { runFileTool } from './file-tools.ts';
+import { runFileTask } from './file-tasks.ts';
 import { Job, type StartJob } from './job.ts';
 import { Shells } from './shell.ts';
 import { waitingShell } from './waiting-shell.ts';
@@ -32,13 +32,13 @@ async function serverFor({
   };
   const fileTasks = new Map<string, AbortController>();
 
-  async function answer(id: string, task: FileTask): Promise<void> {
+  async function answer(id: string, task: ToolTask | ExcerptTask): Promise<void> {
     const stopper = new AbortController();
     fileTasks.set(id, stopper);
     reply({
       type: 'answer',
       id,
-      answer: await runFileTool(task, programs, stopper.signal),
+      answer: await runFileTask(task, { ...programs, signal: stopper.signal }),
     });
     fileTasks.delete(id);
   }
@@ -48,7 +48,7 @@ async function serverFor({
       shells.stop(request.id);
       fileTasks.get(request.id)?.abort();
     } else if (request.type === 'run') {
-      if (request.task.tool === 'shell') shells.run(request.id, request.task);
+      if (request.task.type === 'command') shells.run(request.id, request.task);
       else void answer(request.id, request.task);
     }
   };

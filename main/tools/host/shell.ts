@@ -1,6 +1,6 @@
 import { createWriteStream } from 'node:fs';
 import { BoundedOutput } from '../bounded-output.ts';
-import type { HostReply, ShellTask } from '../protocol.ts';
+import type { CommandTask, HostReply } from '../protocol.ts';
 import type { Job, StartJob } from './job.ts';
 import type { WaitingShell } from './waiting-shell.ts';
 
@@ -44,7 +44,7 @@ export class Shells {
     this.refill();
   }
 
-  run(id: string, { command, cwd, logFile }: ShellTask): void {
+  run(id: string, { command, cwd, logFile }: CommandTask): void {
     this.spares = this.spares.filter((spare) => spare.isWaiting);
     const job = this.spares.shift() ?? this.startShell();
     this.jobs.set(id, job);

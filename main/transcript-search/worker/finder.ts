@@ -1,4 +1,5 @@
 import { DatabaseSync } from 'node:sqlite';
+import { parseStoredEvent } from '../../../app/events/upgrades.ts';
 import { MAX_TRANSCRIPT_HITS, type TranscriptHit } from '../../../app/search.ts';
 import { parseQuery, type TextQuery } from '../../../app/text-match.ts';
 import { matchExpression, passageOf } from '../tokens.ts';
@@ -35,7 +36,7 @@ export class Finder {
       for (const row of candidates.iterate(expression)) {
         const sessionId = String(row.session_id);
         if (hits.has(sessionId)) continue;
-        const passage = passageOf(JSON.parse(String(read.get(Number(row.id))?.event)));
+        const passage = passageOf(parseStoredEvent(String(read.get(Number(row.id))?.event)));
         if (query.matches(passage))
           hits.set(sessionId, { sessionId, seq: Number(row.seq), snippet: snippetOf(passage, query) });
         else misses += 1;

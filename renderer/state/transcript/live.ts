@@ -1,5 +1,5 @@
-import type { ResponsePart } from '../../../app/agent.ts';
-import type { LoggedEvent } from '../../../app/session.ts';
+import type { ReplyBlock } from '../../../app/events/blocks.ts';
+import type { LoggedEvent } from '../../../app/events/events.ts';
 
 /** Output so far, by call id. */
 export type Live = Readonly<Record<string, string>>;
@@ -7,7 +7,7 @@ export type Live = Readonly<Record<string, string>>;
 const isResponse = (callId: string): boolean => /:(text|reasoning)$/.test(callId);
 
 /** Found by its ending: in a long turn, the event that names the turn's call id is on a page that is not loaded. */
-export function streamed(live: Live, part: ResponsePart['type']): string {
+export function streamed(live: Live, part: ReplyBlock['type']): string {
   return Object.entries(live).find(([callId]) => callId.endsWith(`:${part}`))?.[1] ?? '';
 }
 

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Events } from '../../../app/bridge.ts';
-import type { LoggedEvent } from '../../../app/session.ts';
+import type { LoggedEvent } from '../../../app/events/events.ts';
 import type { TextQuery } from '../../../app/text-match.ts';
 import { banyan } from '../../bridge.ts';
 import { createBatch } from '../batch.ts';

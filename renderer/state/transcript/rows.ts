@@ -1,4 +1,4 @@
-import type { LoggedEvent } from '../../../app/session.ts';
+import type { LoggedEvent } from '../../../app/events/events.ts';
 
 export type EventOf<Type extends LoggedEvent['type']> = Extract<LoggedEvent, { type: Type }>;
 

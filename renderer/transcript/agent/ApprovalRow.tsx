@@ -1,7 +1,9 @@
 import { Ban, Check, ShieldQuestion } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useRef, useState, useTransition } from 'react';
-import type { AccessRequest, ToolResult } from '../../../app/agent.ts';
 import { type RunningScope, stoppedByAllowing } from '../../../app/consent.ts';
+import { textOf } from '../../../app/events/content.ts';
+import type { AccessRequest } from '../../../app/events/events.ts';
+import type { ToolResult } from '../../../app/events/results.ts';
 import { withConsent } from '../../actions/consent.ts';
 import { restartSentence } from '../../actions/stop-sentences.ts';
 import { banyan, t } from '../../bridge.ts';
@@ -167,7 +169,7 @@ export const ApprovalRow = memo(function ApprovalRow({ event, answer, result }: 
       notes={result && <Aftermath result={result} />}
     >
       <Request event={event} />
-      {isAllowed && <Output callId={callId} final={result?.output} />}
+      {isAllowed && <Output callId={callId} final={result && textOf(result.content)} />}
     </Step>
   );
 });

@@ -1,6 +1,7 @@
 import { Lightbulb } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import type { ResponsePart } from '../../../app/agent.ts';
+import type { ReplyBlock } from '../../../app/events/blocks.ts';
+import { textOf } from '../../../app/events/content.ts';
 import { t } from '../../bridge.ts';
 import { Markdown } from '../../markdown/Markdown.tsx';
 import { streamed } from '../../state/transcript/live.ts';
@@ -9,8 +10,8 @@ import type { EventOf } from '../../state/transcript/rows.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Step } from './Step.tsx';
 
-function usePart(event: EventOf<'assistant'> | undefined, type: ResponsePart['type']): string {
-  const logged = event?.parts.flatMap((part) => (part.type === type ? part.text : [])).join('');
+function usePart(event: EventOf<'assistant'> | undefined, type: ReplyBlock['type']): string {
+  const logged = event && textOf(event.content, type);
   return useLog((log) => logged ?? streamed(log.live, type));
 }
 

@@ -10,11 +10,14 @@ import {
   Wrench,
 } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import type { FileChange, ToolResult } from '../../../app/agent.ts';
+import type { FileChange } from '../../../app/events/blocks.ts';
+import { diffIn, textOf } from '../../../app/events/content.ts';
+import type { CallSummary } from '../../../app/events/events.ts';
+import type { ToolResult } from '../../../app/events/results.ts';
 import { t } from '../../bridge.ts';
 import { DiffView, LineCounts } from '../../code/DiffView.tsx';
 import type { EventOf } from '../../state/transcript/rows.ts';
-import { inputText, type KnownTool, type ReadCall, readCall } from '../../state/transcript/tool-call.ts';
+import { hasTitle, inputText, isOnFile } from '../../state/transcript/tool-call.ts';
 import { formatDuration } from '../../ui/format.ts';
 import { Aftermath } from '../Aftermath.tsx';
 import { Glimpse, Output } from '../CallOutput.tsx';
@@ -22,32 +25,34 @@ import { Outcome } from '../Outcome.tsx';
 import { MemberPath } from './MemberPath.tsx';
 import { Step } from './Step.tsx';
 
-const ICONS: Readonly<Record<KnownTool, LucideIcon>> = {
-  shell: Terminal,
-  read_file: FileText,
-  write_file: FilePlus,
-  edit_file: Pencil,
-  glob: FolderSearch,
-  grep: Search,
+const ICONS: Readonly<Record<CallSummary['kind'], LucideIcon>> = {
+  execute: Terminal,
+  read: FileText,
+  write: FilePlus,
+  edit: Pencil,
+  list: FolderSearch,
+  search: Search,
+  request: Wrench,
+  other: Wrench,
 };
 
-function Deed({ call, result }: { readonly call: ReadCall; readonly result?: ToolResult }): ReactNode {
-  // "Edited" is said only of an edit that was made. A command that exits with an error did run.
+/** Such as "Edited src/main.c". */
+function CallTitle({ event, result }: Pick<ToolRowProps, 'event' | 'result'>): ReactNode {
+  const { kind, name, title, paths } = event;
+  if (!hasTitle(kind)) return <span className="clip">{t(`tool.${kind}`, { name })}</span>;
+  // The past tense is only for a call that was carried out. A command that exits with an error did run.
   const happened = result?.outcome === 'done' || typeof result?.exitCode === 'number';
+  const directory = kind === 'execute' && paths[0];
   return (
     <>
-      <span className="step-verb">{t(`tool.${call.tool}.${happened ? 'done' : 'asked'}`)}</span>{' '}
-      {call.isPath ? (
-        <MemberPath path={result?.file?.path ?? call.subject} />
-      ) : (
-        <code className="clip">{call.subject}</code>
-      )}
-      {call.directory && (
+      <span className="step-verb">{t(`tool.${kind}.${happened ? 'done' : 'asked'}`)}</span>{' '}
+      {isOnFile(kind) ? <MemberPath path={result?.file?.path ?? title} /> : <code className="clip">{title}</code>}
+      {directory && (
         <>
           {' '}
           <span className="badge step-place">
             <Folder />
-            <MemberPath path={call.directory} />
+            <MemberPath path={directory} />
           </span>
         </>
       )}
@@ -66,42 +71,35 @@ interface ToolRowProps {
   readonly isWaiting: boolean;
 }
 
-export const ToolRow = memo(function ToolRow({
-  event: { callId, name, input },
-  result,
-  isWaiting,
-}: ToolRowProps): ReactNode {
-  const call = readCall(name, input);
+export const ToolRow = memo(function ToolRow({ event, result, isWaiting }: ToolRowProps): ReactNode {
+  const { callId, kind, title, input } = event;
+  const output = result && textOf(result.content);
+  const change = result && diffIn(result.content);
   const line = (
     <>
-      {call ? (
-        <Deed call={call} result={result} />
-      ) : (
-        <span className="clip">{t(name === 'request_access' ? 'tool.request' : 'tool.other', { name })}</span>
-      )}{' '}
-      {isWaiting && <span className="badge">{t('tool.waiting')}</span>}
-      {result?.change && <LineCounts {...result.change} />}
+      <CallTitle event={event} result={result} /> {isWaiting && <span className="badge">{t('tool.waiting')}</span>}
+      {change && <LineCounts {...change} />}
       {result && <Outcome result={result} />}{' '}
-      {call?.tool === 'shell' && result?.durationMs !== undefined && (
+      {kind === 'execute' && result?.durationMs !== undefined && (
         <span className="command-time faint">· {formatDuration(result.durationMs, t)}</span>
       )}
     </>
   );
   return (
     <Step
-      icon={call ? ICONS[call.tool] : Wrench}
+      icon={ICONS[kind]}
       isRunning={!result && !isWaiting}
       line={line}
       preview={!result && <Glimpse callId={callId} />}
       notes={result && <Aftermath result={result} />}
     >
-      {!call?.isPath && <pre className="step-input">{call?.tool === 'shell' ? call.subject : inputText(input)}</pre>}
-      {result?.change ? (
-        <Change change={result.change} path={result.file?.path ?? call?.subject ?? ''} />
+      {!isOnFile(kind) && <pre className="step-input">{kind === 'execute' ? title : inputText(input)}</pre>}
+      {change ? (
+        <Change change={change} path={result.file?.path ?? title} />
       ) : (
-        <Output callId={callId} final={result?.output} />
+        <Output callId={callId} final={output} />
       )}
-      {result?.output === '' && !result.change && <p className="faint">{t('tool.noOutput')}</p>}
+      {output === '' && !change && <p className="faint">{t('tool.noOutput')}</p>}
     </Step>
   );
 });

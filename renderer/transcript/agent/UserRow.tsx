@@ -1,5 +1,6 @@
 import { FileText, Folder } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { textOf } from '../../../app/events/content.ts';
 import { t } from '../../bridge.ts';
 import type { EventOf } from '../../state/transcript/rows.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
@@ -8,13 +9,14 @@ import { MemberPath } from './MemberPath.tsx';
 export const UserRow = memo(function UserRow({
   event,
 }: {
-  readonly event: Pick<EventOf<'user'>, 'text' | 'attachments'>;
+  readonly event: Pick<EventOf<'user'>, 'content' | 'attachments'>;
 }): ReactNode {
+  const text = textOf(event.content);
   return (
     <article className="said" aria-label={t('transcript.you')}>
-      <CopyButton label={t('common.copy')} text={event.text} className="on-hover" />
+      <CopyButton label={t('common.copy')} text={text} className="on-hover" />
       <div className="said-bubble">
-        <p>{event.text}</p>
+        <p>{text}</p>
         {event.attachments.length > 0 && (
           <ul aria-label={t('transcript.attachments')}>
             {event.attachments.map(({ path, form }) => (

@@ -1,10 +1,12 @@
-// One request to a model. This is the only module that loads the AI SDK, and it is itself loaded at first use.
+// One request to a model. This is the only module that loads the AI SDK.
 import { type LanguageModel, type ModelMessage, streamText, type ToolSet } from 'ai';
-import type { ResponsePart, Usage } from '../../app/agent.ts';
-import { Failure } from '../../app/failure.ts';
-import { TOOLS } from '../tools/definitions.ts';
-import { forgivingLooseStreams } from './loose-streams.ts';
-import { modelFailure } from './model-faults.ts';
+import type { ReplyBlock } from '../../../app/events/blocks.ts';
+import type { Usage } from '../../../app/events/events.ts';
+import { Failure } from '../../../app/failure.ts';
+import { TOOLS } from '../../tools/list.ts';
+import type { ToolRequest } from '../../turns/turn.ts';
+import { withNormalizedStreams } from './compatible-stream.ts';
+import { modelFailure } from './errors.ts';
 import type { Model } from './providers.ts';
 
 export interface ModelRequest {
@@ -14,33 +16,26 @@ export interface ModelRequest {
   readonly hasTools: boolean;
   readonly signal: AbortSignal;
   readonly fetch: typeof globalThis.fetch;
-  onDelta(type: ResponsePart['type'], text: string): void;
+  onDelta(type: ReplyBlock['type'], text: string): void;
 }
 
-export interface ModelCall {
-  readonly providerCallId: string;
-  readonly name: string;
-  readonly input: unknown;
-  readonly providerOptions?: unknown;
-}
-
-/** With neither `usage` nor `failure`, it was aborted. The parts are whatever had arrived. */
+/** A response with neither `usage` nor `failure` was aborted. Its content is whatever had arrived. */
 export interface ModelResponse {
-  readonly parts: readonly ResponsePart[];
-  readonly calls: readonly ModelCall[];
+  readonly content: readonly ReplyBlock[];
+  readonly calls: readonly ToolRequest[];
   readonly usage?: Usage;
   readonly failure?: Failure;
 }
 
-/** A local model may take minutes over a long prompt before it says anything. */
+/** A local model may spend minutes on a long prompt before its first token. */
 const TIMEOUT = { firstChunkMs: 600_000, chunkMs: 300_000 };
 
-/** These begin their answer at once, even if the model then thinks for long. */
-const HOSTED_ANSWER_MS = 120_000;
+/** Hosted providers send their response headers at once, even if the model then thinks for a long time. */
+const HOSTED_HEADERS_TIMEOUT_MS = 120_000;
 
-/** The SDK's own clocks start only when an answer has begun. */
-function withDeadline(fetch: typeof globalThis.fetch, { kind }: Model): typeof globalThis.fetch {
-  const ms = kind === 'compatible' || kind === 'ollama' ? TIMEOUT.firstChunkMs : HOSTED_ANSWER_MS;
+/** Adds a timeout for the response headers, since the SDK's own timeouts start only after those have arrived. */
+function withHeadersTimeout(fetch: typeof globalThis.fetch, { kind }: Model): typeof globalThis.fetch {
+  const ms = kind === 'compatible' || kind === 'ollama' ? TIMEOUT.firstChunkMs : HOSTED_HEADERS_TIMEOUT_MS;
   return (input, init) => {
     const deadline = new AbortController();
     const timer = setTimeout(() => deadline.abort(new Error(`timeout after ${ms / 1000} s`)), ms);
@@ -51,15 +46,15 @@ function withDeadline(fetch: typeof globalThis.fetch, { kind }: Model): typeof g
   };
 }
 
-/** Without `execute`: the turn runs the calls itself, in order, so that each is logged and gets exactly one result. */
+/** The tools have no `execute`, because the turn runs the calls itself, in order, so that each is logged and gets exactly one result. */
 const tools: ToolSet = Object.fromEntries(
-  Object.entries(TOOLS).map(([name, inputSchema]) => [
+  TOOLS.map(({ name, schema: inputSchema }) => [
     name,
     { description: inputSchema.description, inputSchema, strict: false },
   ]),
 );
 
-/** Loading a provider's package blocks main, so only the one in use is. */
+/** Loading a provider's package blocks main, so only the package in use is loaded. */
 async function languageModel(
   { kind, baseUrl: baseURL, apiKey, model }: Model,
   fetch: typeof globalThis.fetch,
@@ -69,12 +64,13 @@ async function languageModel(
   if (kind === 'openai') return (await import('@ai-sdk/openai')).createOpenAI(settings)(model);
   if (kind === 'anthropic') return (await import('@ai-sdk/anthropic')).createAnthropic(settings)(model);
   const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-  return createOpenAICompatible({ ...settings, fetch: forgivingLooseStreams(fetch), name: kind, includeUsage: true })(
+  return createOpenAICompatible({ ...settings, fetch: withNormalizedStreams(fetch), name: kind, includeUsage: true })(
     model,
   );
 }
 
-export async function ask({
+/** Streams one response. It never rejects: an error comes back as `failure`. */
+export async function requestCompletion({
   model,
   instructions,
   messages,
@@ -83,12 +79,12 @@ export async function ask({
   fetch,
   onDelta,
 }: ModelRequest): Promise<ModelResponse> {
-  const byId = new Map<string, ResponsePart>();
-  const calls: ModelCall[] = [];
-  const parts = (): ResponsePart[] =>
+  const byId = new Map<string, ReplyBlock>();
+  const calls: ToolRequest[] = [];
+  const blocks = (): ReplyBlock[] =>
     [...byId.values()].filter(({ text, providerOptions }) => text !== '' || providerOptions);
 
-  function extend(type: ResponsePart['type'], id: string, more: string, metadata: unknown): void {
+  function appendToBlock(type: ReplyBlock['type'], id: string, more: string, metadata: unknown): void {
     const { text = '', providerOptions } = byId.get(type + id) ?? {};
     byId.set(type + id, { type, text: text + more, providerOptions: metadata ?? providerOptions });
     if (more !== '') onDelta(type, more);
@@ -96,7 +92,7 @@ export async function ask({
 
   try {
     const { stream } = streamText({
-      model: await languageModel(model, withDeadline(fetch, model)),
+      model: await languageModel(model, withHeadersTimeout(fetch, model)),
       instructions,
       messages,
       tools: hasTools ? tools : undefined,
@@ -115,7 +111,7 @@ export async function ask({
         case 'reasoning-start':
         case 'reasoning-delta':
         case 'reasoning-end':
-          extend(
+          appendToBlock(
             part.type.startsWith('text') ? 'text' : 'reasoning',
             part.id,
             'text' in part ? part.text : '',
@@ -152,12 +148,12 @@ export async function ask({
                 detail: rawFinishReason ?? finishReason,
               })
             : undefined;
-          return { parts: parts(), calls, usage, failure };
+          return { content: blocks(), calls, usage, failure };
         }
       }
     }
     throw new Error('no finish reason');
   } catch (error) {
-    return { parts: parts(), calls: [], failure: signal.aborted ? undefined : modelFailure(error, model) };
+    return { content: blocks(), calls: [], failure: signal.aborted ? undefined : modelFailure(error, model) };
   }
 }

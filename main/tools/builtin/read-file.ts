@@ -1,17 +1,30 @@
-import { readdirSync, statSync } from 'node:fs';
-import type { LineRange } from '../../../app/agent.ts';
-import type { ToolInput } from '../definitions.ts';
-import type { Answer } from '../protocol.ts';
-import { describeLineEnds, type Line, linesOf, withLf } from './line-ends.ts';
-import { readText, ToolError } from './text-file.ts';
-
-export type FileAnswer = Omit<Answer, 'exitCode' | 'background'>;
+import { z } from 'zod';
+import type { LineRange } from '../../../app/events/results.ts';
+import { describeLineEnds, type Line, linesOf } from '../files/line-ends.ts';
+import { readText } from '../files/text-file.ts';
+import { ToolError } from '../files/tool-error.ts';
+import { defineTool, pathField, type SandboxOutput, type Tool } from '../tool.ts';
 
 const DEFAULT_LINES = 2000;
 const MAX_LINE_LENGTH = 2000;
 const MAX_LENGTH = 50_000;
 
-export function readFile({ path, offset = 1, limit = DEFAULT_LINES }: ToolInput<'read_file'>): FileAnswer {
+export const readFile: Tool = defineTool({
+  name: 'read_file',
+  schema: z
+    .object({
+      path: pathField,
+      offset: z.int().min(1).optional().describe('The first line to read, counted from 1'),
+      limit: z.int().min(1).optional().describe('How many lines to read'),
+    })
+    .describe('Read a UTF-8 text file. Each line is preceded by its number and a tab, which are not part of the file.'),
+  effect: 'read',
+  describe: ({ path }) => ({ kind: 'read', title: path, paths: [path] }),
+  runsIn: 'sandbox',
+  run: ({ offset = 1, limit = DEFAULT_LINES }, { paths: [path = ''] }) => readLines(path, offset, limit),
+});
+
+function readLines(path: string, offset: number, limit: number): SandboxOutput {
   const { text, bom: _, ...file } = readText(path);
   if (text === '') return { output: '[The file is empty.]', file: { ...file, unseen: [] } };
   const lines = linesOf(text);
@@ -37,22 +50,4 @@ export function readFile({ path, offset = 1, limit = DEFAULT_LINES }: ToolInput<
     describeLineEnds(text),
   ];
   return { output: (output + notes.filter(Boolean).join('\n')).toWellFormed(), file: { ...file, unseen } };
-}
-
-export function excerpt({ path, length }: { path: string; length: number }): FileAnswer {
-  const cut = (text: string): FileAnswer => ({
-    output: text.slice(0, length).toWellFormed(),
-    isCut: text.length > length,
-  });
-  if (statSync(path).isDirectory()) {
-    return cut(
-      readdirSync(path, { withFileTypes: true })
-        .map((entry) => entry.name + (entry.isDirectory() ? '/' : ''))
-        .join('\n'),
-    );
-  }
-  const { text, bom: _, ...file } = readText(path);
-  const start = cut(withLf(text));
-  const unseen: LineRange[] = start.isCut ? [[start.output.split('\n').length, linesOf(text).length]] : [];
-  return { ...start, file: { ...file, unseen } };
 }

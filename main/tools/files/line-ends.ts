@@ -1,6 +1,6 @@
 // Line ends in the file tools. The model reads and writes `\n`, so a `\n` in its text means "as the file has it".
 import { diffArrays } from 'diff';
-import { ToolError } from './text-file.ts';
+import { ToolError } from './tool-error.ts';
 
 export interface Line {
   readonly text: string;

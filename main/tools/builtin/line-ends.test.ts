@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { replaced, rewritten } from './write.ts';
+import { replaced } from './edit-file.ts';
+import { rewritten } from './write-file.ts';
 
 const text = fc.array(fc.constantFrom('a', '中', '😀', '$&', '\n', '\r\n')).map((pieces) => pieces.join(''));
 

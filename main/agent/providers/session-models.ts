@@ -1,10 +1,10 @@
 // Which model each session talks to. A session's history goes only to the provider, and the host, that was picked for it.
-import type { Publish } from '../../app/bridge.ts';
-import { Failure } from '../../app/failure.ts';
-import { type ModelChoice, modelOf, type SessionModel } from '../../app/models.ts';
-import type { Session } from '../../app/session.ts';
-import type { EventStore } from '../store/event-store.ts';
-import type { SessionStore } from '../store/session-store.ts';
+import type { Publish } from '../../../app/bridge.ts';
+import { Failure } from '../../../app/failure.ts';
+import { type ModelChoice, modelOf, type SessionModel } from '../../../app/models.ts';
+import type { Session } from '../../../app/session.ts';
+import type { EventStore } from '../../store/event-store.ts';
+import type { SessionStore } from '../../store/session-store.ts';
 import type { Model, Providers } from './providers.ts';
 
 /** Matches no provider, so the user is asked to pick one. */
@@ -18,7 +18,7 @@ export class SessionModels {
     private readonly publish: Publish,
   ) {}
 
-  /** Where the session's next request goes. Throws `no-model` if the user has to pick or connect one first. */
+  /** The model that the session's next request goes to. Throws `no-model` if the user has to pick or connect one first. */
   require(sessionId: string): Model {
     const own = this.pin(sessionId);
     const settings = this.providers.settings();
@@ -27,17 +27,17 @@ export class SessionModels {
     return this.providers.modelFor(choice);
   }
 
-  /** Called before anything is added to a session's history. From then on, the default model is the session's own. */
+  /** Fixes the session's model, so that a later change of the default does not affect it. Call it before adding to the history. */
   pin(sessionId: string): SessionModel | null {
     const session = this.sessions.require(sessionId);
     if (session.model?.origin !== undefined) return session.model;
     const model = this.pinFor(session);
-    // The event that follows is flushed soon, and takes this with it.
+    // No flush is needed: the event that follows is flushed soon, and this write with it.
     if (model) this.store(sessionId, model, { flush: false });
     return model;
   }
 
-  /** The user's own pick. It becomes the default for new sessions too. */
+  /** Applies the user's choice of model. It becomes the default for new sessions too. */
   choose(choice: ModelChoice, sessionId?: string): void {
     this.providers.prefer(choice);
     if (sessionId) this.store(sessionId, { ...choice, origin: this.providers.originOf(choice.providerId) });
@@ -49,10 +49,10 @@ export class SessionModels {
     if (model) return { ...model, origin: providers.firstOriginOf(model.providerId) ?? UNKNOWN_ORIGIN };
     const { preferred } = providers.settings();
     if (!preferred) return null;
-    // History without a model is from before any was connected, or from an older version. It goes to the default only
-    // if it has never gone anywhere, and there has never been another default.
-    const isInDoubt = events.nextSeq(id) > 1 && (providers.hasDefaultChanged || events.hasTurn(id));
-    return { ...preferred, origin: isInDoubt ? UNKNOWN_ORIGIN : providers.originOf(preferred.providerId) };
+    // History without a model is from before any was connected, or from an older version. It is sent to the
+    // default model only if it has never been sent to any model, and there has never been another default.
+    const mustAskUser = events.nextSeq(id) > 1 && (providers.hasDefaultChanged || events.hasTurn(id));
+    return { ...preferred, origin: mustAskUser ? UNKNOWN_ORIGIN : providers.originOf(preferred.providerId) };
   }
 
   private store(sessionId: string, model: SessionModel, options?: { flush: boolean }): void {

@@ -1,12 +1,12 @@
 // What the model is told about undo.
-import type { UndoNotice } from '../../app/undo.ts';
+import type { UndoNotice } from '../../app/events/notices.ts';
 import { quoted } from './context.ts';
 
 const listOf = (paths: readonly string[], count: number): string =>
   [...paths.map(quoted), ...(count > paths.length ? [`and ${count - paths.length} more`] : [])].join(', ');
 
-/** The messages for one notice, which may be none. */
-export function undoNews(notice: UndoNotice): string[] {
+/** The messages that the model gets for one notice. Some notices have none. */
+export function undoMessages(notice: UndoNotice): string[] {
   if (notice.about === 'turn-uncovered') {
     const names = notice.uncovered.map(({ examples, count }) => listOf(examples, count)).join('; ');
     return [`[Undo has no copy of these, so do not delete or overwrite them unless the user asks: ${names}.]`];

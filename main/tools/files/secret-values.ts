@@ -7,7 +7,8 @@ import { isEnvFile } from '../../secrets/env-files.ts';
 import { GitState } from '../../secrets/git-state.ts';
 import { MASK, type MaskedValue } from '../../secrets/masks.ts';
 import { isCommonplace } from '../../secrets/values.ts';
-import { type TextFile, ToolError } from './text-file.ts';
+import type { TextFile } from './text-file.ts';
+import { ToolError } from './tool-error.ts';
 
 /** Outside an env file, a word such as `password` is only a word. */
 const holds = (file: TextFile, value: string): boolean =>

@@ -1,3 +1,4 @@
+// Reads and writes text files for the file tools.
 import { hash } from 'node:crypto';
 import {
   accessSync,
@@ -13,9 +14,11 @@ import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { type HasOwnAttributes, overwriteInPlace } from '../../disk/attributes.ts';
 import { replaceFile } from '../../disk/replace-file.ts';
 import { BOM, decodeText } from '../../disk/text.ts';
-
-/** An expected failure of a tool. Its message is written for the model. */
-export class ToolError extends Error {}
+import { changeBetween } from '../../disk/text-diff.ts';
+import type { KnownFiles, SeenFile } from '../protocol.ts';
+import type { SandboxOutput } from '../tool.ts';
+import { lineEndStyle } from './line-ends.ts';
+import { ToolError } from './tool-error.ts';
 
 const MAX_FILE_BYTES = 20 * 2 ** 20;
 
@@ -47,7 +50,7 @@ export function readText(path: string): TextFile {
   return { path: realpathSync.native(path), text: whole.slice(bom.length), bom, hash: hashOf(bytes) };
 }
 
-/** Where a new file would land. As for the shell's `>`, that is the target of a link that leads nowhere yet. */
+/** The real path of a new file, whose folders this creates. As with the shell's `>`, a dangling link is followed. */
 function destinationOf(path: string): string {
   if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
     const target = readlinkSync(path);
@@ -57,8 +60,8 @@ function destinationOf(path: string): string {
   return join(realpathSync.native(dirname(path)), basename(path));
 }
 
-/** Replaces `old`, or creates `path`. That takes one step, unless the step would lose the file's ACL or attributes. */
-export function writeText(
+/** Replaces `old`, or creates `path`. The write is an atomic rename, unless that would lose the file's ACL or attributes. */
+function writeText(
   path: string,
   old: TextFile | undefined,
   text: string,
@@ -66,11 +69,47 @@ export function writeText(
 ): { path: string; hash: string } {
   const destination = old?.path ?? destinationOf(path);
   const content = old?.bom && !text.startsWith(BOM) ? BOM + text : text;
-  // A rename needs the folder's permission, and the shell needs the file's. The verdict must be the shell's.
+  // A rename needs only permission on the folder. Check the file too, so that this is refused where the shell would be.
   if (old) accessSync(destination, constants.W_OK);
-  // In place, a write would also reach the file's other hard links.
+  // A file with hard links is never written in place, since that would change its other names too.
   if (old && statSync(destination).nlink === 1 && hasOwnAttributes(destination))
     overwriteInPlace(destination, Buffer.from(content));
   else replaceFile(destination, content);
   return { path: destination, hash: hashOf(content) };
+}
+
+/** The version of `file` that the model last saw. An instruction file is known by its path in the member, which may be a link. */
+export const seenVersionOf = (file: TextFile, path: string, { seen }: KnownFiles): SeenFile | undefined =>
+  seen[file.path] ?? seen[path];
+
+export function assertUnchanged(file: TextFile, seen: SeenFile | undefined): void {
+  if (seen && seen.hash !== file.hash) {
+    throw new ToolError(`${file.path} has changed since you read it, so it was left as it is. Read it again.`);
+  }
+}
+
+/** Writes `text`, unless the file has it already, and describes the change for the model and the window. */
+export function writeAndReport(
+  verb: string,
+  path: string,
+  old: TextFile | undefined,
+  text: string,
+  hasOwnAttributes: HasOwnAttributes,
+): SandboxOutput & Required<Pick<SandboxOutput, 'file'>> {
+  if (old?.text === text) {
+    return { output: `Unchanged: ${old.path} already has this text.`, file: { path: old.path, hash: old.hash } };
+  }
+  const wasLinked = old && statSync(old.path).nlink > 1;
+  const file = writeText(path, old, text, hasOwnAttributes);
+  const [before, after] = [lineEndStyle(old?.text ?? ''), lineEndStyle(text)];
+  const lines = [
+    `${verb} ${file.path}`,
+    before && after && before !== after && `[Its line ends were ${before}, and are now ${after}.]`,
+    wasLinked && '[It was a hard link, and is now a file of its own. Its other names keep the old text.]',
+  ];
+  return {
+    output: lines.filter(Boolean).join('\n'),
+    file,
+    change: changeBetween(old?.text ?? '', text, undefined, 'compared'),
+  };
 }

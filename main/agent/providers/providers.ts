@@ -1,24 +1,32 @@
-import type { Publish, Request } from '../../app/bridge.ts';
-import { Failure } from '../../app/failure.ts';
-import { type ModelChoice, type ModelSettings, originOf, PROVIDER_DEFAULTS, type Provider } from '../../app/models.ts';
-import { newId } from '../store/ids.ts';
-import type { Setting } from '../store/setting.ts';
+import type { Publish, Request } from '../../../app/bridge.ts';
+import { Failure } from '../../../app/failure.ts';
+import {
+  type ModelChoice,
+  type ModelSettings,
+  originOf,
+  PROVIDER_DEFAULTS,
+  type Provider,
+} from '../../../app/models.ts';
+import { newId } from '../../store/ids.ts';
+import type { Setting } from '../../store/setting.ts';
 
 /** The system's key store. */
 export interface KeyVault {
+  /** False if the system has no secure key store. */
   isReal(): boolean;
+  /** Encrypts a key. */
   seal(key: string): string;
-  /** Undefined if the key store that sealed it is gone. */
+  /** Decrypts a key. Undefined if the key store that encrypted it is gone. */
   open(sealed: string): string | undefined;
 }
 
 export interface StoredProvider extends Omit<Provider, 'hasKey' | 'isFromEnvironment'> {
   readonly sealedKey?: string;
-  /** The origin that it had before its address was first edited. Sessions of version 0.1.0 were sent there. */
+  /** The origin that the provider had before its address was first edited. Sessions of version 0.1.0 were sent there. */
   readonly firstOrigin?: string;
 }
 
-/** All that a request needs. It stays in main. */
+/** What a request to a provider needs, including the API key. It is never sent to the window. */
 export interface Connection extends Pick<Provider, 'kind' | 'name' | 'baseUrl'> {
   readonly apiKey: string;
 }
@@ -31,7 +39,7 @@ export interface Model extends Connection {
 
 const ENVIRONMENT_ID = 'environment';
 
-/** People paste the address of an endpoint as often as that of the API. */
+/** The API's base URL. People often paste the URL of one endpoint, so that suffix is removed. */
 function baseUrlFrom(address: string): string {
   const url = URL.parse(address.trim());
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
@@ -54,7 +62,7 @@ export class Providers {
   /** By provider id. Where there is no real key store, this is the only copy. */
   private readonly keys = new Map<string, string>();
   private readonly fromEnvironment: StoredProvider[] = [];
-  private isPreferenceFresh = false;
+  private wasPreferredThisRun = false;
 
   constructor(
     private readonly stored: Setting<readonly StoredProvider[]>,
@@ -85,8 +93,8 @@ export class Providers {
       isFromEnvironment: provider.id === ENVIRONMENT_ID,
     }));
     const [first] = providers;
-    // The variables were set for this run, so they outrank a choice from an earlier one.
-    const chosen = first?.isFromEnvironment && !this.isPreferenceFresh ? null : this.preference.get();
+    // The `BANYAN_*` variables were set for this run, so they override a choice from an earlier run.
+    const chosen = first?.isFromEnvironment && !this.wasPreferredThisRun ? null : this.preference.get();
     const fallback = first?.models[0] ? { providerId: first.id, model: first.models[0] } : null;
     const preferred = providers.some(({ id, models }) => id === chosen?.providerId && models.includes(chosen.model))
       ? chosen
@@ -94,7 +102,7 @@ export class Providers {
     return { providers, preferred, keysPersist: this.vault.isReal() };
   }
 
-  /** Every key that can be had now, so that none is sent to a model as text. */
+  /** Every API key that can be read now. Masking uses them, so that none is sent to a model as text. */
   allKeys(): string[] {
     return this.all().flatMap(
       ({ id, sealedKey }) => this.keys.get(id) || (sealedKey && this.vault.open(sealedKey)) || [],
@@ -110,7 +118,7 @@ export class Providers {
     return originOf(this.require(id).baseUrl);
   }
 
-  /** Undefined if the provider is gone, or is the environment's, whose address may differ with each run. */
+  /** The provider's first origin. Undefined if it was removed, or comes from the environment and so may differ in each run. */
   firstOriginOf(id: string): string | undefined {
     const provider = this.stored.get().find((candidate) => candidate.id === id);
     return provider && (provider.firstOrigin ?? originOf(provider.baseUrl));
@@ -155,7 +163,7 @@ export class Providers {
       name: request.name || name,
       models,
       contextWindow,
-      // A key that stays is not sealed again: the key store may be locked, and then the key cannot be read.
+      // An unchanged key is not encrypted again: the key store may be locked, and then the key cannot be read.
       sealedKey: (keepsKey && before.sealedKey) || seal(),
       firstOrigin: this.firstOriginOf(id),
     };
@@ -176,7 +184,7 @@ export class Providers {
     this.require(choice.providerId);
     this.change(() => {
       this.preference.set(choice);
-      this.isPreferenceFresh = true;
+      this.wasPreferredThisRun = true;
     });
   }
 

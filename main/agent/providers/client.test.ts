@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { ask } from './model-client.ts';
-import { modelFailure } from './model-faults.ts';
+import { requestCompletion } from './client.ts';
+import { modelFailure } from './errors.ts';
 
 const model = { kind: 'compatible', name: 'local', baseUrl: 'http://127.0.0.1/v1', apiKey: '', model: 'm' };
 const message = {
@@ -24,7 +24,7 @@ function answerTo(text, staysOpen = false) {
 }
 
 function askThrough(fetch) {
-  return ask({
+  return requestCompletion({
     model,
     instructions: 'Help.',
     messages: [{ role: 'user', content: 'Go' }],
@@ -42,7 +42,7 @@ test.each([
   ['does not stream', JSON.stringify({ choices: [{ message, finish_reason: 'tool_calls' }] }, null, 2)],
 ])('a server that %s is understood', async (_, text, staysOpen) => {
   expect(await answerTo(text, staysOpen)).toMatchObject({
-    parts: [{ text: '好' }],
+    content: [{ text: '好' }],
     calls: [{ input: { command: 'a' } }, { input: { command: 'b' } }],
     failure: undefined,
   });

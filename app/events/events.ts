@@ -1,0 +1,160 @@
+// The events of a session's log. A change that old events would not pass needs a step in `upgrades.ts`.
+import { z } from 'zod';
+import { MODES } from '../session.ts';
+import { WITHHELD_REASONS } from '../workspace.ts';
+import { imageBlock, listOf, providerOptions, reasoningBlock, textBlock } from './blocks.ts';
+import { noticeEvent } from './notices.ts';
+import { commandResult, fileVersion, toolResult } from './results.ts';
+
+/** Pairs the event that starts a command, a tool call or a turn with the event that ends it. */
+const callId = z.string();
+
+const contextMember = z.object({
+  label: z.string(),
+  path: z.string(),
+  access: z.enum(['write', 'read']),
+  withheld: z.enum(WITHHELD_REASONS).optional(),
+});
+
+/** An `AGENTS.md` or `CLAUDE.md` that the model was given, or was told could not be read. */
+const instructionFile = z.object({
+  path: z.string(),
+  hash: z.string(),
+  isCut: z.boolean(),
+  isUnreadable: z.boolean().optional(),
+  /** The file is unreadable because it is a link to this path, in the closed part of the home. */
+  closedPath: z.string().optional(),
+});
+
+/** A file or folder that the user attached to a message. */
+const attachment = z.object({
+  path: z.string(),
+  content: z.string(),
+  /** Left out for a file that the model got whole. With `unread`, `content` is the reason. */
+  form: z.enum(['folder', 'cut', 'unread']).optional(),
+  file: fileVersion.optional(),
+});
+
+/** The token counts of one response. */
+const usage = z.object({
+  /** Includes the cached tokens. */
+  inputTokens: z.number(),
+  cachedTokens: z.number(),
+  outputTokens: z.number(),
+  contextWindow: z.number(),
+});
+
+/** What a tool call does, in terms that any code can use without knowing the tool. */
+const callSummary = z.object({
+  /** Chooses the icon and the verb in the transcript. `other` is shown by the tool's name. */
+  kind: z.enum(['execute', 'read', 'write', 'edit', 'list', 'search', 'request', 'other']),
+  /** What the call works on: its command, path or pattern. */
+  title: z.string(),
+  /** The paths that the call names, as the model wrote them. For `execute`, the working directory if one was given. */
+  paths: listOf(z.string()),
+});
+
+/** Exactly what the user is asked to allow. */
+const accessRequest = z.discriminatedUnion('kind', [
+  // A folder to make writable, by its real path. `broad` is as in `FolderReport`.
+  z.object({ kind: z.literal('folder'), path: z.string(), broad: z.boolean() }),
+  // A file or folder in the closed part of the home, to make readable.
+  z.object({ kind: z.literal('read'), path: z.string(), broad: z.boolean() }),
+  z.object({ kind: z.literal('network') }),
+  // One command, to run unconfined.
+  z.object({ kind: z.literal('command'), command: z.string(), cwd: z.string() }),
+]);
+
+/** Why a turn failed, and what the user can do: retry, change the provider's settings, or pick a model. */
+const turnError = z.object({ message: z.string(), remedy: z.enum(['retry', 'settings', 'model']) });
+
+export const sessionEvent = z.discriminatedUnion('type', [
+  // What the model is told about the workspace, as `text`. Logged only when one of the other fields changes.
+  z.object({
+    type: z.literal('context'),
+    text: z.string(),
+    mode: z.enum(MODES),
+    cwd: z.string(),
+    network: z.boolean(),
+    members: listOf(contextMember),
+    extraPaths: listOf(z.string()),
+    /** Left out when there are none. */
+    readablePaths: listOf(z.string()).optional(),
+    instructions: listOf(instructionFile),
+  }),
+  z.object({
+    type: z.literal('user'),
+    content: listOf(z.discriminatedUnion('type', [textBlock, imageBlock])),
+    attachments: listOf(attachment),
+  }),
+  // Follows the turn's `user` event. A retry has no `user` event.
+  z.object({ type: z.literal('turn'), callId }),
+  z.object({
+    type: z.literal('turn-end'),
+    callId,
+    /** `interrupted`: by a quit, a crash, or the removal of the workspace. */
+    outcome: z.enum(['done', 'stopped', 'interrupted', 'failed']),
+    fault: turnError.optional(),
+  }),
+  // A model's response. Its tool calls follow as events of their own. While it streams, `sessions.output` carries its
+  // text under the call id `<turn's callId>:text`, and its reasoning under `<turn's callId>:reasoning`.
+  z.object({
+    type: z.literal('assistant'),
+    model: z.string(),
+    content: listOf(z.discriminatedUnion('type', [textBlock, reasoningBlock])),
+    /** Left out if the response was cut short. */
+    usage: usage.optional(),
+    /** The `seq` up to which the log had been searched for secrets when the request was made. */
+    maskedUpTo: z.number().optional(),
+  }),
+  // `name` and `input` come from the model, and may be anything. A running command's output streams under `callId`.
+  callSummary.extend({
+    type: z.literal('tool-call'),
+    callId,
+    providerCallId: z.string(),
+    name: z.string(),
+    input: z.unknown().optional(),
+    providerOptions,
+  }),
+  // A question to the user. It is open until its `approval-answer`, or until its call's result.
+  z.object({ type: z.literal('approval'), callId, request: accessRequest, reason: z.string() }),
+  z.object({ type: z.literal('approval-answer'), callId, isAllowed: z.boolean() }),
+  toolResult.extend({ type: z.literal('tool-result'), callId }),
+  // The model gets `summary` and `request` in place of all earlier events.
+  z.object({
+    type: z.literal('compaction'),
+    summary: z.string(),
+    /** The user's latest message. */
+    request: z.string(),
+    /** By path, the hash of each file as the model last saw it. */
+    seenHashes: z.record(z.string(), z.string()).optional(),
+  }),
+  // A `!` command that the user ran.
+  z.object({ type: z.literal('command'), callId, command: z.string() }),
+  commandResult.extend({ type: z.literal('command-result'), callId }),
+  noticeEvent,
+]);
+
+export type ContextMember = z.infer<typeof contextMember>;
+export type InstructionFile = z.infer<typeof instructionFile>;
+export type Attachment = z.infer<typeof attachment>;
+export type Usage = z.infer<typeof usage>;
+export type CallSummary = z.infer<typeof callSummary>;
+export type AccessRequest = z.infer<typeof accessRequest>;
+export type TurnError = z.infer<typeof turnError>;
+
+/** An event before it is logged. */
+export type SessionEvent = z.infer<typeof sessionEvent>;
+/** A `SessionEvent` of one type. */
+export type SessionEventOf<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>;
+
+/** An event in a log. `seq` counts from 1 within a session, without gaps. `at` is in milliseconds since the epoch. */
+export type LoggedEvent = SessionEvent & { readonly seq: number; readonly at: number };
+
+/** One page of a session's log. */
+export interface LogPage {
+  /** Oldest first. There are earlier events if the first `seq` is above 1. */
+  readonly events: readonly LoggedEvent[];
+  /** By call id, the output so far of each call that is still running. */
+  readonly live: Readonly<Record<string, string>>;
+}

@@ -1,0 +1,74 @@
+// Notices: the events in which Banyan itself reports something. `about` tells them apart.
+import { z } from 'zod';
+import { listOf } from './blocks.ts';
+
+const strings = listOf(z.string());
+const type = z.literal('notice');
+
+/** A part of a logged text that the model gets as a mask. */
+const maskedSpan = z.object({
+  /** The event, and the path of the text within it, such as `content.0.text`. */
+  seq: z.number(),
+  field: z.string(),
+  start: z.number(),
+  end: z.number(),
+  /** Empty for a part that is left out without a mask. */
+  mask: z.string(),
+});
+
+const ofTurn = z.object({ type, turnId: z.string() });
+
+/** What a session's log says about the changes that its turns made. */
+const undoNotice = z.discriminatedUnion('about', [
+  // Logged just before the end of a turn that changed files or repositories. `count` is the number of files.
+  ofTurn.extend({ about: z.literal('turn-changed'), count: z.number(), repositories: z.number().optional() }),
+  // A snapshot failed, so the turn cannot be undone.
+  ofTurn.extend({ about: z.literal('turn-unrecorded'), message: z.string() }),
+  // Files that undo has no copy of. Logged before the turn's first tool that can write.
+  ofTurn.extend({
+    about: z.literal('turn-uncovered'),
+    uncovered: listOf(
+      z.object({
+        root: z.string(),
+        reason: z.enum(['no-room', 'too-many', 'unreadable', 'git-history']),
+        count: z.number(),
+        bytes: z.number(),
+        examples: strings,
+      }),
+    ),
+  }),
+  // A tool has just deleted or overwritten `count` things that have no copy. `paths` are the first of them.
+  ofTurn.extend({ about: z.literal('turn-lost'), count: z.number(), paths: strings }),
+  // Logged before an undo or a redo writes anything, so that it is still reported if a crash cuts it short.
+  ofTurn.extend({ about: z.literal('undo-started'), direction: z.enum(['undo', 'redo']), paths: strings }),
+  ofTurn.extend({
+    about: z.enum(['turn-undone', 'turn-redone']),
+    restored: z.number(),
+    /** How many paths were skipped. */
+    kept: z.number(),
+    /** The first of the restored files and Git items. With `isCutShort`, of those that were to be restored. */
+    paths: strings,
+    repositories: z.number().optional(),
+    /** Some of the turn's changes are left, and can still be undone. */
+    isPartial: z.boolean().optional(),
+    isCutShort: z.boolean().optional(),
+  }),
+]);
+
+export const noticeEvent = z.discriminatedUnion('about', [
+  undoNotice,
+  // Earlier events hold secrets. `names` are the secrets' variable names, or their kinds of token.
+  z.object({ type, about: z.literal('secrets-masked'), names: strings, spans: listOf(maskedSpan) }),
+  // A member or a protected file changed on disk, so the sandbox was replaced, and these commands ended with it.
+  z.object({ type, about: z.literal('background-stopped'), commands: strings }),
+  // Only in logs of version 0.1.0: the session's directory was missing, so a command ran in the private temp.
+  z.object({ type, about: z.literal('cwd-missing'), path: z.string() }),
+  // Never stored. It stands in for a stored event that is damaged, so that the rest of the session still opens.
+  z.object({ type, about: z.literal('event-unreadable') }),
+]);
+
+type WithoutType<Event> = Event extends unknown ? Omit<Event, 'type'> : never;
+
+export type MaskedSpan = z.infer<typeof maskedSpan>;
+export type UndoNotice = WithoutType<z.infer<typeof undoNotice>>;
+export type Notice = WithoutType<z.infer<typeof noticeEvent>>;

@@ -1,0 +1,78 @@
+// How a command or a tool call ended.
+import { z } from 'zod';
+import { diffBlock, imageBlock, listOf, textBlock } from './blocks.ts';
+
+/** The first and the last line, counted from 1. */
+const lineRange = z.tuple([z.number(), z.number()]).readonly();
+
+/** A file as it was when the model read it, wrote it or was given it. */
+export const fileVersion = z.object({
+  /** The file's real path. */
+  path: z.string(),
+  /** The SHA-256 of its bytes. */
+  hash: z.string(),
+  /** The lines that the model was not shown in full. Left out if it may have been shown none, as after an edit. */
+  unseen: listOf(lineRange).optional(),
+});
+
+/** What a command's result has besides its output, whether the user or the model ran it. */
+const commandDetails = z.object({
+  durationMs: z.number(),
+  /** Reads and writes that the sandbox refused, as far as the output names them. */
+  refusals: listOf(
+    z.object({
+      path: z.string(),
+      reason: z.enum([
+        'outside',
+        'read-only-member',
+        'read-only-mode',
+        'protected',
+        'git-config',
+        'withheld',
+        'closed',
+      ]),
+      folder: z.string(),
+    }),
+  ),
+  /** Whether the command left processes running. They are listed under Running. */
+  background: z.boolean(),
+  /** Any server among those processes listens on the sandbox's own loopback, which the user cannot reach. */
+  isUnreachable: z.boolean().optional(),
+  /** The command failed with the network off, and its output reports a connection error. */
+  wantedNetwork: z.boolean().optional(),
+});
+
+/** The result of a `!` command. */
+export const commandResult = commandDetails.extend({
+  /**
+   * `exited`: the shell ended by itself. `stopped`: by the user. `interrupted`: by a commit, a change of mode, a quit
+   * or a crash. `failed`: the sandbox or its tool host failed, which says nothing about the command.
+   */
+  outcome: z.enum(['exited', 'stopped', 'interrupted', 'failed']),
+  /** Null unless the outcome is `exited`. */
+  exitCode: z.number().nullable(),
+  /** Stdout and stderr, interleaved. Past the size limit, the middle is left out and a line says how much. */
+  output: z.string(),
+  /** The cause and the remedy, when the outcome is `failed`. */
+  message: z.string().optional(),
+});
+
+/** The result of one of the model's tool calls. */
+export const toolResult = commandDetails.partial().extend({
+  /** `failed` includes a command whose exit code is not 0. `denied` is a request that the user did not allow. */
+  outcome: z.enum(['done', 'failed', 'denied', 'stopped', 'interrupted', 'timed-out']),
+  /** The tool's output, or what went wrong. */
+  content: listOf(z.discriminatedUnion('type', [textBlock, imageBlock, diffBlock])),
+  /** A note that the model gets after the content. The window does not show it. */
+  remark: z.string().optional(),
+  exitCode: z.number().optional(),
+  /** The call was not run because it needed the session's directory, which was missing. This is that directory. */
+  missingDirectory: z.string().optional(),
+  /** The file that was read or written, as it was afterwards. */
+  file: fileVersion.optional(),
+});
+
+export type LineRange = z.infer<typeof lineRange>;
+export type FileVersion = z.infer<typeof fileVersion>;
+export type CommandResult = z.infer<typeof commandResult>;
+export type ToolResult = z.infer<typeof toolResult>;

@@ -1,0 +1,66 @@
+import type { Attachment, LoggedEvent } from '../../app/events/events.ts';
+import { Failure } from '../../app/failure.ts';
+import type { SandboxPolicy } from '../sandbox/policy.ts';
+import type { SessionStore } from '../store/session-store.ts';
+import type { Answer } from '../tools/protocol.ts';
+import type { ToolHosts } from '../tools/tool-hosts.ts';
+import { type ContextEvent, contextUpdate } from './context.ts';
+
+interface Dependencies {
+  readonly sessionStore: SessionStore;
+  readonly sandboxPolicy: SandboxPolicy;
+  readonly toolHosts: ToolHosts;
+}
+
+/** In characters, for each attachment of a message and for all of them together. */
+const ATTACHMENT_LENGTH = { each: 40_000, all: 120_000 };
+
+/**
+ * Reads what the model is given without asking: instruction files and attachments. It reads inside the sandbox, because
+ * main would follow a link in a member to files that the agent may not see.
+ */
+export class WorkspaceReader {
+  constructor(private readonly deps: Dependencies) {}
+
+  /** Throws if the session's directory is a member that is missing. */
+  async assertDirectoryPresent(sessionId: string): Promise<void> {
+    const launch = await this.deps.toolHosts.use(sessionId, (host) => host.launch);
+    const { cwd, members } = launch.grant.policy;
+    if (launch.isCwdMissing && members.some(({ path }) => path === cwd)) {
+      throw new Failure('invalid', 'failure.cwdMissing', { path: cwd });
+    }
+  }
+
+  /** A new `context` event, or none if the last one in `events` is still true. */
+  async contextUpdate(sessionId: string, events: readonly LoggedEvent[]): Promise<ContextEvent[]> {
+    const { toolHosts, sandboxPolicy, sessionStore } = this.deps;
+    // A tool host outlives a change to the members' order or aliases, so its own policy may be out of date.
+    const grant = await toolHosts.use(sessionId, ({ launch }) => ({
+      ...launch.grant,
+      policy: sandboxPolicy.forSession(sessionStore.require(sessionId)),
+    }));
+    const previous = events.findLast((event) => event.type === 'context');
+    const update = await contextUpdate(grant, (path, length) => this.excerpt(sessionId, path, length), previous);
+    return update ? [update] : [];
+  }
+
+  attachments(sessionId: string, paths: readonly string[]): Promise<Attachment[]> {
+    const length = Math.min(ATTACHMENT_LENGTH.each, Math.floor(ATTACHMENT_LENGTH.all / paths.length));
+    const attach = async (path: string): Promise<Attachment> => {
+      const { output, isCut, exitCode, file } = await this.excerpt(sessionId, path, length);
+      if (exitCode !== 0) return { path, content: output, form: 'unread' };
+      if (isCut) return { path, content: `${output}\n[Cut here. Read the file for the rest.]`, form: 'cut', file };
+      return { path, content: output, ...(file ? { file } : { form: 'folder' }) };
+    };
+    return Promise.all(paths.map(attach));
+  }
+
+  /** If a commit interrupts the read, it is repeated under the new grant. */
+  private async excerpt(sessionId: string, path: string, length: number): Promise<Answer> {
+    const { outcome, answer, failure } = await this.deps.toolHosts.use(sessionId, (host) =>
+      host.read({ type: 'excerpt', path, length }),
+    );
+    if (failure) throw failure;
+    return outcome === 'interrupted' ? this.excerpt(sessionId, path, length) : answer;
+  }
+}

@@ -1,0 +1,102 @@
+// The model only proposes. What the user allows becomes an ordinary commit of the workspace, or one unconfined command.
+import { z } from 'zod';
+import { textContent } from '../../../app/events/content.ts';
+import type { AccessRequest } from '../../../app/events/events.ts';
+import { Failure } from '../../../app/failure.ts';
+import { isNetworkOpen, NETWORK_ON, networkPolicyOf, toStoredNetwork } from '../../../app/network.ts';
+import { deepestAt, samePath } from '../../../app/paths.ts';
+import { defineTool, type MainContext, type Permission, pathField, type Tool } from '../tool.ts';
+
+const schema = z
+  .object({
+    path: pathField.optional().describe('A folder to add to the workspace, writable'),
+    read: pathField.optional().describe('A closed file or folder in the home directory, to make readable'),
+    network: z.boolean().optional().describe('Turn on the network for this workspace'),
+    command: z.string().min(1).max(10_000).optional().describe('One command to run outside the sandbox'),
+    reason: z.string().max(2000).optional().describe('Why the task needs it. The user reads this'),
+  })
+  .describe(
+    'Ask the user for exactly one of: a writable folder, a readable path, the network, or one command outside the sandbox.',
+  );
+
+export const requestAccess: Tool = defineTool({
+  name: 'request_access',
+  schema,
+  effect: 'execute',
+  freeTextFields: ['reason'],
+  describe: () => ({ kind: 'request', title: '' }),
+  runsIn: 'main',
+  async run(input, context) {
+    const request = await requestFrom(input, context);
+    if (typeof request === 'string') return { outcome: 'failed', content: textContent(request) };
+    const permission = await context.askUser(request, input.reason ?? '');
+    if (!permission) {
+      const remark = 'The user did not allow this. Go on without it, or explain why you cannot.';
+      return { outcome: 'denied', content: [], remark };
+    }
+    if (request.kind === 'command') return context.runUnconfined(request.command, request.cwd);
+    await commitRequest(request, permission, context);
+    const remark = 'Allowed. The workspace has changed, and its background commands were stopped.';
+    return { outcome: 'done', content: [], remark };
+  },
+});
+
+/** The request to put to the user, or a sentence that tells the model why there is nothing to ask. */
+async function requestFrom(
+  { path, read, network, command }: z.output<typeof schema>,
+  { session, absolutePath, workspaceStore, folders }: MainContext,
+): Promise<AccessRequest | string> {
+  const { workspaceId, mode, directory: cwd } = session();
+  if ([path, read, network, command].filter(Boolean).length !== 1)
+    return 'Give exactly one of path, read, network and command.';
+  if (mode === 'full-access') return 'Nothing is confined in this session, so there is nothing to ask for.';
+  if (workspaceId === null) return 'This session has no workspace. The user has to move it to one first.';
+  if (command) return { kind: 'command', command, cwd };
+
+  const workspace = workspaceStore.require(workspaceId);
+  if (read) {
+    const pinned = await folders.pinReadable(absolutePath(read));
+    if (workspace.readablePaths.some((readable) => samePath(readable.path, pinned.path)))
+      return `${pinned.path} is already readable.`;
+    return { kind: 'read', path: pinned.path, broad: folders.mayHoldCredentials(pinned.path) };
+  }
+  if (!path) return isNetworkOpen(networkPolicyOf(workspace)) ? 'The network is already on.' : { kind: 'network' };
+  if (mode === 'read-only') return 'This session is read-only. Only the user can change its mode.';
+  const pinned = await folders.pin(absolutePath(path));
+  if (deepestAt(workspace.members, pinned.path)?.access === 'write')
+    return `${pinned.path} is already inside a writable member. To change what is protected in one, such as Git's config, ask for the command.`;
+  return { kind: 'folder', path: pinned.path, broad: folders.isBroad(pinned.path) };
+}
+
+async function commitRequest(
+  request: Exclude<AccessRequest, { kind: 'command' }>,
+  { stopRunning }: Permission,
+  { session, workspaceStore, commits, folders }: MainContext,
+): Promise<void> {
+  const folder = request.kind === 'folder' ? request.path : undefined;
+  const readable = request.kind === 'read' ? request.path : undefined;
+  // The user allowed this real path. If it has become a link to somewhere else since, the request fails.
+  if (readable && !samePath((await folders.pinReadable(readable)).path, readable))
+    throw new Failure('invalid', 'failure.missingFolder', { path: readable });
+  if (folder && !samePath((await folders.pin(folder)).path, folder))
+    throw new Failure('invalid', 'failure.missingFolder', { path: folder });
+  const { id, revision, members, readablePaths } = workspaceStore.require(session().workspaceId ?? '');
+  const isRequested = ({ path }: { path: string }): boolean => folder !== undefined && samePath(path, folder);
+  // Git data outside the folder was not part of the question, so it is not granted.
+  const granted = { access: 'write', gitData: { writable: false } } as const;
+  await commits.commit({
+    id,
+    revision,
+    stopRunning,
+    ...(request.kind === 'network' && toStoredNetwork(NETWORK_ON)),
+    // Another session may have been allowed the same path while this one waited.
+    readablePaths:
+      readable && !readablePaths.some(({ path }) => samePath(path, readable))
+        ? [...readablePaths, { path: readable }]
+        : undefined,
+    members: [
+      ...members.map((member) => (isRequested(member) ? { ...member, ...granted } : member)),
+      ...(folder && !members.some(isRequested) ? [{ path: folder, ...granted }] : []),
+    ],
+  });
+}

@@ -1,0 +1,74 @@
+import { closeSync, openSync, statSync } from 'node:fs';
+import { sep } from 'node:path';
+import { z } from 'zod';
+import { lineEndStyle, withLf, withLineEndsOf } from '../files/line-ends.ts';
+import { assertSecretsKept, withRealValues } from '../files/secret-values.ts';
+import { assertUnchanged, readText, seenVersionOf, type TextFile, writeAndReport } from '../files/text-file.ts';
+import { ToolError } from '../files/tool-error.ts';
+import type { SeenFile } from '../protocol.ts';
+import { defineTool, fileTextField, pathField, type Tool } from '../tool.ts';
+
+const LINE_ENDS = { lf: '\n', crlf: '\r\n' } as const;
+const MAX_LISTED_RANGES = 10;
+
+export const writeFile: Tool = defineTool({
+  name: 'write_file',
+  schema: z
+    .object({
+      path: pathField,
+      content: fileTextField,
+      line_ends: z
+        .enum(['lf', 'crlf'])
+        .optional()
+        .describe('Give every line this end. By default, lines keep the ends they have'),
+    })
+    .describe(
+      'Create a file, with its folders, or replace all of one. To replace a file, you must have read all of it as it is now.',
+    ),
+  effect: 'write',
+  freeTextFields: ['content'],
+  describe: ({ path }) => ({ kind: 'write', title: path, paths: [path] }),
+  runsIn: 'sandbox',
+  run({ content, line_ends }, { paths: [path = ''], known, hasOwnAttributes }) {
+    if (path.endsWith('/') || path.endsWith(sep)) throw new ToolError(`${path} names a folder, not a file.`);
+    const old = statSync(path, { throwIfNoEntry: false }) && readText(path);
+    // Nothing can be lost from a file that is empty, or that has this text already.
+    if (old && old.text !== '' && (old.text !== content || line_ends))
+      assertSeenWhole(old, seenVersionOf(old, path, known));
+    const unmasked = withRealValues(content, path, old, known.masked);
+    const text = rewritten(old?.text ?? '', unmasked, line_ends);
+    if (old) assertSecretsKept(old, text, known.masked);
+    const { output, file, change } = writeAndReport(old ? 'Replaced' : 'Created', path, old, text, hasOwnAttributes);
+    const note =
+      text === unmasked || line_ends
+        ? ''
+        : `\n[It keeps its ${lineEndStyle(text)} line ends. To change them, set line_ends.]`;
+    return { output: output + note, file: { ...file, unseen: [] }, change };
+  },
+});
+
+/** Throws unless the model has seen every line of the file as it is now. */
+function assertSeenWhole(file: TextFile, seen: SeenFile | undefined): void {
+  if (seen?.hash === file.hash && seen.unseen?.length === 0) return;
+  // Reading would not help with a file that cannot be written, so that error comes first.
+  closeSync(openSync(file.path, 'r+'));
+  assertUnchanged(file, seen);
+  if (!seen?.unseen) {
+    throw new ToolError(
+      `${file.path} exists and you have not read all of it, so it was left as it is. Read it with read_file, and write it in a later response. Or use edit_file.`,
+    );
+  }
+  const ranges = seen.unseen.slice(0, MAX_LISTED_RANGES).map(([from, to]) => (from === to ? from : `${from}-${to}`));
+  throw new ToolError(
+    `You have read only part of ${file.path}, so it was left as it is. Read the rest (lines ${ranges.join(', ')}), or use edit_file.`,
+  );
+}
+
+/**
+ * The text that replaces `old`: `content` with the line ends of `old`. If the two differ only in their line ends, the
+ * model must mean to change those, so `content` is taken as it is.
+ */
+export function rewritten(old: string, content: string, lineEnds?: keyof typeof LINE_ENDS): string {
+  if (lineEnds) return content.replace(/\r?\n/g, LINE_ENDS[lineEnds]);
+  return withLf(old) === withLf(content) ? content : withLineEndsOf(old, content);
+}

@@ -1,0 +1,88 @@
+// Runs ripgrep over several roots, for the tools that search.
+import { realpathSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { IgnoreRules } from '../../git/ignore-rules.ts';
+import { isRepository } from '../../git/layout.ts';
+import { BY_ITSELF } from '../../git/ripgrep-options.ts';
+import type { SandboxContext, SandboxOutput } from '../tool.ts';
+import { ToolError } from './tool-error.ts';
+
+const MAX_RESULTS = 500;
+const MAX_LENGTH = 40_000;
+const MAX_ERROR_LENGTH = 2000;
+const COMMON_ARGS = ['--no-config', '--hidden', '--no-messages', '--glob', '!.git'];
+
+/** For a root outside any repository, or in one that ignores the whole root, only the root's own ignore files count. */
+function ignoreArgsFor(root: string): readonly string[] {
+  const real = realpathSync.native(root);
+  return isRepository(real) || IgnoreRules.enclosing(real) ? [] : BY_ITSELF;
+}
+
+/** Runs ripgrep in one root, and passes each result to `onLine` until that returns false. */
+function searchRoot(
+  root: string,
+  args: readonly string[],
+  { ripgrep, signal }: SandboxContext,
+  onLine: (line: string) => boolean,
+): Promise<void> {
+  signal.throwIfAborted();
+  const job = ripgrep([...COMMON_ARGS, ...ignoreArgsFor(root), ...args, '--', root]);
+  const stop = (): void => job.stop();
+  signal.addEventListener('abort', stop);
+  let partialLine = '';
+  let errors = '';
+  let wantsMore = true;
+  return new Promise((resolve, reject) => {
+    job.run('', {
+      output(text) {
+        const lines = (partialLine + text).split(/\r?\n/);
+        partialLine = lines.pop() as string;
+        for (const line of lines) {
+          // Stdout and stderr arrive together. A result starts with its path, and any other line is an error.
+          if (!isAbsolute(line)) errors = `${errors}${line}\n`.slice(0, MAX_ERROR_LENGTH);
+          else if (wantsMore && !onLine(line)) {
+            wantsMore = false;
+            stop();
+          }
+        }
+      },
+      exited: (code) => (code > 1 && wantsMore && errors ? reject(new ToolError(errors.trim())) : resolve()),
+      ended: () => signal.removeEventListener('abort', stop),
+    });
+  });
+}
+
+/**
+ * The sorted results from all roots, without duplicates. `toResult` formats a line from ripgrep, or drops it.
+ * Each root gets a share of the limits, so that a large root cannot crowd out the others.
+ */
+export async function searchWithRipgrep(
+  context: SandboxContext,
+  args: readonly string[],
+  toResult: (line: string, root: string) => string | undefined,
+): Promise<SandboxOutput> {
+  const { roots, signal } = context;
+  const found = new Set<string>();
+  let length = 0;
+  let isCut = false;
+  for (const [index, root] of roots.entries()) {
+    const rootsLeft = roots.length - index;
+    const maxResults = found.size + (MAX_RESULTS - found.size) / rootsLeft;
+    const maxLength = length + (MAX_LENGTH - length) / rootsLeft;
+    await searchRoot(root, args, context, (line) => {
+      const result = toResult(line, root);
+      if (result === undefined || found.has(result)) return true;
+      const isFull = found.size >= maxResults || length >= maxLength;
+      isCut ||= isFull;
+      if (isFull) return false;
+      found.add(result);
+      length += result.length;
+      return true;
+    });
+  }
+  signal.throwIfAborted();
+  const lines = [...found].sort(new Intl.Collator('en', { numeric: true }).compare);
+  return {
+    output: [...lines, ...(isCut ? ['[There are more. Narrow the search.]'] : [])].join('\n') || 'Nothing was found.',
+  };
+}
