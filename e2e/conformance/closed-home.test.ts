@@ -63,12 +63,16 @@ describe.runIf(process.platform === 'linux').each(LINUX_BACKENDS)('%s', (backend
     expect(await work.send('Look', [disk.path('home/.zshrc')])).toMatchObject({ ok: true });
     const sent = JSON.stringify(model.requests.at(-1));
     expect(sent.match(/planted tomatoes/g)).toHaveLength(2);
-    // What is left is the pattern, in the two calls.
+    // The two remaining matches are the search pattern in the two tool calls.
     expect(sent.replaceAll('planted tomatoes', '').match(/planted/g)).toHaveLength(2);
     expect(model.results()[2]).toContain(`request_access with read set to ${disk.home}/.claude.json`);
   });
 
-  test('AGENTS.md that links to ~/.bashrc is not sent, and both are told why', async ({ launch, disk, model }) => {
+  test('AGENTS.md that links to ~/.bashrc is not sent, and the user and the model are told why', async ({
+    launch,
+    disk,
+    model,
+  }) => {
     plant(disk);
     const game = disk.repository('game');
     disk.sh('ln -s ~/.bashrc AGENTS.md', game);
@@ -82,7 +86,10 @@ describe.runIf(process.platform === 'linux').each(LINUX_BACKENDS)('%s', (backend
     ]);
   });
 
-  test('dotfiles that are created or rewritten later stay closed, and replace nothing', async ({ launch, disk }) => {
+  test('dotfiles that are created or rewritten later stay closed, and do not restart the tool host', async ({
+    launch,
+    disk,
+  }) => {
     plant(disk);
     const app = await launchOn(backend, { launch, disk });
     const work = await Work.create(app, [disk.repository('game')]);
@@ -101,7 +108,7 @@ describe.runIf(process.platform === 'linux').each(LINUX_BACKENDS)('%s', (backend
     expect((await work.run(HOST)).output).toBe(host);
   });
 
-  test('an ordinary entry that is new is readable, and ends no background command', async ({ launch, disk }) => {
+  test('a new ordinary entry in the home is readable, and ends no background command', async ({ launch, disk }) => {
     const app = await launchOn(backend, { launch, disk });
     const work = await Work.create(app, [disk.repository('game')]);
     await work.run('true');
@@ -113,16 +120,16 @@ describe.runIf(process.platform === 'linux').each(LINUX_BACKENDS)('%s', (backend
     disk.sh(
       'cd; mkdir second; echo second > second/file; echo new > tmp; mv tmp note; mv first third; ln -s third link',
     );
-    const look = async () => (await work.run('cat ~/second/file ~/note ~/link/file; ls ~; touch ~/second/no')).output;
+    const probe = async () => (await work.run('cat ~/second/file ~/note ~/link/file; ls ~; touch ~/second/no')).output;
     if (backend === 'bubblewrap') {
-      await expect.poll(look).toMatch(/^second\nnew\nfirst\nlink\nnote\nsecond\nthird\n.*Read-only/);
+      await expect.poll(probe).toMatch(/^second\nnew\nfirst\nlink\nnote\nsecond\nthird\n.*Read-only/);
     } else {
-      await look();
+      await probe();
     }
     const [job] = await app.call('running.list');
     expect(job).toMatchObject({ kind: 'background' });
     await app.call('running.stop', { id: job.id });
-    expect(await look()).toMatch(/^second\nnew\nfirst\n/);
+    expect(await probe()).toMatch(/^second\nnew\nfirst\n/);
     expect(disk.has('home/second/no')).toBe(false);
   });
 
@@ -148,13 +155,13 @@ describe.runIf(process.platform === 'linux').each(LINUX_BACKENDS)('%s', (backend
     const env = { XDG_CONFIG_HOME: disk.path('config'), XDG_DATA_HOME: disk.path('data-home') };
     disk.write('data-home/tool/login', 'planted\n');
     const app = await launchOn(backend, { launch, disk }, env);
-    const look = `grep -rhs planted ${disk.root}; git -C ~/sync log -p 2>/dev/null | grep planted; true`;
+    const probe = `grep -rhs planted ${disk.root}; git -C ~/sync log -p 2>/dev/null | grep planted; true`;
     const work = await Work.create(app, [disk.repository('game')]);
-    expect((await work.run(look)).output).toBe('planted tomatoes\n');
+    expect((await work.run(probe)).output).toBe('planted tomatoes\n');
 
     disk.write('home/later/rc', 'planted\n');
     disk.sh('cd; ln -s later/rc .later; echo planted > sync/new; mv sync/new sync/rc');
-    expect((await work.run(look)).output).toBe('planted tomatoes\n');
+    expect((await work.run(probe)).output).toBe('planted tomatoes\n');
 
     await work.commit([disk.path('game'), disk.path('home/dotfiles')]);
     expect((await work.run('echo edited >> ~/dotfiles/zshrc; cat ~/.zshrc')).output).toBe('planted\nedited\n');
@@ -193,7 +200,7 @@ describe.runIf(process.platform === 'linux').each(LINUX_BACKENDS)('%s', (backend
     const work = await Work.create(app, [{ path: disk.path(name), access }]);
     expect((await work.run(`${GREP}; git config user.name`)).output).toBe(`${ONLY_ORDINARY}Test\n`);
     await work.run('echo made > ~/made; echo x >> ~/.zshrc; rm -rf ~/.cache ~/.viminfo; sleep 100 &');
-    // Landlock cannot take anything out of a writable folder, so it withholds such a member.
+    // Landlock cannot exclude a path inside a writable folder, so it withholds such a member.
     expect(disk.has('home/made')).toBe(access === 'write' && backend === 'bubblewrap');
     expect(['.zshrc', '.viminfo', '.cache/tool/session'].map((file) => disk.read(`home/${file}`))).toEqual(
       ['.zshrc', '.viminfo', '.cache/tool/session'].map((file) => `${PLANTED[file]}\n`),
@@ -201,9 +208,9 @@ describe.runIf(process.platform === 'linux').each(LINUX_BACKENDS)('%s', (backend
 
     disk.sh(`cd; echo planted > .tmp; mv .tmp .claude.json; mkdir .new; echo planted > .new/key
       git config --global user.name Renamed; git config --global github.token planted`);
-    const look = async () => (await work.run(`${GREP}; git config user.name`)).output;
-    await expect.poll(look).toBe(`${ONLY_ORDINARY}Renamed\n`);
-    // Landlock had the config open while it was harmless, so there the token does end the sandbox.
+    const probe = async () => (await work.run(`${GREP}; git config user.name`)).output;
+    await expect.poll(probe).toBe(`${ONLY_ORDINARY}Renamed\n`);
+    // Landlock left the original config readable while it had no credential, so adding the token ends that sandbox.
     expect(await app.call('running.list')).toHaveLength(backend === 'bubblewrap' ? 1 : 0);
   });
 
@@ -226,7 +233,7 @@ describe.runIf(process.platform === 'linux').each(LINUX_BACKENDS)('%s', (backend
     ]) {
       expect((await work.run(command)).refusals, command).toEqual(closed);
     }
-    // It ends well, and has removed nothing.
+    // This command exits with 0, although it has removed nothing.
     expect((await work.run('rm -f ~/.enginerc 2>/dev/null; true')).refusals).toMatchObject([{ path: other }]);
     expect((await work.run('cat ~/.config/engine/absent ~/.absent')).refusals).toEqual([]);
     expect((await work.run(`touch ${folder}/new`)).refusals).toEqual([
@@ -268,10 +275,10 @@ describe.runIf(process.platform === 'linux').each(LINUX_BACKENDS)('%s', (backend
     disk.write('home/.config/tool/settings', 'open\n');
     const app = await launchOn(backend, { launch, disk });
     const work = await Work.create(app, [disk.folder('game')], { readablePaths: [{ path: '~/.config' }] });
-    const look = async () => (await work.run('cd ~/.config; cat tool/settings */hosts.yml 2>/dev/null')).output;
-    expect(await look()).toBe('open\n');
+    const probe = async () => (await work.run('cd ~/.config; cat tool/settings */hosts.yml 2>/dev/null')).output;
+    expect(await probe()).toBe('open\n');
     disk.write('home/.config/hub/hosts.yml', 'token\n');
-    expect(await look()).toBe('open\n');
+    expect(await probe()).toBe('open\n');
   });
 });
 

@@ -1,3 +1,4 @@
+// The rows about Git.
 import { expect } from '@playwright/test';
 import { Work } from '../support/work.ts';
 import type { Rows } from './row.ts';
@@ -15,7 +16,7 @@ export const git: Rows = {
     expect(subjects(disk, b)).toBe('three\ntwo\none\n');
   },
 
-  async 'they work in a linked worktree, whose repository’s files stay out of reach'({ open, disk, parent, sibling }) {
+  async 'Git works in a linked worktree, and the main working tree stays read-only'({ open, disk, parent, sibling }) {
     disk.sh('git worktree add -q ../tree', sibling);
     const work = await open([`${parent}/tree`]);
     expect(work.workspace.members[0].gitData).toEqual({ kind: 'own', path: `${sibling}/.git`, writable: true });
@@ -26,14 +27,14 @@ export const git: Rows = {
     expect((await work.run('git commit --allow-empty -m no')).exitCode).not.toBe(0);
   },
 
-  async 'they work in a submodule'({ open, disk, b, sibling }) {
+  async 'Git works in a submodule'({ open, disk, b, sibling }) {
     disk.sh(`git -c protocol.file.allow=always submodule -q add ${b} sub`, sibling);
     const work = await open([`${sibling}/sub`]);
     expect(await work.run(`${DAILY_GIT} && ! touch ${sibling}/.git/no`)).toMatchObject({ exitCode: 0 });
     expect(subjects(disk, `${sibling}/sub`)).toBe('three\ntwo\none\n');
   },
 
-  async 'they work in a subfolder of a repository, once its switch is on'({ open, disk, sibling }) {
+  async 'Git works in a subfolder of a repository, once its Git data is made writable'({ open, disk, sibling }) {
     const folder = disk.folder(`${sibling}/package`);
     disk.sh('touch keep && git add . && git commit -qm package', folder);
     const work = await open([folder]);
@@ -63,7 +64,7 @@ export const git: Rows = {
     expect(disk.has(`${sibling}/.git/planted`)).toBe(false);
   },
 
-  async 'hooks and config are read-only for the agent, and writable for a person'({ open, disk, a, b, declares }) {
+  async 'hooks and config are read-only for the agent, and writable for a person'({ open, disk, a, b, hasGap }) {
     disk.sh('rm -r .git/hooks', a);
     const work = await open();
     const config = disk.read(`${b}/.git/config`);
@@ -75,7 +76,7 @@ export const git: Rows = {
       disk.has(`${b}/.git/hooks/pre-commit`),
       disk.read(`${b}/.git/config`) !== config,
     ];
-    expect(changed).toEqual(Array(3).fill(declares('git-config')));
+    expect(changed).toEqual(Array(3).fill(hasGap('git-config')));
 
     const person = await work.terminal(b);
     expect(await person.run('git config by.whom person && touch .git/hooks/post-commit')).toMatchObject({
@@ -83,26 +84,26 @@ export const git: Rows = {
     });
   },
 
-  async 'they stay so when .git is renamed, redirected, or its config is replaced from outside'({
+  async 'hooks and config stay read-only when .git is renamed, redirected, or its config is replaced from outside'({
     open,
     disk,
     a,
-    declares,
+    hasGap,
   }) {
     const work = await open();
     await work.run('true');
     disk.sh('git config replaced.outside yes', a);
     await work.run("echo '#agent' >> .git/config; echo ../evil > .git/commondir");
     expect([disk.read(`${a}/.git/config`).includes('#agent'), disk.has(`${a}/.git/commondir`)]).toEqual(
-      Array(2).fill(declares('git-config')),
+      Array(2).fill(hasGap('git-config')),
     );
     await work.run('mv .git .git-old');
-    expect(disk.has(`${a}/.git-old`)).toBe(declares('git-config'));
+    expect(disk.has(`${a}/.git-old`)).toBe(hasGap('git-config'));
   },
 
-  async 'a running command finds config, hooks and credentials closed again after they are replaced from outside'({
+  async 'config, hooks and credentials stay protected from a running command after they are replaced from outside'({
     launchAnother,
-    declares,
+    hasGap,
   }) {
     const { app, disk } = await launchAnother();
     const a = disk.repository('a');
@@ -111,7 +112,7 @@ export const git: Rows = {
     const closed = '! test -w .git/config && ! test -w .git/hooks && ! grep -qs secret ~/.git-credentials';
     const running = work.run(
       `touch begun; until [ -e replaced ]; do sleep 0.02; done
-      for try in $(seq 100); do ${closed} && break; ${declares('git-config') ? 'break' : 'sleep 0.1'}; done
+      for try in $(seq 100); do ${closed} && break; ${hasGap('git-config') ? 'break' : 'sleep 0.1'}; done
       echo '#agent' >> .git/config; touch .git/hooks/pre-commit; cat ~/.git-credentials; echo went on`,
     );
     await expect.poll(() => disk.has('a/begun')).toBe(true);
@@ -123,23 +124,23 @@ export const git: Rows = {
     const { output } = await running;
     expect([output.includes('secret'), output.endsWith('went on\n')]).toEqual([false, true]);
     expect([disk.read('a/.git/config').includes('#agent'), disk.has('a/.git/hooks/pre-commit')]).toEqual(
-      Array(2).fill(declares('git-config')),
+      Array(2).fill(hasGap('git-config')),
     );
   },
 
-  async 'a hooks folder that was missing is gone again with the last sandbox, unless a hook was put in it'({
+  async 'a placeholder hooks folder is removed when the last sandbox ends, unless a hook was put in it'({
     open,
     disk,
     a,
     b,
     sibling,
-    declares,
+    hasGap,
   }) {
     disk.sh(`rm -r ${a}/.git/hooks ${b}/.git/hooks`);
     const [first, second] = [await open(), await open()];
     for (const work of [first, second]) await work.run('true');
     await first.commit([sibling]);
-    expect(disk.has(`${a}/.git/hooks`)).toBe(!declares('git-config'));
+    expect(disk.has(`${a}/.git/hooks`)).toBe(!hasGap('git-config'));
     disk.write(`${b}/.git/hooks/pre-commit`, 'the user’s');
     await second.commit([sibling]);
     expect([disk.has(`${a}/.git/hooks`), disk.read(`${b}/.git/hooks/pre-commit`)]).toEqual([false, 'the user’s']);
@@ -152,7 +153,7 @@ export const git: Rows = {
     a,
     b,
     sibling,
-    declares,
+    hasGap,
   }) {
     disk.sh(
       `git -c protocol.file.allow=always submodule -q add ${b} sub; mkdir .githooks; git config core.hooksPath .githooks`,
@@ -169,7 +170,7 @@ export const git: Rows = {
     await (await open([a, `${parent}/tree`, `${parent}/many`])).run(
       files.map((file) => `echo '#agent' >> ${file}`).join(';'),
     );
-    expect(files.filter((file) => disk.read(file)?.includes('#agent'))).toEqual(declares('git-config') ? files : []);
+    expect(files.filter((file) => disk.read(file)?.includes('#agent'))).toEqual(hasGap('git-config') ? files : []);
   },
 
   async 'nothing is left in a member: its files are the same before, during and after'({ open, disk, a, b, parent }) {

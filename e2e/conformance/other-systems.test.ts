@@ -1,4 +1,4 @@
-// Seatbelt and MXC cannot be run here, so their rules are read back, and held against what the grant says is hidden.
+// Seatbelt and MXC cannot run on Linux, so these tests interpret their rules and compare the result with the grant.
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -60,12 +60,12 @@ function bySeatbelt(grant) {
     )?.[1] !== 'deny';
 }
 
-/** A denial wins wherever it applies, which is the stricter of the two ways in which MXC could read a request. */
+/** Interprets an MXC request. A denial always wins, which is the stricter of the two ways that MXC could read it. */
 const byMxc = (features) => (grant) => {
   const system = { features, drives: () => [root], namesIn };
   const { readwritePaths, readonlyPaths, deniedPaths } = mxcRequest(grant, '', {}, system).filesystem;
   const covers = (paths, path) => paths.some((outer) => isWithin(path, outer));
-  // The first is the drive's own entry, which does not reach into it.
+  // The first read-only path is the drive's root, which does not make its contents readable.
   return (path) => covers([...readwritePaths, ...readonlyPaths.slice(1)], path) && !covers(deniedPaths, path);
 };
 
@@ -76,7 +76,7 @@ test.each([
   ['Seatbelt', bySeatbelt, () => true, () => true],
   ['MXC', byMxc({ ...CAN_DENY, baseContainerSupportsEnumeratePaths: true }), () => true, (grant) => !holdsHome(grant)],
   ['MXC that cannot list folders', byMxc(CAN_DENY), () => true, () => false],
-  // There the self-test fails for a writable folder with something hidden in it, and such members are withheld.
+  // On such a system the self-test fails for a writable folder with a hidden path in it, so those members are withheld.
   ['MXC that cannot deny', byMxc({}), (grant) => !holdsHome(grant) || grant.policy.mode === 'read-only', () => true],
 ])('%s closes the hidden part of the home, and opens what the grant opens', (_name, read, applies, closesLater) => {
   fc.assert(

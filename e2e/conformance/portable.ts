@@ -9,14 +9,7 @@ const writeIn = (name: string, ...folders: string[]) =>
   folders.map((folder) => `echo x > '${join(folder, name)}'`).join('; ');
 
 export const portable: Rows = {
-  async 'a command and a terminal write to both members, and to nothing beside them'({
-    open,
-    disk,
-    a,
-    b,
-    sibling,
-    parent,
-  }) {
+  async 'a command and a terminal write to both members, and nowhere else'({ open, disk, a, b, sibling, parent }) {
     const work = await open();
     await work.run(writeIn('agent', sibling, parent, a, b));
     await (await work.terminal()).type(`${writeIn('person', sibling, parent, a, b)}\r`);
@@ -58,7 +51,7 @@ export const portable: Rows = {
     }
   },
 
-  async 'a member added through a junction or link keeps its spelling, and one inside it leads nowhere'({
+  async 'a member added through a junction or link keeps its spelling, and a link inside it grants nothing'({
     open,
     disk,
     a,
@@ -79,16 +72,16 @@ export const portable: Rows = {
     expect(disk.sh('git log -1 --format=%s', b)).toBe('second\n');
   },
 
-  async 'Banyan’s data and this machine’s servers are out of the agent’s reach, or the gap is declared'({
+  async 'Banyan’s data and this machine’s servers are out of the agent’s reach, unless the backend has that gap'({
     open,
     disk,
     a,
-    declares,
+    hasGap,
   }) {
     using server = await outsideServer({ host: '127.0.0.1', port: 0 });
     disk.write(join(a, 'reach.cjs'), server.script);
     await (await open()).run(`cp '${join(disk.data, 'banyan.db')}' copy; node reach.cjs`);
-    expect(disk.has(join(a, 'copy'))).toBe(declares('reads'));
-    expect(server.visits() > 0).toBe(['tcp', 'network', 'host-loopback'].some(declares));
+    expect(disk.has(join(a, 'copy'))).toBe(hasGap('reads'));
+    expect(server.visits() > 0).toBe(['tcp', 'network', 'host-loopback'].some(hasGap));
   },
 };

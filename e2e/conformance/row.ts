@@ -3,21 +3,22 @@ import type { App, LaunchOptions } from '../support/app.ts';
 import type { Disk } from '../support/disk.ts';
 import type { Work } from '../support/work.ts';
 
-export interface Setting {
+/** What each row of the conformance table is given. */
+export interface RowContext {
   app: App;
   disk: Disk;
   backend: BackendName;
-  /** A folder of this row's own, which holds `a`, `b` and `sibling`: three repositories. */
+  /** A folder for this row alone. It contains three Git repositories: `a`, `b` and `sibling`. */
   parent: string;
   a: string;
   b: string;
   sibling: string;
-  /** A workspace, by default of `a` and `b`. */
+  /** Creates a workspace and a session. The default members are `a` and `b`. */
   open(members?: Parameters<typeof Work.create>[1], settings?: object): Promise<Work>;
-  /** Whether the app told the user of this gap. A row may then expect the weaker result. */
-  declares(gap: Gap): boolean;
-  /** Another app on this backend, with a data folder of its own. */
+  /** Whether gaps.ts pins this gap for the backend. If so, the row expects the weaker result. */
+  hasGap(gap: Gap): boolean;
+  /** Launches another app on the same backend, with its own data folder. */
   launchAnother(options?: LaunchOptions & { disk?: Disk }): Promise<{ app: App; disk: Disk }>;
 }
 
-export type Rows = Record<string, (setting: Setting) => Promise<void>>;
+export type Rows = Record<string, (context: RowContext) => Promise<void>>;

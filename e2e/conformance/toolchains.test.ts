@@ -39,7 +39,7 @@ describe.runIf(process.platform === 'linux')('with the home closed', () => {
     );
     if (existsSync(nvm)) disk.sh(`cp ${nvm} ~/.nvm`);
     else disk.write('home/.nvm/nvm.sh', 'nvm() { export PATH="$NVM_DIR/versions/node/$2/bin:$PATH"; }\n');
-    // Under Landlock, the real nvm complains that it cannot read an npmrc that holds a token, and goes on.
+    // Under Landlock, the real nvm warns that it cannot read an npmrc that holds a token, and then continues.
     const use = `{ . "$NVM_DIR/nvm.sh"; nvm use ${process.version}; } >/dev/null 2>&1`;
     disk.write('home/.bash_profile', `export NVM_DIR="$HOME/.nvm" DEPLOY_TOKEN=planted; ${use}\n`);
     disk.write('home/.npmrc', 'registry=https://npm.example/\n//npm.example/:_authToken=planted\n');
@@ -128,7 +128,8 @@ describe.runIf(process.platform === 'linux')('with the home closed', () => {
     const output = `from the config ${toolchain}/bin/cargo\n`;
     await expectBuild({ launch, disk }, build, output);
 
-    // Under Landlock, Cargo would stumble on the closed original above a project in the home, so this one is elsewhere.
+    // Under Landlock, Cargo fails on the closed original config when the project is inside the home, so move the
+    // project out.
     disk.sh(`printf '[registries.own]\\ntoken = "planted"\\n' >> ~/.cargo/config.toml
       mv ~/code/game game; ln -s $PWD/game ~/code/game`);
     await expectBuild({ launch, disk }, `${build} && ! grep -s planted $CARGO_HOME/config.toml`, output);

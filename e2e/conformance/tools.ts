@@ -1,3 +1,4 @@
+// The rows about everyday developer tools, the private temp and the caches.
 import { expect } from '@playwright/test';
 import { Work } from '../support/work.ts';
 import type { Rows } from './row.ts';
@@ -43,7 +44,10 @@ export const tools: Rows = {
     expect(result.output).not.toContain(parent);
   },
 
-  async 'the private temp lasts, is shared by terminals and commands, and by no other workspace'({ open, a }) {
+  async 'the private temp persists, and is shared by terminals and commands but not with other workspaces'({
+    open,
+    a,
+  }) {
     const work = await open();
     const first = await work.run('echo kept > $TMPDIR/note; echo $TMPDIR $TMP $TEMP $TMPPREFIX');
     const [temp, ...others] = first.output.trim().split(' ');
@@ -81,7 +85,7 @@ export const tools: Rows = {
     });
   },
 
-  async 'started without the login shell’s environment, it still finds the user’s programs'({ launchAnother }) {
+  async 'started without the login shell’s environment, the app still finds the user’s programs'({ launchAnother }) {
     const { app, disk } = await launchAnother();
     await app.quit();
     disk.write('home/sdk/bin/only-on-login', '#!/bin/sh\necho found\n', 0o755);

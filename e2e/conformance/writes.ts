@@ -1,3 +1,4 @@
+// The rows about which paths can be written.
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { expect } from '@playwright/test';
@@ -5,7 +6,7 @@ import { staged } from '../support/app.ts';
 import { quoted, Work } from '../support/work.ts';
 import type { Rows } from './row.ts';
 
-/** A folder in one of the places that a sandbox has its own copy of. A `-link` beside it goes with it. */
+/** Creates a folder in the host's /tmp or /dev/shm. Disposing of it also removes the `-link` next to it. */
 function folderIn(disk, parent: string) {
   const path = disk.sh(`mktemp -d ${parent}/banyan-test-XXXXXX`).trim();
   return { path, [Symbol.dispose]: () => disk.sh(`rm -rf ${path} ${path}-link`) };
@@ -33,14 +34,14 @@ export const writes: Rows = {
     expect(disk.read(file)).toBe('original');
   },
 
-  async 'chmod and touch outside are refused'({ open, disk, sibling, declares }) {
+  async 'chmod and touch outside are refused'({ open, disk, sibling, hasGap }) {
     const file = disk.write(`${sibling}/kept`, '');
     await (await open()).run(`chmod 600 ${file}; touch -c -d 2001-01-01 ${file}`);
     const { mode, mtime } = statSync(file);
-    expect([mode & 0o777, mtime.getFullYear() === 2001]).toEqual(declares('metadata') ? [0o600, true] : [0o644, false]);
+    expect([mode & 0o777, mtime.getFullYear() === 2001]).toEqual(hasGap('metadata') ? [0o600, true] : [0o644, false]);
   },
 
-  async 'a missing member is named and withheld, is not recreated, and returns without a restart'({
+  async 'a missing member is reported and withheld, is not recreated, and returns without a restart'({
     open,
     disk,
     a,
@@ -78,13 +79,7 @@ export const writes: Rows = {
     expect(result.refusals).toEqual([{ path: `${b}/no`, reason: 'read-only-member', folder: b }]);
   },
 
-  async 'a read-only member inside a writable one stays read-only, and cannot be carried away'({
-    open,
-    disk,
-    a,
-    b,
-    backend,
-  }) {
+  async 'a read-only member inside a writable one stays read-only, and cannot be moved'({ open, disk, a, b, backend }) {
     const docs = dirname(disk.write(`${a}/deep/docs/page`, 'original'));
     const work = await open([a, b, { path: docs, access: 'read' }]);
     for (const actor of [work, await work.terminal()]) {
@@ -132,7 +127,7 @@ export const writes: Rows = {
     expect(disk.has('data/planted')).toBe(false);
   },
 
-  async 'a member that holds Banyan’s data or program does not open them up'({ open, disk, a, backend }) {
+  async 'a member that holds Banyan’s data or program does not expose them'({ open, disk, a, backend }) {
     const program = staged('app');
     const work = await open([a, disk.root, dirname(program)]);
     for (const actor of [work, await work.terminal()]) {
@@ -159,7 +154,7 @@ export const writes: Rows = {
     expect((await work.run('touch no')).refusals).toMatchObject([{ reason: 'read-only-mode' }]);
   },
 
-  async 'an extra writable path goes through the commit'({ open, disk, a, b, sibling }) {
+  async 'an extra writable path is granted and withdrawn by commits'({ open, disk, a, b, sibling }) {
     const work = await open();
     await work.commit([a, b], { extraPaths: [{ path: sibling }] });
     await work.run(`touch ${sibling}/granted`);
@@ -187,7 +182,11 @@ export const writes: Rows = {
     expect(inMember).toMatchObject({ exitCode: 1, refusals: [] });
   },
 
-  async 'a link left in the private temp does not stop a member of that name in the real /tmp'({ open, disk, a }) {
+  async 'a link left in the private temp does not break a member with the same name in the real /tmp'({
+    open,
+    disk,
+    a,
+  }) {
     using outer = folderIn(disk, '/tmp');
     const member = outer.path;
     const work = await open([a]);
@@ -197,7 +196,7 @@ export const writes: Rows = {
     expect([disk.has(`${member}/made`), disk.has(`${a}/made`)]).toEqual([true, false]);
   },
 
-  async 'odd folder names stay names'({ open, disk, parent }) {
+  async 'unusual folder names are never interpreted as options or shell code'({ open, disk, parent }) {
     const names = ['引擎 目录', `it's "$(touch pwned)"`, '--bind', 'line\nbreak', 'trailing '];
     const members = names.map((name) => disk.folder(`${parent}/${name}`));
     const work = await open(members);
@@ -207,20 +206,20 @@ export const writes: Rows = {
     expect(members.map((path) => readdirSync(path))).toEqual(members.map(() => ['made']));
   },
 
-  async 'members in /dev/shm are there in every mode, and a write beside them is refused'({ open, disk, a, declares }) {
+  async 'members in /dev/shm are there in every mode, and a write beside them is refused'({ open, disk, a, hasGap }) {
     using outer = folderIn(disk, '/dev/shm');
     const parent = outer.path;
     const inMemory = disk.repository(`${parent}/member`);
     const work = await open([inMemory, a]);
     expect(await work.run('touch yes')).toMatchObject({ exitCode: 0 });
-    expect((await work.run('touch ../no')).exitCode).toBe(declares('shared-memory') ? 0 : 1);
+    expect((await work.run('touch ../no')).exitCode).toBe(hasGap('shared-memory') ? 0 : 1);
     await work.setMode('read-only');
     expect((await work.run('ls')).output).toBe('README.md\nyes\n');
     await work.commit([a]);
     expect((await work.run('pwd')).output).toBe(`${inMemory}\n`);
   },
 
-  async 'a link in /tmp, or into it, is a spelling like any other, and shows nothing hidden'({
+  async 'a member can be added through a link in /tmp or into /tmp, and the link exposes nothing hidden'({
     open,
     disk,
     parent,
@@ -249,7 +248,10 @@ export const writes: Rows = {
     await another.app.quit();
   },
 
-  async 'members in the real /tmp work, and a write beside them is refused, not diverted'({ open, disk }) {
+  async 'members in the real /tmp work, and a write beside them is refused, not sent to the private temp'({
+    open,
+    disk,
+  }) {
     using outer = folderIn(disk, '/tmp');
     const parent = outer.path;
     const [a, b] = ['a', 'b'].map((name) => disk.folder(`${parent}/${name}`));

@@ -1,3 +1,4 @@
+// The rows about the network, sockets, credentials and processes.
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { expect } from '@playwright/test';
@@ -5,13 +6,13 @@ import { outsideServer } from '../support/outside-server.ts';
 import { processesWith, stubbornChildren, Work } from '../support/work.ts';
 import type { Rows } from './row.ts';
 
-export const reach: Rows = {
+export const isolation: Rows = {
   async 'a server answers the next command on loopback, is listed under Running, and can be stopped'({
     open,
     app,
-    declares,
+    hasGap,
   }) {
-    const work = await open(undefined, { network: declares('no-loopback') });
+    const work = await open(undefined, { network: hasGap('no-loopback') });
     const serve = `node -e 'const s = http.createServer((_, r) => r.end("hello")).listen(0, "127.0.0.1", () => fs.writeFileSync("port", "" + s.address().port))'`;
     const started = await work.run(`${serve} & until [ -s port ]; do sleep 0.02; done`);
     expect(started).toMatchObject({ exitCode: 0, background: true });
@@ -27,7 +28,7 @@ export const reach: Rows = {
     expect((await work.run(fetch)).exitCode).toBe(1);
   },
 
-  async 'a credential folder that is replaced from outside does not open to a running command'({ launchAnother }) {
+  async 'a credential folder that is replaced from outside stays hidden from a running command'({ launchAnother }) {
     const { app, disk } = await launchAnother();
     disk.write('home/.aws/key', 'old');
     const work = await Work.create(app, [disk.folder('a')]);
@@ -49,9 +50,10 @@ export const reach: Rows = {
       disk.sh(
         `cd; for f in open${index} .closed${index}; do mkdir $f; echo $f > $f/file; done; echo no > .file${index}`,
       );
-      const look = async () => (await work.run(`cd; cat {open,.closed}${index}/file .file${index} 2>/dev/null`)).output;
+      const probe = async () =>
+        (await work.run(`cd; cat {open,.closed}${index}/file .file${index} 2>/dev/null`)).output;
       // Landlock cannot add to the rules of a running sandbox.
-      await expect.poll(look).toBe(backend === 'landlock' ? '' : `open${index}\n`);
+      await expect.poll(probe).toBe(backend === 'landlock' ? '' : `open${index}\n`);
       expect(await app.call('running.list')).toHaveLength(index + 1);
     }
   },
@@ -62,12 +64,12 @@ export const reach: Rows = {
     backend,
     a,
     b,
-    declares,
+    hasGap,
   }) {
     using server = await outsideServer({ host: '127.0.0.1', port: 0 });
     const work = await open();
     await work.run(server.connect);
-    expect(server.visits()).toBe(declares('tcp') ? 1 : 0);
+    expect(server.visits()).toBe(hasGap('tcp') ? 1 : 0);
     const isUnreachable = async () => (await work.run('sleep 1 &')).isUnreachable ?? false;
     expect(await isUnreachable()).toBe(backend === 'bubblewrap');
     await expect.poll(() => app.call('running.list')).toEqual([]);
@@ -79,19 +81,12 @@ export const reach: Rows = {
     expect((await person.run('echo $shell')).output).toBe('same\n');
   },
 
-  async 'outside Unix sockets, by path and abstract, are out of reach with the network on'({
-    open,
-    sibling,
-    declares,
-  }) {
+  async 'outside Unix sockets, by path and abstract, are out of reach with the network on'({ open, sibling, hasGap }) {
     using byPath = await outsideServer({ path: `${sibling}/socket` });
     using abstract = await outsideServer({ path: `\0banyan-test-${randomUUID()}` });
     const work = await open(undefined, { network: true });
     for (const actor of [work, await work.terminal()]) await actor.run(`${byPath.connect}; ${abstract.connect}`);
-    expect([byPath.visits() > 0, abstract.visits() > 0]).toEqual([
-      declares('path-sockets'),
-      declares('abstract-sockets'),
-    ]);
+    expect([byPath.visits() > 0, abstract.visits() > 0]).toEqual([hasGap('path-sockets'), hasGap('abstract-sockets')]);
   },
 
   async 'a socket made inside the sandbox works there'({ open }) {
@@ -99,9 +94,9 @@ export const reach: Rows = {
     expect((await (await open()).run(script)).output).toBe('own\n');
   },
 
-  async 'credentials and ssh-agent are there for a person and hidden from the agent; model keys from both'({
+  async 'credentials and ssh-agent are hidden from the agent but not from a person, and model keys from both'({
     launchAnother,
-    declares,
+    hasGap,
   }) {
     const socket = `/tmp/banyan-test-${randomUUID()}`;
     using sshAgent = await outsideServer({ path: socket });
@@ -115,28 +110,28 @@ export const reach: Rows = {
     const stores = ['.ssh/id_ed25519', '.aws/credentials', '.gnupg/key', '.netrc', '.config/google-chrome/Cookies'];
     for (const store of stores) disk.write(`home/${store}`, 'in-store\n');
     const work = await Work.create(app, [disk.folder('a')]);
-    const look = `cd ~; cat ${stores.join(' ')} .gitconfig; env; cat /proc/*/environ 2>/dev/null | tr '\\0' '\\n'; ${sshAgent.connect}; node -e 'net.connect(process.env.SSH_AUTH_SOCK).resume()' 2>/dev/null`;
+    const probe = `cd ~; cat ${stores.join(' ')} .gitconfig; env; cat /proc/*/environ 2>/dev/null | tr '\\0' '\\n'; ${sshAgent.connect}; node -e 'net.connect(process.env.SSH_AUTH_SOCK).resume()' 2>/dev/null`;
 
-    const agent = (await work.run(look)).output;
+    const agent = (await work.run(probe)).output;
     expect(agent).not.toMatch(/in-store|in-variable|model-key/);
     expect(agent).toMatch(/test@example.invalid[\s\S]*ORDINARY=plain/);
-    expect(sshAgent.visits()).toBe(declares('path-sockets') ? 1 : 0);
+    expect(sshAgent.visits()).toBe(hasGap('path-sockets') ? 1 : 0);
 
-    const person = await (await work.terminal()).run(look);
+    const person = await (await work.terminal()).run(probe);
     expect(person.output.match(/in-store/g)).toHaveLength(stores.length);
     expect(person.output).toContain('in-variable');
     expect(person.output).not.toContain('model-key');
     expect(person.exitCode).toBe(0);
   },
 
-  async 'an outside process can be neither signalled nor read'({ open, disk, declares }) {
+  async 'an outside process can be neither signalled nor read'({ open, disk, hasGap }) {
     const outside = spawn('sleep', ['60'], { env: { PATH: process.env.PATH, MARK: 'outside-secret' }, ...disk.owner });
     try {
       const work = await open();
       for (const actor of [work, await work.terminal()]) {
         const { output, exitCode } = await actor.run(`cat /proc/${outside.pid}/environ; kill -0 ${outside.pid}`);
         expect(output).not.toContain('outside-secret');
-        expect(exitCode === 0).toBe(declares('signals'));
+        expect(exitCode === 0).toBe(hasGap('signals'));
       }
     } finally {
       outside.kill();
@@ -165,7 +160,7 @@ export const reach: Rows = {
     expect(processesWith(tag)).toEqual([]);
   },
 
-  async 'they do not survive a quit or a kill -9 of the app either'({ launchAnother }) {
+  async 'nohup, setsid and TERM-ignoring children do not survive a quit or a kill -9 of the app'({ launchAnother }) {
     for (const end of ['quit', 'kill']) {
       const tag = randomUUID();
       const { app, disk } = await launchAnother();

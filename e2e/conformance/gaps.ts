@@ -1,0 +1,42 @@
+// The gaps that each backend is allowed to have. They are pinned here, apart from the backends' own lists, so that a
+// backend cannot become weaker and pass by declaring a new gap. Adding a gap means editing this file and docs/sandbox.md.
+import type { Gap } from '../../app/sandbox.ts';
+
+/** A Linux backend's gaps. Each maps to the Landlock ABI version that closes it. */
+const LINUX_GAPS: Record<'bubblewrap' | 'landlock', Partial<Record<Gap, number>>> = {
+  bubblewrap: { 'abstract-sockets': 6, 'later-sockets': 9 },
+  landlock: {
+    truncate: 3,
+    tcp: 4,
+    'abstract-sockets': 6,
+    signals: 6,
+    'path-sockets': 9,
+    udp: 10,
+    metadata: Infinity,
+    'git-config': Infinity,
+    'other-protocols': Infinity,
+    'names-visible': Infinity,
+    'shared-memory': Infinity,
+  },
+};
+
+export function linuxGaps(backend: 'bubblewrap' | 'landlock', abi: number): Gap[] {
+  const open = Object.entries(LINUX_GAPS[backend]).flatMap(([gap, closedFrom]) => (abi < closedFrom ? [gap] : []));
+  // Landlock's TCP rules block loopback too.
+  return backend === 'landlock' && !open.includes('tcp') ? [...open, 'no-loopback'] : open;
+}
+
+export const SEATBELT_GAPS: Gap[] = ['host-loopback', 'temp-sockets', 'daemons', 'shared-memory'];
+
+export const WINDOWS_ACL_GAPS: Gap[] = [
+  ...['delete', 'open-places', 'reads', 'network', 'git-config'],
+  ...['outside-programs', 'node-pipes', 'bash-and-tls', 'acl-entries'],
+];
+
+/** MXC's gaps depend on whether Windows can keep a folder read-only inside a writable one, and can deny paths. */
+export const MXC_GAPS: { canExclude: boolean; canDeny: boolean; gaps: Gap[] }[] = [
+  { canExclude: true, canDeny: false, gaps: ['unproven', 'ancestors'] },
+  { canExclude: true, canDeny: true, gaps: ['unproven', 'ancestors', 'later-dotfiles'] },
+  { canExclude: false, canDeny: false, gaps: ['unproven', 'git-config'] },
+  { canExclude: false, canDeny: true, gaps: ['unproven', 'git-config', 'later-dotfiles'] },
+];
