@@ -6,7 +6,7 @@ import { staged } from '../support/app.ts';
 import { quoted, Work } from '../support/work.ts';
 import type { Rows } from './row.ts';
 
-/** Creates a folder in the host's /tmp or /dev/shm. Disposing of it also removes the `-link` next to it. */
+/** Creates a folder in the real /tmp or /dev/shm. Disposing of it also removes the `-link` next to it. */
 function folderIn(disk, parent: string) {
   const path = disk.sh(`mktemp -d ${parent}/banyan-test-XXXXXX`).trim();
   return { path, [Symbol.dispose]: () => disk.sh(`rm -rf ${path} ${path}-link`) };

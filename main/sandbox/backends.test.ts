@@ -56,7 +56,7 @@ const BACKENDS = [
       bwrap: 'bwrap',
       launcher: 'launch',
       landlockAbi: 9,
-      surroundings: () => ({ foreignConfig: [], exposedSockets: [], realPathOf: (path) => path }),
+      systemFacts: () => ({ foreignConfig: [], exposedSockets: [], realPathOf: (path) => path }),
     }),
     (args) =>
       lastRuleDecides(

@@ -125,7 +125,7 @@ export function layOutRoots(request: GrantRequest, fingerprints: PathFingerprint
 }
 
 function openHome({ layers, home }: Roots): HomeState | undefined {
-  return home && { home: home.open(), layers: layers.list(), watch: home.watch };
+  return home && { home: home.open(), layers: layers.list(), reader: home.reader };
 }
 
 /** Holds a policy against the disk as it is now. What is missing or has moved is withheld, and the rest is granted. */

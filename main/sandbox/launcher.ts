@@ -1,28 +1,33 @@
-// How banyan-launch is spoken to, which differs on Windows. The tool host uses this too. See native/README.md.
+// Builds the arguments of banyan-launch and stops it, both of which differ on Windows. Main and the tool host use this
+// file. native/README.md describes the options.
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { commandLineOf } from './windows/command-line.ts';
 
 export const isWindowsLauncher = (launcher: string): boolean => launcher.endsWith('.exe');
 
-/** The end of a launcher's arguments. */
+/** Returns the launcher's last arguments, which name the command to run. */
 export function commandArguments(launcher: string, argv: readonly string[]): string[] {
   return ['--', ...(isWindowsLauncher(launcher) ? [commandLineOf(argv)] : argv)];
 }
 
 /**
- * For a script under a write-restricted token. Electron has no console to hand down, and that token cannot make one:
- * a console program dies as it loads, with 0xC0000142. So the launcher starts without one, and joins that of the
- * launcher which started the script.
+ * Starts a launcher from a script that runs under a write-restricted token. Electron has no console for a child to
+ * inherit, and the token cannot create one, so a console program would fail to load, with 0xC0000142. The new launcher
+ * therefore starts detached, and attaches to the console of the launcher that started the script.
  */
 export function startOnSharedConsole(launcher: string, args: readonly string[], options: SpawnOptions): ChildProcess {
   return spawn(launcher, ['--console', String(process.ppid), ...args], { ...options, detached: true });
 }
 
+/** How this process controls one launcher. */
 export interface Supervision {
-  /** The start of a launcher's arguments. */
+  /** The launcher's first arguments, which make it stop when this process dies or calls `stop`. */
   readonly args: readonly string[];
-  /** Asks the launcher to end its tree. Killing the launcher would leave nobody to say when that is done. */
+  /**
+   * Asks the launcher to end its tree. The launcher is not killed, because its exit is what reports that the tree has
+   * ended.
+   */
   stop(process: Pick<ChildProcess, 'kill'> | { kill(signal: string): void }): void;
 }
 
@@ -32,7 +37,7 @@ export function supervisionBy(launcher: string): Supervision {
   const name = `banyan-${randomUUID()}`;
   return {
     args: [...args, '--name', name],
-    // If this fails the tree lives on, and whoever waits for it names it as a survivor.
+    // If this fails, the tree keeps running, and the commit or quit that waits for it reports it as a survivor.
     stop: () => void spawn(launcher, ['--stop', name], { stdio: 'ignore', detached: true }).on('error', console.error),
   };
 }

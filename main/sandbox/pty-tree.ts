@@ -14,30 +14,35 @@ export interface Size {
   readonly rows: number;
 }
 
+/** A process tree that runs on a pseudo-terminal. */
 export interface PtyTree extends ProcessTree {
-  /** Settles once the sandbox is up and the command is about to run. It never does if the sandbox fails. */
+  /** Resolves when the sandbox is set up and the command is about to run. If the sandbox fails, it never settles. */
   readonly started: Promise<void>;
   write(data: string): void;
   resize(size: Size): void;
   setPaused(isPaused: boolean): void;
-  /** The directory of the job in the foreground, where the system tells. */
+  /** Returns the working directory of the foreground job, on systems that expose it. */
   currentDirectory(): string | undefined;
-  /** Every process in it, the sandbox's own included. Undefined if they cannot be listed. */
+  /** Lists every process in the tree, including the sandbox's own. Returns undefined if they cannot be listed. */
   processes(): ProcessInfo[] | undefined;
 }
 
-/** As in native/posix/launch.h. */
+/**
+ * The escape sequence with which the launcher reports to main. It must match TERMINAL_MARK in native/posix/launch.h.
+ */
 const terminalMark = (mark: string): string => `\x1b]7717;${mark}\x07`;
+/** How much of the previous chunk is searched again, in case a mark was split between two chunks. */
 const MARK_OVERLAP = 32;
 
 /**
- * node-pty reads each ConPTY on a thread, and ends that only in `kill()`. After an exit that call is not safe: it kills
- * whichever process has the id five seconds later.
+ * Ends the thread on which node-pty reads a ConPTY. node-pty itself ends it only in `kill()`, which is unsafe after an
+ * exit: five seconds later, it kills whichever process then has the same id.
  */
 function endReaderThread(pty: IPty): void {
   (pty as { _agent?: { _conoutSocketWorker?: { dispose(): void } } })._agent?._conoutSocketWorker?.dispose();
 }
 
+/** Starts `argv` on a new pseudo-terminal, in the sandbox that `launch` describes. */
 export function startPty(
   launch: Launch,
   argv: readonly string[],
@@ -46,10 +51,11 @@ export function startPty(
   onData: (data: string) => void,
 ): PtyTree {
   const marks = { started: String(randomInt(2 ** 47)), ended: String(randomInt(2 ** 47)) };
-  // ConPTY passes on no marks. There, the first output counts as the start, and node-pty waits for the last itself.
+  // ConPTY does not pass the marks through. There, the first output counts as the start, and node-pty itself waits
+  // for the last output.
   const isConPty = isWindowsLauncher(launch.launcher);
   const { program, args, env, stop } = launch.invocation(argv, variables, isConPty ? undefined : marks);
-  // Loaded here, so that a start does not pay for it.
+  // node-pty is loaded on first use, so that it does not slow down start-up.
   const { spawn }: typeof import('node-pty') = createRequire(import.meta.url)('node-pty');
   const treeName = `banyan-tree-${randomUUID()}`;
   // node-pty's own quoting is wrong for an argument that holds quotes.
@@ -71,7 +77,7 @@ export function startPty(
       state = 'running';
       started.resolve();
     }
-    // node-pty drops what is unread when its child exits, so the launcher stays until its last output has arrived.
+    // node-pty drops unread output when its child exits, so the launcher waits until main has seen the end mark.
     if (state !== 'ended' && recent.includes(endedMark)) {
       state = 'ended';
       stop(pty);
@@ -84,7 +90,7 @@ export function startPty(
       const foregroundGroup = status.slice(status.lastIndexOf(')')).split(' ')[6];
       return readlinkSync(`/proc/${foregroundGroup}/cwd`);
     } catch {
-      // The job ended meanwhile, or this system has no /proc.
+      // The job has just ended, or this system has no /proc.
       return undefined;
     }
   }
@@ -109,7 +115,7 @@ export function startPty(
       try {
         if (state !== 'ended') pty.resize(cols, rows);
       } catch (error) {
-        // A ConPTY refuses from the moment of its exit, which node-pty reports a second later.
+        // A ConPTY throws from the moment it exits, but node-pty reports the exit only a second later.
         if (!isConPty) throw error;
       }
     },

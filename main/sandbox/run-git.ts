@@ -3,31 +3,35 @@ import { dirname, relative, sep } from 'node:path';
 import type { ChangedFile } from '../../app/changes.ts';
 import { encodeNames } from '../disk/file-names.ts';
 import type { Variables } from './environment.ts';
-import { type Finished, type Run, runWithoutPipes } from './windows/without-pipes.ts';
+import { type RunOptions, type RunResult, runWithoutPipes } from './windows/without-pipes.ts';
 
-/** Git ran and refused, or could not be run. The message is for the user. */
+/** The error for a Git command that failed or could not be started. Its message can be shown to the user. */
 export class GitError extends Error {}
 
+/** Runs one Git command and resolves to its stdout. Rejects with a `GitError` if the command fails. */
 export type Git = (args: readonly string[], input?: string) => Promise<Buffer>;
 
-/** These would point every call at one repository. */
-const LOCATION = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|\w+_PATHSPECS)$/;
-const COMPLAINT_LENGTH = 4000;
+/** Environment variables that would redirect every command to one repository, or change the meaning of paths. */
+const OVERRIDING_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|\w+_PATHSPECS)$/;
+const MAX_ERROR_LENGTH = 4000;
 
-function runGit(args: readonly string[], run: Run): Promise<Finished> {
+function runGit(args: readonly string[], run: RunOptions): Promise<RunResult> {
   const { BANYAN_LAUNCHER } = process.env;
   if (BANYAN_LAUNCHER) return runWithoutPipes(BANYAN_LAUNCHER, run.env.TMPDIR as string, ['git', ...args], run);
   return new Promise((resolve) => {
     const settings = { ...run, encoding: 'buffer', maxBuffer: 64 * 2 ** 20, windowsHide: true } as const;
-    const child = execFile('git', args, settings, (error, output, complaint) =>
-      resolve({ fault: error ? (error.code ?? error.signal ?? error.message) : undefined, output, complaint }),
+    const child = execFile('git', args, settings, (error, stdout, stderr) =>
+      resolve({ error: error ? (error.code ?? error.signal ?? error.message) : undefined, stdout, stderr }),
     );
-    // Git may end without reading it, and then says why.
+    // Git may exit without reading its input. Its exit code and stderr then report the problem.
     child.stdin?.on('error', () => undefined).end(run.input);
   });
 }
 
-/** Runs Git in `folder`, with `options` before each command. `indexFile` replaces the index, and `signal` ends Git. */
+/**
+ * Returns a function that runs Git in `folder`, with `options` before each command. It is for workers that are already
+ * in a sandbox. `indexFile` replaces the repository's index, and `signal` kills Git.
+ */
 export function gitIn(
   folder: string,
   variables: Variables,
@@ -35,27 +39,28 @@ export function gitIn(
   timeout: number,
   { indexFile, signal }: { readonly indexFile?: string; readonly signal?: AbortSignal } = {},
 ): Git {
-  const env = Object.fromEntries(Object.entries(variables).filter(([name]) => !LOCATION.test(name)));
+  const env = Object.fromEntries(Object.entries(variables).filter(([name]) => !OVERRIDING_VARIABLE.test(name)));
   if (indexFile) env.GIT_INDEX_FILE = indexFile;
-  // Windows looks for a git.exe in the working directory first, so that is one which no sandbox can write.
+  // Windows looks for git.exe in the working directory first, so use a directory that no sandbox can write.
   const cwd = dirname(process.execPath);
-  const start = ['-C', folder, '-c', 'core.fsmonitor=false', ...options];
+  const prefix = ['-C', folder, '-c', 'core.fsmonitor=false', ...options];
   return async (args, input = '') => {
     const run = { cwd, env, timeout, signal, input: encodeNames(input) };
-    const { fault, output, complaint } = await runGit([...start, ...args], run);
-    if (fault === undefined) return output;
-    const said = (complaint.length > 0 ? complaint : output).subarray(-COMPLAINT_LENGTH).toString().trim();
-    throw new GitError(said || `git ${args[0]}: ${fault}`);
+    const { error, stdout, stderr } = await runGit([...prefix, ...args], run);
+    if (error === undefined) return stdout;
+    const message = (stderr.length > 0 ? stderr : stdout).subarray(-MAX_ERROR_LENGTH).toString().trim();
+    throw new GitError(message || `git ${args[0]}: ${error}`);
   };
 }
 
-/** A path as Git names it when it runs in `folder`. */
+/** Converts an absolute path to the relative, slash-separated form that Git uses when it runs in `folder`. */
 export const gitPathOf = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, '/') || '.';
 
-/** A moved file has two. */
+/** Returns the Git paths of changed files. A renamed file contributes both its old and its new path. */
 export const gitPathsOf = (folder: string, files: readonly ChangedFile[]): string[] =>
   files.flatMap(({ path, from }) => (from ? [from, path] : [path])).map((path) => gitPathOf(folder, path));
 
+/** Returns the message of a `GitError`. Any other error is a bug, and is thrown again. */
 export function gitErrorMessage(error: unknown): string {
   if (error instanceof GitError) return error.message;
   throw error;

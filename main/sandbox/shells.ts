@@ -3,29 +3,38 @@ import { userInfo } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { Variables } from './environment.ts';
 
-/** PowerShell 7 where it is installed, else the one that comes with Windows. By its full path, never from a member. */
+/**
+ * Returns PowerShell 7 if it is installed, and otherwise Windows PowerShell. The path is absolute, so that a program of
+ * the same name in a member is never run.
+ */
 function powerShell({ PATH = '', SYSTEMROOT = 'C:\\Windows' }: Variables): string {
   const installed = PATH.split(delimiter)
     .filter(isAbsolute)
     .map((folder) => join(folder, 'pwsh.exe'));
-  // The Store's copy is started by a service, and so outside the sandbox's job.
+  // The Microsoft Store's copy is skipped: a service starts it, so it would run outside the sandbox's job object.
   const usable = installed.find((path) => !/\\WindowsApps\\/i.test(path) && existsSync(path));
   return usable ?? join(SYSTEMROOT, 'System32/WindowsPowerShell/v1.0/powershell.exe');
 }
 
-/** A service account's shell only turns people away, and one that was uninstalled does not start. */
+/** Rules out a service account's `nologin` or `false` shell, and a shell that has been uninstalled. */
 const isUsable = (shell: string): boolean =>
   !/(^|\/)(nologin|false)$|^$/.test(shell) && (!isAbsolute(shell) || existsSync(shell));
 
-function ownShell({ SHELL }: Variables): string {
+function userShell({ SHELL }: Variables): string {
   return [SHELL || userInfo().shell || '', '/bin/bash'].find(isUsable) ?? '/bin/sh';
 }
 
-/** PSReadLine's own file is outside the sandbox, and it would complain of that after each command. */
-const OWN_HISTORY =
+/**
+ * Moves PSReadLine's history into the sandbox. Its default file is not writable, which would print an error after each
+ * command.
+ */
+const SET_HISTORY_FILE =
   'if ($env:HISTFILE -and (Get-Module PSReadLine)) { Set-PSReadLineOption -HistorySavePath $env:HISTFILE }';
 
-/** Prints a mark when PowerShell begins to read a line, and another when it runs it. `terminal/prompt.ts` reads them. */
+/**
+ * Makes PowerShell print one mark when it starts reading a line and another when it runs the line, so that main can
+ * tell whether a terminal is at its prompt.
+ */
 const PROMPT_MARKS = [
   "if ((Get-Module PSReadLine) -and $ExecutionContext.SessionState.LanguageMode -eq 'FullLanguage') {",
   '$global:BanyanReadLine = $function:PSConsoleHostReadLine;',
@@ -33,14 +42,19 @@ const PROMPT_MARKS = [
   "& $global:BanyanReadLine; [Console]::Write([string][char]27 + ']133;C' + [char]7) } }",
 ].join(' ');
 
-/** A person's own shell. On macOS, terminals are login shells by custom. */
+/**
+ * Returns the argv of a terminal's shell, which is the user's own. On macOS, terminals run login shells by convention.
+ */
 export function terminalShell(variables: Variables): [string, ...string[]] {
   if (process.platform === 'win32')
-    return [powerShell(variables), '-NoLogo', '-NoExit', '-Command', `${OWN_HISTORY}; ${PROMPT_MARKS}`];
-  return [ownShell(variables), ...(process.platform === 'darwin' ? ['-l'] : [])];
+    return [powerShell(variables), '-NoLogo', '-NoExit', '-Command', `${SET_HISTORY_FILE}; ${PROMPT_MARKS}`];
+  return [userShell(variables), ...(process.platform === 'darwin' ? ['-l'] : [])];
 }
 
-/** The shell of the agent and of `!` commands: the one that models write for, whatever the user's own is. */
+/**
+ * Returns the shell for the agent's commands and `!` commands. It ignores the user's shell, because models write for
+ * bash or PowerShell.
+ */
 export function commandShell(variables: Variables): string {
   return process.platform === 'win32' ? powerShell(variables) : 'bash';
 }

@@ -1,5 +1,5 @@
-// Lists the processes of a launcher's tree, in each system's own way. Synchronous, because the answer decides whether
-// the tree is stopped, and nothing may start in between.
+// Lists the processes in a launcher's tree, on each OS. This is synchronous, because the result decides whether the
+// tree is stopped, and main must not start anything in between.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { namesIn } from '../disk/read.ts';
@@ -7,14 +7,14 @@ import { namesIn } from '../disk/read.ts';
 export interface ProcessInfo {
   readonly pid: number;
   readonly parent: number;
-  /** Its command line. On Windows, only the name of its program file. */
+  /** The command line. On Windows, this is only the name of the executable. */
   readonly command: string;
 }
 
 const LIST_TIMEOUT_MS = 2000;
 const MAX_LIST_BYTES = 64 * 2 ** 20;
 
-/** Undefined if the program fails. */
+/** Runs a program and returns its output as lines, or undefined if it fails. */
 function linesFrom(program: string, args: readonly string[], env?: NodeJS.ProcessEnv): string[] | undefined {
   try {
     const limits = { timeout: LIST_TIMEOUT_MS, maxBuffer: MAX_LIST_BYTES };
@@ -25,7 +25,7 @@ function linesFrom(program: string, args: readonly string[], env?: NodeJS.Proces
   }
 }
 
-/** Empty for a process that has just ended. */
+/** Reads a file in /proc. Returns an empty string if the process has just ended. */
 function readProc(path: string): string {
   try {
     return readFileSync(`/proc/${path}`, 'utf8');
@@ -44,7 +44,10 @@ function listWithProc(pid: number, parent = 0): ProcessInfo[] {
   return [...self, ...children.flatMap((child) => listWithProc(Number(child), pid))];
 }
 
-/** For macOS. An orphan leaves the tree there, so whatever is still on the launcher's terminal is counted too. */
+/**
+ * Lists a tree with `ps`, for macOS. Orphans are reparented out of the tree there, so every process on the launcher's
+ * terminal is included too.
+ */
 export function listWithPs(launcherPid: number): ProcessInfo[] | undefined {
   const columns = ['pid', 'ppid', 'tty', 'stat', 'args'].flatMap((column) => ['-o', `${column}=`]);
   const all = linesFrom('/bin/ps', ['-A', '-ww', ...columns], { LC_ALL: 'en_US.UTF-8' })?.flatMap((line) => {
@@ -58,13 +61,13 @@ export function listWithPs(launcherPid: number): ProcessInfo[] | undefined {
   const children = Map.groupBy(all, ({ parent }) => parent);
   const hasTerminal = !launcher.terminal.startsWith('?');
   const tree = new Set([launcher]);
-  // A set's iterator also visits what is added on the way.
+  // A Set's iterator also visits the items that are added during the loop.
   for (const { pid } of tree) for (const child of children.get(pid) ?? []) tree.add(child);
   for (const each of all) if (hasTerminal && each.terminal === launcher.terminal) tree.add(each);
   return [...tree].map(({ terminal: _, ...info }) => info);
 }
 
-/** For Windows: the processes of the job object that a launcher made with `--tree treeName`. */
+/** Lists a tree on Windows: the processes in the job object that a launcher created with `--tree treeName`. */
 export function listWithLauncher(launcher: string, treeName: string): ProcessInfo[] | undefined {
   return linesFrom(launcher, ['--list', treeName])?.flatMap((line) => {
     const [, pid, parent, command] = /^(\d+) (\d+) (.+)/.exec(line) ?? [];
@@ -72,7 +75,7 @@ export function listWithLauncher(launcher: string, treeName: string): ProcessInf
   });
 }
 
-/** For Linux and macOS: the launcher with this id, and all that came from it. Undefined if they cannot be listed. */
+/** Lists a launcher and all its descendants, on Linux and macOS. Returns undefined if they cannot be listed. */
 export function listDescendants(launcherPid: number): ProcessInfo[] | undefined {
   return existsSync('/proc/thread-self/children') ? listWithProc(launcherPid) : listWithPs(launcherPid);
 }

@@ -1,4 +1,5 @@
-// Applies the restrictions named on the command line. Kernel structures are spelled out, so that old headers will do.
+// Applies the restrictions given on the command line. Kernel structures and constants are defined here, so that the
+// launcher also builds with old kernel headers.
 #include "linux.h"
 
 #include <errno.h>
@@ -18,8 +19,8 @@
 enum { OPENAT2 = 437, CREATE_RULESET = 444, ADD_RULE = 445, RESTRICT_SELF = 446 };
 enum { QUERY_VERSION = 1, RULE_PATH_BENEATH = 1, NO_SYMLINKS = 0x04, MOUNT_ROOT = 0x2000 };
 
-// The kernel rejects a rule that gives a file a right which only directories have. These are the others: execute,
-// write, read, truncate, device ioctl, and resolve as a socket.
+// The Landlock rights that apply to files: execute, write, read, truncate, device ioctl, and connecting to a socket.
+// The kernel rejects a rule that gives a file any other right, since those apply only to directories.
 static const uint64_t FILE_RIGHTS = 1 << 0 | 1 << 1 | 1 << 2 | 1 << 14 | 1 << 15 | 1 << 16;
 
 static int ruleset = -1;
@@ -62,7 +63,8 @@ void confine_command(void) {
   if (ruleset >= 0 && syscall(RESTRICT_SELF, ruleset, 0) != 0) fail("Landlock", strerror(errno));
 }
 
-// bubblewrap mounts by path and follows links. This catches a path that changed between main's check and the mount.
+// Fails unless `path` is a mount of the expected directory. bubblewrap mounts by path and follows symlinks, so a path
+// could have been swapped between main's check and the mount.
 static void expect_mount(const char *identity, const char *path) {
   struct statx status;
   if (statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_INO, &status) != 0) fail(path, strerror(errno));
@@ -73,7 +75,8 @@ static void expect_mount(const char *identity, const char *path) {
   if (!is_mount || strcmp(found, identity) != 0) fail(path, "replaced while the sandbox was starting");
 }
 
-// The folder may last between sandboxes, so an older link or an empty mount point gives way. Anything else stays.
+// Creates a symlink. The parent folder may persist from an earlier sandbox, so an old symlink or an empty mount point
+// at `path` is replaced. Anything else is left in place.
 static void make_link(const char *target, const char *path) {
   char found[PATH_MAX] = {0};
   bool is_link = readlink(path, found, sizeof found - 1) > 0;
@@ -83,13 +86,14 @@ static void make_link(const char *target, const char *path) {
 }
 
 static void drop_privileges(void) {
-  // Only a privileged process may shrink its bounding set. For any other, no_new_privs keeps it out of reach.
+  // Only a privileged process can shrink its bounding set. For other processes, no_new_privs makes those capabilities
+  // unobtainable.
   for (int capability = 0; prctl(PR_CAPBSET_DROP, capability) == 0; capability++) continue;
   struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
   struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {{0}};
   if (syscall(SYS_capset, &header, none) != 0) fail("capset", strerror(errno));
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) fail("no_new_privs", strerror(errno));
-  // Keeps the command from tracing this process, which Landlock does not confine.
+  // Prevent the command from using ptrace on this process, which Landlock does not confine.
   prctl(PR_SET_DUMPABLE, 0);
 }
 

@@ -1,6 +1,7 @@
-// Follows the entries of one folder for the keeper. An entry is hidden if its name starts with a dot or has been listed.
-// Either the sandbox has an empty folder there, and each entry that is not hidden is mounted in it; or it has the real
-// folder, and each hidden entry is covered.
+// The part of the mount keeper (keep.c) that tracks the entries of one folder, which is the user's home. An entry is
+// hidden if its name starts with a dot or was given with --hidden-name. With --show-entries, the sandbox has an empty
+// folder there, and each entry that is not hidden is mounted into it. With --cover-entries, the sandbox has the real
+// folder, and each hidden entry is covered with an empty mount.
 #include "linux.h"
 
 #include <dirent.h>
@@ -17,14 +18,14 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-// An entry can be replaced between a look at it and the mount.
+// An entry can be replaced between the stat and the mount, so covering is retried.
 #define COVER_ATTEMPTS 100
 #define REMOVAL_TIMEOUT_MS 30000
 
 static struct name {
   const char *text;
   struct name *next;
-} *hidden_names, *left_names;
+} *hidden_names, *skipped_names;
 
 static const char *folder;
 static bool covers;
@@ -63,23 +64,25 @@ bool take_entries_option(char ***cursor) {
   if ((values = take(cursor, "--show-entries", 1))) follow(values[0], false);
   else if ((values = take(cursor, "--cover-entries", 1))) follow(values[0], true);
   else if ((values = take(cursor, "--hidden-name", 1))) add_name(&hidden_names, values[0]);
-  else if ((values = take(cursor, "--leave-name", 1))) add_name(&left_names, values[0]);
+  else if ((values = take(cursor, "--leave-name", 1))) add_name(&skipped_names, values[0]);
   else if ((values = take(cursor, "--await-removal", 1))) await_removal(values[0]);
   else return false;
   return true;
 }
 
-// A mount can only be cloned in the namespace that has it, and the keeper has no rights in the one outside.
+// Makes a private copy of the outside mount namespace to clone mounts from. A mount can be cloned only from within its
+// own namespace, and the keeper has no privileges in the outside one.
 void copy_outside_mounts(int inside) {
   inside_mounts = inside;
   if (folder && !covers && unshare(CLONE_NEWNS) == 0) outside_mounts = open("/proc/self/ns/mnt", O_RDONLY);
 }
 
 static bool is_followed(const char *name) {
-  if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || has_name(left_names, name)) return false;
+  if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || has_name(skipped_names, name)) return false;
   return covers == (name[0] == '.' || has_name(hidden_names, name));
 }
 
+// Whether the sandbox sees the real file at `path`.
 static bool is_real_inside(const char *path, const char *name) {
   struct stat real, shown;
   return fstatat(outside, name, &real, AT_SYMLINK_NOFOLLOW) == 0 && lstat(path, &shown) == 0 && is_same_file(&real, &shown);
@@ -91,7 +94,8 @@ static void cover_folder(const char *path) {
   close(target);
 }
 
-// A link is left as it is: what it leads to is covered, or not, by its own path.
+// Covers a hidden entry, and returns whether that succeeded. A symlink needs no cover, because the rules for its
+// target's own path decide whether the target is readable.
 static bool cover(const char *path, const char *name) {
   struct stat status;
   for (int attempt = 0; attempt < COVER_ATTEMPTS; attempt++) {
@@ -102,7 +106,7 @@ static bool cover(const char *path, const char *name) {
   return false;
 }
 
-// The empty folder is read-only in the sandbox. This is a second mount of it, which is not.
+// Returns a second, writable mount of the sandbox's empty folder, which is read-only for the sandbox itself.
 static int writable_folder(void) {
   static int writable = -1;
   if (writable >= 0) return writable;
@@ -119,6 +123,7 @@ static int clone_from_outside(const char *path) {
   return tree;
 }
 
+// Makes the sandbox's entry match the real one, by mounting, relinking or removing it.
 static bool show(const char *path, const char *name) {
   char target[PATH_MAX] = {0}, shown_target[PATH_MAX] = {0};
   bool is_link = readlinkat(outside, name, target, sizeof target - 1) > 0;
@@ -128,7 +133,7 @@ static bool show(const char *path, const char *name) {
   struct stat real;
   bool exists = fstatat(outside, name, &real, AT_SYMLINK_NOFOLLOW) == 0;
   int tree = exists && (S_ISDIR(real.st_mode) || S_ISREG(real.st_mode)) ? clone_from_outside(path) : -1;
-  // On a kernel that cannot do this, what bubblewrap has mounted stays.
+  // If the kernel cannot clone mounts, leave in place whatever bubblewrap has mounted.
   if (exists && !is_link && tree < 0) return false;
   int writable = writable_folder();
   umount2(path, MNT_DETACH | UMOUNT_NOFOLLOW);
@@ -157,7 +162,8 @@ const char *update_entries(bool has_joined) {
   if (covers) return has_joined && visit_entries(outside, ".", cover) ? NULL : folder;
   if (!has_joined || outside_mounts < 0) return NULL;
   visit_entries(outside, ".", show);
-  // Those that the real folder does not have. This comes last, so that the removal of one shows that the rest is done.
+  // Remove the entries that the real folder does not have. This comes last, so that --await-removal can take the
+  // removal of such an entry to mean that all the others are mounted.
   visit_entries(AT_FDCWD, folder, show);
   return NULL;
 }

@@ -1,5 +1,6 @@
-// A mount belongs to a file, not to its name. When a program outside replaces that file, as Git does its config, the
-// kernel drops the mount. The keeper is a process outside the sandbox, unseen from inside, that puts it back.
+// The mount keeper. A mount is attached to a file and not to its name, so the kernel drops the mount when a program
+// outside the sandbox replaces that file, as Git does with its config. The keeper is a process that the sandbox cannot
+// see, and that mounts the new file again.
 #include "linux.h"
 
 #include <errno.h>
@@ -23,40 +24,41 @@ enum { MOVE_MOUNT = 429, OWNING_USER_NAMESPACE = 0xb701 };
 enum { SLAVE = 1 << 19, WHOLE_TREE = 0x8000, BY_DESCRIPTORS = 0x44, READ_ONLY_NO_SUID_NO_DEVICES = 7 };
 
 #define START_INTERVAL_MS 5
-// For a user who has no inotify watches left.
+// Polling is the fallback when the user has run out of inotify watches.
 #define POLL_INTERVAL_MS 20
 
-static struct kept {
+static struct kept_mount {
   const char *source, *path;
-  // The file that the mount is on. While it is open, no other can take its inode number.
+  // A descriptor of the file under the mount. While it is open, no other file can reuse the inode number.
   int file;
-  struct kept *next;
-} *all_kept;
+  struct kept_mount *next;
+} *kept_mounts;
 
-static int outside_root = -1, changes = -1, timeout_ms = -1;
+static int outside_root = -1, inotify = -1, timeout_ms = -1;
 
 static int open_outside(const char *path) { return openat(outside_root, path + 1, O_PATH | O_NOFOLLOW | O_CLOEXEC); }
 
 void watch_folder(const char *path) {
   if (outside_root < 0) {
     outside_root = open("/", O_PATH | O_CLOEXEC);
-    changes = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+    inotify = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
   }
-  if (inotify_add_watch(changes, path, IN_CREATE | IN_DELETE | IN_MOVE) < 0) timeout_ms = POLL_INTERVAL_MS;
+  if (inotify_add_watch(inotify, path, IN_CREATE | IN_DELETE | IN_MOVE) < 0) timeout_ms = POLL_INTERVAL_MS;
 }
 
 void keep_mounted(const char *source, const char *path) {
-  struct kept *kept = malloc(sizeof *kept);
+  struct kept_mount *kept = malloc(sizeof *kept);
   char *copy = strdup(path);
   if (!kept || !copy) fail(path, strerror(errno));
   watch_folder(dirname(copy));
-  *kept = (struct kept){source, path, open_outside(path), all_kept};
+  *kept = (struct kept_mount){source, path, open_outside(path), kept_mounts};
   if (kept->file < 0) fail(path, strerror(errno));
-  all_kept = kept;
+  kept_mounts = kept;
 }
 
 bool is_same_file(const struct stat *a, const struct stat *b) { return a->st_dev == b->st_dev && a->st_ino == b->st_ino; }
 
+// Whether /proc/PID/ENTRY is the same file for `pid` as for this process.
 static bool shares(pid_t pid, const char *entry) {
   char path[64];
   struct stat own, other;
@@ -66,14 +68,15 @@ static bool shares(pid_t pid, const char *entry) {
   return stat(path, &other) == 0 && is_same_file(&own, &other);
 }
 
-// It runs only once the mounts are complete, and cut off from those outside.
+// The inner launcher starts only after bubblewrap has finished its mounts and detached them from those outside.
 static bool is_inner_launcher(pid_t pid) { return shares(pid, "exe") && !shares(pid, "ns/mnt"); }
 
 static bool join_mounts_of(pid_t pid) {
   char path[64];
   snprintf(path, sizeof path, "/proc/%d/ns/mnt", pid);
   int mounts = open(path, O_RDONLY);
-  // Whoever made a user namespace has every capability in it. Started by root, bubblewrap makes none.
+  // The user who created a user namespace has every capability in it. When root starts bubblewrap, there is no user
+  // namespace to join.
   setns(ioctl(mounts, OWNING_USER_NAMESPACE), CLONE_NEWUSER);
   copy_outside_mounts(mounts);
   return setns(mounts, CLONE_NEWNS) == 0;
@@ -83,14 +86,14 @@ int clone_read_only(const char *path) {
   int source = open_without_links(path);
   int tree = (int)syscall(OPEN_TREE, source, "", CLONE_TREE | WHOLE_TREE | AT_EMPTY_PATH);
   close(source);
-  // As a slave, it passes no mount of the sandbox's on to the outside.
+  // Slave propagation keeps the sandbox's mounts from spreading outside.
   uint64_t attributes[4] = {READ_ONLY_NO_SUID_NO_DEVICES, 0, SLAVE};
   if (syscall(MOUNT_SETATTR, tree, "", WHOLE_TREE | AT_EMPTY_PATH, attributes, sizeof attributes) == 0) return tree;
   close(tree);
   return -1;
 }
 
-// Where there is nothing at the path, as when the sandbox is not shown it, there is nothing to cover.
+// A path that does not exist in the sandbox needs no cover, so that counts as success.
 bool attach(int tree, const char *path) {
   int target = open_without_links(path);
   bool is_done = target < 0 ? errno == ENOENT : syscall(MOVE_MOUNT, tree, "", target, "", BY_DESCRIPTORS) == 0;
@@ -100,7 +103,7 @@ bool attach(int tree, const char *path) {
 
 bool mount_read_only(const char *source, const char *path) { return attach(clone_read_only(source), path); }
 
-static bool was_replaced(const struct kept *kept) {
+static bool was_replaced(const struct kept_mount *kept) {
   struct stat then, now;
   if (fstatat(outside_root, kept->path + 1, &now, AT_SYMLINK_NOFOLLOW) != 0) return false;
   return fstat(kept->file, &then) != 0 || !is_same_file(&then, &now);
@@ -111,18 +114,18 @@ static _Noreturn void give_up(pid_t launcher, const char *path) {
   fail(path, "replaced from outside, and cannot be protected again");
 }
 
-static _Noreturn void keep(pid_t launcher) {
+static _Noreturn void run_keeper(pid_t launcher) {
   pid_t inner;
   while (!(inner = find_descendant(launcher, is_inner_launcher))) poll(NULL, 0, START_INTERVAL_MS);
   bool has_joined = join_mounts_of(inner);
-  // Joining cleared it.
+  // Joining a user namespace clears the parent-death signal, so set it again.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   while (getppid() == launcher) {
-    for (struct kept *kept = all_kept; kept; kept = kept->next) {
+    for (struct kept_mount *kept = kept_mounts; kept; kept = kept->next) {
       while (was_replaced(kept)) {
         close(kept->file);
         kept->file = open_outside(kept->path);
-        // A mount fails, too, on a file that has just been replaced once more.
+        // A mount also fails if the file has just been replaced again. In that case, retry.
         if ((has_joined && mount_read_only(kept->source, kept->path)) || was_replaced(kept)) continue;
         give_up(launcher, kept->path);
       }
@@ -130,24 +133,24 @@ static _Noreturn void keep(pid_t launcher) {
     const char *uncovered = update_entries(has_joined);
     if (uncovered) give_up(launcher, uncovered);
     char events[4096];
-    poll(&(struct pollfd){.fd = changes, .events = POLLIN}, 1, timeout_ms);
-    while (read(changes, events, sizeof events) > 0) continue;
+    poll(&(struct pollfd){.fd = inotify, .events = POLLIN}, 1, timeout_ms);
+    while (read(inotify, events, sizeof events) > 0) continue;
   }
   _exit(0);
 }
 
-// The keeper is part of the tree, and so ends with it.
+// Starts the keeper, if any option needs it. The keeper is part of the process tree, so it ends with the tree.
 void before_command(void) {
   if (outside_root < 0) return;
   pid_t launcher = getpid(), keeper = fork();
   if (keeper < 0) fail("fork", strerror(errno));
   if (keeper > 0) return;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  // A launcher that has failed already sends no signal.
+  // If the launcher died before the prctl() call, the signal will never come.
   if (getppid() != launcher) _exit(0);
   sigset_t stop;
   sigemptyset(&stop);
   sigaddset(&stop, SIGTERM);
   sigprocmask(SIG_UNBLOCK, &stop, NULL);
-  keep(launcher);
+  run_keeper(launcher);
 }

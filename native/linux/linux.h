@@ -5,28 +5,30 @@
 #include <sys/stat.h>
 
 // confine.c
-// What is done through this descriptor binds to the file itself, so a link swapped in after a check is never followed.
+// Opens `path` with O_PATH, and fails if any part of it is a symlink. Rules and mounts made through the descriptor apply
+// to that very file, so a symlink that is swapped in after a check is never followed.
 int open_without_links(const char *path);
 
 // keep.c
 enum { OPEN_TREE = 428, MOUNT_SETATTR = 442, CLONE_TREE = 1, READ_ONLY = 1 };
 void keep_mounted(const char *source, const char *path);
-// Wakes the keeper whenever an entry of this folder comes or goes.
+// Wakes the keeper whenever an entry of this folder is created, deleted or moved.
 void watch_folder(const char *path);
 bool is_same_file(const struct stat *a, const struct stat *b);
-// A mount of a path and all below it that is not attached anywhere yet, or -1.
+// Returns a detached, read-only, recursive clone of the mount at `path`, or -1.
 int clone_read_only(const char *path);
-// Closes `tree`.
+// Mounts the detached `tree` at `path`, and closes `tree`.
 bool attach(int tree, const char *path);
 bool mount_read_only(const char *source, const char *path);
 
 // entries.c
 bool take_entries_option(char ***cursor);
-// For the keeper, once it has the sandbox's rights and before it joins `inside`, the sandbox's mounts.
+// The keeper calls this after it joins the sandbox's user namespace and before it joins `inside`, the sandbox's mount
+// namespace.
 void copy_outside_mounts(int inside);
-// Returns the folder if a hidden entry of it could not be covered.
+// Brings the tracked folder up to date. Returns its path if a hidden entry could not be covered, and otherwise NULL.
 const char *update_entries(bool has_joined);
 
 // tree.c
-// The shallowest one, or 0.
+// Returns the shallowest descendant that matches, or 0.
 pid_t find_descendant(pid_t ancestor, bool (*is_wanted)(pid_t));

@@ -12,7 +12,7 @@
 
 const int WATCH_INTERVAL_MS = -1;
 
-// Orphans, `nohup` and `setsid` children among them, then come to this process and not to init.
+// As a subreaper, this process adopts the tree's orphans, including `nohup` and `setsid` children, instead of init.
 void watch_tree(void) {
   if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) fail("subreaper", strerror(errno));
 }
@@ -30,7 +30,7 @@ static void add(struct pids *pids, pid_t pid) {
   if (pids->count == pids->capacity) {
     size_t capacity = pids->capacity * 2 + 64;
     pid_t *items = realloc(pids->items, capacity * sizeof *items);
-    // The supervisor keeps asking until no child is left, so one that is missed now is found later.
+    // The supervisor repeats the walk until no child is left, so a process that is missed now is found later.
     if (!items) return;
     pids->items = items;
     pids->capacity = capacity;
@@ -54,7 +54,7 @@ static void add_listed_children(struct pids *pids, pid_t parent) {
   closedir(threads);
 }
 
-// For kernels built without CONFIG_PROC_CHILDREN.
+// The fallback for kernels built without CONFIG_PROC_CHILDREN.
 static void add_scanned_children(struct pids *pids, pid_t parent) {
   DIR *processes = opendir("/proc");
   if (!processes) return;
@@ -66,7 +66,7 @@ static void add_scanned_children(struct pids *pids, pid_t parent) {
     if (!status) continue;
     text[fread(text, 1, sizeof text - 1, status)] = '\0';
     fclose(status);
-    // The name, in parentheses, may itself hold any character.
+    // The process name is in parentheses and may itself contain any character, so parse from the last ')'.
     const char *after_name = strrchr(text, ')');
     pid_t found;
     if (after_name && sscanf(after_name, ") %*c %d", &found) == 1 && found == parent) add(pids, pid);
@@ -74,7 +74,7 @@ static void add_scanned_children(struct pids *pids, pid_t parent) {
   closedir(processes);
 }
 
-// Shallowest first, and so beginning with `ancestor` itself.
+// Lists the tree breadth-first, beginning with `ancestor` itself.
 static struct pids tree_of(pid_t ancestor) {
   bool is_listed = access("/proc/thread-self/children", R_OK) == 0;
   struct pids tree = {0};

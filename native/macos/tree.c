@@ -1,5 +1,6 @@
-// macOS has neither a subreaper nor a PID namespace, so orphans go to launchd. The tree is found by looking: this
-// process's descendants, its session, and, inside Seatbelt, every process that the sandbox lets it signal.
+// Finds and signals the process tree on macOS. There is no subreaper and no PID namespace, so launchd adopts orphans,
+// and the tree has to be found by scanning all processes. It consists of this process's descendants and its session or,
+// inside Seatbelt, of every process that the sandbox allows it to signal.
 #include "../posix/launch.h"
 
 #include <libproc.h>
@@ -8,7 +9,7 @@
 #include <sys/proc.h>
 #include <unistd.h>
 
-// A chain of parents is only this long if pids were reused while it was being followed.
+// Guards against a cycle of parents, which can appear if pids are reused during the walk.
 #define MAX_DEPTH 256
 
 const int WATCH_INTERVAL_MS = 100;
@@ -43,7 +44,8 @@ static bool is_in_tree(pid_t pid) {
   return false;
 }
 
-// Signal 0 only counts. All are found before any is signalled, since a parent's death would orphan the rest.
+// Signals the tree and returns its size. Signal 0 only counts. All processes are found before any is signalled, since a
+// parent's death would orphan its children.
 static int signal_tree(int signal_number, pid_t spared) {
   int capacity = proc_listallpids(NULL, 0) + 256;
   pid_t *pids = calloc((size_t)capacity, sizeof *pids);

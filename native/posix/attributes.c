@@ -1,4 +1,4 @@
-// Whether a file has extended attributes or an ACL, which a new file in its place would not have.
+// Checks whether a file has extended attributes or an ACL. Replacing such a file with a new one would lose them.
 #include "launch.h"
 
 #include <string.h>
@@ -7,13 +7,13 @@
 #include <sys/acl.h>
 #endif
 
-// The system gives these to every new file.
+// The OS adds these attributes to every new file, so nothing is lost with them.
 static bool is_automatic(const char *name) {
   return strncmp(name, "security.", 9) == 0 || strcmp(name, "com.apple.provenance") == 0;
 }
 
 bool has_own_attributes(const char *path) {
-  // Linux allows no longer list, and keeps a file's ACL in it.
+  // 64 KiB is Linux's limit for the list of names. On Linux, a file's ACL appears in this list too.
   static char names[65536];
 #ifdef __APPLE__
   if (acl_get_file(path, ACL_TYPE_EXTENDED)) return true;

@@ -1,4 +1,4 @@
-// The launcher's entry on Linux and macOS. ../README.md describes its options.
+// The launcher's entry point on Linux and macOS. ../README.md describes its options.
 #include "launch.h"
 
 #include <dirent.h>
@@ -89,9 +89,9 @@ static struct launch read_options(char **cursor) {
   return launch;
 }
 
-static _Noreturn void become_command(const struct launch *launch, int job_input) {
+static _Noreturn void exec_command(const struct launch *launch, int job_input) {
   if (job_input >= 0 && (dup2(job_input, 1) < 0 || dup2(job_input, 2) < 0)) fail("dup2", strerror(errno));
-  // In a group of its own, the command gets Ctrl+C and `kill 0`, and the supervisor gets neither.
+  // The command gets its own process group, so that Ctrl+C and `kill 0` reach the command and not the supervisor.
   setpgid(0, 0);
   if (isatty(0)) tcsetpgrp(0, getpid());
   confine_command();
@@ -108,14 +108,14 @@ static _Noreturn void become_command(const struct launch *launch, int job_input)
 }
 
 static int run(struct launch *launch) {
-  // Node's own "pipes" are sockets, on which `> /dev/stderr` fails.
+  // A job needs a real pipe: Node's "pipes" are sockets, and `> /dev/stderr` fails on a socket.
   int job_pipe[2] = {-1, -1};
   if (launch->supervision.job_mark && pipe(job_pipe) != 0) fail("pipe", strerror(errno));
   for (int end = 0; end < 2 && job_pipe[end] >= 0; end++) fcntl(job_pipe[end], F_SETFD, FD_CLOEXEC);
 
   pid_t child = fork();
   if (child < 0) fail("fork", strerror(errno));
-  if (child == 0) become_command(launch, job_pipe[1]);
+  if (child == 0) exec_command(launch, job_pipe[1]);
 
   if (job_pipe[1] >= 0) close(job_pipe[1]);
   launch->supervision.child = child;
@@ -129,7 +129,8 @@ int main(int count, char **arguments) {
   (void)count;
   close_inherited();
   block_supervisor_signals();
-  // Leaves the terminal that Banyan itself was started from. Fails, rightly, for the leader of a new terminal.
+  // Detach from the terminal that Banyan itself was started in. When this process leads a new terminal's session, it
+  // has to stay there.
   if (!isatty(0)) setsid();
   watch_tree();
   struct launch launch = read_options(arguments + 1);

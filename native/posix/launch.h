@@ -7,7 +7,8 @@
 // The exit code of a launch that failed before the command ran, as with env(1) and timeout(1).
 #define LAUNCH_FAILED 125
 
-// An escape sequence that terminals ignore. It is wrapped here, so that printing a command line cannot imitate it.
+// A mark for main to find in a terminal's output, as an escape sequence that terminals ignore. The escape characters
+// are added here and not passed as arguments, so that printing the launcher's command line cannot produce a mark.
 #define TERMINAL_MARK "\033]7717;%s\007"
 
 // launch.c
@@ -22,14 +23,15 @@ bool has_own_attributes(const char *path);
 // supervise.c
 struct supervision {
   pid_t child;
-  // 0 if its death is no reason to stop.
+  // The tree is stopped when this process dies. 0 disables the check.
   pid_t parent;
-  // The child only wraps the real command, and would take it down at once if it were asked to end.
+  // Whether the child only wraps the real command, as bubblewrap does. A wrapper is not sent SIGHUP or SIGTERM, because
+  // its exit would kill the command without a grace period.
   bool child_is_wrapper;
-  // Without a job: -1. With one: the pipe that the tree writes to, and the mark that reports the child's exit.
+  // With --job: the pipe that the tree writes to, and the mark that reports the child's exit. Otherwise -1 and NULL.
   int job_output;
   const char *job_mark;
-  // Written to the terminal after the tree's last output.
+  // A mark to write to the terminal after the tree's last output, or NULL.
   const char *ended_mark;
 };
 void block_supervisor_signals(void);
@@ -37,16 +39,16 @@ void block_supervisor_signals(void);
 int supervise(const struct supervision *supervision);
 bool is_asked_again(void);
 
-// Each system's own folder
-// How often to look for what no signal announces, or -1 if nothing is.
+// Implemented for each OS, in linux/ and macos/.
+// How often to poll for changes that no signal reports, or -1 if polling is not needed.
 extern const int WATCH_INTERVAL_MS;
 void watch_tree(void);
 void watch_parent(void);
-// Whether the tree has processes that are no longer this one's to wait for.
+// Whether the tree has orphans that were reparented elsewhere, so that waitpid() no longer reports them.
 bool strays_remain(void);
 void signal_descendants(int signal_number, pid_t spared);
 bool take_system_option(char ***cursor);
-// Once the options are read.
+// Called after the options have been read, and before the command is started.
 void before_command(void);
-// In the child, just before it becomes the command.
+// Called in the child, just before exec.
 void confine_command(void);

@@ -1,4 +1,4 @@
-// Waits for the tree, and ends it when asked.
+// The supervisor: waits for the whole process tree to exit, and ends the tree when asked to stop.
 #include "launch.h"
 
 #include <signal.h>
@@ -10,7 +10,8 @@
 #include <time.h>
 #include <unistd.h>
 
-// Long enough for a shell to save its history and for Git to remove its lock; short enough not to be waited for.
+// The time between SIGTERM and SIGKILL. It lets a shell save its history and Git remove its lock, without a noticeable
+// wait.
 #define GRACE_MS 400
 // Killing is repeated, because a process may fork while the tree is being walked.
 #define KILL_INTERVAL_MS 10
@@ -36,7 +37,8 @@ static long long now_ms(void) {
   return time.tv_sec * 1000LL + time.tv_nsec / 1000000;
 }
 
-// Returns how many bytes were read. If nobody listens any more they are dropped, so that the tree is not blocked.
+// Copies one chunk to stdout, and returns the number of bytes read. If stdout is closed the bytes are dropped, so that
+// the tree does not block on a full pipe.
 static ssize_t relay(int from) {
   static char buffer[65536];
   ssize_t length = read(from, buffer, sizeof buffer);
@@ -53,7 +55,7 @@ static void relay_pending(int from) {
   for (ssize_t length; pending > 0 && (length = relay(from)) > 0;) pending -= length;
 }
 
-// Returns whether any child is left.
+// Reaps the children that have exited, and returns whether any child is left.
 static bool reap(pid_t child, bool *child_exited) {
   for (;;) {
     int status;
@@ -65,36 +67,38 @@ static bool reap(pid_t child, bool *child_exited) {
   }
 }
 
-static void leave(int signal_number) {
+static void exit_on_signal(int signal_number) {
   (void)signal_number;
   _exit(exit_code);
 }
 
-// Output still in a terminal's buffer is lost when the terminal closes, so it is held open until main has read the mark.
+// Writes the end mark and waits for main to send a signal. Output that is still in a terminal's buffer is lost when
+// the terminal closes, so the launcher keeps it open until main has read the mark.
 static void await_reader(const char *mark) {
   sigset_t releasing = signal_set((int[]){SIGTERM, SIGHUP, SIGALRM, 0});
-  signal(SIGTERM, leave);
-  signal(SIGHUP, leave);
-  signal(SIGALRM, leave);
+  signal(SIGTERM, exit_on_signal);
+  signal(SIGHUP, exit_on_signal);
+  signal(SIGALRM, exit_on_signal);
   sigprocmask(SIG_UNBLOCK, &releasing, NULL);
-  // The reader may be dead.
+  // After a stop, main may be dead and never send its signal, so wait for one second at most.
   if (asked_to_stop) alarm(1);
-  // Undoes a Ctrl+S.
+  // Resume output, in case the user paused it with Ctrl+S.
   tcflow(1, TCOOFF);
   tcflow(1, TCOON);
   if (dprintf(1, TERMINAL_MARK, mark) > 0) pause();
 }
 
-static void note(int signal_number) {
+static void record_signal(int signal_number) {
   if (signal_number != SIGCHLD) asked_to_stop = true;
 }
 
-// Sleeps until a signal, output or the timeout, and returns whether there is output. Signals arrive only in here.
+// Sleeps until a signal arrives, `output` is readable or the timeout passes, and returns whether `output` is readable.
+// Signals are blocked everywhere except in this function.
 static bool await_event(int output, int timeout_ms) {
   sigset_t during;
   sigprocmask(SIG_BLOCK, NULL, &during);
   for (int *watched = (int[]){SIGCHLD, SIGTERM, SIGHUP, 0}; *watched; watched++) {
-    signal(*watched, note);
+    signal(*watched, record_signal);
     sigdelset(&during, *watched);
   }
   fd_set readable;
@@ -102,7 +106,8 @@ static bool await_event(int output, int timeout_ms) {
   if (output >= 0) FD_SET(output, &readable);
   struct timespec timeout = {.tv_nsec = timeout_ms * 1000000L};
   bool has_output = pselect(output + 1, &readable, NULL, NULL, timeout_ms < 0 ? NULL : &timeout, &during) > 0;
-  // When there is output, pselect delivers no signal, so a flood would hold off a stop for ever.
+  // pselect() delivers no signal when output is ready, so a flood of output would delay a stop forever. Unblocking the
+  // signals for a moment delivers them.
   sigset_t before;
   sigprocmask(SIG_SETMASK, &during, &before);
   sigprocmask(SIG_SETMASK, &before, NULL);
@@ -127,7 +132,7 @@ int supervise(const struct supervision *supervision) {
       kill_at = now_ms() + GRACE_MS;
       pid_t spared = supervision->child_is_wrapper ? supervision->child : 0;
       // An interactive shell ignores SIGTERM, and a stopped job acts on neither until it is continued.
-      for (int *polite = (int[]){SIGHUP, SIGTERM, SIGCONT, 0}; *polite; polite++) signal_descendants(*polite, spared);
+      for (int *graceful = (int[]){SIGHUP, SIGTERM, SIGCONT, 0}; *graceful; graceful++) signal_descendants(*graceful, spared);
     } else if (kill_at != 0 && now_ms() >= kill_at) {
       signal_descendants(SIGKILL, 0);
     }
@@ -141,7 +146,8 @@ int supervise(const struct supervision *supervision) {
   return exit_code;
 }
 
-// Any other byte is input that the last run left unread, and must not reach the next.
+// With --again: waits for the byte 1 on stdin, which asks for another run. Any other byte is input that the last run
+// left unread. The launcher then exits, so that the next run cannot receive that input.
 bool is_asked_again(void) {
   while (!asked_to_stop && !await_event(0, -1)) continue;
   char request;

@@ -17,13 +17,13 @@ static void count_file(LPWSTR name, DWORD status, PPROG_INVOKE_SETTING setting, 
   fflush(stdout);
 }
 
-// Opened without sharing deletion, and left open, so that it cannot be swapped for a junction meanwhile.
+// Opens the folder without FILE_SHARE_DELETE. While the handle is open, the folder cannot be swapped for a junction.
 static HANDLE hold_folder(const wchar_t *folder) {
   DWORD flags = FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT;
   HANDLE handle = CreateFileW(folder, READ_CONTROL | WRITE_DAC | FILE_LIST_DIRECTORY, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL, OPEN_EXISTING, flags, NULL);
   WIN32_FIND_DATAW entry;
   if (handle == INVALID_HANDLE_VALUE) fail(folder, GetLastError());
-  // A cloud folder is a reparse point too, but only one that stands for another name leads elsewhere.
+  // A cloud-synced folder is a reparse point too, but only a name surrogate, such as a junction, leads to another path.
   bool is_reparse_point = FindFirstFileW(folder, &entry) != INVALID_HANDLE_VALUE && entry.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT;
   if (is_reparse_point && IsReparseTagNameSurrogate(entry.dwReserved0)) fail(folder, ERROR_CANT_RESOLVE_FILENAME);
   return handle;
@@ -38,7 +38,7 @@ void change_ace(const wchar_t *sid_text, const wchar_t *folder, bool is_granted)
   PSECURITY_DESCRIPTOR descriptor;
   DWORD error = GetSecurityInfo(handle, SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, NULL, NULL, &old, NULL, &descriptor);
   if (error != ERROR_SUCCESS) fail(folder, error);
-  // No DACL, as on FAT, admits everyone. One with only this ACE would lock the user out.
+  // A folder without a DACL, as on FAT, allows everyone. Giving it a DACL with only this ACE would lock the user out.
   if (!old && !is_granted) return;
   if (!old) fail(folder, ERROR_NOT_SUPPORTED);
 
@@ -51,7 +51,8 @@ void change_ace(const wchar_t *sid_text, const wchar_t *folder, bool is_granted)
   if (!GetSecurityDescriptorControl(descriptor, &control, &revision)) fail(folder, GetLastError());
   SECURITY_INFORMATION parts = DACL_SECURITY_INFORMATION | (control & SE_DACL_PROTECTED ? PROTECTED_DACL_SECURITY_INFORMATION : UNPROTECTED_DACL_SECURITY_INFORMATION);
   unsigned long files = 0;
-  // Both hand the change down the tree. Only the first says how far it has got, and not every system has it.
+  // Both functions propagate the change to the whole tree. Only the first reports progress, but not every system has
+  // it.
   typeof(TreeSetNamedSecurityInfoW) *set_tree = (void *)GetProcAddress(GetModuleHandleW(L"advapi32"), "TreeSetNamedSecurityInfoW");
   error = set_tree ? set_tree((LPWSTR)folder, SE_FILE_OBJECT, parts, NULL, NULL, changed, NULL, TREE_SEC_INFO_SET, count_file, ProgressInvokeEveryObject, &files)
                    : SetSecurityInfo(handle, SE_FILE_OBJECT, parts, NULL, NULL, changed, NULL);

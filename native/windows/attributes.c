@@ -1,4 +1,5 @@
-// Whether a file has an ACL of its own or further data streams, which a new file in its place would not have.
+// Checks whether a file has an explicit ACE or alternate data streams. Replacing such a file with a new one would lose
+// them.
 #include "launch.h"
 
 #include <aclapi.h>

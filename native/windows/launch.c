@@ -1,4 +1,4 @@
-// The launcher's entry on Windows, which is also the ACL runner. ../README.md describes its options.
+// The launcher's entry point on Windows, where it is also the ACL runner. ../README.md describes its options.
 #include "launch.h"
 
 #include <sddl.h>
@@ -8,7 +8,7 @@
 
 // A job's completion port may drop its messages, so the count of processes is polled instead.
 #define WATCH_INTERVAL_MS 50
-// A stop can come before the launcher that it is meant for has made its event.
+// --stop retries, because it can run before the target launcher has created its stop event.
 #define STOP_ATTEMPTS 200
 
 static bool is_job;
@@ -27,7 +27,8 @@ _Noreturn void fail(const wchar_t *what, DWORD error) {
   static wchar_t message[2048];
   int length = swprintf(message, ARRAYSIZE(message), L"banyan-launch: %.1000ls: error %lu: %ls", what, error, reason);
   DWORD written;
-  // A console would show UTF-8 in its own code page, and nobody reads a job's error output.
+  // A job's error goes to its output, because nobody reads a job's stderr. A console gets UTF-16, because it would
+  // decode UTF-8 in its own code page.
   if (is_job) end_relay_with(to_utf8(message));
   else if (!WriteConsoleW(GetStdHandle(STD_ERROR_HANDLE), message, (DWORD)length, &written, NULL)) fputs(to_utf8(message), stderr);
   exit(LAUNCH_FAILED);
@@ -64,21 +65,21 @@ static _Noreturn void print_sid(const struct folders *workspace) {
 }
 
 struct launch {
-  // The stop event and the parent, where there are any.
-  HANDLE reasons_to_stop[2];
-  int reason_count;
+  // The handles that stop the tree when they are signalled: the stop event and the parent process, if given.
+  HANDLE stop_handles[2];
+  int stop_handle_count;
   const wchar_t *job_mark;
   // The name of the job object, or NULL for none.
   const wchar_t *tree_name;
-  // The process whose console the command is to have, or 0 for this one's own.
+  // The process whose console the command should use, or 0 to use the launcher's console.
   DWORD console_owner;
   struct folders workspace, scratch;
   wchar_t *command_line;
 };
 
 static void stop_on(struct launch *launch, HANDLE reason, const wchar_t *option) {
-  if (!reason || launch->reason_count == 2) fail(option, GetLastError());
-  launch->reasons_to_stop[launch->reason_count++] = reason;
+  if (!reason || launch->stop_handle_count == 2) fail(option, GetLastError());
+  launch->stop_handles[launch->stop_handle_count++] = reason;
 }
 
 static void read_options(wchar_t **cursor, struct launch *launch) {
@@ -124,7 +125,8 @@ static void read_options(wchar_t **cursor, struct launch *launch) {
   launch->command_line = *cursor;
 }
 
-// Lets the child inherit its three standard handles and no others. On a console it needs none.
+// Lets the child inherit its three standard handles and no others. Returns false on a console, where the child needs to
+// inherit nothing.
 static bool pass_handles(STARTUPINFOEXW *startup) {
   static HANDLE handles[3];
   HANDLE standard[] = {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE)};
@@ -155,7 +157,7 @@ static bool pass_handles(STARTUPINFOEXW *startup) {
   return true;
 }
 
-// Suspended until it is in the job, so that nothing it starts is outside.
+// The command stays suspended until it is in the job object, so that it cannot start a process outside the job.
 static HANDLE start_command(struct launch *launch, HANDLE tree) {
   STARTUPINFOEXW startup = {.StartupInfo.cb = sizeof startup};
   bool inherits = pass_handles(&startup);
@@ -163,7 +165,7 @@ static HANDLE start_command(struct launch *launch, HANDLE tree) {
   PROCESS_INFORMATION child;
   bool has_started;
   if (launch->workspace.count + launch->scratch.count > 0) {
-    // Without a desktop by name, a program under a restricted token can fail as it loads, with 0xC0000142.
+    // Without an explicit desktop, a program under a restricted token can fail to load, with 0xC0000142.
     startup.StartupInfo.lpDesktop = L"WinSta0\\Default";
     HANDLE token = restricted_token(&launch->workspace, &launch->scratch);
     has_started = CreateProcessAsUserW(token, NULL, launch->command_line, NULL, NULL, inherits, flags, NULL, NULL, &startup.StartupInfo, &child);
@@ -191,14 +193,14 @@ static bool any_left(HANDLE tree) {
   return true;
 }
 
-// Returns whether a reason to stop came before `other` was signalled, or before the timeout.
+// Waits until `other` is signalled or the timeout passes. Returns true if a stop was requested first.
 static bool must_stop(const struct launch *launch, HANDLE other, DWORD timeout) {
-  HANDLE handles[3] = {launch->reasons_to_stop[0], launch->reasons_to_stop[1]};
-  handles[launch->reason_count] = other;
-  return WaitForMultipleObjects(launch->reason_count + 1, handles, FALSE, timeout) < (DWORD)launch->reason_count;
+  HANDLE handles[3] = {launch->stop_handles[0], launch->stop_handles[1]};
+  handles[launch->stop_handle_count] = other;
+  return WaitForMultipleObjects(launch->stop_handle_count + 1, handles, FALSE, timeout) < (DWORD)launch->stop_handle_count;
 }
 
-// Ctrl+C reaches every process on a console. It is the command's.
+// Ctrl+C reaches every process on a console, but it is meant only for the command.
 static BOOL WINAPI ignore_interrupt(DWORD event) { return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT; }
 
 int wmain(int count, wchar_t **arguments) {
@@ -208,7 +210,8 @@ int wmain(int count, wchar_t **arguments) {
   if (launch.console_owner && !AttachConsole(launch.console_owner)) fail(L"--console", GetLastError());
   SetConsoleCtrlHandler(ignore_interrupt, TRUE);
 
-  // However this process ends, its handle closes, and the kernel ends the tree. Nothing may break away.
+  // However this process ends, its handle to the job object closes, and the kernel then kills the tree. No process is
+  // allowed to break away from the job.
   HANDLE tree = CreateJobObjectW(NULL, launch.tree_name);
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
   if (!tree || !SetInformationJobObject(tree, JobObjectExtendedLimitInformation, &limits, sizeof limits)) {

@@ -32,8 +32,8 @@ bool has_own_attributes(const wchar_t *path);
 
 // relay.c
 void connect_relay(const wchar_t *port, const wchar_t *token);
-// Gives the handles that the job's command reads from and writes to.
+// Starts relaying, and returns the handles that the job's command should read from and write to.
 void start_relay(HANDLE *input, HANDLE *output);
-// Sends the output that is waiting now, and then `text`.
+// Sends the output that is in the pipe now, followed by `text`.
 void relay_after_output(const char *text);
 void end_relay_with(const char *text);

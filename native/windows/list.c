@@ -23,7 +23,7 @@ _Noreturn void list_tree(const wchar_t *name) {
     fail(name, GetLastError());
   }
 
-  // The job knows only ids. Names and parents come from the system's own list.
+  // The job object lists only process ids. Names and parents come from a snapshot of all processes.
   HANDLE all = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
   PROCESSENTRY32W entry = {.dwSize = sizeof entry};
   if (all == INVALID_HANDLE_VALUE || !Process32FirstW(all, &entry)) fail(L"process list", GetLastError());

@@ -1,18 +1,19 @@
-// A job's input and output. A write-restricted token cannot open the named pipes that Node makes for a child, so
-// they may come over a loopback connection instead. The command itself always gets anonymous pipes, which work.
+// Relays a job's input and output. A write-restricted token cannot open the named pipes that Node creates for a child,
+// so the launcher can use a loopback connection to Node instead. The command itself always gets anonymous pipes, which
+// do work under that token.
 #include "launch.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// A read from an anonymous pipe cannot be interrupted, so the pipe is asked what it holds.
+// A read from an anonymous pipe cannot be interrupted, so the pipe is polled at this interval.
 #define IDLE_MS 5
 
 static SOCKET connection = INVALID_SOCKET;
 static HANDLE from_command;
 static SRWLOCK sending = SRWLOCK_INIT;
 
-// If nobody listens any more the bytes are dropped, so that the tree is not blocked.
+// If the other end has closed, the bytes are dropped, so that the tree does not block on a full pipe.
 static void send_all(const char *bytes, DWORD length) {
   for (DWORD sent = 0, step = 1; sent < length && (int)step > 0; sent += step) {
     if (connection != INVALID_SOCKET) step = (DWORD)send(connection, bytes + sent, (int)(length - sent), 0);
@@ -33,7 +34,8 @@ void connect_relay(const wchar_t *port, const wchar_t *token) {
   send_all(text, (DWORD)strlen(text));
 }
 
-// Sends only what the pipe holds now: a background child may never stop writing. Returns whether there was any.
+// Sends only what the pipe holds now, because a background child may never stop writing, and then sends `then`. Returns
+// whether the pipe held any output.
 static bool send_pending(const char *then) {
   static char buffer[65536];
   AcquireSRWLockExclusive(&sending);
@@ -77,7 +79,8 @@ void start_relay(HANDLE *input, HANDLE *output) {
 
 void relay_after_output(const char *text) { send_pending(text); }
 
-// A connection that is still open when its process ends is reset, and loses what was not yet delivered.
+// Closes the connection cleanly. If it were still open at exit, it would be reset, and undelivered output would be
+// lost.
 void end_relay_with(const char *text) {
   send_pending(text);
   if (connection == INVALID_SOCKET) return;

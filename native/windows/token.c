@@ -9,7 +9,8 @@
 
 static int by_bytes(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
 
-// Any other set has another SID, so an ACE that is left behind grants nothing to later processes.
+// Derives a SID from a set of folders. A different set gets a different SID, so a leftover ACE grants nothing to later
+// processes.
 PSID sid_of(const wchar_t *const *paths, int count) {
   if (count == 0) fail(L"--workspace", ERROR_BAD_ARGUMENTS);
   char *sorted[MAX_FOLDERS];
@@ -53,8 +54,9 @@ static PSID logon_sid(HANDLE token) {
   fail(L"logon SID", ERROR_NOT_FOUND);
 }
 
-// What the command creates without a descriptor of its own, such as a pipe, must admit a restricting SID too.
-static void admit_by_default(HANDLE token, PSID sid) {
+// Adds `sid` to the token's default DACL. Objects that the command creates without a security descriptor, such as
+// pipes, must allow one of the restricting SIDs, or the command could not write to them.
+static void allow_in_default_dacl(HANDLE token, PSID sid) {
   TOKEN_DEFAULT_DACL *current = token_information(token, TokenDefaultDacl);
   EXPLICIT_ACCESS_W entry = {.grfAccessPermissions = GENERIC_ALL, .grfAccessMode = GRANT_ACCESS};
   BuildTrusteeWithSidW(&entry.Trustee, sid);
@@ -69,7 +71,7 @@ HANDLE restricted_token(const struct folders *workspace, const struct folders *s
   DWORD rights = TOKEN_QUERY | TOKEN_DUPLICATE | TOKEN_ASSIGN_PRIMARY | TOKEN_ADJUST_DEFAULT;
   if (!OpenProcessToken(GetCurrentProcess(), rights, &own)) fail(L"token", GetLastError());
 
-  // Without the logon SID and Everyone, no program gets as far as loading its libraries.
+  // Without the logon SID and Everyone, programs fail before they have loaded their libraries.
   SID everyone = {SID_REVISION, 1, {SECURITY_WORLD_SID_AUTHORITY}, {SECURITY_WORLD_RID}};
   SID_AND_ATTRIBUTES restricting[MAX_FOLDERS + 3] = {{logon_sid(own), 0}, {&everyone, 0}};
   DWORD count = 2;
@@ -78,6 +80,6 @@ HANDLE restricted_token(const struct folders *workspace, const struct folders *s
 
   DWORD flags = DISABLE_MAX_PRIVILEGE | LUA_TOKEN | WRITE_RESTRICTED;
   if (!CreateRestrictedToken(own, flags, 0, NULL, 0, NULL, count, restricting, &token)) fail(L"token", GetLastError());
-  admit_by_default(token, restricting[count - 1].Sid);
+  allow_in_default_dacl(token, restricting[count - 1].Sid);
   return token;
 }

@@ -4,11 +4,11 @@ import { Failure } from '../../../app/failure.ts';
 import { codeOf } from '../../disk/error-code.ts';
 import { namesIn, readSmallFile } from '../../disk/read.ts';
 import type { ClosedHome } from './closed-home.ts';
-import { targetOf } from './watch.ts';
+import { targetOf } from './home-reader.ts';
 
 /**
- * Brings a workspace's copies of settings up to date. No sandbox can write their folder. Each is rewritten in place, so
- * that a sandbox which has it mounted sees the change.
+ * Updates a workspace's copies of tools' settings. No sandbox can write to their folder. Each copy is rewritten in
+ * place, so that a sandbox that has it mounted sees the change.
  */
 export function writeCopies(home: ClosedHome, cache: string | undefined): void {
   try {
@@ -31,7 +31,8 @@ function update({ copies, copiesFolder, variables }: ClosedHome, cache: string |
     mkdirSync(dirname(copy), { recursive: true });
     writeFileSync(copy, text);
   }
-  // Cargo finds its config only in its home, where it also keeps the downloads that terminals share with the agent.
+  // Cargo reads its config only from CARGO_HOME, where it also keeps its downloads. Link those to the cache, so that
+  // the agent and terminals share them.
   if (variables.CARGO_HOME && cache) {
     for (const name of ['registry', 'git']) {
       const link = join(variables.CARGO_HOME, name);

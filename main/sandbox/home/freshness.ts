@@ -1,5 +1,5 @@
-// Tells whether the home has changed in a way that matters to a running sandbox. Most changes do not: histories and
-// other dotfiles are rewritten all day, and are closed whatever happens to them.
+// Detects changes in the home that matter to a running sandbox. Most changes do not matter: histories and other
+// dotfiles are rewritten all day, and stay closed regardless.
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { deepestAt } from '../../../app/paths.ts';
@@ -7,25 +7,29 @@ import { namesIn } from '../../disk/read.ts';
 import type { Layer } from '../layers.ts';
 import { type ClosedHome, isExposed } from './closed-home.ts';
 import { hiddenEntryOf } from './hidden-part.ts';
-import type { HomeWatch } from './watch.ts';
+import type { HomeReader } from './home-reader.ts';
 
-/** The home's layers, as they were laid at one moment. */
+/** The closed home and its layers, as computed at one moment. */
 export interface HomeState {
   readonly home: ClosedHome;
   readonly layers: readonly Layer[];
-  readonly watch: HomeWatch;
+  readonly reader: HomeReader;
 }
 
-/** `behind`: a new sandbox would show more, or something newer. `unsafe`: the running one shows what it should not. */
-export type Freshness = 'current' | 'behind' | 'unsafe';
+/**
+ * How a running sandbox compares with the home on disk. `outdated`: a new sandbox would show more files, or newer ones.
+ * `unsafe`: the running sandbox exposes something that should now be hidden.
+ */
+export type Freshness = 'current' | 'outdated' | 'unsafe';
 
+/** An entry of the home directory whose name does not make it hidden. */
 export interface OrdinaryEntry {
   readonly path: string;
   readonly kind: 'folder' | 'file' | 'link';
   readonly inode: number;
 }
 
-/** The entries of the home that are not hidden by name, without sockets and mounts that have stopped answering. */
+/** Lists the home's entries that are not hidden by name. Sockets and unresponsive mounts are skipped. */
 export function ordinaryEntries(home: string): OrdinaryEntry[] {
   return namesIn(home)
     .map((name) => join(home, name))
@@ -41,54 +45,58 @@ export function ordinaryEntries(home: string): OrdinaryEntry[] {
     });
 }
 
-/** All that decides what a sandbox shows, as one text. */
-function viewOf({ home, layers }: HomeState): string {
+/** Serializes everything that determines what a sandbox sees of the home, for comparison. */
+function fingerprintOf({ home, layers }: HomeState): string {
   const isWritable = deepestAt(layers, home.path)?.access === 'write';
-  // A writable home is shown as it is, so there it is the hidden entries that need a mount each.
+  // A writable home is mounted whole, so each of its hidden entries needs a mount of its own.
   const mounted = layers
     .filter(({ path, access }) => access !== 'hidden' || isWritable || isExposed(layers, home.path, path))
     .map(({ path, identity, copy }) => [path, copy ?? identity]);
   return JSON.stringify([mounted.sort(), home.links, home.variables, isWritable ? [] : ordinaryEntries(home.path)]);
 }
 
+/** Checks whether one grant's view of the home is still up to date. */
 export class HomeFreshness {
-  private readonly view: string;
-  private watch: HomeWatch;
-  private verdict: Freshness = 'current';
+  private readonly fingerprint: string;
+  private reader: HomeReader;
+  private freshness: Freshness = 'current';
   private isWriting = false;
 
-  /** `layAgain` reads the home afresh. `write` writes its copies of settings. */
+  /** `recompute` reads the home again. `write` writes the copies of tools' settings. */
   constructor(
-    private readonly first: HomeState,
-    private readonly layAgain: () => HomeState,
+    private readonly initial: HomeState,
+    private readonly recompute: () => HomeState,
     private readonly write: (home: ClosedHome) => void,
   ) {
-    this.view = viewOf(first);
-    this.watch = first.watch;
+    this.fingerprint = fingerprintOf(initial);
+    this.reader = initial.reader;
   }
 
-  /** A grant that is only looked at writes nothing: it may be older than the one that is running. */
+  /**
+   * Writes the settings copies, and keeps them updated from now on. Only a grant that is launched calls this: one that
+   * is merely inspected may be older than the running one, and must not overwrite its copies.
+   */
   startWriting(): void {
-    this.write(this.first.home);
+    this.write(this.initial.home);
     this.isWriting = true;
   }
 
-  /** Costs a few dozen `stat` calls while nothing has changed. */
+  /** Compares the home on disk with the grant. While nothing has changed, this costs a few dozen `stat` calls. */
   check(): Freshness {
-    if (this.verdict === 'unsafe' || !this.watch.hasChanged()) return this.verdict;
-    const now = this.layAgain();
+    if (this.freshness === 'unsafe' || !this.reader.hasChanged()) return this.freshness;
+    const now = this.recompute();
     if (this.isWriting) this.write(now.home);
-    this.watch = now.watch;
-    if (now.layers.some((layer) => this.isLeftOpen(layer, now))) this.verdict = 'unsafe';
-    else this.verdict = viewOf(now) === this.view ? 'current' : 'behind';
-    return this.verdict;
+    this.reader = now.reader;
+    if (now.layers.some((layer) => this.isLeftOpen(layer, now))) this.freshness = 'unsafe';
+    else this.freshness = fingerprintOf(now) === this.fingerprint ? 'current' : 'outdated';
+    return this.freshness;
   }
 
-  /** Whether what should now be hidden, or shown as a copy, is plain to read in the running sandbox. */
+  /** Whether the running sandbox can read the original of a path that should now be hidden or replaced by a copy. */
   private isLeftOpen({ path, access, copy }: Layer, now: HomeState): boolean {
     if (access !== 'hidden' && !copy) return false;
-    const before = this.first.layers.find((layer) => layer.path === path);
+    const before = this.initial.layers.find((layer) => layer.path === path);
     if (before) return before.access !== 'hidden' && !before.copy;
-    return isExposed(this.first.layers, now.home.path, path);
+    return isExposed(this.initial.layers, now.home.path, path);
   }
 }

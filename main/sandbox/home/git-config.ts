@@ -1,9 +1,10 @@
-// The user's Git config without its credentials. Git is not run for this: a grant is made in one synchronous step.
+// Parses the user's Git config and removes its credentials. Git itself is not run for this, because a grant has to be
+// made in one synchronous step.
 import type { Redacted } from './redact.ts';
 import { hasSecretComment, Redactor } from './redactor.ts';
 
 export interface GitSetting {
-  /** In lower case, as is `name`. */
+  /** The section and `name` are in lower case. */
   readonly section: string;
   readonly subsection?: string;
   readonly name: string;
@@ -11,7 +12,7 @@ export interface GitSetting {
 }
 
 const SECTION = /\s*\[([\w.-]+)(?:\s+"((?:[^"\\\n]|\\.)*)")?\]/;
-/** A value runs to the end of its line or to a comment, through quoted parts and escaped line ends. */
+/** A value extends to the end of its line or to a comment, and may contain quoted parts and escaped line breaks. */
 const SETTING = /\s*([a-z][\w-]*)[ \t]*(?:=[ \t]*((?:"(?:[^"\\\n]|\\[\s\S])*"|\\[\s\S]|[^"\\\n#;])*))?/;
 const TOKEN = new RegExp(`${SECTION.source}|${SETTING.source}|\\s*.*`, 'giy');
 const ESCAPES: Readonly<Record<string, string>> = { '\n': '', n: '\n', t: '\t', b: '\b' };
@@ -44,7 +45,10 @@ export function formatGitConfig(settings: readonly GitSetting[]): string {
 
 export const isInclude = ({ section, name }: GitSetting): boolean => /^include(if)?$/.test(section) && name === 'path';
 
-/** Credential helpers go too. One that only names a store is no secret, but the store is closed. */
+/**
+ * Returns a Git config's settings without credentials. All `credential` settings are dropped too: a helper's name is no
+ * secret, but the store that it reads is closed.
+ */
 export function gitConfigWithoutCredentials(text: string): Omit<Redacted, 'text'> & { settings: GitSetting[] } {
   const redactor = new Redactor();
   const settings = parseGitConfig(text).flatMap((setting) => {

@@ -1,16 +1,17 @@
-// Which places make up the hidden part of the home: dotfiles and application data, wherever they really lie.
+// Defines the hidden part of the home: dotfiles and application data, including those that are stored elsewhere through
+// a symlink or an environment variable.
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { ancestorsOf, baseName, isWithin, joinPath, samePath, segmentsOf } from '../../../app/paths.ts';
 import { realPathOf } from '../../disk/read.ts';
 import { repositoryAround } from '../../git/layout.ts';
 import type { Variables } from '../user-environment.ts';
-import { entriesIn, type HomeWatch } from './watch.ts';
+import { entriesIn, type HomeReader } from './home-reader.ts';
 
 /** The entries of the home that are hidden although their names have no dot. The last three are Windows's dotfiles. */
 export const HIDDEN_NAMES: readonly string[] = ['Library', 'AppData', 'snap', '_netrc', '_viminfo', 'p4tickets.txt'];
 
-/** Variables that move a dotfile or a dot-folder out of its usual place. */
-const MOVING_VARIABLES = [
+/** Environment variables that move a dotfile or a dot-folder out of its default location. */
+const LOCATION_VARIABLES = [
   ...['XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_STATE_HOME', 'XDG_CACHE_HOME', 'XDG_RUNTIME_DIR'],
   ...['APPDATA', 'LOCALAPPDATA', 'ZDOTDIR', 'HISTFILE', 'GNUPGHOME', 'PASSWORD_STORE_DIR', 'NETRC', 'PGPASSFILE'],
   ...['KUBECONFIG', 'DOCKER_CONFIG', 'AWS_SHARED_CREDENTIALS_FILE', 'AWS_CONFIG_FILE', 'AZURE_CONFIG_DIR'],
@@ -18,12 +19,15 @@ const MOVING_VARIABLES = [
   ...['P4TICKETS', 'P4ENVIRO', 'CARGO_HOME', 'GRADLE_USER_HOME'],
 ];
 
-/** What programs need in order to run. A link into it, such as a history that leads to /dev/null, closes nothing. */
-const SYSTEM =
+/**
+ * System folders, which programs need in order to run. They are never hidden, even if a dotfile links into one, as a
+ * history file that links to /dev/null does.
+ */
+const SYSTEM_FOLDER =
   /^\/(private\/)?((usr|etc|opt|bin|sbin|lib\w*|nix|gnu|snap|dev|proc|sys|System|Library|Applications)(\/|$)|(var\/)?(tmp|run)$|var$)/;
 const DOTFILES_FOLDER = /^(my[-_]?)?dot[-_]?(files|s)$/i;
 
-/** The user's home, with the places that applications use in it on any system. */
+/** The user's home directory, and the folders that applications use for config and data on any OS. */
 export class Home {
   readonly configFolders: readonly string[];
   readonly dataFolders: readonly string[];
@@ -49,25 +53,25 @@ export class Home {
     this.sharedFolders = [path, ...shared, ...shared.flatMap((folder) => realPathOf(folder) ?? [])];
   }
 
-  /** The absolute paths in a variable, which may be a list like PATH. */
+  /** Returns the absolute paths in an environment variable, which may be a list like PATH. */
   pathsIn(variable: string): string[] {
     const paths = this.variables[variable]?.split(delimiter) ?? [];
     return paths.filter((path) => isAbsolute(path)).map((path) => resolve(path));
   }
 
-  /** Whether a folder is, or holds, one in which many applications keep their data. */
+  /** Whether a folder is, or contains, a folder in which many applications keep their data. */
   isShared(folder: string): boolean {
     return this.sharedFolders.some((shared) => isWithin(shared, folder));
   }
 
-  /** The file or folder of the one application that a path belongs to, such as `~/.config/tool`. */
+  /** Returns the top file or folder of the application that a path belongs to, such as `~/.config/tool`. */
   applicationAt(path: string): string {
     const inside = [...ancestorsOf(path), path].filter((step) => this.isShared(dirname(step)) && !this.isShared(step));
     return this.sharedFolders.some((shared) => isWithin(path, shared)) ? (inside.at(-1) ?? path) : path;
   }
 }
 
-/** The entry of the home at or above a path, if its name makes it hidden. */
+/** Returns the direct child of the home that is or contains `path`, if that child's name makes it hidden. */
 export function hiddenEntryOf(home: string, path: string): string | undefined {
   const name = isWithin(path, home) ? segmentsOf(path)[segmentsOf(home).length] : undefined;
   if (name === undefined) return undefined;
@@ -78,17 +82,22 @@ export function hiddenEntryOf(home: string, path: string): string | undefined {
 }
 
 export interface HiddenPart {
-  /** Real paths of the hidden entries, and of the places that variables name. */
+  /** The real paths of the home's hidden entries, and of the locations that environment variables name. */
   readonly places: readonly string[];
-  /** Real paths that dotfiles link to, with the folders and repositories that hold other versions of them. */
+  /**
+   * The real paths that dotfiles link to, plus the dotfiles folders and repositories that hold other versions of them.
+   */
   readonly linked: readonly string[];
 }
 
-/** Dotfile managers link whole entries of the home, entries of `~/.config`, or the files in an application's folder. */
-function linksAmongDotfiles(home: Home, watch: HomeWatch): string[] {
-  // The applications' own folders are many and busy, so they are not watched.
+/**
+ * Finds the symlinks among the dotfiles. Dotfile managers link entries of the home, entries of `~/.config`, or the
+ * files in an application's folder.
+ */
+function linksAmongDotfiles(home: Home, reader: HomeReader): string[] {
+  // Application folders are numerous and change often, so changes in them are not tracked.
   const linksIn = (folder: string, depth: number): string[] =>
-    (depth > 0 ? watch.list(folder) : entriesIn(folder)).flatMap((entry) => {
+    (depth > 0 ? reader.list(folder) : entriesIn(folder)).flatMap((entry) => {
       if (!entry.isSymbolicLink() && !(entry.isDirectory() && depth > 0)) return [];
       const path = join(folder, entry.name);
       if (folder === home.path && !hiddenEntryOf(home.path, path)) return [];
@@ -98,18 +107,18 @@ function linksAmongDotfiles(home: Home, watch: HomeWatch): string[] {
   return [home.path, ...new Set(configFolders)].flatMap((folder) => linksIn(folder, 1));
 }
 
-export function findHiddenPart(home: Home, watch: HomeWatch): HiddenPart {
+export function findHiddenPart(home: Home, reader: HomeReader): HiddenPart {
   const canClose = (path: string): boolean =>
-    !isWithin(home.path, path) && dirname(path) !== path && (isWithin(path, home.path) || !SYSTEM.test(path));
+    !isWithin(home.path, path) && dirname(path) !== path && (isWithin(path, home.path) || !SYSTEM_FOLDER.test(path));
   const elsewhere = (paths: readonly string[]): string[] =>
-    paths.flatMap((path) => watch.resolve(path) ?? []).filter((path) => !hiddenEntryOf(home.path, path));
-  const entries = watch
+    paths.flatMap((path) => reader.resolve(path) ?? []).filter((path) => !hiddenEntryOf(home.path, path));
+  const entries = reader
     .list(home.path)
     .filter((entry) => !entry.isSymbolicLink())
     .flatMap(({ name }) => hiddenEntryOf(home.path, join(home.path, name)) ?? []);
-  const moved = elsewhere([...MOVING_VARIABLES.flatMap((name) => home.pathsIn(name)), ...home.configFolders]);
+  const moved = elsewhere([...LOCATION_VARIABLES.flatMap((name) => home.pathsIn(name)), ...home.configFolders]);
 
-  const targets = elsewhere(linksAmongDotfiles(home, watch)).filter(canClose);
+  const targets = elsewhere(linksAmongDotfiles(home, reader)).filter(canClose);
   const stores = targets.flatMap((target) => {
     const repository = repositoryAround(dirname(target));
     const folder = ancestorsOf(target).findLast((ancestor) => DOTFILES_FOLDER.test(baseName(ancestor)));

@@ -1,9 +1,12 @@
-// Takes the credentials out of tools' settings files, and keeps the rest, such as a registry mirror.
+// Removes the credentials from tools' settings files, and keeps everything else, such as a registry mirror.
 import { hasSecretComment, isSecretName, type Redact, Redactor } from './redactor.ts';
 import type { STRUCTURED_FORMATS } from './structured-formats.ts';
 
-/** One `name=value` a line. pip goes on with a value in indented lines, and Java after a backslash. */
-function lines(decide: 'setting' | 'property'): Redact {
+/**
+ * Redacts a file with one `name=value` per line. A value can continue on indented lines (pip) or after a backslash
+ * (Java).
+ */
+function lineFormat(decide: 'setting' | 'property'): Redact {
   return (text, redactor) => {
     const entries = text.replace(/^\s*[#;!].*$/gm, '').split(/(?<!\\\r?)\n(?![ \t]+(?:[^=\s]+|\S+:\/\/\S+)\s*$)/m);
     return entries
@@ -11,9 +14,10 @@ function lines(decide: 'setting' | 'property'): Redact {
         if (/^\s*(\[.*\])?\s*$/.test(entry)) return entry.trim() || [];
         const [, name = '', separator = '', value = ''] =
           /^(\s*[^=\s]+)(\s*=\s*|\s+)(.*)$/s.exec(entry) ?? /^(\s*[^:]*)(:?)(.*)$/s.exec(entry) ?? [];
-        // npm puts a scope or a registry first, as in `@auth0:registry`. pip may end a name with the colon.
-        const own = name.replace(/["':]+$/, '').replace(/^\s*"?(@|\/\/).*:/, '');
-        const kept = redactor[decide](own.trim(), value);
+        // npm prefixes a name with a scope or a registry, as in `@auth0:registry`. In pip's files, a name may end with
+        // a colon.
+        const settingName = name.replace(/["':]+$/, '').replace(/^\s*"?(@|\/\/).*:/, '');
+        const kept = redactor[decide](settingName.trim(), value);
         return kept === undefined ? [] : redactor.text(name) + separator + kept.replace(/\s+[#;].*$/gm, '');
       })
       .map((entry) => `${entry.trimEnd()}\n`)
@@ -22,8 +26,8 @@ function lines(decide: 'setting' | 'property'): Redact {
 }
 
 const TEXT_FORMATS = {
-  lines: lines('setting'),
-  properties: lines('property'),
+  lines: lineFormat('setting'),
+  properties: lineFormat('property'),
   /** A Gradle script. On a line that mentions a credential, strings are emptied, so that it still compiles. */
   script: (text, redactor) =>
     redactor.text(text.replace(/^\s*\/\/.*$/gm, '')).replace(/^.*$/gm, (line) => {
@@ -38,7 +42,10 @@ export type Format = keyof typeof TEXT_FORMATS | keyof typeof STRUCTURED_FORMATS
 
 const formats: Partial<Record<Format, Redact>> = { ...TEXT_FORMATS };
 
-/** The parsers are too large to load with the app. Until they are there, TOML, YAML and XML give empty copies. */
+/**
+ * Loads the TOML, YAML and XML parsers, which are too large to load at start-up. Until they are loaded, files in those
+ * formats get empty copies.
+ */
 export async function loadSettingsParsers(): Promise<void> {
   Object.assign(formats, (await import('./structured-formats.ts')).STRUCTURED_FORMATS);
 }
@@ -49,18 +56,21 @@ export interface Redacted {
   readonly hasCredentials: boolean;
 }
 
-const NOTHING: Redacted = { text: '', hasCredentials: true };
+const EMPTY_COPY: Redacted = { text: '', hasCredentials: true };
 
-/** Comments are left out. A file that cannot be parsed gives an empty copy: nothing in it is known to be harmless. */
+/**
+ * Returns a settings file without its credentials and comments. A file that cannot be parsed gives an empty copy,
+ * because nothing in it is known to be harmless.
+ */
 export function withoutCredentials(original: string, format: Format): Redacted {
   const redactor = new Redactor();
   const redact = formats[format];
-  // A NUL means UTF-16, in which no name would be recognised.
-  if (!redact || original.includes('\0')) return NOTHING;
+  // A NUL character suggests UTF-16, in which no secret's name would be recognised.
+  if (!redact || original.includes('\0')) return EMPTY_COPY;
   try {
     const text = redact(original.replace(/^\uFEFF/, ''), redactor);
     return { text, hasCredentials: redactor.hasRemoved || (format !== 'plain' && hasSecretComment(original)) };
   } catch {
-    return NOTHING;
+    return EMPTY_COPY;
   }
 }

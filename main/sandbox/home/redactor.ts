@@ -1,8 +1,8 @@
-// Decides what is a credential in a tool's settings, whatever their format.
+// Decides which parts of a tool's settings are credentials, whatever the file's format.
 
 const SECRET_PART = /token|secret|passw|passphrase|credential|apikey|cookie|extraheader|authoriz|auth$/i;
 const SECRET_WORD = /^(auth|pass|pwd?|pat|otp|keys?|headers?|username|login)$/i;
-/** As in an alias, or in options for a program, that pass a credential on. */
+/** Matches a credential inside a value, such as a Git alias or a program's options. */
 const SECRET_VALUE = /\b(bearer|basic)\s+\S{8}|authorization\s*:|(token|passw(or)?d|secret|api[-_]?key)\w*\s*[=:]/i;
 const LOGIN_IN_URL = /\b([a-z][a-z\d+.-]{0,30}:\/\/)([^\s/"'<>]*)@/gi;
 /** A proxy may be given without a scheme. */
@@ -14,7 +14,7 @@ export function isSecretName(name: string): boolean {
   return SECRET_PART.test(name) || name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).some((word) => SECRET_WORD.test(word));
 }
 
-/** The same text with the logins and tokens taken out of its URLs. The user name of `ssh://git@host` is no secret. */
+/** Removes logins and tokens from the URLs in a text. The user name in `ssh://git@host` is kept, as it is no secret. */
 function withoutUrlCredentials(text: string): string {
   return text
     .replace(LOGIN_IN_URL, (all, scheme: string, login: string) =>
@@ -25,39 +25,43 @@ function withoutUrlCredentials(text: string): string {
     .replace(TOKEN_IN_QUERY, '');
 }
 
-/** Decides on one setting at a time, and remembers whether it has taken anything out. */
+/** Filters one setting at a time, and records whether it has removed anything. */
 export class Redactor {
   hasRemoved = false;
 
-  /** The value to keep, or undefined to leave the setting out. */
+  /** Returns the value to keep, or undefined if the setting should be dropped. */
   setting(name: string, value: string): string | undefined {
     const cleaned = this.text(value);
     return isSecretName(name) || SECRET_VALUE.test(cleaned) ? this.remove() : cleaned;
   }
 
-  /** For lists of properties, whose names their authors make up: only what is plainly harmless is kept. */
+  /**
+   * Like `setting`, for Gradle and Maven properties. Users invent their names, so only clearly harmless ones are kept.
+   */
   property(name: string, value: string): string | undefined {
     const isKnown = /^(org\.gradle|android|kotlin|maven|project)\.|proxy(Host|Port)s?$/i.test(name);
     const isPlain = /^(true|false|\d{1,5}(\.\d+)*|https?\\?:\/\/\S+)$/.test(value.trim());
     return isKnown || (isPlain && !/hook/i.test(name + value)) ? this.setting(name, value) : this.remove();
   }
 
+  /** Returns free text without the credentials in its URLs. */
   text(text: string): string {
     const cleaned = withoutUrlCredentials(text);
     if (cleaned !== text) this.remove();
     return cleaned;
   }
 
+  /** Records that something was removed. */
   remove(): undefined {
     this.hasRemoved = true;
     return undefined;
   }
 }
 
-/** Gives a file's text without its credentials. Throws if it cannot be parsed. */
+/** A function that returns a file's text without its credentials. It throws if the text cannot be parsed. */
 export type Redact = (text: string, redactor: Redactor) => string;
 
-/** Whether a comment looks as if an old login had been left in it. */
+/** Whether any comment in a file seems to contain a credential, such as a login that was commented out. */
 export function hasSecretComment(text: string): boolean {
   const comments = text.match(/(?:^|\s)(?:[#;]|\/\/ ).*$|<!--[\s\S]*?-->/gm) ?? [];
   return comments.some(

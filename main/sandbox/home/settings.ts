@@ -1,4 +1,4 @@
-// Finds tools' settings files, and works out the copies without credentials that the agent gets in their place.
+// Finds tools' settings files, and computes the credential-free copies that the agent gets in their place.
 import { hash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
@@ -11,21 +11,24 @@ import {
   parseGitConfig,
 } from './git-config.ts';
 import type { Home } from './hidden-part.ts';
+import type { HomeReader } from './home-reader.ts';
 import { type Format, type Redacted, withoutCredentials } from './redact.ts';
-import type { HomeWatch } from './watch.ts';
 
-interface Tool {
+interface SettingsLocation {
   readonly format: Format;
   readonly inHome?: readonly string[];
-  /** Below `~/.config`, and its counterparts on macOS and Windows. */
+  /** Paths relative to `~/.config`, and to its counterparts on macOS and Windows. */
   readonly inConfig?: readonly string[];
-  /** Below an installation of the tool. */
+  /** Paths relative to an installation of the tool. */
   readonly inToolchain?: readonly string[];
-  /** Variables that name the file. The first is set to the copy, where that cannot take the file's place. */
+  /**
+   * Environment variables that name the file. If the copy cannot be mounted over the file, the first is set to the
+   * copy.
+   */
   readonly variables?: readonly string[];
 }
 
-const TOOLS: readonly Tool[] = [
+const SETTINGS_LOCATIONS: readonly SettingsLocation[] = [
   { format: 'lines', inHome: ['.npmrc'], variables: ['npm_config_userconfig', 'NPM_CONFIG_USERCONFIG'] },
   { format: 'lines', inToolchain: ['etc/npmrc'], variables: ['npm_config_globalconfig', 'NPM_CONFIG_GLOBALCONFIG'] },
   { format: 'lines', inHome: ['.yarnrc', 'Library/Preferences/pnpm/rc'], inConfig: ['pnpm/rc'] },
@@ -67,39 +70,42 @@ const CERTIFICATES = /^\s*(?:cafile|httpsCaFilePath|cert|ssl_verify|cainfo|sslca
 const MAX_INCLUDE_DEPTH = 10;
 
 export interface SettingsFile extends Redacted {
-  /** As the tool spells it. */
+  /** The path that the tool opens. `path` is the same with symlinks resolved. */
   readonly spelling: string;
   readonly path: string;
-  /** Where `text` is to be written. */
+  /** The path to write `text` to. */
   readonly copy: string;
-  /** The variables that lead the tool to the copy. */
+  /** The environment variables that point the tool to the copy. */
   readonly redirect: Variables;
 }
 
 export interface SettingsSearch {
   readonly home: Home;
-  readonly watch: HomeWatch;
+  readonly reader: HomeReader;
   /** The folder for the copies. */
   readonly folder: string;
   /** The installations that may hold settings of their own. */
   readonly toolchains: readonly string[];
-  /** Whether each copy will appear at its original's path. If not, Git's copies have to include one another. */
-  readonly isInPlace: boolean;
-  /** Whether the user has let the agent read this very file, credentials and all. */
-  readonly isChosen: (realPath: string) => boolean;
+  /**
+   * Whether the backend mounts each copy over its original. If not, Git's copies have to include each other by their
+   * own paths.
+   */
+  readonly mountsCopies: boolean;
+  /** Whether the user has allowed the agent to read the original file, including its credentials. */
+  readonly isAllowedByUser: (realPath: string) => boolean;
   readonly isWritable: (realPath: string) => boolean;
 }
 
 export interface Settings {
   readonly files: readonly SettingsFile[];
-  /** What the settings refer to and their tools cannot work without: certificates, Git's hooks and templates. */
+  /** Paths that the settings refer to and that their tools need: certificates, and Git's hooks and templates. */
   readonly needed: readonly string[];
-  /** Git's one config file, where copies are not in place. It includes the copies of the global ones. */
+  /** The file for GIT_CONFIG_GLOBAL when copies are not mounted. It includes the copies of the global config files. */
   readonly gitEntry: { readonly copy: string; readonly text: string };
 }
 
 export function findSettings(search: SettingsSearch): Settings {
-  const { home, watch, folder, toolchains, isInPlace, isChosen, isWritable } = search;
+  const { home, reader, folder, toolchains, mountsCopies, isAllowedByUser, isWritable } = search;
   const files = new Map<string, SettingsFile>();
   const needed: string[] = [];
   const copyOf = (path: string): string => join(folder, hash('sha1', path).slice(0, 12), basename(path));
@@ -110,17 +116,18 @@ export function findSettings(search: SettingsSearch): Settings {
     );
 
   function findFile(spelling: string): string | undefined {
-    const path = watch.resolve(spelling);
+    const path = reader.resolve(spelling);
     if (!path || !statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
-    // In a writable home the agent could have made the link itself, to any file that it wants to read.
+    // If the home is writable, the agent could have made a symlink to any file that it wants to read. The target is
+    // then accepted only if its name matches the settings file's.
     return !isWritable(home.path) || basename(path).includes(basename(spelling).replace(/^\./, '')) ? path : undefined;
   }
 
   function add(spelling: string, format: Format, redirect: (copy: string) => Variables = () => ({})): void {
     const path = findFile(spelling);
     if (!path || files.has(spelling)) return;
-    const redacted = withoutCredentials(watch.read(path), format);
-    // Cargo and NuGet know their files by name, which a link's target need not have.
+    const redacted = withoutCredentials(reader.read(path), format);
+    // Cargo and NuGet look for a fixed file name, and a symlink's target may have a different one.
     const copy = join(dirname(copyOf(path)), basename(spelling));
     files.set(spelling, { spelling, path, copy, redirect: redirect(copy), ...redacted });
     if (!isWritable(path)) needCertificates(redacted.text);
@@ -130,26 +137,27 @@ export function findSettings(search: SettingsSearch): Settings {
     for (const [, named = ''] of text.matchAll(CERTIFICATES)) needed.push(expand(named.trim(), home.path));
   }
 
-  /** Returns the path of its copy. */
+  /** Adds a Git config file and the files that it includes. Returns the path of its copy. */
   function addGitConfig(spelling: string, depth: number): string | undefined {
     const path = depth < MAX_INCLUDE_DEPTH ? findFile(spelling) : undefined;
     if (!path || files.has(spelling)) return path && copyOf(path);
-    const original = watch.read(path);
+    const original = reader.read(path);
     const { settings, hasCredentials } = gitConfigWithoutCredentials(original);
     const file = { spelling, path, copy: copyOf(path), redirect: {}, hasCredentials, text: '' };
     files.set(spelling, file);
-    const followed = (isChosen(path) ? parseGitConfig(original) : settings).flatMap((setting): GitSetting[] => {
+    const followed = (isAllowedByUser(path) ? parseGitConfig(original) : settings).flatMap((setting): GitSetting[] => {
       const key = `${setting.section}.${setting.name}`;
       const named = expand(setting.value, dirname(spelling));
-      // The agent could name any file in a config that it can edit, so only what is plainly Git's own is followed.
+      // In a config that it can edit, the agent could include any file, so only paths that look like Git's are
+      // followed.
       const mayFollow = !isWritable(path) || /(^|[\\/.])git[^\\/]*([\\/][^\\/]+)?$/.test(relative(home.path, named));
       if (isInclude(setting)) {
         const copy = mayFollow ? addGitConfig(named, depth + 1) : undefined;
-        return isInPlace ? [setting] : copy ? [{ ...setting, value: copy }] : [];
+        return mountsCopies ? [setting] : copy ? [{ ...setting, value: copy }] : [];
       }
       if (/^(core\.(excludes|attributes)file|commit\.template)$/.test(key)) {
         if (!isWritable(path) || /ignore|attributes|message|template/i.test(basename(named))) add(named, 'plain');
-        return [isInPlace ? setting : { ...setting, value: files.get(named)?.copy ?? setting.value }];
+        return [mountsCopies ? setting : { ...setting, value: files.get(named)?.copy ?? setting.value }];
       }
       const isOwnFolder = /^(core\.hookspath|init\.templatedir)$/.test(key) && /^[~/]|^\w:/.test(setting.value);
       if (isOwnFolder && !isWritable(path)) needed.push(named);
@@ -164,11 +172,11 @@ export function findSettings(search: SettingsSearch): Settings {
   const inHome = (names: readonly string[] = []): string[] => names.map((name) => join(home.path, name));
   const below = (folders: readonly string[], names: readonly string[] = []): string[] =>
     folders.flatMap((parent) => names.map((name) => join(parent, name)));
-  for (const { format, variables = [], ...tool } of TOOLS) {
+  for (const { format, variables = [], ...location } of SETTINGS_LOCATIONS) {
     const spellings = [
-      ...below(toolchains, tool.inToolchain),
-      ...inHome(tool.inHome),
-      ...below(home.configFolders, tool.inConfig),
+      ...below(toolchains, location.inToolchain),
+      ...inHome(location.inHome),
+      ...below(home.configFolders, location.inConfig),
       ...variables.flatMap((name) => home.pathsIn(name)),
     ];
     const names = variables.filter((name, index) => index === 0 || name in home.variables);
@@ -178,7 +186,7 @@ export function findSettings(search: SettingsSearch): Settings {
   for (const spelling of below([...inHome(['.cargo']), ...home.pathsIn('CARGO_HOME')], ['config.toml', 'config'])) {
     add(spelling, 'toml', (copy) => ({ CARGO_HOME: dirname(copy) }));
   }
-  // Maven splits this variable at spaces, and knows no quoting.
+  // Maven splits MAVEN_ARGS at spaces, and does not support quoting.
   add(join(home.path, '.m2/settings.xml'), 'xml', (copy) =>
     /\s/.test(copy)
       ? ({} as Variables)

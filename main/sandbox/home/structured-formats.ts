@@ -1,15 +1,19 @@
-// Takes the credentials out of TOML, YAML and XML settings.
+// Removes the credentials from TOML, YAML and XML settings.
 import { DOMParser, type Element, type Node, XMLSerializer } from '@xmldom/xmldom';
 import { parse as parseToml, stringify as stringifyToml } from 'smol-toml';
 import { parse as parseYaml, stringify as stringifyYaml } from 'yaml';
 import { isSecretName, type Redact, type Redactor } from './redactor.ts';
 
-/** The names of tables are often those of registries and scopes, so only these few say that all inside is secret. */
+/**
+ * Tables whose whole content is secret. The list is short, because other tables are often named after a registry or a
+ * scope, and such a name may only look secret.
+ */
 const SECRET_TABLE = /^(credentials?|auth|secrets?|tokens?|headers|(private|add)_\w*tokens?)$/i;
 
-function tree(name: string, value: unknown, redactor: Redactor): unknown {
+/** Returns a parsed value without its credentials, or undefined if the whole value should be dropped. */
+function redactValue(name: string, value: unknown, redactor: Redactor): unknown {
   if (Array.isArray(value)) {
-    const items = value.map((item) => tree(name, item, redactor));
+    const items = value.map((item) => redactValue(name, item, redactor));
     return items.includes(undefined) ? undefined : items;
   }
   if (typeof value !== 'object' || value === null || value instanceof Date) {
@@ -17,22 +21,22 @@ function tree(name: string, value: unknown, redactor: Redactor): unknown {
     return kept === undefined || typeof value === 'string' ? kept : value;
   }
   if (SECRET_TABLE.test(name)) return redactor.remove();
-  // Cargo writes a variable as `NAME = { value = "…" }` too.
+  // Cargo also allows an environment variable in the form `NAME = { value = "…" }`.
   if ('value' in value && isSecretName(name)) return redactor.remove();
   return Object.fromEntries(
     Object.entries(value)
-      .map(([key, inner]) => [redactor.text(key), tree(key, inner, redactor)])
+      .map(([key, inner]) => [redactor.text(key), redactValue(key, inner, redactor)])
       .filter(([, kept]) => kept !== undefined),
   );
 }
 
-/** Maven's and NuGet's sections that hold nothing but logins. */
+/** The sections of Maven's and NuGet's settings that contain only logins. */
 const SECRET_ELEMENT = /^(servers|packageSourceCredentials|apikeys|clientCertificates)$/i;
 
 const isElement = (node: Node): node is Element => node.nodeType === node.ELEMENT_NODE;
 
-/** Cleans an element in place. Returns whether to keep it. */
-function keepsElement(element: Element, redactor: Redactor): boolean {
+/** Removes the credentials from an element, in place. Returns whether the element should be kept. */
+function redactElement(element: Element, redactor: Redactor): boolean {
   const { tagName, parentNode } = element;
   const children = [...element.childNodes];
   if (SECRET_ELEMENT.test(tagName)) {
@@ -47,7 +51,7 @@ function keepsElement(element: Element, redactor: Redactor): boolean {
     element.setAttribute(attribute.name, kept);
   }
   for (const child of children) {
-    const isKept = isElement(child) ? keepsElement(child, redactor) : child.nodeType !== child.COMMENT_NODE;
+    const isKept = isElement(child) ? redactElement(child, redactor) : child.nodeType !== child.COMMENT_NODE;
     if (!isKept) element.removeChild(child);
   }
   if (children.some(isElement) || !element.textContent) return true;
@@ -57,19 +61,19 @@ function keepsElement(element: Element, redactor: Redactor): boolean {
 }
 
 export const STRUCTURED_FORMATS = {
-  toml: (text, redactor) => stringifyToml(tree('', parseToml(text), redactor)),
-  /** mise's `[env]` is where people keep secrets, under any name. */
+  toml: (text, redactor) => stringifyToml(redactValue('', parseToml(text), redactor)),
+  /** mise's `[env]` table is dropped, because people keep secrets there under any name. */
   mise(text, redactor) {
     const { env, ...rest } = parseToml(text);
     if (env) redactor.remove();
-    return stringifyToml(tree('', rest, redactor));
+    return stringifyToml(redactValue('', rest, redactor));
   },
-  yaml: (text, redactor) => stringifyYaml(tree('', parseYaml(text, { logLevel: 'error' }) ?? {}, redactor)),
+  yaml: (text, redactor) => stringifyYaml(redactValue('', parseYaml(text, { logLevel: 'error' }) ?? {}, redactor)),
   xml(text, redactor) {
     const onError = (_level: string, message: string): never => {
       throw new Error(message);
     };
     const root = new DOMParser({ onError }).parseFromString(text.trimStart(), 'text/xml').documentElement;
-    return root && keepsElement(root, redactor) ? `${new XMLSerializer().serializeToString(root)}\n` : '';
+    return root && redactElement(root, redactor) ? `${new XMLSerializer().serializeToString(root)}\n` : '';
   },
 } as const satisfies Record<string, Redact>;

@@ -2,11 +2,14 @@
 import { basename, dirname, join } from 'node:path';
 import { ancestorsOf, isWithin } from '../../../app/paths.ts';
 import type { Home } from './hidden-part.ts';
-import type { HomeWatch } from './watch.ts';
+import type { HomeReader } from './home-reader.ts';
 
 const under = (folder: string, names: string): string[] => names.split(' ').map((name) => `${folder}/${name}`);
 
-/** Below the home. Where a manager keeps logins in its folder, only the parts that hold programs are named. */
+/**
+ * Toolchain paths, relative to the home. If a version manager keeps logins in its folder, only the subfolders with
+ * programs are listed.
+ */
 const IN_HOME = [
   ...under('.local', 'bin lib lib64 libexec include opt'),
   // JavaScript
@@ -27,14 +30,14 @@ const IN_HOME = [
   ...['.asdf', '.linuxbrew', '.nix-profile', '.rbenv', '.rvm', '.gem/ruby', '.ghcup', '.opam', '.elan', '.juliaup'],
   ...['.julia/juliaup', '.stack/programs', '.cabal/store', '.swiftly', 'Library/Developer/Toolchains'],
   ...under('.pub-cache', 'hosted global_packages'),
-  // What browser tests and renderers load
+  // Fonts and browsers, for browser tests and renderers
   ...['.fonts', 'Library/Fonts', 'Library/Caches/ms-playwright', '.cache/ms-playwright', '.cache/puppeteer'],
 ];
 
-/** macOS keeps the ordinary folders of iCloud Drive, Dropbox and OneDrive here. They are opened as toolchains are. */
+/** macOS keeps the user's iCloud Drive, Dropbox and OneDrive files here. They are made readable, like toolchains. */
 const CLOUD_DRIVES = ['Library/Mobile Documents/com~apple~CloudDocs', 'Library/CloudStorage'];
 
-/** Below each folder for application data: `~/.local/share`, `Application Support` and `AppData`. */
+/** Toolchain paths, relative to each application data folder: `~/.local/share`, `Application Support` and `AppData`. */
 const IN_DATA = [
   ...['fnm', 'pnpm', 'npm', 'nvm', 'Volta', 'mise', 'mamba', 'virtualenvs', 'gem', 'Python', 'pypoetry/venv'],
   ...[...under('pipx', 'venvs shared pipx/venvs pipx/shared'), ...under('uv', 'python tools data/python data/tools')],
@@ -42,7 +45,7 @@ const IN_DATA = [
   ...['fonts', 'ms-playwright'],
 ];
 
-/** Each names a toolchain, a list of folders with libraries, or certificates to trust. */
+/** Environment variables that name a toolchain, a list of library folders, or certificates to trust. */
 const VARIABLES = [
   ...['NVM_DIR', 'NVM_HOME', 'NVM_SYMLINK', 'FNM_DIR', 'VOLTA_HOME', 'PNPM_HOME', 'N_PREFIX', 'NODE_PATH'],
   ...['PYENV_ROOT', 'PIPX_HOME', 'UV_PYTHON_INSTALL_DIR', 'UV_TOOL_DIR', 'VIRTUAL_ENV', 'WORKON_HOME', 'PYTHONPATH'],
@@ -54,47 +57,51 @@ const VARIABLES = [
 ];
 
 const PROGRAM_FOLDER = /^(s?bin|shims|Scripts|condabin)$/i;
-/** What an installation has beside its programs. */
-const INSTALLED = ['lib', 'lib64', 'libexec', 'include', 'share', 'versions', 'node_modules', 'pyvenv.cfg'];
-const BESIDE_PROGRAMS =
+/** The entries that an installation has next to its `bin` folder. */
+const INSTALLATION_PARTS = ['lib', 'lib64', 'libexec', 'include', 'share', 'versions', 'node_modules', 'pyvenv.cfg'];
+const CREDENTIAL_FILE =
   /^(\.?(credentials?|secrets?)(\.\w+)?|\.?(auth|tokens?)\.(json|toml|ya?ml)|\.env|\.netrc|\.pypirc|vars|corefx)$/i;
 
 export interface ToolchainSearch {
   readonly home: Home;
-  readonly watch: HomeWatch;
+  readonly reader: HomeReader;
   readonly isHidden: (realPath: string) => boolean;
-  /** Links in a folder that the agent can write are not followed: it could open anything that way. */
+  /** Symlinks in a folder that the agent can write are not followed, because it could use them to open any path. */
   readonly isWritable: (realPath: string) => boolean;
 }
 
-/** What the programs in a folder may need besides. */
-function installationAround(folder: string, { home, watch }: ToolchainSearch): string[] {
+/** Returns the other paths that the programs in `folder` may need, such as their libraries. */
+function installationAround(folder: string, { home, reader }: ToolchainSearch): string[] {
   const packages = ancestorsOf(join(folder, 'program')).find((path) => /^(node_modules|vendor)$/.test(basename(path)));
   if (packages) return [packages];
   const prefix = dirname(folder);
   if (!PROGRAM_FOLDER.test(basename(folder))) return [];
-  const parts = INSTALLED.map((name) => join(prefix, name)).filter((path) => watch.resolve(path));
-  // `~/.tool` often keeps its login beside `bin`. A folder further down, such as `~/.tool/1.2`, is only an installation.
+  const parts = INSTALLATION_PARTS.map((name) => join(prefix, name)).filter((path) => reader.resolve(path));
+  // `~/.tool` often keeps a login next to `bin`, so only its known parts are opened. A deeper folder, such as
+  // `~/.tool/1.2`, holds only an installation and is opened whole.
   return home.isShared(dirname(prefix)) || parts.length === 0 ? parts : [prefix];
 }
 
+/** Returns the symlinks in `folder` that lead to hidden programs, with the paths that those programs need. */
 function linkedPrograms(folder: string, search: ToolchainSearch): string[] {
-  const { home, watch, isHidden } = search;
-  return watch
+  const { home, reader, isHidden } = search;
+  return reader
     .list(folder)
     .filter((entry) => entry.isSymbolicLink())
     .flatMap(({ name }) => {
-      const program = watch.resolve(join(folder, name));
+      const program = reader.resolve(join(folder, name));
       if (!program || !isHidden(program)) return [];
-      // The application's own folder holds its settings too.
+      // An application's top folder is not opened, because it holds the application's settings too.
       const own = home.isShared(dirname(dirname(program))) ? [] : [dirname(program)];
       return [join(folder, name), ...own, ...installationAround(dirname(program), search)];
     });
 }
 
-/** Paths to open, as they are spelled. Some are missing, and some are open anyway. */
+/**
+ * Returns the toolchain paths to open, with symlinks unresolved. Some may not exist, and some may be readable already.
+ */
 export function findToolchains(search: ToolchainSearch): string[] {
-  const { home, watch, isHidden, isWritable } = search;
+  const { home, reader, isHidden, isWritable } = search;
   const known = [
     ...[...IN_HOME, ...CLOUD_DRIVES].map((name) => join(home.path, name)),
     ...home.dataFolders.flatMap((folder) => IN_DATA.map((name) => join(folder, name))),
@@ -102,10 +109,11 @@ export function findToolchains(search: ToolchainSearch): string[] {
     ...VARIABLES.flatMap((name) => home.pathsIn(name)),
   ];
   const onPath = [...new Set([...home.pathsIn('PATH'), join(home.path, '.local/bin')])].flatMap((spelling) => {
-    const folder = watch.resolve(spelling);
+    const folder = reader.resolve(spelling);
     if (!folder) return [];
     const installation = isHidden(folder) ? installationAround(folder, search) : [];
-    // A whole installation has hundreds of links, all to itself. The system's folders have none into a home.
+    // To save time, two kinds of folder are not searched for symlinks: a whole installation, whose hundreds of links
+    // all stay inside it, and system folders, which have no links into a home.
     const mayLinkElsewhere =
       !installation.some((whole) => isWithin(folder, whole)) &&
       (isHidden(folder) || isWithin(folder, home.path) || folder === '/usr/local/bin');
@@ -118,12 +126,12 @@ export function findToolchains(search: ToolchainSearch): string[] {
   return [...known, ...onPath];
 }
 
-/** The logins that lie at the top of a toolchain's folder. */
-export function credentialsIn(toolchain: string, watch: HomeWatch): string[] {
-  // macOS would ask the user's leave for a look into one.
+/** Returns the credential files at the top level of a toolchain's folder. */
+export function credentialsIn(toolchain: string, reader: HomeReader): string[] {
+  // Listing a cloud drive would make macOS ask the user for permission.
   if (CLOUD_DRIVES.some((name) => toolchain.endsWith(name))) return [];
-  return watch
+  return reader
     .list(toolchain)
-    .filter((entry) => BESIDE_PROGRAMS.test(entry.name) && !entry.isSymbolicLink())
+    .filter((entry) => CREDENTIAL_FILE.test(entry.name) && !entry.isSymbolicLink())
     .map(({ name }) => join(toolchain, name));
 }

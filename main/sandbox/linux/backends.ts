@@ -7,7 +7,7 @@ import type { BackendError } from '../../../app/sandbox.ts';
 import { canAccess, namesIn, realPathOf } from '../../disk/read.ts';
 import type { Backend } from '../backend.ts';
 import { bubblewrap } from './bubblewrap.ts';
-import type { Surroundings } from './bubblewrap-mounts.ts';
+import type { SystemFacts } from './bubblewrap-mounts.ts';
 import { landlock } from './landlock.ts';
 import { ABI } from './landlock-rights.ts';
 
@@ -17,7 +17,8 @@ function listeningSockets(): string[] {
   return [...new Set(paths)].filter((path) => statSync(path, { throwIfNoEntry: false })?.isSocket());
 }
 
-export function surroundingsAt(landlockAbi: number): Surroundings {
+/** Reads the facts about this machine that bubblewrap's mounts depend on. */
+export function readSystemFacts(landlockAbi: number): SystemFacts {
   return {
     foreignConfig: process.getuid?.() === 0 ? [] : ['/etc/ssh/ssh_config.d'].filter(existsSync),
     exposedSockets: landlockAbi < ABI.pathSockets ? listeningSockets() : [],
@@ -26,7 +27,10 @@ export function surroundingsAt(landlockAbi: number): Surroundings {
   };
 }
 
-/** A `bwrap` inside a member is passed over, unless it is the system's: a sandbox could have put it there. */
+/**
+ * Finds `bwrap` on PATH. One inside a member is skipped unless it is under /usr, because a sandbox could have put it
+ * there.
+ */
 function findBwrap(isInMember: (path: string) => boolean): string | undefined {
   return (process.env.PATH ?? '')
     .split(delimiter)
@@ -35,7 +39,7 @@ function findBwrap(isInMember: (path: string) => boolean): string | undefined {
     .find((path) => canAccess(path, constants.X_OK) && (path.startsWith('/usr/') || !isInMember(path)));
 }
 
-/** This system's backends, best first, with a fault in the place of each one that is not there. */
+/** Returns the Linux backends, best first. A backend that is unavailable is replaced by the reason why. */
 export async function linuxBackends(
   launcher: string,
   isInMember: (path: string) => boolean,
@@ -52,9 +56,9 @@ export async function linuxBackends(
   const bwrap = findBwrap(isInMember);
   return [
     bwrap
-      ? bubblewrap({ bwrap, launcher, landlockAbi, surroundings: () => surroundingsAt(landlockAbi) })
+      ? bubblewrap({ bwrap, launcher, landlockAbi, systemFacts: () => readSystemFacts(landlockAbi) })
       : { backend: 'bubblewrap', cause: t('fault.noBwrap'), remedy: t('fault.noBwrap.remedy') },
-    // Before REFER, no file could be moved between folders, which breaks ordinary builds.
+    // Without the REFER right, no file could be moved between folders, which breaks ordinary builds.
     landlockAbi >= ABI.refer
       ? landlock(landlockAbi, namesIn)
       : { backend: 'landlock', cause: t('fault.noLandlock'), remedy: t('fault.noLandlock.remedy') },

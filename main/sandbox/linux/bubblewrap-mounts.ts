@@ -3,19 +3,22 @@ import { dirname, join } from 'node:path';
 import { deepestAt, isWithin } from '../../../app/paths.ts';
 import type { Variables } from '../environment.ts';
 import type { Grant } from '../grant.ts';
-import type { Link } from '../home/watch.ts';
+import type { Link } from '../home/home-reader.ts';
 import type { Layer } from '../layers.ts';
 import type { Scratch } from '../scratch.ts';
-import { COPIES_INSIDE, isLeftOut, rebuiltHome, type ShownEntries } from './bubblewrap-home.ts';
+import { COPIES_INSIDE, isInEmptiedFolder, rebuiltHome, type ShownEntries } from './bubblewrap-home.ts';
 import { reachableSockets } from './landlock-rights.ts';
 
-/** What the mounts depend on, besides the grant. */
-export interface Surroundings {
-  /** Root-owned config that ssh refuses in a user namespace, where its owner appears as nobody. */
+/** The facts about this machine that the mounts depend on, in addition to the grant. */
+export interface SystemFacts {
+  /**
+   * Root-owned config folders to hide. In a user namespace their owner appears as `nobody`, and ssh then refuses to
+   * run.
+   */
   readonly foreignConfig: readonly string[];
-  /** Outside sockets to cover up one by one, where nothing else keeps them out of reach. */
+  /** Sockets outside the sandbox that each need a covering mount, because this kernel's Landlock cannot block them. */
   readonly exposedSockets: readonly string[];
-  /** Where /etc/resolv.conf leads. */
+  /** The real path of /etc/resolv.conf. */
   readonly resolverConfig: string | undefined;
   readonly realPathOf: (path: string) => string | undefined;
 }
@@ -23,7 +26,7 @@ export interface Surroundings {
 interface Mount {
   readonly target: string;
   readonly args: readonly string[];
-  /** An empty folder that takes mount points first, and is made read-only last. */
+  /** Whether this is a tmpfs that is remounted read-only at the end, after the mount points in it have been created. */
   readonly isSealed?: boolean;
 }
 
@@ -40,7 +43,10 @@ export function scratchInside({ cache, history }: Scratch): Scratch {
   return { temp: '/tmp', cache: cache && '/run/banyan/cache', history: history && '/run/banyan/history' };
 }
 
-/** ssh-agent's socket moves out of /tmp: a mount point there would lie in the temp that the agent can write. */
+/**
+ * Returns a socket's path inside the sandbox. ssh-agent's socket is moved out of /tmp, because a mount point there
+ * would be in the temp that the agent can write.
+ */
 export function socketInside(path: string): string {
   return isWithin(path, '/tmp') ? '/run/banyan/ssh-agent' : path;
 }
@@ -49,11 +55,14 @@ export function runtimeInside({ XDG_RUNTIME_DIR: own }: Variables): string {
   return own?.startsWith('/run/user/') ? own : '/run/banyan/runtime';
 }
 
-/** A writable root inside another needs no mount, and with one, moving files between them would fail. */
+/**
+ * Returns the layers that need a mount. A writable root inside another does not, and a mount would make renames between
+ * the two fail.
+ */
 export function mountedLayers(grant: Grant): Layer[] {
   const { layers } = grant;
   return layers.filter(({ path, access }) => {
-    if (path === rebuiltHome(grant) || (access === 'hidden' && isLeftOut(grant, path))) return false;
+    if (path === rebuiltHome(grant) || (access === 'hidden' && isInEmptiedFolder(grant, path))) return false;
     const outer = deepestAt(layers, dirname(path));
     return access !== 'write' || outer?.access !== 'write' || outer.path === '/';
   });
@@ -66,8 +75,9 @@ function mountOf({ path, access, isDirectory, copy }: Layer): Mount {
 }
 
 /**
- * The folders that could be renamed to carry a layer away from its path, and so out of the next grant. A mount point
- * cannot be renamed, even when a later mount covers it. Covered, it does not make `mv` cross a device either.
+ * Returns the folders to pin with a mount. Renaming one of them would move a layer away from its path, and so out of
+ * the next grant. A mount point cannot be renamed, even when a later mount covers it. Because the pin is covered, it
+ * also does not turn `mv` into a cross-device move.
  */
 function pinsFor({ layers }: Grant, mounted: readonly Layer[]): string[] {
   const pins = new Set<string>();
@@ -80,62 +90,67 @@ function pinsFor({ layers }: Grant, mounted: readonly Layer[]): string[] {
   return [...pins];
 }
 
-/** What the work needs from the real /tmp, /dev/shm and /run, which the private ones would hide. */
-function neededBelowPrivate(grant: Grant, variables: Variables, surroundings: Surroundings): string[] {
+/** Returns the paths that commands need from the real /tmp, /dev/shm and /run, which the private ones would hide. */
+function neededOutsidePaths(grant: Grant, variables: Variables, systemFacts: SystemFacts): string[] {
   const { members, extraPaths, formerDirectories, cwd } = grant.policy;
-  // The whole top folder, so that a write beside a member is refused rather than diverted to the private temp.
+  // The whole top-level folder is shown, so that a write next to a member is refused instead of landing in the private
+  // temp.
   const topsOf = (path: string): string[] => TOP_OF_SHARED.exec(path) ?? (/^\/run\/./.test(path) ? [path] : []);
   const tops = [
-    ...[cwd, ...formerDirectories, surroundings.resolverConfig ?? '', ...FROM_RUN],
-    // Also those without a layer, as in read-only mode.
+    ...[cwd, ...formerDirectories, systemFacts.resolverConfig ?? '', ...FROM_RUN],
+    // This includes members that have no layer, as in read-only mode.
     ...[...members, ...extraPaths].flatMap(({ path, spelling }) => [path, spelling]),
     ...members.flatMap(({ gitData }) => gitData?.path ?? []),
     ...grant.layers.filter(({ access }) => access !== 'hidden').map(({ path }) => path),
     ...[variables.HOME ?? '', grant.home?.path ?? '', ...(variables.PATH?.split(':') ?? [])],
   ].flatMap(topsOf);
-  const needed = [...new Set(tops.flatMap((path) => [path, ...topsOf(linkAt(path, surroundings) ?? '')]))];
+  const needed = [...new Set(tops.flatMap((path) => [path, ...topsOf(linkAt(path, systemFacts) ?? '')]))];
   return needed.filter((path) => !needed.some((other) => other !== path && isWithin(path, other)));
 }
 
-/** Where a link at the top of /tmp or /dev/shm leads. */
-function linkAt(path: string, { realPathOf }: Surroundings): string | undefined {
+/** Returns the target of a symlink that is directly in /tmp or /dev/shm. */
+function linkAt(path: string, { realPathOf }: SystemFacts): string | undefined {
   const real = TOP_OF_SHARED.test(path) ? realPathOf(path) : undefined;
   return real === path ? undefined : real;
 }
 
-/** The entries of the private temp, by their real paths, that the grant's own folders are mounted on. */
+/** Returns the real paths of the entries in the private temp that serve as mount points for the grant's folders. */
 export function mountPointsInTemp({ layers, policy, scratch }: Grant): string[] {
   const names = [...layers, ...policy.members].flatMap(({ path }) => /^\/tmp\/([^/]+)/.exec(path)?.[1] ?? []);
   return [...new Set(names)].map((name) => join(scratch.temp, name));
 }
 
-/** For the inner launcher. Mounted instead, a link's target would appear a second time, without its layers. */
-export function linkArguments(grant: Grant, variables: Variables, surroundings: Surroundings): string[] {
-  return neededBelowPrivate(grant, variables, surroundings).flatMap((path) => {
-    // A member that is /tmp itself brings the real link along.
+/**
+ * Returns the inner launcher's arguments that recreate needed symlinks. Mounting a symlink instead would show its
+ * target a second time, without the layers that protect it.
+ */
+export function linkArguments(grant: Grant, variables: Variables, systemFacts: SystemFacts): string[] {
+  return neededOutsidePaths(grant, variables, systemFacts).flatMap((path) => {
+    // If /tmp itself is a member, the real symlink is already visible.
     const isShown = grant.layers.some((layer) => layer.path === dirname(path));
-    const target = isShown ? undefined : linkAt(path, surroundings);
+    const target = isShown ? undefined : linkAt(path, systemFacts);
     return target ? ['--link', target, path] : [];
   });
 }
 
-/** The home as an empty folder with its ordinary entries put back, and the links that lead to what is open. */
+/** Returns the mounts of the rebuilt home: an empty tmpfs, its ordinary entries, and the symlinks to readable paths. */
 function homeMounts(grant: Grant, { paths, links }: ShownEntries): Mount[] {
   const home = rebuiltHome(grant);
   const link = ({ path, target }: Link): Mount => ({ target: path, args: ['--symlink', target, path] });
   return [...(home ? [emptied(home)] : []), ...paths.map((path) => bind('--ro-bind-try', path)), ...links.map(link)];
 }
 
+/** Returns bubblewrap's arguments for all of a sandbox's mounts. */
 export function mountArguments(
   grant: Grant,
   variables: Variables,
-  surroundings: Surroundings,
+  systemFacts: SystemFacts,
   shown: ShownEntries,
 ): string[] {
   const mounted = mountedLayers(grant);
   const shownLayers = mounted.filter(({ path, access }) => access !== 'hidden' && path !== '/').map(({ path }) => path);
-  const revealed = neededBelowPrivate(grant, variables, surroundings).filter(
-    (path) => !shownLayers.some((layer) => isWithin(path, layer)) && !linkAt(path, surroundings),
+  const revealed = neededOutsidePaths(grant, variables, systemFacts).filter(
+    (path) => !shownLayers.some((layer) => isWithin(path, layer)) && !linkAt(path, systemFacts),
   );
   const isVisible = (path: string): boolean =>
     !/^\/(tmp|run|dev)\//.test(path) || [...revealed, ...shownLayers].some((folder) => isWithin(path, folder));
@@ -156,20 +171,20 @@ export function mountArguments(
     ...sockets
       .filter((path) => /^\/(tmp|run)\//.test(path))
       .map((path) => bind('--ro-bind-try', path, socketInside(path))),
-    ...surroundings.foreignConfig.map(emptied),
+    ...systemFacts.foreignConfig.map(emptied),
     ...(grant.home?.copiesFolder ? [bind('--ro-bind', grant.home.copiesFolder, COPIES_INSIDE)] : []),
     ...homeMounts(grant, shown).filter(({ target }) => isVisible(target)),
     ...mounted.filter(({ path }) => isVisible(path)).map(mountOf),
-    ...surroundings.exposedSockets
+    ...systemFacts.exposedSockets
       .filter((path) => isVisible(path) && !sockets.some((allowed) => isWithin(path, allowed)))
-      .filter((path) => (deepestAt(grant.layers, path)?.access ?? 'read') === 'read' && !isLeftOut(grant, path))
+      .filter((path) => (deepestAt(grant.layers, path)?.access ?? 'read') === 'read' && !isInEmptiedFolder(grant, path))
       .map(covered),
   ];
   const topmost = new Map(mounts.map((mount) => [mount.target, mount]));
   return [
     ...['--ro-bind', '/', '/'],
     ...pinsFor(grant, mounted).flatMap((path) => ['--ro-bind', path, path]),
-    // Shallowest first, so that the deepest decides.
+    // Mount the shallowest paths first, so that the deepest mount decides the access.
     ...[...topmost.values()].sort((a, b) => a.target.length - b.target.length).flatMap(({ args }) => args),
     ...[...topmost.values()].filter(({ isSealed }) => isSealed).flatMap(({ target }) => ['--remount-ro', target]),
   ];

@@ -10,7 +10,7 @@ import {
   mountedLayers,
   mountPointsInTemp,
   runtimeInside,
-  type Surroundings,
+  type SystemFacts,
   scratchInside,
   socketInside,
 } from './bubblewrap-mounts.ts';
@@ -19,17 +19,21 @@ import { ABI, allow, gapsAt, reachableSockets, rightsAt } from './landlock-right
 export interface BubblewrapSystem {
   readonly bwrap: string;
   readonly launcher: string;
-  /** 0 without Landlock. Where there is one, it closes what mounts and namespaces leave open. */
+  /** The kernel's Landlock ABI, or 0 if it has none. Landlock blocks what mounts and namespaces leave open. */
   readonly landlockAbi: number;
-  /** Asked at each launch. */
-  readonly surroundings: () => Surroundings;
+  /** Called at each launch, since the result can change. */
+  readonly systemFacts: () => SystemFacts;
 }
 
-/** Closes outside sockets. As any rule set does, it also forbids mounting, and with it the shedding of mounts. */
+/**
+ * Returns the Landlock arguments that block sockets outside the sandbox. Any rule set also forbids changing mounts, so
+ * the command cannot unmount what protects a path.
+ */
 function landlockOnTop(grant: Grant, variables: Variables, abi: number): string[] {
   if (abi < ABI.refer) return [];
   const { refer, connectByPath, scopes } = rightsAt(abi);
-  // Terminals share sockets in the temp, as tmux does. The agent must not reach them: they carry a person's rights.
+  // Terminals share sockets in the temp, as tmux does. The agent must not reach those, because their servers run with
+  // the user's wider rights.
   const sockets = [
     ...reachableSockets(grant, variables).map(socketInside),
     ...(grant.actor === 'person' ? ['/tmp'] : []),
@@ -41,8 +45,11 @@ function landlockOnTop(grant: Grant, variables: Variables, abi: number): string[
   ];
 }
 
-/** The outer launcher waits for the whole tree; the inner one is its init, and applies Landlock. */
-export function bubblewrap({ bwrap, launcher, landlockAbi: abi, surroundings }: BubblewrapSystem): Backend {
+/**
+ * The bubblewrap backend. An outer launcher runs `bwrap` and waits for the whole tree. An inner launcher is the
+ * sandbox's init process, and applies Landlock.
+ */
+export function bubblewrap({ bwrap, launcher, landlockAbi: abi, systemFacts }: BubblewrapSystem): Backend {
   return {
     name: 'bubblewrap',
     gaps: gapsAt(abi, [
@@ -61,7 +68,7 @@ export function bubblewrap({ bwrap, launcher, landlockAbi: abi, surroundings }: 
     }),
 
     prepare(grant) {
-      // An earlier sandbox may have left a link there, and bubblewrap would follow it.
+      // An earlier sandbox may have left a symlink at a mount point, and bubblewrap would follow it.
       for (const path of mountPointsInTemp(grant)) {
         if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) unlinkSync(path);
       }
@@ -69,21 +76,21 @@ export function bubblewrap({ bwrap, launcher, landlockAbi: abi, surroundings }: 
     },
 
     confine(grant, { variables, innermost }) {
-      const around = surroundings();
-      // A kernel with Landlock is new enough for the launcher's own mounts.
-      const shown = shownEntries(grant, around.exposedSockets, abi > 0);
+      const facts = systemFacts();
+      // A kernel that has Landlock also has the mount API that the launcher needs to add mounts later.
+      const shown = shownEntries(grant, facts.exposedSockets, abi > 0);
       const verified = mountedLayers(grant).filter(({ access, kind }) => access === 'write' || kind === 'member');
       return [
         ...keepArguments(grant),
         ...['--wrapper', '--', bwrap, '--die-with-parent', '--unshare-pid', '--as-pid-1', '--unshare-ipc'],
         ...(isNetworkOpen(grant.network) ? [] : ['--unshare-net']),
-        // Started by root, bubblewrap keeps its capabilities unless it is told not to.
+        // When root starts bubblewrap, the sandbox keeps its capabilities unless they are dropped explicitly.
         ...['--cap-drop', 'ALL'],
-        ...mountArguments(grant, variables, around, shown),
+        ...mountArguments(grant, variables, facts, shown),
         ...['--chdir', '/', '--', launcher],
         ...verified.flatMap(({ identity, path }) => ['--mounted', identity, path]),
         ...(shown.pending ? ['--await-removal', shown.pending] : []),
-        ...linkArguments(grant, variables, around),
+        ...linkArguments(grant, variables, facts),
         ...landlockOnTop(grant, variables, abi),
         '--drop-privileges',
         ...innermost,

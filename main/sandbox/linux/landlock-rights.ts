@@ -1,4 +1,4 @@
-// Landlock's rights, and the version of its ABI that brought each: linux/landlock.h.
+// Landlock's access rights, and the ABI version that introduced each one. The values come from linux/landlock.h.
 import { isNetworkOpen } from '../../../app/network.ts';
 import type { Gap } from '../../../app/sandbox.ts';
 import type { Variables } from '../environment.ts';
@@ -6,17 +6,20 @@ import { type Grant, sshAgentOf } from '../grant.ts';
 
 export const ABI = { refer: 2, truncate: 3, tcp: 4, ioctl: 5, scopes: 6, pathSockets: 9, udp: 10 } as const;
 
-/** Those of the gaps that this ABI leaves open. */
+/** Returns the gaps that remain at this ABI version. A gap with no `closedFrom` version always remains. */
 export function gapsAt(abi: number, gaps: readonly (readonly [gap: Gap, closedFrom?: number])[]): Gap[] {
   return gaps.filter(([, closedFrom = Infinity]) => abi < closedFrom).map(([gap]) => gap);
 }
 
+/** Bit masks of Landlock rights. A right that the kernel's ABI lacks is 0. */
 export interface Rights {
   readonly readFile: number;
   /** Writing, removing and creating, except devices. */
   readonly write: number;
   readonly makeDevices: number;
-  /** Moving between folders. It is denied wherever it is not allowed, whether handled or not. */
+  /**
+   * Moving files between folders. Unlike other rights, it is denied by default even if the rule set does not handle it.
+   */
   readonly refer: number;
   readonly ioctl: number;
   readonly connectByPath: number;
@@ -40,15 +43,15 @@ export function rightsAt(abi: number): Rights {
   };
 }
 
-/** Launcher arguments. With `--allow-try`, a path that is not there is skipped. */
+/** Returns the launcher arguments that grant `rights` on `paths`. With `--allow-try`, missing paths are skipped. */
 export function allow(option: '--allow' | '--allow-try', rights: number, paths: readonly string[]): string[] {
   return rights === 0 ? [] : paths.flatMap((path) => [option, String(rights), path]);
 }
 
-/** Looking up hosts and users goes through these where they exist. */
+/** The sockets through which host names and users are looked up, on systems that have them. */
 export const NAME_SERVICES: readonly string[] = ['/run/systemd/resolve', '/run/nscd', '/var/lib/sss/pipes/nss'];
 
-/** The outside sockets that a grant may connect to, and the folders of such sockets. */
+/** Returns the Unix sockets outside the sandbox that a grant may connect to. A folder stands for every socket in it. */
 export function reachableSockets(grant: Grant, variables: Variables): string[] {
   const sshAgent = sshAgentOf(grant, variables);
   return [...(isNetworkOpen(grant.network) ? NAME_SERVICES : []), ...(sshAgent ? [sshAgent] : [])];

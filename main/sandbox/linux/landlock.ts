@@ -8,7 +8,10 @@ const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty', 'ptmx', 'pt
   (name) => `/dev/${name}`,
 );
 
-/** For systems that forbid user namespaces. The launcher restricts its child, and supervises it from outside. */
+/**
+ * The Landlock backend, for systems that forbid user namespaces. The launcher restricts its child, and supervises the
+ * child from outside the restriction.
+ */
 export function landlock(abi: number, namesIn: (folder: string) => string[]): Backend {
   const rights = rightsAt(abi);
   const readWrite = rights.readFile | rights.write | rights.refer;
@@ -40,7 +43,7 @@ export function landlock(abi: number, namesIn: (folder: string) => string[]): Ba
       const handled = readWrite | rights.makeDevices | rights.ioctl | rights.connectByPath;
       return [
         ...['--landlock', handled, isNetworkOpen(grant.network) ? 0 : rights.network, rights.scopes].map(String),
-        // Without /dev, because root could read whole disks there.
+        // /dev is not readable as a whole, because root could read entire disks there.
         ...allow('--allow-try', rights.readFile, readAllowlist(grant, ['/'], namesIn, ['/dev'])),
         ...allow('--allow-try', readWrite | rights.ioctl, DEVICES),
         ...allow('--allow', readWrite, [...pathsWith(grant, 'write'), ...scratchFolders(grant)]),

@@ -1,4 +1,4 @@
-// The conformance table runs with this kernel's Landlock. Here the real backends are told that there is less of it.
+// The conformance table uses this kernel's Landlock ABI. These tests run the real backends as if the ABI were older.
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -11,13 +11,13 @@ import { planLaunch } from '../launch.ts';
 import { singleRootPolicy } from '../policy.ts';
 import { startPiped } from '../process-tree.ts';
 import { runWithSh, selfTest } from '../self-test.ts';
-import { surroundingsAt } from './backends.ts';
+import { readSystemFacts } from './backends.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import { landlock } from './landlock.ts';
 
 const launcher = realpathSync(join(import.meta.dirname, '../../../out/native/banyan-launch'));
 const bubblewrapAt = (landlockAbi) =>
-  bubblewrap({ bwrap: 'bwrap', launcher, landlockAbi, surroundings: () => surroundingsAt(landlockAbi) });
+  bubblewrap({ bwrap: 'bwrap', launcher, landlockAbi, systemFacts: () => readSystemFacts(landlockAbi) });
 
 function scratchTree() {
   const root = mkdtempSync('/var/tmp/banyan-test-');

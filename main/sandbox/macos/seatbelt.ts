@@ -9,7 +9,10 @@ import type { Layer } from '../layers.ts';
 const names = (filter: string, values: readonly string[]): string =>
   values.map((value) => `(${filter} "${value}")`).join(' ');
 
-/** Users, preferences, logging and the per-user folders. Not Launch Services or Apple events, which start programs. */
+/**
+ * Mach services for users, preferences, logging and per-user folders. Launch Services and Apple events are left out,
+ * because they can start programs outside the sandbox.
+ */
 const SERVICES = [
   'system.opendirectoryd.libinfo',
   'system.opendirectoryd.membership',
@@ -22,7 +25,7 @@ const SERVICES = [
   'FSEvents',
   'PowerManagement.control',
 ];
-/** Certificates, proxies and name look-up. */
+/** Mach services for certificates, proxies and DNS. */
 const NETWORK_SERVICES = [
   'trustd',
   'trustd.agent',
@@ -47,15 +50,16 @@ const BASE = [
   // The launcher lists processes to find its own tree.
   '(allow process-info-listpids)',
   '(allow sysctl-read)',
-  // It would show other processes' variables, a model's key among them.
+  // kern.procargs would expose other processes' environments, which may include a model's API key.
   '(deny sysctl-read (sysctl-name-prefix "kern.procargs"))',
   `(allow file-write* file-ioctl ${names('literal', ['/dev/null', '/dev/zero', '/dev/tty', '/dev/ptmx', '/dev/dtracehelper'])} (subpath "/dev/fd") (regex #"^/dev/ttys[0-9]+$"))`,
   allowServices(SERVICES),
 ];
 
 /**
- * The profile's text holds no path: each is a parameter. Paths are real ones, with /private and in the disk's own
- * case, because those are what the kernel compares. Of the rules that match, the last one decides.
+ * Builds a grant's Seatbelt profile. Every path is passed as a parameter, so the text needs no escaping. Paths are real
+ * paths, with /private and in the disk's own letter case, because those are what the kernel compares. The last matching
+ * rule wins.
  */
 export function seatbeltProfile(grant: Grant, variables: Variables): { text: string; parameters: string[] } {
   const parameters: string[] = [];
@@ -71,17 +75,17 @@ export function seatbeltProfile(grant: Grant, variables: Variables): { text: str
     rule(access === 'write' ? 'allow' : 'deny', 'file-write* network-bind', path),
   ];
   const { home } = grant;
-  const { around = [], others = [] } = Object.groupBy(grant.layers, ({ path }) =>
-    home && isWithin(home.path, path) ? 'around' : 'others',
+  const { aboveHome = [], others = [] } = Object.groupBy(grant.layers, ({ path }) =>
+    home && isWithin(home.path, path) ? 'aboveHome' : 'others',
   );
   const copies = home?.copiesFolder ? [home.copiesFolder] : [];
   const links = home?.links.map(({ path }) => path) ?? [];
   const open = [...grant.layers.filter(({ access }) => access !== 'hidden').map(({ path }) => path), ...copies];
-  const onTheWay = new Set([...links, ...[...open, ...links, ...scratchFolders(grant)].flatMap(ancestorsOf)]);
+  const traversed = new Set([...links, ...[...open, ...links, ...scratchFolders(grant)].flatMap(ancestorsOf)]);
 
   const rules = [
-    ...around.flatMap(layerRules),
-    // By name, so that this also holds for a dotfile that is created later.
+    ...aboveHome.flatMap(layerRules),
+    // These rules match by name, so they also cover dotfiles that are created later.
     ...(home
       ? [
           `(deny file-read* file-write* network-bind ${at('prefix', joinPath(home.path, '.'))})`,
@@ -91,15 +95,17 @@ export function seatbeltProfile(grant: Grant, variables: Variables): { text: str
     ...others.flatMap(layerRules),
     ...scratchFolders(grant).map((path) => rule('allow', 'file-read* file-write* network-bind', path)),
     ...copies.map((path) => rule('allow', 'file-read*', path)),
-    // What is open may lie in something hidden, and resolving a path looks at each folder and link on the way.
-    ...[...onTheWay].map((path) => `(allow file-read-metadata ${at('literal', path)})`),
+    // A readable path may be inside a hidden folder, and resolving it needs the metadata of every folder and symlink
+    // above it.
+    ...[...traversed].map((path) => `(allow file-read-metadata ${at('literal', path)})`),
     ...grant.forbidden.map((path) => rule('deny', 'file-write*', path)),
-    // Rules go by path, so renaming a folder would carry what is below it out from under its rule.
+    // Rules match by path, so renaming a folder would move its contents out of their rule.
     ...[...protectedFolders].map((path) => `(deny file-write-unlink ${at('literal', path)})`),
 
     rule('allow', 'network-outbound', grant.scratch.temp),
     ...(sshAgent ? [rule('allow', 'network-outbound', sshAgent)] : []),
-    // Preferences are application data too, and `defaults read` gets them from a service and not from their files.
+    // Preferences are application data too, but `defaults read` gets them from a service, which file rules do not
+    // cover.
     `(allow user-preference-read${home ? ` ${names('preference-domain', SHARED_PREFERENCES)}` : ''})`,
     ...(isPerson ? [allowServices(KEYCHAIN_SERVICES)] : []),
     ...(isNetworkOpen(grant.network)
@@ -116,7 +122,10 @@ export function seatbeltProfile(grant: Grant, variables: Variables): { text: str
   return { text: [...BASE, ...rules].join('\n'), parameters };
 }
 
-/** A second launcher runs inside, where the kernel itself tells it which processes are the sandbox's. */
+/**
+ * The macOS backend. A second launcher runs inside the sandbox, where it finds the tree's processes by testing which
+ * ones it may signal.
+ */
 export function seatbelt(launcher: string): Backend {
   return {
     name: 'seatbelt',

@@ -8,8 +8,8 @@ const wanted = (owner, ...paths) => ({
   folders: paths.map((path) => ({ path, identity: '1' })),
 });
 
-/** A ledger over a pretend disk, on which a change that fails may still have been made in part. */
-function pretend(fails = () => false) {
+/** A ledger over a fake disk, on which a change that fails may still have been partly applied. */
+function fakeLedger(fails = () => false) {
   const state = { entries: [], aces: new Set(), unrecorded: [], shown: [] };
   const runner = {
     sidOf: async (paths) => `sid(${paths.toSorted()})`,
@@ -27,12 +27,12 @@ function pretend(fails = () => false) {
 
 vi.spyOn(console, 'error').mockImplementation(() => undefined);
 
-test('whatever fails, every ACE is on record, what counts as granted is there, and Restore leaves none', async () => {
+test('despite failures, every ACE is recorded, every complete entry has its ACE, and Restore removes all', async () => {
   const owner = fc.constantFrom('v', 'w');
   const step = fc.oneof(fc.tuple(owner, fc.subarray(['C:\\a', 'D:\\b', 'D:\\c'], { minLength: 1 })), fc.tuple(owner));
   await fc.assert(
     fc.asyncProperty(fc.array(step), fc.array(fc.boolean()), async (steps, failures) => {
-      const { state, ledger } = pretend(() => failures.pop());
+      const { state, ledger } = fakeLedger(() => failures.pop());
       await Promise.all(
         steps.map(([who, paths]) =>
           paths ? ledger.grant(wanted(who, ...paths)) : ledger.remove((entry) => entry.owner === who),
@@ -52,8 +52,8 @@ test('whatever fails, every ACE is on record, what counts as granted is there, a
   );
 });
 
-test('a changed set or a replaced folder is granted anew, with progress; a folder that refuses is named', async () => {
-  const { state, ledger } = pretend((path) => path === 'D:\\locked');
+test('a changed set or a replaced folder needs a new grant, progress is shown, and a failed folder is listed', async () => {
+  const { state, ledger } = fakeLedger((path) => path === 'D:\\locked');
   await ledger.grant(wanted('w', 'C:\\a', 'D:\\b'));
   expect(state.shown).toContainEqual({ path: 'D:\\b', files: 1000 });
   const replaced = {

@@ -1,39 +1,44 @@
+import PQueue from 'p-queue';
 import type { FolderPermissions } from '../../../app/sandbox.ts';
 import type { Setting } from '../../store/setting.ts';
 
-/** One ACE that is, or may be, on a folder. */
+/** The stored record of one ACE (access control entry) that is, or may be, on a folder. */
 export interface AclEntry {
   readonly path: string;
   readonly sid: string;
-  /** The set of folders that `sid` stands for. */
+  /** The set of folders that `sid` is derived from, as JSON. */
   readonly set: string;
-  /** The folder itself: one that replaces it has no ACE. */
+  /** The folder's device and inode. A new folder at the same path does not have the ACE. */
   readonly identity: string;
-  /** The workspace that wanted it, and what that workspace's roots were then. */
+  /** The workspace that requested the ACE. `ownerRoots` holds that workspace's writable roots at the time. */
   readonly owner: string;
   readonly ownerRoots: string;
-  /** False until the ACE has reached every file, so an interrupted grant is made again. */
+  /** False until the ACE has propagated to every file, so that an interrupted grant is repeated. */
   readonly isComplete: boolean;
 }
 
 export interface AclRunner {
   sidOf(folders: readonly string[]): Promise<string>;
-  /** Rejects if it fails. A folder that is gone has nothing to revoke. */
+  /** Adds or removes an ACE, and rejects on failure. Revoking succeeds if the folder has been deleted. */
   change(verb: 'grant' | 'revoke', sid: string, path: string, onProgress: (files: number) => void): Promise<void>;
 }
 
-export interface Wanted extends Pick<AclEntry, 'owner' | 'ownerRoots'> {
+/** A set of folders that should each have an ACE for the set's SID. */
+export interface AceRequest extends Pick<AclEntry, 'owner' | 'ownerRoots'> {
   readonly folders: readonly Pick<AclEntry, 'path' | 'identity'>[];
 }
 
-const setOf = ({ folders }: Wanted): string => JSON.stringify(folders.map(({ path }) => path).sort());
+const setOf = ({ folders }: AceRequest): string => JSON.stringify(folders.map(({ path }) => path).sort());
 const isSameAce = (a: AclEntry, b: AclEntry): boolean => a.path === b.path && a.sid === b.sid;
 
-/** Every ACE is recorded before it is written, and forgotten only after it is gone. Changes are made one at a time. */
+/**
+ * The record of all ACEs that Banyan has put on the user's folders, so that they can be removed again. An ACE is
+ * recorded before it is written, and forgotten only after it is gone. Changes run one at a time.
+ */
 export class AclLedger {
   /** Folders whose ACL could not be changed. They are tried again after a commit. */
   readonly refused = new Set<string>();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new PQueue({ concurrency: 1 });
   private working: FolderPermissions['working'];
 
   constructor(
@@ -46,21 +51,21 @@ export class AclLedger {
     return { folders: [...new Set(this.entries.get().map(({ path }) => path))], working: this.working };
   }
 
-  has(wanted: Wanted): boolean {
-    return this.missing(wanted).length === 0;
+  has(request: AceRequest): boolean {
+    return this.missing(request).length === 0;
   }
 
-  grant(wanted: Wanted): Promise<void> {
-    return this.inTurn(async () => {
-      if (this.has(wanted)) return;
-      const { owner, ownerRoots, folders } = wanted;
+  grant(request: AceRequest): Promise<void> {
+    return this.enqueue(async () => {
+      if (this.has(request)) return;
+      const { owner, ownerRoots, folders } = request;
       const sid = await this.runner.sidOf(folders.map(({ path }) => path));
-      for (const { path, identity } of this.missing(wanted)) {
-        const entry: AclEntry = { path, identity, sid, set: setOf(wanted), owner, ownerRoots, isComplete: false };
+      for (const { path, identity } of this.missing(request)) {
+        const entry: AclEntry = { path, identity, sid, set: setOf(request), owner, ownerRoots, isComplete: false };
         const others = this.entries.get().filter((old) => old.owner !== owner || !isSameAce(old, entry));
         this.entries.set([...others, entry]);
         if (!(await this.change('grant', entry))) {
-          // Without it the set is another, with another SID, so going on would be wasted.
+          // Without this folder the set changes, and so does its SID, so granting the rest would be wasted work.
           this.refused.add(path);
           return;
         }
@@ -69,10 +74,13 @@ export class AclLedger {
     });
   }
 
-  /** Returns the folders whose ACE could not be removed. Those stay on record, for the next time. */
+  /**
+   * Removes the stale ACEs. Returns the folders where that failed; their entries stay in the ledger for the next
+   * attempt.
+   */
   remove(isStale: (entry: AclEntry) => boolean): Promise<string[]> {
     this.refused.clear();
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const failed: string[] = [];
       for (const entry of this.entries.get().filter(isStale)) {
         const others = this.entries.get().filter((other) => other !== entry);
@@ -85,12 +93,12 @@ export class AclLedger {
     });
   }
 
-  private missing(wanted: Wanted): Wanted['folders'] {
-    const set = setOf(wanted);
+  private missing(request: AceRequest): AceRequest['folders'] {
+    const set = setOf(request);
     const complete = this.entries
       .get()
-      .filter((entry) => entry.isComplete && entry.set === set && entry.owner === wanted.owner);
-    return wanted.folders.filter(
+      .filter((entry) => entry.isComplete && entry.set === set && entry.owner === request.owner);
+    return request.folders.filter(
       (folder) => !complete.some(({ path, identity }) => path === folder.path && identity === folder.identity),
     );
   }
@@ -110,13 +118,12 @@ export class AclLedger {
     }
   }
 
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(work).finally(() => {
-      this.working = undefined;
-      this.onChange(this.permissions());
-    });
-    // The caller hears of a failure. The next change must not.
-    this.queue = result.catch(() => undefined);
-    return result;
+  private enqueue<T>(work: () => Promise<T>): Promise<T> {
+    return this.queue.add(() =>
+      work().finally(() => {
+        this.working = undefined;
+        this.onChange(this.permissions());
+      }),
+    );
   }
 }

@@ -8,17 +8,19 @@ import type { Backend } from '../backend.ts';
 import { type Grant, pathsWith, scratchFolders } from '../grant.ts';
 import { commandArguments } from '../launcher.ts';
 import { writableRoots } from '../policy.ts';
-import type { AclLedger, AclRunner, Wanted } from './acl-ledger.ts';
+import type { AceRequest, AclLedger, AclRunner } from './acl-ledger.ts';
 
 const each = (option: string, paths: readonly string[]): string[] => paths.flatMap((path) => [option, path]);
 
+/** Returns the functions that derive SIDs and change ACLs by running the launcher. */
 export function aclRunner(launcher: string): AclRunner {
   const run = promisify(execFile);
   return {
     sidOf: async (folders) =>
       (await run(launcher, [...each('--workspace', folders), '--print-sid'], { windowsHide: true })).stdout.trim(),
     async change(verb, sid, path, onProgress) {
-      // On a drive that is unplugged, the ACE is still there.
+      // A deleted folder has no ACE left to revoke. A folder on an unplugged drive still has its ACE, so that revoke
+      // must fail.
       if (verb === 'revoke' && !existsSync(path) && existsSync(win32.parse(path).root)) return;
       const running = run(launcher, [`--${verb}`, sid, path], { windowsHide: true });
       running.child.stdout?.on('data', (counts: string) => onProgress(Number(counts.trim().split(/\s+/).at(-1))));
@@ -27,7 +29,7 @@ export function aclRunner(launcher: string): AclRunner {
   };
 }
 
-/** An entry is stale once its workspace's writable roots are no longer these. */
+/** Serializes a workspace's writable roots. A ledger entry is stale once its workspace's key has changed. */
 export function rootsKey(scope: Scope): string {
   return JSON.stringify(
     writableRoots({ ...scope, mode: 'workspace-write' })
@@ -36,22 +38,22 @@ export function rootsKey(scope: Scope): string {
   );
 }
 
-function wantedBy(grant: Grant): Wanted[] {
-  const identify = (path: string): Wanted['folders'][number] => {
+function aceRequestsOf(grant: Grant): AceRequest[] {
+  const identify = (path: string): AceRequest['folders'][number] => {
     const { dev, ino } = statSync(path, { bigint: true });
     return { path, identity: `${dev}:${ino}` };
   };
   const owner = grant.policy.scratchId;
   return [
     { owner, ownerRoots: rootsKey(grant.policy), folders: pathsWith(grant, 'write').map(identify) },
-    // A commit does not change these, so they last as long as the workspace.
+    // A commit does not change the temp and caches, so their ACEs last as long as the workspace.
     ...scratchFolders(grant).map((path) => ({ owner, ownerRoots: '', folders: [identify(path)] })),
   ];
 }
 
 /**
- * For Windows without MXC's native tier: a write-restricted token, and an ACE for its SID on each root. A second
- * launcher runs under the token, and holds the console that `startOnSharedConsole` needs.
+ * The ACL backend, for Windows without MXC's native tier: a write-restricted token, and an ACE for the token's SID on
+ * each root. A second launcher runs under the token, and owns the console that `startOnSharedConsole` needs.
  */
 export function windowsAcl(ledger: AclLedger, launcher: string): Backend {
   return {
@@ -75,8 +77,8 @@ export function windowsAcl(ledger: AclLedger, launcher: string): Backend {
     prepare(grant) {
       const refused = scratchFolders(grant).find((path) => ledger.refused.has(path));
       if (refused) throw new Failure('sandbox-failed', 'failure.sandboxStart', { detail: refused });
-      const missing = wantedBy(grant).filter((wanted) => !ledger.has(wanted));
-      return missing.length > 0 ? Promise.all(missing.map((wanted) => ledger.grant(wanted))) : undefined;
+      const missing = aceRequestsOf(grant).filter((request) => !ledger.has(request));
+      return missing.length > 0 ? Promise.all(missing.map((request) => ledger.grant(request))) : undefined;
     },
     confine: (grant, { innermost }) => [
       ...each('--workspace', pathsWith(grant, 'write')),

@@ -13,11 +13,14 @@ import type { AclLedger } from './acl-ledger.ts';
 import { type MxcFeatures, mxc } from './mxc.ts';
 
 const PROBE_TIMEOUT_MS = 10_000;
-/** A request holds the user's variables, and MXC has long read it by then. */
+/** A request file contains the user's environment, so it is deleted after this time. MXC has read it long before. */
 const REQUEST_LIFETIME_MS = 60_000;
 
-/** A junction, a `subst` drive or a network drive is another way to something that is listed by itself, or not at all. */
-const isItself = (path: string): boolean => samePath(realPathOf(path) ?? '', path);
+/**
+ * Whether a path is its own real path. A junction, a `subst` drive or a network drive is only an alias, and its target
+ * is either listed separately or not meant to be listed.
+ */
+const isRealPath = (path: string): boolean => samePath(realPathOf(path) ?? '', path);
 
 async function probe(executor: string): Promise<{ tier?: string; error?: string; probes?: MxcFeatures }> {
   try {
@@ -29,7 +32,7 @@ async function probe(executor: string): Promise<{ tier?: string; error?: string;
   }
 }
 
-/** Best first. `requests` is a folder in Banyan's data. */
+/** Returns the Windows backends, best first. `requests` is a folder in Banyan's data for MXC's request files. */
 export async function windowsBackends(
   launcher: string,
   requests: string,
@@ -51,8 +54,8 @@ export async function windowsBackends(
     drives: () =>
       [...'CDEFGHIJKLMNOPQRSTUVWXYZ']
         .map((letter) => `${letter}:\\`)
-        .filter((drive) => existsSync(drive) && isItself(drive)),
-    namesIn: (folder: string) => namesIn(folder).filter((name) => isItself(join(folder, name))),
+        .filter((drive) => existsSync(drive) && isRealPath(drive)),
+    namesIn: (folder: string) => namesIn(folder).filter((name) => isRealPath(join(folder, name))),
     writeRequest(json: string): string {
       const file = join(requests, `${randomUUID()}.json`);
       writeFileSync(file, json);

@@ -1,9 +1,11 @@
-/** Windows passes a program one string. This is the inverse of how the C runtime, Rust and .NET split it. */
+/**
+ * Quotes an argv as a Windows command line. This is the inverse of how the C runtime, Rust and .NET split that string.
+ */
 export function commandLineOf(argv: readonly string[]): string {
   return argv
     .map((argument) => {
       if (/^[^\s"]+$/.test(argument)) return argument;
-      // Backslashes are literal, except before a quote, the closing one included.
+      // Backslashes are literal unless they come before a quote, including the closing quote.
       return `"${argument.replace(/(\\*)("|$)/g, (_match, slashes: string, quote: string) => slashes + slashes + (quote && '\\"'))}"`;
     })
     .join(' ');

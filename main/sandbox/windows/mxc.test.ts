@@ -63,7 +63,7 @@ test.runIf(process.platform === 'linux')(
       requestWith({ baseContainerSupportsEnumeratePaths: true }),
       requestWith({}),
     ]) {
-      // It gets as far as choosing the backend, which comes after parsing and validation.
+      // This error comes from choosing the backend, so the request has passed parsing and validation.
       expect(parse(request)).toMatch(/^1 error: the 'processcontainer' backend is not available on Linux\n/);
       expect(parse({ ...request, fallback: { allowAclMutation: false } })).toMatch(/unknown field.*allowAclMutation/);
     }

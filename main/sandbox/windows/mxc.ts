@@ -7,7 +7,7 @@ import { commandArguments } from '../launcher.ts';
 import { allExcept, readAllowlist } from '../read-allowlist.ts';
 import { commandLineOf } from './command-line.ts';
 
-/** What `wxc-exec --probe` says that this build of Windows can do. */
+/** The features that `wxc-exec --probe` reports for this build of Windows. */
 export interface MxcFeatures {
   readonly baseContainerSupportsDenyPaths?: boolean;
   readonly baseContainerSupportsEnumeratePaths?: boolean;
@@ -19,33 +19,35 @@ export interface MxcSystem {
   readonly launcher: string;
   readonly features: MxcFeatures;
   readonly drives: () => string[];
-  /** The entries of a folder that the user can open. MXC rejects a request that names any other. */
+  /** Lists the entries of a folder that the user can open. MXC rejects a request that names any other entry. */
   readonly namesIn: (folder: string) => string[];
-  /** Returns its path. A request is too long for a command line. */
+  /** Writes a request to a file and returns the file's path. A request is too long for a command line. */
   readonly writeRequest: (json: string) => string;
 }
 
+/** Builds the JSON request that makes MXC run `commandLine` under a grant. */
 export function mxcRequest(grant: Grant, commandLine: string, env: Variables, system: MxcSystem): object {
   const { features, namesIn } = system;
   const hidden = pathsWith(grant, 'hidden');
   const readwritePaths = [...pathsWith(grant, 'write'), ...scratchFolders(grant)];
   const canDeny = features.baseContainerSupportsDenyPaths ?? false;
   const drives = system.drives();
-  // Nothing is readable by default, and the grant of a drive's root does not reach into it.
+  // Nothing is readable by default, and allowing a drive's root does not allow its contents.
   const tops = drives.flatMap((drive) => namesIn(drive).map((name) => joinPath(drive, name)));
-  // Leaving paths out also closes those that come later, but PowerShell then needs leave to list the folders above.
-  const leavesOut = !canDeny || Boolean(grant.home && features.baseContainerSupportsEnumeratePaths);
+  // Hidden paths can be denied, or omitted from the readable ones. Omitting also hides entries that are created later,
+  // but PowerShell then needs permission to list the parent folders.
+  const omitsHidden = !canDeny || Boolean(grant.home && features.baseContainerSupportsEnumeratePaths);
   const copies = grant.home?.copiesFolder ? [grant.home.copiesFolder] : [];
-  const readable = (leavesOut ? readAllowlist(grant, tops, namesIn) : [...tops, ...copies]).filter(
+  const readable = (omitsHidden ? readAllowlist(grant, tops, namesIn) : [...tops, ...copies]).filter(
     (path) => !readwritePaths.some((root) => isWithin(path, root)),
   );
   const readOnly = pathsWith(grant, 'read').filter((path) => canDeny || !hidden.some((inner) => isWithin(inner, path)));
-  // MXC does not say whether an allowed path inside a denied one is allowed, so denials go around those.
+  // MXC does not document whether an allowed path inside a denied one is allowed, so only its siblings are denied.
   const allowed = [...readwritePaths, ...readOnly, ...readable];
   const denied = hidden
     .filter((path) => allowed.some((outer) => isWithin(path, outer)))
     .flatMap((path) => allExcept(allowed, namesIn, path));
-  // PowerShell starts in C:\ without a word if it cannot look at the folders above its directory.
+  // PowerShell silently starts in C:\ if it cannot list the ancestors of its working directory.
   const inHidden = allowed.filter((path) => hidden.some((outer) => isWithin(path, outer)));
   const enumeratePaths = [...new Set([...hidden, ...inHidden].flatMap(ancestorsOf))].filter(
     (path) => !isDriveRoot(path) && !allowed.some((outer) => !isDriveRoot(outer) && isWithin(path, outer)),
@@ -70,12 +72,15 @@ export function mxcRequest(grant: Grant, commandLine: string, env: Variables, sy
     ui: { disable: false },
     // MXC's other tiers edit the ACLs of the user's folders, and may ask for elevation.
     fallback: { allowDaclMutation: false },
-    ...(leavesOut &&
+    ...(omitsHidden &&
       features.baseContainerSupportsEnumeratePaths && { processContainer: { filesystem: { enumeratePaths } } }),
   };
 }
 
-/** MXC's native tier. `canExclude` is a claim about this build of Windows, which the self-test then tries. */
+/**
+ * The MXC backend, on MXC's native tier. `canExclude` assumes that this build of Windows can keep a folder read-only
+ * inside a writable one, and the self-test then checks that assumption.
+ */
 export function mxc(system: MxcSystem, canExclude: boolean): Backend {
   const { executor, launcher, writeRequest } = system;
   return {

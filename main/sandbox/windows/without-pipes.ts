@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { commandArguments, startOnSharedConsole } from '../launcher.ts';
 import { removeTree } from '../scratch.ts';
 
-export interface Run {
+export interface RunOptions {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
   readonly timeout: number;
@@ -12,30 +12,30 @@ export interface Run {
   readonly signal?: AbortSignal;
 }
 
-export interface Finished {
-  /** Undefined if it exited with 0. Otherwise its exit code, or what ended it. */
-  readonly fault: number | string | undefined;
-  readonly output: Buffer;
-  readonly complaint: Buffer;
+export interface RunResult {
+  /** Undefined if the program exited with 0. Otherwise its exit code, or the signal or error that ended it. */
+  readonly error: number | string | undefined;
+  readonly stdout: Buffer;
+  readonly stderr: Buffer;
 }
 
-/** Runs a program from a confined script whose token forbids Node's pipes. Files in `temp` take their place. */
+/** Runs a program from a sandboxed script whose token forbids Node's pipes. Files in `temp` replace the pipes. */
 export async function runWithoutPipes(
   launcher: string,
   temp: string,
   argv: readonly string[],
-  { input, ...options }: Run,
-): Promise<Finished> {
+  { input, ...options }: RunOptions,
+): Promise<RunResult> {
   const folder = mkdtempSync(join(temp, 'run-'));
-  const [given, output, complaint] = [join(folder, 'input'), join(folder, 'output'), join(folder, 'complaint')];
+  const [stdin, stdout, stderr] = [join(folder, 'input'), join(folder, 'stdout'), join(folder, 'stderr')];
   try {
-    writeFileSync(given, input);
-    const stdio = [openSync(given, 'r'), openSync(output, 'w'), openSync(complaint, 'w')];
+    writeFileSync(stdin, input);
+    const stdio = [openSync(stdin, 'r'), openSync(stdout, 'w'), openSync(stderr, 'w')];
     const child = startOnSharedConsole(launcher, commandArguments(launcher, argv), { ...options, stdio });
     for (const descriptor of stdio) closeSync(descriptor);
-    // An abort is reported as an error, after the program has been told to end.
+    // An abort arrives as an error event, after the program has been sent its kill signal.
     const [code, signal] = await once(child, 'exit').catch((error) => [error.code]);
-    return { fault: code || signal || undefined, output: readFileSync(output), complaint: readFileSync(complaint) };
+    return { error: code || signal || undefined, stdout: readFileSync(stdout), stderr: readFileSync(stderr) };
   } finally {
     await removeTree(folder);
   }

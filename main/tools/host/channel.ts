@@ -1,4 +1,4 @@
-// How the host and a job's launcher exchange input and output.
+// The connection between the tool host and a job's launcher: pipes, or loopback TCP where pipes are forbidden.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -19,10 +19,13 @@ export const overPipes: OpenChannel = (launcher, args, env) => {
   return { child, input: child.stdin, output: child.stdout };
 };
 
-/** The launcher was heard from, or never will be, this long after it has exited. */
-const LAST_CALL_MS = 1000;
+/** How long after a launcher's exit its connection may still arrive. After that, the job's output is closed. */
+const CONNECT_GRACE_MS = 1000;
 
-/** For a token that cannot open Node's named pipes. Any program may connect, so the launcher first sends a secret. */
+/**
+ * Starts a loopback server, for a Windows token that cannot open Node's named pipes. Any program can connect to the
+ * server, so each launcher first sends a secret token.
+ */
 export async function overLoopback(): Promise<OpenChannel> {
   const expected = new Map<string, (socket: Socket) => void>();
   const tokenLength = randomUUID().length;
@@ -50,7 +53,7 @@ export async function overLoopback(): Promise<OpenChannel> {
         .pipe(output),
     );
     const child = startOnSharedConsole(launcher, ['--connect', port, token, ...args], { env, stdio: 'ignore' });
-    child.on('close', () => setTimeout(() => expected.delete(token) && output.end(), LAST_CALL_MS));
+    child.on('close', () => setTimeout(() => expected.delete(token) && output.end(), CONNECT_GRACE_MS));
     return { child, input, output };
   };
 }

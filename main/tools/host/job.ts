@@ -3,26 +3,35 @@ import type { Channel, OpenChannel } from './channel.ts';
 
 export interface JobListener {
   output(text: string): void;
+  /** The program has exited. `background` is true if processes that it started are still running. */
   exited(exitCode: number, background: boolean): void;
-  /** Nothing is left of it. */
+  /** Every process of the job has ended. */
   ended(): void;
 }
 
-/** A job that `mayRunAgain` must read its own input to the last byte, since the input is not closed. */
+/**
+ * Starts a job. With `mayRunAgain` its stdin stays open for the next run, so the program must read all of its input.
+ */
 export type StartJob = (argv: readonly string[], mayRunAgain?: boolean) => Job;
 
-/** A control character, so that an output is held back only in the rare case that it contains one. */
+/**
+ * The first character of the launcher's exit report. Output that might be the start of a report is held back, and a
+ * control character makes that rare.
+ */
 const MARK_START = '\x1f';
 const MAX_REPORT_LENGTH = 40;
 
-/** A program under a supervisor of its own, which knows its whole tree. It may be started before it is given work. */
+/**
+ * A program under its own launcher, which tracks the program's whole process tree. A job can be started before it has
+ * input.
+ */
 export class Job {
   private readonly channel: Channel;
   private readonly supervision: Supervision;
   private readonly report: RegExp;
   private listener: JobListener | undefined;
   private hasExited = false;
-  private held = '';
+  private buffered = '';
 
   constructor(
     launcher: string,
@@ -47,14 +56,15 @@ export class Job {
     );
     const { child, input, output } = this.channel;
     output.setEncoding('utf8').on('data', (text: string) => this.receive(text));
-    // A program that died before reading its input. That is reported on close.
+    // A write fails if the program died before reading its input. The close event reports that.
     input.on('error', () => undefined);
     child.on('error', (error) => this.receive(`${error.message}\n`));
     child.on('close', (code) => (output.closed ? this.closed(code) : output.on('close', () => this.closed(code))));
   }
 
+  /** Whether the program is running, has printed nothing, and has not been given input yet. */
   get isWaiting(): boolean {
-    return !this.hasExited && !this.listener && this.held === '' && this.channel.child.exitCode === null;
+    return !this.hasExited && !this.listener && this.buffered === '' && this.channel.child.exitCode === null;
   }
 
   run(input: string, listener: JobListener): void {
@@ -63,14 +73,14 @@ export class Job {
     else this.channel.input.end(input);
   }
 
-  /** Whether it has ended, left nothing running, and can start its program again. */
+  /** Whether the program has exited, left nothing running, and can be restarted by the same launcher. */
   get canRunAgain(): boolean {
     return this.mayRunAgain && this.hasExited && this.channel.child.exitCode === null;
   }
 
   runAgain(): void {
     this.hasExited = false;
-    this.held = '';
+    this.buffered = '';
     this.channel.input.write('\x01');
   }
 
@@ -84,16 +94,17 @@ export class Job {
       if (chunk !== '') this.listener?.output(chunk);
       return;
     }
-    const text = this.held + chunk;
+    const text = this.buffered + chunk;
     const report = this.report.exec(text);
     const lastMark = text.indexOf(MARK_START, text.length - MAX_REPORT_LENGTH);
     const end = report?.index ?? (this.listener ? (lastMark < 0 ? text.length : lastMark) : 0);
-    this.held = text.slice(end);
+    this.buffered = text.slice(end);
     if (end > 0) this.listener?.output(text.slice(0, end));
     if (!report) return;
     this.hasExited = true;
     const background = report[2] === '1';
-    // Its launcher then exits, once nothing is left, and that is how the end of the background is known.
+    // With its stdin closed, the launcher exits when its last process ends, which tells us that the background work is
+    // over.
     if (background || !this.listener) {
       this.mayRunAgain = false;
       this.channel.input.end();
@@ -106,7 +117,8 @@ export class Job {
   }
 
   private closed(code: number | null): void {
-    // Its supervisor was killed, so nothing knows this job's processes any more. They end with the sandbox.
+    // The launcher was killed, so nothing tracks this job's processes any more. Throwing ends the tool host, and the
+    // processes end with its sandbox.
     if (code === null) throw new Error(`banyan-launch: ${this.channel.child.signalCode}`);
     if (!this.hasExited) this.listener?.exited(code, false);
     this.hasExited = true;

@@ -4,19 +4,26 @@ import type { CommandTask, HostReply } from '../protocol.ts';
 import type { Job, StartJob } from './job.ts';
 import type { WaitingShell } from './waiting-shell.ts';
 
-/** A quick command's output goes out with its result, in one message. */
+/** Output is batched for this long, so a quick command sends its output and its result in one message. */
 const STREAM_INTERVAL_MS = 50;
-/** Past the limit, each update repeats the whole text. */
-const CUT_INTERVAL_MS = 250;
-/** Starting a shell blocks this process and takes a core, so it waits until the last result has reached the window. */
+/**
+ * The batching interval once output has been truncated. It is longer, because each update then resends the whole text.
+ */
+const TRUNCATED_INTERVAL_MS = 250;
+/**
+ * Starting a shell blocks this process and uses a core, so spare shells are started only after the last result has had
+ * time to reach the window.
+ */
 const REFILL_DELAY_MS = 4;
 const SPARE_SHELLS = 2;
-/** Long enough for a server to say that its port is taken. */
+/**
+ * How long a background command runs before it is answered: long enough for a server to report that its port is taken.
+ */
 const DETACH_MS = 1000;
 const MAX_LOG_LENGTH = 20_000_000;
 
 function logTo(path: string): { write(text: string): void; close(): void } {
-  // The log is a convenience: a full temp must not end the server that writes to it.
+  // Errors are ignored: the log is a convenience, and a full disk must not end the server that writes to it.
   const file = createWriteStream(path).on('error', () => undefined);
   let length = 0;
   return {
@@ -28,12 +35,12 @@ function logTo(path: string): { write(text: string): void; close(): void } {
   };
 }
 
-/** Runs commands, each in a fresh shell that was started before it was needed. */
+/** Runs each command in a fresh shell, taken from a small pool of shells that were started in advance. */
 export class Shells {
   private readonly jobs = new Map<string, Job>();
   private spares: Job[] = [];
-  /** Done, and quick to start again. */
-  private readonly used: Job[] = [];
+  /** Finished jobs whose launchers can start another shell, which is faster than starting a new launcher. */
+  private readonly reusable: Job[] = [];
   private refillTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -77,18 +84,18 @@ export class Shells {
         if (answered) return;
         output.push(text);
         if (!output.isCut) unsent += text;
-        streamTimer ??= setTimeout(stream, output.isCut ? CUT_INTERVAL_MS : STREAM_INTERVAL_MS);
+        streamTimer ??= setTimeout(stream, output.isCut ? TRUNCATED_INTERVAL_MS : STREAM_INTERVAL_MS);
       },
       exited: answer,
       ended: () => {
         log?.close();
         this.jobs.delete(id);
-        if (job.canRunAgain) this.used.push(job);
+        if (job.canRunAgain) this.reusable.push(job);
         if (answered?.background) this.reply({ type: 'ended', id });
       },
     });
-    // Commands are coming without a pause, so the next one's shell starts beside this one.
-    if (this.spares.length === 0 && this.used.length > 0) this.spares.push(this.startShell());
+    // Commands are arriving back to back, so start the next command's shell while this one runs.
+    if (this.spares.length === 0 && this.reusable.length > 0) this.spares.push(this.startShell());
   }
 
   stop(id: string): void {
@@ -97,13 +104,13 @@ export class Shells {
 
   private refill(): void {
     while (this.spares.length < SPARE_SHELLS) this.spares.push(this.startShell());
-    for (const surplus of this.used.splice(0)) surplus.stop();
+    for (const surplus of this.reusable.splice(0)) surplus.stop();
   }
 
   private startShell(): Job {
-    const used = this.used.pop();
-    if (!used?.canRunAgain) return this.startJob(this.shell.argv, this.shell.sharesInput);
-    used.runAgain();
-    return used;
+    const job = this.reusable.pop();
+    if (!job?.canRunAgain) return this.startJob(this.shell.argv, this.shell.sharesInput);
+    job.runAgain();
+    return job;
   }
 }

@@ -1,9 +1,9 @@
-// A shell that is started ahead of its command, and reads a directory and a command from its input. Neither is ever
-// spliced into shell text.
+// Scripts for a shell that starts before its command is known, and then reads a directory and a command from stdin.
+// Neither is ever interpolated into shell code.
 
 export interface WaitingShell {
   readonly argv: readonly string[];
-  /** Whether it reads its own input and not a byte more, so that the next one can be started on the same. */
+  /** Whether the shell reads exactly its own input, so that the next shell can reuse the same stdin. */
   readonly sharesInput: boolean;
   input(cwd: string, command: string): string;
 }
@@ -15,7 +15,7 @@ const BASH = [
   'eval "unset banyan_dir banyan_command OLDPWD; $banyan_command"',
 ].join('; ');
 
-/** It exits as bash would: with the code of a last program that failed, 1 for a cmdlet that failed, and otherwise 0. */
+/** The exit code is as in bash: that of the last program if it failed, 1 if a cmdlet failed, and otherwise 0. */
 const POWERSHELL = [
   '$OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)',
   "$ProgressPreference = 'SilentlyContinue'",
@@ -32,13 +32,13 @@ const POWERSHELL = [
   '$banyanOk = $true',
   '. $banyanBlock | Out-Default',
   'if ($banyanOk) { exit 0 } elseif ($LASTEXITCODE) { exit $LASTEXITCODE }',
-  // To version 5.1, a program that writes to `2>&1` has failed, even if it exits with 0.
+  // Version 5.1 treats a program that writes to stderr under `2>&1` as failed, even if it exits with 0.
   "if ($Error.Count -and $Error[0].FullyQualifiedErrorId -like 'NativeCommandError*') { exit 0 } else { exit 1 }",
 ].join('; ');
 
 export function waitingShell(program: string): WaitingShell {
   if (program === 'bash') {
-    // Without --norc, bash takes a socket on its input for a remote login, and reads ~/.bashrc.
+    // Without --norc, bash mistakes a socket on its stdin for a remote login, and reads ~/.bashrc.
     return {
       argv: [program, '--norc', '-c', BASH],
       sharesInput: true,
@@ -46,7 +46,7 @@ export function waitingShell(program: string): WaitingShell {
     };
   }
   return {
-    // npm and many other tools are scripts there, which Windows by default refuses to run.
+    // On Windows, npm and many other tools are PowerShell scripts, which the default execution policy refuses to run.
     argv: [program, '-NoLogo', '-NoProfile', '-NonInteractive', '-ExecutionPolicy', 'Bypass', '-Command', POWERSHELL],
     sharesInput: false,
     // Base64, because PowerShell reads its input in the console's code page.

@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { ancestorsOf, isNetworkPath, isWithin, samePath } from '../../../app/paths.ts';
 import { readSmallFile, realPathOf } from '../../disk/read.ts';
 
+/** A symlink, with its target as an absolute path. */
 export interface Link {
   readonly path: string;
   readonly target: string;
@@ -19,6 +20,7 @@ function versionOf(path: string): string {
   }
 }
 
+/** Lists a folder. A folder that is missing or unreadable counts as empty. */
 export function entriesIn(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
@@ -27,7 +29,7 @@ export function entriesIn(folder: string): Dirent[] {
   }
 }
 
-/** The absolute path that a symbolic link names. Undefined for anything else. */
+/** Returns a symlink's target as an absolute path, or undefined if `link` is not a symlink. */
 export function targetOf(link: string): string | undefined {
   try {
     return resolve(dirname(link), readlinkSync(link));
@@ -36,7 +38,7 @@ export function targetOf(link: string): string | undefined {
   }
 }
 
-/** Every symbolic link that is followed on the way to a path. */
+/** Returns every symlink that is followed while `path` is resolved. */
 export function linksOnWayTo(path: string, depth = 0): Link[] {
   if (depth === MAX_LINK_DEPTH || isNetworkPath(path) || realPathOf(path) === path) return [];
   return [...ancestorsOf(path), path].flatMap((step) => {
@@ -47,28 +49,29 @@ export function linksOnWayTo(path: string, depth = 0): Link[] {
 }
 
 /**
- * Reads the home, and remembers which folders and files the answers came from. Hundreds of places are tried and most
- * are missing, so watching their few parent folders is much cheaper than trying them all again before each command.
+ * Reads paths in the home, and records the ctime of each folder and file that an answer depended on. Hundreds of paths
+ * are probed and most are missing, so checking their few parent folders before each command is much cheaper than
+ * probing them all again.
  */
-export class HomeWatch {
+export class HomeReader {
   private readonly versions = new Map<string, string>();
   private readonly existing = new Map<string, boolean>();
 
   constructor(private readonly home: string) {}
 
-  /** Where a path leads now, if anywhere. */
+  /** Returns the real path, or undefined if the path does not exist. */
   resolve(path: string): string | undefined {
     return this.exists(path) ? realPathOf(path) : undefined;
   }
 
   list(folder: string): Dirent[] {
     if (!this.exists(folder)) return [];
-    this.watch(folder);
+    this.track(folder);
     return entriesIn(folder);
   }
 
   read(file: string): string {
-    this.watch(file);
+    this.track(file);
     return readSmallFile(file);
   }
 
@@ -78,17 +81,17 @@ export class HomeWatch {
 
   private exists(path: string): boolean {
     if (samePath(path, this.home)) return true;
-    // A network share that is offline would block main.
+    // Checking a network share that is offline would block the main thread.
     if (!isWithin(path, this.home)) return !isNetworkPath(path) && existsSync(path);
     if (!this.existing.has(path)) {
       const hasParent = this.exists(dirname(path));
-      if (hasParent) this.watch(dirname(path));
+      if (hasParent) this.track(dirname(path));
       this.existing.set(path, hasParent && existsSync(path));
     }
     return this.existing.get(path) === true;
   }
 
-  private watch(path: string): void {
+  private track(path: string): void {
     if (!this.versions.has(path)) this.versions.set(path, versionOf(path));
   }
 }
