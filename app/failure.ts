@@ -1,4 +1,4 @@
-import type { MessageKey, MessageValues } from './messages/index.ts';
+import type { MessageKey, MessageValues, Translate } from './messages/index.ts';
 
 export type FailureCode =
   /** The input is wrong. Nothing was stopped or changed. */
@@ -51,6 +51,18 @@ export interface Failed {
   readonly path?: string;
   /** With `busy`: the names of the programs that are in the way. Given as `stopRunning`, they let the call go ahead. */
   readonly running?: readonly string[];
+}
+
+/** Converts anything that was thrown to the translated form that the window receives. */
+export function toFailed(error: unknown, t: Translate): Failed {
+  const { code, key, values, running } = asFailure(error);
+  return {
+    ok: false,
+    code,
+    message: t(key, values),
+    ...(values.path && { path: values.path }),
+    ...(running && { running }),
+  };
 }
 
 export type Result<T> = { readonly ok: true; readonly value: T } | Failed;

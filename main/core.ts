@@ -16,6 +16,7 @@ import { searchCalls } from './calls/search.ts';
 import { sessionCalls } from './calls/sessions.ts';
 import { storeCalls } from './calls/store.ts';
 import { terminalCalls } from './calls/terminals.ts';
+import { turnCalls } from './calls/turns.ts';
 import { workspaceCalls } from './calls/workspaces.ts';
 import type { Places } from './disk/places.ts';
 import { FileSearch } from './file-search/search.ts';
@@ -31,6 +32,7 @@ import type { Database } from './store/database.ts';
 import { Erasure } from './store/erasure.ts';
 import { EventStore } from './store/event-store.ts';
 import { StoreNotices } from './store/notices.ts';
+import { QueueStore } from './store/queue-store.ts';
 import { SessionStore } from './store/session-store.ts';
 import { storedSetting } from './store/setting.ts';
 import { WorkspaceStore } from './store/workspace-store.ts';
@@ -78,7 +80,7 @@ export interface Core {
   /** A text from a session, with masks in place of its secrets. */
   readonly maskText: (sessionId: string, text: string) => Promise<string>;
   /** For when the page reloads or crashes. */
-  readonly detachTerminals: () => void;
+  readonly onPageGone: () => void;
   /** The sandbox's state and a few counts, for a bug report. */
   readonly diagnostics: () => Promise<{ readonly sandbox: SandboxStatus } & Readonly<Record<string, unknown>>>;
   /** Ends all work, and closes the database. */
@@ -113,6 +115,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
   const log = new SessionLog(sessionStore, eventStore, publish, (sessionId, events) => {
     transcriptSearch.indexer.schedule();
     for (const event of events) masking.onLogged(sessionId, event);
+    if (events.some(({ type }) => type === 'turn')) turns.onTurnLogged(sessionId);
   });
   const running = new RunningList(publish);
   const commits = new Commits(workspaceStore, leases, folders, afterCommit);
@@ -176,7 +179,14 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
   const approvals = new Approvals(log, (sessionId, isWaiting) => turns.setWaiting(sessionId, isWaiting));
   const { beginRecording } = undo;
   const runTurn = turnRunner({ agent, tools, approvals, log, running, beginRecording, notify: notifyOf, t });
-  const turns: TurnQueue = new TurnQueue({ runTurn, publish, notify: notifyOf });
+  const turns: TurnQueue = new TurnQueue({
+    runTurn,
+    store: new QueueStore(database),
+    membersOf: (id) => sandboxPolicy.forSession(sessionOf(id)).members,
+    publish,
+    notify: notifyOf,
+    t,
+  });
 
   /** Runs after the write and before the gate reopens, so that nothing starts from the old record. */
   function afterCommit(id: string, moves?: readonly MovedMember[]): void {
@@ -210,12 +220,12 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
       liveWork,
       terminals,
       turns,
-      approvals,
       sessionModels,
       eventStore,
       erasure,
       undo,
     }),
+    ...turnCalls({ turns, approvals, liveWork, sessionStore, masking }),
     ...modelCalls(providers, sessionModels, fetchForModels),
     ...terminalCalls(terminals),
     ...searchCalls(search, transcriptSearch, openInEditor),
@@ -230,7 +240,10 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
     workspaceOf,
     workAtStake: () => liveWork.names({ withTurns: true }),
     maskText: (sessionId, text) => masking.maskText(sessionId, text),
-    detachTerminals: () => terminals.detachAll(),
+    onPageGone() {
+      terminals.detachAll();
+      turns.abandonEdit();
+    },
     diagnostics: async () => ({
       sandbox: await handlers['sandbox.status']({}),
       workspaces: workspaceStore.byId.size,
@@ -240,7 +253,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
     }),
     async shutDown() {
       // Whatever survives a quit is ended by its launcher when main is gone, and must not keep the store from closing.
-      await Promise.all([terminals.close(), turns.stop(() => true, 'interrupted'), leases.quit().catch(console.error)]);
+      await Promise.all([terminals.close(), turns.close(), leases.quit().catch(console.error)]);
       // Lets the commands that were just cut short log their results.
       await setImmediate();
       await Promise.all([

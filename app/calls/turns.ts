@@ -1,29 +1,57 @@
 import { z } from 'zod';
 import { type Activity, MAX_ATTACHMENTS } from '../agent.ts';
+import type { Failed } from '../failure.ts';
 import { MAX_INPUT_LENGTH } from '../session.ts';
 import { id, mayStop, path, takes } from './declare.ts';
 
+/** The user's message, and the paths of the files to attach. */
+const input = {
+  text: z.string().min(1).max(MAX_INPUT_LENGTH),
+  files: z.array(path).max(MAX_ATTACHMENTS).default([]),
+};
+
+/** The limits of `input` are checked only when a queued message is sent, so that an edit never loses text. */
+const queuedMessage = z.object({ id, text: z.string().min(1), files: z.array(path).readonly() });
+
+/** A message that waits for its session's running turn to end. */
+export type QueuedMessage = z.infer<typeof queuedMessage>;
+
+/** In every call, `id` is a session's id. */
 export const turnCalls = {
-  /** Resolves when the turn has ended. During another turn it waits for that one. `files` are attached. */
-  'sessions.send': takes({
-    id,
-    text: z.string().min(1).max(MAX_INPUT_LENGTH),
-    files: z.array(path).max(MAX_ATTACHMENTS).default([]),
-  }).gives<{ outcome: 'done' | 'stopped' | 'interrupted' }>(),
-  /** A turn with no new message: the model goes on from where the log ends. */
+  /** Runs a turn, and resolves when it has ended. During another turn it waits, and a paused queue does not hold it back. */
+  'sessions.send': takes({ id, ...input }).gives<{ outcome: 'done' | 'stopped' | 'interrupted' }>(),
+  /** Runs a turn without a new message: the model continues from the end of the log. Refused during another turn. */
   'sessions.retry': takes({ id }).gives<{ outcome: 'done' | 'stopped' | 'interrupted' }>(),
-  /** Ends the turn, and whatever its commands left running. */
+  /** Stops the turn and any processes that its commands left running, and pauses the queue. */
   'sessions.stop': takes({ id }).gives(),
-  /** Ends the turn, the commands and the terminals. */
+  /** Stops the session's turn, commands and terminals. */
   'sessions.stopAll': takes({ id, stopRunning: mayStop }).gives(),
-  /** `stopRunning` is for the commit that allowing makes. */
+  /** Answers an approval request. Allowing it can commit the workspace, and `stopRunning` applies to that commit. */
   'sessions.answer': takes({ id, callId: id, isAllowed: z.boolean(), stopRunning: mayStop }).gives(),
   'sessions.activity': takes({}).gives<Record<string, Activity>>(),
+
+  /** During a turn, queues the message and resolves at once. Otherwise runs its turn, and resolves when that has ended. */
+  'queue.submit': takes({ id, ...input }).gives(),
+  /** Returns the queued messages, by session id. */
+  'queue.list': takes({}).gives<Record<string, QueuedMessage[]>>(),
+  'queue.update': takes({ id, message: queuedMessage }).gives(),
+  'queue.remove': takes({ id, messageId: id }).gives(),
+  /** Names the message that the user is editing, which is not sent until the edit ends. Null ends the edit. */
+  'queue.setEditing': takes({ messageId: id.nullable() }).gives(),
+  /** Continues a queue that a stop, a failure or a restart has paused. */
+  'queue.resume': takes({ id }).gives(),
+  /** Takes over messages that version 0.1.0 persisted in the window. Messages that are already queued are skipped. */
+  'queue.import': takes({ id, messages: z.array(queuedMessage) }).gives(),
 } as const;
 
 export interface TurnEvents {
-  /** By session id. */
+  /** The state of each running turn, by session id. */
   'activity.changed': Readonly<Record<string, Activity>>;
+  'queue.changed': { readonly sessionId: string; readonly messages: readonly QueuedMessage[] };
+  /** A message's turn is starting. The message is not in the log yet. */
+  'queue.sending': { readonly sessionId: string; readonly text: string };
+  /** The turn of a queued message failed. No call awaits that turn, so the failure is published. */
+  'queue.failed': { readonly sessionId: string; readonly failure: Failed };
   /** The user clicked a system notification about this session. */
   'notification.clicked': { readonly sessionId: string };
 }

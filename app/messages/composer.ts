@@ -34,6 +34,7 @@ export const composer = {
   'queue.resume': ['Send now', '立即发送'],
   'queue.text': ['Queued text', '排队中的消息'],
   'queue.edit': ['Edit', '编辑'],
+  'failure.notQueued': ['This message has already been sent or removed.', '此消息已发送或已移除。'],
   'queue.remove': ['Remove from queue', '从队列中移除'],
 
   'modelPicker.label': ['Model: {{model}}', '模型：{{model}}'],

@@ -64,6 +64,41 @@ test('what version 0.1.0 kept in localStorage is taken over, and its old values 
   await expect(partsOf(await launch()).message).toHaveValue('the last draft');
 });
 
+test('queues that version 0.1.0 saved in the window are taken over once, and survive a crash', async ({
+  launch,
+  disk,
+  model,
+}) => {
+  const app = await launch({ env: model.env });
+  const { workspace, session } = await Work.create(app, [disk.folder('game')]);
+  const path = disk.write('game/notes.txt', 'the attached text');
+  await expect(partsOf(app).message).toBeVisible();
+  await app.quit();
+  const queue = ['Read @game/notes.txt', 'removed'].map((text) => ({ id: crypto.randomUUID(), text }));
+  const saved = (state) => JSON.stringify({ state, version: 0 });
+  const pageState = {
+    ...JSON.parse(disk.read('data/page-state.json')),
+    queues: saved({ [session.id]: queue, deleted: [{ id: crypto.randomUUID(), text: 'orphan' }] }),
+    mentions: saved({ [workspace.id]: { '@game/notes.txt': path } }),
+  };
+  disk.write('data/page-state.json', JSON.stringify(pageState));
+  const itemsIn = ({ page }) => page.getByRole('region', { name: 'Queue' }).getByRole('listitem');
+
+  const upgraded = await launch({ env: model.env });
+  await expect(itemsIn(upgraded)).toHaveText(['Read @game/notes.txt', 'removed']);
+  await expect.poll(() => disk.read('data/page-state.json')).not.toMatch(/orphan|removed/);
+  await button(itemsIn(upgraded).last(), 'Remove').click();
+  await expect(itemsIn(upgraded)).toHaveCount(1);
+  await upgraded.kill();
+
+  const again = await launch({ env: model.env });
+  await expect(itemsIn(again)).toHaveText(['Read @game/notes.txt']);
+  model.play({ text: 'Done.' });
+  await button(again.page, 'Send now').click();
+  await expect(partsOf(again).transcript).toContainText('Done.');
+  expect(JSON.stringify(model.messages())).toContain('the attached text');
+});
+
 test('a deleted session leaves no draft, queued message or terminal output in the data folder', async ({
   launch,
   disk,
@@ -82,7 +117,8 @@ test('a deleted session leaves no draft, queued message or terminal output in th
   await expect(transcript).toContainText('Working');
   await say('zqxj-queued');
   await message.fill('zqxj-draft');
-  await expect.poll(() => disk.read('data/page-state.json')).toMatch(/(?=.*zqxj-queued).*zqxj-draft/);
+  await expect.poll(() => disk.read('data/page-state.json')).toContain('zqxj-draft');
+  await expect.poll(() => disk.filesWith('zqxj-queued', 'data')).not.toEqual([]);
   await expect.poll(() => disk.filesWith('zqxj', 'data/terminals')).not.toEqual([]);
 
   await app.call('sessions.delete', { id: session.id, stopRunning: true });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type CallName, calls, type Handlers } from '../../app/bridge.ts';
-import { asFailure, Failure, type Result } from '../../app/failure.ts';
+import { Failure, type Result, toFailed } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
 
 function parse(name: unknown, input: unknown): [CallName, unknown] {
@@ -27,13 +27,6 @@ export async function dispatch(
     const [name, request] = parse(call.name, call.input);
     return { ok: true, value: await (handlers[name] as (request: unknown) => unknown)(request) };
   } catch (error) {
-    const { code, key, values, running } = asFailure(error);
-    return {
-      ok: false,
-      code,
-      message: t(key, values),
-      ...(values.path && { path: values.path }),
-      ...(running && { running }),
-    };
+    return toFailed(error, t);
   }
 }

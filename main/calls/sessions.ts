@@ -1,5 +1,4 @@
 import type { Handlers } from '../../app/bridge.ts';
-import { requireConsent, stoppedByAllowing } from '../../app/consent.ts';
 import { parseQuery } from '../../app/text-match.ts';
 import type { SessionModels } from '../agent/providers/session-models.ts';
 import type { Grants } from '../sandbox/grants.ts';
@@ -15,12 +14,12 @@ import type { SessionStore } from '../store/session-store.ts';
 import type { Terminals } from '../terminal/terminals.ts';
 import type { Commands } from '../tools/commands.ts';
 import type { ToolHosts } from '../tools/tool-hosts.ts';
-import type { Approvals } from '../turns/approvals.ts';
 import type { LiveWork } from '../turns/live-work.ts';
 import type { TurnQueue } from '../turns/queue.ts';
 import type { UndoService } from '../undo/index.ts';
 import { checkoutOf } from '../workspace/checkout.ts';
 import type { WorkspaceRegistry } from '../workspace/registry.ts';
+import type { TurnCallName } from './turns.ts';
 
 interface Parts {
   readonly sessionStore: SessionStore;
@@ -36,14 +35,13 @@ interface Parts {
   readonly liveWork: LiveWork;
   readonly terminals: Terminals;
   readonly turns: TurnQueue;
-  readonly approvals: Approvals;
   readonly eventStore: EventStore;
   readonly erasure: Erasure;
   readonly sessionModels: SessionModels;
   readonly undo: UndoService;
 }
 
-export function sessionCalls(parts: Parts): Handlers<'sessions' | 'running'> {
+export function sessionCalls(parts: Parts): Omit<Handlers<'sessions' | 'running'>, TurnCallName> {
   const {
     sessionStore,
     workspaceRegistry,
@@ -58,7 +56,6 @@ export function sessionCalls(parts: Parts): Handlers<'sessions' | 'running'> {
     liveWork,
     terminals,
     turns,
-    approvals,
   } = parts;
   return {
     'sessions.create': (request) => sessions.create(request),
@@ -73,6 +70,7 @@ export function sessionCalls(parts: Parts): Handlers<'sessions' | 'running'> {
       const { temp } = scratch.of(checkout?.id ?? request.id);
       const logs = backgroundLogsIn(temp, () => parts.eventStore.toolCallIds(request.id));
       await sessions.delete(request);
+      turns.onSessionDeleted(request.id);
       await removeLogs(logs);
       await terminals.removeOrphans();
       // While it was unassigned, it had a temp of its own.
@@ -91,22 +89,6 @@ export function sessionCalls(parts: Parts): Handlers<'sessions' | 'running'> {
         .firstLook(id)
         .then(() => parts.undo.asUser(checkoutOf(session), session.mode, () => commands.run(id, command)));
     },
-    'sessions.send': ({ id, ...input }) => {
-      // Started now, it runs while the tool host does. If it fails, the turn will say why.
-      masking.firstLook(id).catch(() => undefined);
-      return turns.send(id, input);
-    },
-    'sessions.retry': ({ id }) => turns.send(id),
-    'sessions.stop': ({ id }) => turns.stop((sessionId) => sessionId === id, 'stopped'),
-    'sessions.stopAll': ({ id, stopRunning }) => liveWork.stopSession(id, stopRunning),
-    'sessions.answer': ({ id, callId, isAllowed, stopRunning }) => {
-      const { request, answer } = approvals.require(id, callId);
-      const scope = isAllowed && stoppedByAllowing(request, sessionStore.require(id).workspaceId);
-      // The commit checks too, but by then the request is no longer waiting, and could not be asked about again.
-      if (scope) requireConsent(liveWork.names(scope), stopRunning);
-      answer(isAllowed ? { stopRunning } : undefined);
-    },
-    'sessions.activity': () => turns.activity(),
     'running.list': () => running.list(),
     'running.stop': ({ id, stopRunning }) => running.stop(id, stopRunning),
     'running.names': (scope) => liveWork.names(scope),

@@ -32,7 +32,7 @@ function start({ places, outFolder, environment, appearance, proposals, t }: Des
     ...window.calls,
     ...desktopCalls(window.window, logFile, core.diagnostics),
   };
-  window.serve(withFailuresLogged(handlers, logFile), t, core.detachTerminals);
+  window.serve(withFailuresLogged(handlers, logFile), t, core.onPageGone);
   return {
     bringToFront: () => window.bringToFront(),
     shutDown: () => window.pageState.close().then(core.shutDown),

@@ -98,4 +98,14 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (session_id, id)
   ) STRICT;
   `,
+  `
+  -- Messages that wait for a turn, in order. "files" is a JSON array of the paths to attach.
+  CREATE TABLE queued_messages (
+    position INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    text TEXT NOT NULL,
+    files TEXT NOT NULL
+  ) STRICT;
+  `,
 ];

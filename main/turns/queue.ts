@@ -1,56 +1,264 @@
-import type { Activity } from '../../app/agent.ts';
+// Decides when each turn starts. A session runs one turn at a time, and its other messages wait in order.
+import { type Activity, MAX_ATTACHMENTS } from '../../app/agent.ts';
 import type { Publish } from '../../app/bridge.ts';
+import type { QueuedMessage } from '../../app/calls/turns.ts';
+import { Failure, toFailed } from '../../app/failure.ts';
+import type { Translate } from '../../app/messages/index.ts';
+import { deepestAt } from '../../app/paths.ts';
+import { MAX_INPUT_LENGTH } from '../../app/session.ts';
+import { newId } from '../store/ids.ts';
+import type { QueueStore } from '../store/queue-store.ts';
 import type { RunTurn, StopReason, TurnInput, TurnResult } from './run-turn.ts';
 
-interface Parts {
+interface Dependencies {
   readonly runTurn: RunTurn;
+  readonly store: QueueStore;
+  readonly membersOf: (sessionId: string) => readonly { readonly path: string }[];
   readonly publish: Publish;
   readonly notify: (sessionId: string, about: 'waiting') => void;
+  readonly t: Translate;
+}
+
+/** A message that is not in the session's log yet. */
+interface Entry {
+  message: QueuedMessage;
+  /**
+   * The `send` call that awaits this message's turn. The caller keeps the text and hears of any failure, so an entry with
+   * a caller is not persisted, shown or paused.
+   */
+  readonly caller?: PromiseWithResolvers<TurnResult>;
 }
 
 interface ActiveTurn {
-  readonly stopper: AbortController;
+  /** The entry that started the turn. A retry has none. */
+  readonly entry: Entry | undefined;
+  readonly abortController: AbortController;
   readonly ended: Promise<void>;
   activity: Activity;
 }
 
-/** Runs turns: one at a time in a session, and any number side by side. */
+interface SessionQueue {
+  entries: Entry[];
+  /** True unless the last turn finished normally, so also after a restart. The user resumes a paused queue. */
+  isPaused: boolean;
+}
+
+/** The queued messages and the running turn of every session. Different sessions run their turns concurrently. */
 export class TurnQueue {
+  private readonly queues = new Map<string, SessionQueue>();
   private readonly active = new Map<string, ActiveTurn>();
+  private editingId: string | null = null;
+  private isClosed = false;
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly deps: Dependencies) {
+    for (const { sessionId, message } of deps.store.list()) this.queueOf(sessionId).entries.push({ message });
+  }
 
+  /** Returns the state of each running turn, by session id. */
   activity(): Record<string, Activity> {
     return Object.fromEntries([...this.active].map(([sessionId, { activity }]) => [sessionId, activity]));
   }
 
+  /** Returns the messages that the user can still edit or remove, by session id. */
+  list(): Record<string, QueuedMessage[]> {
+    const lists = [...this.queues.keys()].map((sessionId) => [sessionId, this.messagesOf(sessionId)] as const);
+    return Object.fromEntries(lists.filter(([, messages]) => messages.length > 0));
+  }
+
+  /** Marks a running turn as waiting for the user's approval, or as running again. */
   setWaiting(sessionId: string, isWaiting: boolean): void {
     const turn = this.active.get(sessionId);
     if (turn) turn.activity = isWaiting ? 'waiting' : 'running';
-    this.parts.publish('activity.changed', this.activity());
-    if (isWaiting) this.parts.notify(sessionId, 'waiting');
+    this.deps.publish('activity.changed', this.activity());
+    if (isWaiting) this.deps.notify(sessionId, 'waiting');
   }
 
-  /** Without `input`, a retry. */
-  async send(sessionId: string, input?: TurnInput): Promise<TurnResult> {
-    while (this.active.has(sessionId)) await this.active.get(sessionId)?.ended;
-    const stopper = new AbortController();
-    const ended = Promise.withResolvers<void>();
-    this.active.set(sessionId, { stopper, ended: ended.promise, activity: 'running' });
-    this.parts.publish('activity.changed', this.activity());
+  /** Runs a turn as soon as the session is free, and resolves when that turn has ended. */
+  async send(sessionId: string, input: TurnInput): Promise<TurnResult> {
+    if (this.isClosed) throw new Failure('invalid', 'failure.quitting');
+    const caller = Promise.withResolvers<TurnResult>();
+    this.queueOf(sessionId).entries.push({ message: { id: newId(), ...input }, caller });
+    this.advance(sessionId);
+    return caller.promise;
+  }
+
+  /** Queues the message if a turn is running. Otherwise sends it at once, even if older messages are paused. */
+  async submit(sessionId: string, input: TurnInput): Promise<void> {
+    if (this.active.has(sessionId)) this.add(sessionId, [{ id: newId(), ...input }]);
+    else await this.send(sessionId, input);
+  }
+
+  /** Runs a turn without a new message, to continue one that failed or was stopped. */
+  async retry(sessionId: string): Promise<TurnResult> {
+    if (this.active.has(sessionId)) throw new Failure('busy', 'changes.inTurn');
+    return this.run(sessionId, undefined);
+  }
+
+  /** Persists messages at the end of the queue, without starting a turn. A message that is already queued is skipped. */
+  add(sessionId: string, messages: readonly QueuedMessage[]): void {
+    const queued = new Set(this.queues.get(sessionId)?.entries.map(({ message }) => message.id));
+    const added = messages.filter(({ id }) => !queued.has(id));
+    this.deps.store.add(sessionId, added);
+    this.queueOf(sessionId).entries.push(...added.map((message) => ({ message })));
+    this.publishQueue(sessionId);
+  }
+
+  update(sessionId: string, message: QueuedMessage): void {
+    const entry = this.requireEntry(sessionId, message.id);
+    this.deps.store.update(message);
+    entry.message = message;
+    this.publishQueue(sessionId);
+  }
+
+  remove(sessionId: string, messageId: string): void {
+    const entry = this.requireEntry(sessionId, messageId);
+    this.deps.store.remove(messageId);
+    this.drop(sessionId, entry);
+    this.publishQueue(sessionId);
+    this.advance(sessionId);
+  }
+
+  /** Names the message that the user is editing, or null. That message, and those behind it, wait until the edit ends. */
+  setEditing(messageId: string | null): void {
+    this.editingId = messageId;
+    for (const sessionId of [...this.queues.keys()]) this.advance(sessionId);
+  }
+
+  /** Ends the edit when the page reloads or crashes. A queue that was only waiting for that edit is paused. */
+  abandonEdit(): void {
+    this.editingId = null;
+    // A session with a running turn is unaffected, because the end of that turn sets the flag again.
+    for (const queue of this.queues.values()) queue.isPaused = true;
+  }
+
+  resume(sessionId: string): void {
+    const queue = this.queues.get(sessionId);
+    if (queue) queue.isPaused = false;
+    this.advance(sessionId);
+  }
+
+  /** Call this when a session's `turn` event is logged. Until then, the message that started the turn stays persisted. */
+  onTurnLogged(sessionId: string): void {
+    const entry = this.active.get(sessionId)?.entry;
+    if (!entry) return;
+    this.drop(sessionId, entry);
     try {
-      return await this.parts.runTurn(sessionId, input, stopper.signal);
-    } finally {
-      this.active.delete(sessionId);
-      this.parts.publish('activity.changed', this.activity());
-      ended.resolve();
+      if (!entry.caller) this.deps.store.remove(entry.message.id);
+    } catch (error) {
+      // The turn must go on. The leftover row comes back as a paused message after a restart.
+      console.error(error);
     }
   }
 
-  /** Settles once those turns have ended and logged it. */
-  async stop(which: (sessionId: string) => boolean, reason: StopReason): Promise<void> {
-    const turns = [...this.active].filter(([sessionId]) => which(sessionId)).map(([, turn]) => turn);
-    for (const { stopper } of turns) stopper.abort(reason);
+  /** Call this after a session is deleted. The store has already deleted its rows. */
+  onSessionDeleted(sessionId: string): void {
+    this.rejectCallers(sessionId, new Failure('not-found', 'failure.noSession'));
+    this.queues.delete(sessionId);
+    this.publishQueue(sessionId);
+  }
+
+  /** Stops the turns of the matching sessions and pauses their queues. Resolves when the end of each turn is logged. */
+  async stop(matches: (sessionId: string) => boolean, reason: StopReason): Promise<void> {
+    for (const [sessionId, queue] of this.queues) if (matches(sessionId)) queue.isPaused = true;
+    const turns = [...this.active].filter(([sessionId]) => matches(sessionId)).map(([, turn]) => turn);
+    for (const { abortController } of turns) abortController.abort(reason);
     await Promise.all(turns.map(({ ended }) => ended));
+  }
+
+  /** Interrupts every turn, and starts no more. */
+  close(): Promise<void> {
+    this.isClosed = true;
+    for (const sessionId of this.queues.keys())
+      this.rejectCallers(sessionId, new Failure('invalid', 'failure.quitting'));
+    return this.stop(() => true, 'interrupted');
+  }
+
+  /** Starts the session's next turn, if there is one that may start now. */
+  private advance(sessionId: string): void {
+    const queue = this.queues.get(sessionId);
+    if (!queue || this.active.has(sessionId) || this.isClosed) return;
+    const [first] = queue.entries;
+    if (!first) return void this.queues.delete(sessionId);
+    const isHeld = queue.isPaused || first.message.id === this.editingId;
+    const entry = isHeld ? queue.entries.find(({ caller }) => caller) : first;
+    if (!entry) return;
+
+    const result = this.run(sessionId, entry);
+    if (entry.caller) result.then(entry.caller.resolve, entry.caller.reject);
+    else
+      result.catch((error) => this.deps.publish('queue.failed', { sessionId, failure: toFailed(error, this.deps.t) }));
+  }
+
+  private async run(sessionId: string, entry: Entry | undefined): Promise<TurnResult> {
+    const { publish } = this.deps;
+    const abortController = new AbortController();
+    const ended = Promise.withResolvers<void>();
+    this.active.set(sessionId, { entry, abortController, ended: ended.promise, activity: 'running' });
+    publish('activity.changed', this.activity());
+    if (entry) publish('queue.sending', { sessionId, text: entry.message.text });
+    if (entry && !entry.caller) this.publishQueue(sessionId);
+
+    let result: TurnResult | undefined;
+    try {
+      result = await this.deps.runTurn(sessionId, entry && this.inputOf(sessionId, entry), abortController.signal);
+      return result;
+    } finally {
+      this.active.delete(sessionId);
+      publish('activity.changed', this.activity());
+      // If the message was not logged, a caller still has its text, and a persisted message is shown in the queue again.
+      if (entry?.caller) this.drop(sessionId, entry);
+      else if (entry && !result) this.publishQueue(sessionId);
+      this.queueOf(sessionId).isPaused = result?.outcome !== 'done' || abortController.signal.aborted;
+      ended.resolve();
+      this.advance(sessionId);
+    }
+  }
+
+  private inputOf(sessionId: string, { message: { text, files }, caller }: Entry): TurnInput {
+    if (caller) return { text, files };
+    // A member may have been removed while the message waited. Its files are then no longer attached.
+    const members = this.deps.membersOf(sessionId);
+    const attached = files.filter((path) => deepestAt(members, path));
+    // An edit may exceed the limits, so that no typed text is lost. Such a message stays queued until it is shortened.
+    if (text.length > MAX_INPUT_LENGTH)
+      throw new Failure('invalid', 'composer.tooLong', { length: text.length, limit: MAX_INPUT_LENGTH });
+    if (attached.length > MAX_ATTACHMENTS)
+      throw new Failure('invalid', 'search.tooManyMentions', { limit: MAX_ATTACHMENTS });
+    return { text, files: attached };
+  }
+
+  private queueOf(sessionId: string): SessionQueue {
+    const queue = this.queues.get(sessionId) ?? { entries: [], isPaused: true };
+    this.queues.set(sessionId, queue);
+    return queue;
+  }
+
+  /** Returns a session's entries, without the one whose turn is starting. */
+  private waitingIn(sessionId: string): Entry[] {
+    const starting = this.active.get(sessionId)?.entry;
+    return this.queues.get(sessionId)?.entries.filter((entry) => entry !== starting) ?? [];
+  }
+
+  private messagesOf(sessionId: string): QueuedMessage[] {
+    return this.waitingIn(sessionId).flatMap(({ message, caller }) => (caller ? [] : [message]));
+  }
+
+  private requireEntry(sessionId: string, messageId: string): Entry {
+    const entry = this.waitingIn(sessionId).find(({ message }) => message.id === messageId);
+    if (!entry) throw new Failure('not-found', 'failure.notQueued');
+    return entry;
+  }
+
+  private drop(sessionId: string, entry: Entry): void {
+    const queue = this.queues.get(sessionId);
+    if (queue) queue.entries = queue.entries.filter((other) => other !== entry);
+  }
+
+  private rejectCallers(sessionId: string, failure: Failure): void {
+    for (const { caller } of this.waitingIn(sessionId)) caller?.reject(failure);
+  }
+
+  private publishQueue(sessionId: string): void {
+    this.deps.publish('queue.changed', { sessionId, messages: this.messagesOf(sessionId) });
   }
 }

@@ -1,87 +1,40 @@
-// Starting and stopping turns, and feeding each session its queue.
-
-import { create } from 'zustand';
-import type { Result } from '../../app/failure.ts';
+import type { Failed } from '../../app/failure.ts';
 import { banyan } from '../bridge.ts';
-import { useAppState, workspaceOf } from '../state/app-state.ts';
+import { useAppState } from '../state/app-state.ts';
 import { sayFailed, setFeedback } from '../state/composer-feedback.ts';
-import { attachmentsOf } from '../state/mentions.ts';
-import { changeQueue, unqueue, useEditing, useQueues } from '../state/queues.ts';
-import { runningCommandId, setPendingMessage, useLog } from '../state/transcript/log.ts';
+import { runningCommandId, useLog } from '../state/transcript/log.ts';
 import { toastOnFailure } from '../ui/Toasts.tsx';
 
-/** By session id. A turn counts from the moment it is asked for, or a quick second message would jump the queue. */
-const useAsked = create<Readonly<Record<string, boolean>>>(() => ({}));
-
-/** Sessions whose last turn ended well. Any other holds its queue, and so does every one after a restart. */
-const mayGoOn = new Set<string>();
-
+/** Whether a turn is running in the session. */
 export function isBusy(sessionId: string): boolean {
-  return useAsked.getState()[sessionId] === true || sessionId in useAppState.getState().activity;
+  return sessionId in useAppState.getState().activity;
 }
 
 export function useIsBusy(sessionId: string | null | undefined): boolean {
-  const isAsked = useAsked((asked) => asked[sessionId ?? ''] === true);
-  return useAppState((state) => (sessionId ?? '') in state.activity) || isAsked;
+  return useAppState((state) => (sessionId ?? '') in state.activity);
 }
 
-/** False if nothing was logged, in which case the composer says why. */
-async function takeTurn(sessionId: string, begin: () => Promise<Result<unknown>>): Promise<boolean> {
-  mayGoOn.delete(sessionId);
-  setFeedback(sessionId, undefined);
-  useAsked.setState({ [sessionId]: true });
-  const result = await begin();
-  useAsked.setState({ [sessionId]: false });
-  if (result.ok || result.code === 'model') return true;
-  sayFailed(sessionId, result);
-  return false;
-}
-
-/** Resolves at the end of the turn. If false, the text is in no log, and is the caller's to keep. */
-export function sendMessage(id: string, text: string): Promise<boolean> {
-  const state = useAppState.getState();
-  const files = attachmentsOf(workspaceOf(state, state.sessions.byId.get(id)?.workspaceId ?? null), text);
-  setPendingMessage(id, text);
-  return takeTurn(id, () => banyan.sessions.send({ id, text, files }).finally(() => setPendingMessage(id, undefined)));
+/** Shows a turn's failure above the composer, and returns true, unless the failure is in the transcript already. */
+export function reportUnlogged(sessionId: string, failure: Failed): boolean {
+  if (failure.code === 'model') return false;
+  sayFailed(sessionId, failure);
+  return true;
 }
 
 export async function retryTurn(id: string): Promise<void> {
-  if (!isBusy(id)) await takeTurn(id, () => banyan.sessions.retry({ id }));
+  setFeedback(id, undefined);
+  const result = await banyan.sessions.retry({ id });
+  // `busy` means that an earlier click has started the retry.
+  if (!result.ok && result.code !== 'busy') reportUnlogged(id, result);
 }
 
-/** In the selected session: the turn or, without one, the command that was run last. */
+/** Stops the selected session's turn or, if there is none, its latest `!` command. */
 export async function stopLatest(): Promise<void> {
   const log = useLog.getState();
+  const id = log.sessionId;
+  if (id === null) return;
   const callId = runningCommandId(log);
-  if (log.sessionId !== null && isBusy(log.sessionId))
-    await toastOnFailure(banyan.sessions.stop({ id: log.sessionId }));
+  // A pending message counts as a turn, because main may not have announced that turn yet.
+  if (isBusy(id) || log.sending !== undefined) await toastOnFailure(banyan.sessions.stop({ id }));
   else if (callId) await toastOnFailure(banyan.running.stop({ id: callId }));
-}
-
-export async function sendNext(sessionId: string): Promise<void> {
-  const next = useQueues.getState()[sessionId]?.[0];
-  if (!next || isBusy(sessionId) || next.id === useEditing.getState()) return;
-  unqueue(sessionId, next.id);
-  const isLogged = await sendMessage(sessionId, next.text);
-  if (!isLogged && useAppState.getState().sessions.byId.has(sessionId)) {
-    changeQueue(sessionId, (queue) => [next, ...queue]);
-  }
-}
-
-export function watchQueues(): void {
-  function advance(): void {
-    for (const sessionId of mayGoOn) void sendNext(sessionId);
-  }
-  banyan.on('sessions.logged', ({ sessionId, event }) => {
-    if (event.type !== 'turn-end') return;
-    if (event.outcome === 'done') mayGoOn.add(sessionId);
-    else mayGoOn.delete(sessionId);
-    advance();
-  });
-  useAppState.subscribe((state, before) => state.activity !== before.activity && advance());
-  useAsked.subscribe(advance);
-  useEditing.subscribe(advance);
-  banyan.on('sessions.changed', ({ deleted }) => {
-    for (const sessionId of deleted) changeQueue(sessionId, () => []);
-  });
 }

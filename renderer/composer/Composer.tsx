@@ -18,13 +18,12 @@ import { IconButton } from '../ui/Button.tsx';
 import { useFocusRequest } from '../ui/focus.ts';
 import { pageStep, SHORTCUTS } from '../ui/keys.ts';
 import { attach } from './attach.ts';
-import { commandIn } from './command.ts';
 import { appendToDraft, setDraft, useDraft } from './drafts.ts';
 import { ModelPicker } from './ModelPicker.tsx';
 import { ModePicker } from './ModePicker.tsx';
 import { Notices } from './Notices.tsx';
 import { Queue } from './Queue.tsx';
-import { submit } from './submit.ts';
+import { parseCommand, submit } from './submit.ts';
 import { TokenUse } from './TokenUse.tsx';
 
 /** In characters. The transcript's style sheet says why it matters. */
@@ -39,7 +38,7 @@ export function Composer(selected: Selected): ReactNode {
   const isCommandRunning = useAppState(({ running }) => running.some(({ id }) => id === callId));
   const input = useRef<HTMLTextAreaElement>(null);
   const focusing = useRef(false);
-  const isCommand = commandIn(text) !== undefined;
+  const isCommand = parseCommand(text) !== undefined;
   const isEmpty = text.trim() === '';
   const mentions = useMentionMenu(isCommand ? undefined : workspace?.id, text, input);
 
@@ -60,7 +59,7 @@ export function Composer(selected: Selected): ReactNode {
   function type(next: string): void {
     if (text === '') warm();
     // A workspace's first snapshot is taken while the message is typed. If it fails, the turn says so.
-    if (text === '' && workspace && commandIn(next) === undefined)
+    if (text === '' && workspace && parseCommand(next) === undefined)
       void banyan.changes.warm({ workspaceId: workspace.id });
     setDraft(selected, next);
     setFeedback(session?.id, undefined);
@@ -104,7 +103,7 @@ export function Composer(selected: Selected): ReactNode {
     // biome-ignore lint/a11y/noStaticElementInteractions: it hears the focus arrive at its controls
     <div className="composer" data-long={text.length > LONG_TEXT} onFocus={unmaximiseDrawer}>
       <Notices {...selected} />
-      {workspace && text !== '' && commandIn(text) === undefined && <CoverageWarning workspaceId={workspace.id} />}
+      {workspace && text !== '' && parseCommand(text) === undefined && <CoverageWarning workspaceId={workspace.id} />}
       {session && <Queue key={session.id} sessionId={session.id} />}
       <div className="composer-box" data-mode={effectiveMode(session)} data-drop={useIsDropTarget('composer')}>
         {mentions.menu}

@@ -1,20 +1,22 @@
 import { CornerDownRight, Pencil, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
-import { sendNext, useIsBusy } from '../actions/turns.ts';
-import { t } from '../bridge.ts';
-import { changeQueue, type Queued, unqueue, useEditing, useQueue } from '../state/queues.ts';
+import type { QueuedMessage } from '../../app/calls/turns.ts';
+import { useIsBusy } from '../actions/turns.ts';
+import { banyan, t } from '../bridge.ts';
+import { attachmentsOf } from '../state/mentions.ts';
+import { getSelected } from '../state/selection.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { requestFocus } from '../ui/focus.ts';
+import { toastOnFailure } from '../ui/Toasts.tsx';
+import { useQueue } from './queues.ts';
 
 interface ItemProps {
   readonly sessionId: string;
-  readonly message: Queued;
+  readonly message: QueuedMessage;
 }
 
-const endEditing = (): void => useEditing.setState(null, true);
-
-/** Every keystroke is stored, so leaving in any way keeps the change. Emptied, the message stays as it was. */
-function EditBox({ sessionId, message: { id, text } }: ItemProps): ReactNode {
+/** Every keystroke is saved, so the change is kept however the edit ends. Escape or an empty box restores the original. */
+function EditBox({ sessionId, message: { id, text }, onEnd }: ItemProps & { readonly onEnd: () => void }): ReactNode {
   const [original] = useState(text);
   const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
@@ -22,16 +24,23 @@ function EditBox({ sessionId, message: { id, text } }: ItemProps): ReactNode {
     box.current?.setSelectionRange(original.length, original.length);
   }, [original]);
 
-  function store(next: string): void {
-    const changed = { id, text: next.trim() || original };
-    changeQueue(sessionId, (queue) => queue.map((other) => (other.id === id ? changed : other)));
+  // Main holds the message back for as long as this box is shown.
+  useEffect(() => {
+    void toastOnFailure(banyan.queue.setEditing({ messageId: id }));
+    return () => void toastOnFailure(banyan.queue.setEditing({ messageId: null }));
+  }, [id]);
+
+  function save(typed: string): void {
+    const next = typed.trim() || original;
+    const message = { id, text: next, files: attachmentsOf(getSelected().workspace, next) };
+    void toastOnFailure(banyan.queue.update({ id: sessionId, message }));
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Escape') store(original);
+    if (event.key === 'Escape') save(original);
     else if (event.key !== 'Enter' || event.shiftKey) return;
     event.preventDefault();
-    endEditing();
+    onEnd();
     requestFocus('composer');
   }
 
@@ -41,19 +50,19 @@ function EditBox({ sessionId, message: { id, text } }: ItemProps): ReactNode {
       aria-label={t('queue.text')}
       defaultValue={original}
       spellCheck={false}
-      onChange={({ target }) => store(target.value)}
+      onChange={({ target }) => save(target.value)}
       onKeyDown={onKeyDown}
-      // Switching to another window, to copy something, say, does not end the edit.
-      onBlur={({ target }) => document.activeElement !== target && endEditing()}
+      // Switching to another window, for example to copy something, does not end the edit.
+      onBlur={({ target }) => document.activeElement !== target && onEnd()}
     />
   );
 }
 
 function Item({ sessionId, message }: ItemProps): ReactNode {
-  const isEditing = useEditing((id) => id === message.id);
+  const [isEditing, setEditing] = useState(false);
 
   function remove(): void {
-    unqueue(sessionId, message.id);
+    void toastOnFailure(banyan.queue.remove({ id: sessionId, messageId: message.id }));
     requestFocus('composer');
   }
 
@@ -61,13 +70,13 @@ function Item({ sessionId, message }: ItemProps): ReactNode {
     <li>
       <CornerDownRight />
       {isEditing ? (
-        <EditBox sessionId={sessionId} message={message} />
+        <EditBox sessionId={sessionId} message={message} onEnd={() => setEditing(false)} />
       ) : (
         <>
           <span className="clip" title={message.text}>
             {message.text}
           </span>
-          <IconButton icon={Pencil} label={t('queue.edit')} onClick={() => useEditing.setState(message.id, true)} />
+          <IconButton icon={Pencil} label={t('queue.edit')} onClick={() => setEditing(true)} />
           <IconButton icon={X} label={t('queue.remove')} onClick={remove} />
         </>
       )}
@@ -75,18 +84,17 @@ function Item({ sessionId, message }: ItemProps): ReactNode {
   );
 }
 
+/** The session's queued messages, shown above the composer. */
 export function Queue({ sessionId }: { readonly sessionId: string }): ReactNode {
   const queue = useQueue(sessionId);
   const isBusy = useIsBusy(sessionId);
-  // A box that goes with its session is not blurred first.
-  useEffect(() => endEditing, []);
   if (queue.length === 0) return null;
   return (
     <section className="queue" aria-label={t('queue.label')}>
       <div className="queue-heading">
         <span className="faint clip">{t(isBusy ? 'queue.waiting' : 'queue.paused', { count: queue.length })}</span>
         {!isBusy && (
-          <Button look="link" small onClick={() => sendNext(sessionId)}>
+          <Button look="link" small onClick={() => toastOnFailure(banyan.queue.resume({ id: sessionId }))}>
             {t('queue.resume')}
           </Button>
         )}

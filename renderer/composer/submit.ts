@@ -1,58 +1,76 @@
+// What Enter does in the composer: checks the draft, and hands it to main as a command or as a message.
 import { MAX_ATTACHMENTS } from '../../app/agent.ts';
 import { modelOf } from '../../app/models.ts';
 import { MAX_INPUT_LENGTH } from '../../app/session.ts';
 import { ensureSession } from '../actions/sessions.ts';
-import { isBusy, sendMessage } from '../actions/turns.ts';
+import { isBusy, reportUnlogged } from '../actions/turns.ts';
 import { banyan, t } from '../bridge.ts';
 import { useAppState } from '../state/app-state.ts';
-import { sayFailed, setFeedback } from '../state/composer-feedback.ts';
+import { type Feedback, sayFailed, setFeedback } from '../state/composer-feedback.ts';
 import { attachmentsOf } from '../state/mentions.ts';
-import { enqueue } from '../state/queues.ts';
 import type { Selected } from '../state/selection.ts';
-import { setFollowing } from '../state/transcript/log.ts';
-import { commandIn } from './command.ts';
+import { setFollowing, setPendingMessage, useLog } from '../state/transcript/log.ts';
 import { restoreDraft, setDraft } from './drafts.ts';
 
-/** Empties the composer at once, and puts `draft` back unless `deliver` answers that it was taken. */
-async function handOver(selected: Selected, draft: string, deliver: (id: string) => Promise<boolean>): Promise<void> {
-  setDraft(selected, '');
-  setFeedback(selected.session?.id, undefined);
-  const target = await ensureSession();
-  setFollowing(true);
-  if (!target.ok) sayFailed(selected.session?.id, target);
-  else if (await deliver(target.value.id)) return;
-  restoreDraft({ ...selected, session: target.ok ? target.value : selected.session }, draft);
+/** Returns the text after a leading `!`, or undefined if there is none. Chinese input methods type the full-width `！`. */
+export function parseCommand(text: string): string | undefined {
+  const trimmed = text.trim();
+  return /^[!！]/.test(trimmed) ? trimmed.slice(1).trimStart() : undefined;
 }
 
-/** A command never waits for a turn. */
+export async function submit(selected: Selected, draft: string): Promise<void> {
+  const text = draft.trim();
+  if (text === '') return;
+  const command = parseCommand(text);
+  const files = command === undefined ? attachmentsOf(selected.workspace, text) : [];
+  const problem = checkLength(command ?? text) ?? (command === undefined ? checkMessage(selected, files) : undefined);
+  if (problem) setFeedback(selected.session?.id, problem);
+  else if (command === '') setFeedback(selected.session?.id, { tone: 'info', message: t('composer.needsCommand') });
+  else if (command) await runCommand(selected, draft, command);
+  else await sendDraft(selected, draft, (id) => sendMessage(id, text, files));
+}
+
+/** Runs a `!` command. Commands are never queued behind a turn. */
 export function runCommand(selected: Selected, draft: string, command: string): Promise<void> {
-  return handOver(selected, draft, async (id) => {
+  return sendDraft(selected, draft, async (id) => {
     const result = await banyan.sessions.run({ id, command });
     if (!result.ok) sayFailed(id, result);
     return result.ok;
   });
 }
 
-export async function submit(selected: Selected, draft: string): Promise<void> {
-  const { session } = selected;
-  const text = draft.trim();
-  const command = commandIn(draft);
-  if (text === '') return;
-  if ((command ?? text).length > MAX_INPUT_LENGTH) {
-    const message = t('composer.tooLong', { length: (command ?? text).length, limit: MAX_INPUT_LENGTH });
-    setFeedback(session?.id, { tone: 'error', message });
-  } else if (command) await runCommand(selected, draft, command);
-  else if (command === '') setFeedback(session?.id, { tone: 'info', message: t('composer.needsCommand') });
-  else if (!modelOf(session?.model ?? null, useAppState.getState().models)) {
-    const message = t(useAppState.getState().models.preferred ? 'failure.chooseModel' : 'composer.needsModel');
-    setFeedback(session?.id, { tone: 'info', code: 'no-model', message });
-  } else if (attachmentsOf(selected.workspace, text).length > MAX_ATTACHMENTS) {
-    setFeedback(session?.id, { tone: 'info', message: t('search.tooManyMentions', { limit: MAX_ATTACHMENTS }) });
-  } else {
-    await handOver(selected, draft, async (id) => {
-      if (!isBusy(id)) return sendMessage(id, text);
-      enqueue(id, text);
-      return true;
-    });
+function checkLength({ length }: string): Feedback | undefined {
+  if (length <= MAX_INPUT_LENGTH) return undefined;
+  return { tone: 'error', message: t('composer.tooLong', { length, limit: MAX_INPUT_LENGTH }) };
+}
+
+function checkMessage({ session }: Selected, files: readonly string[]): Feedback | undefined {
+  const { models } = useAppState.getState();
+  if (!modelOf(session?.model ?? null, models)) {
+    const message = t(models.preferred ? 'failure.chooseModel' : 'composer.needsModel');
+    return { tone: 'info', code: 'no-model', message };
   }
+  if (files.length <= MAX_ATTACHMENTS) return undefined;
+  return { tone: 'info', message: t('search.tooManyMentions', { limit: MAX_ATTACHMENTS }) };
+}
+
+/** Clears the composer at once, and restores `draft` if `send` resolves to false. Creates a session if none is selected. */
+async function sendDraft(selected: Selected, draft: string, send: (id: string) => Promise<boolean>): Promise<void> {
+  setDraft(selected, '');
+  setFeedback(selected.session?.id, undefined);
+  const target = await ensureSession();
+  setFollowing(true);
+  if (!target.ok) sayFailed(selected.session?.id, target);
+  else if (await send(target.value.id)) return;
+  restoreDraft({ ...selected, session: target.ok ? target.value : selected.session }, draft);
+}
+
+/** Resolves to false if the message was neither queued nor logged. Main decides which of the two happens. */
+async function sendMessage(id: string, text: string, files: string[]): Promise<boolean> {
+  // In an idle session, the transcript shows the message without waiting for main's `queue.sending` event.
+  const isShownEarly = !isBusy(id) && useLog.getState().sending === undefined;
+  if (isShownEarly) setPendingMessage(id, text);
+  const result = await banyan.queue.submit({ id, text, files });
+  if (isShownEarly && useLog.getState().sending === text) setPendingMessage(id, undefined);
+  return result.ok || !reportUnlogged(id, result);
 }

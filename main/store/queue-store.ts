@@ -1,0 +1,41 @@
+import type { QueuedMessage } from '../../app/calls/turns.ts';
+import type { Database } from './database.ts';
+
+interface Row {
+  readonly sessionId: string;
+  readonly id: string;
+  readonly text: string;
+  readonly files: string;
+}
+
+/** Persists queued messages. Deleting a session deletes its rows too, in the store and in the backups. */
+export class QueueStore {
+  constructor(private readonly database: Database) {}
+
+  /** Returns the messages of all sessions, oldest first. */
+  list(): { readonly sessionId: string; readonly message: QueuedMessage }[] {
+    return this.database
+      .all<Row>('SELECT session_id AS sessionId, id, text, files FROM queued_messages ORDER BY position')
+      .map(({ sessionId, id, text, files }) => ({ sessionId, message: { id, text, files: JSON.parse(files) } }));
+  }
+
+  /** Appends the messages, all or none. They are flushed to disk before this returns. */
+  add(sessionId: string, messages: readonly QueuedMessage[]): void {
+    const sql = 'INSERT INTO queued_messages (session_id, id, text, files) VALUES (?, ?, ?, ?)';
+    this.database.transaction(() => {
+      for (const { id, text, files } of messages) this.database.run(sql, sessionId, id, text, JSON.stringify(files));
+    });
+  }
+
+  /** Runs on every keystroke of an edit, so it does not wait for an fsync. */
+  update({ id, text, files }: QueuedMessage): void {
+    const sql = 'UPDATE queued_messages SET text = ?, files = ? WHERE id = ?';
+    this.database.transaction(() => this.database.run(sql, text, JSON.stringify(files), id), { flush: false });
+  }
+
+  /** Runs at the start of a turn, so it does not wait for an fsync. */
+  remove(id: string): void {
+    const sql = 'DELETE FROM queued_messages WHERE id = ?';
+    this.database.transaction(() => this.database.run(sql, id), { flush: false });
+  }
+}
