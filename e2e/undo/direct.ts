@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import { ROOT } from '../../build/run.ts';
 import { Activity } from '../../main/undo/activity.ts';
-import { confined } from '../../main/undo/worker/confined/index.ts';
-import { HelperThreads } from '../../main/undo/worker/snapshots/helper-threads.ts';
-import { Snapshots } from '../../main/undo/worker/snapshots/snapshots.ts';
-import { SnapshotStore } from '../../main/undo/worker/snapshots/store.ts';
+import { confined } from '../../main/undo/worker/confined.ts';
+import { HelperThreads } from '../../main/undo/helper-threads.ts';
+import { Snapshots } from '../../main/undo/record/snapshots.ts';
+import { SnapshotStore } from '../../main/undo/store/store.ts';
 import { BASE_ENV } from '../support/disk.ts';
 
 /** In place of a `Remote`. */

@@ -17,7 +17,7 @@ import {
 import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
 import { UNDO } from '../../main/undo/activity.ts';
-import { Reversal } from '../../main/undo/reversal.ts';
+import { Reversal } from '../../main/undo/restore/reversal.ts';
 import { direct, directSnapshots } from './direct.ts';
 import { expect, test } from './start.ts';
 

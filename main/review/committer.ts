@@ -3,8 +3,8 @@ import { z } from 'zod';
 import type { ChangedFile } from '../../app/changes.ts';
 import { ConfinedWorker } from '../sandbox/confined-worker.ts';
 import type { Launch } from '../sandbox/launch.ts';
-import type { CommitOutcome } from './worker/confined/commit.ts';
-import { REFUSALS } from './worker/confined/commit-rules.ts';
+import type { CommitOutcome } from './worker/commit.ts';
+import { REFUSALS } from './worker/commit-rules.ts';
 import type { Confined } from './worker/confined/index.ts';
 
 const names = z.array(z.string());

@@ -5,7 +5,7 @@ import { Failure } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import { deepestAt, isWithin } from '../../app/paths.ts';
 import type { Committer } from './committer.ts';
-import type { CommitOutcome } from './worker/confined/commit.ts';
+import type { CommitOutcome } from './worker/commit.ts';
 
 /** What the user ticked, sorted into repositories. */
 export interface Ticked {

@@ -18,10 +18,10 @@ import type { Setting } from '../store/setting.ts';
 import { type Checkout, checkoutOf, defaultCheckout } from '../workspace/checkout.ts';
 import { Activity, USER } from './activity.ts';
 import { filesFolderOf } from './backup-layout.ts';
-import { NO_RECORDING, TurnRecording } from './recorder.ts';
+import { NO_RECORDING, TurnRecording } from './record/recorder.ts';
 import type { BeginRecording } from './recording.ts';
-import { Undo } from './undo.ts';
-import type { ConfinedUndo } from './worker/confined/index.ts';
+import { Undo } from './restore/undo.ts';
+import type { ConfinedUndo } from './worker/confined.ts';
 import { WorkspaceSnapshots } from './workspace-snapshots.ts';
 
 interface Parts {

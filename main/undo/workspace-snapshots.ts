@@ -14,9 +14,9 @@ import { type Remote, serve } from '../threads/remote.ts';
 import { startThread, type Thread } from '../threads/thread.ts';
 import type { Activity } from './activity.ts';
 import { type UndoReach, undoReach } from './reach.ts';
-import type { ConfinedUndo } from './worker/confined/index.ts';
-import type { MainServices } from './worker/snapshots/main-services.ts';
-import type { Capture, Captured, Snapshots } from './worker/snapshots/snapshots.ts';
+import type { ConfinedUndo } from './worker/confined.ts';
+import type { MainServices } from './main-services.ts';
+import type { Capture, Captured, Snapshots } from './record/snapshots.ts';
 
 export type Store = Remote<Snapshots>;
 

@@ -3,21 +3,21 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { Failure } from '../../../app/failure.ts';
 import { Remote, serve, serveLines } from '../../threads/remote.ts';
-import type { MainServices } from './snapshots/main-services.ts';
+import type { MainServices } from '../main-services.ts';
 
 async function serveAsHelper(port: MessagePort): Promise<void> {
   const [{ sweepPart }, { linkPart }] = await Promise.all([
-    import('./snapshots/sweep.ts'),
-    import('./snapshots/object-backup.ts'),
+    import('../scan/sweep.ts'),
+    import('../store/object-backup.ts'),
   ]);
   port.on('message', (job) => port.postMessage(job.sweep ? sweepPart(job.sweep) : linkPart(job.link)));
 }
 
 async function serveSnapshots(port: MessagePort): Promise<void> {
   const { script, folder, toMain } = workerData as { script: string; folder: string; toMain: MessagePort };
-  const { Snapshots } = await import('./snapshots/snapshots.ts');
-  const { SnapshotStore } = await import('./snapshots/store.ts');
-  const { HelperThreads } = await import('./snapshots/helper-threads.ts');
+  const { Snapshots } = await import('../record/snapshots.ts');
+  const { SnapshotStore } = await import('../store/store.ts');
+  const { HelperThreads } = await import('../helper-threads.ts');
   const main = new Remote<MainServices>(
     (question) => toMain.postMessage(question),
     (detail) => new Failure('store', 'changes.failed', { detail }),
@@ -29,7 +29,7 @@ async function serveSnapshots(port: MessagePort): Promise<void> {
 }
 
 async function serveConfined(): Promise<void> {
-  const { confined } = await import('./confined/index.ts');
+  const { confined } = await import('./confined.ts');
   serveLines(confined, () => process.exit());
 }
 

@@ -1,0 +1,201 @@
+// Uncommitted changes: what is on disk against the last commit, staged or not.
+import { readlinkSync, type Stats } from 'node:fs';
+import { join } from 'node:path';
+import {
+  type ChangedFile,
+  type ChangeGroup,
+  type FileDiff,
+  inListOrder,
+  MAX_FILE_BYTES,
+  MAX_FILE_MB,
+  type Status,
+} from '../../../app/changes.ts';
+import { isWithin } from '../../../app/paths.ts';
+import { ABSENT, type Counts, compare, countLines, type Side } from '../../disk/compare.ts';
+import { decodeNames, pathOnDisk } from '../../disk/file-names.ts';
+import { readRegular, tryFs, tryLstat } from '../../disk/read.ts';
+import { repositoryAround } from '../../git/layout.ts';
+import type { Variables } from '../../sandbox/environment.ts';
+import type { MemberPaths } from '../../sandbox/member-paths.ts';
+import { type Git, gitErrorMessage, gitIn, gitPathOf, gitPathsOf } from '../../sandbox/run-git.ts';
+import { parseCounts, parseStatus, type StatusLine } from './porcelain.ts';
+import { findRepositories } from './repositories.ts';
+
+const TIMEOUT_MS = 60_000;
+const AT_ONCE = 4;
+/** What is not counted in this time is counted by a later refresh. */
+const COUNTING_MS = 300;
+const LOOKING = ['--no-optional-locks', '--literal-pathspecs'];
+const STATUS = ['status', '--porcelain=v2', '--branch', '-z', '--untracked-files=all', '--ignore-submodules=dirty'];
+const NUMSTAT = ['diff', '--numstat', '-z', '--find-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules'];
+
+/** Windows allows a command line 32,767 characters, and Git matches every path against every one that it is given. */
+const MAX_NAMED = { files: 50, length: 16_000 };
+
+/** The ids of the empty file, in SHA-1 and SHA-256. */
+const EMPTY_FILE = /^(e69de29bb2d1d6434b8b|473a0f4c3be8a93681a2)/;
+
+/** A line of Git's status, with the file's absolute path. */
+export interface Row extends StatusLine {
+  readonly path: string;
+}
+
+/** By path, so that a refresh counts only what has changed since the last. */
+const counted = new Map<string, Counts & { readonly version: string }>();
+
+function lookingIn(root: string, variables: Variables): Git {
+  const options = [
+    ...LOOKING,
+    ...['-c', `core.bigFileThreshold=${MAX_FILE_MB}m`],
+    // LFS stores a changed file in order to compare it, and the repository cannot be written from here.
+    ...['-c', `lfs.storage=${join(variables.TMPDIR ?? '', 'banyan-lfs')}`],
+  ];
+  return gitIn(root, variables, options, TIMEOUT_MS);
+}
+
+function sideOnDisk(path: string): Side {
+  const stats = tryLstat(path);
+  if (!stats || stats.isDirectory()) return ABSENT;
+  if (stats.isSymbolicLink()) return tryFs(() => readlinkSync(pathOnDisk(path), 'buffer')) ?? 'no-copy';
+  return stats.size > MAX_FILE_BYTES ? 'large' : (readRegular(path, MAX_FILE_BYTES)?.bytes ?? 'no-copy');
+}
+
+/** Limits a command in `folder` to these files if they are few, which spares Git a look at the rest of `root`. */
+function pathspecsFor(root: string, files: readonly ChangedFile[], folder = root): string[] {
+  const names = gitPathsOf(folder, files);
+  const areFew = files.length <= MAX_NAMED.files && names.join().length <= MAX_NAMED.length;
+  // An argument can only be text.
+  return ['--', ...(areFew && names.every((name) => name.isWellFormed()) ? names : [gitPathOf(folder, root)])];
+}
+
+const statsAt = (path: string): Stats | undefined => tryLstat(path);
+
+/** Changes with either side of the row's diff. Staging the file, or a commit of other files, leaves it as it is. */
+export function versionOf({ path, status, from, committedId = '', isSubmodule }: Row, stats = statsAt(path)): string {
+  const disk = status === 'deleted' || isSubmodule ? '' : `${stats?.ctimeMs} ${stats?.size}`;
+  return `${status === 'untracked' ? 'added' : status} ${from} ${committedId.replace(/^0+$/, '')} ${disk}`;
+}
+
+function fileOf(row: Row, top: string): ChangedFile {
+  const { path, from, status, isSubmodule } = row;
+  const stats = statsAt(path);
+  const form = stats && stats.size > MAX_FILE_BYTES ? 'large' : undefined;
+  const version = versionOf(row, stats);
+  return { path, from: from && join(top, from), status, version, form: isSubmodule ? 'submodule' : form };
+}
+
+/** Git shows a file that was marked with `add --intent-to-add` and then deleted as if it had been committed empty. */
+async function withoutUncommittedDeletions(git: Git, lines: readonly StatusLine[]): Promise<readonly StatusLine[]> {
+  const doubtful = lines.filter(
+    ({ name, status, committedId = '' }) =>
+      status === 'deleted' && EMPTY_FILE.test(committedId) && !name.includes('\n'),
+  );
+  if (doubtful.length === 0) return lines;
+  const questions = doubtful.map(({ name }) => `HEAD:${name}\n`).join('');
+  const answers = (await git(['cat-file', '--batch-check'], questions)).toString().split('\n');
+  const uncommitted = new Set(doubtful.filter((_, index) => answers[index]?.endsWith(' missing')));
+  return lines.filter((line) => !uncommitted.has(line));
+}
+
+async function rowsAt(
+  git: Git,
+  top: string,
+  pathspecs: readonly string[],
+): Promise<{ head?: string; branch?: string; rows: Row[] }> {
+  const { head, branch, lines } = parseStatus(
+    decodeNames(await git([...LOOKING, ...STATUS, '--renames', ...pathspecs])),
+  );
+  const rows = (await withoutUncommittedDeletions(git, lines)).map((line) => ({ ...line, path: join(top, line.name) }));
+  return { head, branch, rows };
+}
+
+/** The rows of those `files` that still have changes, as a look at all of `root` would show them. Git runs in `top`. */
+export async function rowsAmong(git: Git, root: string, top: string, files: readonly ChangedFile[]): Promise<Row[]> {
+  const versions = new Map(files.map(({ path, version }) => [path, version]));
+  const among = async (pathspecs: readonly string[]): Promise<Row[]> =>
+    (await rowsAt(git, top, pathspecs)).rows.filter(({ path }) => versions.has(path));
+  const rows = await among(pathspecsFor(root, files, top));
+  const areAsShown = rows.length === versions.size && rows.every((row) => versionOf(row) === versions.get(row.path));
+  // Among a few files, Git may pair the two names of a move differently.
+  return areAsShown ? rows : among(['--', gitPathOf(top, root)]);
+}
+
+async function groupAt(root: string, variables: Variables, excluded: readonly string[]): Promise<ChangeGroup> {
+  const git = lookingIn(root, variables);
+  const top = repositoryAround(root) ?? root;
+  const { head, branch, rows } = await rowsAt(git, top, ['--', '.']);
+  // What the sandbox hides looks deleted to Git.
+  const files = rows
+    .filter(({ path }) => !excluded.some((hidden) => isWithin(path, hidden)))
+    .map((row) => fileOf(row, top));
+  const isCounted = ({ path, version }: ChangedFile): boolean => counted.get(path)?.version === version;
+  const { fresh = [], tracked = [] } = Object.groupBy(
+    files.filter((file) => !file.form && !isCounted(file)),
+    ({ status }) => (head && status !== 'untracked' ? 'tracked' : 'fresh'),
+  );
+  if (head && tracked.length > 0) {
+    const counts = parseCounts(
+      decodeNames(await git([...NUMSTAT, '--no-relative', head, ...pathspecsFor(root, tracked)])),
+    );
+    for (const { path, version } of tracked) counted.set(path, { ...counts.get(gitPathOf(top, path)), version });
+  }
+  const deadline = Date.now() + COUNTING_MS;
+  for (const { path, version } of fresh) {
+    if (Date.now() < deadline) counted.set(path, { ...countLines(ABSENT, sideOnDisk(path)), version });
+  }
+  const withCounts = files.map((file) => (isCounted(file) ? { ...file, ...counted.get(file.path) } : file));
+  return { root, branch, files: withCounts.sort(inListOrder) };
+}
+
+const faultAt =
+  (root: string) =>
+  (error: unknown): ChangeGroup => ({ root, files: [], fault: gitErrorMessage(error) });
+
+export async function status(variables: Variables, reach: MemberPaths): Promise<ChangeGroup[]> {
+  const roots: string[] = [];
+  const groups: ChangeGroup[] = [];
+  // Git is at work on the first repositories while the others are looked for.
+  const waiting = findRepositories(reach);
+  const work = async (): Promise<void> => {
+    for (const root of waiting) {
+      const index = roots.push(root) - 1;
+      groups[index] = await groupAt(root, variables, reach.excluded).catch(faultAt(root));
+    }
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  // An outer repository may track files of one inside it. They are listed with the inner one.
+  return groups.map((group) => {
+    const inner = roots.filter((root) => root !== group.root && isWithin(root, group.root));
+    const isOwn = ({ path }: ChangedFile): boolean => !inner.some((root) => path !== root && isWithin(path, root));
+    return { ...group, files: group.files.filter(isOwn) };
+  });
+}
+
+/** `place` is `HEAD` for the last commit, and `:0` for the index. */
+async function sideInGit(git: Git, place: string, name: string): Promise<Side> {
+  // Unlike ls-tree, this also answers before the first commit.
+  const question = `${place}:./${name}\n`;
+  const answer = name.includes('\n') ? '' : (await git(['cat-file', '--batch-check'], question)).toString();
+  const [, id, size] = /^(\w+) blob (\d+)\n$/.exec(answer) ?? [];
+  if (!id) return ABSENT;
+  return Number(size) > MAX_FILE_BYTES ? 'large' : git(['cat-file', 'blob', id]);
+}
+
+/** What a commit of the row would hold. That is the index's version of a file that Git was told not to look at. */
+async function sideToCommit(git: Git, root: string, path: string, status: Status | undefined): Promise<Side> {
+  if (status === 'deleted') return ABSENT;
+  const name = gitPathOf(root, path);
+  // The tag is S for skip-worktree, and in lower case for assume-unchanged.
+  const tag = status !== 'untracked' && name.isWellFormed() ? await git(['ls-files', '-v', '--', name]) : '';
+  return /^[Sa-z]/.test(tag.toString()) ? sideInGit(git, ':0', name) : sideOnDisk(path);
+}
+
+export async function diff(
+  variables: Variables,
+  root: string,
+  { path, from, status }: Pick<ChangedFile, 'path' | 'from'> & { readonly status?: Status },
+): Promise<FileDiff> {
+  const git = lookingIn(root, variables);
+  const before = sideInGit(git, 'HEAD', gitPathOf(root, from ?? path));
+  return compare(...(await Promise.all([before, sideToCommit(git, root, path, status)])));
+}

@@ -1,0 +1,65 @@
+// Adds up what a tree has copies of, and what it does not.
+import type { Uncovered } from '../../../app/undo.ts';
+import { type Entry, isHeldByGit } from '../entry.ts';
+import type { Places } from '../scan/scan.ts';
+import { type Listing, prefixOf, type Tree } from '../store/tree.ts';
+
+const EXAMPLES = 3;
+const REASONS: Partial<Record<NonNullable<Entry['skip']>, Uncovered['reason']>> = {
+  large: 'no-room',
+  'too-many': 'too-many',
+  unreadable: 'unreadable',
+};
+
+export const hasOwnCopy = (entry?: Entry | null): entry is Entry =>
+  entry?.kind === 'file' && entry.content !== undefined && !isHeldByGit(entry);
+
+/** Whether it has no copy although it cannot be rebuilt. */
+export const isUncovered = (entry?: Entry | null): boolean => entry?.skip !== undefined && entry.skip in REASONS;
+
+interface Summary {
+  readonly copiedBytes: number;
+  /** Indexes of entries. */
+  readonly uncovered: readonly number[];
+}
+
+/** Only for listings that have been saved, since those no longer change. */
+const summaries = new WeakMap<Listing, Summary>();
+
+export function summaryOf(listing: Listing): Summary {
+  let summary = summaries.get(listing);
+  if (!summary) {
+    const uncovered: number[] = [];
+    let copiedBytes = 0;
+    for (const [index, entry] of listing.entries.entries()) {
+      if (isUncovered(entry)) uncovered.push(index);
+      else if (hasOwnCopy(entry)) copiedBytes += entry.size;
+    }
+    summary = { copiedBytes, uncovered };
+    summaries.set(listing, summary);
+  }
+  return summary;
+}
+
+/** One item for each root and reason. */
+export function uncoveredIn(tree: Tree, places: Places): Uncovered[] {
+  const found = new Map<string, { root: string; reason: Uncovered['reason']; path: string; size: number }>();
+  for (const [folder, listing] of tree) {
+    const root = places.get(folder)?.place.root ?? folder;
+    if (listing.gitDir && listing.unsaved?.length)
+      found.set(listing.gitDir, { root, reason: 'git-history', path: listing.gitDir, size: 0 });
+    for (const index of summaryOf(listing).uncovered) {
+      const { kind, size, skip = 'large' } = listing.entries[index] as Entry;
+      const path = prefixOf(folder) + listing.names[index];
+      found.set(path, { root, reason: REASONS[skip] ?? 'no-room', path, size: kind === 'file' ? size : 0 });
+    }
+  }
+  return [...Map.groupBy(found.values(), ({ root, reason }) => `${root}\0${reason}`)]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, items]) => {
+      items.sort((a, b) => b.size - a.size || (a.path < b.path ? -1 : 1));
+      const { root, reason } = items[0] as (typeof items)[number];
+      const bytes = items.reduce((sum, { size }) => sum + size, 0);
+      return { root, reason, count: items.length, bytes, examples: items.slice(0, EXAMPLES).map(({ path }) => path) };
+    });
+}

@@ -1,0 +1,108 @@
+// Asks Git about blobs. It runs in the backup of the objects, so no setting of a member's repository applies.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { readSmallFile, realPathOf } from '../../disk/read.ts';
+import { commonDirOf } from '../../git/layout.ts';
+import type { Variables } from '../../sandbox/environment.ts';
+import { type Git, GitError, gitIn } from '../../sandbox/run-git.ts';
+import { OBJECT_BACKUP } from '../backup-layout.ts';
+
+/** For one file: true if its blob has its size, the id of the LFS object of that size that the blob points to, or false. */
+export type GitSource = boolean | string;
+
+export interface Conversions {
+  /** Whether a setting or an attributes file outside the work tree may make files differ from their blobs. */
+  readonly isConfigured: boolean;
+  /** Whether they name an encoding, or a filter other than LFS. Those could change a file and keep its size. */
+  readonly mayKeepSize: boolean;
+}
+
+const TIMEOUT_MS = 600_000;
+const MAX_POINTER_BYTES = 1024;
+const POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\noid sha256:([0-9a-f]{64})\nsize (\d+)\n$/;
+/** Keeps one answer well below what may be read from Git. */
+const IDS_AT_ONCE = 30_000;
+
+/** The store's `files` folder is the temp of the sandbox that this runs in. */
+export const filesOf = (variables: Variables): string => variables.TMPDIR ?? '';
+
+/** Runs no hook and fetches nothing. */
+export function gitAt(gitDir: string, variables: Variables): Git {
+  const options = ['--git-dir=.', '-c', 'core.hooksPath=/dev/null', '-c', 'protocol.allow=never'];
+  return gitIn(gitDir, { ...variables, GIT_NO_LAZY_FETCH: '1' }, options, TIMEOUT_MS);
+}
+
+const backupGit = (variables: Variables): Git => gitAt(join(filesOf(variables), OBJECT_BACKUP), variables);
+
+/** Undefined if Git is missing or refuses. */
+export const unlessGitFails = <T>(asking: Promise<T>): Promise<T | undefined> =>
+  asking.catch((error) => {
+    if (error instanceof GitError) return undefined;
+    throw error;
+  });
+
+async function blobsFrom(git: Git, ids: readonly string[]): Promise<(Buffer | undefined)[]> {
+  const output = ids.length > 0 ? await unlessGitFails(git(['cat-file', '--batch'], `${ids.join('\n')}\n`)) : undefined;
+  let at = 0;
+  return ids.map(() => {
+    if (!output) return undefined;
+    const start = output.indexOf('\n', at) + 1;
+    const [, size] = / blob (\d+)\n$/.exec(output.toString('latin1', at, start)) ?? [];
+    at = size === undefined ? start : start + Number(size) + 1;
+    return size === undefined ? undefined : output.subarray(start, at - 1);
+  });
+}
+
+export const savedBlobs = (variables: Variables, ids: readonly string[]): Promise<(Buffer | undefined)[]> =>
+  blobsFrom(backupGit(variables), ids);
+
+/** For a blob that is too large to hold in memory. Returns the name, below `files`, of a file that the caller deletes. */
+export async function unpackSavedBlob(variables: Variables, id: string): Promise<string | undefined> {
+  const name = await unlessGitFails(backupGit(variables)(['unpack-file', id]));
+  return name && join(OBJECT_BACKUP, name.toString().trim());
+}
+
+export async function conversionsIn(variables: Variables, gitDir: string): Promise<Conversions> {
+  const settings = await unlessGitFails(gitAt(gitDir, variables)(['config', '--list']));
+  if (!settings) return { isConfigured: true, mayKeepSize: true };
+  const configHome = variables.XDG_CONFIG_HOME ?? join(variables.HOME ?? homedir(), '.config');
+  const files = [join(commonDirOf(gitDir), 'info', 'attributes'), join(configHome, 'git', 'attributes')];
+  const chosen = /^core\.attributesfile=/m.test(settings.toString())
+    ? await unlessGitFails(gitAt(gitDir, variables)(['config', '--type=path', 'core.attributesfile']))
+    : undefined;
+  if (chosen) files.push(resolve(dirname(gitDir), chosen.toString().trim()));
+  const hasEncoding = files.some((path) => readSmallFile(realPathOf(path) ?? path).includes('working-tree-encoding'));
+  return {
+    isConfigured: /^core\.(autocrlf(?!=false$)|attributesfile)/m.test(settings.toString()) || files.some(existsSync),
+    mayKeepSize: hasEncoding || /^filter\.(?!lfs\.)/m.test(settings.toString()),
+  };
+}
+
+/** Looks in the repository's own objects, since their backup may still be in the making. */
+export async function sourcesOf(
+  variables: Variables,
+  commonDir: string,
+  blobs: readonly string[],
+  sizes: readonly number[],
+): Promise<GitSource[]> {
+  const git = backupGit({ ...variables, GIT_OBJECT_DIRECTORY: join(commonDir, 'objects') });
+  const answer = await unlessGitFails(
+    git(['cat-file', '--buffer', '--batch-check=%(objectsize)'], `${blobs.join('\n')}\n`),
+  );
+  const blobSizes = answer?.toString().split('\n').map(Number) ?? [];
+  const sources: GitSource[] = sizes.map((size, at) => size === blobSizes[at]);
+  const small = [...sources.keys()].filter((at) => !sources[at] && (blobSizes[at] ?? Number.NaN) < MAX_POINTER_BYTES);
+  while (small.length > 0 && existsSync(join(commonDir, 'lfs', 'objects'))) {
+    const asked = small.splice(0, IDS_AT_ONCE);
+    const texts = await blobsFrom(
+      git,
+      asked.map((at) => blobs[at] as string),
+    );
+    for (const [position, at] of asked.entries()) {
+      const [, id, size] = POINTER.exec(texts[position]?.toString('latin1') ?? '') ?? [];
+      if (id && Number(size) === sizes[at]) sources[at] = id;
+    }
+  }
+  return sources;
+}

@@ -1,0 +1,180 @@
+// Which of a turn's changes can be reversed, and in what order. Whether the disk still allows it is found out later.
+import { ancestorsOf } from '../../../app/paths.ts';
+import type { Direction, GitItem, KeptReason } from '../../../app/undo.ts';
+import { CLOCK_LAG_MS } from '../../disk/file-stamp.ts';
+import { type Change, type Entry, type GitPlace, identityOf, isOthers, movedTest } from '../entry.ts';
+import { gitItemOf, isBulkFolder, nameInGit } from '../git/items.ts';
+
+/** Makes `path` into `to`, provided that it is still `from`. */
+export interface Step {
+  readonly path: string;
+  readonly from?: Entry;
+  readonly to?: Entry;
+  readonly git?: GitPlace;
+}
+
+/** Without a reason, the user has unticked it. */
+export type Skipped = Step & { readonly reason?: KeptReason };
+
+export interface Plan {
+  readonly direction: Direction;
+  /** Of the turn. */
+  readonly startedAt: number;
+  readonly endedAt: number;
+  readonly steps: readonly Step[];
+  readonly skipped: readonly Skipped[];
+  /** By path, the new value of `Change.undone`, where it is counted. */
+  readonly undone: Readonly<Record<string, number>>;
+  /** The paths among `steps` that go back only as far as somebody else's edit. */
+  readonly partial: readonly string[];
+  /** Describes the steps, skipped ones too, that are a part of a repository worth a mention. */
+  readonly items: readonly GitItem[];
+}
+
+/** By path: false leaves it alone, and true takes it in spite of a doubt. */
+export type Chosen = Readonly<Record<string, boolean>>;
+
+const OWNER_ACCESS = 0o700;
+
+/** Returns a test for a file or a Git directory that may hold the only copy of something which the turn moved or packed. */
+function onlyCopyTest(changes: readonly Change[], startedAt: number): (change: Change) => boolean {
+  const copied = changes.flatMap(({ before }) => (before && before.kind !== 'ref' && !before.skip ? [before] : []));
+  const contents = new Set(copied.map(({ content }) => content));
+  const identities = new Set(copied.map(identityOf));
+  const wasMoved = movedTest(changes);
+  const hasLoss = changes.some(
+    (change) =>
+      !change.after &&
+      !isOthers(change) &&
+      !wasMoved(change) &&
+      ['large', 'too-many'].includes(change.before?.skip ?? ''),
+  );
+  // A move to another drive makes a new file, which only its size gives away.
+  const lostSizes = new Set(changes.flatMap(({ before, after }) => (before?.skip && !after ? [before.size] : [])));
+  return ({ path, before, after, git }) => {
+    // Windows gives a file that replaces another the other's time of birth.
+    const isOlder = after !== undefined && after.bornAt < startedAt - CLOCK_LAG_MS && after.bornAt !== before?.bornAt;
+    if (git)
+      return (
+        path === git.gitDir &&
+        !before &&
+        after !== undefined &&
+        (hasLoss || (isOlder && !identities.has(identityOf(after))))
+      );
+    if (after?.kind !== 'file' || after.size === 0) return false;
+    if (after.skip) return true;
+    if (contents.has(after.content) || identities.has(identityOf(after))) return false;
+    return isOlder || (!before && (hasLoss || lostSizes.has(after.size)));
+  };
+}
+
+/** Why `to` cannot be put back. */
+function whyNoCopy(from: Entry | undefined, to: Entry | undefined): KeptReason | undefined {
+  if (to?.kind === 'objects') return undefined;
+  // A file that had no room can still be removed or replaced, once the user agrees.
+  const skip = to?.skip ?? (from?.skip === 'large' ? undefined : from?.skip);
+  if (!skip) return undefined;
+  if (skip === 'ignored') return skip;
+  if (!from) return 'lost';
+  return skip === 'large' ? skip : 'no-copy';
+}
+
+/**
+ * Reflogs and remote-tracking refs record what has happened, so they are never rewound. They come back if the turn
+ * destroyed them, and they go with a repository that it created.
+ */
+function isRecordOfEvents({ path, git, before, after }: Change, created: ReadonlySet<string>): boolean {
+  if (!git || created.has(git.gitDir)) return false;
+  const name = nameInGit(git.gitDir, path);
+  // The list of shallow commits goes with the first, and a shared index may be in use by now.
+  if (/^(refs\/remotes\/|shallow$|sharedindex\.)/.test(name)) return after !== undefined;
+  if (name !== 'logs' && !name.startsWith('logs/')) return false;
+  return !before || (after !== undefined && after.size >= before.size && after.bornAt === before.bornAt);
+}
+
+export function planReversal(
+  changes: readonly Change[],
+  { startedAt, endedAt }: Pick<Plan, 'startedAt' | 'endedAt'>,
+  direction: Direction,
+  chosen: Chosen = {},
+): Plan {
+  const isOnlyCopy = onlyCopyTest(changes, startedAt);
+  const wasMoved = movedTest(changes);
+  const foldersAbove = (choice: boolean): Set<string> =>
+    new Set(Object.keys(chosen).flatMap((path) => (chosen[path] === choice ? ancestorsOf(path) : [])));
+  const [aboveUnticked, aboveTicked] = [foldersAbove(false), foldersAbove(true)];
+  const created = new Set(
+    changes.flatMap((change) => (!change.before && change.git?.gitDir === change.path ? [change.path] : [])),
+  );
+  /** Once a file is back at somebody else's version, a second undo can take it to where it was before the turn. */
+  const goesFurther = ({ original, git, undone = 0 }: Change): boolean =>
+    original !== undefined && !git && undone > (direction === 'undo' ? 0 : 1);
+  function sidesOf(change: Change): (Entry | undefined)[] {
+    const { before, after, original } = change;
+    if (direction === 'undo') return goesFurther(change) ? [before, original?.entry] : [after, before];
+    return [goesFurther(change) ? original?.entry : before, after];
+  }
+  const dismantled = new Set(
+    changes.flatMap((change) => {
+      const { path, git } = change;
+      return git && !sidesOf(change)[1] && ['', 'objects'].includes(nameInGit(git.gitDir, path)) ? [git.gitDir] : [];
+    }),
+  );
+  const plan = {
+    ...{ direction, startedAt, endedAt },
+    steps: [] as Step[],
+    skipped: [] as Skipped[],
+    undone: {} as Record<string, number>,
+    partial: [] as string[],
+    items: [] as GitItem[],
+  };
+  for (const change of changes) {
+    const { path, git } = change;
+    const [from, to] = sidesOf(change);
+    // Objects that an undo has put back do no harm.
+    if (isRecordOfEvents(change, created) || from?.kind === 'objects') continue;
+    // Somebody may have added to such a folder since, so it goes only with its repository.
+    if (!to && isBulkFolder(change) && !dismantled.has(git?.gitDir ?? '')) continue;
+    const ownDoubt = goesFurther(change) ? 'outside' : change.doubt;
+    const doubt = to?.kind === 'objects' ? undefined : (ownDoubt ?? (isOnlyCopy(change) ? 'only-copy' : undefined));
+    const noCopy = wasMoved(change) ? 'large' : whyNoCopy(from, to);
+    if (direction === 'redo' && (doubt ? !change.undone : noCopy)) continue;
+
+    const step = { path, from, to, git };
+    const item = gitItemOf(change, to);
+    if (item) plan.items.push(item);
+    // Only files are chosen. A folder stays for one that is left, and is made for one that is taken.
+    const isTicked = chosen[path] || direction === 'redo' || (!from && aboveTicked.has(path));
+    const reason = noCopy ?? (isTicked ? undefined : doubt);
+    if (chosen[path] === false || (!to && aboveUnticked.has(path))) plan.skipped.push(step);
+    else if (reason) plan.skipped.push({ ...step, reason });
+    else {
+      plan.steps.push(step);
+      if (doubt || change.original) plan.undone[path] = direction === 'redo' ? 0 : goesFurther(change) ? 2 : 1;
+      if (direction === 'undo' && change.original && !goesFurther(change)) plan.partial.push(path);
+    }
+  }
+  return plan;
+}
+
+const opened = (entry?: Entry): Entry | undefined =>
+  entry?.kind === 'folder' && (entry.mode & OWNER_ACCESS) !== OWNER_ACCESS
+    ? { ...entry, mode: entry.mode | OWNER_ACCESS }
+    : entry;
+
+/** A folder is emptied before it goes, and made before it is filled. It loses a forbidding mode first, and gets one last. */
+export function inFileOrder(steps: readonly Step[]): Step[] {
+  const opening: Step[] = [];
+  const closing: Step[] = [];
+  const byDepth = steps
+    .toSorted((a, b) => a.path.length - b.path.length)
+    .map((step): Step => {
+      const open = { ...step, from: opened(step.from), to: opened(step.to) };
+      if (open.from !== step.from) opening.push({ ...step, to: open.from });
+      if (open.to !== step.to) closing.unshift({ ...step, from: open.to });
+      return open;
+    });
+  const isClearing = ({ from, to }: Step): boolean => !to || (from?.kind === 'folder' && to.kind !== 'folder');
+  const making = byDepth.filter((step) => !isClearing(step));
+  return [...opening, ...byDepth.filter(isClearing).reverse(), ...making, ...closing];
+}

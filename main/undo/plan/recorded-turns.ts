@@ -1,0 +1,161 @@
+// What the pane and undo ask about the turns that have ended.
+import { join } from 'node:path';
+import { type ChangeGroup, type FileDiff, MAX_FILE_BYTES } from '../../../app/changes.ts';
+import { isWithin } from '../../../app/paths.ts';
+import type { Direction, RecordedTurn } from '../../../app/undo.ts';
+import { ABSENT, type Counts, compare, countLines, type Side } from '../../disk/compare.ts';
+import { lstatOf } from '../../disk/read.ts';
+import type { Remote } from '../../threads/remote.ts';
+import { type Extent, lfsObjectName, OBJECT_BACKUP, readExtent, type Source } from '../backup-layout.ts';
+import { type Entry, isBlobId } from '../entry.ts';
+import { type Chosen, type Plan, planReversal } from './plan.ts';
+import { blindSpots } from './blind-spots.ts';
+import type { MainServices } from '../main-services.ts';
+import type { SnapshotStore, StoredTurn } from '../store/store.ts';
+import { type FileRow, fileRows, groupRows } from './turn-files.ts';
+
+const COUNTING_MS = 1500;
+/** Rows whose blobs Git is asked for together. */
+const COUNTED_AT_ONCE = { rows: 200, bytes: 8 * 2 ** 20 };
+
+export class RecordedTurns {
+  private lastGrouped: { readonly key: string; readonly groups: ChangeGroup[] } | undefined;
+
+  constructor(
+    protected readonly store: SnapshotStore,
+    protected readonly main: Remote<MainServices>,
+  ) {}
+
+  turnsOf(sessionId: string): RecordedTurn[] {
+    return this.ended()
+      .filter((turn) => turn.sessionId === sessionId)
+      .map(({ id, title, startedAt, state }) => ({
+        id,
+        title,
+        at: startedAt,
+        isUndone: state !== 'done',
+        ...(state === 'partly-undone' && { isPartlyUndone: true }),
+      }));
+  }
+
+  async groupsOf(turnId: string, members: readonly string[]): Promise<ChangeGroup[] | undefined> {
+    if (!this.ended().some(({ id }) => id === turnId)) return undefined;
+    const key = JSON.stringify([turnId, members]);
+    if (this.lastGrouped?.key !== key) {
+      const rows = fileRows(this.store.changes(turnId));
+      this.lastGrouped = { key, groups: groupRows(turnId, rows, members, await this.countsOf(rows)) };
+    }
+    return this.lastGrouped.groups;
+  }
+
+  /** Those of the last turn that changed something, unless it was undone, as far as they lie in the members. */
+  async lastGroups(members: readonly string[]): Promise<ChangeGroup[]> {
+    const [last] = this.ended().sort((a, b) => b.aliveAt - a.aliveAt);
+    const groups = last?.state === 'done' ? await this.groupsOf(last.id, members) : undefined;
+    return groups?.filter(({ root }) => members.some((member) => isWithin(root, member))) ?? [];
+  }
+
+  async diff(turnId: string, path: string, from: string = path): Promise<FileDiff> {
+    const [source, target] = [this.store.change(turnId, from), this.store.change(turnId, path)];
+    if (!source || !target) return { diff: '', form: 'no-copy' };
+    const [before = ABSENT, after = ABSENT] = await this.sidesOf([source.before, target.after]);
+    return compare(before, after);
+  }
+
+  plan(turnId: string, sessionId: string, direction: Direction, chosen?: Chosen): Plan | undefined {
+    const turn = this.ended().find((stored) => stored.id === turnId && stored.sessionId === sessionId);
+    if (!turn) return undefined;
+    const plan = planReversal(
+      this.store.changes(turnId),
+      { startedAt: turn.startedAt, endedAt: turn.aliveAt },
+      direction,
+      chosen,
+    );
+    const spots = direction === 'undo' && turn.commandAt ? [...blindSpots(this.store.tree(), turn.commandAt)] : [];
+    const unseen = spots
+      .filter(([path]) => !this.store.change(turnId, path))
+      .map(([path, reason]) => ({ path, reason }));
+    return { ...plan, skipped: [...plan.skipped, ...unseen] };
+  }
+
+  /** Where the bytes of each file are. */
+  sourcesOf(files: readonly (Pick<Entry, 'content' | 'pointer'> | undefined)[]): (Source | null)[] {
+    return files.map((file) => {
+      const id = file?.content;
+      if (id === undefined) return null;
+      return (
+        this.store.packs.extentOf(id) ?? (isBlobId(id) ? { blob: id } : file?.pointer ? this.lfsExtentOf(id) : null)
+      );
+    });
+  }
+
+  /** By Git directory, the names of the object files that it has lost since that time. */
+  objectsLostSince(time: number): Record<string, string[]> {
+    const lost = Map.groupBy(
+      this.store.lostObjects().filter(({ at }) => at >= time),
+      ({ gitDir }) => gitDir,
+    );
+    return Object.fromEntries([...lost].map(([gitDir, objects]) => [gitDir, objects.map(({ name }) => name)]));
+  }
+
+  /** `undone` is by path, as `Change.undone`. */
+  setState(
+    turnId: string,
+    state: Exclude<StoredTurn['state'], 'open'>,
+    undone: Readonly<Record<string, number>> = {},
+  ): void {
+    this.store.transaction(() => {
+      this.store.setState(turnId, state);
+      for (const [path, count] of Object.entries(undone)) {
+        const change = this.store.change(turnId, path);
+        if (change) this.store.saveChange(turnId, path, { ...change, undone: count });
+      }
+    });
+  }
+
+  private ended(): StoredTurn[] {
+    return this.store.turns().filter(({ state }) => state !== 'open');
+  }
+
+  private lfsExtentOf(id: string): Extent | null {
+    const file = join(OBJECT_BACKUP, lfsObjectName(id));
+    const length = lstatOf(join(this.store.files, file))?.size;
+    return length === undefined ? null : { file, offset: 0, length };
+  }
+
+  /** As many as can be counted in a moment. */
+  private async countsOf(rows: readonly FileRow[]): Promise<Map<FileRow, Counts>> {
+    const counts = new Map<FileRow, Counts>();
+    const deadline = Date.now() + COUNTING_MS;
+    while (counts.size < rows.length && Date.now() < deadline) {
+      let bytes = 0;
+      const next = rows.slice(counts.size, counts.size + COUNTED_AT_ONCE.rows).filter(({ before, after }) => {
+        const hasRoom = bytes <= COUNTED_AT_ONCE.bytes;
+        bytes += (before?.size ?? 0) + (after?.size ?? 0);
+        return hasRoom;
+      });
+      const sides = await this.sidesOf(next.flatMap(({ before, after }) => [before, after]));
+      for (const [at, row] of next.entries())
+        counts.set(row, Date.now() < deadline ? countLines(sides[at * 2] ?? ABSENT, sides[at * 2 + 1] ?? ABSENT) : {});
+    }
+    return counts;
+  }
+
+  private async sidesOf(entries: readonly (Entry | undefined)[]): Promise<Side[]> {
+    const isLarge = (entry?: Entry): boolean => entry?.kind === 'file' && entry.size > MAX_FILE_BYTES;
+    const sources = this.sourcesOf(
+      entries.map((entry) => (entry?.kind === 'file' && !isLarge(entry) ? entry : undefined)),
+    );
+    const ids = sources.flatMap((source) => (source && 'blob' in source ? [source.blob] : []));
+    const blobs = ids.length > 0 ? await this.main.call('readBlobs', ids) : [];
+    return entries.map((entry, at): Side => {
+      const source = sources[at];
+      if (!entry || entry.kind === 'folder') return ABSENT;
+      if (entry.kind === 'link' && entry.content) return Buffer.from(entry.content);
+      if (!source) return isLarge(entry) ? 'large' : 'no-copy';
+      if (!('blob' in source)) return readExtent(this.store.files, source) ?? 'no-copy';
+      const blob = blobs.shift();
+      return typeof blob === 'string' ? Buffer.from(blob, 'base64') : 'no-copy';
+    });
+  }
+}

@@ -1,0 +1,152 @@
+// Whose change it is. A snapshot is taken before and after each tool, so usually only one writer was at work between
+// two of them. File times decide the rest.
+import { ancestorsOf, isWithin, pathKey } from '../../../app/paths.ts';
+import { tickAt } from '../../disk/file-stamp.ts';
+import { type Span, USER } from '../activity.ts';
+import { type Change, isOthers, isUnchanged } from '../entry.ts';
+import { nameInGit } from '../git/items.ts';
+import type { Difference } from './differences.ts';
+
+/** A shared folder of a virtual machine is stamped by another clock. */
+const CLOCK_SLACK_MS = 100;
+
+export interface Period {
+  /** When the last snapshot began. */
+  readonly from: number;
+  /** When the last full walk began. What has changed since may have gone unreported until now. */
+  readonly walkedAt: number;
+  readonly now: number;
+  /** Whether the system is known to have said nothing of this file since `from`, as it does of a write through `mmap`. */
+  readonly isUnreported?: (path: string) => boolean;
+}
+
+export interface Verdict {
+  /** The owners of the spans that may have made it. With none, it was the user or some other program. */
+  readonly owners: readonly string[];
+  /** Set if it is not certain that the one owner made it, and nobody else. */
+  readonly doubt?: 'outside' | 'shared' | 'background';
+}
+
+/**
+ * When it happened. An edit has the file's own ctime, which is exact. A deletion has only that of its folder, which may
+ * have changed again since, so it happened then or earlier. Undefined if the time cannot be right, as on another clock.
+ */
+function timeOf(
+  { change, folderChangedAt }: Difference,
+  period: Period,
+): { latest: number; isExact: boolean } | undefined {
+  const { before, after } = change;
+  const isPossible = (time: number): boolean =>
+    time >= period.walkedAt - tickAt(time) && time <= period.now + tickAt(time);
+  // A folder's ctime is that of its latest name, and a file keeps its ctime when the folder around it is moved.
+  const hasOwnTime = after && after.kind !== 'folder' && (before || after.changedAt >= period.from);
+  const latest = hasOwnTime ? after.changedAt : before && after ? Number.NaN : folderChangedAt;
+  return isPossible(latest) ? { latest, isExact: Boolean(hasOwnTime) } : undefined;
+}
+
+/** A span of a file tool or an undo, with what it wrote. */
+interface Write {
+  readonly span: Span;
+  readonly paths: ReadonlySet<string>;
+  readonly folders: ReadonlySet<string>;
+}
+
+export class Attribution {
+  private readonly writes: Write[];
+  private readonly commands: readonly Span[];
+
+  constructor(
+    spans: readonly Span[],
+    private readonly period: Period,
+  ) {
+    this.commands = spans.filter(({ paths }) => !paths);
+    this.writes = spans
+      .filter((span) => span.paths && this.isRecent(span))
+      .map((span) => ({
+        span,
+        paths: new Set(span.paths?.map(pathKey)),
+        folders: new Set(span.paths?.flatMap(ancestorsOf).map(pathKey)),
+      }));
+  }
+
+  get hasRecentCommand(): boolean {
+    return this.commands.some((span) => this.isRecent(span));
+  }
+
+  verdictOn(difference: Difference): Verdict {
+    const { path, before, after } = difference.change;
+    const time = timeOf(difference, this.period);
+    const slack = Math.max(CLOCK_SLACK_MS, tickAt(time?.latest ?? 1));
+    const endedBefore = ({ to }: Span): boolean => time !== undefined && to !== undefined && to + slack < time.latest;
+    const beganAfter = ({ from }: Span): boolean => time !== undefined && from - slack > time.latest;
+    // The system did not report it at the time, so only its ctime says which tool was running.
+    const isUnreported = before?.kind === 'file' && after?.kind === 'file' && this.period.isUnreported?.(path);
+    const isLate = time !== undefined && time.latest < this.period.from - (isUnreported ? 0 : tickAt(time.latest));
+    const possible = this.commands.filter(
+      (span) =>
+        (isLate || this.isRecent(span)) &&
+        !beganAfter(span) &&
+        !((isLate || time?.isExact) && endedBefore(span)) &&
+        (span.roots?.some((root) => isWithin(path, root)) ?? true),
+    );
+
+    const key = pathKey(path);
+    const isNewFolder = after?.kind === 'folder' && !before;
+    const writer = this.writes.findLast(
+      ({ paths, folders }) => paths.has(key) || (isNewFolder && folders.has(key)),
+    )?.span;
+    if (writer && !(time?.isExact && endedBefore(writer))) return { owners: [writer.owner] };
+
+    const owners = [...new Set([...(writer ? [writer] : []), ...possible].map(({ owner }) => owner))];
+    if (owners.length > 1) return { owners, doubt: 'shared' };
+    if (owners.length === 0 || owners[0] === USER) return { owners: [] };
+    const running = possible.filter((span) => !endedBefore(span));
+    if (running.length === 0) return { owners, doubt: 'outside' };
+    // A commit that appears while the tests run is more likely the user's than the tests'.
+    const isOfCommit = difference.isAfterCommit && (after?.kind === 'ref' || after?.staged !== undefined);
+    if (isOfCommit && running.every(({ namesGit }) => namesGit === false)) return { owners, doubt: 'outside' };
+    return running.every(({ isBackground }) => isBackground) ? { owners, doubt: 'background' } : { owners };
+  }
+
+  private isRecent({ to }: Span): boolean {
+    return to === undefined || to >= this.period.from;
+  }
+}
+
+/** Whether a change that was found after a crash was made by the tool that was running, while Banyan still ran. */
+export function wasMadeBeforeCrash(difference: Difference, tool: Span, aliveAt: number): boolean {
+  const period = { from: tool.from, walkedAt: tool.from, now: aliveAt };
+  const time = timeOf(difference, period);
+  const { owners } = new Attribution([tool], period).verdictOn(difference);
+  return owners.length > 0 && time !== undefined && time.latest <= aliveAt;
+}
+
+/**
+ * Two changes to one path in one turn, as one. Undefined if the second takes the first back.
+ *
+ * | first          | second         | result                                                           |
+ * |----------------|----------------|------------------------------------------------------------------|
+ * | turn: a to b   | turn: b to c   | a to c                                                           |
+ * | user: a to b   | turn: b to c   | b to c                                                           |
+ * | turn: a to b   | user: b to c   | a to c, in doubt                                                 |
+ * | that last one  | turn: c to d   | c to d, with `original` a                                        |
+ */
+export function combined(first: Change | undefined, second: Change): Change | undefined {
+  if (!first || second.before?.kind === 'objects') return second;
+  const wasInterrupted = first.doubt === 'outside' || !isUnchanged(first.after, second.before);
+  if (isOthers(first) && !isOthers(second)) return second;
+  if (wasInterrupted && !isOthers(second) && first.before?.skip !== 'unseen')
+    return { ...second, original: first.original ?? { entry: first.before } };
+  // A HEAD that has come back is kept, since it says on which branch the turn ended.
+  const isHead = second.git && nameInGit(second.git.gitDir, second.path) === 'HEAD' && second.after;
+  if (isUnchanged(first.before, second.after) && !first.original && !isHead) return undefined;
+  const doubt = second.doubt ?? first.doubt;
+  return {
+    ...second,
+    before: first.before,
+    git: second.git && { ...second.git, commitBefore: first.git?.commitBefore },
+    doubt,
+    isMixed: (doubt === 'outside' && !(isOthers(first) && isOthers(second))) || undefined,
+    original: first.original,
+  };
+}

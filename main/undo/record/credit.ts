@@ -1,0 +1,119 @@
+// Adds what one snapshot has found to the turns that it belongs to.
+import { dirname } from 'node:path';
+import { tickAt } from '../../disk/file-stamp.ts';
+import { tryLstat } from '../../disk/read.ts';
+import type { Span } from '../activity.ts';
+import { bareEntry, type Change, movedTest } from '../entry.ts';
+import { objectsPathOf } from '../git/items.ts';
+import { type Attribution, combined, wasMadeBeforeCrash } from './attribution.ts';
+import { isUncovered } from '../copy/coverage.ts';
+import type { Difference, Differences } from './differences.ts';
+import type { ObjectBackup } from '../store/object-backup.ts';
+import type { SnapshotStore, StoredTurn } from '../store/store.ts';
+import type { TreeDraft } from '../store/tree.ts';
+
+/** By turn id, the paths that it has deleted or overwritten and that have no copy. */
+export type Losses = Record<string, string[]>;
+
+/** Records the object files that have gone, and returns one difference for each repository that has lost some. */
+export function recordLostObjects(
+  store: SnapshotStore,
+  objects: ObjectBackup,
+  { lostObjects }: Differences,
+  now: number,
+): Difference[] {
+  const lost = [
+    ...lostObjects,
+    ...objects.damaged.splice(0).map((object) => ({ ...object, folderChangedAt: Number.NaN })),
+  ];
+  return [...Map.groupBy(lost, ({ gitDir }) => gitDir)].map(([gitDir, inRepository]) => {
+    let isComplete = true;
+    for (const object of inRepository) {
+      const size = objects.statsOf(object.name)?.size;
+      isComplete &&= size !== undefined;
+      store.addLostObject(object, now, size ?? 0);
+    }
+    const before = bareEntry('objects', { skip: isComplete ? undefined : 'large' });
+    const folderChangedAt = inRepository[0]?.folderChangedAt ?? Number.NaN;
+    return { change: { path: objectsPathOf(gitDir), before, git: { gitDir } }, folderChangedAt };
+  });
+}
+
+/** What file tools have written where no snapshot looks, as they can with full access. An undo names those files. */
+export function writesOutside(draft: TreeDraft, spans: readonly Span[], running: ReadonlySet<string>): Difference[] {
+  return spans.flatMap(({ owner, from, paths = [] }) =>
+    (running.has(owner) ? paths : []).flatMap((path) => {
+      const changedAt = draft.get(dirname(path)) ? 0 : (tryLstat(path)?.ctimeMs ?? 0);
+      const entry = bareEntry('file', { skip: 'unseen', changedAt });
+      const change = { path, before: entry, after: entry };
+      return changedAt >= from - tickAt(changedAt) ? [{ change, folderChangedAt: changedAt }] : [];
+    }),
+  );
+}
+
+function credit(store: SnapshotStore, turnId: string, change: Change): void {
+  store.saveChange(turnId, change.path, combined(store.change(turnId, change.path), change));
+}
+
+export function creditRunning(
+  store: SnapshotStore,
+  differences: readonly Difference[],
+  attribution: Attribution,
+  running: ReadonlySet<string>,
+): Losses {
+  const losses: Losses = {};
+  const wasMoved = movedTest(differences.map(({ change }) => change));
+  for (const difference of running.size > 0 ? differences : []) {
+    const { change } = difference;
+    const { owners, doubt } = attribution.verdictOn(difference);
+    for (const turnId of running) {
+      if (owners.includes(turnId)) {
+        credit(store, turnId, { ...change, doubt, isMixed: doubt === 'outside' || undefined });
+        const isLost = isUncovered(change.before) && (change.before?.kind === 'file' || !change.after);
+        if (isLost && doubt !== 'outside' && !wasMoved(change)) {
+          losses[turnId] ??= [];
+          losses[turnId].push(change.before?.kind === 'objects' ? (change.git?.gitDir ?? '') : change.path);
+        }
+      } else if (owners.length === 0 && !change.git && change.after?.skip !== 'ignored') {
+        credit(store, turnId, { ...change, doubt: 'outside' });
+      }
+    }
+  }
+  return losses;
+}
+
+/** What is deleted or overwritten while a process of an ended turn runs keeps its copy, so that the user can tick it. */
+export function creditLingering(
+  store: SnapshotStore,
+  differences: readonly Difference[],
+  attribution: Attribution,
+  turnId: string,
+): void {
+  if (!store.turns().some(({ id, state }) => id === turnId && state === 'done')) return;
+  for (const difference of differences) {
+    const { change } = difference;
+    const isDestroyed = change.before && change.before.skip !== 'ignored' && (!change.git || !change.after);
+    if (isDestroyed && attribution.verdictOn(difference).owners.length === 0 && !store.change(turnId, change.path))
+      credit(store, turnId, { ...change, doubt: 'outside' });
+  }
+}
+
+/** For turns that Banyan's end cut short. Only the tool that was running then can have made any of this. */
+export function creditOrphans(
+  store: SnapshotStore,
+  differences: readonly Difference[],
+  orphans: readonly StoredTurn[],
+): void {
+  const busy = orphans.flatMap(({ id, aliveAt, unsettled }) =>
+    unsettled ? [{ id, aliveAt, tool: JSON.parse(unsettled) as Span }] : [],
+  );
+  for (const difference of busy.length > 0 ? differences : []) {
+    const makers = busy.filter(({ tool, aliveAt }) => wasMadeBeforeCrash(difference, tool, aliveAt));
+    for (const turn of busy) {
+      const doubt = makers.includes(turn) ? (makers.length > 1 ? 'shared' : undefined) : 'crash';
+      // What the turn is known to have done stays as it is: an undo sees for itself that the file has changed since.
+      if (doubt !== 'crash' || !store.change(turn.id, difference.change.path))
+        credit(store, turn.id, { ...difference.change, doubt });
+    }
+  }
+}

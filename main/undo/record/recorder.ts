@@ -1,0 +1,214 @@
+// Takes snapshots around a turn and each of its tools, and says in the session's log what comes of them.
+import { once } from 'node:events';
+import { readlinkSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import type { UndoNotice } from '../../../app/events/notices.ts';
+import type { ToolResult } from '../../../app/events/results.ts';
+import { asFailure, type Failure } from '../../../app/failure.ts';
+import type { Translate } from '../../../app/messages/index.ts';
+import { isNetworkPath } from '../../../app/paths.ts';
+import type { Uncovered } from '../../../app/undo.ts';
+import { realPathOf, tryFs } from '../../disk/read.ts';
+import type { SessionLog } from '../../session/log.ts';
+import type { Activity } from '../activity.ts';
+import type { Effect, Recording, TurnToRecord } from '../recording.ts';
+import type { Store, WorkspaceSnapshots } from '../workspace-snapshots.ts';
+
+const TITLE_LENGTH = 80;
+const NAMED_LOSSES = 20;
+/** While a command runs, snapshots are taken this often, so that little is in doubt after a crash. */
+const PERIOD_MS = 500;
+/** But they take at most this share of the time. */
+const BUSY_SHARE = 0.05;
+/** A tool's result waits this long for its snapshot, so that a loss is said right beside it. Only Linux reports changes soon enough. */
+const RESULT_WAIT_MS = process.platform === 'linux' ? 250 : 0;
+const MAX_LINKS = 40;
+const NAMES_GIT = /\b(git|gh|glab|jj)\b/i;
+
+export interface RecorderParts {
+  readonly snapshots: WorkspaceSnapshots;
+  readonly activity: Activity;
+  /** Where the session's commands can write now. */
+  readonly writableRoots: (isUnconfined: boolean) => readonly string[];
+  readonly log: SessionLog;
+  readonly t: Translate;
+}
+
+/** The real path that a write to `path` reaches. Neither it nor a link's target need exist yet. */
+function destinationOf(path: string, linksLeft = MAX_LINKS): string {
+  // A look at a share would send the user's credentials to a server that the model names.
+  const real = isNetworkPath(path) || dirname(path) === path ? path : realPathOf(path);
+  if (real !== undefined) return real;
+  const inFolder = join(destinationOf(dirname(path), linksLeft), basename(path));
+  const target = linksLeft > 0 ? tryFs(() => readlinkSync(inFolder)) : undefined;
+  return target === undefined ? inFolder : destinationOf(resolve(dirname(inFolder), target), linksLeft - 1);
+}
+
+export class TurnRecording implements Recording {
+  /** Gives the failure, if the first snapshot failed. */
+  private readonly begun: Promise<Failure | undefined>;
+  private readonly stopped: Promise<unknown>;
+  private readonly forgetActivity: () => void;
+  /** For each process that a command has left running: whether it still runs, and how to end its span. */
+  private readonly background = new Map<() => boolean, () => void>();
+  private hasWritten = false;
+  private hasRunCommand = false;
+  private hasSaidFailure = false;
+  private saidUncovered: readonly Uncovered[] | undefined;
+
+  constructor(
+    private readonly turn: TurnToRecord,
+    private readonly parts: RecorderParts,
+  ) {
+    const { sessionId, turnId, request, signal } = turn;
+    const { snapshots, activity } = parts;
+    this.stopped = once(signal, 'abort');
+    this.forgetActivity = activity.keepFor(turnId);
+    snapshots.turns.set(turnId, (paths) =>
+      this.say({ about: 'turn-lost', turnId, count: paths.length, paths: paths.slice(0, NAMED_LOSSES) }),
+    );
+    this.begun = snapshots
+      .use(async (store) => {
+        await snapshots.capture(store, { isFull: true });
+        await store.call('begin', turnId, sessionId, request.trim().slice(0, TITLE_LENGTH));
+      })
+      .then(() => undefined, asFailure);
+  }
+
+  async ready(): Promise<void> {
+    const failure = await Promise.race([this.begun, this.stopped.then(() => undefined)]);
+    if (this.turn.signal.aborted) return;
+    if (failure) this.sayFailure(failure);
+    else this.sayUncovered(this.parts.snapshots.coverage?.uncovered ?? []);
+  }
+
+  async track(effect: Effect, run: () => Promise<ToolResult>): Promise<ToolResult> {
+    const { turnId: owner, signal } = this.turn;
+    const { activity, writableRoots } = this.parts;
+    const paths = effect.kind === 'write' ? effect.paths.map((path) => destinationOf(path)) : undefined;
+    const roots = effect.kind === 'execute' ? writableRoots(effect.isUnconfined ?? false) : undefined;
+    // What others have changed since the last tool is recorded as theirs, and is what an undo goes back to.
+    await Promise.race([
+      this.capture({ paths, isBeforeCommand: effect.kind === 'execute' }, (store) =>
+        store.call('startTool', { owner, from: Date.now(), roots, paths }),
+      ),
+      this.stopped,
+    ]);
+    await this.ready();
+    if (signal.aborted) return run();
+
+    this.hasWritten = true;
+    this.hasRunCommand ||= effect.kind === 'execute';
+    const namesGit = effect.kind === 'execute' ? NAMES_GIT.test(effect.command) : undefined;
+    const endSpan = activity.open({ owner, roots, paths, namesGit });
+    const running = new AbortController();
+    if (effect.kind === 'execute') void this.captureUntil(running.signal);
+    try {
+      const result = await run();
+      if (result.background && effect.kind === 'execute')
+        this.background.set(effect.isRunning, activity.open({ owner, roots, isBackground: true }));
+      return result;
+    } finally {
+      running.abort();
+      endSpan();
+      const waiting = new AbortController();
+      const patience = setTimeout(RESULT_WAIT_MS, undefined, { signal: waiting.signal }).catch(() => undefined);
+      await Promise.race([this.capture({ paths, isAfterCommand: effect.kind === 'execute' }), patience]);
+      waiting.abort();
+    }
+  }
+
+  async end(): Promise<void> {
+    const ending = this.finish();
+    // With nothing to report, the turn need not wait for a first snapshot that may take a while.
+    if (this.hasWritten) await ending;
+  }
+
+  private async finish(): Promise<void> {
+    const { turnId } = this.turn;
+    const { snapshots } = this.parts;
+    try {
+      if (await this.begun) return;
+      const { count, repositories } = await snapshots.use(async (store) => {
+        // A command can change files in ways that the system does not report.
+        if (this.hasRunCommand) await snapshots.capture(store, { isFull: true });
+        else if (this.hasWritten) await snapshots.capture(store, {});
+        const isRunning = (): boolean => this.background.keys().some((isAlive) => isAlive());
+        if (isRunning()) snapshots.lingering.set(turnId, isRunning);
+        return store.call('end', turnId, snapshots.lingering.has(turnId));
+      });
+      if (count + repositories > 0)
+        this.say({ about: 'turn-changed', turnId, count, ...(repositories > 0 && { repositories }) });
+      snapshots.use((store) => store.call('prune')).catch(console.error);
+    } catch (error) {
+      const failure = asFailure(error);
+      // No reader starts during a quit. The next start ends the turn, as it does after a crash.
+      if (failure.key === 'failure.quitting' || !this.hasWritten) return;
+      this.sayFailure(failure);
+      snapshots.enqueue((store) => store.call('release', turnId)).catch(console.error);
+    } finally {
+      for (const endSpan of this.background.values()) endSpan();
+      snapshots.turns.delete(turnId);
+      this.forgetActivity();
+    }
+  }
+
+  /** If it fails, the transcript says so, and the turn goes on. */
+  private async capture(
+    options: Parameters<WorkspaceSnapshots['capture']>[1],
+    then?: (store: Store) => Promise<void>,
+  ): Promise<void> {
+    const { snapshots } = this.parts;
+    if (await this.begun) return;
+    for (const [isRunning, endSpan] of this.background) if (!isRunning()) endSpan();
+    await snapshots
+      .use((store) => snapshots.capture(store, options).finally(() => then?.(store)))
+      .catch((error) => {
+        const failure = asFailure(error);
+        if (failure.key !== 'failure.quitting' && !this.turn.signal.aborted) this.sayFailure(failure);
+      });
+  }
+
+  private async captureUntil(signal: AbortSignal): Promise<void> {
+    for (let pause = PERIOD_MS; await setTimeout(pause, true, { signal }).catch(() => false); ) {
+      const startedAt = performance.now();
+      await this.capture({});
+      pause = Math.max(PERIOD_MS, (performance.now() - startedAt) / BUSY_SHARE);
+    }
+  }
+
+  /** Unless the session has been told the same already. Sizes change all day, and are not worth another notice. */
+  private sayUncovered(uncovered: readonly Uncovered[]): void {
+    if (uncovered.length === 0) return;
+    const gistOf = (items: readonly Uncovered[]): string => JSON.stringify(items.map(({ bytes: _, ...item }) => item));
+    const { sessionId, turnId } = this.turn;
+    this.saidUncovered ??= this.parts.log
+      .follow(sessionId)()
+      .findLast((event) => event.type === 'notice' && event.about === 'turn-uncovered')?.uncovered;
+    if (gistOf(this.saidUncovered ?? []) !== gistOf(uncovered))
+      this.say({ about: 'turn-uncovered', turnId, uncovered });
+    this.saidUncovered = uncovered;
+  }
+
+  private sayFailure({ key, values }: Failure): void {
+    if (!this.hasSaidFailure)
+      this.say({ about: 'turn-unrecorded', turnId: this.turn.turnId, message: this.parts.t(key, values) });
+    this.hasSaidFailure = true;
+  }
+
+  private say(notice: UndoNotice): void {
+    try {
+      this.parts.log.append(this.turn.sessionId, { type: 'notice', ...notice });
+    } catch (error) {
+      console.error(error);
+    }
+  }
+}
+
+/** For a session without a workspace, which can write nothing. */
+export const NO_RECORDING: Recording = {
+  ready: async () => undefined,
+  track: (_, run) => run(),
+  end: async () => undefined,
+};

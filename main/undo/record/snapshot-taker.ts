@@ -1,0 +1,144 @@
+// Takes snapshots: works out the next tree from the disk, with a copy or a backup of all that it refers to.
+import { basename, dirname } from 'node:path';
+import { tryLstat } from '../../disk/read.ts';
+import type { Remote } from '../../threads/remote.ts';
+import { isObjectFile } from '../git/object-files.ts';
+import type { UndoReach } from '../reach.ts';
+import { Copier } from '../copy/copier.ts';
+import { HeldByGit } from '../copy/held-by-git.ts';
+import type { HelperThreads } from '../helper-threads.ts';
+import type { MainServices } from '../main-services.ts';
+import type { ObjectBackup } from '../store/object-backup.ts';
+import { Repositories } from '../scan/repository.ts';
+import { type Places, Scan } from '../scan/scan.ts';
+import type { SnapshotStore } from '../store/store.ts';
+import { quietListings } from '../scan/sweep.ts';
+import { TableRefs } from '../scan/table-refs.ts';
+import { type Listing, TreeDraft } from '../store/tree.ts';
+import { ChangeWatch } from '../scan/watch.ts';
+
+/** How the limit is divided. What these leave, which is at least a quarter, holds past turns. */
+export const SHARE = { files: 1 / 2, objects: 1 / 4 } as const;
+/** In each root, besides as many again in ignored folders. */
+const MAX_ENTRIES = 1_500_000;
+
+export interface SnapshotRequest {
+  readonly reach: UndoReach;
+  /** In bytes. */
+  readonly limit: number;
+  /** Walk every file, and not only the folders in which the system has reported a change. */
+  readonly isFull: boolean;
+  /** What file tools write, with the folders above it. */
+  readonly covered: ReadonlySet<string>;
+  /** Folders to look at whether or not they were reported. */
+  readonly folders: readonly string[];
+  readonly isInTurn: boolean;
+  /** Whether a command is about to run. */
+  readonly isBeforeCommand: boolean;
+}
+
+export interface Snapshot {
+  readonly draft: TreeDraft;
+  /** It may have been, although none was asked for. */
+  readonly isFull: boolean;
+  readonly isUnreported: (path: string) => boolean;
+}
+
+/** The Git directories that have lost object files. */
+function prunedIn({ updates, previous }: TreeDraft): Set<string> {
+  const pruned = new Set<string>();
+  for (const [folder, listing] of updates) {
+    const old = previous.get(folder);
+    if (!old?.gitDir || !old.unsaved || old.names === listing?.names || pruned.has(old.gitDir)) continue;
+    const names = new Set(listing?.names);
+    if (old.names.some((name) => !names.has(name) && isObjectFile(name))) pruned.add(old.gitDir);
+  }
+  return pruned;
+}
+
+export class SnapshotTaker {
+  readonly watch = new ChangeWatch();
+  readonly places: Places = new Map();
+  private readonly repositories = new Repositories();
+  private readonly heldByGit: HeldByGit;
+  private readonly tableRefs: TableRefs;
+  private readonly dependencyFolders = new Set<string>();
+  private readonly aboveClones = new Set<string>();
+  /** The reach of the last snapshot, if that was saved. Only then do `places` and the watch go with the stored tree. */
+  private savedReach: string | undefined;
+
+  constructor(
+    private readonly store: SnapshotStore,
+    private readonly objects: ObjectBackup,
+    private readonly threads: HelperThreads,
+    private readonly main: Remote<MainServices>,
+    private readonly maxEntries: number = MAX_ENTRIES,
+  ) {
+    this.heldByGit = new HeldByGit(this.places, main);
+    this.tableRefs = new TableRefs(main);
+  }
+
+  /** `save` has to store the draft. If it throws, the next snapshot is a full one. */
+  async take<T>(request: SnapshotRequest, save: (snapshot: Snapshot) => Promise<T>): Promise<T> {
+    const { store, objects, places, repositories, tableRefs, dependencyFolders, aboveClones, watch, maxEntries } = this;
+    const { reach, limit, covered, isInTurn, isBeforeCommand } = request;
+    const folders = isBeforeCommand ? [...request.folders, ...dependencyFolders] : request.folders;
+    const draft = new TreeDraft(store.tree());
+    const { reported, isComplete } = watch.take();
+    const isUnreported = (path: string): boolean => isComplete && !reported.get(dirname(path))?.has(basename(path));
+    const isFirst = this.savedReach === undefined;
+    const isBack = (root: string): boolean => !draft.get(root) && tryLstat(root) !== undefined;
+    const isFull =
+      request.isFull || !isComplete || this.savedReach !== JSON.stringify(reach) || reach.roots.some(isBack);
+    if (!isFull && reported.size + folders.length === 0) return save({ draft, isFull, isUnreported });
+
+    this.savedReach = undefined;
+    if (isFirst) this.heldByGit.reset();
+    objects.damaged = [];
+    for (const repository of repositories.all()) repository.refresh();
+    const scan = new Scan({
+      draft,
+      reach,
+      places,
+      repositories,
+      tableRefs,
+      dependencyFolders,
+      aboveClones,
+      findsClones: isBeforeCommand || (isFull && !isInTurn),
+      watch,
+      reported,
+      objects,
+      covered,
+      isInTurn,
+      maxEntries,
+    });
+    if (isFull) tableRefs.retryUnreadable();
+    if (isFull) scan.everything(await quietListings(draft.previous, this.threads));
+    else scan.only([...reported.keys(), ...folders]);
+    scan.only(await tableRefs.update());
+
+    const copier = new Copier(draft, places, store.packs, this.main);
+    if (isFirst) copier.findMissingCopies();
+    const copy = async (pruned: ReadonlySet<string>): Promise<void> => {
+      const newlyTracked = this.heldByGit.recheck(draft, repositories.all(), pruned);
+      for (const folder of newlyTracked) draft.set(folder, { ...(draft.get(folder) as Listing), rules: '' });
+      scan.only(newlyTracked);
+      const wanted = await this.heldByGit.resolve(draft, copier.wanted(repositories.all()));
+      await copier.copy(copier.fit(wanted, limit * SHARE.files, isFull && !isInTurn));
+    };
+    // Other threads may be linking objects meanwhile. Files count on those, and are looked at again if any has failed.
+    await copy(prunedIn(draft).union(new Set(objects.damaged.map(({ gitDir }) => gitDir))));
+    if (!(await objects.finish(limit * SHARE.objects))) await copy(new Set());
+
+    const saved = await save({ draft, isFull, isUnreported });
+    this.savedReach = JSON.stringify(reach);
+    return saved;
+  }
+
+  /** The stored tree has been changed from outside. */
+  reset(): void {
+    this.savedReach = undefined;
+    this.places.clear();
+    this.watch.close();
+  }
+}

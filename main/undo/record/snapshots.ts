@@ -1,0 +1,282 @@
+// What the snapshot thread serves to main, which makes one call at a time.
+import { readdirSync, rmSync, statfsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pathAfterMoves } from '../../../app/member-set.ts';
+import { ancestorsOf } from '../../../app/paths.ts';
+import type { UndoCoverage } from '../../../app/undo.ts';
+import type { MovedMember } from '../../../app/workspace.ts';
+import { realPathOf } from '../../disk/read.ts';
+import type { Remote } from '../../threads/remote.ts';
+import type { Span } from '../activity.ts';
+import { isOthers, isUnchanged } from '../entry.ts';
+import { gitItemOf } from '../git/items.ts';
+import type { UndoReach } from '../reach.ts';
+import { Attribution } from './attribution.ts';
+import { hasOwnCopy, uncoveredIn } from '../copy/coverage.ts';
+import {
+  creditLingering,
+  creditOrphans,
+  creditRunning,
+  type Losses,
+  recordLostObjects,
+  writesOutside,
+} from './credit.ts';
+import { Differences } from './differences.ts';
+import { NEEDS_COPY } from '../copy/held-by-git.ts';
+import type { HelperThreads } from '../helper-threads.ts';
+import type { MainServices } from '../main-services.ts';
+import { ObjectBackup } from '../store/object-backup.ts';
+import { forgetObjectsOf, prune, usedBytes } from '../store/prune.ts';
+import { RecordedTurns } from '../plan/recorded-turns.ts';
+import { SHARE, type Snapshot, SnapshotTaker } from './snapshot-taker.ts';
+import type { SnapshotStore, StoredTurn } from '../store/store.ts';
+import { TreeDraft } from '../store/tree.ts';
+import { fileRows } from '../plan/turn-files.ts';
+
+const HEARTBEAT_MS = 500;
+
+export interface Capture {
+  readonly reach: UndoReach;
+  /** By the clock of the spans. */
+  readonly startedAt: number;
+  /** The user's choice, in bytes. */
+  readonly limit: number;
+  readonly isFull?: boolean;
+  /** Whether a command is about to run. */
+  readonly isBeforeCommand?: boolean;
+  /** A command has just ended. */
+  readonly isAfterCommand?: boolean;
+  /** What a file tool is about to write, or has just written. */
+  readonly paths?: readonly string[];
+  /** A turn that has ended, and has left a process which may have been running since the last snapshot. */
+  readonly lingering?: string;
+}
+
+/** What a turn has changed. */
+export interface TurnSummary {
+  readonly count: number;
+  readonly repositories: number;
+}
+
+export interface Captured {
+  readonly losses: Losses;
+  /** Turns that Banyan's end had cut short, and that this snapshot has ended. */
+  readonly recovered: readonly ({ readonly turnId: string; readonly sessionId: string } & TurnSummary)[];
+  /** Left out if nothing has changed. */
+  readonly coverage?: Omit<UndoCoverage, 'limitGb'>;
+}
+
+export class Snapshots extends RecordedTurns {
+  private readonly running = new Set<string>();
+  private readonly objects: ObjectBackup;
+  private readonly taker: SnapshotTaker;
+  /** These three last for as long as any turn runs. */
+  private turnRoots: readonly string[] = [];
+  private readonly covered = new Set<string>();
+  private readonly deletedRoots = new Set<string>();
+  private capturedAt = 0;
+  private walkedAt = 0;
+  /** The user's limit, and the same but for a disk that is nearly full. The second holds back only new copies. */
+  private chosenLimit = 0;
+  private limit = 0;
+  private isIdle = false;
+
+  constructor(store: SnapshotStore, threads: HelperThreads, main: Remote<MainServices>, maxEntries?: number) {
+    super(store, main);
+    this.objects = new ObjectBackup(store, threads);
+    this.taker = new SnapshotTaker(store, this.objects, threads, main, maxEntries);
+  }
+
+  /** After a crash, only what changed before the last beat is a turn's own. */
+  keepBeating(): void {
+    setInterval(() => this.beat(), HEARTBEAT_MS);
+  }
+
+  hasOrphans(): boolean {
+    return this.orphans().length > 0;
+  }
+
+  /** Brings the store up to date with the disk, and credits what differs to the turns that made it. */
+  async capture({
+    reach: granted,
+    startedAt,
+    limit,
+    isFull = false,
+    isBeforeCommand = false,
+    isAfterCommand = false,
+    paths = [],
+    lingering,
+  }: Capture): Promise<Captured> {
+    this.isIdle = false;
+    this.beat();
+    await this.taker.watch.flush(isAfterCommand);
+    const orphans = this.orphans();
+    const isInTurn = this.running.size + orphans.length > 0;
+    if (!isInTurn) this.forgetTurns();
+    if (orphans.length > 0)
+      this.turnRoots = [...this.store.tree()].flatMap(([folder, { root }]) => (root ? [folder] : []));
+    // A root that a turn has lost, or has deleted, is still looked at.
+    const lost = this.turnRoots.filter((root) => [root, undefined].includes(realPathOf(root)));
+    const reach = { ...granted, roots: [...new Set([...lost, ...granted.roots])].sort() };
+    for (const path of paths) for (const covered of [...ancestorsOf(path), path]) this.covered.add(covered);
+    this.chosenLimit = limit;
+    if (isFull || this.limit === 0) this.limit = Math.min(limit, this.affordableBytes());
+
+    const request = {
+      reach,
+      limit: this.limit,
+      isFull,
+      covered: this.covered,
+      folders: paths.map(dirname),
+      isInTurn,
+      isBeforeCommand,
+    };
+    const { hasChanged, ...captured } = await this.taker.take(request, async (snapshot) => {
+      const spans = this.running.size > 0 ? await this.main.call('spans', this.walkedAt, this.capturedAt) : [];
+      const settled = this.store.transaction(() => this.settle(snapshot, reach, spans, orphans, startedAt, lingering));
+      this.capturedAt = startedAt;
+      if (snapshot.isFull) this.walkedAt = startedAt;
+      return { ...settled, hasChanged: snapshot.isFull || snapshot.draft.updates.size > 0 };
+    });
+    this.turnRoots = reach.roots;
+    // Each step of a turn can leave a copy that the next makes needless.
+    if (usedBytes(this.store, this.objects) > limit) this.prune();
+    return hasChanged ? { ...captured, coverage: this.coverage() } : captured;
+  }
+
+  coverage(): Omit<UndoCoverage, 'limitGb'> {
+    const uncovered = uncoveredIn(this.store.tree(), this.taker.places);
+    return { usedBytes: usedBytes(this.store, this.objects), limitBytes: this.limit, uncovered };
+  }
+
+  /** Must follow a full capture. */
+  begin(turnId: string, sessionId: string, title: string): void {
+    this.store.addTurn(turnId, sessionId, title, Math.floor(this.capturedAt));
+    this.running.add(turnId);
+  }
+
+  startTool(span: Span): void {
+    if (!this.running.has(span.owner)) throw new Error('the snapshot thread was restarted');
+    this.store.setUnsettled(span.owner, span);
+  }
+
+  /** A turn that changed nothing worth an undo is dropped, unless it has left a process running. */
+  end(turnId: string, isLingering = false): TurnSummary {
+    this.release(turnId);
+    const changes = this.store
+      .changes(turnId)
+      .filter((change) => !isOthers(change) && (change.original || !isUnchanged(change.before, change.after)));
+    const certain = changes.filter(({ doubt }) => doubt !== 'crash');
+    const repositories = new Set(changes.flatMap((change) => gitItemOf(change, change.after)?.repository ?? [])).size;
+    this.store.setUnsettled(turnId, undefined);
+    if (isLingering || repositories > 0 || changes.some(({ git }) => !git)) this.store.setState(turnId, 'done');
+    else this.store.dropTurn(turnId);
+    const rows = fileRows(certain).length || fileRows(changes).length;
+    return { count: rows, repositories };
+  }
+
+  /** For a turn whose last snapshot failed. The next one ends it, as it would after a crash. */
+  release(turnId: string): void {
+    if (this.running.delete(turnId)) this.store.setAlive(turnId, Date.now());
+    if (this.running.size === 0) this.taker.watch.closeUntilNextTurn();
+  }
+
+  /** After a Locate, what was recorded of a member holds for its new place. */
+  relocate(members: readonly MovedMember[]): void {
+    const placeOf = (path: string): string => pathAfterMoves(path, members);
+    this.store.relocate(placeOf);
+    this.turnRoots = this.turnRoots.map(placeOf);
+    this.taker.reset();
+  }
+
+  prune(isThorough = false): void {
+    if (this.chosenLimit > 0) prune(this.store, this.objects, this.chosenLimit, isThorough);
+  }
+
+  /** Work that can wait. Other calls may come meanwhile, and the next capture ends it. */
+  tidy(): Promise<void> {
+    this.isIdle = true;
+    return this.objects.replaceLinks(this.limit * SHARE.objects, () => this.isIdle).catch(console.error);
+  }
+
+  /** Leaves nothing of these sessions' turns on disk. A file that still exists is copied anew by the next snapshot. */
+  forgetSessions(sessionIds: readonly string[]): void {
+    const { store } = this;
+    const turns = store.turns().filter(({ sessionId }) => sessionIds.includes(sessionId));
+    const ids = new Set(turns.flatMap(({ id }) => store.changes(id)).map(({ after }) => after?.content));
+    const draft = new TreeDraft(store.tree());
+    // A running turn relies on the copies of the files as they are now.
+    for (const [folder, { entries }] of this.running.size > 0 ? [] : store.tree()) {
+      for (const [index, entry] of entries.entries())
+        if (hasOwnCopy(entry) && ids.has(entry.content)) draft.amend({ folder, index }, NEEDS_COPY);
+    }
+    store.transaction(() => {
+      for (const { id } of turns) store.dropTurn(id);
+      store.saveTree(draft);
+      forgetObjectsOf(turns, store, this.objects);
+    });
+    for (const name of readdirSync(store.folder)) if (name.endsWith('.damaged')) rmSync(join(store.folder, name));
+    prune(store, this.objects, Number.POSITIVE_INFINITY, true);
+  }
+
+  sessionIds(): string[] {
+    return [...new Set(this.store.turns().map(({ sessionId }) => sessionId))];
+  }
+
+  private settle(
+    { draft, isUnreported }: Snapshot,
+    reach: UndoReach,
+    spans: readonly Span[],
+    orphans: readonly StoredTurn[],
+    startedAt: number,
+    lingering: string | undefined,
+  ): Captured {
+    const { store, running } = this;
+    const now = Date.now();
+    const open = store.openTurns();
+    const attribution = new Attribution(spans, { from: this.capturedAt, walkedAt: this.walkedAt, now, isUnreported });
+    const differences = new Differences(draft, {
+      unseenSince: Math.min(...open.map(({ commandAt }) => commandAt ?? Number.POSITIVE_INFINITY)),
+      roots: reach.roots,
+      mayDeleteRoots: attribution.hasRecentCommand || orphans.some(({ unsettled }) => unsettled),
+      deletedRoots: this.deletedRoots,
+    });
+    const found = [
+      ...differences.found,
+      ...recordLostObjects(store, this.objects, differences, now),
+      ...writesOutside(draft, spans, running),
+    ];
+    const losses = creditRunning(store, found, attribution, running);
+    creditOrphans(store, found, orphans);
+    if (lingering) creditLingering(store, found, attribution, lingering);
+    store.saveTree(draft);
+    for (const { id, unsettled } of open) {
+      const isAtWork = spans.some(
+        (span) => span.owner === id && !span.isBackground && (span.to ?? Number.POSITIVE_INFINITY) > startedAt,
+      );
+      if (unsettled && running.has(id) && !isAtWork) store.setUnsettled(id, undefined);
+    }
+    return { losses, recovered: orphans.map(({ id, sessionId }) => ({ turnId: id, sessionId, ...this.end(id) })) };
+  }
+
+  /** Undo never takes more than half of what would be free without it. */
+  private affordableBytes(): number {
+    const { bavail, bsize } = statfsSync(this.store.folder);
+    return Math.floor((bavail * bsize + usedBytes(this.store, this.objects)) / 2);
+  }
+
+  private forgetTurns(): void {
+    this.turnRoots = [];
+    this.covered.clear();
+    this.deletedRoots.clear();
+  }
+
+  private beat(): void {
+    for (const turnId of this.running) this.store.setAlive(turnId, Date.now());
+  }
+
+  /** Turns that were running when Banyan ended. */
+  private orphans(): StoredTurn[] {
+    return this.store.openTurns().filter(({ id }) => !this.running.has(id));
+  }
+}

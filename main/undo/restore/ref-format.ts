@@ -1,0 +1,58 @@
+// A repository's config says in which format its refs are. Putting back one that names the other format, as after
+// `git refs migrate`, would hide every ref from Git, so the refs move with it.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { lstatOf, readRegular, tryFs } from '../../disk/read.ts';
+import type { Variables } from '../../sandbox/environment.ts';
+import { writeInOneStep } from '../copy-file.ts';
+import { bareEntry, type Entry, permissionsOf } from '../entry.ts';
+import { type Ref, readRefs } from '../git/refs.ts';
+import { configuredFormat, usesReftable } from '../git/reftable.ts';
+import type { Step } from '../plan/plan.ts';
+import type { Outcome } from './outcome.ts';
+import { currentRefs, readTableRefs } from '../git/read-reftable.ts';
+import { restoreFileRefs, restoreTableRefs } from './restore-refs.ts';
+
+const MAX_CONFIG_BYTES = 16 * 2 ** 20;
+
+const entryOfRef = (ref?: Ref): Entry | undefined =>
+  ref && bareEntry('ref', { content: ref.value, position: ref.position });
+
+/** False if any could not be written. Those in the old format stay where they are. */
+async function moveRefs(
+  variables: Variables,
+  gitDir: string,
+  refs: ReadonlyMap<string, Ref>,
+  isToTables: boolean,
+): Promise<boolean> {
+  const stub = join(gitDir, 'refs', 'heads');
+  if (!isToTables) tryFs(() => lstatOf(stub)?.isFile() && rmSync(stub));
+  const found = isToTables ? await readTableRefs(variables, gitDir) : readRefs(gitDir);
+  if (!found) return false;
+  const steps = [...new Set([...found.keys(), ...refs.keys()])].map(
+    (name): Step => ({ path: join(gitDir, name), from: entryOfRef(found.get(name)), to: entryOfRef(refs.get(name)) }),
+  );
+  const outcomes = isToTables
+    ? await restoreTableRefs(variables, gitDir, steps, false)
+    : restoreFileRefs(gitDir, steps, false);
+  return outcomes.every((outcome) => outcome === 'done' || outcome === 'needless');
+}
+
+/** `restoreConfig` is taken back if the refs have to move and cannot. */
+export async function keepingRefs(
+  variables: Variables,
+  gitDir: string,
+  restoreConfig: () => Outcome,
+): Promise<Outcome> {
+  const oldFormat = usesReftable(gitDir) ? 'reftable' : 'files';
+  const refs = await currentRefs(variables, gitDir);
+  const paths = [join(gitDir, 'config'), join(gitDir, 'HEAD')];
+  const saved = paths.map((path) => ({ path, file: readRegular(path, MAX_CONFIG_BYTES) }));
+  const outcome = restoreConfig();
+  const format = configuredFormat(gitDir) ?? oldFormat;
+  if (outcome !== 'done' || format === oldFormat || refs?.size === 0) return outcome;
+  if (refs && (await moveRefs(variables, gitDir, refs, format === 'reftable'))) return outcome;
+  for (const { path, file } of saved)
+    if (file) tryFs(() => writeInOneStep(path, [file.bytes], permissionsOf(file.stats)));
+  return 'refused';
+}

@@ -1,0 +1,232 @@
+// Puts back files, links and folders. Each step first checks that its path is still as the turn left it.
+import { createHash } from 'node:crypto';
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  mkdirSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  unlinkSync,
+  utimesSync,
+} from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import { samePath } from '../../../app/paths.ts';
+import { attributesAskedOf, overwriteInPlace } from '../../disk/attributes.ts';
+import { codeOf } from '../../disk/error-code.ts';
+import { decodeNames, pathOnDisk } from '../../disk/file-names.ts';
+import { isUntouched } from '../../disk/file-stamp.ts';
+import { canAccess, chunksOf, listFolder, lstatOf, readLink, tryFs, withRegularFile } from '../../disk/read.ts';
+import { replaceFile } from '../../disk/replace-file.ts';
+import type { Variables } from '../../sandbox/environment.ts';
+import type { Extent, Source } from '../backup-layout.ts';
+import { overReadOnly, writeInOneStep } from '../copy-file.ts';
+import { type Entry, isBlobId, isSameState, kindOf, permissionsOf } from '../entry.ts';
+import { isBulkFolder, isCopiedInGit } from '../git/items.ts';
+import type { Step } from '../plan/plan.ts';
+import { hasId } from './file-id.ts';
+import { filesOf, savedBlobs, unpackSavedBlob } from '../git/blobs.ts';
+import type { Outcome } from './outcome.ts';
+import { keepingRefs } from './ref-format.ts';
+
+/** With where the bytes of `to` are, if that is a file. */
+export type LoadedStep = Step & { readonly source?: Source | null };
+
+/** A larger file is streamed. */
+export const IN_MEMORY_BYTES: number = 16 * 2 ** 20;
+
+/** Windows allows a command line 32,767 characters. */
+const ASKED_AT_ONCE = 100;
+
+class DamagedCopy extends Error {}
+
+const realPathOf = (path: string): string | undefined =>
+  tryFs(() => decodeNames(realpathSync.native(pathOnDisk(path), 'buffer')));
+
+/** Through a link, the same name is another file. */
+export const isRealFolder = (path: string): boolean =>
+  samePath(realPathOf(path) ?? '', path) && lstatOf(path)?.isDirectory() === true;
+
+function isOnDisk(path: string, entry: Entry | undefined): boolean {
+  const stats = lstatOf(path);
+  if (!stats || !entry) return !stats && !entry;
+  if (kindOf(stats) !== entry.kind || permissionsOf(stats) !== entry.mode) return false;
+  if (entry.kind !== 'file') return entry.kind === 'folder' || readLink(path) === entry.content;
+  const { content } = entry;
+  if (stats.size !== entry.size) return false;
+  if (content === undefined) return stats.mtimeMs === entry.modifiedAt;
+  return (
+    isUntouched(entry, stats) || withRegularFile(path, (descriptor) => hasId(descriptor, stats.size, content)) === true
+  );
+}
+
+/** Throws at the end if the bytes are not those of `id`. Git checks a blob itself. */
+function* verified(chunks: Iterable<Buffer>, id: string): Generator<Buffer> {
+  const hash = createHash('sha256');
+  for (const chunk of chunks) {
+    hash.update(chunk);
+    yield chunk;
+  }
+  if (!isBlobId(id) && hash.digest('hex') !== id) throw new DamagedCopy();
+}
+
+function filesWithAttributes(launcher: string, steps: readonly Step[]): Set<string> {
+  const hasAttributes = attributesAskedOf(launcher);
+  const replaced = steps.flatMap(({ path, from, to }) =>
+    from?.kind === 'file' && to?.kind === 'file' && path.isWellFormed() ? [path] : [],
+  );
+  const found = new Set<string>();
+  while (replaced.length > 0) {
+    const some = replaced.splice(0, ASKED_AT_ONCE);
+    for (const path of hasAttributes(...some) ? some : []) if (hasAttributes(path)) found.add(path);
+  }
+  return found;
+}
+
+function writeFile(path: string, to: Entry, chunks: Iterable<Buffer>, clear: () => void, isInPlace: boolean): void {
+  const checked = verified(chunks, to.content ?? '');
+  if (to.size <= IN_MEMORY_BYTES && path.isWellFormed()) {
+    const bytes = Buffer.concat(Array.from(checked, (chunk) => Buffer.from(chunk)));
+    clear();
+    // In place, a write would also reach the file's other hard links.
+    if (isInPlace && lstatOf(path)?.nlink === 1 && canAccess(path, constants.W_OK)) {
+      overwriteInPlace(path, bytes);
+      if (permissionsOf(statSync(path)) !== to.mode) chmodSync(path, to.mode);
+    } else overReadOnly(path, () => replaceFile(path, bytes, { mode: to.mode, fsync: false }));
+  } else {
+    clear();
+    writeInOneStep(path, checked, to.mode);
+    chmodSync(pathOnDisk(path), to.mode);
+  }
+  // With a new mtime, old build output would look newer than its sources, and would not be rebuilt.
+  if (to.rank === 'output') utimesSync(pathOnDisk(path), new Date(), to.modifiedAt / 1000);
+}
+
+/** On Windows a symbolic link needs a privilege. A junction needs none, and leads to a folder by its absolute path. */
+function makeLink(target: string, path: string): void {
+  try {
+    symlinkSync(pathOnDisk(target), pathOnDisk(path));
+  } catch (error) {
+    const mayBeJunction = process.platform === 'win32' && isAbsolute(target) && !lstatOf(target)?.isFile();
+    if (!mayBeJunction || codeOf(error) !== 'EPERM') throw error;
+    symlinkSync(target, path, 'junction');
+  }
+}
+
+/** Takes the steps of one undo, in order. */
+export class FileRestorer {
+  /** What a preview's steps so far would have made of each path. */
+  private imagined = new Map<string, Entry | undefined>();
+  /** Of the present batch. They are written in place, since a new file would not have their ACL or attributes. */
+  private withAttributes = new Set<string>();
+
+  /** Comes before each run. A preview takes `missingRoots` to be there, since main recreates them before a real run. */
+  start(missingRoots: readonly Step[]): void {
+    this.imagined = new Map(missingRoots.map(({ path, to }) => [path, to]));
+  }
+
+  willBeFolder(path: string): boolean {
+    return this.imagined.has(path) ? this.imagined.get(path)?.kind === 'folder' : isRealFolder(path);
+  }
+
+  /** The blobs among `steps` must fit in memory together, apart from large ones. */
+  async restore(
+    variables: Variables,
+    launcher: string,
+    steps: readonly LoadedStep[],
+    isPreview: boolean,
+  ): Promise<Outcome[]> {
+    const blobOf = ({ source }: LoadedStep): string | undefined =>
+      source && 'blob' in source ? source.blob : undefined;
+    const isLarge = ({ to }: Step): boolean => (to?.size ?? 0) > IN_MEMORY_BYTES;
+    const ids = isPreview ? [] : steps.flatMap((step) => (isLarge(step) ? [] : (blobOf(step) ?? [])));
+    const blobs = new Map((await savedBlobs(variables, ids)).map((bytes, at) => [ids[at], bytes]));
+    const files = filesOf(variables);
+    this.withAttributes = isPreview ? new Set() : filesWithAttributes(launcher, steps);
+    const outcomes: Outcome[] = [];
+    for (const step of steps) {
+      const blob = blobOf(step);
+      const unpacked = blob && isLarge(step) && !isPreview ? await unpackSavedBlob(variables, blob) : undefined;
+      const extent = unpacked && { file: unpacked, offset: 0, length: statSync(join(files, unpacked)).size };
+      const bytes = blob ? extent || blobs.get(blob) : (step.source as Extent | undefined);
+      const take = (): Outcome => {
+        try {
+          return tryFs(() => this.take(step, isPreview, files, bytes)) ?? 'refused';
+        } catch (error) {
+          if (error instanceof DamagedCopy) return 'no-copy';
+          throw error;
+        }
+      };
+      const gitDir = step.git?.gitDir;
+      const writesConfig = gitDir && !isPreview && step.to && step.path === join(gitDir, 'config');
+      outcomes.push(writesConfig ? await keepingRefs(variables, gitDir, take) : take());
+      if (unpacked) rmSync(join(files, unpacked));
+    }
+    return outcomes;
+  }
+
+  private take(step: LoadedStep, isPreview: boolean, files: string, bytes: Buffer | Extent | undefined): Outcome {
+    const { path, from, to, source } = step;
+    const parent = dirname(path);
+    const isInImagined = this.imagined.get(parent)?.kind === 'folder';
+    const isInPlace = (isInImagined || !this.imagined.has(parent)) && isRealFolder(parent);
+    const holds = (entry: Entry | undefined): boolean =>
+      this.imagined.has(path)
+        ? isSameState(this.imagined.get(path), entry)
+        : isInPlace
+          ? isOnDisk(path, entry)
+          : !entry;
+    if (!isInPlace && !isInImagined && !this.imagined.has(path)) return to || realPathOf(path) ? 'changed' : 'needless';
+    if (holds(to)) return 'needless';
+    if (!holds(from)) return 'changed';
+    if (from?.kind === 'folder' && to?.kind !== 'folder' && !this.isEmpty(step)) return 'not-empty';
+    if (to?.kind === 'file' && !(isPreview ? source : bytes)) return 'no-copy';
+    if (!isPreview) return this.write(step, files, bytes);
+
+    const staysInPlace = from?.kind === to?.kind && to?.kind !== 'link';
+    const isWritable = (): boolean => tryFs(() => accessSync(pathOnDisk(path), constants.W_OK) ?? true) === true;
+    if (!isInImagined && !(staysInPlace && isWritable())) accessSync(pathOnDisk(parent), constants.W_OK);
+    this.imagined.set(path, to);
+    return 'done';
+  }
+
+  private write(step: Step, files: string, bytes: Buffer | Extent | undefined): Outcome {
+    const { from, to } = step;
+    const path = pathOnDisk(step.path);
+    function clear(): void {
+      // A file takes the place of another in one step.
+      if (!from || (from.kind === to?.kind && from.kind !== 'link')) return;
+      if (isBulkFolder(step)) rmSync(path, { recursive: true });
+      else (from.kind === 'folder' ? rmdirSync : unlinkSync)(path);
+    }
+    if (to?.kind === 'file' && bytes) {
+      const isInPlace = this.withAttributes.has(step.path);
+      if (Buffer.isBuffer(bytes)) writeFile(step.path, to, [bytes], clear, isInPlace);
+      else {
+        const read = (descriptor: number): true =>
+          writeFile(step.path, to, chunksOf(descriptor, bytes.length, bytes.offset), clear, isInPlace) ?? true;
+        if (!withRegularFile(join(files, bytes.file), read)) return 'no-copy';
+      }
+      return 'done';
+    }
+    clear();
+    if (to?.kind === 'link') makeLink(to.content ?? '', step.path);
+    else if (to && from?.kind !== 'folder') mkdirSync(path);
+    if (to?.kind === 'folder') chmodSync(path, to.mode);
+    return 'done';
+  }
+
+  private isEmpty(step: Step): boolean {
+    const { path: folder, git } = step;
+    const isGitDir = folder === git?.gitDir;
+    if (isBulkFolder(step) && !isGitDir) return true;
+    const isGone = (path: string): boolean => this.imagined.has(path) && !this.imagined.get(path);
+    // The refs and the index have had steps of their own kind.
+    const goesWithIt = (name: string): boolean =>
+      isGitDir && (name === 'index' || !isCopiedInGit(folder, join(folder, name)));
+    return listFolder(folder).every((name) => goesWithIt(name) || isGone(join(folder, name)));
+  }
+}

@@ -1,0 +1,188 @@
+// Puts back a repository's objects and its index, and finds out what an undo must know about it beforehand.
+import { existsSync, mkdirSync, utimesSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { decodeNames } from '../../disk/file-names.ts';
+import { namesIn, tryFs } from '../../disk/read.ts';
+import { IndexFile, idBytesOf, readIndex } from '../../git/index-file.ts';
+import { commonDirOf, configValues } from '../../git/layout.ts';
+import type { Variables } from '../../sandbox/environment.ts';
+import { type Extent, objectBackupPath, readExtent } from '../backup-layout.ts';
+import { copyRegular } from '../copy-file.ts';
+import { nameInGit } from '../git/items.ts';
+import { isIntact, looksWhole, OBJECT_MODE } from '../git/object-files.ts';
+import type { Ref } from '../git/refs.ts';
+import type { RepositoryFacts } from '../plan/dependent-steps.ts';
+import type { Plan, Step } from '../plan/plan.ts';
+import { filesOf, gitAt, unlessGitFails } from '../git/blobs.ts';
+import type { Outcome } from './outcome.ts';
+import { currentRefs } from '../git/read-reftable.ts';
+import { rewriteLocked } from './restore-refs.ts';
+
+/** What is about to point to a repository's objects. */
+interface Needs {
+  readonly refs: readonly Step[];
+  readonly indexes: readonly (Extent | null)[];
+}
+
+const SUBMODULE_MODE = 0o160000;
+const isId = (value = ''): boolean => /^[0-9a-f]{40,64}$/.test(value);
+
+async function hasAllObjects(variables: Variables, gitDir: string, { refs, indexes }: Needs): Promise<boolean> {
+  const tips = refs.map(({ path, to }) => (isId(to?.content) ? to?.content : basename(path))).filter(isId);
+  const blobs = indexes.flatMap((extent) => {
+    const file = new IndexFile(
+      (extent && readExtent(filesOf(variables), extent)) ?? Buffer.alloc(0),
+      idBytesOf(gitDir),
+    );
+    return file.offsets.flatMap((offset) => (file.modeAt(offset) === SUBMODULE_MODE ? [] : [file.idAt(offset)]));
+  });
+  const walk = ['rev-list', '--objects', '--quiet', '--stdin', '--not', '--all'];
+  return (
+    (await unlessGitFails(gitAt(gitDir, variables)(walk, [...tips, ...blobs].map((id) => `${id}\n`).join('')))) !==
+    undefined
+  );
+}
+
+/** `lost` are below the Git directory. With `needs`, Git's own are left out unless it misses one. It cannot tell that for LFS. */
+export async function restoreObjects(
+  variables: Variables,
+  gitDir: string,
+  lost: readonly string[],
+  isPreview: boolean,
+  needs: Needs | null,
+): Promise<Outcome> {
+  const isSound = needs !== null && (await hasAllObjects(variables, gitDir, needs));
+  const hasBackup = (name: string): boolean => existsSync(objectBackupPath(filesOf(variables), name));
+  const names = isSound ? lost.filter((name) => name.startsWith('lfs') && hasBackup(name)) : lost;
+  let outcome: Outcome = 'needless';
+  // Git takes a pack to be there once its .idx is.
+  for (const name of names.toSorted((a, b) => Number(a.endsWith('.idx')) - Number(b.endsWith('.idx')))) {
+    const [path, backup] = [join(gitDir, name), objectBackupPath(filesOf(variables), name)];
+    if (isIntact(path, backup) && (existsSync(backup) || looksWhole(path))) continue;
+    const putBack = (): boolean => {
+      mkdirSync(dirname(path), { recursive: true });
+      return copyRegular(backup, path, OBJECT_MODE);
+    };
+    const isSaved = existsSync(backup) && (!name.endsWith('.idx') || existsSync(backup.replace(/idx$/, 'pack')));
+    if (!isSaved) outcome = 'no-copy';
+    else if (!isPreview && !tryFs(putBack)) return 'refused';
+    else if (outcome === 'needless') outcome = 'done';
+  }
+  return outcome;
+}
+
+/** By path, its records as lines for `git update-index --index-info`. */
+function recordsOf(file: IndexFile | undefined): Map<string, string> {
+  const records = new Map<string, string>();
+  for (const [record, offset] of file?.offsets.entries() ?? []) {
+    const name = decodeNames((file as IndexFile).nameBytesOf(record));
+    const line = `${file?.modeAt(offset).toString(8)} ${file?.idAt(offset)} ${file?.stageAt(offset)}\t${name}\0`;
+    records.set(name, (records.get(name) ?? '') + line);
+  }
+  return records;
+}
+
+const namesWith = (file: IndexFile | undefined, flag: keyof ReturnType<IndexFile['flagsAt']>): Set<string> =>
+  new Set(
+    file?.offsets.flatMap((offset, record) =>
+      file.flagsAt(offset)[flag] ? [decodeNames(file.nameBytesOf(record))] : [],
+    ),
+  );
+
+/** An index that somebody has changed since gets only the records that the turn changed, and that nobody else has. */
+export async function restoreIndex(
+  variables: Variables,
+  { path, from, to }: Step,
+  extents: readonly (Extent | null)[],
+  isPreview: boolean,
+): Promise<Outcome> {
+  const gitDir = dirname(path);
+  const [fromBytes, toBytes] = extents.map((extent) => (extent ? readExtent(filesOf(variables), extent) : undefined));
+  const current = readIndex(gitDir)?.file;
+  const staged = current?.digest();
+  if (staged === to?.staged) return 'needless';
+  if (to && !toBytes) return 'no-copy';
+  if (existsSync(`${path}.lock`)) return 'refused';
+  if (staged === from?.staged) {
+    if (isPreview) return 'done';
+    const isWritten = tryFs(() =>
+      rewriteLocked(path, () => (readIndex(gitDir)?.file.digest() === staged ? (toBytes ?? null) : undefined)),
+    );
+    // Git trusts the records of files that are older than the index, so the index must not seem newer than it is.
+    if (isWritten && to) utimesSync(path, new Date(), to.modifiedAt / 1000);
+    return isWritten ? 'done' : isWritten === false ? 'changed' : 'refused';
+  }
+
+  const idBytes = idBytesOf(gitDir);
+  const files = [current, ...[fromBytes, toBytes].map((bytes) => bytes && new IndexFile(bytes, idBytes))];
+  if (!current || (from && !fromBytes) || files.some((file) => file?.isSplit)) return 'changed';
+  const [now, old, wanted] = files.map(recordsOf) as [Map<string, string>, Map<string, string>, Map<string, string>];
+  const touched = [...new Set([...old.keys(), ...wanted.keys()])].filter(
+    (name) => old.get(name) !== wanted.get(name) && now.get(name) !== wanted.get(name),
+  );
+  const [intended, outsideSparse] = (['isIntentToAdd', 'skipsWorktree'] as const).map((flag) =>
+    namesWith(files[2], flag),
+  ) as [Set<string>, Set<string>];
+  // `--index-info` would stage an empty file for a path that is only marked with `git add -N`.
+  const due = touched.filter((name) => now.get(name) === old.get(name) && !intended.has(name));
+  if (due.length === 0) return touched.length > 0 ? 'changed' : 'needless';
+  // Mode 0 removes every stage of a path.
+  const input =
+    due.map((name) => `0 ${'00'.repeat(idBytes)} 0\t${name}\0`).join('') +
+    due.map((name) => wanted.get(name) ?? '').join('');
+  if (isPreview) return 'done';
+  const git = gitAt(gitDir, variables);
+  if (!(await unlessGitFails(git(['update-index', '-z', '--index-info'], input)))) return 'refused';
+  const skipped = due.flatMap((name) => (outsideSparse.has(name) ? [`${name}\0`] : [])).join('');
+  if (skipped) await unlessGitFails(git(['update-index', '--skip-worktree', '-z', '--stdin'], skipped));
+  return 'done';
+}
+
+/** Those of the steps that would take back a commit which was made during the turn, and which a remote has. */
+async function pushedAmong(
+  variables: Variables,
+  gitDir: string,
+  steps: readonly Step[],
+  turn: Pick<Plan, 'startedAt' | 'endedAt'>,
+  refNames: readonly string[],
+): Promise<string[]> {
+  const git = gitAt(gitDir, variables);
+  const during = [`--max-age=${Math.floor(turn.startedAt / 1000)}`, `--min-age=${Math.ceil(turn.endedAt / 1000)}`];
+  const recent = async (...revisions: string[]): Promise<string[]> => {
+    const output = await unlessGitFails(git(['rev-list', '--ignore-missing', ...during, ...revisions, '--']));
+    return output?.toString().split('\n').filter(Boolean) ?? [];
+  };
+  const moves = steps.filter(({ from }) => isId(from?.content));
+  const onRemotes = new Set(moves.length > 0 ? await recent('--remotes') : []);
+  const pushed: string[] = [];
+  // A clone of a single branch keeps no remote-tracking ref for another, so only its upstream tells of `git push -u`.
+  const upstreams = configValues(join(commonDirOf(gitDir), 'config'), 'merge').filter(
+    (branch) =>
+      !refNames.some((name) => name.startsWith('refs/remotes/') && name.endsWith(branch.replace('refs/heads', ''))),
+  );
+  for (const { path, from, to } of moves) {
+    const hasUnseenUpstream = !to && upstreams.includes(nameInGit(gitDir, path));
+    if (onRemotes.size === 0 && !hasUnseenUpstream) continue;
+    const commits = await recent(from?.content as string, ...(isId(to?.content) ? [`^${to?.content}`] : []));
+    if (commits.some((id) => hasUnseenUpstream || onRemotes.has(id))) pushed.push(path);
+  }
+  return pushed;
+}
+
+/** `moves` are the steps of the branches and tags that an undo would move or remove. */
+export async function inspect(
+  variables: Variables,
+  gitDir: string,
+  moves: readonly Step[],
+  turn: Pick<Plan, 'startedAt' | 'endedAt'>,
+): Promise<RepositoryFacts> {
+  const refs = (await currentRefs(variables, gitDir)) ?? new Map<string, Ref>();
+  const worktrees = namesIn(join(gitDir, 'worktrees')).map((name) => join(gitDir, 'worktrees', name));
+  const worktreeHeads: Record<string, string | undefined> = {};
+  for (const folder of worktrees) worktreeHeads[folder] = (await currentRefs(variables, folder))?.get('HEAD')?.value;
+  return {
+    refs: Object.fromEntries([...refs].map(([name, { value }]) => [name, value])),
+    worktreeHeads,
+    pushed: refs.has('HEAD') ? await pushedAmong(variables, gitDir, moves, turn, [...refs.keys()]) : [],
+  };
+}

@@ -1,0 +1,256 @@
+// One undo or redo: a dry run of its plan, and then the steps that the dry run allows.
+import { dirname } from 'node:path';
+import type { KeptReason, UndoReport } from '../../../app/undo.ts';
+import { commonDirOf } from '../../git/layout.ts';
+import type { Variables } from '../../sandbox/environment.ts';
+import type { Remote } from '../../threads/remote.ts';
+import type { Extent } from '../backup-layout.ts';
+import { nameInGit, objectsPathOf } from '../git/items.ts';
+import { dependentsOf, type RepositoryFacts } from '../plan/dependent-steps.ts';
+import { inFileOrder, type Plan, type Skipped, type Step } from '../plan/plan.ts';
+import type { ConfinedUndo } from '../worker/confined.ts';
+import type { Outcome } from './outcome.ts';
+import type { RecordedTurns } from '../plan/recorded-turns.ts';
+
+export type UndoWorker = Pick<Remote<ConfinedUndo>, 'call'> & {
+  readonly variables: Variables;
+  readonly launcher: string;
+};
+
+export interface ReversalParts {
+  readonly store: Pick<Remote<RecordedTurns>, 'call'>;
+  /** The sandbox that writes, started when it is first asked for. */
+  readonly worker: () => Promise<UndoWorker>;
+  /** Whether the session may write this path now. */
+  readonly isGranted: (path: string) => boolean;
+  /** The steps that recreate deleted roots. Main takes those, since no sandbox can. */
+  readonly missingRoots: readonly Step[];
+  /** By Git directory, the object files that it has lost since the turn began. */
+  readonly lostObjects: Readonly<Record<string, readonly string[]>>;
+}
+
+/** Each batch passes through main, which must stay free for the window, and its blobs must fit in the worker's memory. */
+const BATCH = { steps: 500, bytes: 24 * 2 ** 20 };
+/** These speak of all that is in a folder. */
+const WHOLE_FOLDER: readonly KeptReason[] = ['ignored', 'lost', 'no-copy'];
+
+const isFine = (outcome: Outcome | undefined): outcome is 'done' | 'needless' | undefined =>
+  outcome === undefined || outcome === 'done' || outcome === 'needless';
+
+function phaseOf({ path, from, to, git }: Step): 'removeRefs' | 'files' | 'objects' | 'writeRefs' | 'index' {
+  const kind = (to ?? from)?.kind;
+  if (kind === 'ref') return to ? 'writeRefs' : 'removeRefs';
+  if (kind === 'objects') return 'objects';
+  return git && kind === 'file' && nameInGit(git.gitDir, path) === 'index' ? 'index' : 'files';
+}
+
+const byGitDir = (steps: readonly Step[]): Map<string, Step[]> => Map.groupBy(steps, ({ git }) => git?.gitDir ?? '');
+
+export class Reversal {
+  /** By path. After the dry run it says what would happen, and after `apply` what has. */
+  private outcomes = new Map<string, Outcome>();
+  private skipped: Skipped[];
+  private steps: readonly Step[];
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly parts: ReversalParts,
+  ) {
+    const { open = [], closed = [] } = Object.groupBy(plan.steps, ({ path }) =>
+      parts.isGranted(path) ? 'open' : 'closed',
+    );
+    this.steps = open;
+    this.skipped = [...plan.skipped, ...closed.map((step): Skipped => ({ ...step, reason: 'not-granted' }))];
+  }
+
+  /** Finds out what would happen, and writes nothing. */
+  async check(ticked: ReadonlySet<string>): Promise<void> {
+    const facts = await this.inspectRepositories();
+    await this.run(true);
+    const sent = new Set([...facts.values()].flatMap((repository) => repository.pushed));
+    const commits = new Set(this.steps.flatMap(({ path, from }) => (sent.has(path) ? [from?.content] : [])));
+    // A remote may itself lie in the workspace, and then its branch is left too.
+    const pushed = new Set(
+      this.steps.flatMap(({ path, from }) => (from?.kind === 'ref' && commits.has(from.content) ? [path] : [])),
+    );
+    const isPushed = (path: string): boolean => pushed.has(path) && this.outcomes.get(path) === 'done';
+    const { possible = [], failing = [] } = Object.groupBy(this.steps, ({ path }) =>
+      isFine(this.outcomes.get(path)) && !isPushed(path) ? 'possible' : 'failing',
+    );
+    const blocked = [...this.skipped, ...failing];
+    const notable = new Set(this.plan.items.map(({ path }) => path));
+    const reasons = dependentsOf({ direction: this.plan.direction, possible, blocked, facts, notable, ticked });
+    for (const { path } of failing) if (isPushed(path)) reasons.set(path, 'pushed');
+
+    const isSkipped = ({ path }: Step): boolean => reasons.has(path) && this.outcomes.get(path) === 'done';
+    const further = this.steps.filter(isSkipped).map((step) => ({ ...step, reason: reasons.get(step.path) }));
+    this.skipped = this.skipped.concat(further);
+    this.steps = this.steps.filter((step) => !isSkipped(step));
+    // A folder that was to be removed may now hold something.
+    if (further.length > 0) await this.run(true);
+  }
+
+  async apply(): Promise<void> {
+    await this.run(false);
+  }
+
+  /** After `check`: whether anything would be written. */
+  get hasWork(): boolean {
+    return this.outcomes.values().some((outcome) => outcome === 'done');
+  }
+
+  /** Whether the turn has changes that are not reversed, and that another try or a tick could still reverse. */
+  get isPartial(): boolean {
+    const isFinal = (reason?: KeptReason): boolean =>
+      reason !== undefined && [...WHOLE_FOLDER, 'large', 'outside', 'pushed', 'depends'].includes(reason);
+    const notable = new Set(this.plan.items.map(({ path }) => path));
+    return (
+      this.plan.partial.some((path) => !notable.has(path)) ||
+      this.left().some(
+        ({ path, git, reason }) => (!git || notable.has(path)) && !isFinal(reason) && reason !== 'not-empty',
+      )
+    );
+  }
+
+  report(): UndoReport {
+    const items = new Map(this.plan.items.map((item) => [item.path, item]));
+    const left = this.left().filter(
+      ({ path, git, reason }) => reason && (!git || items.has(path) || (path === git.gitDir && reason === 'only-copy')),
+    );
+    // A folder is named only if nothing that is named inside it explains why it stays.
+    const parents = new Set(this.left().map(({ path }) => dirname(path)));
+    const named = left.filter(
+      ({ path, reason }) => [...WHOLE_FOLDER, 'only-copy'].includes(reason ?? '') || !parents.has(path),
+    );
+    const reasons = Object.fromEntries(named.map(({ path, reason }) => [path, reason as KeptReason]));
+
+    const done = this.steps.filter(({ path }) => this.outcomes.get(path) === 'done');
+    const files = done.filter(
+      ({ git, from, to }) => !git && [from, to].some((entry) => entry && entry.kind !== 'folder'),
+    );
+    const donePaths = new Set(done.map(({ path }) => path));
+    const partial = this.plan.partial.filter((path) => donePaths.has(path)).map((path) => [path, 'partly']);
+    return {
+      restored: files.map(({ path }) => path).sort(),
+      removed: files.flatMap(({ path, to }) => (to ? [] : [path])).sort(),
+      kept: Object.keys(reasons).sort(),
+      reasons: { ...reasons, ...Object.fromEntries(partial) },
+      git: this.plan.items.filter(({ path }) => donePaths.has(path) || path in reasons),
+    };
+  }
+
+  private left(): Skipped[] {
+    const failed = this.steps.flatMap((step) => {
+      const outcome = this.outcomes.get(step.path);
+      return isFine(outcome) ? [] : [{ ...step, reason: outcome }];
+    });
+    return [...this.skipped, ...failed];
+  }
+
+  private async inspectRepositories(): Promise<Map<string, RepositoryFacts>> {
+    const { direction, startedAt, endedAt } = this.plan;
+    const facts = new Map<string, RepositoryFacts>();
+    const steps = byGitDir(this.steps.filter(({ git }) => git));
+    for (const gitDir of new Set(steps.keys().flatMap((folder) => [folder, commonDirOf(folder)]))) {
+      const worker = await this.parts.worker();
+      const moves = (direction === 'undo' ? (steps.get(gitDir) ?? []) : []).filter(
+        ({ path, from }) => from?.kind === 'ref' && /^(HEAD$|refs\/(heads|tags)\/)/.test(nameInGit(gitDir, path)),
+      );
+      facts.set(gitDir, await worker.call('inspect', worker.variables, gitDir, moves, { startedAt, endedAt }));
+    }
+    return facts;
+  }
+
+  /** Refs and the index go before the folders that hold them, and come back after the objects that they need. */
+  private async run(isPreview: boolean): Promise<void> {
+    this.outcomes = new Map();
+    if (this.steps.length === 0) return;
+    await (await this.parts.worker()).call('start', isPreview ? this.parts.missingRoots : []);
+    const {
+      removeRefs = [],
+      files = [],
+      objects = [],
+      writeRefs = [],
+      index = [],
+    } = Object.groupBy(this.steps, phaseOf);
+    const { removeIndex = [], writeIndex = [] } = Object.groupBy(index, ({ to }) =>
+      to ? 'writeIndex' : 'removeIndex',
+    );
+    await this.restoreRefs(removeRefs, isPreview);
+    await this.restoreIndexes(removeIndex, isPreview);
+    await this.restoreFiles(inFileOrder(files), isPreview);
+    await this.restoreObjects([...objects, ...writeRefs, ...writeIndex], isPreview);
+    const hasObjects = ({ path }: Step): boolean => !this.outcomes.has(path);
+    await this.restoreRefs(writeRefs.filter(hasObjects), isPreview);
+    await this.restoreIndexes(writeIndex.filter(hasObjects), isPreview);
+  }
+
+  private async restoreFiles(steps: readonly Step[], isPreview: boolean): Promise<void> {
+    const { store } = this.parts;
+    const worker = await this.parts.worker();
+    for (let done = 0; done < steps.length; ) {
+      const batch: Step[] = [];
+      for (let bytes = 0; done < steps.length && batch.length < BATCH.steps && bytes <= BATCH.bytes; done++) {
+        const step = steps[done] as Step;
+        batch.push(step);
+        bytes += step.to?.size ?? 0;
+      }
+      const sources = await store.call(
+        'sourcesOf',
+        batch.map(({ to }) => (to?.kind === 'file' ? to : undefined)),
+      );
+      const loaded = batch.map((step, at) => ({ ...step, source: sources[at] }));
+      const outcomes = await worker.call('restoreFiles', worker.variables, worker.launcher, loaded, isPreview);
+      for (const [at, { path }] of batch.entries()) this.note(path, outcomes[at] ?? 'refused');
+    }
+  }
+
+  /** Puts back what the turn removed. What has gone since, as to `git gc`, comes back only if a ref or an index needs it. */
+  private async restoreObjects(steps: readonly Step[], isPreview: boolean): Promise<void> {
+    const { store, lostObjects } = this.parts;
+    const worker = await this.parts.worker();
+    for (const [gitDir, own] of Map.groupBy(steps, ({ git }) => commonDirOf(git?.gitDir ?? ''))) {
+      const names = lostObjects[gitDir] ?? [];
+      const wereRemoved = own.some((step) => phaseOf(step) === 'objects');
+      if (!wereRemoved && names.length === 0) continue;
+      const indexes = (await store.call(
+        'sourcesOf',
+        own.filter((step) => phaseOf(step) === 'index').map(({ to }) => to),
+      )) as (Extent | null)[];
+      const needs = wereRemoved ? undefined : { refs: own.filter((step) => phaseOf(step) === 'writeRefs'), indexes };
+      const isThere = await worker.call('willBeFolder', gitDir);
+      const outcome = isThere
+        ? await worker.call('restoreObjects', worker.variables, gitDir, names, isPreview, needs ?? null)
+        : 'changed';
+      this.note(objectsPathOf(gitDir), outcome);
+      // A sound repository is not given a ref to a commit that it does not have.
+      if (needs && !isFine(outcome)) for (const { path } of own) this.note(path, outcome);
+    }
+  }
+
+  private async restoreRefs(steps: readonly Step[], isPreview: boolean): Promise<void> {
+    const worker = await this.parts.worker();
+    for (const [gitDir, refs] of byGitDir(steps)) {
+      const isThere = await worker.call('willBeFolder', gitDir);
+      const outcomes = isThere ? await worker.call('restoreRefs', worker.variables, gitDir, refs, isPreview) : [];
+      for (const [at, { path, to }] of refs.entries()) this.note(path, outcomes[at] ?? (to ? 'changed' : 'needless'));
+    }
+  }
+
+  private async restoreIndexes(steps: readonly Step[], isPreview: boolean): Promise<void> {
+    const worker = await this.parts.worker();
+    for (const step of steps) {
+      const extents = (await this.parts.store.call('sourcesOf', [step.from, step.to])) as (Extent | null)[];
+      const isThere = await worker.call('willBeFolder', dirname(step.path));
+      const outcome = isThere
+        ? await worker.call('restoreIndex', worker.variables, step, extents, isPreview)
+        : undefined;
+      this.note(step.path, outcome ?? (step.to ? 'changed' : 'needless'));
+    }
+  }
+
+  /** A folder can take several steps, and the last one says how it ends up. */
+  private note(path: string, outcome: Outcome): void {
+    if (outcome !== 'needless' || this.outcomes.get(path) !== 'done') this.outcomes.set(path, outcome);
+  }
+}

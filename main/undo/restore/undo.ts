@@ -1,0 +1,200 @@
+// Takes a turn's changes back, or makes them again, in a sandbox with the session's rights as they are now.
+import { chmodSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { UndoNotice } from '../../../app/events/notices.ts';
+import type { Request } from '../../../app/bridge.ts';
+import { Failure } from '../../../app/failure.ts';
+import { deepestAt } from '../../../app/paths.ts';
+import type { Actor } from '../../../app/sandbox.ts';
+import type { Session } from '../../../app/session.ts';
+import type { Direction, RecordedTurn, UndoReport } from '../../../app/undo.ts';
+import { realPathOf, tryLstat } from '../../disk/read.ts';
+import type { ConfinedWorker } from '../../sandbox/confined-worker.ts';
+import type { Grant } from '../../sandbox/grant.ts';
+import { writableRoots } from '../../sandbox/policy.ts';
+import type { SessionLog } from '../../session/log.ts';
+import { type Checkout, checkoutOf } from '../../workspace/checkout.ts';
+import { type Activity, UNDO } from '../activity.ts';
+import type { Plan, Step } from '../plan/plan.ts';
+import { undoReach } from '../reach.ts';
+import { Reversal, type ReversalParts } from './reversal.ts';
+import type { ConfinedUndo } from '../worker/confined.ts';
+import type { Store, WorkspaceSnapshots } from '../workspace-snapshots.ts';
+
+type Writer = ConfinedWorker<ConfinedUndo>;
+
+export interface UndoParts {
+  readonly sessionOf: (id: string) => Session;
+  readonly snapshotsOf: (checkout: Checkout) => WorkspaceSnapshots;
+  /** The agent's, in the default mode. */
+  readonly grantOf: (checkout: Checkout) => Grant;
+  /** With `isLive`, a commit of the member set asks before it ends the worker. */
+  readonly startWriter: (checkout: Checkout, actor: Actor, isLive: () => boolean) => Promise<Writer>;
+  readonly isInTurn: (sessionId: string) => boolean;
+  readonly activity: Activity;
+  readonly log: SessionLog;
+}
+
+const LOGGED_PATHS = 50;
+const NOTHING: UndoReport = { restored: [], removed: [], kept: [], reasons: {}, git: [] };
+
+/** The files and the parts of repositories that a reversal changes. */
+const changedBy = ({ restored, git, kept }: UndoReport): string[] => [
+  ...new Set(git.map(({ path }) => path)).difference(new Set(kept)),
+  ...restored,
+];
+
+/** The steps that recreate a root which the turn deleted, where nothing has taken its place since. */
+function missingRootsIn({ steps }: Plan, grant: Grant): Step[] {
+  const roots = writableRoots(grant.policy).map(({ path }) => path);
+  const made = new Set(steps.flatMap(({ path, from, to }) => (!from && to?.kind === 'folder' ? [path] : [])));
+  const hasPlace = (path: string): boolean =>
+    made.has(path) && !tryLstat(path) && (realPathOf(dirname(path)) === dirname(path) || hasPlace(dirname(path)));
+  return steps.filter(({ path }) => roots.includes(path) && hasPlace(path));
+}
+
+/** Git's config and hooks are read-only for the agent. If a turn changed them all the same, it takes the user's rights to put them back. */
+function actorFor({ steps }: Plan, { layers }: Grant): Actor {
+  const protectedPaths = layers.filter(({ kind }) => kind === 'git-config');
+  return steps.some(({ path }) => deepestAt(protectedPaths, path)) ? 'person' : 'agent';
+}
+
+/** For bookkeeping, which must not hold up an undo: removing what a turn wrote may be the way to make room. */
+async function evenIfDiskIsFull(write: () => unknown): Promise<void> {
+  try {
+    await write();
+  } catch (error) {
+    console.error(error);
+  }
+}
+
+export class Undo {
+  constructor(private readonly parts: UndoParts) {}
+
+  async turnsOf(sessionId: string): Promise<RecordedTurn[]> {
+    const checkout = checkoutOf(this.parts.sessionOf(sessionId));
+    const snapshots = checkout && this.parts.snapshotsOf(checkout);
+    const recorded = snapshots?.exists ? await snapshots.use((store) => store.call('turnsOf', sessionId)) : [];
+    const unrecorded = this.unrecorded(sessionId).filter((turn) => !recorded.some(({ id }) => id === turn.id));
+    return [...recorded, ...unrecorded].sort((a, b) => b.at - a.at);
+  }
+
+  async reverse(direction: Direction, request: Request<'changes.undoTurn'>): Promise<UndoReport> {
+    const { sessionId, chosen } = request;
+    const { sessionOf, snapshotsOf, isInTurn, log } = this.parts;
+    const checkout = checkoutOf(sessionOf(sessionId));
+    if (!checkout) throw new Failure('invalid', 'changes.noWorkspace');
+    if (isInTurn(sessionId)) throw new Failure('busy', 'changes.inTurn');
+    const events = log.follow(sessionId)();
+    const turnId = request.turnId ?? events.findLast((event) => event.type === 'turn-end')?.callId;
+    if (!turnId) return NOTHING;
+    const fault = this.unrecorded(sessionId).find(({ id }) => id === turnId)?.fault;
+    const unrecorded = fault && new Failure('not-found', 'changes.unrecorded', { detail: fault });
+    const snapshots = snapshotsOf(checkout);
+    if (unrecorded && !snapshots.exists) throw unrecorded;
+
+    return snapshots.use(async (store) => {
+      if (snapshots.lingering.has(turnId)) await evenIfDiskIsFull(() => snapshots.capture(store, {}));
+      const plan = await store.call('plan', turnId, sessionId, direction, chosen);
+      if (unrecorded && !plan) throw unrecorded;
+      const hadChanges = events.some(
+        (event) => event.type === 'notice' && event.about === 'turn-changed' && event.turnId === turnId,
+      );
+      if (!plan && (request.turnId || hadChanges)) throw new Failure('not-found', 'changes.pruned');
+      if (!plan) return NOTHING;
+      // Finds the objects that the repositories have lost since, and saves those that they have gained.
+      if (plan.steps.some(({ git }) => git)) await evenIfDiskIsFull(() => snapshots.capture(store, {}));
+      return this.carryOut(direction, { ...request, turnId }, checkout, plan, store);
+    });
+  }
+
+  private async carryOut(
+    direction: Direction,
+    { sessionId, turnId, isPreview, chosen = {} }: Request<'changes.undoTurn'> & { readonly turnId: string },
+    checkout: Checkout,
+    plan: Plan,
+    store: Store,
+  ): Promise<UndoReport> {
+    const { sessionOf, grantOf, startWriter, activity, log } = this.parts;
+    const grant = grantOf(checkout);
+    const isReadOnly = sessionOf(sessionId).mode === 'read-only';
+    const missingRoots = isReadOnly ? [] : missingRootsIn(plan, grant);
+    const { roots, excluded } = undoReach(grant);
+    const areas = [
+      ...excluded.map((path) => ({ path, isOpen: false })),
+      ...[...roots, ...missingRoots.map(({ path }) => path)].map((path) => ({ path, isOpen: !isReadOnly })),
+    ];
+    let isWriting = false;
+    let writer: Promise<Writer> | undefined;
+    async function stopWriter(): Promise<void> {
+      const worker = await writer?.catch(() => undefined);
+      writer = undefined;
+      worker?.revoke();
+      await worker?.ended;
+    }
+    const parts: ReversalParts = {
+      store,
+      missingRoots,
+      worker() {
+        writer ??= startWriter(checkout, actorFor(plan, grant), () => isWriting);
+        return writer;
+      },
+      isGranted: (path) => deepestAt(areas, path)?.isOpen === true,
+      lostObjects: await store.call('objectsLostSince', plan.startedAt),
+    };
+    const say = (notice: UndoNotice): Promise<void> =>
+      evenIfDiskIsFull(() => log.append(sessionId, { type: 'notice', ...notice }));
+    const reversal = new Reversal(plan, parts);
+    try {
+      await reversal.check(new Set(Object.keys(chosen).filter((path) => chosen[path])));
+      const preview = reversal.report();
+      if (isPreview || !reversal.hasWork) return preview;
+
+      // If this is cut short, the turn can be both undone and redone, and the log says so at the next start.
+      await evenIfDiskIsFull(() =>
+        store.call('setState', turnId, 'partly-undone', direction === 'undo' ? plan.undone : {}),
+      );
+      await say({ about: 'undo-started', turnId, direction, paths: changedBy(preview).slice(0, LOGGED_PATHS) });
+      isWriting = true;
+      await activity.during({ owner: UNDO, paths: plan.steps.map(({ path }) => path) }, async () => {
+        // A sandbox can write only in the roots that were there when it started.
+        if (missingRoots.length > 0) await stopWriter();
+        for (const { path, to } of missingRoots) {
+          mkdirSync(path, { recursive: true });
+          chmodSync(path, to?.mode ?? 0o755);
+        }
+        await reversal.apply();
+      });
+      const report = reversal.report();
+      const { isPartial } = reversal;
+      const state = isPartial ? 'partly-undone' : direction === 'undo' ? 'undone' : 'done';
+      await evenIfDiskIsFull(() => store.call('setState', turnId, state, plan.undone));
+      const repositories = new Set(
+        report.git.flatMap(({ path, repository }) => (path in report.reasons ? [] : [repository])),
+      ).size;
+      await say({
+        about: direction === 'undo' ? 'turn-undone' : 'turn-redone',
+        turnId,
+        restored: report.restored.length,
+        kept: report.kept.length,
+        paths: changedBy(report).slice(0, LOGGED_PATHS),
+        ...(repositories > 0 && { repositories }),
+        ...(isPartial && { isPartial }),
+      });
+      return report;
+    } finally {
+      await stopWriter();
+      log.closeOpenCalls((owner, event) => owner === sessionId && event.type === 'notice');
+    }
+  }
+
+  private unrecorded(sessionId: string): RecordedTurn[] {
+    return this.parts.log
+      .follow(sessionId)()
+      .flatMap((event) =>
+        event.type === 'notice' && event.about === 'turn-unrecorded'
+          ? [{ id: event.turnId, title: '', at: event.at, isUndone: false, fault: event.message }]
+          : [],
+      );
+  }
+}

@@ -1,0 +1,71 @@
+// Makes the entries of files, links and refs that a scan finds new or changed.
+import type { Stats } from 'node:fs';
+import { join, sep } from 'node:path';
+import { isRacy, isUntouched } from '../../disk/file-stamp.ts';
+import { readLink, tryFs, tryLstat } from '../../disk/read.ts';
+import { bareEntry, type Entry, entryOf, isHeldByGit, kindOf, type Skip } from '../entry.ts';
+import { readRefs } from '../git/refs.ts';
+import { TABLES, usesReftable } from '../git/reftable.ts';
+import { type Place, rankIn } from './place.ts';
+import { isCompiled, isCompiledName } from './rebuildable.ts';
+import type { TableRefs } from './table-refs.ts';
+import { entriesByName, type Listing } from '../store/tree.ts';
+import type { ChangeWatch } from './watch.ts';
+
+export function isRebuildableFile(path: string, name: string, place: Place): boolean {
+  if (place.gitDir) return false;
+  const isOutput = (): boolean =>
+    isCompiledName(name, place.buildFolder !== undefined) &&
+    (place.isIgnored || place.rules.ignores(path, false)) &&
+    isCompiled(path);
+  const isInstalled = place.environment?.condaFiles.has(path);
+  return (place.isRebuildable || isInstalled || isOutput()) && !place.repository?.tracks(path);
+}
+
+/** A file that needs a copy gets an entry that says `unreadable`, until it has one. Null for a socket, pipe or device. */
+export function fileEntryOf(
+  path: string,
+  stats: Stats,
+  was: Entry | undefined,
+  place: Place,
+  skip: Skip | undefined,
+  lookedAt: number,
+): Entry | null {
+  const kind = kindOf(stats);
+  if (!kind) return null;
+  const entry: { -readonly [Field in keyof Entry]: Entry[Field] } = entryOf(kind, stats);
+  if (isRacy(stats, lookedAt)) entry.isRacy = true;
+  const rank = place.buildFolder && place.repository?.tracks(path) ? undefined : rankIn(place);
+  if (rank) entry.rank = rank;
+  if (skip) return Object.assign(entry, { skip });
+  if (kind === 'link') entry.content = tryFs(() => readLink(path));
+  const isSettled = was && (was.content || was.skip === 'large') && (place.repository || !isHeldByGit(was));
+  if (isSettled && isUntouched(was, stats))
+    return was.rank === rank || was.rank === 'committed' ? was : { ...was, rank };
+  if (!entry.content) entry.skip = 'unreadable';
+  return entry;
+}
+
+/** By name, with the time at which a loose ref last came or went. The folders of refs are watched from now on. */
+export function refEntriesOf(
+  gitDir: string,
+  old: Listing | undefined,
+  watch: ChangeWatch,
+  tableRefs: TableRefs,
+): { entries: Map<string, Entry>; changedAt: number } {
+  let changedAt = 0;
+  function onFolder(path: string, stats: Stats): void {
+    watch.add(path, stats, false);
+    changedAt = Math.max(changedAt, stats.ctimeMs);
+  }
+  const hasTables = usesReftable(gitDir);
+  const tables = hasTables ? tryLstat(join(gitDir, TABLES)) : undefined;
+  if (tables?.isDirectory()) onFolder(join(gitDir, TABLES), tables);
+  const refs = hasTables ? tableRefs.refsOf(gitDir) : readRefs(gitDir, onFolder);
+  const entries = new Map<string, Entry>();
+  // Refs that cannot be read have not been deleted.
+  if (!refs) for (const [name, entry] of entriesByName(old)) if (entry?.kind === 'ref') entries.set(name, entry);
+  for (const [name, { value, ...rest }] of refs ?? [])
+    entries.set(name.replaceAll('/', sep), bareEntry('ref', { content: value, ...rest }));
+  return { entries, changedAt };
+}

@@ -1,0 +1,106 @@
+// What holds for the entries of one folder, as it follows from the folders above it.
+import { basename } from 'node:path';
+import { IgnoreRules } from '../../git/ignore-rules.ts';
+import { gitLayoutAt, repositoryAround } from '../../git/layout.ts';
+import type { Rank } from '../entry.ts';
+import { nameInGit } from '../git/items.ts';
+import { type Environment, environmentAt, isEnvironment, isPackageFolder } from './environments.ts';
+import {
+  isAlwaysToolFolderName,
+  isBuildFolderName,
+  isTaggedAsCache,
+  isToolFolderInCache,
+  isToolFolderName,
+} from './rebuildable.ts';
+import type { Repositories, Repository } from './repository.ts';
+
+export interface Place {
+  readonly root: string;
+  readonly rules: IgnoreRules;
+  /** The work tree that it lies in. */
+  readonly repository?: Repository;
+  /** The Git directory that it is, or lies in. */
+  readonly gitDir?: string;
+  readonly holdsObjects?: boolean;
+  readonly isIgnored?: boolean;
+  /** The build folder that it is, or lies in: an ignored folder with a name such as `build`, or one with a CACHEDIR.TAG. */
+  readonly buildFolder?: string;
+  /** Whether this folder, or one above it, has a CACHEDIR.TAG. */
+  readonly isTagged?: boolean;
+  /** The Python or conda environment around the entries. */
+  readonly environment?: Environment;
+  /** Only what Git tracks here, or a file tool writes, is copied. */
+  readonly isRebuildable?: boolean;
+  readonly isExtra?: boolean;
+}
+
+const OBJECT_FOLDER = /^(objects(?!\/info(\/|$))|lfs\/objects)(\/|$)/;
+
+/** Equal keys give equal verdicts on a folder's entries. */
+export function keyOf(place: Place): string {
+  const { rules, environment, isTagged, repository, gitDir, isIgnored, buildFolder, isRebuildable, isExtra } = place;
+  const flags = [environment, isTagged, repository, gitDir, isIgnored, buildFolder, isRebuildable, isExtra];
+  return rules.key + flags.reduce((bits, flag) => bits * 2 + (flag ? 1 : 0), 0) + (environment?.stamp ?? '');
+}
+
+export function rankIn({ gitDir, buildFolder, isExtra }: Place): Rank | undefined {
+  if (gitDir) return 'git';
+  return buildFolder ? 'output' : isExtra ? 'extra' : undefined;
+}
+
+/** What a root gets from the repository around it, if there is one. */
+export function placeAbove(root: string, isExtra: boolean, repositories: Repositories): Place {
+  const top = repositoryAround(root);
+  const layout = top === undefined ? undefined : gitLayoutAt(top);
+  const repository = top !== undefined && layout ? repositories.at(top, layout) : undefined;
+  return { root, rules: IgnoreRules.above(root), repository, isExtra };
+}
+
+/** What a subfolder gets from its parent, before anything is known of its contents. */
+export function placeBelow(parent: Place, folder: string, path: string, siblings: readonly string[]): Place {
+  if (parent.gitDir) return { ...parent, holdsObjects: OBJECT_FOLDER.test(nameInGit(parent.gitDir, path)) };
+  const name = basename(path);
+  if (parent.isRebuildable || name === '.git') return parent;
+  const isOwnedByTool =
+    (parent.environment && isPackageFolder(parent.environment, path, siblings)) ||
+    (parent.isTagged && isToolFolderInCache(name, basename(folder), siblings));
+  if (isOwnedByTool) return { ...parent, isRebuildable: true };
+  if (!(parent.isIgnored || parent.rules.ignores(path, true))) return parent;
+  return {
+    ...parent,
+    isIgnored: true,
+    buildFolder: parent.buildFolder ?? (isBuildFolderName(name) ? path : undefined),
+    isRebuildable: isToolFolderName(name, basename(folder), siblings),
+  };
+}
+
+/** A `.git` folder counts however damaged it is. A bare repository that is checked in, as a test's data, does not. */
+function isGitDir(given: Place, folder: string, names: readonly string[]): boolean {
+  if (basename(folder) === '.git') return true;
+  const hasLayout = names.includes('HEAD') && (names.includes('objects') || names.includes('commondir'));
+  return hasLayout && (given.gitDir !== undefined || !given.repository?.tracks(folder));
+}
+
+/** The same, once the folder's names are known. With `wasGitDir`, the last snapshot took it for a Git directory. */
+export function placeInside(
+  given: Place,
+  folder: string,
+  names: readonly string[],
+  wasGitDir: boolean,
+  repositories: Repositories,
+): Place {
+  const { root, rules, isExtra } = given;
+  if (given.holdsObjects) return given;
+  if (wasGitDir || isGitDir(given, folder, names)) return { root, rules, isExtra, gitDir: folder };
+  if (given.gitDir) return given;
+  const inner = rules.inside(folder, names);
+  const layout = names.includes('.git') ? gitLayoutAt(folder) : undefined;
+  if (layout) return { root, rules: inner, isExtra, repository: repositories.at(folder, layout) };
+  const place = inner === rules ? given : { ...given, rules: inner };
+  if (folder === root || given.isRebuildable) return place;
+  if (isEnvironment(names)) return { ...place, environment: environmentAt(folder) };
+  if (!isTaggedAsCache(names)) return place;
+  // A cache such as `.mypy_cache` ignores itself with a .gitignore of its own, so its parent does not list it as ignored.
+  const isRebuildable = isAlwaysToolFolderName(basename(folder));
+  return { ...place, isTagged: true, buildFolder: place.buildFolder ?? folder, isRebuildable };
+}

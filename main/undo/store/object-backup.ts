@@ -1,0 +1,183 @@
+// Keeps every object file of the workspace's repositories, so that a history survives `rm -rf .git` or a prune.
+// Git never changes such a file, so a hard link is as good as a copy against all but a program that overwrites it in
+// place. A link takes no time and no space, so large repositories get links first, and copies when Banyan is idle.
+import { constants, linkSync, mkdirSync, readdirSync, renameSync, rmSync, type Stats, writeFileSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
+import { dirname, join, relative, sep } from 'node:path';
+import { codeOf } from '../../disk/error-code.ts';
+import { lstatOf, tryFs, tryLstat } from '../../disk/read.ts';
+import { OBJECT_BACKUP, objectBackupPath } from '../backup-layout.ts';
+import { copyRegular } from '../copy-file.ts';
+import { isIntact, isObjectFile, looksWhole } from '../git/object-files.ts';
+import { type HelperThreads, sharedCounter } from '../helper-threads.ts';
+import type { LostObject, SnapshotStore } from './store.ts';
+
+/** What one snapshot copies while a tool waits for it. */
+const QUICK = { files: 2000, bytes: 64 * 2 ** 20 };
+const FILE_MODE = 0o600;
+
+/** Some files of one folder. */
+interface Group {
+  readonly from: string;
+  readonly to: string;
+  readonly names: readonly string[];
+}
+
+export interface LinkJob {
+  readonly groups: readonly Group[];
+  readonly next: Int32Array;
+  readonly hasFailed: Uint8Array;
+}
+
+function link(from: string, to: string): boolean {
+  try {
+    linkSync(from, to);
+    return true;
+  } catch (error) {
+    return codeOf(error) === 'EEXIST';
+  }
+}
+
+export function linkPart({ groups, next, hasFailed }: LinkJob): void {
+  for (let at = Atomics.add(next, 0, 1); at < groups.length; at = Atomics.add(next, 0, 1)) {
+    const { from, to, names } = groups[at] as Group;
+    if (!names.every((name) => link(from + sep + name, to + sep + name))) hasFailed[at] = 1;
+  }
+}
+
+export class ObjectBackup {
+  /** Files that this snapshot found overwritten. */
+  damaged: LostObject[] = [];
+  private waiting: (Group & { readonly unsaved: string[] })[] = [];
+  private replacing: Promise<void> | undefined;
+  private linking: { job: LinkJob; groups: ObjectBackup['waiting']; helped: Promise<unknown> } | undefined;
+
+  constructor(
+    private readonly store: SnapshotStore,
+    private readonly threads: HelperThreads,
+  ) {
+    const repository = join(store.files, OBJECT_BACKUP);
+    for (const name of ['objects', 'refs']) mkdirSync(join(repository, name), { recursive: true });
+    writeFileSync(join(repository, 'HEAD'), 'ref: refs/heads/main\n');
+  }
+
+  /** Of the copies. A link counts only once it is the last name of its file. */
+  get bytes(): number {
+    return this.store.number('objectBytes');
+  }
+
+  /** Undefined if it has no backup. */
+  statsOf(name: string): Stats | undefined {
+    return tryLstat(objectBackupPath(this.store.files, name));
+  }
+
+  /** Queues some files of one folder. Returns the list that `finish` fills with those it cannot save. */
+  add(gitDir: string, folder: string, names: readonly string[]): string[] {
+    const unsaved: string[] = [];
+    const [first] = names;
+    if (first === undefined) return unsaved;
+    const to = dirname(objectBackupPath(this.store.files, join(relative(gitDir, folder), first)));
+    mkdirSync(to, { recursive: true });
+    this.waiting.push({ from: folder, to, names, unsaved });
+    return unsaved;
+  }
+
+  checkForDamage(gitDir: string, folder: string, names: readonly string[]): void {
+    for (const path of names.map((name) => join(folder, name))) {
+      const name = relative(gitDir, path);
+      const backup = objectBackupPath(this.store.files, name);
+      // A hard link has been overwritten with the file itself, and is of no use any more.
+      const isBackupDamaged = (this.statsOf(name)?.nlink ?? 1) > 1 && !looksWhole(backup);
+      if (isBackupDamaged) rmSync(backup);
+      if (isBackupDamaged || !isIntact(path, backup)) this.damaged.push({ gitDir, name });
+    }
+  }
+
+  /** If very many files are queued, other threads start linking them while the walk goes on. */
+  startLinking(): void {
+    const count = this.waiting.reduce((sum, { names }) => sum + names.length, 0);
+    if (this.linking || count <= QUICK.files) return;
+    const groups = this.waiting.splice(0);
+    const job = { groups, next: sharedCounter(), hasFailed: new Uint8Array(new SharedArrayBuffer(groups.length)) };
+    this.linking = { job, groups, helped: this.threads.share({ link: job }, Math.floor(count / QUICK.files)) };
+    this.store.setNumber('hasLinks', 1);
+  }
+
+  /** Saves what is queued. The copies may take `limit` bytes in all. False if a file could not be saved. */
+  async finish(limit: number): Promise<boolean> {
+    const [groups, linking] = [this.waiting.splice(0), this.linking];
+    this.linking = undefined;
+    if (linking) {
+      linkPart(linking.job);
+      await linking.helped;
+      groups.push(...linking.groups.filter((_, at) => linking.job.hasFailed[at]));
+    }
+    if (groups.length === 0) return true;
+    const files = groups.flatMap(({ from, to, names, unsaved }) =>
+      names.flatMap((name) => {
+        const stats = tryLstat(join(from, name));
+        const isSaved = stats?.size === lstatOf(join(to, name))?.size;
+        return stats?.isFile() && !isSaved ? [{ from, to, name, unsaved, size: stats.size }] : [];
+      }),
+    );
+    const quick = { ...QUICK };
+    let bytes = this.bytes;
+    // Smallest first: a repository's own recent work is in its loose objects and small packs.
+    for (const { from, to, name, unsaved, size } of files.sort((a, b) => a.size - b.size)) {
+      const [source, backup] = [join(from, name), join(to, name)];
+      const fits = bytes + size <= limit;
+      quick.bytes -= size;
+      if (!(fits && --quick.files >= 0 && quick.bytes >= 0) && link(source, backup))
+        this.store.setNumber('hasLinks', 1);
+      else if (fits && tryFs(() => copyRegular(source, backup, FILE_MODE))) bytes += size;
+      else unsaved.push(name);
+    }
+    this.store.setNumber('objectBytes', bytes);
+    return groups.every(({ unsaved }) => unsaved.length === 0);
+  }
+
+  /** Deletes the files that are not among `needed`, which are paths in the backup. */
+  keepOnly(needed: ReadonlySet<string>): void {
+    let bytes = 0;
+    for (const path of this.paths()) {
+      const stats = lstatOf(path);
+      if (!needed.has(path)) rmSync(path, { force: true });
+      else if (stats?.nlink === 1) bytes += stats.size;
+    }
+    this.store.setNumber('objectBytes', bytes);
+  }
+
+  /** Turns links into copies while they fit in `limit` bytes, and for as long as `isIdle` says so. */
+  replaceLinks(limit: number, isIdle: () => boolean): Promise<void> {
+    this.replacing ??= this.replaceEachLink(limit, isIdle).finally(() => {
+      this.replacing = undefined;
+    });
+    return this.replacing;
+  }
+
+  private async replaceEachLink(limit: number, isIdle: () => boolean): Promise<void> {
+    if (!this.store.number('hasLinks')) return;
+    const temporary = join(this.store.files, OBJECT_BACKUP, 'copying');
+    for (const path of this.paths()) {
+      if (!isIdle()) return;
+      const stats = lstatOf(path);
+      if (!stats?.isFile() || stats.nlink === 1 || this.bytes + stats.size > limit) continue;
+      rmSync(temporary, { force: true });
+      await copyFile(path, temporary, constants.COPYFILE_FICLONE);
+      if (!lstatOf(path)) continue;
+      // Windows renames nothing over a read-only file.
+      if (process.platform === 'win32') rmSync(path);
+      renameSync(temporary, path);
+      this.store.setNumber('objectBytes', this.bytes + stats.size);
+    }
+    rmSync(temporary, { force: true });
+    this.store.setNumber('hasLinks', 0);
+  }
+
+  private *paths(folder: string = join(this.store.files, OBJECT_BACKUP)): Generator<string> {
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      if (entry.isDirectory()) yield* this.paths(join(folder, entry.name));
+      else if (isObjectFile(entry.name)) yield join(folder, entry.name);
+    }
+  }
+}

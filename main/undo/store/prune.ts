@@ -1,0 +1,104 @@
+// Keeps a store within its limit, by dropping the oldest turns and then whatever nothing refers to.
+import { join, relative } from 'node:path';
+import { CLOCK_LAG_MS } from '../../disk/file-stamp.ts';
+import { objectBackupPath } from '../backup-layout.ts';
+import { objectsPathOf } from '../git/items.ts';
+import type { ObjectBackup } from './object-backup.ts';
+import type { LostObject, SnapshotStore, StoredTurn } from './store.ts';
+
+const MAX_TURNS = 200;
+/** Finding what is no longer needed takes a look at every entry, so it waits until the store has grown by this share of its limit. */
+const SLACK = 1 / 100;
+
+export const usedBytes = (store: SnapshotStore, objects: ObjectBackup): number => store.packs.bytes + objects.bytes;
+
+/** The paths in the backup of the object files that the repositories have now. */
+function currentObjects(store: SnapshotStore): Set<string> {
+  const paths = new Set<string>();
+  for (const [folder, { gitDir, unsaved, names }] of store.tree()) {
+    if (!gitDir || !unsaved) continue;
+    const inGit = relative(gitDir, folder);
+    for (const name of names) paths.add(objectBackupPath(store.files, join(inGit, name)));
+  }
+  return paths;
+}
+
+const sizeOf = (objects: readonly { size: number }[]): number => objects.reduce((sum, { size }) => sum + size, 0);
+
+/** Forgets the lost objects that were made during these turns, which have been dropped, unless a later turn may need them. */
+export function forgetObjectsOf(dropped: readonly StoredTurn[], store: SnapshotStore, objects: ObjectBackup): void {
+  const others = store.turns();
+  for (const object of store.lostObjects()) {
+    const madeAt = objects.statsOf(object.name)?.mtimeMs ?? 0;
+    const maker = dropped.find(({ startedAt, aliveAt }) => madeAt >= startedAt - CLOCK_LAG_MS && madeAt <= aliveAt);
+    if (maker && !others.some(({ startedAt, aliveAt }) => aliveAt >= maker.startedAt && startedAt <= object.at))
+      store.dropLostObject(object);
+  }
+}
+
+/** Running turns, the newest ended one and the one that removed most objects always stay. With `isThorough`, no byte of a dropped turn is left. */
+export function prune(store: SnapshotStore, objects: ObjectBackup, limit: number, isThorough: boolean): void {
+  const ended = store.turns().filter(({ state }) => state !== 'open');
+  for (const { id } of ended.slice(MAX_TURNS)) store.dropTurn(id);
+  // A hard link starts to take space when its repository loses the file.
+  const size = (): number => usedBytes(store, objects) + store.lostObjectBytes();
+  if (!isThorough && size() - store.number('bytesAtPrune') < limit * SLACK) return;
+
+  const needed = new Set<string>();
+  let bytes = 0;
+  const lengthOf = (id: string): number => store.packs.extentOf(id)?.length ?? 0;
+  function need(id = ''): void {
+    if (!needed.has(id)) bytes += lengthOf(id);
+    needed.add(id);
+  }
+  for (const { entries } of store.tree().values())
+    for (const entry of entries) if (entry?.kind === 'file') need(entry.content);
+  const neededObjects = currentObjects(store);
+  const pathOf = ({ name }: LostObject): string => objectBackupPath(store.files, name);
+  const lost = store.lostObjects().filter((object) => !neededObjects.has(pathOf(object)));
+  bytes += Math.max(0, objects.bytes - sizeOf(lost));
+  const turns = store.turns().map((turn) => {
+    const removed = lost.filter(
+      ({ gitDir, at }) =>
+        turn.state !== 'undone' &&
+        at >= turn.startedAt &&
+        (turn.state === 'open' || at <= turn.aliveAt) &&
+        store.change(turn.id, objectsPathOf(gitDir)),
+    );
+    return { ...turn, removed };
+  });
+  // Its backup may be all that is left of a history, and took no more space while that was in its repository.
+  const mostDestructive = turns.reduce<(typeof turns)[number] | undefined>(
+    (most, turn) => (sizeOf(turn.removed) > sizeOf(most?.removed ?? []) ? turn : most),
+    undefined,
+  );
+
+  let oldestStart = Number.POSITIVE_INFINITY;
+  let hasRoom = true;
+  for (const turn of turns) {
+    const { id, state, startedAt, removed } = turn;
+    const sides = store.changes(id).flatMap(({ before, after, original }) => [before, after, original?.entry]);
+    const ids = new Set(sides.map((entry) => entry?.content ?? '')).difference(needed);
+    const objectBytes = turn === mostDestructive ? 0 : sizeOf(removed);
+    hasRoom &&= bytes + objectBytes + ids.values().reduce((sum, copy) => sum + lengthOf(copy), 0) <= limit;
+    if (!hasRoom && state !== 'open' && id !== ended[0]?.id && turn !== mostDestructive) {
+      store.dropTurn(id);
+      continue;
+    }
+    for (const copy of ids) need(copy);
+    for (const object of removed) neededObjects.add(pathOf(object));
+    bytes += objectBytes;
+    oldestStart = Math.min(oldestStart, startedAt);
+  }
+  store.dropLostObjects(oldestStart);
+  // What others have removed was mostly just repacked, so it gets only the room that is left.
+  for (const object of lost.filter(({ at }) => at >= oldestStart).sort((a, b) => a.size - b.size)) {
+    if (neededObjects.has(pathOf(object)) || bytes + object.size > limit) continue;
+    neededObjects.add(pathOf(object));
+    bytes += object.size;
+  }
+  store.packs.keepOnly(needed, isThorough);
+  objects.keepOnly(neededObjects);
+  store.setNumber('bytesAtPrune', size());
+  store.database.shrink();
+}

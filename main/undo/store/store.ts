@@ -1,0 +1,185 @@
+// One workspace's snapshots on disk: the roots as last seen, each turn's changes, and the copies that both refer to.
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { CLOCK_LAG_MS } from '../../disk/file-stamp.ts';
+import type { Span } from '../activity.ts';
+import { filesFolderOf } from '../backup-layout.ts';
+import type { Change } from '../entry.ts';
+import { SnapshotDatabase } from './database.ts';
+import { type ListingRow, listingOf, rowOf } from './listing-row.ts';
+import { migrateVersion1 } from './migrate.ts';
+import { Packs } from './packs.ts';
+import type { Listing, Tree, TreeDraft } from './tree.ts';
+
+export interface StoredTurn {
+  readonly id: string;
+  readonly sessionId: string;
+  readonly title: string;
+  readonly startedAt: number;
+  /** When it was last known to be running. */
+  readonly aliveAt: number;
+  readonly state: 'open' | 'done' | 'partly-undone' | 'undone';
+  /** The earliest file time that its first command could leave, if it ran one. */
+  readonly commandAt: number | null;
+  /** As JSON, the `Span` of a tool whose changes no snapshot has seen yet. After a crash, it says what may be the turn's. */
+  readonly unsettled: string | null;
+}
+
+export interface LostObject {
+  readonly gitDir: string;
+  /** Below the Git directory. */
+  readonly name: string;
+}
+
+type NumberName = 'objectBytes' | 'hasLinks' | 'bytesAtPrune';
+
+/** SQLite's text cannot hold the lone surrogates that stand for bytes which are not UTF-8. */
+const keyOf = (path: string): string => (path.isWellFormed() ? path : JSON.stringify(path));
+const pathOf = (key: string): string => (key.startsWith('"') ? JSON.parse(key) : key);
+
+export class SnapshotStore {
+  readonly files: string;
+  readonly packs: Packs;
+  readonly database: SnapshotDatabase;
+  private loadedTree: Map<string, Listing> | undefined;
+
+  constructor(readonly folder: string) {
+    this.files = filesFolderOf(folder);
+    mkdirSync(this.files, { recursive: true, mode: 0o700 });
+    this.database = new SnapshotDatabase(join(folder, 'v2.db'));
+    this.packs = new Packs(this.database, this.files);
+    migrateVersion1(folder, this.database, this.packs);
+  }
+
+  transaction<T>(work: () => T): T {
+    try {
+      return this.database.transaction(work);
+    } catch (error) {
+      this.loadedTree = undefined;
+      throw error;
+    }
+  }
+
+  tree(): Tree {
+    this.loadedTree ??= new Map(
+      this.database
+        .run<{ path: string } & ListingRow>('SELECT * FROM folders')
+        .map((row) => [pathOf(row.path), listingOf(row)]),
+    );
+    return this.loadedTree;
+  }
+
+  /** Afterwards the draft's `previous` is the new tree. */
+  saveTree({ updates }: Pick<TreeDraft, 'updates'>): void {
+    const tree = this.tree() as Map<string, Listing>;
+    for (const [path, listing] of updates) {
+      const row = listing && rowOf(listing);
+      if (row) this.database.run('REPLACE INTO folders VALUES (?, ?, ?)', keyOf(path), row.listing, row.numbers);
+      else this.database.run('DELETE FROM folders WHERE path = ?', keyOf(path));
+      if (listing) tree.set(path, listing);
+      else tree.delete(path);
+    }
+  }
+
+  /** Newest first. */
+  turns(): StoredTurn[] {
+    return this.database.run('SELECT * FROM turns ORDER BY rowid DESC');
+  }
+
+  openTurns(): StoredTurn[] {
+    return this.database.run("SELECT * FROM turns WHERE state = 'open'");
+  }
+
+  addTurn(id: string, sessionId: string, title: string, at: number): void {
+    this.database.run("INSERT INTO turns VALUES (?, ?, ?, ?, ?, 'open', NULL, NULL)", id, sessionId, title, at, at);
+  }
+
+  setState(turnId: string, state: StoredTurn['state']): void {
+    this.database.run('UPDATE turns SET state = ? WHERE id = ?', state, turnId);
+  }
+
+  setAlive(turnId: string, at: number): void {
+    this.database.run('UPDATE turns SET aliveAt = ? WHERE id = ?', at, turnId);
+  }
+
+  setUnsettled(turnId: string, span: Span | undefined): void {
+    this.database.run(
+      'UPDATE turns SET unsettled = ?, commandAt = coalesce(commandAt, ?) WHERE id = ?',
+      span ? JSON.stringify(span) : null,
+      span && !span.paths ? span.from - CLOCK_LAG_MS : null,
+      turnId,
+    );
+  }
+
+  dropTurn(turnId: string): void {
+    this.database.run('DELETE FROM turns WHERE id = ?', turnId);
+  }
+
+  changes(turnId: string): Change[] {
+    return this.database
+      .run<{ change: string }>('SELECT change FROM changes WHERE turnId = ? ORDER BY path', turnId)
+      .map(({ change }) => JSON.parse(change));
+  }
+
+  change(turnId: string, path: string): Change | undefined {
+    const sql = 'SELECT change FROM changes WHERE turnId = ? AND path = ?';
+    const [row] = this.database.run<{ change: string }>(sql, turnId, keyOf(path));
+    return row && JSON.parse(row.change);
+  }
+
+  saveChange(turnId: string, path: string, change: Change | undefined): void {
+    if (change) this.database.run('REPLACE INTO changes VALUES (?, ?, ?)', turnId, keyOf(path), JSON.stringify(change));
+    else this.database.run('DELETE FROM changes WHERE turnId = ? AND path = ?', turnId, keyOf(path));
+  }
+
+  /** Object files that have left their repository, whoever removed them. Turns that began before may still need them. */
+  lostObjects(): (LostObject & { readonly at: number; readonly size: number })[] {
+    return this.database.run('SELECT * FROM lostObjects');
+  }
+
+  lostObjectBytes(): number {
+    return this.database.run<{ bytes: number }>('SELECT total(size) AS bytes FROM lostObjects')[0]?.bytes ?? 0;
+  }
+
+  addLostObject({ gitDir, name }: LostObject, at: number, size: number): void {
+    this.database.run('REPLACE INTO lostObjects VALUES (?, ?, ?, ?)', gitDir, name, at, size);
+  }
+
+  dropLostObject({ gitDir, name }: LostObject): void {
+    this.database.run('DELETE FROM lostObjects WHERE gitDir = ? AND name = ?', gitDir, name);
+  }
+
+  dropLostObjects(before: number): void {
+    this.database.run('DELETE FROM lostObjects WHERE at < ?', Math.min(before, Number.MAX_SAFE_INTEGER));
+  }
+
+  number(name: NumberName): number {
+    return this.database.run<{ value: number }>('SELECT value FROM numbers WHERE name = ?', name)[0]?.value ?? 0;
+  }
+
+  setNumber(name: NumberName, value: number): void {
+    if (value !== this.number(name)) this.database.run('REPLACE INTO numbers VALUES (?, ?)', name, value);
+  }
+
+  /** Gives every stored path its new place. Where two then have the same, the one that moved there stays. */
+  relocate(placeOf: (path: string) => string): void {
+    const hasMoved = (path: string): boolean => placeOf(path) !== path;
+    this.transaction(() => {
+      const moved = [...this.tree()].filter(([path]) => hasMoved(path));
+      const updates = new Map<string, Listing | undefined>(moved.map(([path]) => [path, undefined]));
+      for (const [path, listing] of moved)
+        updates.set(placeOf(path), { ...listing, gitDir: listing.gitDir && placeOf(listing.gitDir) });
+      this.saveTree({ updates });
+      for (const { id } of this.turns()) {
+        const changes = this.changes(id).filter(({ path }) => hasMoved(path));
+        for (const { path } of changes) this.saveChange(id, path, undefined);
+        for (const { path, git, ...rest } of changes) {
+          const change = { ...rest, path: placeOf(path), git: git && { ...git, gitDir: placeOf(git.gitDir) } };
+          this.saveChange(id, change.path, change);
+        }
+      }
+      for (const gitDir of new Set(this.lostObjects().map((lost) => lost.gitDir)))
+        this.database.run('UPDATE OR REPLACE lostObjects SET gitDir = ? WHERE gitDir = ?', placeOf(gitDir), gitDir);
+    });
+  }
+}

@@ -1,0 +1,29 @@
+// What undo's worker serves inside a sandbox. Its temp is the store's `files` folder, which no agent can reach.
+import type { Variables } from '../../sandbox/environment.ts';
+import type { Ref } from '../git/refs.ts';
+import { copy } from '../copy/write-pack.ts';
+import { conversionsIn, savedBlobs, sourcesOf } from '../git/blobs.ts';
+import { readTableRefs } from '../git/read-reftable.ts';
+import { FileRestorer } from '../restore/restore-files.ts';
+import { inspect, restoreIndex, restoreObjects } from '../restore/restore-git.ts';
+import { restoreRefs } from '../restore/restore-refs.ts';
+
+const files = new FileRestorer();
+
+export const confined = {
+  copy,
+  conversionsIn,
+  sourcesOf,
+  readBlobs: async (variables: Variables, ids: readonly string[]): Promise<(string | null)[]> =>
+    (await savedBlobs(variables, ids)).map((bytes) => bytes?.toString('base64') ?? null),
+  tableRefsIn: async (variables: Variables, gitDir: string): Promise<[string, Ref][] | null> =>
+    (await readTableRefs(variables, gitDir))?.entries().toArray() ?? null,
+  inspect,
+  start: files.start.bind(files),
+  willBeFolder: files.willBeFolder.bind(files),
+  restoreFiles: files.restore.bind(files),
+  restoreRefs,
+  restoreObjects,
+  restoreIndex,
+};
+export type ConfinedUndo = typeof confined;
