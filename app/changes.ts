@@ -49,7 +49,7 @@ export interface FileDiff {
   readonly form?: Form;
 }
 
-export interface CommitResult {
+export interface GitCommitResult {
   readonly root: string;
   /** The new commit's short name. Without one, `fault` says why. With one, it names what was left out. */
   readonly commit?: string;

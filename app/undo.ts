@@ -24,7 +24,7 @@ export const DOUBTS = ['outside', 'shared', 'background', 'crash', 'only-copy'] 
 export type Doubt = (typeof DOUBTS)[number];
 
 /** Why an undo skips a path. Each has the message `changes.kept.<reason>`. */
-export type KeptReason =
+export type SkipReason =
   | Doubt
   | 'changed'
   | 'ignored'
@@ -38,7 +38,7 @@ export type KeptReason =
   | 'not-empty'
   | 'refused';
 
-export const isDoubt = (reason: KeptReason | undefined): reason is Doubt => DOUBTS.some((doubt) => doubt === reason);
+export const isDoubt = (reason: SkipReason | undefined): reason is Doubt => DOUBTS.some((doubt) => doubt === reason);
 
 /** A part of a repository, such as a branch, that an undo changes or skips. */
 export interface GitItem {
@@ -60,7 +60,7 @@ export interface UndoReport {
   /** What was skipped: files, folders, and paths in `git`. */
   readonly kept: readonly string[];
   /** By path in `kept`. A path in `restored` that went back only as far as somebody else's edit has `partly`. */
-  readonly reasons: Readonly<Record<string, KeptReason>>;
+  readonly reasons: Readonly<Record<string, SkipReason>>;
   /** Each was changed, unless its path is in `kept`. */
   readonly git: readonly GitItem[];
 }

@@ -10,6 +10,7 @@ import { BuiltInAgent } from './agent/agent.ts';
 import { type KeyVault, Providers, type StoredProvider } from './agent/providers/providers.ts';
 import { SessionModels } from './agent/providers/session-models.ts';
 import { WorkspaceReader } from './agent/workspace-reader.ts';
+import { changeCalls } from './calls/changes.ts';
 import { modelCalls } from './calls/models.ts';
 import { sandboxCalls } from './calls/sandbox.ts';
 import { searchCalls } from './calls/search.ts';
@@ -20,7 +21,7 @@ import { turnCalls } from './calls/turns.ts';
 import { workspaceCalls } from './calls/workspaces.ts';
 import type { Places } from './disk/places.ts';
 import { FileSearch } from './file-search/search.ts';
-import { startChanges } from './review/index.ts';
+import { startReviews } from './review/index.ts';
 import { startSandbox } from './sandbox/index.ts';
 import { SandboxPolicy } from './sandbox/policy.ts';
 import { Masking } from './secrets/masking.ts';
@@ -169,7 +170,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
     hasSession: (id) => workspaceRegistry.sessionOf(id) !== undefined,
     limits: storedSetting(database, 'undo-limits', {}),
   });
-  const changes = startChanges({ grants, spawner, undo, outFolder, t });
+  const reviews = startReviews({ grants, spawner, undo, outFolder, t });
 
   const notifyOf = (id: string, about: 'done' | 'failed' | 'waiting'): void =>
     notify(id, sessionOf(id).title, t(`notification.${about}`));
@@ -197,7 +198,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
     if (!workspace) void turns.stop((sessionId) => reread.includes(sessionId), 'interrupted');
     sandbox.removeStalePermissions();
     if (workspace) for (const feature of [search, undo]) feature.checkoutChanged(checkout, moves);
-    else for (const feature of [search, undo, changes]) feature.checkoutRemoved(checkout);
+    else for (const feature of [search, undo, reviews]) feature.checkoutRemoved(checkout);
     publish('workspaces.changed', workspaceStore.list());
   }
 
@@ -229,8 +230,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
     ...modelCalls(providers, sessionModels, fetchForModels),
     ...terminalCalls(terminals),
     ...searchCalls(search, transcriptSearch, openInEditor),
-    ...changes.calls,
-    ...undo.calls,
+    ...changeCalls(reviews, undo),
     ...sandboxCalls(sandbox.selection, sandbox.ledger, leases),
     ...storeCalls(storeNotices),
   };

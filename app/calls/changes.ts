@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { type ChangedFile, type ChangeGroup, type CommitResult, type FileDiff, MAX_COMMIT_LENGTH } from '../changes.ts';
+import {
+  type ChangedFile,
+  type ChangeGroup,
+  type FileDiff,
+  type GitCommitResult,
+  MAX_COMMIT_LENGTH,
+} from '../changes.ts';
 import { type RecordedTurn, UNDO_LIMITS_GB, type UndoCoverage, type UndoReport } from '../undo.ts';
 import { id, path, takes } from './declare.ts';
 
@@ -39,7 +45,7 @@ export const changeCalls = {
     message: z.string().trim().min(1).max(MAX_COMMIT_LENGTH),
     paths: z.array(path).min(1),
     versions: z.record(path, z.string()).optional(),
-  }).gives<CommitResult[]>(),
+  }).gives<GitCommitResult[]>(),
   /** Gets the workspace's snapshots ready, so that a turn need not wait for that. */
   'changes.warm': takes({ workspaceId: id }).gives(),
   /** Takes a snapshot, and says what it covers. */

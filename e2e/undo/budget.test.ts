@@ -195,7 +195,7 @@ test('objects that are linked become copies when Banyan is idle, and until then 
   await capture(true);
   const links = () => disk.sh('stat -c %h .git/objects/pack/*.pack', game);
   expect(links()).toBe('2\n');
-  await Promise.all([snapshots.tidy(), snapshots.tidy()]);
+  await Promise.all([snapshots.runIdleWork(), snapshots.runIdleWork()]);
   expect([links(), disk.sh('diff -r .git/objects/pack ../game-store/files/git/objects/pack', game)]).toEqual([
     '1\n',
     '',

@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import { ROOT } from '../../build/run.ts';
 import { Activity } from '../../main/undo/activity.ts';
-import { confined } from '../../main/undo/worker/confined.ts';
 import { HelperThreads } from '../../main/undo/helper-threads.ts';
 import { Snapshots } from '../../main/undo/record/snapshots.ts';
 import { SnapshotStore } from '../../main/undo/store/store.ts';
+import { confined } from '../../main/undo/worker/confined.ts';
 import { BASE_ENV } from '../support/disk.ts';
 
 /** In place of a `Remote`. */
@@ -22,12 +22,12 @@ export function directSnapshots(home: string, roots: string[], maxEntries?: numb
     sourcesOf: (...request) => confined.sourcesOf(variables, ...request),
   });
   const snapshots = new Snapshots(store, new HelperThreads('unused for so few files'), main, maxEntries);
-  const reach = { roots, excluded: [], extras: [] };
+  const scope = { roots, excluded: [], extras: [] };
   return {
     activity,
     store,
     snapshots,
     worker: { ...direct(confined), variables, launcher: join(ROOT, 'out/native/banyan-launch') },
-    capture: (isFull = false) => snapshots.capture({ reach, limit: 1e9, startedAt: activity.now(), isFull }),
+    capture: (isFull = false) => snapshots.capture({ scope, limit: 1e9, startedAt: activity.now(), isFull }),
   };
 }

@@ -5,7 +5,7 @@ import { closeSync, fstatSync, fsyncSync, ftruncateSync, openSync, writeSync } f
 /** Whether any of these files has some. */
 export type HasOwnAttributes = (...paths: string[]) => boolean;
 
-export function attributesAskedOf(launcher: string): HasOwnAttributes {
+export function attributeCheckUsing(launcher: string): HasOwnAttributes {
   // Under a restricted token, Windows can start a program only without a console and without pipes.
   const options: SpawnOptions = { stdio: 'ignore', detached: process.platform === 'win32', windowsHide: true };
   return (...paths) =>

@@ -1,6 +1,6 @@
 import { Failure } from '../../app/failure.ts';
+import { RIPGREP_OUTSIDE_REPOSITORY } from '../git/ignore-rules.ts';
 import { repositoryAround } from '../git/layout.ts';
-import { BY_ITSELF } from '../git/ripgrep-options.ts';
 import { type PipedTree, startPiped } from '../sandbox/process-tree.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
 import type { Checkout } from '../workspace/checkout.ts';
@@ -46,8 +46,8 @@ export class Listings {
       // Empty, it may be a member that the repository around it ignores altogether.
       if (!isComplete || !isEmpty) return isComplete;
     }
-    this.rules.set(root, BY_ITSELF);
-    return this.run(BY_ITSELF, root, take);
+    this.rules.set(root, RIPGREP_OUTSIDE_REPOSITORY);
+    return this.run(RIPGREP_OUTSIDE_REPOSITORY, root, take);
   }
 
   stop(): void {

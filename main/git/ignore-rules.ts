@@ -5,6 +5,9 @@ import ignore, { type Ignore } from 'ignore';
 import { readSmallFile } from '../disk/read.ts';
 import { gitLayoutAt, isRepository } from './layout.ts';
 
+/** Ignore files count without Git, but only those in the member: one above it may be about something else. */
+export const RIPGREP_OUTSIDE_REPOSITORY: readonly string[] = ['--no-require-git', '--no-ignore-parent'];
+
 export class IgnoreRules {
   private static readonly NONE = new IgnoreRules('', '');
   /** Equal keys give equal verdicts. */

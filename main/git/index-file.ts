@@ -73,7 +73,7 @@ export class IndexFile {
   }
 
   /** What Git saw of the file when it last found it unchanged. Times are in milliseconds, and the size is cut to 32 bits. */
-  marksAt(offset: number): { changedAt: number; modifiedAt: number; size: number } {
+  fileStampAt(offset: number): { changedAt: number; modifiedAt: number; size: number } {
     const timeAt = (at: number): number => this.bytes.readUInt32BE(at) * 1000 + this.bytes.readUInt32BE(at + 4) / 1e6;
     return {
       changedAt: timeAt(offset + AT.ctime),

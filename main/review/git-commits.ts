@@ -1,14 +1,19 @@
 // The pane's Commit, across repositories. worker/confined/commit.ts makes the commit in each of them.
 import { relative } from 'node:path';
-import type { ChangeGroup, CommitResult } from '../../app/changes.ts';
+import PQueue from 'p-queue';
+import { z } from 'zod';
+import type { ChangedFile, ChangeGroup, GitCommitResult } from '../../app/changes.ts';
 import { Failure } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import { deepestAt, isWithin } from '../../app/paths.ts';
-import type { Committer } from './committer.ts';
-import type { CommitOutcome } from './worker/commit.ts';
+import { ConfinedWorker } from '../sandbox/confined-worker.ts';
+import type { Launch } from '../sandbox/launch.ts';
+import type { GitCommitOutcome } from './worker/git-commit.ts';
+import { REFUSALS } from './worker/git-commit-rules.ts';
+import type { ReviewOperations } from './worker/index.ts';
 
 /** What the user ticked, sorted into repositories. */
-export interface Ticked {
+export interface Selection {
   /** Each file has the version that its row showed. */
   readonly groups: readonly ChangeGroup[];
   /** Paths that have no row any more, by the repository or member that they are in. */
@@ -22,18 +27,22 @@ function listOf(names: readonly string[], t: Translate): string {
   return [...names.slice(0, MAX_NAMED), ...rest].join('\n').toWellFormed();
 }
 
-function resultOf(root: string, outcome: CommitOutcome, t: Translate): CommitResult {
-  const { commit, fault, refusal, unchanged = [] } = outcome;
-  const said = [
-    fault && (commit ? t('commit.indexOutdated', { detail: fault }) : fault),
+function resultOf(root: string, outcome: GitCommitOutcome, t: Translate): GitCommitResult {
+  const { commit, errorText, refusal, unchanged = [] } = outcome;
+  const messages = [
+    errorText && (commit ? t('commit.indexOutdated', { detail: errorText }) : errorText),
     refusal && t(`commit.refused.${refusal.reason}`, { names: listOf(refusal.names, t) }),
     unchanged.length > 0 && t('commit.unchanged', { names: listOf(unchanged, t) }),
   ];
-  return { root, commit, fault: said.filter(Boolean).join('\n') || undefined };
+  return { root, commit, fault: messages.filter(Boolean).join('\n') || undefined };
 }
 
 /** Sorts `paths` into the groups that list them. Any other path goes to the deepest group or root that holds it. */
-export function sortTicked(paths: readonly string[], found: readonly ChangeGroup[], roots: readonly string[]): Ticked {
+export function groupSelection(
+  paths: readonly string[],
+  found: readonly ChangeGroup[],
+  roots: readonly string[],
+): Selection {
   const wanted = new Set(paths);
   const groups = found
     .map((group) => ({ ...group, files: group.files.filter(({ path }) => wanted.has(path)) }))
@@ -43,55 +52,95 @@ export function sortTicked(paths: readonly string[], found: readonly ChangeGroup
   return { groups, unlisted: Map.groupBy(wanted.difference(listed), (path) => deepestAt(places, path)?.path ?? path) };
 }
 
+const names = z.array(z.string());
+const outcome = z.object({
+  commit: z.string().optional(),
+  errorText: z.string().optional(),
+  refusal: z.object({ reason: z.enum(REFUSALS), names }).optional(),
+  unchanged: names.optional(),
+});
+
+/** The sandboxed worker that makes a Git commit. Unlike Banyan's other workers, it counts as running work. */
+export class GitCommitter {
+  readonly ended: Promise<void>;
+  wasStopped = false;
+  private readonly worker: ConfinedWorker<ReviewOperations>;
+
+  constructor(
+    launch: Launch,
+    script: string,
+    readonly liveWork: () => readonly string[],
+  ) {
+    this.worker = new ConfinedWorker(launch, script);
+    this.ended = this.worker.ended;
+  }
+
+  async commit(root: string, selected: readonly ChangedFile[], message: string): Promise<GitCommitOutcome> {
+    return outcome.parse(await this.worker.call('gitCommit', this.worker.variables, root, selected, message));
+  }
+
+  /** Stops the commit gracefully. It gets time to update the index, and to reply whether the commit was made. */
+  revoke(): void {
+    this.wasStopped = true;
+    // If this call fails, the worker has already stopped.
+    this.worker.call('stopGitCommit').catch(() => undefined);
+    this.worker.finishAndStop();
+  }
+
+  /** Runs `work` and then ends the worker, with all that its hooks started. */
+  once<T>(work: () => Promise<T>): Promise<T> {
+    return this.worker.once(work);
+  }
+}
+
 /** One workspace's Git commits. They run one at a time, since each builds on the last. */
 export class GitCommits {
   /** How many commits have ended, well or badly. */
   ended = 0;
   private label: string | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new PQueue({ concurrency: 1 });
 
   constructor(
-    private readonly start: (liveWork: () => readonly string[]) => Promise<Committer>,
+    private readonly start: (liveWork: () => readonly string[]) => Promise<GitCommitter>,
     private readonly t: Translate,
   ) {}
 
   /** A line for the commit that is being made, if any. */
   private readonly liveWork = (): string[] => (this.label ? [this.label] : []);
 
-  commit(message: string, findTicked: () => Promise<Ticked>): Promise<CommitResult[]> {
-    const results = this.queue.then(async () => {
+  commit(message: string, findSelection: () => Promise<Selection>): Promise<GitCommitResult[]> {
+    return this.queue.add(async () => {
       this.label = this.t('commit.running', { subject: message.split('\n', 1)[0] });
       try {
-        return await this.commitNow(message, findTicked());
+        return await this.commitNow(message, findSelection());
       } finally {
         this.label = undefined;
       }
     });
-    this.queue = results.catch(() => undefined);
-    return results;
   }
 
-  private async commitNow(message: string, ticked: Promise<Ticked>): Promise<CommitResult[]> {
+  private async commitNow(message: string, selected: Promise<Selection>): Promise<GitCommitResult[]> {
     // The sandbox starts while Git looks. If either fails, the other is still waited for.
     const starting = this.start(this.liveWork);
-    await Promise.allSettled([starting, ticked]);
+    await Promise.allSettled([starting, selected]);
     const committer = await starting;
     return committer.once(async () => {
-      const { groups, unlisted } = await ticked;
-      const outcomes = new Map<string, CommitOutcome>();
+      const { groups, unlisted } = await selected;
+      const outcomes = new Map<string, GitCommitOutcome>();
       // A submodule comes before the repository that records its commit.
       for (const group of groups.toSorted((a, b) => b.root.length - a.root.length)) {
         const { root, fault } = group;
-        outcomes.set(root, fault ? { fault } : await this.commitIn(group, message, committer));
+        outcomes.set(root, fault ? { errorText: fault } : await this.commitIn(group, message, committer));
         this.ended++;
       }
       for (const [root, paths] of unlisted) {
         const outcome = outcomes.get(root);
         const names = paths.map((path) => relative(root, path) || path);
-        if (!outcome?.fault) outcomes.set(root, { ...outcome, unchanged: [...(outcome?.unchanged ?? []), ...names] });
+        if (!outcome?.errorText)
+          outcomes.set(root, { ...outcome, unchanged: [...(outcome?.unchanged ?? []), ...names] });
       }
       const all = [...outcomes.values()];
-      if (all.every(({ commit, fault, refusal }) => !commit && !fault && !refusal)) {
+      if (all.every(({ commit, errorText, refusal }) => !commit && !errorText && !refusal)) {
         const names = all.flatMap(({ unchanged = [] }) => unchanged);
         throw new Failure('stale', 'commit.unchanged', { names: listOf(names, this.t) });
       }
@@ -99,13 +148,17 @@ export class GitCommits {
     });
   }
 
-  private async commitIn({ root, files }: ChangeGroup, message: string, committer: Committer): Promise<CommitOutcome> {
+  private async commitIn(
+    { root, files }: ChangeGroup,
+    message: string,
+    committer: GitCommitter,
+  ): Promise<GitCommitOutcome> {
     try {
       const outcome = await committer.commit(root, files, message);
-      return committer.wasStopped && !outcome.commit ? { fault: this.t('commit.stopped') } : outcome;
+      return committer.wasStopped && !outcome.commit ? { errorText: this.t('commit.stopped') } : outcome;
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      return { fault: committer.wasStopped ? this.t('commit.stopped') : this.t(error.key, error.values) };
+      return { errorText: committer.wasStopped ? this.t('commit.stopped') : this.t(error.key, error.values) };
     }
   }
 }

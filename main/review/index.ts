@@ -1,18 +1,16 @@
 // Wires the Changes pane's calls together. Nothing starts until the pane asks.
-import { hash } from 'node:crypto';
 import { join } from 'node:path';
-import type { Handlers } from '../../app/bridge.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import { ConfinedWorker, readerService } from '../sandbox/confined-worker.ts';
 import type { Grants } from '../sandbox/grants.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
 import type { UndoService } from '../undo/index.ts';
-import { type Checkout, defaultCheckout } from '../workspace/checkout.ts';
-import { Committer } from './committer.ts';
+import type { Checkout } from '../workspace/checkout.ts';
+import { GitCommitter } from './git-commits.ts';
 import { Review } from './review.ts';
-import type { Confined } from './worker/confined/index.ts';
+import type { ReviewOperations } from './worker/index.ts';
 
-interface Parts {
+interface Dependencies {
   readonly grants: Grants;
   readonly spawner: Spawner;
   readonly undo: UndoService;
@@ -20,54 +18,42 @@ interface Parts {
   readonly t: Translate;
 }
 
-export interface Changes {
-  readonly calls: Omit<Handlers<'changes'>, keyof UndoService['calls']>;
+export interface Reviews {
+  of(checkout: Checkout): Review;
   checkoutRemoved(checkout: Checkout): void;
 }
 
-const TO_LOOK = { mode: 'read-only', actor: 'agent' } as const;
+const READ_RIGHTS = { mode: 'read-only', actor: 'agent' } as const;
 /** Signing and hooks need what they have in the user's terminal. */
-const TO_COMMIT = { mode: 'workspace-write', actor: 'person' } as const;
+const COMMIT_RIGHTS = { mode: 'workspace-write', actor: 'person' } as const;
 
-export function startChanges({ grants, spawner, undo, outFolder, t }: Parts): Changes {
+export function startReviews({ grants, spawner, undo, outFolder, t }: Dependencies): Reviews {
   const script = join(outFolder, 'review-worker', 'index.cjs');
   const byCheckout = new Map<string, Review>();
 
-  function assemble(checkout: Checkout): Review {
+  function createReview(checkout: Checkout): Review {
     return new Review({
       git: readerService((step) =>
-        spawner.admitInCheckout(checkout, TO_LOOK, (launch) => new ConfinedWorker<Confined>(launch, script), step),
+        spawner.admitInCheckout(
+          checkout,
+          READ_RIGHTS,
+          (launch) => new ConfinedWorker<ReviewOperations>(launch, script),
+          step,
+        ),
       ),
       startCommitter: (liveWork) =>
-        spawner.spawnInCheckout(checkout, TO_COMMIT, (launch) => new Committer(launch, script, liveWork)),
+        spawner.spawnInCheckout(checkout, COMMIT_RIGHTS, (launch) => new GitCommitter(launch, script, liveWork)),
       snapshots: undo.snapshotsOf(checkout),
       grant: () => grants.forCheckout(checkout, 'workspace-write', 'agent'),
       t,
     });
   }
 
-  function reviewOf(workspaceId: string): Review {
-    const checkout = defaultCheckout(workspaceId);
-    const found = byCheckout.get(checkout.id) ?? assemble(checkout);
-    byCheckout.set(checkout.id, found);
-    return found;
-  }
-
   return {
-    calls: {
-      'changes.list': async ({ workspaceId }) =>
-        (await reviewOf(workspaceId).uncommitted()).flatMap(({ files }) => files),
-      'changes.groups': async ({ workspaceId, turnId, known }) => {
-        const review = reviewOf(workspaceId);
-        const groups = await (turnId ? review.ofTurn(turnId) : review.uncommitted());
-        const version = hash('sha256', JSON.stringify(groups));
-        return version === known ? { version } : { version, groups };
-      },
-      'changes.diff': (request) => reviewOf(request.workspaceId).diff(request),
-      'changes.commit': (request) =>
-        undo.asUser(defaultCheckout(request.workspaceId), TO_COMMIT.mode, () =>
-          reviewOf(request.workspaceId).commit(request),
-        ),
+    of(checkout) {
+      const found = byCheckout.get(checkout.id) ?? createReview(checkout);
+      byCheckout.set(checkout.id, found);
+      return found;
     },
     checkoutRemoved: ({ id }) => void byCheckout.delete(id),
   };

@@ -4,9 +4,9 @@ import type { Request } from '../../app/bridge.ts';
 import {
   type ChangedFile,
   type ChangeGroup,
-  type CommitResult,
   type FileDiff,
   FORMS,
+  type GitCommitResult,
   STATUSES,
 } from '../../app/changes.ts';
 import { Failure } from '../../app/failure.ts';
@@ -16,9 +16,9 @@ import type { ReaderService } from '../sandbox/confined-worker.ts';
 import type { Grant } from '../sandbox/grant.ts';
 import { readableMemberPaths } from '../sandbox/member-paths.ts';
 import type { WorkspaceSnapshots } from '../undo/workspace-snapshots.ts';
-import type { Committer } from './committer.ts';
-import { GitCommits, sortTicked, type Ticked } from './git-commits.ts';
-import type { Confined } from './worker/confined/index.ts';
+import type { GitCommitter } from './git-commits.ts';
+import { GitCommits, groupSelection, type Selection } from './git-commits.ts';
+import type { ReviewOperations } from './worker/index.ts';
 
 const text = z.string().optional();
 const count = z.int().optional();
@@ -35,10 +35,10 @@ const file = z.object({
 const group = z.object({ root: z.string(), files: z.array(file), branch: text, fault: text });
 const fileDiff = z.object({ diff: z.string(), form });
 
-interface Parts {
+interface Dependencies {
   /** Not the snapshots' reader: what a repository makes Git run could take this one over. */
-  readonly git: ReaderService<Confined>;
-  readonly startCommitter: (liveWork: Committer['liveWork']) => Promise<Committer>;
+  readonly git: ReaderService<ReviewOperations>;
+  readonly startCommitter: (liveWork: GitCommitter['liveWork']) => Promise<GitCommitter>;
   readonly snapshots: WorkspaceSnapshots;
   readonly grant: () => Grant;
   readonly t: Translate;
@@ -50,33 +50,35 @@ export class Review {
   /** By path, the version of each row in the last list that was handed out, until a commit of it has been tried. */
   private shown = new Map<string, string>();
 
-  constructor(private readonly parts: Parts) {
-    this.commits = new GitCommits(parts.startCommitter, parts.t);
+  constructor(private readonly deps: Dependencies) {
+    this.commits = new GitCommits(deps.startCommitter, deps.t);
   }
 
   /** Where Git has no answer, the last turn's changes stand in. */
   async uncommitted(): Promise<ChangeGroup[]> {
-    const { snapshots, grant } = this.parts;
+    const { snapshots, grant } = this.deps;
     const { roots } = readableMemberPaths(grant());
     const found = await this.repositories();
     this.shown = new Map(found.flatMap(({ files }) => files.map(({ path, version }) => [path, version])));
-    const isGits = (path: string): boolean => found.some(({ root, fault }) => !fault && isWithin(path, root));
+    const isInRepository = (path: string): boolean => found.some(({ root, fault }) => !fault && isWithin(path, root));
     const recorded =
-      snapshots.exists && !roots.every(isGits) ? await snapshots.use((store) => store.call('lastGroups', roots)) : [];
-    return [...found, ...recorded.filter(({ root }) => !isGits(root))].filter(
+      snapshots.exists && !roots.every(isInRepository)
+        ? await snapshots.use((store) => store.call('lastGroups', roots))
+        : [];
+    return [...found, ...recorded.filter(({ root }) => !isInRepository(root))].filter(
       ({ files, fault }) => files.length > 0 || fault,
     );
   }
 
   async ofTurn(turnId: string): Promise<ChangeGroup[]> {
-    const members = this.parts.grant().policy.members.map(({ path }) => path);
-    const groups = await this.parts.snapshots.use((store) => store.call('groupsOf', turnId, members));
+    const members = this.deps.grant().policy.members.map(({ path }) => path);
+    const groups = await this.deps.snapshots.use((store) => store.call('groupsOf', turnId, members));
     if (!groups) throw new Failure('not-found', 'changes.pruned');
     return groups;
   }
 
   async diff({ turnId, root, path, from }: Request<'changes.diff'>): Promise<FileDiff> {
-    const { snapshots, git } = this.parts;
+    const { snapshots, git } = this.deps;
     if (turnId) return snapshots.use((store) => store.call('diff', turnId, path, from));
     if (!isWithin(path, root) || this.inMembers([{ root }]).length === 0) {
       throw new Failure('invalid', 'changes.notInMember', { path });
@@ -86,26 +88,26 @@ export class Review {
     return fileDiff.parse(await git.use((worker) => worker.call('diff', worker.variables, root, row)));
   }
 
-  commit({ message, paths, versions = {} }: Request<'changes.commit'>): Promise<CommitResult[]> {
+  gitCommit({ message, paths, versions = {} }: Request<'changes.commit'>): Promise<GitCommitResult[]> {
     const shown = new Map(paths.map((path) => [path, versions[path] ?? this.shown.get(path)]));
     for (const path of paths) this.shown.delete(path);
-    return this.commits.commit(message, () => this.ticked(shown));
+    return this.commits.commit(message, () => this.selected(shown));
   }
 
   /** Rows of the last list need no new look, which could wait for other repositories. Any other file is taken as it is now. */
-  private async ticked(shown: ReadonlyMap<string, string | undefined>): Promise<Ticked> {
-    const { roots } = readableMemberPaths(this.parts.grant());
+  private async selected(shown: ReadonlyMap<string, string | undefined>): Promise<Selection> {
+    const { roots } = readableMemberPaths(this.deps.grant());
     const paths = [...shown.keys()];
-    const known = sortTicked(paths, this.inMembers(this.lastFound), roots);
+    const known = groupSelection(paths, this.inMembers(this.lastFound), roots);
     const wereAllShown = known.unlisted.size === 0 && paths.every((path) => shown.get(path));
-    const { groups, unlisted } = wereAllShown ? known : sortTicked(paths, await this.repositories(), roots);
+    const { groups, unlisted } = wereAllShown ? known : groupSelection(paths, await this.repositories(), roots);
     const asShown = (row: ChangedFile): ChangedFile => ({ ...row, version: shown.get(row.path) ?? row.version });
     return { groups: groups.map((found) => ({ ...found, files: found.files.map(asShown) })), unlisted };
   }
 
   /** A look that began before a commit ended is taken again, or it would list what has just been committed. */
   private async repositories(): Promise<readonly ChangeGroup[]> {
-    const { git, grant } = this.parts;
+    const { git, grant } = this.deps;
     const commitsBefore = this.commits.ended;
     const found = await git.use((worker) => worker.call('status', worker.variables, readableMemberPaths(grant())));
     if (commitsBefore !== this.commits.ended) return this.repositories();
@@ -114,7 +116,7 @@ export class Review {
   }
 
   private inMembers<T extends { readonly root: string }>(groups: readonly T[]): T[] {
-    const { roots } = readableMemberPaths(this.parts.grant());
+    const { roots } = readableMemberPaths(this.deps.grant());
     return groups.filter(({ root }) => roots.some((member) => isWithin(root, member)));
   }
 }

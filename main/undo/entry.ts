@@ -1,7 +1,10 @@
 // What a snapshot knows of one path, and of a change to it.
+
+import { createHash } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import type { Doubt } from '../../app/undo.ts';
 import type { FileStamp } from '../disk/file-stamp.ts';
+import { chunksOf } from '../disk/read.ts';
 
 /** What an undo puts back. */
 export interface State {
@@ -38,7 +41,7 @@ export interface Entry extends State, FileStamp {
 }
 
 /** Where in Git's data a change lies. */
-export interface GitPlace {
+export interface GitLocation {
   readonly gitDir: string;
   /** The value of that directory's HEAD just after the change. */
   readonly head?: string;
@@ -52,7 +55,7 @@ export interface Change {
   readonly path: string;
   readonly before?: Entry;
   readonly after?: Entry;
-  readonly git?: GitPlace;
+  readonly git?: GitLocation;
   /** Set where somebody besides the turn made it, or may have. */
   readonly doubt?: Doubt;
   /** With the doubt `outside`: the turn changed this path too. */
@@ -64,11 +67,18 @@ export interface Change {
 }
 
 /** Whether somebody else made it while the turn ran, and the turn had no part in it. */
-export const isOthers = ({ doubt, isMixed }: Change): boolean => doubt === 'outside' && !isMixed;
+export const isOutsideChange = ({ doubt, isMixed }: Change): boolean => doubt === 'outside' && !isMixed;
 
 const BLOB_ID_LENGTH = 40;
 
 export const isBlobId = (id: string): boolean => id.length === BLOB_ID_LENGTH;
+
+/** Whether an open file of this size has that id, which is a SHA-256 or a blob id. */
+export function hasId(descriptor: number, size: number, id: string): boolean {
+  const hash = isBlobId(id) ? createHash('sha1').update(`blob ${size}\0`) : createHash('sha256');
+  for (const chunk of chunksOf(descriptor, size)) hash.update(chunk);
+  return hash.digest('hex') === id;
+}
 
 /** Whether a file's bytes are in a repository's objects, and so need no copy of their own. */
 export const isHeldByGit = ({ kind, content = '', pointer }: State): boolean =>
@@ -123,7 +133,7 @@ export function isUnchanged(a: Entry | undefined, b: Entry | undefined): boolean
 export const identityOf = ({ inode, bornAt }: Entry): string => `${inode} ${bornAt}`;
 
 /** Returns a test for a deletion of a file without a copy that is in truth a move, to another of these paths. */
-export function movedTest(changes: readonly Change[]): (change: Change) => boolean {
+export function uncopiedMoveTest(changes: readonly Change[]): (change: Change) => boolean {
   const arrived = new Set(changes.flatMap(({ after }) => (after?.skip === 'large' ? [identityOf(after)] : [])));
   return ({ before, after }) =>
     !after && before?.kind === 'file' && before.skip === 'large' && arrived.has(identityOf(before));

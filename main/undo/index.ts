@@ -1,10 +1,10 @@
 // Wires undo together. Nothing starts until a message is typed, a turn begins or the pane asks.
 import { join } from 'node:path';
-import type { Handlers, Publish } from '../../app/bridge.ts';
+import type { Publish } from '../../app/bridge.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import type { Actor } from '../../app/sandbox.ts';
 import type { ConfinedMode, Mode, Session } from '../../app/session.ts';
-import { DEFAULT_UNDO_LIMIT_GB, type UndoCoverage } from '../../app/undo.ts';
+import { DEFAULT_UNDO_LIMIT_GB } from '../../app/undo.ts';
 import type { MovedMember } from '../../app/workspace.ts';
 import type { Places } from '../disk/places.ts';
 import type { Admit } from '../sandbox/confined-service.ts';
@@ -15,16 +15,16 @@ import { type SandboxPolicy, writableRoots } from '../sandbox/policy.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
 import type { SessionLog } from '../session/log.ts';
 import type { Setting } from '../store/setting.ts';
-import { type Checkout, checkoutOf, defaultCheckout } from '../workspace/checkout.ts';
+import { type Checkout, checkoutOf } from '../workspace/checkout.ts';
 import { Activity, USER } from './activity.ts';
 import { filesFolderOf } from './backup-layout.ts';
 import { NO_RECORDING, TurnRecording } from './record/recorder.ts';
 import type { BeginRecording } from './recording.ts';
-import { Undo } from './restore/undo.ts';
-import type { ConfinedUndo } from './worker/confined.ts';
+import { UndoableTurns } from './restore/undo.ts';
+import type { ConfinedOperations } from './worker/confined.ts';
 import { WorkspaceSnapshots } from './workspace-snapshots.ts';
 
-interface Parts {
+interface Dependencies {
   readonly sessionOf: (id: string) => Session;
   readonly hasSession: (id: string) => boolean;
   readonly sandboxPolicy: SandboxPolicy;
@@ -40,12 +40,11 @@ interface Parts {
   readonly t: Translate;
 }
 
-type UndoCall = 'warm' | 'coverage' | 'setLimit' | 'turns' | 'undoTurn' | 'redoTurn';
-
 export interface UndoService {
-  readonly calls: Pick<Handlers, `changes.${UndoCall}`>;
+  readonly turns: UndoableTurns;
   readonly beginRecording: BeginRecording;
   snapshotsOf(checkout: Checkout): WorkspaceSnapshots;
+  setLimit(workspaceId: string, limitGb: number): void;
   /** For a `!` command or a commit from the pane, so that what it changes is not taken for a running turn's. */
   asUser<T>(checkout: Checkout | undefined, mode: Mode, work: () => T | Promise<T>): Promise<T>;
   /** The same for Enter in one of this session's terminals. */
@@ -60,7 +59,7 @@ export interface UndoService {
   close(): Promise<void>;
 }
 
-export function startUndo(parts: Parts): UndoService {
+export function startUndo(deps: Dependencies): UndoService {
   const {
     sessionOf,
     hasSession,
@@ -74,7 +73,7 @@ export function startUndo(parts: Parts): UndoService {
     isInTurn,
     publish,
     t,
-  } = parts;
+  } = deps;
   const script = join(outFolder, 'undo-worker', 'index.cjs');
   const activity = new Activity();
   const byCheckout = new Map<string, WorkspaceSnapshots>();
@@ -89,19 +88,19 @@ export function startUndo(parts: Parts): UndoService {
     mode: ConfinedMode,
     actor: Actor,
     isLive = (): boolean => false,
-  ): Admit<ConfinedWorker<ConfinedUndo>> {
+  ): Admit<ConfinedWorker<ConfinedOperations>> {
     const rights = { mode, actor, temp: filesFolderOf(folderOf(checkout)) };
     const liveWork = (): string[] => (isLive() ? [t('changes.undoTurn')] : []);
     return (step) =>
       spawner.admitInCheckout(
         checkout,
         rights,
-        (launch) => new ConfinedWorker<ConfinedUndo>(launch, script, liveWork),
+        (launch) => new ConfinedWorker<ConfinedOperations>(launch, script, liveWork),
         step,
       );
   }
 
-  function assemble(checkout: Checkout): WorkspaceSnapshots {
+  function createSnapshots(checkout: Checkout): WorkspaceSnapshots {
     return new WorkspaceSnapshots({
       folder: folderOf(checkout),
       script,
@@ -126,42 +125,20 @@ export function startUndo(parts: Parts): UndoService {
   function snapshotsOf(checkout: Checkout): WorkspaceSnapshots {
     // The id becomes a folder's name, so an id that names no checkout has to throw first.
     sandboxPolicy.rootsOf(checkout);
-    const found = byCheckout.get(checkout.id) ?? assemble(checkout);
+    const found = byCheckout.get(checkout.id) ?? createSnapshots(checkout);
     byCheckout.set(checkout.id, found);
     return found;
   }
 
-  async function measure(checkout: Checkout): Promise<UndoCoverage> {
-    const snapshots = snapshotsOf(checkout);
-    const coverage = await snapshots.use(async (store) => {
-      await snapshots.capture(store, { isFull: true });
-      await store.call('prune', true);
-      return store.call('coverage');
-    });
-    return { ...coverage, limitGb: limitOf(checkout) };
-  }
-
-  const undo = new Undo({
+  const turns = new UndoableTurns({
     ...{ sessionOf, snapshotsOf, grantOf, isInTurn, activity, log },
     startWriter: (checkout, actor, isLive) =>
       admitWorker(checkout, 'workspace-write', actor, isLive)((start) => start()),
   });
   return {
     snapshotsOf,
-    calls: {
-      'changes.warm': ({ workspaceId }) => snapshotsOf(defaultCheckout(workspaceId)).warm(),
-      'changes.coverage': ({ workspaceId }) => measure(defaultCheckout(workspaceId)),
-      'changes.setLimit': ({ workspaceId, limitGb }) => {
-        const checkout = defaultCheckout(workspaceId);
-        // Throws for an unknown workspace, before a limit is stored for it.
-        sandboxPolicy.rootsOf(checkout);
-        limits.set({ ...limits.get(), [workspaceId]: limitGb });
-        return measure(checkout);
-      },
-      'changes.turns': ({ sessionId }) => undo.turnsOf(sessionId),
-      'changes.undoTurn': (request) => undo.reverse('undo', request),
-      'changes.redoTurn': (request) => undo.reverse('redo', request),
-    },
+    turns,
+    setLimit: (workspaceId, limitGb) => limits.set({ ...limits.get(), [workspaceId]: limitGb }),
     beginRecording(turn) {
       const checkout = checkoutOf(sessionOf(turn.sessionId));
       if (!checkout) return NO_RECORDING;
@@ -192,7 +169,7 @@ export function startUndo(parts: Parts): UndoService {
     },
     checkoutChanged: (checkout, moves) => snapshotsOf(checkout).membersChanged(moves),
     checkoutRemoved(checkout) {
-      (byCheckout.get(checkout.id) ?? assemble(checkout)).remove().catch(console.error);
+      (byCheckout.get(checkout.id) ?? createSnapshots(checkout)).remove().catch(console.error);
       byCheckout.delete(checkout.id);
     },
     async close() {

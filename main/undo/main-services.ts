@@ -1,7 +1,7 @@
 import type { Span } from './activity.ts';
-import type { Ref } from './git/refs.ts';
 import type { CopyReply, CopyRequest } from './copy/write-pack.ts';
 import type { Conversions, GitSource } from './git/blobs.ts';
+import type { Ref } from './git/refs.ts';
 
 /** What the snapshot thread asks of main. All but `spans` run in a sandbox, so that the kernel judges every read. */
 export interface MainServices {

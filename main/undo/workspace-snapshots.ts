@@ -4,27 +4,30 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
 import { MessageChannel } from 'node:worker_threads';
+import PQueue from 'p-queue';
 import { asFailure, Failure } from '../../app/failure.ts';
+import { deepestAt, isWithin } from '../../app/paths.ts';
 import type { UndoCoverage } from '../../app/undo.ts';
 import type { MovedMember } from '../../app/workspace.ts';
 import type { Admit } from '../sandbox/confined-service.ts';
 import { type ConfinedWorker, type ReaderService, readerService } from '../sandbox/confined-worker.ts';
 import type { Grant } from '../sandbox/grant.ts';
+import { writableMemberPaths } from '../sandbox/member-paths.ts';
 import { type Remote, serve } from '../threads/remote.ts';
 import { startThread, type Thread } from '../threads/thread.ts';
 import type { Activity } from './activity.ts';
-import { type UndoReach, undoReach } from './reach.ts';
-import type { ConfinedUndo } from './worker/confined.ts';
 import type { MainServices } from './main-services.ts';
 import type { Capture, Captured, Snapshots } from './record/snapshots.ts';
+import type { SnapshotScope } from './scan/scan.ts';
+import type { ConfinedOperations } from './worker/confined.ts';
 
-export type Store = Remote<Snapshots>;
+export type RemoteStore = Remote<Snapshots>;
 
-interface Parts {
+interface Dependencies {
   /** The store's own folder. */
   readonly folder: string;
   readonly script: string;
-  readonly admitReader: Admit<ConfinedWorker<ConfinedUndo>>;
+  readonly admitReader: Admit<ConfinedWorker<ConfinedOperations>>;
   /** The agent's, in the default mode. */
   readonly grant: () => Grant;
   readonly limitGb: () => number;
@@ -36,46 +39,63 @@ interface Parts {
 /** The thread holds an entry for every file, so it ends when it has been idle for this long. */
 const IDLE_MS = 60_000;
 /** Work that can wait starts after this long. */
-const TIDY_MS = 5000;
+const IDLE_WORK_DELAY_MS = 5000;
 const GB = 1e9;
 /** A walk makes objects by the million, and spends a fifth of its time collecting them in a young generation of the usual size. */
 const HEAP = { maxYoungGenerationSizeMb: 192 };
 
 const failed = (detail: string): Failure => new Failure('store', 'changes.failed', { detail });
 
+/** The paths that snapshots cover under this grant. */
+export function snapshotScope(grant: Grant): SnapshotScope {
+  const members = writableMemberPaths(grant);
+  const others = grant.layers.filter(({ access, kind }) => access === 'write' && kind !== 'member');
+  const areas = [
+    ...members.roots.map((path) => ({ path, isOpen: true })),
+    ...members.excluded.map((path) => ({ path, isOpen: false })),
+  ];
+  const outside = others.filter(({ path }) => !deepestAt(areas, path)?.isOpen);
+  const roots = [...new Set([...members.roots, ...outside.map(({ path }) => path)])];
+  return {
+    roots,
+    excluded: members.excluded.filter((path) => roots.some((root) => isWithin(path, root))),
+    extras: outside.filter(({ kind }) => kind === 'extra').map(({ path }) => path),
+  };
+}
+
 export class WorkspaceSnapshots {
   /** The running turns, each with a function that hears of the paths which it has destroyed without a copy. */
   readonly turns = new Map<string, (lost: readonly string[]) => void>();
   /** The turns that have ended and left a process running, each with a function that says whether it still is. */
-  readonly lingering = new Map<string, () => boolean>();
+  readonly backgroundTurns = new Map<string, () => boolean>();
   /** As of the last snapshot that looked. */
   coverage: UndoCoverage | undefined;
   private thread: Thread<Snapshots> | undefined;
-  private readonly readers: ReaderService<ConfinedUndo>[] = [];
-  private known: { readonly grant: Grant; readonly reach: UndoReach } | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly readers: ReaderService<ConfinedOperations>[] = [];
+  private known: { readonly grant: Grant; readonly scope: SnapshotScope } | undefined;
+  private readonly queue = new PQueue({ concurrency: 1 });
   private idle = new AbortController();
   /** A failure crosses to the thread and back as plain text, so the real one is kept here. */
   private readerFailure: Failure | undefined;
   private isClosed = false;
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly deps: Dependencies) {}
 
   get exists(): boolean {
-    return existsSync(this.parts.folder);
+    return existsSync(this.deps.folder);
   }
 
   /** One piece of work at a time, so that no snapshot sees half of an undo. Turns that a crash cut short end first. */
-  use<T>(work: (store: Store) => Promise<T>): Promise<T> {
+  use<T>(work: (store: RemoteStore) => Promise<T>): Promise<T> {
     return this.enqueue(async (store) => {
-      if (await store.call('hasOrphans')) await this.capture(store, { isFull: true });
+      if (await store.call('hasInterruptedTurns')) await this.capture(store, { isFull: true });
       return work(store);
     });
   }
 
   /** The same, without a look at the disk. */
-  enqueue<T>(work: (store: Store) => Promise<T>): Promise<T> {
-    const result = this.queue.then(async () => {
+  enqueue<T>(work: (store: RemoteStore) => Promise<T>): Promise<T> {
+    return this.queue.add(async () => {
       this.idle.abort();
       try {
         return await work(this.open());
@@ -85,29 +105,29 @@ export class WorkspaceSnapshots {
         this.whileIdle(this.idle.signal).catch(() => undefined);
       }
     });
-    // The failure is the caller's to handle.
-    this.queue = Promise.allSettled([result]);
-    return result;
   }
 
   /** Brings the store up to date with the disk, and credits what differs to the turns that made it. */
-  async capture(store: Store, options: Omit<Capture, 'reach' | 'limit' | 'startedAt' | 'lingering'>): Promise<void> {
-    const { limitGb, onRecovered, onCoverage } = this.parts;
+  async capture(
+    store: RemoteStore,
+    options: Omit<Capture, 'scope' | 'limit' | 'startedAt' | 'backgroundTurn'>,
+  ): Promise<void> {
+    const { limitGb, onRecovered, onCoverage } = this.deps;
     // The reader starts while the thread walks. If it cannot, the first read says why.
     if (options.isFull) this.read(0, async () => undefined).catch(() => undefined);
     this.readerFailure = undefined;
-    const lingering = [...this.lingering.keys()].at(-1);
-    const finished = [...this.lingering].filter(([, isRunning]) => !isRunning());
+    const backgroundTurn = [...this.backgroundTurns.keys()].at(-1);
+    const finished = [...this.backgroundTurns].filter(([, isRunning]) => !isRunning());
     const { losses, recovered, coverage } = await store
       .call('capture', {
         ...options,
-        lingering,
-        reach: this.reach(),
+        backgroundTurn,
+        scope: this.scope(),
         limit: limitGb() * GB,
-        startedAt: this.parts.activity.now(),
+        startedAt: this.deps.activity.now(),
       })
       .catch((error) => Promise.reject(this.readerFailure ?? error));
-    for (const [turnId] of finished) this.lingering.delete(turnId);
+    for (const [turnId] of finished) this.backgroundTurns.delete(turnId);
     for (const [turnId, paths] of Object.entries(losses)) this.turns.get(turnId)?.(paths);
     for (const turn of recovered) onRecovered(turn);
     if (!coverage) return;
@@ -118,6 +138,16 @@ export class WorkspaceSnapshots {
   /** Starting the thread and taking a first snapshot are slow, so they may be done before a turn has to wait for them. */
   async warm(): Promise<void> {
     if (!this.thread) await this.use((store) => this.capture(store, { isFull: true }));
+  }
+
+  /** Takes a full snapshot, deletes what exceeds the limit, and returns what undo now covers. */
+  async measureCoverage(): Promise<UndoCoverage> {
+    const coverage = await this.use(async (store) => {
+      await this.capture(store, { isFull: true });
+      await store.call('prune', true);
+      return store.call('coverage');
+    });
+    return { ...coverage, limitGb: this.deps.limitGb() };
   }
 
   membersChanged(moves?: readonly MovedMember[]): void {
@@ -132,27 +162,27 @@ export class WorkspaceSnapshots {
 
   async remove(): Promise<void> {
     await this.close();
-    await rm(this.parts.folder, { recursive: true, force: true, maxRetries: 3 });
+    await rm(this.deps.folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
   private async whileIdle(signal: AbortSignal): Promise<void> {
-    await setTimeout(TIDY_MS, undefined, { signal, ref: false });
+    await setTimeout(IDLE_WORK_DELAY_MS, undefined, { signal, ref: false });
     if (this.turns.size > 0) return;
-    await this.thread?.call('tidy');
+    await this.thread?.call('runIdleWork');
     await setTimeout(IDLE_MS, undefined, { signal, ref: false });
     await this.endThread();
   }
 
-  private reach(): UndoReach {
+  private scope(): SnapshotScope {
     if (!this.known?.grant.isCurrent()) {
-      const grant = this.parts.grant();
-      this.known = { grant, reach: undoReach(grant) };
+      const grant = this.deps.grant();
+      this.known = { grant, scope: snapshotScope(grant) };
     }
-    return this.known.reach;
+    return this.known.scope;
   }
 
-  private read<T>(lane: number, work: (reader: ConfinedWorker<ConfinedUndo>) => Promise<T>): Promise<T> {
-    this.readers[lane] ??= readerService(this.parts.admitReader);
+  private read<T>(lane: number, work: (reader: ConfinedWorker<ConfinedOperations>) => Promise<T>): Promise<T> {
+    this.readers[lane] ??= readerService(this.deps.admitReader);
     return this.readers[lane].use(work).catch((error) => {
       this.readerFailure = asFailure(error);
       throw error;
@@ -161,7 +191,7 @@ export class WorkspaceSnapshots {
 
   private services(): MainServices {
     return {
-      spans: (...since) => this.parts.activity.since(...since),
+      spans: (...since) => this.deps.activity.since(...since),
       copy: (files, lane) => this.read(lane, (reader) => reader.call('copy', reader.variables.TMPDIR ?? '', files)),
       conversionsIn: (gitDir) => this.read(0, (reader) => reader.call('conversionsIn', reader.variables, gitDir)),
       sourcesOf: (...request) => this.read(0, (reader) => reader.call('sourcesOf', reader.variables, ...request)),
@@ -170,10 +200,10 @@ export class WorkspaceSnapshots {
     };
   }
 
-  private open(): Store {
+  private open(): RemoteStore {
     if (this.isClosed) throw new Failure('stale', 'changes.interrupted');
     if (this.thread && !this.thread.isClosed) return this.thread;
-    const { script, folder } = this.parts;
+    const { script, folder } = this.deps;
     const { port1, port2: toMain } = new MessageChannel();
     serve(this.services(), port1);
     this.thread = startThread<Snapshots>(script, failed, {

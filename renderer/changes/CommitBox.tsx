@@ -2,7 +2,7 @@ import { Check } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { type ChangedFile, type CommitResult, MAX_COMMIT_LENGTH } from '../../app/changes.ts';
+import { type ChangedFile, type GitCommitResult, MAX_COMMIT_LENGTH } from '../../app/changes.ts';
 import type { Result } from '../../app/failure.ts';
 import { deepestAt } from '../../app/paths.ts';
 import type { Workspace } from '../../app/workspace.ts';
@@ -17,7 +17,7 @@ import { FileCheckbox, type FileSelection } from './file-selection.tsx';
 interface CommitDraft {
   readonly text?: string;
   readonly isCommitting?: boolean;
-  readonly result?: Result<CommitResult[]>;
+  readonly result?: Result<GitCommitResult[]>;
 }
 
 type CommitDrafts = Readonly<Record<string, CommitDraft>>;
@@ -35,7 +35,7 @@ const useCommitDrafts = create<CommitDrafts>()(
   }),
 );
 
-function noteStyle(result: Result<CommitResult[]>): Pick<ComponentProps<typeof Note>, 'tone' | 'icon'> {
+function noteStyle(result: Result<GitCommitResult[]>): Pick<ComponentProps<typeof Note>, 'tone' | 'icon'> {
   if (!result.ok || result.value.some(({ commit }) => !commit)) return { tone: 'error' };
   return result.value.some(({ fault }) => fault) ? { tone: 'warning' } : { tone: 'info', icon: Check };
 }

@@ -1,7 +1,11 @@
 // Runs Git inside a sandbox, and holds no policy.
 import { serveLines } from '../../threads/remote.ts';
-import { confined } from './confined/index.ts';
+import { gitCommit, stopGitCommit } from './git-commit.ts';
+import { diff, status } from './status.ts';
+
+const operations = { status, diff, gitCommit, stopGitCommit };
+export type ReviewOperations = typeof operations;
 
 // Electron would show a member's .asar file as a folder.
 process.noAsar = true;
-serveLines(confined, () => confined.stopCommit().then(() => process.exit()));
+serveLines(operations, () => operations.stopGitCommit().then(() => process.exit()));

@@ -22,10 +22,10 @@ import { parseCounts, parseStatus, type StatusLine } from './porcelain.ts';
 import { findRepositories } from './repositories.ts';
 
 const TIMEOUT_MS = 60_000;
-const AT_ONCE = 4;
+const CONCURRENCY = 4;
 /** What is not counted in this time is counted by a later refresh. */
 const COUNTING_MS = 300;
-const LOOKING = ['--no-optional-locks', '--literal-pathspecs'];
+const READ_ONLY_OPTIONS = ['--no-optional-locks', '--literal-pathspecs'];
 const STATUS = ['status', '--porcelain=v2', '--branch', '-z', '--untracked-files=all', '--ignore-submodules=dirty'];
 const NUMSTAT = ['diff', '--numstat', '-z', '--find-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules'];
 
@@ -43,9 +43,9 @@ export interface Row extends StatusLine {
 /** By path, so that a refresh counts only what has changed since the last. */
 const counted = new Map<string, Counts & { readonly version: string }>();
 
-function lookingIn(root: string, variables: Variables): Git {
+function readOnlyGit(root: string, variables: Variables): Git {
   const options = [
-    ...LOOKING,
+    ...READ_ONLY_OPTIONS,
     ...['-c', `core.bigFileThreshold=${MAX_FILE_MB}m`],
     // LFS stores a changed file in order to compare it, and the repository cannot be written from here.
     ...['-c', `lfs.storage=${join(variables.TMPDIR ?? '', 'banyan-lfs')}`],
@@ -91,8 +91,8 @@ async function withoutUncommittedDeletions(git: Git, lines: readonly StatusLine[
       status === 'deleted' && EMPTY_FILE.test(committedId) && !name.includes('\n'),
   );
   if (doubtful.length === 0) return lines;
-  const questions = doubtful.map(({ name }) => `HEAD:${name}\n`).join('');
-  const answers = (await git(['cat-file', '--batch-check'], questions)).toString().split('\n');
+  const queries = doubtful.map(({ name }) => `HEAD:${name}\n`).join('');
+  const answers = (await git(['cat-file', '--batch-check'], queries)).toString().split('\n');
   const uncommitted = new Set(doubtful.filter((_, index) => answers[index]?.endsWith(' missing')));
   return lines.filter((line) => !uncommitted.has(line));
 }
@@ -103,7 +103,7 @@ async function rowsAt(
   pathspecs: readonly string[],
 ): Promise<{ head?: string; branch?: string; rows: Row[] }> {
   const { head, branch, lines } = parseStatus(
-    decodeNames(await git([...LOOKING, ...STATUS, '--renames', ...pathspecs])),
+    decodeNames(await git([...READ_ONLY_OPTIONS, ...STATUS, '--renames', ...pathspecs])),
   );
   const rows = (await withoutUncommittedDeletions(git, lines)).map((line) => ({ ...line, path: join(top, line.name) }));
   return { head, branch, rows };
@@ -121,7 +121,7 @@ export async function rowsAmong(git: Git, root: string, top: string, files: read
 }
 
 async function groupAt(root: string, variables: Variables, excluded: readonly string[]): Promise<ChangeGroup> {
-  const git = lookingIn(root, variables);
+  const git = readOnlyGit(root, variables);
   const top = repositoryAround(root) ?? root;
   const { head, branch, rows } = await rowsAt(git, top, ['--', '.']);
   // What the sandbox hides looks deleted to Git.
@@ -147,22 +147,22 @@ async function groupAt(root: string, variables: Variables, excluded: readonly st
   return { root, branch, files: withCounts.sort(inListOrder) };
 }
 
-const faultAt =
+const failedGroup =
   (root: string) =>
   (error: unknown): ChangeGroup => ({ root, files: [], fault: gitErrorMessage(error) });
 
-export async function status(variables: Variables, reach: MemberPaths): Promise<ChangeGroup[]> {
+export async function status(variables: Variables, paths: MemberPaths): Promise<ChangeGroup[]> {
   const roots: string[] = [];
   const groups: ChangeGroup[] = [];
   // Git is at work on the first repositories while the others are looked for.
-  const waiting = findRepositories(reach);
+  const waiting = findRepositories(paths);
   const work = async (): Promise<void> => {
     for (const root of waiting) {
       const index = roots.push(root) - 1;
-      groups[index] = await groupAt(root, variables, reach.excluded).catch(faultAt(root));
+      groups[index] = await groupAt(root, variables, paths.excluded).catch(failedGroup(root));
     }
   };
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  await Promise.all(Array.from({ length: CONCURRENCY }, work));
   // An outer repository may track files of one inside it. They are listed with the inner one.
   return groups.map((group) => {
     const inner = roots.filter((root) => root !== group.root && isWithin(root, group.root));
@@ -174,8 +174,8 @@ export async function status(variables: Variables, reach: MemberPaths): Promise<
 /** `place` is `HEAD` for the last commit, and `:0` for the index. */
 async function sideInGit(git: Git, place: string, name: string): Promise<Side> {
   // Unlike ls-tree, this also answers before the first commit.
-  const question = `${place}:./${name}\n`;
-  const answer = name.includes('\n') ? '' : (await git(['cat-file', '--batch-check'], question)).toString();
+  const query = `${place}:./${name}\n`;
+  const answer = name.includes('\n') ? '' : (await git(['cat-file', '--batch-check'], query)).toString();
   const [, id, size] = /^(\w+) blob (\d+)\n$/.exec(answer) ?? [];
   if (!id) return ABSENT;
   return Number(size) > MAX_FILE_BYTES ? 'large' : git(['cat-file', 'blob', id]);
@@ -195,7 +195,7 @@ export async function diff(
   root: string,
   { path, from, status }: Pick<ChangedFile, 'path' | 'from'> & { readonly status?: Status },
 ): Promise<FileDiff> {
-  const git = lookingIn(root, variables);
+  const git = readOnlyGit(root, variables);
   const before = sideInGit(git, 'HEAD', gitPathOf(root, from ?? path));
   return compare(...(await Promise.all([before, sideToCommit(git, root, path, status)])));
 }

@@ -1,9 +1,8 @@
 // Runs ripgrep over several roots, for the tools that search.
 import { realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { IgnoreRules } from '../../git/ignore-rules.ts';
+import { IgnoreRules, RIPGREP_OUTSIDE_REPOSITORY } from '../../git/ignore-rules.ts';
 import { isRepository } from '../../git/layout.ts';
-import { BY_ITSELF } from '../../git/ripgrep-options.ts';
 import type { SandboxContext, SandboxOutput } from '../tool.ts';
 import { ToolError } from './tool-error.ts';
 
@@ -15,7 +14,7 @@ const COMMON_ARGS = ['--no-config', '--hidden', '--no-messages', '--glob', '!.gi
 /** For a root outside any repository, or in one that ignores the whole root, only the root's own ignore files count. */
 function ignoreArgsFor(root: string): readonly string[] {
   const real = realpathSync.native(root);
-  return isRepository(real) || IgnoreRules.enclosing(real) ? [] : BY_ITSELF;
+  return isRepository(real) || IgnoreRules.enclosing(real) ? [] : RIPGREP_OUTSIDE_REPOSITORY;
 }
 
 /** Runs ripgrep in one root, and passes each result to `onLine` until that returns false. */

@@ -1,6 +1,6 @@
 // The tool host. It lives inside a session's sandbox, so the kernel judges all that it does, and it holds no policy.
 import split from 'split2';
-import { attributesAskedOf } from '../../disk/attributes.ts';
+import { attributeCheckUsing } from '../../disk/attributes.ts';
 import type { ExcerptTask, HostReply, HostRequest, HostSetup, ToolTask } from '../protocol.ts';
 import { overLoopback, overPipes } from './channel.ts';
 import { runFileTask } from './file-tasks.ts';
@@ -28,7 +28,7 @@ async function serverFor({
   const shells = new Shells(startJob, waitingShell(shell), reply);
   const programs = {
     ripgrep: (args: readonly string[]) => startJob([ripgrep, ...args]),
-    hasOwnAttributes: attributesAskedOf(launcher),
+    hasOwnAttributes: attributeCheckUsing(launcher),
   };
   const fileTasks = new Map<string, AbortController>();
 

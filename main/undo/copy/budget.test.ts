@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chooseCopies, priorityOf } from './budget.ts';
 
-const claims = fc.array(
+const candidates = fc.array(
   fc.record({
     root: fc.constantFrom('a', 'b', 'c'),
     size: fc.oneof(fc.nat(5000), fc.nat(4_000_000)),
@@ -12,15 +12,15 @@ const claims = fc.array(
 );
 const limits = fc.oneof(fc.nat(20_000), fc.nat(20_000_000));
 const bytesOf = (some) => [...some].reduce((sum, { size }) => sum + size, 0);
-const check = (property) => fc.assert(fc.property(claims, limits, property), { seed: 7, numRuns: 1000 });
+const check = (property) => fc.assert(fc.property(candidates, limits, property), { seed: 7, numRuns: 1000 });
 
 test('the limit holds, and nothing is left out for the sake of something less precious', () => {
   check((all, limit) => {
     const chosen = chooseCopies(all, limit);
     expect(bytesOf(chosen)).toBeLessThanOrEqual(limit);
-    for (const left of all.filter((claim) => !chosen.has(claim))) {
-      const asPrecious = [...chosen].filter((claim) => priorityOf(claim) <= priorityOf(left));
-      expect(bytesOf(asPrecious) + left.size).toBeGreaterThan(limit);
+    for (const remaining of all.filter((candidate) => !chosen.has(candidate))) {
+      const asPrecious = [...chosen].filter((candidate) => priorityOf(candidate) <= priorityOf(remaining));
+      expect(bytesOf(asPrecious) + remaining.size).toBeGreaterThan(limit);
     }
   });
 });
@@ -31,6 +31,6 @@ test('a root that needs no more than an equal share gets all of it', () => {
     const chosen = chooseCopies(alike, limit);
     const byRoot = [...Map.groupBy(alike, ({ root }) => root).values()];
     for (const own of byRoot.filter((some) => bytesOf(some) <= Math.floor(limit / byRoot.length)))
-      expect(own.every((claim) => chosen.has(claim))).toBe(true);
+      expect(own.every((candidate) => chosen.has(candidate))).toBe(true);
   });
 });

@@ -1,7 +1,7 @@
 // Which files get a copy when there is not room for all of them.
 import type { Rank } from '../entry.ts';
 
-export interface Claim {
+export interface Candidate {
   readonly root: string;
   readonly size: number;
   readonly rank?: Rank;
@@ -12,29 +12,29 @@ const SMALL_BYTES = 2 ** 20;
 const RANKS: readonly (Rank | undefined)[] = [undefined, 'committed', 'output', 'extra'];
 
 /** Lower is more precious: Git's own files, then small files, then large ones, and within those by rank. */
-export function priorityOf({ size, rank }: Claim): number {
+export function priorityOf({ size, rank }: Candidate): number {
   return rank === 'git' ? 0 : 1 + RANKS.indexOf(rank) + (size > SMALL_BYTES ? RANKS.length : 0);
 }
 
-const bytesOf = (claims: readonly Claim[]): number => claims.reduce((sum, { size }) => sum + size, 0);
+const bytesOf = (candidates: readonly Candidate[]): number => candidates.reduce((sum, { size }) => sum + size, 0);
 
 /**
  * The claims that fit in `limit` bytes, by priority. Among equals, each root gets an equal share, and what it does not
  * need goes to the others. Within a share, the smallest files come first.
  */
-export function chooseCopies<T extends Claim>(claims: readonly T[], limit: number): Set<T> {
+export function chooseCopies<T extends Candidate>(candidates: readonly T[], limit: number): Set<T> {
   const chosen = new Set<T>();
   let room = limit;
   function take(sorted: readonly T[], share: number): void {
     const floor = room - share;
-    for (const claim of sorted) {
-      if (chosen.has(claim)) continue;
-      if (room - claim.size < floor) return;
-      chosen.add(claim);
-      room -= claim.size;
+    for (const candidate of sorted) {
+      if (chosen.has(candidate)) continue;
+      if (room - candidate.size < floor) return;
+      chosen.add(candidate);
+      room -= candidate.size;
     }
   }
-  for (const [, equals] of [...Map.groupBy(claims, priorityOf)].sort(([a], [b]) => a - b)) {
+  for (const [, equals] of [...Map.groupBy(candidates, priorityOf)].sort(([a], [b]) => a - b)) {
     equals.sort((a, b) => a.size - b.size);
     const byRoot = [...Map.groupBy(equals, ({ root }) => root).values()]
       .map((own) => ({ own, bytes: bytesOf(own) }))

@@ -2,14 +2,14 @@
 import { availableParallelism } from 'node:os';
 import { readIndex } from '../../git/index-file.ts';
 import type { Remote } from '../../threads/remote.ts';
-import { type Claim, chooseCopies } from './budget.ts';
-import { hasOwnCopy, summaryOf } from './coverage.ts';
-import { NEEDS_COPY, type Wanted } from './held-by-git.ts';
 import type { MainServices } from '../main-services.ts';
-import type { Packs } from '../store/packs.ts';
 import type { Repository } from '../scan/repository.ts';
-import type { Places } from '../scan/scan.ts';
-import { entriesByName, type Slot, type TreeDraft } from '../store/tree.ts';
+import type { FolderContexts } from '../scan/scan.ts';
+import type { Packs } from '../store/packs.ts';
+import { type EntryPosition, entriesByName, type TreeDraft } from '../store/tree.ts';
+import { type Candidate, chooseCopies } from './budget.ts';
+import { hasOwnCopy, summaryOf } from './coverage.ts';
+import { NEEDS_COPY, type PendingFile } from './held-by-git.ts';
 
 /** One request to a reader, and so one pack. */
 const BATCH = { files: 1000, bytes: 8 * 2 ** 20 };
@@ -17,24 +17,24 @@ export const MAX_READERS = 4;
 /** Starting another reader pays only with this much for it to do. */
 const BATCHES_FOR_A_READER = 10;
 /** When not everything fits, this share of the budget is filled, so that the next edits fit without more planning. */
-const FILLED = 0.9;
+const FILL_RATIO = 0.9;
 /** During a turn nothing loses its copy, so the budget may be exceeded by this factor until the next turn. */
-const OVERDRAFT = 1.25;
+const OVERRUN_FACTOR = 1.25;
 
 const NO_ROOM = { skip: 'large', content: undefined } as const;
 
 export class Copier {
   constructor(
     private readonly draft: TreeDraft,
-    private readonly places: Places,
+    private readonly contexts: FolderContexts,
     private readonly packs: Packs,
     private readonly main: Remote<MainServices>,
   ) {}
 
   /** The files that the scan has marked. An index that stages the same as before keeps its copy. */
-  wanted(repositories: readonly Repository[]): Wanted[] {
+  pending(repositories: readonly Repository[]): PendingFile[] {
     const { draft } = this;
-    const wanted: Wanted[] = [];
+    const pending: PendingFile[] = [];
     for (const [folder, listing] of draft.updates) {
       let before: ReturnType<typeof entriesByName> | undefined;
       for (const [index, entry] of listing?.entries.entries() ?? []) {
@@ -47,13 +47,13 @@ export class Copier {
           const parsed = repositories.find(({ layout }) => layout.gitDir === folder)?.indexAs(entry);
           const staged = (parsed ?? readIndex(folder)?.file)?.digest();
           const isSame = isCopied && was.staged === staged;
-          draft.amend({ folder, index }, { staged, ...(isSame && { content: was.content, skip: undefined }) });
+          draft.updateEntry({ folder, index }, { staged, ...(isSame && { content: was.content, skip: undefined }) });
           if (isSame) continue;
         }
-        wanted.push({ folder, index, known: isCopied && was.size === entry.size ? [{ content: was.content }] : [] });
+        pending.push({ folder, index, known: isCopied && was.size === entry.size ? [{ content: was.content }] : [] });
       }
     }
-    return wanted;
+    return pending;
   }
 
   /** Marks the files whose copy is gone, as after a power cut. */
@@ -61,14 +61,14 @@ export class Copier {
     for (const [folder, { entries }] of [...this.draft]) {
       for (const [index, entry] of entries.entries())
         if (hasOwnCopy(entry) && !this.packs.extentOf(entry.content as string))
-          this.draft.amend({ folder, index }, NEEDS_COPY);
+          this.draft.updateEntry({ folder, index }, NEEDS_COPY);
     }
   }
 
   /** Decides which files have a copy from now on, and returns those that have yet to be read. */
-  fit(wanted: readonly Wanted[], limit: number, mayDropCopies: boolean): readonly Wanted[] {
+  applyBudget(pending: readonly PendingFile[], limit: number, mayDropCopies: boolean): readonly PendingFile[] {
     const { draft } = this;
-    if (wanted.length === 0 && !mayDropCopies) return wanted;
+    if (pending.length === 0 && !mayDropCopies) return pending;
     let copiedBytes = 0;
     let hasUncovered = false;
     for (const [folder, listing] of draft) {
@@ -77,31 +77,32 @@ export class Copier {
       copiedBytes += summary.copiedBytes;
       hasUncovered ||= summary.uncovered.some((index) => listing.entries[index]?.skip === 'large');
     }
-    const wantedBytes = wanted.reduce((sum, file) => sum + draft.entryAt(file).size, 0);
-    if (copiedBytes + wantedBytes <= limit && !(hasUncovered && mayDropCopies)) return wanted;
+    const pendingBytes = pending.reduce((sum, file) => sum + draft.entryAt(file).size, 0);
+    if (copiedBytes + pendingBytes <= limit && !(hasUncovered && mayDropCopies)) return pending;
 
-    const claims = wanted.map((file) => this.claimOf(file));
+    const candidates = pending.map((file) => this.candidateOf(file));
     for (const [folder, { entries }] of mayDropCopies ? draft : []) {
       for (const [index, entry] of entries.entries())
-        if (entry?.skip === 'large' || hasOwnCopy(entry)) claims.push(this.claimOf({ folder, index, known: [] }));
+        if (entry?.skip === 'large' || hasOwnCopy(entry))
+          candidates.push(this.candidateOf({ folder, index, known: [] }));
     }
-    const fitsWhole = claims.reduce((sum, { size }) => sum + size, 0) <= limit;
-    const room = mayDropCopies ? limit * (fitsWhole ? 1 : FILLED) : limit * OVERDRAFT - copiedBytes;
-    const chosen = chooseCopies(claims, room);
-    const toRead: Wanted[] = [];
-    for (const claim of claims) {
-      const entry = draft.entryAt(claim);
-      if (!chosen.has(claim) && entry.skip !== 'large') draft.amend(claim, NO_ROOM);
-      if (!chosen.has(claim) || !entry.skip) continue;
-      draft.amend(claim, NEEDS_COPY);
-      toRead.push(claim);
+    const fitsWhole = candidates.reduce((sum, { size }) => sum + size, 0) <= limit;
+    const room = mayDropCopies ? limit * (fitsWhole ? 1 : FILL_RATIO) : limit * OVERRUN_FACTOR - copiedBytes;
+    const chosen = chooseCopies(candidates, room);
+    const toRead: PendingFile[] = [];
+    for (const candidate of candidates) {
+      const entry = draft.entryAt(candidate);
+      if (!chosen.has(candidate) && entry.skip !== 'large') draft.updateEntry(candidate, NO_ROOM);
+      if (!chosen.has(candidate) || !entry.skip) continue;
+      draft.updateEntry(candidate, NEEDS_COPY);
+      toRead.push(candidate);
     }
     return toRead;
   }
 
   /** A file that cannot be read keeps the entry that says so. */
-  async copy(wanted: readonly Wanted[]): Promise<void> {
-    const batches = this.inBatches(wanted);
+  async copy(pending: readonly PendingFile[]): Promise<void> {
+    const batches = this.inBatches(pending);
     const waiting = batches.values();
     const work = async (lane: number): Promise<void> => {
       for (const batch of waiting) await this.copyBatch(batch, lane);
@@ -113,7 +114,7 @@ export class Copier {
     await Promise.all(lanes);
   }
 
-  private async copyBatch(batch: readonly Wanted[], lane: number): Promise<void> {
+  private async copyBatch(batch: readonly PendingFile[], lane: number): Promise<void> {
     const { draft } = this;
     const requests = batch.map((file) => ({
       path: draft.pathAt(file),
@@ -129,19 +130,19 @@ export class Copier {
         copy.length === undefined ? file.known.find(({ content }) => content === copy.id)?.pointer : undefined;
       // Written again since the scan: the copy is of that later write, and the next snapshot has to look again.
       const later = copy.changedAt !== draft.entryAt(file).changedAt && { changedAt: copy.changedAt, isRacy: true };
-      draft.amend(file, { content: copy.id, pointer, skip: undefined, ...later });
+      draft.updateEntry(file, { content: copy.id, pointer, skip: undefined, ...later });
     }
   }
 
-  private claimOf<T extends Slot>(file: T): T & Claim {
+  private candidateOf<T extends EntryPosition>(file: T): T & Candidate {
     const { size, rank } = this.draft.entryAt(file);
-    return { ...file, size, rank, root: this.places.get(file.folder)?.place.root ?? '' };
+    return { ...file, size, rank, root: this.contexts.get(file.folder)?.context.root ?? '' };
   }
 
-  private inBatches(wanted: readonly Wanted[]): Wanted[][] {
-    const batches: Wanted[][] = [];
+  private inBatches(pending: readonly PendingFile[]): PendingFile[][] {
+    const batches: PendingFile[][] = [];
     let bytes = 0;
-    for (const file of wanted) {
+    for (const file of pending) {
       const { size } = this.draft.entryAt(file);
       const last = batches.at(-1);
       const fits = last && last.length < BATCH.files && bytes + size <= BATCH.bytes;

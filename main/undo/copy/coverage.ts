@@ -1,7 +1,7 @@
 // Adds up what a tree has copies of, and what it does not.
 import type { Uncovered } from '../../../app/undo.ts';
 import { type Entry, isHeldByGit } from '../entry.ts';
-import type { Places } from '../scan/scan.ts';
+import type { FolderContexts } from '../scan/scan.ts';
 import { type Listing, prefixOf, type Tree } from '../store/tree.ts';
 
 const EXAMPLES = 3;
@@ -42,10 +42,10 @@ export function summaryOf(listing: Listing): Summary {
 }
 
 /** One item for each root and reason. */
-export function uncoveredIn(tree: Tree, places: Places): Uncovered[] {
+export function uncoveredIn(tree: Tree, contexts: FolderContexts): Uncovered[] {
   const found = new Map<string, { root: string; reason: Uncovered['reason']; path: string; size: number }>();
   for (const [folder, listing] of tree) {
-    const root = places.get(folder)?.place.root ?? folder;
+    const root = contexts.get(folder)?.context.root ?? folder;
     if (listing.gitDir && listing.unsaved?.length)
       found.set(listing.gitDir, { root, reason: 'git-history', path: listing.gitDir, size: 0 });
     for (const index of summaryOf(listing).uncovered) {

@@ -1,18 +1,19 @@
 // Finds the files whose bytes are in their repository's objects already. Those have a backup, so the files need no copy.
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
+import ignore from 'ignore';
+import { readSmallFile } from '../../disk/read.ts';
 import type { Remote } from '../../threads/remote.ts';
 import { lfsObjectName } from '../backup-layout.ts';
 import { type Entry, isBlobId, isHeldByGit } from '../entry.ts';
 import type { GitSource } from '../git/blobs.ts';
-import { encodedFileTest } from './encoded-files.ts';
 import type { MainServices } from '../main-services.ts';
 import type { Repository, Staged } from '../scan/repository.ts';
-import type { Places } from '../scan/scan.ts';
-import { prefixOf, type Slot, type TreeDraft } from '../store/tree.ts';
+import type { FolderContexts } from '../scan/scan.ts';
+import { type EntryPosition, prefixOf, type TreeDraft } from '../store/tree.ts';
 
 /** A file that is new or has changed, and may need a copy. */
-export interface Wanted extends Slot {
+export interface PendingFile extends EntryPosition {
   /** Ids that it may still have, for which no copy is needed, each with the LFS pointer that goes with it. */
   readonly known: Pick<Entry, 'content' | 'pointer'>[];
 }
@@ -23,12 +24,42 @@ const SAMPLED = 1000;
 
 export const NEEDS_COPY = { skip: 'unreadable', content: undefined, pointer: undefined } as const;
 
+type PathTest = (path: string) => boolean;
+
+const ATTRIBUTES = '.gitattributes';
+
+function testsIn(folder: string): PathTest[] {
+  const lines = readSmallFile(join(folder, ATTRIBUTES)).split('\n');
+  const patterns = lines.flatMap((line) => /^\s*([^#\s]\S*)\s.*working-tree-encoding=/.exec(line)?.[1] ?? []);
+  if (patterns.length === 0) return [];
+  // Macros and quoted patterns are not worked out: any file may be meant.
+  if (patterns.some((pattern) => /^("|\[attr\])/.test(pattern))) return [() => true];
+  const matcher = ignore({ allowRelativePaths: true }).add(patterns);
+  return [(path) => matcher.ignores(relative(folder, path).replaceAll(sep, '/'))];
+}
+
+/** Returns a test for whether an attributes file in the work tree at `top` may give a file an encoding. */
+function encodedFileTest(draft: TreeDraft, top: string): (folder: string, name: string) => boolean {
+  const byFolder = new Map<string, PathTest[]>();
+  function testsFor(folder: string): PathTest[] {
+    let tests = byFolder.get(folder);
+    if (!tests) {
+      const outer = folder === top || dirname(folder) === folder ? [] : testsFor(dirname(folder));
+      // A folder above the root has no listing.
+      tests = draft.get(folder)?.names.includes(ATTRIBUTES) === false ? outer : [...outer, ...testsIn(folder)];
+      byFolder.set(folder, tests);
+    }
+    return tests;
+  }
+  return (folder, name) => testsFor(folder).some((test) => test(join(folder, name)));
+}
+
 export class HeldByGit {
   /** By repository, the state in which its files were last checked. */
   private readonly checked = new Map<Repository, string>();
 
   constructor(
-    private readonly places: Places,
+    private readonly contexts: FolderContexts,
     private readonly main: Remote<MainServices>,
   ) {}
 
@@ -46,8 +77,8 @@ export class HeldByGit {
       this.checked.set(repository, state);
     }
     const newlyTracked = new Set<string>();
-    for (const [folder, { place }] of outdated.size > 0 ? this.places : []) {
-      const { repository } = place;
+    for (const [folder, { context }] of outdated.size > 0 ? this.contexts : []) {
+      const { repository } = context;
       const listing = draft.get(folder);
       if (!repository || !listing || !outdated.has(repository)) continue;
       const stagedAs = repository.stagedIn(folder);
@@ -57,7 +88,7 @@ export class HeldByGit {
         if (!entry || !(isHeldByGit(entry) || entry.skip === 'large')) continue;
         const staged = stagedAs(name, entry);
         const isStillHeld = outdated.get(repository) && staged?.blob === (entry.pointer ?? entry.content);
-        if (entry.skip ? staged?.isClean : !isStillHeld) draft.amend({ folder, index }, NEEDS_COPY);
+        if (entry.skip ? staged?.isClean : !isStillHeld) draft.updateEntry({ folder, index }, NEEDS_COPY);
       }
     }
     return [...newlyTracked];
@@ -69,18 +100,18 @@ export class HeldByGit {
   }
 
   /** Gives an id to each file that Git holds, and returns the others. */
-  async resolve(draft: TreeDraft, wanted: readonly Wanted[]): Promise<Wanted[]> {
-    const left: Wanted[] = [];
-    const tracked = new Map<Repository, { file: Wanted; staged: Staged; size: number }[]>();
-    for (const [folder, files] of Map.groupBy(wanted, (file) => file.folder)) {
-      const repository = this.places.get(folder)?.place.repository;
+  async resolve(draft: TreeDraft, pending: readonly PendingFile[]): Promise<PendingFile[]> {
+    const remaining: PendingFile[] = [];
+    const tracked = new Map<Repository, { file: PendingFile; staged: Staged; size: number }[]>();
+    for (const [folder, files] of Map.groupBy(pending, (file) => file.folder)) {
+      const repository = this.contexts.get(folder)?.context.repository;
       const stagedAs = repository?.stagedIn(folder);
       const names = draft.get(folder)?.names ?? [];
       for (const file of files) {
         const entry = draft.entryAt(file);
         const staged = stagedAs?.(names[file.index] as string, entry);
         // `git add -N` stages the id of an empty blob without storing one.
-        if (!repository || !staged || entry.size === 0) left.push(file);
+        if (!repository || !staged || entry.size === 0) remaining.push(file);
         else if (tracked.has(repository)) tracked.get(repository)?.push({ file, staged, size: entry.size });
         else tracked.set(repository, [{ file, staged, size: entry.size }]);
       }
@@ -97,15 +128,15 @@ export class HeldByGit {
         // One that has a copy already is read, so that it keeps its id if it has only been touched.
         const isTrusted = held && staged.isClean && !mayDiffer && file.known.length === 0;
         if (isTrusted && !mayBeEncoded(file.folder, draft.get(file.folder)?.names[file.index] as string)) {
-          draft.amend(file, held);
+          draft.updateEntry(file, held);
           continue;
         }
         if (held) file.known.push(held);
-        else if (staged.isClean) draft.amend(file, { rank: draft.entryAt(file).rank ?? 'committed' });
-        left.push(file);
+        else if (staged.isClean) draft.updateEntry(file, { rank: draft.entryAt(file).rank ?? 'committed' });
+        remaining.push(file);
       }
     }
-    return left;
+    return remaining;
   }
 
   /** Line ends, LFS and other filters make a file differ from its blob. Only encodings and the user's own filters can keep its size. */

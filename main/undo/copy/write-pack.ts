@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { codeOf } from '../../disk/error-code.ts';
 import { chunksOf, withRegularFile } from '../../disk/read.ts';
 import { PACKS } from '../backup-layout.ts';
-import { hasId } from '../restore/file-id.ts';
+import { hasId } from '../entry.ts';
 
 export interface CopyRequest {
   readonly path: string;

@@ -36,14 +36,14 @@ export function gitAt(gitDir: string, variables: Variables): Git {
 const backupGit = (variables: Variables): Git => gitAt(join(filesOf(variables), OBJECT_BACKUP), variables);
 
 /** Undefined if Git is missing or refuses. */
-export const unlessGitFails = <T>(asking: Promise<T>): Promise<T | undefined> =>
-  asking.catch((error) => {
+export const tryGit = <T>(result: Promise<T>): Promise<T | undefined> =>
+  result.catch((error) => {
     if (error instanceof GitError) return undefined;
     throw error;
   });
 
 async function blobsFrom(git: Git, ids: readonly string[]): Promise<(Buffer | undefined)[]> {
-  const output = ids.length > 0 ? await unlessGitFails(git(['cat-file', '--batch'], `${ids.join('\n')}\n`)) : undefined;
+  const output = ids.length > 0 ? await tryGit(git(['cat-file', '--batch'], `${ids.join('\n')}\n`)) : undefined;
   let at = 0;
   return ids.map(() => {
     if (!output) return undefined;
@@ -59,17 +59,17 @@ export const savedBlobs = (variables: Variables, ids: readonly string[]): Promis
 
 /** For a blob that is too large to hold in memory. Returns the name, below `files`, of a file that the caller deletes. */
 export async function unpackSavedBlob(variables: Variables, id: string): Promise<string | undefined> {
-  const name = await unlessGitFails(backupGit(variables)(['unpack-file', id]));
+  const name = await tryGit(backupGit(variables)(['unpack-file', id]));
   return name && join(OBJECT_BACKUP, name.toString().trim());
 }
 
 export async function conversionsIn(variables: Variables, gitDir: string): Promise<Conversions> {
-  const settings = await unlessGitFails(gitAt(gitDir, variables)(['config', '--list']));
+  const settings = await tryGit(gitAt(gitDir, variables)(['config', '--list']));
   if (!settings) return { isConfigured: true, mayKeepSize: true };
   const configHome = variables.XDG_CONFIG_HOME ?? join(variables.HOME ?? homedir(), '.config');
   const files = [join(commonDirOf(gitDir), 'info', 'attributes'), join(configHome, 'git', 'attributes')];
   const chosen = /^core\.attributesfile=/m.test(settings.toString())
-    ? await unlessGitFails(gitAt(gitDir, variables)(['config', '--type=path', 'core.attributesfile']))
+    ? await tryGit(gitAt(gitDir, variables)(['config', '--type=path', 'core.attributesfile']))
     : undefined;
   if (chosen) files.push(resolve(dirname(gitDir), chosen.toString().trim()));
   const hasEncoding = files.some((path) => readSmallFile(realPathOf(path) ?? path).includes('working-tree-encoding'));
@@ -87,9 +87,7 @@ export async function sourcesOf(
   sizes: readonly number[],
 ): Promise<GitSource[]> {
   const git = backupGit({ ...variables, GIT_OBJECT_DIRECTORY: join(commonDir, 'objects') });
-  const answer = await unlessGitFails(
-    git(['cat-file', '--buffer', '--batch-check=%(objectsize)'], `${blobs.join('\n')}\n`),
-  );
+  const answer = await tryGit(git(['cat-file', '--buffer', '--batch-check=%(objectsize)'], `${blobs.join('\n')}\n`));
   const blobSizes = answer?.toString().split('\n').map(Number) ?? [];
   const sources: GitSource[] = sizes.map((size, at) => size === blobSizes[at]);
   const small = [...sources.keys()].filter((at) => !sources[at] && (blobSizes[at] ?? Number.NaN) < MAX_POINTER_BYTES);

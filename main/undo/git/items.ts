@@ -60,5 +60,5 @@ const NOT_COPIED = /\.lock$|^(HEAD|packed-refs|logs\/refs\/stash|gc\.pid|fsmonit
 export const isCopiedInGit = (gitDir: string, path: string): boolean => !NOT_COPIED.test(nameInGit(gitDir, path));
 
 /** Whether it is a Git directory, or a folder in one, that is removed with whatever has no step of its own. */
-export const isBulkFolder = ({ path, git }: Pick<Change, 'path' | 'git'>): boolean =>
+export const isRemovedRecursively = ({ path, git }: Pick<Change, 'path' | 'git'>): boolean =>
   git !== undefined && ['', 'objects', 'refs', 'reftable', 'logs', 'lfs'].includes(nameInGit(git.gitDir, path));

@@ -24,7 +24,7 @@ export function isIntact(path: string, backup: string): boolean {
 }
 
 /** A quick check, for a file that has no copy to be compared with. It notices a file that was cut short or rewritten. */
-export function looksWhole(path: string): boolean {
+export function passesQuickCheck(path: string): boolean {
   const [, packId] = /-([0-9a-f]+)\.pack$/.exec(path) ?? [];
   if (packId) {
     // A pack ends with its checksum, after which it is named.

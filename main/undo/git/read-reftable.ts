@@ -8,9 +8,20 @@ import { commonDirOf } from '../../git/layout.ts';
 import type { Variables } from '../../sandbox/environment.ts';
 import type { Git } from '../../sandbox/run-git.ts';
 import { OBJECT_BACKUP } from '../backup-layout.ts';
-import { type Ref, readGitFile, readLooseRef, readRefs, STASH, withStashes } from './refs.ts';
-import { HEAD_STUB, TABLES, tableListPath, tableNamesIn, usesReftable } from './reftable.ts';
-import { filesOf, gitAt, unlessGitFails } from './blobs.ts';
+import { filesOf, gitAt, tryGit } from './blobs.ts';
+import {
+  HEAD_STUB,
+  type Ref,
+  readGitFile,
+  readLooseRef,
+  readRefs,
+  STASH,
+  TABLES,
+  tableListPath,
+  tableNamesIn,
+  usesReftable,
+  withStashes,
+} from './refs.ts';
 
 interface Tables {
   readonly byName: ReadonlyMap<string, Buffer>;
@@ -72,7 +83,7 @@ function makeGitDir(folder: string, { byName }: Tables, objectFolders: readonly 
 }
 
 async function linesFrom(git: Git, args: readonly string[]): Promise<string[] | undefined> {
-  const output = await unlessGitFails(git(args));
+  const output = await tryGit(git(args));
   return output && decodeNames(output).split('\n').filter(Boolean);
 }
 

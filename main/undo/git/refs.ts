@@ -4,6 +4,7 @@ import { readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { decodeNames, pathOnDisk } from '../../disk/file-names.ts';
 import { readRegular, tryFs, tryLstat } from '../../disk/read.ts';
+import { commonDirOf } from '../../git/layout.ts';
 
 export interface Ref {
   /** An object id, `ref: ` and another ref's name or, for a stash, its line in the reflog without the ids. */
@@ -98,4 +99,32 @@ export function readRefs(gitDir: string, onFolder?: (path: string, stats: Stats)
     return id ? [[id, rest] as const] : [];
   });
   return withStashes(refs, stashes, log.changedAt);
+}
+
+export const TABLES = 'reftable';
+/** What the file HEAD holds. The real HEAD is in the tables. */
+export const HEAD_STUB = 'ref: refs/heads/.invalid';
+
+export const tableListPath = (gitDir: string): string => join(gitDir, TABLES, 'tables.list');
+
+export const tableNamesIn = (list: string): string[] => list.split('\n').filter(Boolean);
+
+/** Undefined if the config is missing or damaged. */
+export function configuredFormat(gitDir: string): 'files' | 'reftable' | undefined {
+  const { text } = readGitFile(join(commonDirOf(gitDir), 'config'));
+  if (/^\s*refstorage\s*=\s*"?reftable/im.test(text)) return 'reftable';
+  return /^\s*repositoryformatversion\s*=/im.test(text) ? 'files' : undefined;
+}
+
+export const usesReftable = (gitDir: string): boolean =>
+  configuredFormat(gitDir) === 'reftable' || readLooseRef(gitDir, 'HEAD')?.value === HEAD_STUB;
+
+/** Differs whenever the refs may. */
+export function stampOfTables(gitDir: string): string {
+  const { text, changedAt } = readGitFile(tableListPath(gitDir));
+  const tables = tableNamesIn(text).map((name) => {
+    const stats = name.includes('\0') ? undefined : tryLstat(join(gitDir, TABLES, name));
+    return `${stats?.size} ${stats?.ctimeMs}`;
+  });
+  return [text, changedAt, readLooseRef(gitDir, 'HEAD')?.value, ...tables].join('\n');
 }

@@ -1,7 +1,7 @@
 // Steps that make sense only together. If one of them is skipped, so are those that depend on it.
 import { basename, dirname, join } from 'node:path';
 import { isWithin } from '../../../app/paths.ts';
-import type { Direction, KeptReason } from '../../../app/undo.ts';
+import type { Direction, SkipReason } from '../../../app/undo.ts';
 import { commonDirOf } from '../../git/layout.ts';
 import { branchOf, nameInGit } from '../git/items.ts';
 import { STASH_PREFIX } from '../git/refs.ts';
@@ -17,7 +17,7 @@ export interface RepositoryFacts {
   readonly pushed: readonly string[];
 }
 
-export interface Situation {
+export interface DryRun {
   readonly direction: Direction;
   /** The steps that can be taken, or are needless. */
   readonly possible: readonly Step[];
@@ -28,25 +28,25 @@ export interface Situation {
   /** The paths of the steps that the user is shown, as opposed to such files as ORIG_HEAD. */
   readonly notable: ReadonlySet<string>;
   /** The paths that the user has ticked. */
-  readonly ticked: ReadonlySet<string>;
+  readonly selected: ReadonlySet<string>;
 }
 
 /** What Git keeps about the checkout and about a merge, rebase or bisect in progress. */
-const OF_CHECKOUT = /^(HEAD|index|[A-Z_]+|rebase-(merge|apply)(\/.*)?|sequencer(\/.*)?)$/;
+const CHECKOUT_STATE = /^(HEAD|index|[A-Z_]+|rebase-(merge|apply)(\/.*)?|sequencer(\/.*)?)$/;
 /** SQLite keeps a database's latest changes in these. */
 const JOURNAL = /-(wal|journal)$/;
 
 const nameOf = ({ path, git }: Step): string => nameInGit(git?.gitDir ?? '', path);
 
-class Rules {
+class DependentSteps {
   /** By path, the steps that are to be skipped too. */
-  readonly reasons = new Map<string, KeptReason>();
+  readonly reasons = new Map<string, SkipReason>();
   private readonly possible: ReadonlyMap<string, Step>;
   private readonly blocked: ReadonlyMap<string, Step>;
 
-  constructor(private readonly situation: Situation) {
-    this.possible = new Map(situation.possible.map((step) => [step.path, step]));
-    this.blocked = new Map(situation.blocked.map((step) => [step.path, step]));
+  constructor(private readonly dryRun: DryRun) {
+    this.possible = new Map(dryRun.possible.map((step) => [step.path, step]));
+    this.blocked = new Map(dryRun.blocked.map((step) => [step.path, step]));
   }
 
   /**
@@ -54,7 +54,7 @@ class Rules {
    * show as staged in reverse, and the user's next commit would take them back.
    */
   keepCheckoutIfMoved(gitDir: string, steps: readonly Step[]): void {
-    const { direction, facts, ticked } = this.situation;
+    const { direction, facts, selected } = this.dryRun;
     const head = facts.get(gitDir)?.refs.HEAD;
     const headPath = join(gitDir, 'HEAD');
     const headStep = this.possible.get(headPath);
@@ -72,7 +72,7 @@ class Rules {
     const { git } = headStep ?? this.possible.get(join(gitDir, 'index')) ?? {};
     const [fromCommit, toCommit] =
       direction === 'undo' || !headStep ? [git?.commitAfter, git?.commitBefore] : [git?.commitBefore, git?.commitAfter];
-    const isKept =
+    const staysAsIs =
       this.blocked.has(headPath) ||
       this.blocked.has(pathOf(head)) ||
       (headStep
@@ -82,7 +82,7 @@ class Rules {
     for (const step of steps) {
       const isCurrentBranch = step.path === pathOf(head);
       const hasSwitched = head !== undefined && endedOn(step) !== undefined && endedOn(step) !== head;
-      if (OF_CHECKOUT.test(nameOf(step)) ? isKept : isCurrentBranch && (isKept || (hasSwitched && !headStep)))
+      if (CHECKOUT_STATE.test(nameOf(step)) ? staysAsIs : isCurrentBranch && (staysAsIs || (hasSwitched && !headStep)))
         this.skip(step);
       // The user has left the branch, so work that the turn committed there may be in no file any more.
       else if (
@@ -90,7 +90,7 @@ class Rules {
         hasSwitched &&
         step.from &&
         step.path === pathOf(endedOn(step)) &&
-        !ticked.has(step.path)
+        !selected.has(step.path)
       )
         this.skip(step, 'only-copy');
     }
@@ -98,7 +98,7 @@ class Rules {
 
   /** A branch that somebody has checked out in another worktree is not removed from under them. */
   keepBranchesOfWorktrees(gitDir: string, withSteps: ReadonlySet<string>): void {
-    for (const [worktree, head] of Object.entries(this.situation.facts.get(gitDir)?.worktreeHeads ?? {})) {
+    for (const [worktree, head] of Object.entries(this.dryRun.facts.get(gitDir)?.worktreeHeads ?? {})) {
       const step = this.possible.get(join(gitDir, branchOf(head) ?? ''));
       if (
         step?.from?.kind === 'ref' &&
@@ -111,7 +111,7 @@ class Rules {
 
   /** A repository or a worktree is removed whole or not at all. */
   keepWholeIfInUse(gitDir: string): void {
-    const { possible, facts, notable } = this.situation;
+    const { possible, facts, notable } = this.dryRun;
     const isRemoval = (path: string): boolean => {
       const step = this.possible.get(path) ?? this.blocked.get(path);
       return step !== undefined && !step.to;
@@ -131,7 +131,7 @@ class Rules {
 
   /** Where a file cannot be put back, whatever the turn moved or stashed it to is the only place that has its content. */
   keepOnlyCopies(): void {
-    const { possible, blocked, ticked } = this.situation;
+    const { possible, blocked, selected } = this.dryRun;
     const unrestored = blocked.filter(({ git, to, reason }) => !git && to?.kind === 'file' && reason !== 'outside');
     const contents = new Set(unrestored.map(({ to }) => to?.content));
     for (const step of unrestored.length > 0 ? possible : []) {
@@ -139,20 +139,20 @@ class Rules {
       const holdsContent = git
         ? nameOf(step).startsWith(STASH_PREFIX)
         : from?.kind === 'file' && from.size > 0 && contents.has(from.content);
-      if (holdsContent && !to && !ticked.has(path)) this.skip(step, 'only-copy');
+      if (holdsContent && !to && !selected.has(path)) this.skip(step, 'only-copy');
     }
   }
 
   /** An SQLite database is damaged by a journal from another time. */
   keepDatabasesWhole(): void {
     const inUse = new Set(this.blocked.keys().map((path) => path.replace(JOURNAL, '')));
-    for (const step of this.situation.possible)
-      if (inUse.has(step.path.replace(JOURNAL, '')) && !this.situation.ticked.has(step.path)) this.skip(step);
+    for (const step of this.dryRun.possible)
+      if (inUse.has(step.path.replace(JOURNAL, '')) && !this.dryRun.selected.has(step.path)) this.skip(step);
   }
 
   /** Packages that stay keep their `pyvenv.cfg`. Without that file, the next snapshot would copy all of them. */
   keepEnvironmentMarkers(): void {
-    const { possible, blocked } = this.situation;
+    const { possible, blocked } = this.dryRun;
     for (const step of possible) {
       if (step.to || basename(step.path) !== 'pyvenv.cfg') continue;
       if (blocked.some(({ path, reason }) => reason === 'ignored' && isWithin(path, dirname(step.path))))
@@ -164,16 +164,16 @@ class Rules {
     return this.blocked.has(path) || this.reasons.has(path);
   }
 
-  private skip({ path }: Step, reason: KeptReason = 'depends'): void {
+  private skip({ path }: Step, reason: SkipReason = 'depends'): void {
     this.reasons.set(path, reason);
   }
 }
 
 /** By path, the further steps to skip. */
-export function dependentsOf(situation: Situation): Map<string, KeptReason> {
-  const rules = new Rules(situation);
+export function dependentStepsToSkip(dryRun: DryRun): Map<string, SkipReason> {
+  const rules = new DependentSteps(dryRun);
   const byGitDir = Map.groupBy(
-    situation.possible.filter(({ git }) => git),
+    dryRun.possible.filter(({ git }) => git),
     ({ git }) => git?.gitDir ?? '',
   );
   // Deepest first, since a worktree or a submodule that stays keeps the repository around it.

@@ -1,20 +1,23 @@
 // Which of a turn's changes can be reversed, and in what order. Whether the disk still allows it is found out later.
 import { ancestorsOf } from '../../../app/paths.ts';
-import type { Direction, GitItem, KeptReason } from '../../../app/undo.ts';
+import type { Direction, GitItem, SkipReason } from '../../../app/undo.ts';
 import { CLOCK_LAG_MS } from '../../disk/file-stamp.ts';
-import { type Change, type Entry, type GitPlace, identityOf, isOthers, movedTest } from '../entry.ts';
-import { gitItemOf, isBulkFolder, nameInGit } from '../git/items.ts';
+import { type Change, type Entry, type GitLocation, identityOf, isOutsideChange, uncopiedMoveTest } from '../entry.ts';
+import { gitItemOf, isRemovedRecursively, nameInGit } from '../git/items.ts';
 
 /** Makes `path` into `to`, provided that it is still `from`. */
 export interface Step {
   readonly path: string;
   readonly from?: Entry;
   readonly to?: Entry;
-  readonly git?: GitPlace;
+  readonly git?: GitLocation;
 }
 
 /** Without a reason, the user has unticked it. */
-export type Skipped = Step & { readonly reason?: KeptReason };
+export type Skipped = Step & { readonly reason?: SkipReason };
+
+/** What became of a step. `already-done`: it is as it should be already. */
+export type Outcome = 'done' | 'already-done' | SkipReason;
 
 export interface Plan {
   readonly direction: Direction;
@@ -41,11 +44,11 @@ function onlyCopyTest(changes: readonly Change[], startedAt: number): (change: C
   const copied = changes.flatMap(({ before }) => (before && before.kind !== 'ref' && !before.skip ? [before] : []));
   const contents = new Set(copied.map(({ content }) => content));
   const identities = new Set(copied.map(identityOf));
-  const wasMoved = movedTest(changes);
+  const wasMoved = uncopiedMoveTest(changes);
   const hasLoss = changes.some(
     (change) =>
       !change.after &&
-      !isOthers(change) &&
+      !isOutsideChange(change) &&
       !wasMoved(change) &&
       ['large', 'too-many'].includes(change.before?.skip ?? ''),
   );
@@ -69,7 +72,7 @@ function onlyCopyTest(changes: readonly Change[], startedAt: number): (change: C
 }
 
 /** Why `to` cannot be put back. */
-function whyNoCopy(from: Entry | undefined, to: Entry | undefined): KeptReason | undefined {
+function whyNoCopy(from: Entry | undefined, to: Entry | undefined): SkipReason | undefined {
   if (to?.kind === 'objects') return undefined;
   // A file that had no room can still be removed or replaced, once the user agrees.
   const skip = to?.skip ?? (from?.skip === 'large' ? undefined : from?.skip);
@@ -83,7 +86,7 @@ function whyNoCopy(from: Entry | undefined, to: Entry | undefined): KeptReason |
  * Reflogs and remote-tracking refs record what has happened, so they are never rewound. They come back if the turn
  * destroyed them, and they go with a repository that it created.
  */
-function isRecordOfEvents({ path, git, before, after }: Change, created: ReadonlySet<string>): boolean {
+function isHistoryRecord({ path, git, before, after }: Change, created: ReadonlySet<string>): boolean {
   if (!git || created.has(git.gitDir)) return false;
   const name = nameInGit(git.gitDir, path);
   // The list of shallow commits goes with the first, and a shared index may be in use by now.
@@ -99,22 +102,22 @@ export function planReversal(
   chosen: Chosen = {},
 ): Plan {
   const isOnlyCopy = onlyCopyTest(changes, startedAt);
-  const wasMoved = movedTest(changes);
+  const wasMoved = uncopiedMoveTest(changes);
   const foldersAbove = (choice: boolean): Set<string> =>
     new Set(Object.keys(chosen).flatMap((path) => (chosen[path] === choice ? ancestorsOf(path) : [])));
-  const [aboveUnticked, aboveTicked] = [foldersAbove(false), foldersAbove(true)];
+  const [aboveDeselected, aboveSelected] = [foldersAbove(false), foldersAbove(true)];
   const created = new Set(
     changes.flatMap((change) => (!change.before && change.git?.gitDir === change.path ? [change.path] : [])),
   );
   /** Once a file is back at somebody else's version, a second undo can take it to where it was before the turn. */
-  const goesFurther = ({ original, git, undone = 0 }: Change): boolean =>
+  const targetsOriginal = ({ original, git, undone = 0 }: Change): boolean =>
     original !== undefined && !git && undone > (direction === 'undo' ? 0 : 1);
   function sidesOf(change: Change): (Entry | undefined)[] {
     const { before, after, original } = change;
-    if (direction === 'undo') return goesFurther(change) ? [before, original?.entry] : [after, before];
-    return [goesFurther(change) ? original?.entry : before, after];
+    if (direction === 'undo') return targetsOriginal(change) ? [before, original?.entry] : [after, before];
+    return [targetsOriginal(change) ? original?.entry : before, after];
   }
-  const dismantled = new Set(
+  const removedGitDirs = new Set(
     changes.flatMap((change) => {
       const { path, git } = change;
       return git && !sidesOf(change)[1] && ['', 'objects'].includes(nameInGit(git.gitDir, path)) ? [git.gitDir] : [];
@@ -132,10 +135,10 @@ export function planReversal(
     const { path, git } = change;
     const [from, to] = sidesOf(change);
     // Objects that an undo has put back do no harm.
-    if (isRecordOfEvents(change, created) || from?.kind === 'objects') continue;
+    if (isHistoryRecord(change, created) || from?.kind === 'objects') continue;
     // Somebody may have added to such a folder since, so it goes only with its repository.
-    if (!to && isBulkFolder(change) && !dismantled.has(git?.gitDir ?? '')) continue;
-    const ownDoubt = goesFurther(change) ? 'outside' : change.doubt;
+    if (!to && isRemovedRecursively(change) && !removedGitDirs.has(git?.gitDir ?? '')) continue;
+    const ownDoubt = targetsOriginal(change) ? 'outside' : change.doubt;
     const doubt = to?.kind === 'objects' ? undefined : (ownDoubt ?? (isOnlyCopy(change) ? 'only-copy' : undefined));
     const noCopy = wasMoved(change) ? 'large' : whyNoCopy(from, to);
     if (direction === 'redo' && (doubt ? !change.undone : noCopy)) continue;
@@ -144,14 +147,14 @@ export function planReversal(
     const item = gitItemOf(change, to);
     if (item) plan.items.push(item);
     // Only files are chosen. A folder stays for one that is left, and is made for one that is taken.
-    const isTicked = chosen[path] || direction === 'redo' || (!from && aboveTicked.has(path));
-    const reason = noCopy ?? (isTicked ? undefined : doubt);
-    if (chosen[path] === false || (!to && aboveUnticked.has(path))) plan.skipped.push(step);
+    const isSelected = chosen[path] || direction === 'redo' || (!from && aboveSelected.has(path));
+    const reason = noCopy ?? (isSelected ? undefined : doubt);
+    if (chosen[path] === false || (!to && aboveDeselected.has(path))) plan.skipped.push(step);
     else if (reason) plan.skipped.push({ ...step, reason });
     else {
       plan.steps.push(step);
-      if (doubt || change.original) plan.undone[path] = direction === 'redo' ? 0 : goesFurther(change) ? 2 : 1;
-      if (direction === 'undo' && change.original && !goesFurther(change)) plan.partial.push(path);
+      if (doubt || change.original) plan.undone[path] = direction === 'redo' ? 0 : targetsOriginal(change) ? 2 : 1;
+      if (direction === 'undo' && change.original && !targetsOriginal(change)) plan.partial.push(path);
     }
   }
   return plan;

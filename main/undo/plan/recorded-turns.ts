@@ -2,21 +2,47 @@
 import { join } from 'node:path';
 import { type ChangeGroup, type FileDiff, MAX_FILE_BYTES } from '../../../app/changes.ts';
 import { isWithin } from '../../../app/paths.ts';
-import type { Direction, RecordedTurn } from '../../../app/undo.ts';
+import type { Direction, RecordedTurn, SkipReason } from '../../../app/undo.ts';
 import { ABSENT, type Counts, compare, countLines, type Side } from '../../disk/compare.ts';
-import { lstatOf } from '../../disk/read.ts';
+import { lstatOf, namesIn, tryLstat } from '../../disk/read.ts';
 import type { Remote } from '../../threads/remote.ts';
 import { type Extent, lfsObjectName, OBJECT_BACKUP, readExtent, type Source } from '../backup-layout.ts';
 import { type Entry, isBlobId } from '../entry.ts';
-import { type Chosen, type Plan, planReversal } from './plan.ts';
-import { blindSpots } from './blind-spots.ts';
 import type { MainServices } from '../main-services.ts';
 import type { SnapshotStore, StoredTurn } from '../store/store.ts';
-import { type FileRow, fileRows, groupRows } from './turn-files.ts';
+import type { Tree } from '../store/tree.ts';
+import { type FileRow, fileRows, groupRows } from './file-rows.ts';
+import { type Chosen, type Plan, planReversal } from './plan.ts';
 
 const COUNTING_MS = 1500;
 /** Rows whose blobs Git is asked for together. */
 const COUNTED_AT_ONCE = { rows: 200, bytes: 8 * 2 ** 20 };
+
+/** In each tree, from the top down. A count, and not a time, so that an undo says what its preview said. */
+const MAX_STATS = 30_000;
+
+/** Whatever is written, made or removed moves the ctime of a file or of its folder. */
+function hasChanged(top: string, since: number, tree: Tree): boolean {
+  const paths = [top];
+  for (const path of paths) {
+    const stats = tree.has(path) ? undefined : tryLstat(path);
+    if (stats && stats.ctimeMs >= since) return true;
+    if (stats?.isDirectory() && paths.length < MAX_STATS)
+      for (const name of namesIn(path)) paths.push(join(path, name));
+  }
+  return false;
+}
+
+/** The folders without a copy in which something has changed since that time. */
+function* changedUncopiedFolders(tree: Tree, since: number): Generator<readonly [string, SkipReason]> {
+  for (const [folder, { names, entries }] of tree) {
+    for (const [index, entry] of entries.entries()) {
+      if (entry?.kind !== 'folder' || (entry.skip !== 'ignored' && entry.skip !== 'too-many')) continue;
+      const path = join(folder, names[index] as string);
+      if (hasChanged(path, since, tree)) yield [path, entry.skip === 'ignored' ? 'ignored' : 'no-copy'];
+    }
+  }
+}
 
 export class RecordedTurns {
   private lastGrouped: { readonly key: string; readonly groups: ChangeGroup[] } | undefined;
@@ -71,8 +97,9 @@ export class RecordedTurns {
       direction,
       chosen,
     );
-    const spots = direction === 'undo' && turn.commandAt ? [...blindSpots(this.store.tree(), turn.commandAt)] : [];
-    const unseen = spots
+    const uncopied =
+      direction === 'undo' && turn.commandAt ? [...changedUncopiedFolders(this.store.tree(), turn.commandAt)] : [];
+    const unseen = uncopied
       .filter(([path]) => !this.store.change(turnId, path))
       .map(([path, reason]) => ({ path, reason }));
     return { ...plan, skipped: [...plan.skipped, ...unseen] };

@@ -3,7 +3,7 @@
 import { ancestorsOf, isWithin, pathKey } from '../../../app/paths.ts';
 import { tickAt } from '../../disk/file-stamp.ts';
 import { type Span, USER } from '../activity.ts';
-import { type Change, isOthers, isUnchanged } from '../entry.ts';
+import { type Change, isOutsideChange, isUnchanged } from '../entry.ts';
 import { nameInGit } from '../git/items.ts';
 import type { Difference } from './differences.ts';
 
@@ -134,8 +134,8 @@ export function wasMadeBeforeCrash(difference: Difference, tool: Span, aliveAt: 
 export function combined(first: Change | undefined, second: Change): Change | undefined {
   if (!first || second.before?.kind === 'objects') return second;
   const wasInterrupted = first.doubt === 'outside' || !isUnchanged(first.after, second.before);
-  if (isOthers(first) && !isOthers(second)) return second;
-  if (wasInterrupted && !isOthers(second) && first.before?.skip !== 'unseen')
+  if (isOutsideChange(first) && !isOutsideChange(second)) return second;
+  if (wasInterrupted && !isOutsideChange(second) && first.before?.skip !== 'unseen')
     return { ...second, original: first.original ?? { entry: first.before } };
   // A HEAD that has come back is kept, since it says on which branch the turn ended.
   const isHead = second.git && nameInGit(second.git.gitDir, second.path) === 'HEAD' && second.after;
@@ -146,7 +146,7 @@ export function combined(first: Change | undefined, second: Change): Change | un
     before: first.before,
     git: second.git && { ...second.git, commitBefore: first.git?.commitBefore },
     doubt,
-    isMixed: (doubt === 'outside' && !(isOthers(first) && isOthers(second))) || undefined,
+    isMixed: (doubt === 'outside' && !(isOutsideChange(first) && isOutsideChange(second))) || undefined,
     original: first.original,
   };
 }

@@ -3,14 +3,14 @@ import { dirname } from 'node:path';
 import { tickAt } from '../../disk/file-stamp.ts';
 import { tryLstat } from '../../disk/read.ts';
 import type { Span } from '../activity.ts';
-import { bareEntry, type Change, movedTest } from '../entry.ts';
-import { objectsPathOf } from '../git/items.ts';
-import { type Attribution, combined, wasMadeBeforeCrash } from './attribution.ts';
 import { isUncovered } from '../copy/coverage.ts';
-import type { Difference, Differences } from './differences.ts';
+import { bareEntry, type Change, uncopiedMoveTest } from '../entry.ts';
+import { objectsPathOf } from '../git/items.ts';
 import type { ObjectBackup } from '../store/object-backup.ts';
 import type { SnapshotStore, StoredTurn } from '../store/store.ts';
 import type { TreeDraft } from '../store/tree.ts';
+import { type Attribution, combined, wasMadeBeforeCrash } from './attribution.ts';
+import type { Difference, Differences } from './differences.ts';
 
 /** By turn id, the paths that it has deleted or overwritten and that have no copy. */
 export type Losses = Record<string, string[]>;
@@ -62,7 +62,7 @@ export function creditRunning(
   running: ReadonlySet<string>,
 ): Losses {
   const losses: Losses = {};
-  const wasMoved = movedTest(differences.map(({ change }) => change));
+  const wasMoved = uncopiedMoveTest(differences.map(({ change }) => change));
   for (const difference of running.size > 0 ? differences : []) {
     const { change } = difference;
     const { owners, doubt } = attribution.verdictOn(difference);
@@ -83,7 +83,7 @@ export function creditRunning(
 }
 
 /** What is deleted or overwritten while a process of an ended turn runs keeps its copy, so that the user can tick it. */
-export function creditLingering(
+export function creditBackground(
   store: SnapshotStore,
   differences: readonly Difference[],
   attribution: Attribution,
@@ -99,12 +99,12 @@ export function creditLingering(
 }
 
 /** For turns that Banyan's end cut short. Only the tool that was running then can have made any of this. */
-export function creditOrphans(
+export function creditInterrupted(
   store: SnapshotStore,
   differences: readonly Difference[],
-  orphans: readonly StoredTurn[],
+  interruptedTurns: readonly StoredTurn[],
 ): void {
-  const busy = orphans.flatMap(({ id, aliveAt, unsettled }) =>
+  const busy = interruptedTurns.flatMap(({ id, aliveAt, unsettled }) =>
     unsettled ? [{ id, aliveAt, tool: JSON.parse(unsettled) as Span }] : [],
   );
   for (const difference of busy.length > 0 ? differences : []) {

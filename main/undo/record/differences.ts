@@ -2,7 +2,7 @@
 import { dirname, join, relative, sep } from 'node:path';
 import { tryLstat } from '../../disk/read.ts';
 import { commonDirOf } from '../../git/layout.ts';
-import { bareEntry, type Change, type Entry, type GitPlace, isUnchanged } from '../entry.ts';
+import { bareEntry, type Change, type Entry, type GitLocation, isUnchanged } from '../entry.ts';
 import { branchOf } from '../git/items.ts';
 import { isObjectFile } from '../git/object-files.ts';
 import { readGitFile } from '../git/refs.ts';
@@ -45,7 +45,7 @@ function checkoutIn(tree: Pick<TreeDraft, 'get'>, gitDir: string): { head?: stri
 export class Differences {
   readonly found: Difference[] = [];
   readonly lostObjects: (LostObject & { readonly folderChangedAt: number })[] = [];
-  private readonly heads = new Map<string, { git: GitPlace; isAfterCommit: boolean }>();
+  private readonly heads = new Map<string, { git: GitLocation; isAfterCommit: boolean }>();
 
   constructor(
     private readonly draft: TreeDraft,
@@ -163,7 +163,7 @@ export class Differences {
     }
   }
 
-  private headOf(gitDir: string): { git: GitPlace; isAfterCommit: boolean } {
+  private headOf(gitDir: string): { git: GitLocation; isAfterCommit: boolean } {
     let found = this.heads.get(gitDir);
     if (!found) {
       const [before, after] = [checkoutIn(this.draft.previous, gitDir), checkoutIn(this.draft, gitDir)];

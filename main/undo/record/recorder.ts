@@ -13,10 +13,10 @@ import { realPathOf, tryFs } from '../../disk/read.ts';
 import type { SessionLog } from '../../session/log.ts';
 import type { Activity } from '../activity.ts';
 import type { Effect, Recording, TurnToRecord } from '../recording.ts';
-import type { Store, WorkspaceSnapshots } from '../workspace-snapshots.ts';
+import type { RemoteStore, WorkspaceSnapshots } from '../workspace-snapshots.ts';
 
 const TITLE_LENGTH = 80;
-const NAMED_LOSSES = 20;
+const MAX_LOGGED_LOSSES = 20;
 /** While a command runs, snapshots are taken this often, so that little is in doubt after a crash. */
 const PERIOD_MS = 500;
 /** But they take at most this share of the time. */
@@ -26,7 +26,7 @@ const RESULT_WAIT_MS = process.platform === 'linux' ? 250 : 0;
 const MAX_LINKS = 40;
 const NAMES_GIT = /\b(git|gh|glab|jj)\b/i;
 
-export interface RecorderParts {
+interface Dependencies {
   readonly snapshots: WorkspaceSnapshots;
   readonly activity: Activity;
   /** Where the session's commands can write now. */
@@ -47,28 +47,28 @@ function destinationOf(path: string, linksLeft = MAX_LINKS): string {
 
 export class TurnRecording implements Recording {
   /** Gives the failure, if the first snapshot failed. */
-  private readonly begun: Promise<Failure | undefined>;
+  private readonly firstSnapshot: Promise<Failure | undefined>;
   private readonly stopped: Promise<unknown>;
   private readonly forgetActivity: () => void;
   /** For each process that a command has left running: whether it still runs, and how to end its span. */
   private readonly background = new Map<() => boolean, () => void>();
   private hasWritten = false;
   private hasRunCommand = false;
-  private hasSaidFailure = false;
-  private saidUncovered: readonly Uncovered[] | undefined;
+  private hasLoggedFailure = false;
+  private loggedUncovered: readonly Uncovered[] | undefined;
 
   constructor(
     private readonly turn: TurnToRecord,
-    private readonly parts: RecorderParts,
+    private readonly deps: Dependencies,
   ) {
     const { sessionId, turnId, request, signal } = turn;
-    const { snapshots, activity } = parts;
+    const { snapshots, activity } = deps;
     this.stopped = once(signal, 'abort');
     this.forgetActivity = activity.keepFor(turnId);
     snapshots.turns.set(turnId, (paths) =>
-      this.say({ about: 'turn-lost', turnId, count: paths.length, paths: paths.slice(0, NAMED_LOSSES) }),
+      this.logNotice({ about: 'turn-lost', turnId, count: paths.length, paths: paths.slice(0, MAX_LOGGED_LOSSES) }),
     );
-    this.begun = snapshots
+    this.firstSnapshot = snapshots
       .use(async (store) => {
         await snapshots.capture(store, { isFull: true });
         await store.call('begin', turnId, sessionId, request.trim().slice(0, TITLE_LENGTH));
@@ -77,15 +77,15 @@ export class TurnRecording implements Recording {
   }
 
   async ready(): Promise<void> {
-    const failure = await Promise.race([this.begun, this.stopped.then(() => undefined)]);
+    const failure = await Promise.race([this.firstSnapshot, this.stopped.then(() => undefined)]);
     if (this.turn.signal.aborted) return;
-    if (failure) this.sayFailure(failure);
-    else this.sayUncovered(this.parts.snapshots.coverage?.uncovered ?? []);
+    if (failure) this.logFailure(failure);
+    else this.logUncovered(this.deps.snapshots.coverage?.uncovered ?? []);
   }
 
   async track(effect: Effect, run: () => Promise<ToolResult>): Promise<ToolResult> {
     const { turnId: owner, signal } = this.turn;
-    const { activity, writableRoots } = this.parts;
+    const { activity, writableRoots } = this.deps;
     const paths = effect.kind === 'write' ? effect.paths.map((path) => destinationOf(path)) : undefined;
     const roots = effect.kind === 'execute' ? writableRoots(effect.isUnconfined ?? false) : undefined;
     // What others have changed since the last tool is recorded as theirs, and is what an undo goes back to.
@@ -113,8 +113,8 @@ export class TurnRecording implements Recording {
       running.abort();
       endSpan();
       const waiting = new AbortController();
-      const patience = setTimeout(RESULT_WAIT_MS, undefined, { signal: waiting.signal }).catch(() => undefined);
-      await Promise.race([this.capture({ paths, isAfterCommand: effect.kind === 'execute' }), patience]);
+      const timeout = setTimeout(RESULT_WAIT_MS, undefined, { signal: waiting.signal }).catch(() => undefined);
+      await Promise.race([this.capture({ paths, isAfterCommand: effect.kind === 'execute' }), timeout]);
       waiting.abort();
     }
   }
@@ -127,25 +127,25 @@ export class TurnRecording implements Recording {
 
   private async finish(): Promise<void> {
     const { turnId } = this.turn;
-    const { snapshots } = this.parts;
+    const { snapshots } = this.deps;
     try {
-      if (await this.begun) return;
+      if (await this.firstSnapshot) return;
       const { count, repositories } = await snapshots.use(async (store) => {
         // A command can change files in ways that the system does not report.
         if (this.hasRunCommand) await snapshots.capture(store, { isFull: true });
         else if (this.hasWritten) await snapshots.capture(store, {});
         const isRunning = (): boolean => this.background.keys().some((isAlive) => isAlive());
-        if (isRunning()) snapshots.lingering.set(turnId, isRunning);
-        return store.call('end', turnId, snapshots.lingering.has(turnId));
+        if (isRunning()) snapshots.backgroundTurns.set(turnId, isRunning);
+        return store.call('end', turnId, snapshots.backgroundTurns.has(turnId));
       });
       if (count + repositories > 0)
-        this.say({ about: 'turn-changed', turnId, count, ...(repositories > 0 && { repositories }) });
+        this.logNotice({ about: 'turn-changed', turnId, count, ...(repositories > 0 && { repositories }) });
       snapshots.use((store) => store.call('prune')).catch(console.error);
     } catch (error) {
       const failure = asFailure(error);
       // No reader starts during a quit. The next start ends the turn, as it does after a crash.
       if (failure.key === 'failure.quitting' || !this.hasWritten) return;
-      this.sayFailure(failure);
+      this.logFailure(failure);
       snapshots.enqueue((store) => store.call('release', turnId)).catch(console.error);
     } finally {
       for (const endSpan of this.background.values()) endSpan();
@@ -157,16 +157,16 @@ export class TurnRecording implements Recording {
   /** If it fails, the transcript says so, and the turn goes on. */
   private async capture(
     options: Parameters<WorkspaceSnapshots['capture']>[1],
-    then?: (store: Store) => Promise<void>,
+    then?: (store: RemoteStore) => Promise<void>,
   ): Promise<void> {
-    const { snapshots } = this.parts;
-    if (await this.begun) return;
+    const { snapshots } = this.deps;
+    if (await this.firstSnapshot) return;
     for (const [isRunning, endSpan] of this.background) if (!isRunning()) endSpan();
     await snapshots
       .use((store) => snapshots.capture(store, options).finally(() => then?.(store)))
       .catch((error) => {
         const failure = asFailure(error);
-        if (failure.key !== 'failure.quitting' && !this.turn.signal.aborted) this.sayFailure(failure);
+        if (failure.key !== 'failure.quitting' && !this.turn.signal.aborted) this.logFailure(failure);
       });
   }
 
@@ -179,27 +179,28 @@ export class TurnRecording implements Recording {
   }
 
   /** Unless the session has been told the same already. Sizes change all day, and are not worth another notice. */
-  private sayUncovered(uncovered: readonly Uncovered[]): void {
+  private logUncovered(uncovered: readonly Uncovered[]): void {
     if (uncovered.length === 0) return;
-    const gistOf = (items: readonly Uncovered[]): string => JSON.stringify(items.map(({ bytes: _, ...item }) => item));
+    const withoutSizes = (items: readonly Uncovered[]): string =>
+      JSON.stringify(items.map(({ bytes: _, ...item }) => item));
     const { sessionId, turnId } = this.turn;
-    this.saidUncovered ??= this.parts.log
+    this.loggedUncovered ??= this.deps.log
       .follow(sessionId)()
       .findLast((event) => event.type === 'notice' && event.about === 'turn-uncovered')?.uncovered;
-    if (gistOf(this.saidUncovered ?? []) !== gistOf(uncovered))
-      this.say({ about: 'turn-uncovered', turnId, uncovered });
-    this.saidUncovered = uncovered;
+    if (withoutSizes(this.loggedUncovered ?? []) !== withoutSizes(uncovered))
+      this.logNotice({ about: 'turn-uncovered', turnId, uncovered });
+    this.loggedUncovered = uncovered;
   }
 
-  private sayFailure({ key, values }: Failure): void {
-    if (!this.hasSaidFailure)
-      this.say({ about: 'turn-unrecorded', turnId: this.turn.turnId, message: this.parts.t(key, values) });
-    this.hasSaidFailure = true;
+  private logFailure({ key, values }: Failure): void {
+    if (!this.hasLoggedFailure)
+      this.logNotice({ about: 'turn-unrecorded', turnId: this.turn.turnId, message: this.deps.t(key, values) });
+    this.hasLoggedFailure = true;
   }
 
-  private say(notice: UndoNotice): void {
+  private logNotice(notice: UndoNotice): void {
     try {
-      this.parts.log.append(this.turn.sessionId, { type: 'notice', ...notice });
+      this.deps.log.append(this.turn.sessionId, { type: 'notice', ...notice });
     } catch (error) {
       console.error(error);
     }

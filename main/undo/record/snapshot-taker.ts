@@ -2,20 +2,20 @@
 import { basename, dirname } from 'node:path';
 import { tryLstat } from '../../disk/read.ts';
 import type { Remote } from '../../threads/remote.ts';
-import { isObjectFile } from '../git/object-files.ts';
-import type { UndoReach } from '../reach.ts';
 import { Copier } from '../copy/copier.ts';
 import { HeldByGit } from '../copy/held-by-git.ts';
+import { isObjectFile } from '../git/object-files.ts';
 import type { HelperThreads } from '../helper-threads.ts';
 import type { MainServices } from '../main-services.ts';
-import type { ObjectBackup } from '../store/object-backup.ts';
 import { Repositories } from '../scan/repository.ts';
-import { type Places, Scan } from '../scan/scan.ts';
-import type { SnapshotStore } from '../store/store.ts';
-import { quietListings } from '../scan/sweep.ts';
+import type { SnapshotScope } from '../scan/scan.ts';
+import { type FolderContexts, Scan } from '../scan/scan.ts';
+import { findUnchangedListings } from '../scan/sweep.ts';
 import { TableRefs } from '../scan/table-refs.ts';
-import { type Listing, TreeDraft } from '../store/tree.ts';
 import { ChangeWatch } from '../scan/watch.ts';
+import type { ObjectBackup } from '../store/object-backup.ts';
+import type { SnapshotStore } from '../store/store.ts';
+import { type Listing, TreeDraft } from '../store/tree.ts';
 
 /** How the limit is divided. What these leave, which is at least a quarter, holds past turns. */
 export const SHARE = { files: 1 / 2, objects: 1 / 4 } as const;
@@ -23,7 +23,7 @@ export const SHARE = { files: 1 / 2, objects: 1 / 4 } as const;
 const MAX_ENTRIES = 1_500_000;
 
 export interface SnapshotRequest {
-  readonly reach: UndoReach;
+  readonly scope: SnapshotScope;
   /** In bytes. */
   readonly limit: number;
   /** Walk every file, and not only the folders in which the system has reported a change. */
@@ -58,14 +58,14 @@ function prunedIn({ updates, previous }: TreeDraft): Set<string> {
 
 export class SnapshotTaker {
   readonly watch = new ChangeWatch();
-  readonly places: Places = new Map();
+  readonly contexts: FolderContexts = new Map();
   private readonly repositories = new Repositories();
   private readonly heldByGit: HeldByGit;
   private readonly tableRefs: TableRefs;
   private readonly dependencyFolders = new Set<string>();
-  private readonly aboveClones = new Set<string>();
-  /** The reach of the last snapshot, if that was saved. Only then do `places` and the watch go with the stored tree. */
-  private savedReach: string | undefined;
+  private readonly clonePaths = new Set<string>();
+  /** The reach of the last snapshot, if that was saved. Only then do `contexts` and the watch go with the stored tree. */
+  private savedScope: string | undefined;
 
   constructor(
     private readonly store: SnapshotStore,
@@ -74,36 +74,37 @@ export class SnapshotTaker {
     private readonly main: Remote<MainServices>,
     private readonly maxEntries: number = MAX_ENTRIES,
   ) {
-    this.heldByGit = new HeldByGit(this.places, main);
+    this.heldByGit = new HeldByGit(this.contexts, main);
     this.tableRefs = new TableRefs(main);
   }
 
   /** `save` has to store the draft. If it throws, the next snapshot is a full one. */
   async take<T>(request: SnapshotRequest, save: (snapshot: Snapshot) => Promise<T>): Promise<T> {
-    const { store, objects, places, repositories, tableRefs, dependencyFolders, aboveClones, watch, maxEntries } = this;
-    const { reach, limit, covered, isInTurn, isBeforeCommand } = request;
+    const { store, objects, contexts, repositories, tableRefs, dependencyFolders, clonePaths, watch, maxEntries } =
+      this;
+    const { scope, limit, covered, isInTurn, isBeforeCommand } = request;
     const folders = isBeforeCommand ? [...request.folders, ...dependencyFolders] : request.folders;
     const draft = new TreeDraft(store.tree());
     const { reported, isComplete } = watch.take();
     const isUnreported = (path: string): boolean => isComplete && !reported.get(dirname(path))?.has(basename(path));
-    const isFirst = this.savedReach === undefined;
-    const isBack = (root: string): boolean => !draft.get(root) && tryLstat(root) !== undefined;
+    const isFirst = this.savedScope === undefined;
+    const hasReappeared = (root: string): boolean => !draft.get(root) && tryLstat(root) !== undefined;
     const isFull =
-      request.isFull || !isComplete || this.savedReach !== JSON.stringify(reach) || reach.roots.some(isBack);
+      request.isFull || !isComplete || this.savedScope !== JSON.stringify(scope) || scope.roots.some(hasReappeared);
     if (!isFull && reported.size + folders.length === 0) return save({ draft, isFull, isUnreported });
 
-    this.savedReach = undefined;
+    this.savedScope = undefined;
     if (isFirst) this.heldByGit.reset();
     objects.damaged = [];
     for (const repository of repositories.all()) repository.refresh();
     const scan = new Scan({
       draft,
-      reach,
-      places,
+      scope,
+      contexts,
       repositories,
       tableRefs,
       dependencyFolders,
-      aboveClones,
+      clonePaths,
       findsClones: isBeforeCommand || (isFull && !isInTurn),
       watch,
       reported,
@@ -113,32 +114,32 @@ export class SnapshotTaker {
       maxEntries,
     });
     if (isFull) tableRefs.retryUnreadable();
-    if (isFull) scan.everything(await quietListings(draft.previous, this.threads));
-    else scan.only([...reported.keys(), ...folders]);
-    scan.only(await tableRefs.update());
+    if (isFull) scan.scanAll(await findUnchangedListings(draft.previous, this.threads));
+    else scan.scanFolders([...reported.keys(), ...folders]);
+    scan.scanFolders(await tableRefs.update());
 
-    const copier = new Copier(draft, places, store.packs, this.main);
+    const copier = new Copier(draft, contexts, store.packs, this.main);
     if (isFirst) copier.findMissingCopies();
     const copy = async (pruned: ReadonlySet<string>): Promise<void> => {
       const newlyTracked = this.heldByGit.recheck(draft, repositories.all(), pruned);
       for (const folder of newlyTracked) draft.set(folder, { ...(draft.get(folder) as Listing), rules: '' });
-      scan.only(newlyTracked);
-      const wanted = await this.heldByGit.resolve(draft, copier.wanted(repositories.all()));
-      await copier.copy(copier.fit(wanted, limit * SHARE.files, isFull && !isInTurn));
+      scan.scanFolders(newlyTracked);
+      const pending = await this.heldByGit.resolve(draft, copier.pending(repositories.all()));
+      await copier.copy(copier.applyBudget(pending, limit * SHARE.files, isFull && !isInTurn));
     };
     // Other threads may be linking objects meanwhile. Files count on those, and are looked at again if any has failed.
     await copy(prunedIn(draft).union(new Set(objects.damaged.map(({ gitDir }) => gitDir))));
     if (!(await objects.finish(limit * SHARE.objects))) await copy(new Set());
 
     const saved = await save({ draft, isFull, isUnreported });
-    this.savedReach = JSON.stringify(reach);
+    this.savedScope = JSON.stringify(scope);
     return saved;
   }
 
   /** The stored tree has been changed from outside. */
   reset(): void {
-    this.savedReach = undefined;
-    this.places.clear();
+    this.savedScope = undefined;
+    this.contexts.clear();
     this.watch.close();
   }
 }

@@ -8,35 +8,35 @@ import type { MovedMember } from '../../../app/workspace.ts';
 import { realPathOf } from '../../disk/read.ts';
 import type { Remote } from '../../threads/remote.ts';
 import type { Span } from '../activity.ts';
-import { isOthers, isUnchanged } from '../entry.ts';
-import { gitItemOf } from '../git/items.ts';
-import type { UndoReach } from '../reach.ts';
-import { Attribution } from './attribution.ts';
 import { hasOwnCopy, uncoveredIn } from '../copy/coverage.ts';
+import { NEEDS_COPY } from '../copy/held-by-git.ts';
+import { isOutsideChange, isUnchanged } from '../entry.ts';
+import { gitItemOf } from '../git/items.ts';
+import type { HelperThreads } from '../helper-threads.ts';
+import type { MainServices } from '../main-services.ts';
+import { fileRows } from '../plan/file-rows.ts';
+import { RecordedTurns } from '../plan/recorded-turns.ts';
+import type { SnapshotScope } from '../scan/scan.ts';
+import { ObjectBackup } from '../store/object-backup.ts';
+import { forgetObjectsOf, prune, usedBytes } from '../store/prune.ts';
+import type { SnapshotStore, StoredTurn } from '../store/store.ts';
+import { TreeDraft } from '../store/tree.ts';
+import { Attribution } from './attribution.ts';
 import {
-  creditLingering,
-  creditOrphans,
+  creditBackground,
+  creditInterrupted,
   creditRunning,
   type Losses,
   recordLostObjects,
   writesOutside,
 } from './credit.ts';
 import { Differences } from './differences.ts';
-import { NEEDS_COPY } from '../copy/held-by-git.ts';
-import type { HelperThreads } from '../helper-threads.ts';
-import type { MainServices } from '../main-services.ts';
-import { ObjectBackup } from '../store/object-backup.ts';
-import { forgetObjectsOf, prune, usedBytes } from '../store/prune.ts';
-import { RecordedTurns } from '../plan/recorded-turns.ts';
 import { SHARE, type Snapshot, SnapshotTaker } from './snapshot-taker.ts';
-import type { SnapshotStore, StoredTurn } from '../store/store.ts';
-import { TreeDraft } from '../store/tree.ts';
-import { fileRows } from '../plan/turn-files.ts';
 
 const HEARTBEAT_MS = 500;
 
 export interface Capture {
-  readonly reach: UndoReach;
+  readonly scope: SnapshotScope;
   /** By the clock of the spans. */
   readonly startedAt: number;
   /** The user's choice, in bytes. */
@@ -49,7 +49,7 @@ export interface Capture {
   /** What a file tool is about to write, or has just written. */
   readonly paths?: readonly string[];
   /** A turn that has ended, and has left a process which may have been running since the last snapshot. */
-  readonly lingering?: string;
+  readonly backgroundTurn?: string;
 }
 
 /** What a turn has changed. */
@@ -88,42 +88,42 @@ export class Snapshots extends RecordedTurns {
   }
 
   /** After a crash, only what changed before the last beat is a turn's own. */
-  keepBeating(): void {
-    setInterval(() => this.beat(), HEARTBEAT_MS);
+  startHeartbeat(): void {
+    setInterval(() => this.recordHeartbeat(), HEARTBEAT_MS);
   }
 
-  hasOrphans(): boolean {
-    return this.orphans().length > 0;
+  hasInterruptedTurns(): boolean {
+    return this.interruptedTurns().length > 0;
   }
 
   /** Brings the store up to date with the disk, and credits what differs to the turns that made it. */
   async capture({
-    reach: granted,
+    scope: granted,
     startedAt,
     limit,
     isFull = false,
     isBeforeCommand = false,
     isAfterCommand = false,
     paths = [],
-    lingering,
+    backgroundTurn,
   }: Capture): Promise<Captured> {
     this.isIdle = false;
-    this.beat();
+    this.recordHeartbeat();
     await this.taker.watch.flush(isAfterCommand);
-    const orphans = this.orphans();
-    const isInTurn = this.running.size + orphans.length > 0;
+    const interruptedTurns = this.interruptedTurns();
+    const isInTurn = this.running.size + interruptedTurns.length > 0;
     if (!isInTurn) this.forgetTurns();
-    if (orphans.length > 0)
+    if (interruptedTurns.length > 0)
       this.turnRoots = [...this.store.tree()].flatMap(([folder, { root }]) => (root ? [folder] : []));
     // A root that a turn has lost, or has deleted, is still looked at.
     const lost = this.turnRoots.filter((root) => [root, undefined].includes(realPathOf(root)));
-    const reach = { ...granted, roots: [...new Set([...lost, ...granted.roots])].sort() };
+    const scope = { ...granted, roots: [...new Set([...lost, ...granted.roots])].sort() };
     for (const path of paths) for (const covered of [...ancestorsOf(path), path]) this.covered.add(covered);
     this.chosenLimit = limit;
-    if (isFull || this.limit === 0) this.limit = Math.min(limit, this.affordableBytes());
+    if (isFull || this.limit === 0) this.limit = Math.min(limit, this.diskLimit());
 
     const request = {
-      reach,
+      scope,
       limit: this.limit,
       isFull,
       covered: this.covered,
@@ -133,19 +133,21 @@ export class Snapshots extends RecordedTurns {
     };
     const { hasChanged, ...captured } = await this.taker.take(request, async (snapshot) => {
       const spans = this.running.size > 0 ? await this.main.call('spans', this.walkedAt, this.capturedAt) : [];
-      const settled = this.store.transaction(() => this.settle(snapshot, reach, spans, orphans, startedAt, lingering));
+      const recorded = this.store.transaction(() =>
+        this.recordDifferences(snapshot, scope, spans, interruptedTurns, startedAt, backgroundTurn),
+      );
       this.capturedAt = startedAt;
       if (snapshot.isFull) this.walkedAt = startedAt;
-      return { ...settled, hasChanged: snapshot.isFull || snapshot.draft.updates.size > 0 };
+      return { ...recorded, hasChanged: snapshot.isFull || snapshot.draft.updates.size > 0 };
     });
-    this.turnRoots = reach.roots;
+    this.turnRoots = scope.roots;
     // Each step of a turn can leave a copy that the next makes needless.
     if (usedBytes(this.store, this.objects) > limit) this.prune();
     return hasChanged ? { ...captured, coverage: this.coverage() } : captured;
   }
 
   coverage(): Omit<UndoCoverage, 'limitGb'> {
-    const uncovered = uncoveredIn(this.store.tree(), this.taker.places);
+    const uncovered = uncoveredIn(this.store.tree(), this.taker.contexts);
     return { usedBytes: usedBytes(this.store, this.objects), limitBytes: this.limit, uncovered };
   }
 
@@ -161,15 +163,16 @@ export class Snapshots extends RecordedTurns {
   }
 
   /** A turn that changed nothing worth an undo is dropped, unless it has left a process running. */
-  end(turnId: string, isLingering = false): TurnSummary {
+  end(turnId: string, hasBackgroundProcess = false): TurnSummary {
     this.release(turnId);
     const changes = this.store
       .changes(turnId)
-      .filter((change) => !isOthers(change) && (change.original || !isUnchanged(change.before, change.after)));
+      .filter((change) => !isOutsideChange(change) && (change.original || !isUnchanged(change.before, change.after)));
     const certain = changes.filter(({ doubt }) => doubt !== 'crash');
     const repositories = new Set(changes.flatMap((change) => gitItemOf(change, change.after)?.repository ?? [])).size;
     this.store.setUnsettled(turnId, undefined);
-    if (isLingering || repositories > 0 || changes.some(({ git }) => !git)) this.store.setState(turnId, 'done');
+    if (hasBackgroundProcess || repositories > 0 || changes.some(({ git }) => !git))
+      this.store.setState(turnId, 'done');
     else this.store.dropTurn(turnId);
     const rows = fileRows(certain).length || fileRows(changes).length;
     return { count: rows, repositories };
@@ -194,7 +197,7 @@ export class Snapshots extends RecordedTurns {
   }
 
   /** Work that can wait. Other calls may come meanwhile, and the next capture ends it. */
-  tidy(): Promise<void> {
+  runIdleWork(): Promise<void> {
     this.isIdle = true;
     return this.objects.replaceLinks(this.limit * SHARE.objects, () => this.isIdle).catch(console.error);
   }
@@ -208,7 +211,7 @@ export class Snapshots extends RecordedTurns {
     // A running turn relies on the copies of the files as they are now.
     for (const [folder, { entries }] of this.running.size > 0 ? [] : store.tree()) {
       for (const [index, entry] of entries.entries())
-        if (hasOwnCopy(entry) && ids.has(entry.content)) draft.amend({ folder, index }, NEEDS_COPY);
+        if (hasOwnCopy(entry) && ids.has(entry.content)) draft.updateEntry({ folder, index }, NEEDS_COPY);
     }
     store.transaction(() => {
       for (const { id } of turns) store.dropTurn(id);
@@ -223,13 +226,13 @@ export class Snapshots extends RecordedTurns {
     return [...new Set(this.store.turns().map(({ sessionId }) => sessionId))];
   }
 
-  private settle(
+  private recordDifferences(
     { draft, isUnreported }: Snapshot,
-    reach: UndoReach,
+    scope: SnapshotScope,
     spans: readonly Span[],
-    orphans: readonly StoredTurn[],
+    interruptedTurns: readonly StoredTurn[],
     startedAt: number,
-    lingering: string | undefined,
+    backgroundTurn: string | undefined,
   ): Captured {
     const { store, running } = this;
     const now = Date.now();
@@ -237,8 +240,8 @@ export class Snapshots extends RecordedTurns {
     const attribution = new Attribution(spans, { from: this.capturedAt, walkedAt: this.walkedAt, now, isUnreported });
     const differences = new Differences(draft, {
       unseenSince: Math.min(...open.map(({ commandAt }) => commandAt ?? Number.POSITIVE_INFINITY)),
-      roots: reach.roots,
-      mayDeleteRoots: attribution.hasRecentCommand || orphans.some(({ unsettled }) => unsettled),
+      roots: scope.roots,
+      mayDeleteRoots: attribution.hasRecentCommand || interruptedTurns.some(({ unsettled }) => unsettled),
       deletedRoots: this.deletedRoots,
     });
     const found = [
@@ -247,20 +250,23 @@ export class Snapshots extends RecordedTurns {
       ...writesOutside(draft, spans, running),
     ];
     const losses = creditRunning(store, found, attribution, running);
-    creditOrphans(store, found, orphans);
-    if (lingering) creditLingering(store, found, attribution, lingering);
+    creditInterrupted(store, found, interruptedTurns);
+    if (backgroundTurn) creditBackground(store, found, attribution, backgroundTurn);
     store.saveTree(draft);
     for (const { id, unsettled } of open) {
-      const isAtWork = spans.some(
+      const isToolRunning = spans.some(
         (span) => span.owner === id && !span.isBackground && (span.to ?? Number.POSITIVE_INFINITY) > startedAt,
       );
-      if (unsettled && running.has(id) && !isAtWork) store.setUnsettled(id, undefined);
+      if (unsettled && running.has(id) && !isToolRunning) store.setUnsettled(id, undefined);
     }
-    return { losses, recovered: orphans.map(({ id, sessionId }) => ({ turnId: id, sessionId, ...this.end(id) })) };
+    return {
+      losses,
+      recovered: interruptedTurns.map(({ id, sessionId }) => ({ turnId: id, sessionId, ...this.end(id) })),
+    };
   }
 
   /** Undo never takes more than half of what would be free without it. */
-  private affordableBytes(): number {
+  private diskLimit(): number {
     const { bavail, bsize } = statfsSync(this.store.folder);
     return Math.floor((bavail * bsize + usedBytes(this.store, this.objects)) / 2);
   }
@@ -271,12 +277,12 @@ export class Snapshots extends RecordedTurns {
     this.deletedRoots.clear();
   }
 
-  private beat(): void {
+  private recordHeartbeat(): void {
     for (const turnId of this.running) this.store.setAlive(turnId, Date.now());
   }
 
   /** Turns that were running when Banyan ended. */
-  private orphans(): StoredTurn[] {
+  private interruptedTurns(): StoredTurn[] {
     return this.store.openTurns().filter(({ id }) => !this.running.has(id));
   }
 }

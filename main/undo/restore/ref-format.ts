@@ -3,14 +3,12 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { lstatOf, readRegular, tryFs } from '../../disk/read.ts';
+import { writeInOneStep } from '../../disk/replace-file.ts';
 import type { Variables } from '../../sandbox/environment.ts';
-import { writeInOneStep } from '../copy-file.ts';
 import { bareEntry, type Entry, permissionsOf } from '../entry.ts';
-import { type Ref, readRefs } from '../git/refs.ts';
-import { configuredFormat, usesReftable } from '../git/reftable.ts';
-import type { Step } from '../plan/plan.ts';
-import type { Outcome } from './outcome.ts';
 import { currentRefs, readTableRefs } from '../git/read-reftable.ts';
+import { configuredFormat, type Ref, readRefs, usesReftable } from '../git/refs.ts';
+import type { Outcome, Step } from '../plan/plan.ts';
 import { restoreFileRefs, restoreTableRefs } from './restore-refs.ts';
 
 const MAX_CONFIG_BYTES = 16 * 2 ** 20;
@@ -35,11 +33,11 @@ async function moveRefs(
   const outcomes = isToTables
     ? await restoreTableRefs(variables, gitDir, steps, false)
     : restoreFileRefs(gitDir, steps, false);
-  return outcomes.every((outcome) => outcome === 'done' || outcome === 'needless');
+  return outcomes.every((outcome) => outcome === 'done' || outcome === 'already-done');
 }
 
 /** `restoreConfig` is taken back if the refs have to move and cannot. */
-export async function keepingRefs(
+export async function restoreConfigWithRefs(
   variables: Variables,
   gitDir: string,
   restoreConfig: () => Outcome,

@@ -15,22 +15,19 @@ import {
 } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { samePath } from '../../../app/paths.ts';
-import { attributesAskedOf, overwriteInPlace } from '../../disk/attributes.ts';
+import { attributeCheckUsing, overwriteInPlace } from '../../disk/attributes.ts';
 import { codeOf } from '../../disk/error-code.ts';
 import { decodeNames, pathOnDisk } from '../../disk/file-names.ts';
 import { isUntouched } from '../../disk/file-stamp.ts';
 import { canAccess, chunksOf, listFolder, lstatOf, readLink, tryFs, withRegularFile } from '../../disk/read.ts';
-import { replaceFile } from '../../disk/replace-file.ts';
+import { overReadOnly, replaceFile, writeInOneStep } from '../../disk/replace-file.ts';
 import type { Variables } from '../../sandbox/environment.ts';
 import type { Extent, Source } from '../backup-layout.ts';
-import { overReadOnly, writeInOneStep } from '../copy-file.ts';
-import { type Entry, isBlobId, isSameState, kindOf, permissionsOf } from '../entry.ts';
-import { isBulkFolder, isCopiedInGit } from '../git/items.ts';
-import type { Step } from '../plan/plan.ts';
-import { hasId } from './file-id.ts';
+import { type Entry, hasId, isBlobId, isSameState, kindOf, permissionsOf } from '../entry.ts';
 import { filesOf, savedBlobs, unpackSavedBlob } from '../git/blobs.ts';
-import type { Outcome } from './outcome.ts';
-import { keepingRefs } from './ref-format.ts';
+import { isCopiedInGit, isRemovedRecursively } from '../git/items.ts';
+import type { Outcome, Step } from '../plan/plan.ts';
+import { restoreConfigWithRefs } from './ref-format.ts';
 
 /** With where the bytes of `to` are, if that is a file. */
 export type LoadedStep = Step & { readonly source?: Source | null };
@@ -39,7 +36,7 @@ export type LoadedStep = Step & { readonly source?: Source | null };
 export const IN_MEMORY_BYTES: number = 16 * 2 ** 20;
 
 /** Windows allows a command line 32,767 characters. */
-const ASKED_AT_ONCE = 100;
+const PATHS_PER_CHECK = 100;
 
 class DamagedCopy extends Error {}
 
@@ -74,13 +71,13 @@ function* verified(chunks: Iterable<Buffer>, id: string): Generator<Buffer> {
 }
 
 function filesWithAttributes(launcher: string, steps: readonly Step[]): Set<string> {
-  const hasAttributes = attributesAskedOf(launcher);
+  const hasAttributes = attributeCheckUsing(launcher);
   const replaced = steps.flatMap(({ path, from, to }) =>
     from?.kind === 'file' && to?.kind === 'file' && path.isWellFormed() ? [path] : [],
   );
   const found = new Set<string>();
   while (replaced.length > 0) {
-    const some = replaced.splice(0, ASKED_AT_ONCE);
+    const some = replaced.splice(0, PATHS_PER_CHECK);
     for (const path of hasAttributes(...some) ? some : []) if (hasAttributes(path)) found.add(path);
   }
   return found;
@@ -119,17 +116,17 @@ function makeLink(target: string, path: string): void {
 /** Takes the steps of one undo, in order. */
 export class FileRestorer {
   /** What a preview's steps so far would have made of each path. */
-  private imagined = new Map<string, Entry | undefined>();
+  private simulated = new Map<string, Entry | undefined>();
   /** Of the present batch. They are written in place, since a new file would not have their ACL or attributes. */
   private withAttributes = new Set<string>();
 
   /** Comes before each run. A preview takes `missingRoots` to be there, since main recreates them before a real run. */
   start(missingRoots: readonly Step[]): void {
-    this.imagined = new Map(missingRoots.map(({ path, to }) => [path, to]));
+    this.simulated = new Map(missingRoots.map(({ path, to }) => [path, to]));
   }
 
   willBeFolder(path: string): boolean {
-    return this.imagined.has(path) ? this.imagined.get(path)?.kind === 'folder' : isRealFolder(path);
+    return this.simulated.has(path) ? this.simulated.get(path)?.kind === 'folder' : isRealFolder(path);
   }
 
   /** The blobs among `steps` must fit in memory together, apart from large ones. */
@@ -152,9 +149,9 @@ export class FileRestorer {
       const unpacked = blob && isLarge(step) && !isPreview ? await unpackSavedBlob(variables, blob) : undefined;
       const extent = unpacked && { file: unpacked, offset: 0, length: statSync(join(files, unpacked)).size };
       const bytes = blob ? extent || blobs.get(blob) : (step.source as Extent | undefined);
-      const take = (): Outcome => {
+      const applyStep = (): Outcome => {
         try {
-          return tryFs(() => this.take(step, isPreview, files, bytes)) ?? 'refused';
+          return tryFs(() => this.applyStep(step, isPreview, files, bytes)) ?? 'refused';
         } catch (error) {
           if (error instanceof DamagedCopy) return 'no-copy';
           throw error;
@@ -162,34 +159,35 @@ export class FileRestorer {
       };
       const gitDir = step.git?.gitDir;
       const writesConfig = gitDir && !isPreview && step.to && step.path === join(gitDir, 'config');
-      outcomes.push(writesConfig ? await keepingRefs(variables, gitDir, take) : take());
+      outcomes.push(writesConfig ? await restoreConfigWithRefs(variables, gitDir, applyStep) : applyStep());
       if (unpacked) rmSync(join(files, unpacked));
     }
     return outcomes;
   }
 
-  private take(step: LoadedStep, isPreview: boolean, files: string, bytes: Buffer | Extent | undefined): Outcome {
+  private applyStep(step: LoadedStep, isPreview: boolean, files: string, bytes: Buffer | Extent | undefined): Outcome {
     const { path, from, to, source } = step;
     const parent = dirname(path);
-    const isInImagined = this.imagined.get(parent)?.kind === 'folder';
-    const isInPlace = (isInImagined || !this.imagined.has(parent)) && isRealFolder(parent);
-    const holds = (entry: Entry | undefined): boolean =>
-      this.imagined.has(path)
-        ? isSameState(this.imagined.get(path), entry)
+    const isParentSimulated = this.simulated.get(parent)?.kind === 'folder';
+    const isInPlace = (isParentSimulated || !this.simulated.has(parent)) && isRealFolder(parent);
+    const matches = (entry: Entry | undefined): boolean =>
+      this.simulated.has(path)
+        ? isSameState(this.simulated.get(path), entry)
         : isInPlace
           ? isOnDisk(path, entry)
           : !entry;
-    if (!isInPlace && !isInImagined && !this.imagined.has(path)) return to || realPathOf(path) ? 'changed' : 'needless';
-    if (holds(to)) return 'needless';
-    if (!holds(from)) return 'changed';
+    if (!isInPlace && !isParentSimulated && !this.simulated.has(path))
+      return to || realPathOf(path) ? 'changed' : 'already-done';
+    if (matches(to)) return 'already-done';
+    if (!matches(from)) return 'changed';
     if (from?.kind === 'folder' && to?.kind !== 'folder' && !this.isEmpty(step)) return 'not-empty';
     if (to?.kind === 'file' && !(isPreview ? source : bytes)) return 'no-copy';
     if (!isPreview) return this.write(step, files, bytes);
 
     const staysInPlace = from?.kind === to?.kind && to?.kind !== 'link';
     const isWritable = (): boolean => tryFs(() => accessSync(pathOnDisk(path), constants.W_OK) ?? true) === true;
-    if (!isInImagined && !(staysInPlace && isWritable())) accessSync(pathOnDisk(parent), constants.W_OK);
-    this.imagined.set(path, to);
+    if (!isParentSimulated && !(staysInPlace && isWritable())) accessSync(pathOnDisk(parent), constants.W_OK);
+    this.simulated.set(path, to);
     return 'done';
   }
 
@@ -199,7 +197,7 @@ export class FileRestorer {
     function clear(): void {
       // A file takes the place of another in one step.
       if (!from || (from.kind === to?.kind && from.kind !== 'link')) return;
-      if (isBulkFolder(step)) rmSync(path, { recursive: true });
+      if (isRemovedRecursively(step)) rmSync(path, { recursive: true });
       else (from.kind === 'folder' ? rmdirSync : unlinkSync)(path);
     }
     if (to?.kind === 'file' && bytes) {
@@ -222,8 +220,8 @@ export class FileRestorer {
   private isEmpty(step: Step): boolean {
     const { path: folder, git } = step;
     const isGitDir = folder === git?.gitDir;
-    if (isBulkFolder(step) && !isGitDir) return true;
-    const isGone = (path: string): boolean => this.imagined.has(path) && !this.imagined.get(path);
+    if (isRemovedRecursively(step) && !isGitDir) return true;
+    const isGone = (path: string): boolean => this.simulated.has(path) && !this.simulated.get(path);
     // The refs and the index have had steps of their own kind.
     const goesWithIt = (name: string): boolean =>
       isGitDir && (name === 'index' || !isCopiedInGit(folder, join(folder, name)));

@@ -3,19 +3,18 @@ import { existsSync, mkdirSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { decodeNames } from '../../disk/file-names.ts';
 import { namesIn, tryFs } from '../../disk/read.ts';
+import { copyRegular } from '../../disk/replace-file.ts';
 import { IndexFile, idBytesOf, readIndex } from '../../git/index-file.ts';
 import { commonDirOf, configValues } from '../../git/layout.ts';
 import type { Variables } from '../../sandbox/environment.ts';
 import { type Extent, objectBackupPath, readExtent } from '../backup-layout.ts';
-import { copyRegular } from '../copy-file.ts';
+import { filesOf, gitAt, tryGit } from '../git/blobs.ts';
 import { nameInGit } from '../git/items.ts';
-import { isIntact, looksWhole, OBJECT_MODE } from '../git/object-files.ts';
+import { isIntact, OBJECT_MODE, passesQuickCheck } from '../git/object-files.ts';
+import { currentRefs } from '../git/read-reftable.ts';
 import type { Ref } from '../git/refs.ts';
 import type { RepositoryFacts } from '../plan/dependent-steps.ts';
-import type { Plan, Step } from '../plan/plan.ts';
-import { filesOf, gitAt, unlessGitFails } from '../git/blobs.ts';
-import type { Outcome } from './outcome.ts';
-import { currentRefs } from '../git/read-reftable.ts';
+import type { Outcome, Plan, Step } from '../plan/plan.ts';
 import { rewriteLocked } from './restore-refs.ts';
 
 /** What is about to point to a repository's objects. */
@@ -38,8 +37,7 @@ async function hasAllObjects(variables: Variables, gitDir: string, { refs, index
   });
   const walk = ['rev-list', '--objects', '--quiet', '--stdin', '--not', '--all'];
   return (
-    (await unlessGitFails(gitAt(gitDir, variables)(walk, [...tips, ...blobs].map((id) => `${id}\n`).join('')))) !==
-    undefined
+    (await tryGit(gitAt(gitDir, variables)(walk, [...tips, ...blobs].map((id) => `${id}\n`).join('')))) !== undefined
   );
 }
 
@@ -51,14 +49,14 @@ export async function restoreObjects(
   isPreview: boolean,
   needs: Needs | null,
 ): Promise<Outcome> {
-  const isSound = needs !== null && (await hasAllObjects(variables, gitDir, needs));
+  const hasAllNeeded = needs !== null && (await hasAllObjects(variables, gitDir, needs));
   const hasBackup = (name: string): boolean => existsSync(objectBackupPath(filesOf(variables), name));
-  const names = isSound ? lost.filter((name) => name.startsWith('lfs') && hasBackup(name)) : lost;
-  let outcome: Outcome = 'needless';
+  const names = hasAllNeeded ? lost.filter((name) => name.startsWith('lfs') && hasBackup(name)) : lost;
+  let outcome: Outcome = 'already-done';
   // Git takes a pack to be there once its .idx is.
   for (const name of names.toSorted((a, b) => Number(a.endsWith('.idx')) - Number(b.endsWith('.idx')))) {
     const [path, backup] = [join(gitDir, name), objectBackupPath(filesOf(variables), name)];
-    if (isIntact(path, backup) && (existsSync(backup) || looksWhole(path))) continue;
+    if (isIntact(path, backup) && (existsSync(backup) || passesQuickCheck(path))) continue;
     const putBack = (): boolean => {
       mkdirSync(dirname(path), { recursive: true });
       return copyRegular(backup, path, OBJECT_MODE);
@@ -66,7 +64,7 @@ export async function restoreObjects(
     const isSaved = existsSync(backup) && (!name.endsWith('.idx') || existsSync(backup.replace(/idx$/, 'pack')));
     if (!isSaved) outcome = 'no-copy';
     else if (!isPreview && !tryFs(putBack)) return 'refused';
-    else if (outcome === 'needless') outcome = 'done';
+    else if (outcome === 'already-done') outcome = 'done';
   }
   return outcome;
 }
@@ -100,7 +98,7 @@ export async function restoreIndex(
   const [fromBytes, toBytes] = extents.map((extent) => (extent ? readExtent(filesOf(variables), extent) : undefined));
   const current = readIndex(gitDir)?.file;
   const staged = current?.digest();
-  if (staged === to?.staged) return 'needless';
+  if (staged === to?.staged) return 'already-done';
   if (to && !toBytes) return 'no-copy';
   if (existsSync(`${path}.lock`)) return 'refused';
   if (staged === from?.staged) {
@@ -125,16 +123,16 @@ export async function restoreIndex(
   ) as [Set<string>, Set<string>];
   // `--index-info` would stage an empty file for a path that is only marked with `git add -N`.
   const due = touched.filter((name) => now.get(name) === old.get(name) && !intended.has(name));
-  if (due.length === 0) return touched.length > 0 ? 'changed' : 'needless';
+  if (due.length === 0) return touched.length > 0 ? 'changed' : 'already-done';
   // Mode 0 removes every stage of a path.
   const input =
     due.map((name) => `0 ${'00'.repeat(idBytes)} 0\t${name}\0`).join('') +
     due.map((name) => wanted.get(name) ?? '').join('');
   if (isPreview) return 'done';
   const git = gitAt(gitDir, variables);
-  if (!(await unlessGitFails(git(['update-index', '-z', '--index-info'], input)))) return 'refused';
+  if (!(await tryGit(git(['update-index', '-z', '--index-info'], input)))) return 'refused';
   const skipped = due.flatMap((name) => (outsideSparse.has(name) ? [`${name}\0`] : [])).join('');
-  if (skipped) await unlessGitFails(git(['update-index', '--skip-worktree', '-z', '--stdin'], skipped));
+  if (skipped) await tryGit(git(['update-index', '--skip-worktree', '-z', '--stdin'], skipped));
   return 'done';
 }
 
@@ -149,7 +147,7 @@ async function pushedAmong(
   const git = gitAt(gitDir, variables);
   const during = [`--max-age=${Math.floor(turn.startedAt / 1000)}`, `--min-age=${Math.ceil(turn.endedAt / 1000)}`];
   const recent = async (...revisions: string[]): Promise<string[]> => {
-    const output = await unlessGitFails(git(['rev-list', '--ignore-missing', ...during, ...revisions, '--']));
+    const output = await tryGit(git(['rev-list', '--ignore-missing', ...during, ...revisions, '--']));
     return output?.toString().split('\n').filter(Boolean) ?? [];
   };
   const moves = steps.filter(({ from }) => isId(from?.content));

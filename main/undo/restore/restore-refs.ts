@@ -15,7 +15,9 @@ import { dirname, join } from 'node:path';
 import { encodeNames, pathOnDisk } from '../../disk/file-names.ts';
 import { lstatOf, tryFs } from '../../disk/read.ts';
 import type { Variables } from '../../sandbox/environment.ts';
+import { gitAt, tryGit } from '../git/blobs.ts';
 import { nameInGit } from '../git/items.ts';
+import { readTableRefs } from '../git/read-reftable.ts';
 import {
   MOVE_MESSAGE,
   nameOnPackedLine,
@@ -25,12 +27,10 @@ import {
   readRefs,
   STASH,
   STASH_PREFIX,
+  tableListPath,
+  usesReftable,
 } from '../git/refs.ts';
-import { tableListPath, usesReftable } from '../git/reftable.ts';
-import type { Step } from '../plan/plan.ts';
-import { gitAt, unlessGitFails } from '../git/blobs.ts';
-import type { Outcome } from './outcome.ts';
-import { readTableRefs } from '../git/read-reftable.ts';
+import type { Outcome, Step } from '../plan/plan.ts';
 import { repairSkeleton, setTableRef, setTableStashes } from './write-reftable.ts';
 
 /**
@@ -137,7 +137,7 @@ function editStashes(gitDir: string, steps: readonly Step[]): void {
 }
 
 /** What each step would come to, and those that are to be written. `fileOf` names the file that Git would lock. */
-function sortOut(
+function classifySteps(
   gitDir: string,
   refs: ReadonlyMap<string, Ref>,
   steps: readonly Step[],
@@ -145,7 +145,7 @@ function sortOut(
 ): { outcomes: Map<Step, Outcome>; stashes: Step[]; others: Step[] } {
   function outcomeOf(step: Step): Outcome {
     const value = refs.get(nameInGit(gitDir, step.path))?.value;
-    if (value === step.to?.content) return 'needless';
+    if (value === step.to?.content) return 'already-done';
     if (value !== step.from?.content) return 'changed';
     return existsSync(pathOnDisk(`${fileOf(step)}.lock`)) ? 'refused' : 'done';
   }
@@ -158,7 +158,7 @@ function sortOut(
 }
 
 export function restoreFileRefs(gitDir: string, steps: readonly Step[], isPreview: boolean): Outcome[] {
-  const { outcomes, stashes, others } = sortOut(gitDir, readRefs(gitDir), steps, ({ path }) => path);
+  const { outcomes, stashes, others } = classifySteps(gitDir, readRefs(gitDir), steps, ({ path }) => path);
   if (isPreview) return [...outcomes.values()];
   const nameOf = ({ path }: Step): string => nameInGit(gitDir, path);
   function attempt(some: readonly Step[], write: () => unknown): void {
@@ -180,11 +180,11 @@ export async function restoreTableRefs(
 ): Promise<Outcome[]> {
   const refs = await readTableRefs(variables, gitDir);
   if (!refs) return steps.map(() => 'refused');
-  const { outcomes, stashes, others } = sortOut(gitDir, refs, steps, () => tableListPath(gitDir));
+  const { outcomes, stashes, others } = classifySteps(gitDir, refs, steps, () => tableListPath(gitDir));
   if (isPreview || stashes.length + others.length === 0) return [...outcomes.values()];
   const isRepaired = tryFs(() => repairSkeleton(gitDir) ?? true);
   async function attempt(some: readonly Step[], write: () => Promise<void>): Promise<void> {
-    if (some.length === 0 || (isRepaired && (await unlessGitFails(write().then(() => true))))) return;
+    if (some.length === 0 || (isRepaired && (await tryGit(write().then(() => true))))) return;
     for (const step of some) outcomes.set(step, 'refused');
   }
   const git = gitAt(gitDir, variables);

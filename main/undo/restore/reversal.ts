@@ -1,23 +1,23 @@
 // One undo or redo: a dry run of its plan, and then the steps that the dry run allows.
 import { dirname } from 'node:path';
-import type { KeptReason, UndoReport } from '../../../app/undo.ts';
+import type { SkipReason, UndoReport } from '../../../app/undo.ts';
 import { commonDirOf } from '../../git/layout.ts';
 import type { Variables } from '../../sandbox/environment.ts';
 import type { Remote } from '../../threads/remote.ts';
 import type { Extent } from '../backup-layout.ts';
 import { nameInGit, objectsPathOf } from '../git/items.ts';
-import { dependentsOf, type RepositoryFacts } from '../plan/dependent-steps.ts';
+import { dependentStepsToSkip, type RepositoryFacts } from '../plan/dependent-steps.ts';
+import type { Outcome } from '../plan/plan.ts';
 import { inFileOrder, type Plan, type Skipped, type Step } from '../plan/plan.ts';
-import type { ConfinedUndo } from '../worker/confined.ts';
-import type { Outcome } from './outcome.ts';
 import type { RecordedTurns } from '../plan/recorded-turns.ts';
+import type { ConfinedOperations } from '../worker/confined.ts';
 
-export type UndoWorker = Pick<Remote<ConfinedUndo>, 'call'> & {
+export type UndoWorker = Pick<Remote<ConfinedOperations>, 'call'> & {
   readonly variables: Variables;
   readonly launcher: string;
 };
 
-export interface ReversalParts {
+export interface ReversalDependencies {
   readonly store: Pick<Remote<RecordedTurns>, 'call'>;
   /** The sandbox that writes, started when it is first asked for. */
   readonly worker: () => Promise<UndoWorker>;
@@ -32,10 +32,10 @@ export interface ReversalParts {
 /** Each batch passes through main, which must stay free for the window, and its blobs must fit in the worker's memory. */
 const BATCH = { steps: 500, bytes: 24 * 2 ** 20 };
 /** These speak of all that is in a folder. */
-const WHOLE_FOLDER: readonly KeptReason[] = ['ignored', 'lost', 'no-copy'];
+const WHOLE_FOLDER: readonly SkipReason[] = ['ignored', 'lost', 'no-copy'];
 
-const isFine = (outcome: Outcome | undefined): outcome is 'done' | 'needless' | undefined =>
-  outcome === undefined || outcome === 'done' || outcome === 'needless';
+const isSuccess = (outcome: Outcome | undefined): outcome is 'done' | 'already-done' | undefined =>
+  outcome === undefined || outcome === 'done' || outcome === 'already-done';
 
 function phaseOf({ path, from, to, git }: Step): 'removeRefs' | 'files' | 'objects' | 'writeRefs' | 'index' {
   const kind = (to ?? from)?.kind;
@@ -54,17 +54,17 @@ export class Reversal {
 
   constructor(
     private readonly plan: Plan,
-    private readonly parts: ReversalParts,
+    private readonly deps: ReversalDependencies,
   ) {
     const { open = [], closed = [] } = Object.groupBy(plan.steps, ({ path }) =>
-      parts.isGranted(path) ? 'open' : 'closed',
+      deps.isGranted(path) ? 'open' : 'closed',
     );
     this.steps = open;
     this.skipped = [...plan.skipped, ...closed.map((step): Skipped => ({ ...step, reason: 'not-granted' }))];
   }
 
   /** Finds out what would happen, and writes nothing. */
-  async check(ticked: ReadonlySet<string>): Promise<void> {
+  async check(selected: ReadonlySet<string>): Promise<void> {
     const facts = await this.inspectRepositories();
     await this.run(true);
     const sent = new Set([...facts.values()].flatMap((repository) => repository.pushed));
@@ -75,11 +75,18 @@ export class Reversal {
     );
     const isPushed = (path: string): boolean => pushed.has(path) && this.outcomes.get(path) === 'done';
     const { possible = [], failing = [] } = Object.groupBy(this.steps, ({ path }) =>
-      isFine(this.outcomes.get(path)) && !isPushed(path) ? 'possible' : 'failing',
+      isSuccess(this.outcomes.get(path)) && !isPushed(path) ? 'possible' : 'failing',
     );
     const blocked = [...this.skipped, ...failing];
     const notable = new Set(this.plan.items.map(({ path }) => path));
-    const reasons = dependentsOf({ direction: this.plan.direction, possible, blocked, facts, notable, ticked });
+    const reasons = dependentStepsToSkip({
+      direction: this.plan.direction,
+      possible,
+      blocked,
+      facts,
+      notable,
+      selected,
+    });
     for (const { path } of failing) if (isPushed(path)) reasons.set(path, 'pushed');
 
     const isSkipped = ({ path }: Step): boolean => reasons.has(path) && this.outcomes.get(path) === 'done';
@@ -101,12 +108,12 @@ export class Reversal {
 
   /** Whether the turn has changes that are not reversed, and that another try or a tick could still reverse. */
   get isPartial(): boolean {
-    const isFinal = (reason?: KeptReason): boolean =>
+    const isFinal = (reason?: SkipReason): boolean =>
       reason !== undefined && [...WHOLE_FOLDER, 'large', 'outside', 'pushed', 'depends'].includes(reason);
     const notable = new Set(this.plan.items.map(({ path }) => path));
     return (
       this.plan.partial.some((path) => !notable.has(path)) ||
-      this.left().some(
+      this.notReversed().some(
         ({ path, git, reason }) => (!git || notable.has(path)) && !isFinal(reason) && reason !== 'not-empty',
       )
     );
@@ -114,15 +121,15 @@ export class Reversal {
 
   report(): UndoReport {
     const items = new Map(this.plan.items.map((item) => [item.path, item]));
-    const left = this.left().filter(
+    const notReversed = this.notReversed().filter(
       ({ path, git, reason }) => reason && (!git || items.has(path) || (path === git.gitDir && reason === 'only-copy')),
     );
     // A folder is named only if nothing that is named inside it explains why it stays.
-    const parents = new Set(this.left().map(({ path }) => dirname(path)));
-    const named = left.filter(
+    const parents = new Set(this.notReversed().map(({ path }) => dirname(path)));
+    const named = notReversed.filter(
       ({ path, reason }) => [...WHOLE_FOLDER, 'only-copy'].includes(reason ?? '') || !parents.has(path),
     );
-    const reasons = Object.fromEntries(named.map(({ path, reason }) => [path, reason as KeptReason]));
+    const reasons = Object.fromEntries(named.map(({ path, reason }) => [path, reason as SkipReason]));
 
     const done = this.steps.filter(({ path }) => this.outcomes.get(path) === 'done');
     const files = done.filter(
@@ -139,10 +146,10 @@ export class Reversal {
     };
   }
 
-  private left(): Skipped[] {
+  private notReversed(): Skipped[] {
     const failed = this.steps.flatMap((step) => {
       const outcome = this.outcomes.get(step.path);
-      return isFine(outcome) ? [] : [{ ...step, reason: outcome }];
+      return isSuccess(outcome) ? [] : [{ ...step, reason: outcome }];
     });
     return [...this.skipped, ...failed];
   }
@@ -152,7 +159,7 @@ export class Reversal {
     const facts = new Map<string, RepositoryFacts>();
     const steps = byGitDir(this.steps.filter(({ git }) => git));
     for (const gitDir of new Set(steps.keys().flatMap((folder) => [folder, commonDirOf(folder)]))) {
-      const worker = await this.parts.worker();
+      const worker = await this.deps.worker();
       const moves = (direction === 'undo' ? (steps.get(gitDir) ?? []) : []).filter(
         ({ path, from }) => from?.kind === 'ref' && /^(HEAD$|refs\/(heads|tags)\/)/.test(nameInGit(gitDir, path)),
       );
@@ -165,7 +172,7 @@ export class Reversal {
   private async run(isPreview: boolean): Promise<void> {
     this.outcomes = new Map();
     if (this.steps.length === 0) return;
-    await (await this.parts.worker()).call('start', isPreview ? this.parts.missingRoots : []);
+    await (await this.deps.worker()).call('start', isPreview ? this.deps.missingRoots : []);
     const {
       removeRefs = [],
       files = [],
@@ -186,8 +193,8 @@ export class Reversal {
   }
 
   private async restoreFiles(steps: readonly Step[], isPreview: boolean): Promise<void> {
-    const { store } = this.parts;
-    const worker = await this.parts.worker();
+    const { store } = this.deps;
+    const worker = await this.deps.worker();
     for (let done = 0; done < steps.length; ) {
       const batch: Step[] = [];
       for (let bytes = 0; done < steps.length && batch.length < BATCH.steps && bytes <= BATCH.bytes; done++) {
@@ -201,14 +208,14 @@ export class Reversal {
       );
       const loaded = batch.map((step, at) => ({ ...step, source: sources[at] }));
       const outcomes = await worker.call('restoreFiles', worker.variables, worker.launcher, loaded, isPreview);
-      for (const [at, { path }] of batch.entries()) this.note(path, outcomes[at] ?? 'refused');
+      for (const [at, { path }] of batch.entries()) this.setOutcome(path, outcomes[at] ?? 'refused');
     }
   }
 
   /** Puts back what the turn removed. What has gone since, as to `git gc`, comes back only if a ref or an index needs it. */
   private async restoreObjects(steps: readonly Step[], isPreview: boolean): Promise<void> {
-    const { store, lostObjects } = this.parts;
-    const worker = await this.parts.worker();
+    const { store, lostObjects } = this.deps;
+    const worker = await this.deps.worker();
     for (const [gitDir, own] of Map.groupBy(steps, ({ git }) => commonDirOf(git?.gitDir ?? ''))) {
       const names = lostObjects[gitDir] ?? [];
       const wereRemoved = own.some((step) => phaseOf(step) === 'objects');
@@ -222,35 +229,36 @@ export class Reversal {
       const outcome = isThere
         ? await worker.call('restoreObjects', worker.variables, gitDir, names, isPreview, needs ?? null)
         : 'changed';
-      this.note(objectsPathOf(gitDir), outcome);
+      this.setOutcome(objectsPathOf(gitDir), outcome);
       // A sound repository is not given a ref to a commit that it does not have.
-      if (needs && !isFine(outcome)) for (const { path } of own) this.note(path, outcome);
+      if (needs && !isSuccess(outcome)) for (const { path } of own) this.setOutcome(path, outcome);
     }
   }
 
   private async restoreRefs(steps: readonly Step[], isPreview: boolean): Promise<void> {
-    const worker = await this.parts.worker();
+    const worker = await this.deps.worker();
     for (const [gitDir, refs] of byGitDir(steps)) {
       const isThere = await worker.call('willBeFolder', gitDir);
       const outcomes = isThere ? await worker.call('restoreRefs', worker.variables, gitDir, refs, isPreview) : [];
-      for (const [at, { path, to }] of refs.entries()) this.note(path, outcomes[at] ?? (to ? 'changed' : 'needless'));
+      for (const [at, { path, to }] of refs.entries())
+        this.setOutcome(path, outcomes[at] ?? (to ? 'changed' : 'already-done'));
     }
   }
 
   private async restoreIndexes(steps: readonly Step[], isPreview: boolean): Promise<void> {
-    const worker = await this.parts.worker();
+    const worker = await this.deps.worker();
     for (const step of steps) {
-      const extents = (await this.parts.store.call('sourcesOf', [step.from, step.to])) as (Extent | null)[];
+      const extents = (await this.deps.store.call('sourcesOf', [step.from, step.to])) as (Extent | null)[];
       const isThere = await worker.call('willBeFolder', dirname(step.path));
       const outcome = isThere
         ? await worker.call('restoreIndex', worker.variables, step, extents, isPreview)
         : undefined;
-      this.note(step.path, outcome ?? (step.to ? 'changed' : 'needless'));
+      this.setOutcome(step.path, outcome ?? (step.to ? 'changed' : 'already-done'));
     }
   }
 
   /** A folder can take several steps, and the last one says how it ends up. */
-  private note(path: string, outcome: Outcome): void {
-    if (outcome !== 'needless' || this.outcomes.get(path) !== 'done') this.outcomes.set(path, outcome);
+  private setOutcome(path: string, outcome: Outcome): void {
+    if (outcome !== 'already-done' || this.outcomes.get(path) !== 'done') this.outcomes.set(path, outcome);
   }
 }

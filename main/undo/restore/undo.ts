@@ -1,8 +1,8 @@
 // Takes a turn's changes back, or makes them again, in a sandbox with the session's rights as they are now.
 import { chmodSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { UndoNotice } from '../../../app/events/notices.ts';
 import type { Request } from '../../../app/bridge.ts';
+import type { UndoNotice } from '../../../app/events/notices.ts';
 import { Failure } from '../../../app/failure.ts';
 import { deepestAt } from '../../../app/paths.ts';
 import type { Actor } from '../../../app/sandbox.ts';
@@ -16,14 +16,14 @@ import type { SessionLog } from '../../session/log.ts';
 import { type Checkout, checkoutOf } from '../../workspace/checkout.ts';
 import { type Activity, UNDO } from '../activity.ts';
 import type { Plan, Step } from '../plan/plan.ts';
-import { undoReach } from '../reach.ts';
-import { Reversal, type ReversalParts } from './reversal.ts';
-import type { ConfinedUndo } from '../worker/confined.ts';
-import type { Store, WorkspaceSnapshots } from '../workspace-snapshots.ts';
+import type { ConfinedOperations } from '../worker/confined.ts';
+import type { RemoteStore, WorkspaceSnapshots } from '../workspace-snapshots.ts';
+import { snapshotScope } from '../workspace-snapshots.ts';
+import { Reversal, type ReversalDependencies } from './reversal.ts';
 
-type Writer = ConfinedWorker<ConfinedUndo>;
+type Writer = ConfinedWorker<ConfinedOperations>;
 
-export interface UndoParts {
+interface Dependencies {
   readonly sessionOf: (id: string) => Session;
   readonly snapshotsOf: (checkout: Checkout) => WorkspaceSnapshots;
   /** The agent's, in the default mode. */
@@ -60,7 +60,7 @@ function actorFor({ steps }: Plan, { layers }: Grant): Actor {
 }
 
 /** For bookkeeping, which must not hold up an undo: removing what a turn wrote may be the way to make room. */
-async function evenIfDiskIsFull(write: () => unknown): Promise<void> {
+async function bestEffort(write: () => unknown): Promise<void> {
   try {
     await write();
   } catch (error) {
@@ -68,12 +68,12 @@ async function evenIfDiskIsFull(write: () => unknown): Promise<void> {
   }
 }
 
-export class Undo {
-  constructor(private readonly parts: UndoParts) {}
+export class UndoableTurns {
+  constructor(private readonly deps: Dependencies) {}
 
-  async turnsOf(sessionId: string): Promise<RecordedTurn[]> {
-    const checkout = checkoutOf(this.parts.sessionOf(sessionId));
-    const snapshots = checkout && this.parts.snapshotsOf(checkout);
+  async list(sessionId: string): Promise<RecordedTurn[]> {
+    const checkout = checkoutOf(this.deps.sessionOf(sessionId));
+    const snapshots = checkout && this.deps.snapshotsOf(checkout);
     const recorded = snapshots?.exists ? await snapshots.use((store) => store.call('turnsOf', sessionId)) : [];
     const unrecorded = this.unrecorded(sessionId).filter((turn) => !recorded.some(({ id }) => id === turn.id));
     return [...recorded, ...unrecorded].sort((a, b) => b.at - a.at);
@@ -81,7 +81,7 @@ export class Undo {
 
   async reverse(direction: Direction, request: Request<'changes.undoTurn'>): Promise<UndoReport> {
     const { sessionId, chosen } = request;
-    const { sessionOf, snapshotsOf, isInTurn, log } = this.parts;
+    const { sessionOf, snapshotsOf, isInTurn, log } = this.deps;
     const checkout = checkoutOf(sessionOf(sessionId));
     if (!checkout) throw new Failure('invalid', 'changes.noWorkspace');
     if (isInTurn(sessionId)) throw new Failure('busy', 'changes.inTurn');
@@ -94,7 +94,7 @@ export class Undo {
     if (unrecorded && !snapshots.exists) throw unrecorded;
 
     return snapshots.use(async (store) => {
-      if (snapshots.lingering.has(turnId)) await evenIfDiskIsFull(() => snapshots.capture(store, {}));
+      if (snapshots.backgroundTurns.has(turnId)) await bestEffort(() => snapshots.capture(store, {}));
       const plan = await store.call('plan', turnId, sessionId, direction, chosen);
       if (unrecorded && !plan) throw unrecorded;
       const hadChanges = events.some(
@@ -103,23 +103,23 @@ export class Undo {
       if (!plan && (request.turnId || hadChanges)) throw new Failure('not-found', 'changes.pruned');
       if (!plan) return NOTHING;
       // Finds the objects that the repositories have lost since, and saves those that they have gained.
-      if (plan.steps.some(({ git }) => git)) await evenIfDiskIsFull(() => snapshots.capture(store, {}));
-      return this.carryOut(direction, { ...request, turnId }, checkout, plan, store);
+      if (plan.steps.some(({ git }) => git)) await bestEffort(() => snapshots.capture(store, {}));
+      return this.execute(direction, { ...request, turnId }, checkout, plan, store);
     });
   }
 
-  private async carryOut(
+  private async execute(
     direction: Direction,
     { sessionId, turnId, isPreview, chosen = {} }: Request<'changes.undoTurn'> & { readonly turnId: string },
     checkout: Checkout,
     plan: Plan,
-    store: Store,
+    store: RemoteStore,
   ): Promise<UndoReport> {
-    const { sessionOf, grantOf, startWriter, activity, log } = this.parts;
+    const { sessionOf, grantOf, startWriter, activity, log } = this.deps;
     const grant = grantOf(checkout);
     const isReadOnly = sessionOf(sessionId).mode === 'read-only';
     const missingRoots = isReadOnly ? [] : missingRootsIn(plan, grant);
-    const { roots, excluded } = undoReach(grant);
+    const { roots, excluded } = snapshotScope(grant);
     const areas = [
       ...excluded.map((path) => ({ path, isOpen: false })),
       ...[...roots, ...missingRoots.map(({ path }) => path)].map((path) => ({ path, isOpen: !isReadOnly })),
@@ -132,7 +132,7 @@ export class Undo {
       worker?.revoke();
       await worker?.ended;
     }
-    const parts: ReversalParts = {
+    const deps: ReversalDependencies = {
       store,
       missingRoots,
       worker() {
@@ -142,19 +142,17 @@ export class Undo {
       isGranted: (path) => deepestAt(areas, path)?.isOpen === true,
       lostObjects: await store.call('objectsLostSince', plan.startedAt),
     };
-    const say = (notice: UndoNotice): Promise<void> =>
-      evenIfDiskIsFull(() => log.append(sessionId, { type: 'notice', ...notice }));
-    const reversal = new Reversal(plan, parts);
+    const logNotice = (notice: UndoNotice): Promise<void> =>
+      bestEffort(() => log.append(sessionId, { type: 'notice', ...notice }));
+    const reversal = new Reversal(plan, deps);
     try {
       await reversal.check(new Set(Object.keys(chosen).filter((path) => chosen[path])));
       const preview = reversal.report();
       if (isPreview || !reversal.hasWork) return preview;
 
       // If this is cut short, the turn can be both undone and redone, and the log says so at the next start.
-      await evenIfDiskIsFull(() =>
-        store.call('setState', turnId, 'partly-undone', direction === 'undo' ? plan.undone : {}),
-      );
-      await say({ about: 'undo-started', turnId, direction, paths: changedBy(preview).slice(0, LOGGED_PATHS) });
+      await bestEffort(() => store.call('setState', turnId, 'partly-undone', direction === 'undo' ? plan.undone : {}));
+      await logNotice({ about: 'undo-started', turnId, direction, paths: changedBy(preview).slice(0, LOGGED_PATHS) });
       isWriting = true;
       await activity.during({ owner: UNDO, paths: plan.steps.map(({ path }) => path) }, async () => {
         // A sandbox can write only in the roots that were there when it started.
@@ -168,11 +166,11 @@ export class Undo {
       const report = reversal.report();
       const { isPartial } = reversal;
       const state = isPartial ? 'partly-undone' : direction === 'undo' ? 'undone' : 'done';
-      await evenIfDiskIsFull(() => store.call('setState', turnId, state, plan.undone));
+      await bestEffort(() => store.call('setState', turnId, state, plan.undone));
       const repositories = new Set(
         report.git.flatMap(({ path, repository }) => (path in report.reasons ? [] : [repository])),
       ).size;
-      await say({
+      await logNotice({
         about: direction === 'undo' ? 'turn-undone' : 'turn-redone',
         turnId,
         restored: report.restored.length,
@@ -189,7 +187,7 @@ export class Undo {
   }
 
   private unrecorded(sessionId: string): RecordedTurn[] {
-    return this.parts.log
+    return this.deps.log
       .follow(sessionId)()
       .flatMap((event) =>
         event.type === 'notice' && event.about === 'turn-unrecorded'

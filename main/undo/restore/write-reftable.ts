@@ -2,14 +2,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lstatOf } from '../../disk/read.ts';
+import { writeInOneStep } from '../../disk/replace-file.ts';
 import { commonDirOf } from '../../git/layout.ts';
 import type { Variables } from '../../sandbox/environment.ts';
 import type { Git } from '../../sandbox/run-git.ts';
-import { writeInOneStep } from '../copy-file.ts';
-import { MOVE_MESSAGE, readLooseRef, STASH } from '../git/refs.ts';
-import { HEAD_STUB, TABLES, tableListPath } from '../git/reftable.ts';
 import { gitAt } from '../git/blobs.ts';
 import { readTables } from '../git/read-reftable.ts';
+import { HEAD_STUB, MOVE_MESSAGE, readLooseRef, STASH, TABLES, tableListPath } from '../git/refs.ts';
 
 const SYMBOLIC = 'ref: ';
 const LOG_LINE = /^(.*?) ?<(.*?)> (\d+ [+-]\d+)\t?(.*)$/s;

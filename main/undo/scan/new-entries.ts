@@ -4,22 +4,21 @@ import { join, sep } from 'node:path';
 import { isRacy, isUntouched } from '../../disk/file-stamp.ts';
 import { readLink, tryFs, tryLstat } from '../../disk/read.ts';
 import { bareEntry, type Entry, entryOf, isHeldByGit, kindOf, type Skip } from '../entry.ts';
-import { readRefs } from '../git/refs.ts';
-import { TABLES, usesReftable } from '../git/reftable.ts';
-import { type Place, rankIn } from './place.ts';
+import { readRefs, TABLES, usesReftable } from '../git/refs.ts';
+import { entriesByName, type Listing } from '../store/tree.ts';
+import { type FolderContext, rankIn } from './folder-context.ts';
 import { isCompiled, isCompiledName } from './rebuildable.ts';
 import type { TableRefs } from './table-refs.ts';
-import { entriesByName, type Listing } from '../store/tree.ts';
 import type { ChangeWatch } from './watch.ts';
 
-export function isRebuildableFile(path: string, name: string, place: Place): boolean {
-  if (place.gitDir) return false;
+export function isRebuildableFile(path: string, name: string, context: FolderContext): boolean {
+  if (context.gitDir) return false;
   const isOutput = (): boolean =>
-    isCompiledName(name, place.buildFolder !== undefined) &&
-    (place.isIgnored || place.rules.ignores(path, false)) &&
+    isCompiledName(name, context.buildFolder !== undefined) &&
+    (context.isIgnored || context.rules.ignores(path, false)) &&
     isCompiled(path);
-  const isInstalled = place.environment?.condaFiles.has(path);
-  return (place.isRebuildable || isInstalled || isOutput()) && !place.repository?.tracks(path);
+  const isInstalled = context.environment?.condaFiles.has(path);
+  return (context.isRebuildable || isInstalled || isOutput()) && !context.repository?.tracks(path);
 }
 
 /** A file that needs a copy gets an entry that says `unreadable`, until it has one. Null for a socket, pipe or device. */
@@ -27,19 +26,19 @@ export function fileEntryOf(
   path: string,
   stats: Stats,
   was: Entry | undefined,
-  place: Place,
+  context: FolderContext,
   skip: Skip | undefined,
-  lookedAt: number,
+  scannedAt: number,
 ): Entry | null {
   const kind = kindOf(stats);
   if (!kind) return null;
   const entry: { -readonly [Field in keyof Entry]: Entry[Field] } = entryOf(kind, stats);
-  if (isRacy(stats, lookedAt)) entry.isRacy = true;
-  const rank = place.buildFolder && place.repository?.tracks(path) ? undefined : rankIn(place);
+  if (isRacy(stats, scannedAt)) entry.isRacy = true;
+  const rank = context.buildFolder && context.repository?.tracks(path) ? undefined : rankIn(context);
   if (rank) entry.rank = rank;
   if (skip) return Object.assign(entry, { skip });
   if (kind === 'link') entry.content = tryFs(() => readLink(path));
-  const isSettled = was && (was.content || was.skip === 'large') && (place.repository || !isHeldByGit(was));
+  const isSettled = was && (was.content || was.skip === 'large') && (context.repository || !isHeldByGit(was));
   if (isSettled && isUntouched(was, stats))
     return was.rank === rank || was.rank === 'committed' ? was : { ...was, rank };
   if (!entry.content) entry.skip = 'unreadable';

@@ -81,7 +81,7 @@ export class Repository {
     return (name, entry) => {
       const offset = offsets?.get(keyOf(name)) ?? NO_RECORD;
       if (offset === NO_RECORD) return undefined;
-      const { changedAt, modifiedAt, size } = file.marksAt(offset);
+      const { changedAt, modifiedAt, size } = file.fileStampAt(offset);
       const isClean =
         size === entry.size % 2 ** 32 &&
         Math.abs(modifiedAt - entry.modifiedAt) < SAME_TIME_MS &&

@@ -5,35 +5,41 @@ import { dirname, join } from 'node:path';
 import { ancestorsOf, isWithin } from '../../../app/paths.ts';
 import { isRacy, isUntouched } from '../../disk/file-stamp.ts';
 import { listFolder, lstatOf, tryFs, tryLstat } from '../../disk/read.ts';
+import type { MemberPaths } from '../../sandbox/member-paths.ts';
 import { type Entry, entryOf, type Skip } from '../entry.ts';
 import { isCopiedInGit } from '../git/items.ts';
 import { isObjectFile, isObjectSubfolder } from '../git/object-files.ts';
-import { TABLES } from '../git/reftable.ts';
-import type { UndoReach } from '../reach.ts';
-import { fileEntryOf, isRebuildableFile, refEntriesOf } from './new-entries.ts';
+import { TABLES } from '../git/refs.ts';
 import type { ObjectBackup } from '../store/object-backup.ts';
-import { keyOf, type Place, placeAbove, placeBelow, placeInside } from './place.ts';
+import { entriesByName, type Listing, prefixOf, type TreeDraft } from '../store/tree.ts';
+import { contextInside, contextOfRoot, type FolderContext, inheritedContext, keyOf } from './folder-context.ts';
+import { fileEntryOf, isRebuildableFile, refEntriesOf } from './new-entries.ts';
 import { clonesIn, mayHoldClones } from './rebuildable.ts';
 import type { Repositories } from './repository.ts';
 import { isSwept } from './sweep.ts';
 import type { TableRefs } from './table-refs.ts';
-import { entriesByName, type Listing, prefixOf, type TreeDraft } from '../store/tree.ts';
 import type { ChangeWatch, Reported } from './watch.ts';
 
-/** By folder: what it got from its parent, and what holds inside it. */
-export type Places = Map<string, { readonly given: Place; readonly place: Place }>;
+/** The paths that snapshots cover: everything that a confined turn can write, except its temp and caches. */
+export interface SnapshotScope extends MemberPaths {
+  /** The roots that are extra writable paths. Their files are the last to get copies. */
+  readonly extras: readonly string[];
+}
 
-export interface ScanParts {
+/** By folder: what it got from its parent, and what holds inside it. */
+export type FolderContexts = Map<string, { readonly inherited: FolderContext; readonly context: FolderContext }>;
+
+interface Dependencies {
   readonly draft: TreeDraft;
-  readonly reach: UndoReach;
+  readonly scope: SnapshotScope;
   /** The scan keeps these up to date for the next one. */
-  readonly places: Places;
+  readonly contexts: FolderContexts;
   readonly repositories: Repositories;
   readonly tableRefs: TableRefs;
   /** The dependency folders, such as `vendor`, that may hold clones. */
   readonly dependencyFolders: Set<string>;
   /** The clones found in dependency folders, and every folder above a clone. */
-  readonly aboveClones: Set<string>;
+  readonly clonePaths: Set<string>;
   /** Whether to search the dependency folders for clones again. They are not watched, so no event reports a new clone. */
   readonly findsClones: boolean;
   readonly watch: ChangeWatch;
@@ -50,7 +56,7 @@ export interface ScanParts {
 /** Beyond this many entries in one ignored build folder, its remaining subfolders are left out. */
 const MAX_BUILD_ENTRIES = 50_000;
 
-const byGitFirst = (names: readonly string[]): number[] => {
+const indexesWithGitFirst = (names: readonly string[]): number[] => {
   const order = [...names.keys()];
   const at = names.indexOf('.git');
   return at > 0 ? [at, ...order.toSpliced(at, 1)] : order;
@@ -63,29 +69,28 @@ export class Scan {
   private readonly visited = new Set<string>();
   private readonly counts = new Map<string, number>();
   /** Set in a full walk: the listings whose files are known to be untouched. */
-  private quiet: ReadonlySet<Listing> | undefined;
+  private unchangedListings: ReadonlySet<Listing> | undefined;
 
-  constructor(private readonly parts: ScanParts) {
-    const { roots, excluded } = parts.reach;
+  constructor(private readonly deps: Dependencies) {
+    const { roots, excluded } = deps.scope;
     this.boundaries = new Set([...roots, ...excluded]);
     this.boundariesKey = hash('sha1', [...this.boundaries].sort().join('\0')).slice(0, 12);
   }
 
-  everything(quiet: ReadonlySet<Listing>): void {
-    const { draft, reach, repositories } = this.parts;
-    this.quiet = quiet;
-    if (!this.parts.isInTurn)
-      for (const folders of [this.parts.dependencyFolders, this.parts.aboveClones]) folders.clear();
-    for (const root of reach.roots) this.enter(root, placeAbove(root, reach.extras.includes(root), repositories));
+  scanAll(unchangedListings: ReadonlySet<Listing>): void {
+    const { draft, scope, repositories } = this.deps;
+    this.unchangedListings = unchangedListings;
+    if (!this.deps.isInTurn) for (const folders of [this.deps.dependencyFolders, this.deps.clonePaths]) folders.clear();
+    for (const root of scope.roots) this.enter(root, contextOfRoot(root, scope.extras.includes(root), repositories));
     for (const folder of draft.previous.keys()) if (!this.visited.has(folder)) this.forget(folder);
-    this.quiet = undefined;
+    this.unchangedListings = undefined;
   }
 
   /** Looks at these folders, and below them at whatever is new. One that has no listing stands for the nearest that has. */
-  only(folders: Iterable<string>): void {
-    const { places } = this.parts;
+  scanFolders(folders: Iterable<string>): void {
+    const { contexts } = this.deps;
     const listedAt = (path: string): string[] => {
-      if (places.has(path)) return [path];
+      if (contexts.has(path)) return [path];
       return dirname(path) === path ? [] : listedAt(dirname(path));
     };
     this.visited.clear();
@@ -94,31 +99,31 @@ export class Scan {
   }
 
   private revisit(folder: string): void {
-    const given = this.parts.places.get(folder)?.given;
-    if (!given || this.enter(folder, given)) return;
+    const inherited = this.deps.contexts.get(folder)?.inherited;
+    if (!inherited || this.enter(folder, inherited)) return;
     this.forgetTree(folder);
-    if (folder !== given.root) this.revisit(dirname(folder));
+    if (folder !== inherited.root) this.revisit(dirname(folder));
   }
 
   /** False if the folder is gone, or can no longer be listed. */
-  private enter(folder: string, given: Place): boolean {
+  private enter(folder: string, inherited: FolderContext): boolean {
     const stats = tryLstat(folder);
-    return stats?.isDirectory() === true && this.visit(folder, stats, given) === undefined;
+    return stats?.isDirectory() === true && this.visit(folder, stats, inherited) === undefined;
   }
 
   /** Returns why the folder is left out, if it is. */
-  private visit(folder: string, stats: Stats, given: Place): Skip | undefined {
-    const { draft, places, repositories, watch, isInTurn, maxEntries } = this.parts;
+  private visit(folder: string, stats: Stats, inherited: FolderContext): Skip | undefined {
+    const { draft, contexts, repositories, watch, isInTurn, maxEntries } = this.deps;
     const old = draft.get(folder);
-    const isRoot = folder === given.root;
-    if (given.isRebuildable && mayHoldClones(folder)) this.noteDependencyFolder(folder);
-    const isDispensable = (place: Place): boolean => !this.isNeeded(folder, place) && !(isInTurn && old);
-    if (given.isRebuildable && isDispensable(given)) return 'ignored';
-    const { buildFolder } = given;
+    const isRoot = folder === inherited.root;
+    if (inherited.isRebuildable && mayHoldClones(folder)) this.noteDependencyFolder(folder);
+    const canSkip = (context: FolderContext): boolean => !this.isNeeded(folder, context) && !(isInTurn && old);
+    if (inherited.isRebuildable && canSkip(inherited)) return 'ignored';
+    const { buildFolder } = inherited;
     const buildEntries = (buildFolder && this.counts.get(buildFolder)) || 0;
-    if (buildEntries > MAX_BUILD_ENTRIES && isDispensable(given)) return 'too-many';
-    const counter = `${given.root} ${given.isIgnored}`;
-    if (!given.gitDir && (this.counts.get(counter) ?? 0) > maxEntries) return 'too-many';
+    if (buildEntries > MAX_BUILD_ENTRIES && canSkip(inherited)) return 'too-many';
+    const counter = `${inherited.root} ${inherited.isIgnored}`;
+    if (!inherited.gitDir && (this.counts.get(counter) ?? 0) > maxEntries) return 'too-many';
 
     watch.add(folder, stats, isRoot);
     const stamp = `${stats.ino} ${stats.ctimeMs} ${stats.mtimeMs}`;
@@ -126,17 +131,17 @@ export class Scan {
     const hasSameNames = old?.stamp === stamp && process.platform !== 'win32' && (!old.gitDir || old.unsaved);
     const listed = hasSameNames ? old.names : tryFs(() => listFolder(folder));
     if (!listed) return 'unreadable';
-    const place = placeInside(given, folder, listed, isInTurn && old?.gitDir === folder, repositories);
-    if (place.isRebuildable && isDispensable(place)) return 'ignored';
-    if (!place.gitDir) this.counts.set(counter, (this.counts.get(counter) ?? 0) + listed.length);
-    if (place.buildFolder) this.counts.set(place.buildFolder, buildEntries + listed.length);
+    const context = contextInside(inherited, folder, listed, isInTurn && old?.gitDir === folder, repositories);
+    if (context.isRebuildable && canSkip(context)) return 'ignored';
+    if (!context.gitDir) this.counts.set(counter, (this.counts.get(counter) ?? 0) + listed.length);
+    if (context.buildFolder) this.counts.set(context.buildFolder, buildEntries + listed.length);
 
-    const found = place.holdsObjects
-      ? this.readObjects(folder, listed, old, place)
-      : this.readEntries(folder, listed, old, place);
+    const found = context.holdsObjects
+      ? this.readObjects(folder, listed, old, context)
+      : this.readEntries(folder, listed, old, context);
     if (!found) return 'unreadable';
     this.visited.add(folder);
-    places.set(folder, { given, place });
+    contexts.set(folder, { inherited, context });
     this.forgetSubfolders(folder, old, found);
     const isSame = old?.stamp === stamp && found.names === old.names && found.entries === old.entries;
     const listing: Listing =
@@ -147,11 +152,11 @@ export class Scan {
             entries: found.entries === old?.entries ? [...found.entries] : found.entries,
             stamp: isRacy(stats, this.startedAt) ? '' : stamp,
             changedAt: Math.max(stats.ctimeMs, found.changedAt ?? 0),
-            gitDir: place.gitDir,
+            gitDir: context.gitDir,
             root: isRoot ? { entry: entryOf('folder', stats), device: stats.dev } : undefined,
           };
     draft.set(folder, listing);
-    if (place.gitDir === folder) this.parts.objects.startLinking();
+    if (context.gitDir === folder) this.deps.objects.startLinking();
     return undefined;
   }
 
@@ -160,11 +165,11 @@ export class Scan {
     folder: string,
     listed: readonly string[],
     old: Listing | undefined,
-    place: Place,
+    context: FolderContext,
   ): Omit<Listing, 'stamp'> | undefined {
-    const { gitDir } = place;
+    const { gitDir } = context;
     const prefix = prefixOf(folder);
-    const refs = gitDir === folder ? refEntriesOf(folder, old, this.parts.watch, this.parts.tableRefs) : undefined;
+    const refs = gitDir === folder ? refEntriesOf(folder, old, this.deps.watch, this.deps.tableRefs) : undefined;
     const files = gitDir
       ? listed.filter((name) => isCopiedInGit(gitDir, prefix + name) && !refs?.entries.has(name))
       : listed;
@@ -172,30 +177,30 @@ export class Scan {
     const isAsBefore =
       all === old?.names || (old?.names.length === all.length && all.every((name, at) => name === old.names[at]));
     const names = isAsBefore ? old.names : all;
-    let rules = keyOf(place) + this.boundariesKey;
-    const hasSameRules = old?.rules === rules && !this.parts.covered.has(folder);
-    const settled = hasSameRules && names === old.names && this.quiet?.has(old) ? old.entries : [];
+    let rules = keyOf(context) + this.boundariesKey;
+    const hasSameRules = old?.rules === rules && !this.deps.covered.has(folder);
+    const settled = hasSameRules && names === old.names && this.unchangedListings?.has(old) ? old.entries : [];
     if (settled === old?.entries && settled.every(isSwept)) return { rules, names, entries: settled };
     const found = tryFs(() => files.map((name, at) => (isSwept(settled[at]) ? undefined : lstatOf(prefix + name))));
     if (!found) return undefined;
 
     const byName = names === old?.names ? undefined : entriesByName(old);
     const entries: Listing['entries'] = new Array(names.length);
-    for (const index of byGitFirst(names)) {
+    for (const index of indexesWithGitFirst(names)) {
       const [name, stats] = [names[index] as string, found[index]];
       const was = (byName ? byName.get(name) : old?.entries[index]) ?? undefined;
       const ref = refs?.entries.get(name);
       if (ref) entries[index] = ref.content === was?.content && ref.position === was?.position ? (was as Entry) : ref;
       else if (!stats) entries[index] = (isSwept(settled[index]) && was) || null;
-      else if (stats.isDirectory()) entries[index] = this.describeFolder(folder, name, stats, was, place, names);
+      else if (stats.isDirectory()) entries[index] = this.describeFolder(folder, name, stats, was, context, names);
       else if (hasSameRules && was && was.skip !== 'unreadable' && isUntouched(was, stats)) entries[index] = was;
       else {
         const path = prefix + name;
-        const isRebuildable = isRebuildableFile(path, name, place);
-        const isSpared = isRebuildable && (this.parts.covered.has(path) || (this.parts.isInTurn && was && !was.skip));
-        if (isSpared) rules = '';
-        const skip = this.boundaries.has(path) ? 'outside' : isRebuildable && !isSpared ? 'ignored' : undefined;
-        entries[index] = fileEntryOf(path, stats, was, place, skip, this.startedAt);
+        const isRebuildable = isRebuildableFile(path, name, context);
+        const keepsCopy = isRebuildable && (this.deps.covered.has(path) || (this.deps.isInTurn && was && !was.skip));
+        if (keepsCopy) rules = '';
+        const skip = this.boundaries.has(path) ? 'outside' : isRebuildable && !keepsCopy ? 'ignored' : undefined;
+        entries[index] = fileEntryOf(path, stats, was, context, skip, this.startedAt);
       }
     }
     const isSame = names === old?.names && entries.every((entry, at) => entry === old.entries[at]);
@@ -207,10 +212,10 @@ export class Scan {
     folder: string,
     listed: readonly string[],
     old: Listing | undefined,
-    place: Place,
+    context: FolderContext,
   ): Omit<Listing, 'stamp'> {
-    const { objects, reported } = this.parts;
-    const gitDir = place.gitDir as string;
+    const { objects, reported } = this.deps;
+    const gitDir = context.gitDir as string;
     const names =
       listed === old?.names ? listed : [...listed.filter(isObjectSubfolder), ...listed.filter(isObjectFile)];
     const entries: Listing['entries'] = [];
@@ -219,7 +224,7 @@ export class Scan {
       const stats = tryLstat(join(folder, name));
       const was = old?.names[entries.length] === name ? old.entries[entries.length] : undefined;
       entries.push(
-        stats?.isDirectory() ? this.describeFolder(folder, name, stats, was ?? undefined, place, names) : null,
+        stats?.isDirectory() ? this.describeFolder(folder, name, stats, was ?? undefined, context, names) : null,
       );
     }
     const known = new Set(names === old?.names && !reported.has(folder) ? [] : old?.names);
@@ -237,27 +242,28 @@ export class Scan {
     name: string,
     stats: Stats,
     was: Entry | undefined,
-    place: Place,
+    context: FolderContext,
     siblings: readonly string[],
   ): Entry {
-    const { places, reported, covered } = this.parts;
+    const { contexts, reported, covered } = this.deps;
     const path = prefixOf(folder) + name;
     let skip: Skip | undefined;
     if (this.boundaries.has(path)) skip = 'outside';
-    else if (place.gitDir === folder && name === TABLES)
-      skip = this.parts.tableRefs.isUnreadable(folder) ? 'unreadable' : undefined;
-    else if (place.gitDir !== folder || name !== 'refs') {
-      const given = placeBelow(place, folder, path, siblings);
-      const known = places.get(path)?.given;
-      const isAsKnown =
-        !this.quiet &&
+    else if (context.gitDir === folder && name === TABLES)
+      skip = this.deps.tableRefs.isUnreadable(folder) ? 'unreadable' : undefined;
+    else if (context.gitDir !== folder || name !== 'refs') {
+      const inherited = inheritedContext(context, folder, path, siblings);
+      const known = contexts.get(path)?.inherited;
+      const isUpToDate =
+        !this.unchangedListings &&
         was?.inode === stats.ino &&
         was.mode === entryOf('folder', stats).mode &&
         !reported.get(folder)?.get(name) &&
         !covered.has(path) &&
-        !(this.parts.findsClones && this.parts.aboveClones.has(path)) &&
-        (was.skip === 'too-many' || (known && known.repository === given.repository && keyOf(known) === keyOf(given)));
-      skip = isAsKnown ? was.skip : this.visit(path, stats, given);
+        !(this.deps.findsClones && this.deps.clonePaths.has(path)) &&
+        (was.skip === 'too-many' ||
+          (known && known.repository === inherited.repository && keyOf(known) === keyOf(inherited)));
+      skip = isUpToDate ? was.skip : this.visit(path, stats, inherited);
     }
     const entry = entryOf('folder', stats);
     const isSame = was?.kind === 'folder' && was.inode === entry.inode && was.mode === entry.mode && was.skip === skip;
@@ -265,19 +271,19 @@ export class Scan {
   }
 
   private noteDependencyFolder(folder: string): void {
-    const { dependencyFolders, aboveClones, findsClones } = this.parts;
+    const { dependencyFolders, clonePaths, findsClones } = this.deps;
     dependencyFolders.add(folder);
     for (const clone of findsClones ? clonesIn(folder) : [])
-      for (const path of [...ancestorsOf(clone), clone]) aboveClones.add(path);
+      for (const path of [...ancestorsOf(clone), clone]) clonePaths.add(path);
   }
 
-  private isNeeded(folder: string, { repository }: Place): boolean {
-    return this.parts.covered.has(folder) || this.parts.aboveClones.has(folder) || Boolean(repository?.tracks(folder));
+  private isNeeded(folder: string, { repository }: FolderContext): boolean {
+    return this.deps.covered.has(folder) || this.deps.clonePaths.has(folder) || Boolean(repository?.tracks(folder));
   }
 
   /** Drops the listings of subfolders that are gone, or are no longer looked into. A full walk does that at its end. */
   private forgetSubfolders(folder: string, old: Listing | undefined, found: Omit<Listing, 'stamp'>): void {
-    if (this.quiet || !old || found.entries === old.entries) return;
+    if (this.unchangedListings || !old || found.entries === old.entries) return;
     const current = entriesByName(found as Listing);
     for (const [index, was] of old.entries.entries()) {
       const name = old.names[index] as string;
@@ -286,13 +292,13 @@ export class Scan {
         this.forgetTree(prefixOf(folder) + name);
     }
     // A root inside this folder may have gone with it.
-    for (const root of this.parts.reach.roots) {
+    for (const root of this.deps.scope.roots) {
       if (root !== folder && isWithin(root, folder) && !tryLstat(root)) this.forgetTree(root);
     }
   }
 
   private forgetTree(folder: string): void {
-    const listing = this.parts.draft.get(folder);
+    const listing = this.deps.draft.get(folder);
     this.forget(folder);
     listing?.entries.forEach((entry, index) => {
       if (entry?.kind === 'folder' && !entry.skip) this.forgetTree(prefixOf(folder) + listing.names[index]);
@@ -300,8 +306,8 @@ export class Scan {
   }
 
   private forget(folder: string): void {
-    this.parts.draft.set(folder, undefined);
-    this.parts.places.delete(folder);
-    this.parts.watch.remove(folder);
+    this.deps.draft.set(folder, undefined);
+    this.deps.contexts.delete(folder);
+    this.deps.watch.remove(folder);
   }
 }

@@ -2,7 +2,7 @@
 // directories whose tables have changed are asked about afterwards, and scanned again.
 import type { Remote } from '../../threads/remote.ts';
 import type { Ref } from '../git/refs.ts';
-import { stampOfTables } from '../git/reftable.ts';
+import { stampOfTables } from '../git/refs.ts';
 import type { MainServices } from '../main-services.ts';
 
 export class TableRefs {

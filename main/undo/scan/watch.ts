@@ -16,17 +16,17 @@ const MAX_REMEMBERED_EVENTS = 500_000;
 /** Linux reports a change before the write returns. Windows and macOS report it a moment later. */
 const LATENCY_MS = 120;
 /** The folder is gone or closed, which its parent's watch reports. */
-const OUT_OF_REACH = ['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ELOOP', 'ENAMETOOLONG'];
+const INACCESSIBLE = ['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ELOOP', 'ENAMETOOLONG'];
 
 /** Half of the system's allowance, which the user's editor and the agent's tools need too. */
-const mostWatches = (): number =>
+const maxWatches = (): number =>
   Number(tryFs(() => readFileSync('/proc/sys/fs/inotify/max_user_watches', 'utf8')) ?? 8192) / 2;
 
 export class ChangeWatch {
   /** By folder. A watch follows its folder, so one that has been replaced needs a new watch. */
   private readonly watchers = new Map<string, { readonly identity: string; readonly watcher: FSWatcher }>();
   private readonly watchesTrees = process.platform !== 'linux';
-  private readonly limit = mostWatches();
+  private readonly limit = maxWatches();
   private reported = new Map<string, Map<string, boolean>>();
   private events = 0;
   private hasFailed = false;
@@ -44,7 +44,7 @@ export class ChangeWatch {
       this.watchers.set(folder, { identity, watcher: watcher.on('error', () => this.fail()) });
       if (this.watchers.size > this.limit) this.fail();
     } catch (error) {
-      if (!OUT_OF_REACH.includes(codeOf(error))) this.fail();
+      if (!INACCESSIBLE.includes(codeOf(error))) this.fail();
     }
   }
 

@@ -30,7 +30,7 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS numbers (name TEXT PRIMARY KEY, value INTEGER NOT NULL) STRICT;`;
 
 /** Opens an SQLite file and uses it. A damaged one is renamed to `*.damaged`, and undefined is returned. */
-export function unlessDamaged<T>(file: string, use: (database: DatabaseSync) => T): T | undefined {
+export function openUnlessDamaged<T>(file: string, use: (database: DatabaseSync) => T): T | undefined {
   const database = new DatabaseSync(file);
   try {
     return use(database);
@@ -49,7 +49,7 @@ function open(file: string): DatabaseSync {
     database.exec(SCHEMA);
     return database;
   };
-  return unlessDamaged(file, prepare) ?? open(file);
+  return openUnlessDamaged(file, prepare) ?? open(file);
 }
 
 export class SnapshotDatabase {

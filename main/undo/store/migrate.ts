@@ -3,9 +3,9 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 import { inflateRawSync } from 'node:zlib';
-import { type SnapshotDatabase, unlessDamaged } from './database.ts';
-import { rowOf } from './listing-row.ts';
+import { openUnlessDamaged, type SnapshotDatabase } from './database.ts';
 import type { Packs } from './packs.ts';
+import { rowOf } from './tree.ts';
 
 const PACK_BYTES = 8 * 2 ** 20;
 
@@ -50,7 +50,7 @@ function moveRows(old: DatabaseSync, database: SnapshotDatabase): void {
 export function migrateVersion1(folder: string, database: SnapshotDatabase, packs: Packs): void {
   const file = join(folder, 'v1.db');
   if (!existsSync(file)) return;
-  unlessDamaged(file, (old) => {
+  openUnlessDamaged(file, (old) => {
     if (old.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'changes'").get()) {
       moveCopies(old, packs);
       database.transaction(() => moveRows(old, database));

@@ -6,14 +6,14 @@ import { copyFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { codeOf } from '../../disk/error-code.ts';
 import { lstatOf, tryFs, tryLstat } from '../../disk/read.ts';
+import { copyRegular } from '../../disk/replace-file.ts';
 import { OBJECT_BACKUP, objectBackupPath } from '../backup-layout.ts';
-import { copyRegular } from '../copy-file.ts';
-import { isIntact, isObjectFile, looksWhole } from '../git/object-files.ts';
+import { isIntact, isObjectFile, passesQuickCheck } from '../git/object-files.ts';
 import { type HelperThreads, sharedCounter } from '../helper-threads.ts';
 import type { LostObject, SnapshotStore } from './store.ts';
 
 /** What one snapshot copies while a tool waits for it. */
-const QUICK = { files: 2000, bytes: 64 * 2 ** 20 };
+const COPY_LIMIT_PER_SNAPSHOT = { files: 2000, bytes: 64 * 2 ** 20 };
 const FILE_MODE = 0o600;
 
 /** Some files of one folder. */
@@ -87,7 +87,7 @@ export class ObjectBackup {
       const name = relative(gitDir, path);
       const backup = objectBackupPath(this.store.files, name);
       // A hard link has been overwritten with the file itself, and is of no use any more.
-      const isBackupDamaged = (this.statsOf(name)?.nlink ?? 1) > 1 && !looksWhole(backup);
+      const isBackupDamaged = (this.statsOf(name)?.nlink ?? 1) > 1 && !passesQuickCheck(backup);
       if (isBackupDamaged) rmSync(backup);
       if (isBackupDamaged || !isIntact(path, backup)) this.damaged.push({ gitDir, name });
     }
@@ -96,10 +96,14 @@ export class ObjectBackup {
   /** If very many files are queued, other threads start linking them while the walk goes on. */
   startLinking(): void {
     const count = this.waiting.reduce((sum, { names }) => sum + names.length, 0);
-    if (this.linking || count <= QUICK.files) return;
+    if (this.linking || count <= COPY_LIMIT_PER_SNAPSHOT.files) return;
     const groups = this.waiting.splice(0);
     const job = { groups, next: sharedCounter(), hasFailed: new Uint8Array(new SharedArrayBuffer(groups.length)) };
-    this.linking = { job, groups, helped: this.threads.share({ link: job }, Math.floor(count / QUICK.files)) };
+    this.linking = {
+      job,
+      groups,
+      helped: this.threads.share({ link: job }, Math.floor(count / COPY_LIMIT_PER_SNAPSHOT.files)),
+    };
     this.store.setNumber('hasLinks', 1);
   }
 
@@ -120,7 +124,7 @@ export class ObjectBackup {
         return stats?.isFile() && !isSaved ? [{ from, to, name, unsaved, size: stats.size }] : [];
       }),
     );
-    const quick = { ...QUICK };
+    const quick = { ...COPY_LIMIT_PER_SNAPSHOT };
     let bytes = this.bytes;
     // Smallest first: a repository's own recent work is in its loose objects and small packs.
     for (const { from, to, name, unsaved, size } of files.sort((a, b) => a.size - b.size)) {

@@ -8,7 +8,7 @@ import type { LostObject, SnapshotStore, StoredTurn } from './store.ts';
 
 const MAX_TURNS = 200;
 /** Finding what is no longer needed takes a look at every entry, so it waits until the store has grown by this share of its limit. */
-const SLACK = 1 / 100;
+const PRUNE_THRESHOLD = 1 / 100;
 
 export const usedBytes = (store: SnapshotStore, objects: ObjectBackup): number => store.packs.bytes + objects.bytes;
 
@@ -42,7 +42,7 @@ export function prune(store: SnapshotStore, objects: ObjectBackup, limit: number
   for (const { id } of ended.slice(MAX_TURNS)) store.dropTurn(id);
   // A hard link starts to take space when its repository loses the file.
   const size = (): number => usedBytes(store, objects) + store.lostObjectBytes();
-  if (!isThorough && size() - store.number('bytesAtPrune') < limit * SLACK) return;
+  if (!isThorough && size() - store.number('bytesAtPrune') < limit * PRUNE_THRESHOLD) return;
 
   const needed = new Set<string>();
   let bytes = 0;

@@ -6,10 +6,10 @@ import type { Span } from '../activity.ts';
 import { filesFolderOf } from '../backup-layout.ts';
 import type { Change } from '../entry.ts';
 import { SnapshotDatabase } from './database.ts';
-import { type ListingRow, listingOf, rowOf } from './listing-row.ts';
 import { migrateVersion1 } from './migrate.ts';
 import { Packs } from './packs.ts';
 import type { Listing, Tree, TreeDraft } from './tree.ts';
+import { type ListingRow, listingOf, rowOf } from './tree.ts';
 
 export interface StoredTurn {
   readonly id: string;

@@ -1,9 +1,9 @@
 // What undo's worker serves inside a sandbox. Its temp is the store's `files` folder, which no agent can reach.
 import type { Variables } from '../../sandbox/environment.ts';
-import type { Ref } from '../git/refs.ts';
 import { copy } from '../copy/write-pack.ts';
 import { conversionsIn, savedBlobs, sourcesOf } from '../git/blobs.ts';
 import { readTableRefs } from '../git/read-reftable.ts';
+import type { Ref } from '../git/refs.ts';
 import { FileRestorer } from '../restore/restore-files.ts';
 import { inspect, restoreIndex, restoreObjects } from '../restore/restore-git.ts';
 import { restoreRefs } from '../restore/restore-refs.ts';
@@ -26,4 +26,4 @@ export const confined = {
   restoreObjects,
   restoreIndex,
 };
-export type ConfinedUndo = typeof confined;
+export type ConfinedOperations = typeof confined;

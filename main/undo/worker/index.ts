@@ -24,7 +24,7 @@ async function serveSnapshots(port: MessagePort): Promise<void> {
   );
   toMain.on('message', (reply) => main.receive(reply));
   const snapshots = new Snapshots(new SnapshotStore(folder), new HelperThreads(script), main);
-  snapshots.keepBeating();
+  snapshots.startHeartbeat();
   serve(snapshots, port);
 }
 

@@ -14,7 +14,7 @@ import {
 } from './rebuildable.ts';
 import type { Repositories, Repository } from './repository.ts';
 
-export interface Place {
+export interface FolderContext {
   readonly root: string;
   readonly rules: IgnoreRules;
   /** The work tree that it lies in. */
@@ -37,19 +37,19 @@ export interface Place {
 const OBJECT_FOLDER = /^(objects(?!\/info(\/|$))|lfs\/objects)(\/|$)/;
 
 /** Equal keys give equal verdicts on a folder's entries. */
-export function keyOf(place: Place): string {
-  const { rules, environment, isTagged, repository, gitDir, isIgnored, buildFolder, isRebuildable, isExtra } = place;
+export function keyOf(context: FolderContext): string {
+  const { rules, environment, isTagged, repository, gitDir, isIgnored, buildFolder, isRebuildable, isExtra } = context;
   const flags = [environment, isTagged, repository, gitDir, isIgnored, buildFolder, isRebuildable, isExtra];
   return rules.key + flags.reduce((bits, flag) => bits * 2 + (flag ? 1 : 0), 0) + (environment?.stamp ?? '');
 }
 
-export function rankIn({ gitDir, buildFolder, isExtra }: Place): Rank | undefined {
+export function rankIn({ gitDir, buildFolder, isExtra }: FolderContext): Rank | undefined {
   if (gitDir) return 'git';
   return buildFolder ? 'output' : isExtra ? 'extra' : undefined;
 }
 
 /** What a root gets from the repository around it, if there is one. */
-export function placeAbove(root: string, isExtra: boolean, repositories: Repositories): Place {
+export function contextOfRoot(root: string, isExtra: boolean, repositories: Repositories): FolderContext {
   const top = repositoryAround(root);
   const layout = top === undefined ? undefined : gitLayoutAt(top);
   const repository = top !== undefined && layout ? repositories.at(top, layout) : undefined;
@@ -57,7 +57,12 @@ export function placeAbove(root: string, isExtra: boolean, repositories: Reposit
 }
 
 /** What a subfolder gets from its parent, before anything is known of its contents. */
-export function placeBelow(parent: Place, folder: string, path: string, siblings: readonly string[]): Place {
+export function inheritedContext(
+  parent: FolderContext,
+  folder: string,
+  path: string,
+  siblings: readonly string[],
+): FolderContext {
   if (parent.gitDir) return { ...parent, holdsObjects: OBJECT_FOLDER.test(nameInGit(parent.gitDir, path)) };
   const name = basename(path);
   if (parent.isRebuildable || name === '.git') return parent;
@@ -75,32 +80,32 @@ export function placeBelow(parent: Place, folder: string, path: string, siblings
 }
 
 /** A `.git` folder counts however damaged it is. A bare repository that is checked in, as a test's data, does not. */
-function isGitDir(given: Place, folder: string, names: readonly string[]): boolean {
+function isGitDir(inherited: FolderContext, folder: string, names: readonly string[]): boolean {
   if (basename(folder) === '.git') return true;
   const hasLayout = names.includes('HEAD') && (names.includes('objects') || names.includes('commondir'));
-  return hasLayout && (given.gitDir !== undefined || !given.repository?.tracks(folder));
+  return hasLayout && (inherited.gitDir !== undefined || !inherited.repository?.tracks(folder));
 }
 
 /** The same, once the folder's names are known. With `wasGitDir`, the last snapshot took it for a Git directory. */
-export function placeInside(
-  given: Place,
+export function contextInside(
+  inherited: FolderContext,
   folder: string,
   names: readonly string[],
   wasGitDir: boolean,
   repositories: Repositories,
-): Place {
-  const { root, rules, isExtra } = given;
-  if (given.holdsObjects) return given;
-  if (wasGitDir || isGitDir(given, folder, names)) return { root, rules, isExtra, gitDir: folder };
-  if (given.gitDir) return given;
+): FolderContext {
+  const { root, rules, isExtra } = inherited;
+  if (inherited.holdsObjects) return inherited;
+  if (wasGitDir || isGitDir(inherited, folder, names)) return { root, rules, isExtra, gitDir: folder };
+  if (inherited.gitDir) return inherited;
   const inner = rules.inside(folder, names);
   const layout = names.includes('.git') ? gitLayoutAt(folder) : undefined;
   if (layout) return { root, rules: inner, isExtra, repository: repositories.at(folder, layout) };
-  const place = inner === rules ? given : { ...given, rules: inner };
-  if (folder === root || given.isRebuildable) return place;
-  if (isEnvironment(names)) return { ...place, environment: environmentAt(folder) };
-  if (!isTaggedAsCache(names)) return place;
+  const context = inner === rules ? inherited : { ...inherited, rules: inner };
+  if (folder === root || inherited.isRebuildable) return context;
+  if (isEnvironment(names)) return { ...context, environment: environmentAt(folder) };
+  if (!isTaggedAsCache(names)) return context;
   // A cache such as `.mypy_cache` ignores itself with a .gitignore of its own, so its parent does not list it as ignored.
   const isRebuildable = isAlwaysToolFolderName(basename(folder));
-  return { ...place, isTagged: true, buildFolder: place.buildFolder ?? folder, isRebuildable };
+  return { ...context, isTagged: true, buildFolder: context.buildFolder ?? folder, isRebuildable };
 }

@@ -3,7 +3,7 @@ import type { StagedChange } from './git-index.ts';
 
 export const REFUSALS = ['changed', 'conflicted', 'partial-merge', 'replaces', 'locked'] as const;
 
-export interface CommitRefusal {
+export interface GitCommitRefusal {
   readonly reason: (typeof REFUSALS)[number];
   /** The files that it is about, from the repository's top. */
   readonly names: readonly string[];
@@ -18,11 +18,11 @@ export type Operation = 'merge' | 'rebase' | undefined;
 const foldersAbove = (name: string): string[] => Array.from(name.matchAll(/\//g), ({ index }) => name.slice(0, index));
 
 /** Unticked deletions that the ticked files need, because a file has become a folder or a folder a file. */
-function replacedBy(ticked: ReadonlySet<string>, others: readonly StagedChange[]): StagedChange[] {
-  const folders = new Set([...ticked].flatMap(foldersAbove));
+function replacedBy(selected: ReadonlySet<string>, others: readonly StagedChange[]): StagedChange[] {
+  const folders = new Set([...selected].flatMap(foldersAbove));
   return others.filter(
     ({ name, isInCommit }) =>
-      isInCommit && (folders.has(name) || foldersAbove(name).some((above) => ticked.has(above))),
+      isInCommit && (folders.has(name) || foldersAbove(name).some((above) => selected.has(above))),
   );
 }
 
@@ -34,10 +34,10 @@ export function refusalOf(
   operation: Operation,
   { present, conflicted }: { readonly present: readonly string[]; readonly conflicted: readonly string[] },
   others: readonly StagedChange[],
-): CommitRefusal | undefined {
+): GitCommitRefusal | undefined {
   const namesOf = (changes: readonly StagedChange[]): string[] => changes.map(({ name }) => name);
   const otherConflicts = operation ? others.filter(({ isConflicted }) => isConflicted) : [];
-  const refusals: CommitRefusal[] = [
+  const refusals: GitCommitRefusal[] = [
     { reason: 'partial-merge', names: operation === 'merge' ? [...conflicted, ...namesOf(others)] : [] },
     { reason: 'conflicted', names: [...conflicted, ...namesOf(otherConflicts)] },
     { reason: 'replaces', names: namesOf(replacedBy(new Set(present), others)) },

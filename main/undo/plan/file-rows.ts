@@ -4,7 +4,7 @@ import { type ChangedFile, type ChangeGroup, inListOrder } from '../../../app/ch
 import { deepestAt, isWithin } from '../../../app/paths.ts';
 import type { Counts } from '../../disk/compare.ts';
 import { repositoryAround } from '../../git/layout.ts';
-import { type Change, type Entry, isOthers } from '../entry.ts';
+import { type Change, type Entry, isOutsideChange } from '../entry.ts';
 
 /** With `from`, `before` is what was there. */
 export type FileRow = Change & { readonly from?: string };
@@ -28,7 +28,7 @@ export function fileRows(changes: readonly Change[]): FileRow[] {
   const asFile = (entry?: Entry): Entry | undefined => (entry?.kind === 'folder' ? undefined : entry);
   const rows = withoutBuildOutput(
     changes
-      .filter((change) => !change.git && !isOthers(change))
+      .filter((change) => !change.git && !isOutsideChange(change))
       .map((change) => ({ ...change, before: asFile(change.before), after: asFile(change.after) })),
   );
   const deleted = Map.groupBy(

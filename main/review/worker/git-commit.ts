@@ -8,16 +8,16 @@ import { gitLayoutAt, repositoryAround } from '../../git/layout.ts';
 import type { Variables } from '../../sandbox/environment.ts';
 import { type Git, gitErrorMessage, gitIn, gitPathOf, gitPathsOf } from '../../sandbox/run-git.ts';
 import { removeTree } from '../../sandbox/scratch.ts';
-import { type CommitRefusal, type Operation, refusalOf } from './commit-rules.ts';
+import { type GitCommitRefusal, type Operation, refusalOf } from './git-commit-rules.ts';
 import { copyIndex, type StagedChange, stagedChanges, stageFromDisk, stageRemovals, unstage } from './git-index.ts';
 import { type Row, rowsAmong, versionOf } from './status.ts';
 
-export interface CommitOutcome {
+export interface GitCommitOutcome {
   /** The new commit's short name. */
   readonly commit?: string;
   /** What Git said. Beside a `commit`, it is why the index could not be updated. */
-  readonly fault?: string;
-  readonly refusal?: CommitRefusal;
+  readonly errorText?: string;
+  readonly refusal?: GitCommitRefusal;
   /** Ticked files that turned out to have no changes, from the repository's top. */
   readonly unchanged?: readonly string[];
 }
@@ -29,13 +29,13 @@ interface Repository {
   /** Works on the repository's own index. */
   readonly git: Git;
   /** Works on the copy. */
-  readonly draft: Git;
+  readonly gitOnCopy: Git;
   /** Works on the copy, and ends when the commit is stopped. */
-  readonly stoppable: Git;
+  readonly abortableGit: Git;
 }
 
 /** What the copy of the index holds, once it is ready to be committed. */
-interface Draft {
+interface PreparedIndex {
   /** The commit that it builds on or, for a first commit, the empty tree. */
   readonly base: string;
   readonly committed: ReadonlySet<string>;
@@ -53,7 +53,7 @@ const LOCK_WAIT_MS = 2000;
 /** Git's clean-up would see only the copy, and could prune objects that the real index needs. */
 const OPTIONS = ['-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];
 
-const stopper = new AbortController();
+const abortController = new AbortController();
 let committing: Promise<unknown> = Promise.resolve();
 
 const textOf = async (output: Promise<Buffer>): Promise<string> => (await output).toString().trim();
@@ -84,11 +84,14 @@ async function isUnlocked({ gitDir }: Repository): Promise<boolean> {
 }
 
 /** Makes the copy of the index hold the last commit and the ticked rows, and nothing else. */
-async function prepare(repository: Repository, ticked: readonly ChangedFile[]): Promise<Draft | CommitRefusal> {
-  const { root, top, stoppable: git } = repository;
-  const [rows, { base, operation }] = await Promise.all([rowsAmong(git, root, top, ticked), stateOf(repository)]);
+async function prepare(
+  repository: Repository,
+  selected: readonly ChangedFile[],
+): Promise<PreparedIndex | GitCommitRefusal> {
+  const { root, top, abortableGit: git } = repository;
+  const [rows, { base, operation }] = await Promise.all([rowsAmong(git, root, top, selected), stateOf(repository)]);
   const named = (isWanted: (row: Row) => boolean): string[] => rows.filter(isWanted).map(({ name }) => name);
-  const shown = new Map(ticked.map(({ path, version }) => [path, version]));
+  const shown = new Map(selected.map(({ path, version }) => [path, version]));
   const changedSinceShown = (): string[] => named((row) => versionOf(row) !== shown.get(row.path));
 
   const conflicted = named(({ status }) => status === 'conflicted');
@@ -107,29 +110,29 @@ async function prepare(repository: Repository, ticked: readonly ChangedFile[]): 
   const changed = changedSinceShown();
   if (changed.length > 0) return { reason: 'changed', names: changed };
 
-  const tickedNames = new Set(rows.flatMap(({ name, from }) => (from ? [from, name] : name)));
+  const selectedNames = new Set(rows.flatMap(({ name, from }) => (from ? [from, name] : name)));
   const { own = [], others = [] } = Object.groupBy(await stagedChanges(git, base), ({ name }) =>
-    tickedNames.has(name) ? 'own' : 'others',
+    selectedNames.has(name) ? 'own' : 'others',
   );
   const refusal = refusalOf(operation, { present, conflicted }, others);
   if (refusal) return refusal;
   await unstage(git, others);
   const committed = namesIn(own);
-  const unchanged = ticked.map(({ path }) => gitPathOf(top, path)).filter((name) => !committed.has(name));
+  const unchanged = selected.map(({ path }) => gitPathOf(top, path)).filter((name) => !committed.has(name));
   return { base, committed, unchanged, others: namesIn(others), operation };
 }
 
 /** HEAD, if it has moved to our commit. It may also have moved to one that was made in a terminal meanwhile. */
-async function landedCommit({ draft }: Repository, { base }: Draft): Promise<string | undefined> {
-  const [head] = await resolve(draft, 'HEAD');
-  return head && head !== base && (await stagedChanges(draft, head)).length === 0 ? head : undefined;
+async function landedCommit({ gitOnCopy }: Repository, { base }: PreparedIndex): Promise<string | undefined> {
+  const [head] = await resolve(gitOnCopy, 'HEAD');
+  return head && head !== base && (await stagedChanges(gitOnCopy, head)).length === 0 ? head : undefined;
 }
 
 /** Gives the repository's index the new commit's version of each file in it. Whatever else was staged stays staged. */
-async function updateIndex(repository: Repository, { base, others }: Draft): Promise<void> {
-  const { git, draft } = repository;
+async function updateIndex(repository: Repository, { base, others }: PreparedIndex): Promise<void> {
+  const { git, gitOnCopy } = repository;
   // Not only the ticked files: a hook may have added some.
-  const [committed, staged] = await Promise.all([stagedChanges(draft, base), stagedChanges(git, 'HEAD')]);
+  const [committed, staged] = await Promise.all([stagedChanges(gitOnCopy, base), stagedChanges(git, 'HEAD')]);
   const names = namesIn(committed).difference(others);
   const outdated = staged.filter(({ name }) => names.has(name));
   if (outdated.length === 0) return;
@@ -145,83 +148,83 @@ async function updateIndex(repository: Repository, { base, others }: Draft): Pro
  */
 async function updateIndexEarly(
   repository: Repository,
-  draft: Draft,
+  prepared: PreparedIndex,
   gitEnded: Promise<unknown>,
 ): Promise<string | undefined> {
   while (await Promise.race([gitEnded.then(() => false), setTimeout(POLL_MS, true)])) {
-    const landed = await landedCommit(repository, draft);
-    if (landed) return updateIndex(repository, draft).then(() => landed);
+    const landed = await landedCommit(repository, prepared);
+    if (landed) return updateIndex(repository, prepared).then(() => landed);
   }
   return undefined;
 }
 
 async function commitIn(
   repository: Repository,
-  ticked: readonly ChangedFile[],
+  selected: readonly ChangedFile[],
   message: string,
-): Promise<CommitOutcome> {
-  const draft = await prepare(repository, ticked);
-  if ('reason' in draft) return { refusal: draft };
-  const { committed, unchanged, operation } = draft;
+): Promise<GitCommitOutcome> {
+  const prepared = await prepare(repository, selected);
+  if ('reason' in prepared) return { refusal: prepared };
+  const { committed, unchanged, operation } = prepared;
   if (committed.size === 0 && operation !== 'merge') return { unchanged };
 
   const gitEnded = repository
-    .stoppable(['commit', '--quiet', `--message=${message}`])
+    .abortableGit(['commit', '--quiet', `--message=${message}`])
     .then(() => undefined, gitErrorMessage);
   // If this fails, the update below tries again and says why.
-  const early = await updateIndexEarly(repository, draft, gitEnded).catch(() => undefined);
-  const fault = await gitEnded;
-  if (fault !== undefined && !early && !(await landedCommit(repository, draft))) return { fault };
+  const early = await updateIndexEarly(repository, prepared, gitEnded).catch(() => undefined);
+  const errorText = await gitEnded;
+  if (errorText !== undefined && !early && !(await landedCommit(repository, prepared))) return { errorText };
   const commit = await textOf(repository.git(['rev-parse', '--short', 'HEAD']));
   // A post-commit hook may have amended the commit since.
-  const indexFault = early?.startsWith(commit)
+  const indexError = early?.startsWith(commit)
     ? undefined
-    : await updateIndex(repository, draft).then(() => undefined, gitErrorMessage);
-  return { commit, unchanged, fault: indexFault };
+    : await updateIndex(repository, prepared).then(() => undefined, gitErrorMessage);
+  return { commit, unchanged, errorText: indexError };
 }
 
 async function commitThroughCopy(
   variables: Variables,
   root: string,
-  ticked: readonly ChangedFile[],
+  selected: readonly ChangedFile[],
   message: string,
-): Promise<CommitOutcome> {
+): Promise<GitCommitOutcome> {
   const top = repositoryAround(root) ?? root;
   const gitDir = gitLayoutAt(top)?.gitDir;
-  if (!gitDir) return { unchanged: gitPathsOf(top, ticked) };
+  if (!gitDir) return { unchanged: gitPathsOf(top, selected) };
   const folder = mkdtempSync(join(variables.TMPDIR as string, 'banyan-commit-'));
   const indexFile = join(folder, 'index');
   const repository: Repository = {
     ...{ root, top, gitDir },
     git: gitIn(top, variables, [], TIMEOUT_MS),
-    draft: gitIn(top, variables, [], TIMEOUT_MS, { indexFile }),
-    stoppable: gitIn(top, variables, OPTIONS, TIMEOUT_MS, { indexFile, signal: stopper.signal }),
+    gitOnCopy: gitIn(top, variables, [], TIMEOUT_MS, { indexFile }),
+    abortableGit: gitIn(top, variables, OPTIONS, TIMEOUT_MS, { indexFile, signal: abortController.signal }),
   };
   try {
     if (!(await isUnlocked(repository))) return { refusal: { reason: 'locked', names: [join(gitDir, 'index.lock')] } };
     copyIndex(join(gitDir, 'index'), indexFile);
-    return await commitIn(repository, ticked, message);
+    return await commitIn(repository, selected, message);
   } catch (error) {
-    return { fault: gitErrorMessage(error) };
+    return { errorText: gitErrorMessage(error) };
   } finally {
     await removeTree(folder);
   }
 }
 
-/** `ticked` are rows of the group at `root`, each with the version that was shown. */
-export async function commit(...request: Parameters<typeof commitThroughCopy>): Promise<CommitOutcome> {
+/** `selected` are rows of the group at `root`, each with the version that was shown. */
+export async function gitCommit(...request: Parameters<typeof commitThroughCopy>): Promise<GitCommitOutcome> {
   // When Banyan crashes, the launcher sends these, and kills only a moment later.
   const signals = ['SIGHUP', 'SIGTERM'];
-  for (const signal of signals) process.on(signal, stopCommit);
+  for (const signal of signals) process.on(signal, stopGitCommit);
   const outcome = commitThroughCopy(...request);
   committing = outcome.catch(() => undefined);
   await committing;
-  for (const signal of signals) process.off(signal, stopCommit);
+  for (const signal of signals) process.off(signal, stopGitCommit);
   return outcome;
 }
 
 /** Ends Git, and settles once the index agrees with HEAD, whether or not the commit was made. */
-export async function stopCommit(): Promise<void> {
-  stopper.abort();
+export async function stopGitCommit(): Promise<void> {
+  abortController.abort();
   await committing;
 }

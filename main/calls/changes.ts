@@ -1,0 +1,34 @@
+import { hash } from 'node:crypto';
+import type { Handlers } from '../../app/bridge.ts';
+import type { Reviews } from '../review/index.ts';
+import type { UndoService } from '../undo/index.ts';
+import { defaultCheckout } from '../workspace/checkout.ts';
+
+export function changeCalls(reviews: Reviews, undo: UndoService): Handlers<'changes'> {
+  return {
+    'changes.list': async ({ workspaceId }) =>
+      (await reviews.of(defaultCheckout(workspaceId)).uncommitted()).flatMap(({ files }) => files),
+    'changes.groups': async ({ workspaceId, turnId, known }) => {
+      const review = reviews.of(defaultCheckout(workspaceId));
+      const groups = await (turnId ? review.ofTurn(turnId) : review.uncommitted());
+      const version = hash('sha256', JSON.stringify(groups));
+      return version === known ? { version } : { version, groups };
+    },
+    'changes.diff': (request) => reviews.of(defaultCheckout(request.workspaceId)).diff(request),
+    'changes.commit': (request) => {
+      const checkout = defaultCheckout(request.workspaceId);
+      return undo.asUser(checkout, 'workspace-write', () => reviews.of(checkout).gitCommit(request));
+    },
+    'changes.warm': ({ workspaceId }) => undo.snapshotsOf(defaultCheckout(workspaceId)).warm(),
+    'changes.coverage': ({ workspaceId }) => undo.snapshotsOf(defaultCheckout(workspaceId)).measureCoverage(),
+    'changes.setLimit': ({ workspaceId, limitGb }) => {
+      // This throws for an unknown workspace, before a limit is stored for it.
+      const snapshots = undo.snapshotsOf(defaultCheckout(workspaceId));
+      undo.setLimit(workspaceId, limitGb);
+      return snapshots.measureCoverage();
+    },
+    'changes.turns': ({ sessionId }) => undo.turns.list(sessionId),
+    'changes.undoTurn': (request) => undo.turns.reverse('undo', request),
+    'changes.redoTurn': (request) => undo.turns.reverse('redo', request),
+  };
+}
