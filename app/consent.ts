@@ -3,14 +3,14 @@ import type { AccessRequest } from './events/events.ts';
 import { Failure } from './failure.ts';
 
 /**
- * What a call may stop. `false`: nothing, not even an idle shell. `true`: everything. A list: idle shells, and the
- * programs with these names, which are the ones that the user was asked about.
+ * The user's consent to stop processes. `false` allows nothing, not even stopping an idle shell. `true` allows
+ * everything. A list allows idle shells and the named programs, which are those that the user was asked about.
  */
 export type StopRunning = boolean | readonly string[];
 
 /**
- * How often one act asks. A loop that starts a new program every moment would otherwise never let it through, so the
- * last question says that it covers whatever runs by then.
+ * The most confirmations that one action asks for. A loop that keeps starting programs would otherwise block the action
+ * forever, so the last confirmation says that it covers whatever is running by then.
  */
 export const MAX_QUESTIONS = 3;
 
@@ -24,19 +24,22 @@ export function notAgreed(running: readonly string[], agreed: readonly string[])
   });
 }
 
-/** Throws `busy`, with the names of all that is `running`, unless every one of them may be stopped. */
+/** Throws `busy`, with the names of all the `running` programs, unless `stopRunning` covers every one of them. */
 export function requireConsent(running: readonly string[], stopRunning: StopRunning): void {
   if (stopRunning === true || notAgreed(running, stopRunning || []).length === 0) return;
   throw new Failure('busy', 'failure.busy', { count: running.length, names: running.join(', ') }, running);
 }
 
-/** The part of a workspace whose programs a commit ends. */
+/** Selects the programs that a commit ends: those of one workspace, with or without its terminals. */
 export interface RunningScope {
   readonly workspaceId: string;
   readonly sparesTerminals: boolean;
 }
 
-/** What allowing a request ends. One unconfined command ends nothing, and only a new folder restarts the terminals. */
+/**
+ * The programs that end if an access request is allowed. Allowing one unconfined command ends nothing, and only a new
+ * folder restarts terminals.
+ */
 export function stoppedByAllowing({ kind }: AccessRequest, workspaceId: string | null): RunningScope | undefined {
   return kind === 'command' || workspaceId === null ? undefined : { workspaceId, sparesTerminals: kind !== 'folder' };
 }

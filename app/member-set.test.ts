@@ -19,7 +19,7 @@ const members = fc.uniqueArray(
   { selector: ({ path }) => path, minLength: 1 },
 );
 
-test('same-named members get as much of their path as tells them apart', () => {
+test('members with the same name are labelled with the shortest unique end of their paths', () => {
   expect(memberLabels(['/code/x/app', '/code/y/app', '/code/engine'].map((at) => member(at)))).toEqual([
     'x/app',
     'y/app',
@@ -51,7 +51,7 @@ test('a change stops work exactly when some path’s access differs', () => {
   );
 });
 
-test('a removed member is said to remain writable only inside a write member', () => {
+test('a removed member is reported as still writable only if it is inside a writable member', () => {
   const change = (access) => compareScopes(scope([member('/a'), member('/a/b')]), scope([member('/a', { access })]));
   expect([change('write').stillWritable.length, change('read').stillWritable.length]).toEqual([1, 0]);
 });

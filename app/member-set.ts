@@ -2,7 +2,7 @@ import { networkNeedsRestart, sameNetwork } from './network.ts';
 import { baseName, deepestAt, pathKey, rebased, samePath, segmentsOf } from './paths.ts';
 import type { Member, MovedMember, NextScope, PinnedPath, Scope } from './workspace.ts';
 
-/** A distinct label for each member, in order: its alias, or as much of the end of its path as tells it apart. */
+/** A distinct label for each member, in order: its alias, or the shortest end of its path that is unique. */
 export function memberLabels(members: readonly Pick<Member, 'spelling' | 'alias'>[]): string[] {
   const candidates = members.map(({ spelling, alias }) => {
     const segments = segmentsOf(spelling);
@@ -29,38 +29,43 @@ export function defaultName(members: readonly Pick<Member, 'spelling' | 'alias'>
   return primary ? primary.alias || baseName(primary.spelling) : '';
 }
 
-/** The path by which a member was known before the commit that gives it. */
+/** The path that a member had before the commit: `movedFrom` if Locate moved it, and otherwise `path`. */
 export const formerPath = ({ path, movedFrom }: MovedMember): string => movedFrom ?? path;
 
-/** Where a directory is after a commit. It goes with the deepest member that held it, moved or not. */
+/**
+ * The new path of a directory after a commit has moved members. The directory follows the deepest member that contained
+ * it, so it stays in place if that member did not move.
+ */
 export function pathAfterMoves(directory: string, members: readonly MovedMember[]): string {
-  // Of two with one path the last wins, and it is the one that moved away which was there before.
-  const places = members
+  // If /a moves to /b and a new member is added at /a, both have the former path /a, and the directory belongs to the
+  // moved member. `deepestAt` picks the last of equal paths, so moved members are sorted last.
+  const origins = members
     .toSorted((a, b) => Number(a.movedFrom !== undefined) - Number(b.movedFrom !== undefined))
     .map((member) => ({ path: formerPath(member), to: member.path }));
-  const place = deepestAt(places, directory);
-  return place ? rebased(directory, place.path, place.to) : directory;
+  const origin = deepestAt(origins, directory);
+  return origin ? rebased(directory, origin.path, origin.to) : directory;
 }
 
+/** The differences between two scopes. Changed members are listed with their new values. */
 export interface ScopeChange {
   readonly added: readonly Member[];
   readonly removed: readonly Member[];
-  /** Members, as they will be, that were located elsewhere. They are neither added nor removed. */
+  /** Members that Locate pointed at another folder. They count as neither added nor removed. */
   readonly moved: readonly MovedMember[];
-  /** Members, as they will be, whose access differs. */
+  /** Members that switch between writable and read-only. */
   readonly accessChanged: readonly Member[];
-  /** Members, as they will be, whose outside Git data becomes or stops being writable. */
+  /** Members whose outside Git directory becomes or stops being writable. */
   readonly gitDataChanged: readonly Member[];
-  /** Removed members that lie inside a write member, and so remain writable. */
+  /** Removed members that lie inside a writable member, and so remain writable. */
   readonly stillWritable: readonly { readonly member: Member; readonly inside: Member }[];
   readonly extraPathsAdded: readonly PinnedPath[];
   readonly extraPathsRemoved: readonly PinnedPath[];
   readonly readablePathsAdded: readonly PinnedPath[];
   readonly readablePathsRemoved: readonly PinnedPath[];
   readonly networkChanged: boolean;
-  /** False for a change of order or alias alone, which stops nothing. */
+  /** Whether the change ends the agent's processes. A change of only order or aliases does not. */
   readonly changesGrant: boolean;
-  /** False for a change of the network or the readable paths too: those only concern the agent. */
+  /** Whether the change also restarts terminals. The network policy and readable paths affect only the agent. */
   readonly changesTerminals: boolean;
 }
 

@@ -1,14 +1,17 @@
-// Rules for absolute, normalised paths. A path's own shape says whether Windows rules apply, so they hold anywhere.
+// Functions on absolute, normalised paths. A path's own form decides whether Windows rules apply, so the results are
+// the same on every system.
 
 const isWindowsPath = (path: string): boolean => /^([a-z]:|\\\\)/i.test(path);
 const separatorOf = (path: string): string => (isWindowsPath(path) ? '\\' : '/');
 
-/** `\\?\C:\code` and `\\?\UNC\server\share` without the prefix that only lifts the limit on length. */
+/**
+ * Removes the long-path prefix from `\\?\C:\code` or `\\?\UNC\server\share`. The prefix only lifts the length limit.
+ */
 export function withoutLongPrefix(path: string): string {
   return path.replace(/^[\\/]{2}[?.][\\/](?:(UNC)[\\/]|(?=[a-z]:))/i, (_prefix, isUnc) => (isUnc ? '\\\\' : ''));
 }
 
-/** What paths are compared by. It is never shown or stored: the user's spelling is. */
+/** The key by which paths are compared: on Windows, lower case with backslashes. It is never shown or stored. */
 export function pathKey(path: string): string {
   return isWindowsPath(path) ? withoutLongPrefix(path).replaceAll('/', '\\').toLowerCase() : path;
 }
@@ -45,7 +48,7 @@ export function segmentsOf(path: string): string[] {
   return path.split(isWindowsPath(path) ? /[\\/]/ : '/').filter((segment) => segment !== '');
 }
 
-/** Where `path`, at or below `from`, lies once that folder is at `to`. */
+/** The new location of `path`, which is at or below the folder `from`, after that folder has moved to `to`. */
 export function rebased(path: string, from: string, to: string): string {
   return segmentsOf(path).slice(segmentsOf(from).length).reduce(joinPath, to);
 }
@@ -54,7 +57,7 @@ export function baseName(path: string): string {
   return segmentsOf(path).at(-1) ?? path;
 }
 
-/** Of the entries at or above `path`, the deepest: the one that decides the path's access and label. */
+/** The deepest entry at or above `path`, which decides the path's access and label. Of equal paths, the last wins. */
 export function deepestAt<T extends { readonly path: string }>(entries: readonly T[], path: string): T | undefined {
   let deepest: T | undefined;
   for (const entry of entries) {
@@ -63,7 +66,7 @@ export function deepestAt<T extends { readonly path: string }>(entries: readonly
   return deepest;
 }
 
-/** `~/code/game` for a path below the home directory. Windows users do not write paths that way. */
+/** Shortens a path in the home folder to `~/code/game`. Windows paths are unchanged, since `~` is not used there. */
 export function withTilde(path: string, home: string): string {
   return !isWindowsPath(path) && home !== '/' && isWithin(path, home) ? `~${path.slice(home.length)}` : path;
 }

@@ -3,7 +3,7 @@ import type { Withheld } from './workspace.ts';
 
 export type BackendName = 'bubblewrap' | 'landlock' | 'seatbelt' | 'mxc' | 'windows-acl';
 
-/** `agent` also covers `!` commands. */
+/** Who a process runs for. `person` is the user's terminals and Git commits. `agent` also covers `!` commands. */
 export type Actor = 'person' | 'agent';
 
 /** Something that a backend cannot enforce on this system. Each has the message `gap.<name>`. */
@@ -36,14 +36,14 @@ export type Gap =
   | 'bash-and-tls'
   | 'acl-entries';
 
-/** What the Windows ACL backend has changed on the user's folders. Empty everywhere else. */
+/** The folders whose ACLs the Windows ACL backend has changed. The list is empty on other backends. */
 export interface FolderPermissions {
   readonly folders: readonly string[];
-  /** The folder that is being changed now, and how many of its files are done. */
+  /** The folder whose ACLs are being changed now, and how many of its files are done. */
   readonly working?: { readonly path: string; readonly files: number };
 }
 
-/** Why a backend is not used. */
+/** The reason why a backend cannot be used, and what the user can do about it. Both texts are translated. */
 export interface BackendError {
   readonly backend: BackendName | null;
   readonly cause: string;
@@ -54,35 +54,35 @@ export type SandboxStatus =
   | { readonly state: 'checking' }
   | { readonly state: 'unavailable'; readonly errors: readonly BackendError[] }
   | {
-      /** `needs-consent`: it passed its self-test, but runs only once the user has accepted its gaps. */
+      /** `needs-consent` means that the backend passed its self-test, but runs only after the user accepts its gaps. */
       readonly state: 'ready' | 'needs-consent';
       readonly backend: BackendName;
       readonly gaps: readonly Gap[];
-      /** Why each better backend was passed over. */
+      /** The reason why each preferred backend was skipped. */
       readonly errors: readonly BackendError[];
     };
 
-/** What one actor of a session can write and reach, read off its grant. */
+/** A summary of one actor's grant for the window: what the actor can write, read and connect to. */
 export interface ActorAccess {
   readonly writable: readonly {
     readonly path: string;
     readonly kind: 'member' | 'git-data' | 'extra' | 'temp' | 'cache' | 'history';
   }[];
-  /** Read-only members, and what stays read-only inside writable folders. */
+  /** Read-only members, and the paths that stay read-only inside writable folders. */
   readonly readOnly: readonly string[];
   readonly hidden: readonly string[];
-  /** What is readable in the hidden part of the home, besides members. */
+  /** The readable paths in the hidden part of the home folder, other than members. */
   readonly opened: readonly { readonly path: string; readonly kind: 'readable' | 'toolchain' | 'settings' }[];
   readonly withheld: readonly Withheld[];
   readonly network: NetworkAccess;
 }
 
-/** In `full-access` nothing is confined, so there is nothing to list. */
+/** The access of both actors in a session. In `full-access` nothing is confined, so there is nothing to list. */
 export type SessionAccess =
   | { readonly mode: 'full-access' }
   | ({ readonly mode: 'read-only' | 'workspace-write' } & Readonly<Record<Actor, ActorAccess>>);
 
-/** A write that the sandbox refused or, for `closed`, a read in the hidden part of the home. */
+/** A write that the sandbox refused. With the reason `closed`, it is a read in the hidden part of the home folder. */
 export interface Refusal {
   readonly path: string;
   readonly reason:

@@ -9,60 +9,64 @@ export const WORKSPACE_EXTENSION = 'code-workspace';
 
 export type Access = 'write' | 'read';
 
-/** A directory as it was when it was granted. */
+/** A path that was resolved when it was granted. A later change to a symlink cannot redirect the grant. */
 export interface PinnedPath {
-  /** The native realpath. Grants use this one. */
+  /** The native realpath, which is what grants use. */
   readonly path: string;
-  /** The absolute path as the user gave it, perhaps through a link. The window shows this one. */
+  /** The absolute path as the user gave it, possibly through a symlink. The window shows this path. */
   readonly spelling: string;
 }
 
-/** A repository's data that lies outside the member that needs it. */
+/** A Git directory that a member needs, and that lies outside the member. */
 export interface GitData {
-  /** `own`: the member is a linked worktree or a submodule. `enclosing`: a repository that merely holds the member. */
+  /**
+   * `own` means that the member is a linked worktree or a submodule. `enclosing` means that it is a repository's
+   * subfolder.
+   */
   readonly kind: 'own' | 'enclosing';
   readonly path: string;
   readonly writable: boolean;
 }
 
+/** One of a workspace's folders. */
 export interface Member extends PinnedPath {
   readonly access: Access;
   readonly alias?: string;
   readonly gitData?: GitData;
 }
 
-/** A member as a commit gives it. */
+/** A member in a commit request, which may have been moved with Locate. */
 export interface MovedMember extends Member {
-  /** The path that it had until Locate pointed it here. */
+  /** The member's path before Locate pointed it at `path`. */
   readonly movedFrom?: string;
 }
 
-/** An entry of a workspace's history: its members as one commit left them. */
+/** An entry in a workspace's history: the members as one commit left them. */
 export interface MemberSet {
   readonly revision: number;
   readonly at: number;
   readonly members: readonly MovedMember[];
 }
 
-/** What a `.code-workspace` file proposes. */
+/** The members that a `.code-workspace` file proposes. */
 export interface FileDraft {
   readonly members: readonly { readonly path: string; readonly alias?: string; readonly access?: 'read' }[];
-  /** `path` is as the file has it. `reason` is a sentence in the user's language. */
+  /** The entries that cannot be members. `path` is copied from the file, and `reason` is a translated sentence. */
   readonly skipped: readonly { readonly path: string; readonly alias?: string; readonly reason: string }[];
 }
 
 /** The part of a workspace that grants derive from. */
 export interface Scope {
-  /** Ordered. The first is the primary. */
+  /** The members in the user's order. The first is the primary. */
   readonly members: readonly Member[];
-  /** Writable, but not members: an SDK or a shared build cache, say. */
+  /** Folders that are writable but are not members, such as an SDK or a shared build cache. */
   readonly extraPaths: readonly PinnedPath[];
-  /** Files and folders in the hidden part of the home that the agent may read all the same. */
+  /** Files and folders that the agent may read although they lie in the hidden part of the home folder. */
   readonly readablePaths: readonly PinnedPath[];
   readonly network: NetworkPolicy;
 }
 
-/** What a commit asks for. */
+/** The scope that a commit asks for, including any moves of members. */
 export interface NextScope extends Scope {
   readonly members: readonly MovedMember[];
 }
@@ -75,6 +79,7 @@ export function scopeOf(stored: StoredScope): Scope {
   return { members, extraPaths, readablePaths, network: networkPolicyOf(stored) };
 }
 
+/** The stored form of a scope. It drops `movedFrom`, which only the workspace's history records. */
 export function toStoredScope({ members, extraPaths, readablePaths, network }: NextScope): StoredScope {
   const unmoved = members.map(({ movedFrom: _, ...member }) => member);
   return { members: unmoved, extraPaths, readablePaths, ...toStoredNetwork(network) };
@@ -84,23 +89,24 @@ export interface Workspace extends StoredScope {
   readonly id: string;
   readonly name: string;
   readonly revision: number;
-  /** The path the workspace was created with. It never changes and grants nothing. */
+  /** The primary member's path when the workspace was created. It never changes and grants nothing. */
   readonly anchor: string;
+  /** The paths of removed members. Sessions that started in them stay listed, but the paths grant nothing. */
   readonly formerDirectories: readonly string[];
 }
 
-/** The reasons why a member is not granted right now. The other members go on working. */
+/** The reasons why a member may not be granted right now. The other members keep working. */
 export const WITHHELD_REASONS = [
   'missing',
-  // Its path now leads somewhere else.
+  // The member's path now resolves to a different folder.
   'moved',
   'unreadable',
-  // It is part of Banyan itself.
+  // The member lies inside Banyan's own program or data folder.
   'protected',
-  // It holds something that must stay out of reach, and this backend cannot exclude a subtree.
+  // The member contains a protected path, and the backend cannot exclude a subtree.
   'holds-protected',
   'holds-read-only',
-  // The backend cannot make it writable: a drive's root, or a folder whose ACL the user may not change.
+  // The backend cannot make the member writable: it is a drive's root, or the user may not change its ACL.
   'not-grantable',
 ] as const;
 export type WithheldReason = (typeof WITHHELD_REASONS)[number];
@@ -110,13 +116,16 @@ export interface Withheld {
   readonly reason: WithheldReason;
 }
 
-/** What a typed, dropped or picked path would be as a member. */
+/** The result of checking a typed, dropped or picked path as a possible member. */
 export type FolderReport =
   | (PinnedPath & {
       readonly ok: true;
-      /** A drive's root, a home directory or one above it, or a credential store: granting it asks for confirmation. */
+      /**
+       * Whether granting the path needs confirmation: it is a drive's root, the home folder or above, or a credential
+       * store.
+       */
       readonly broad: boolean;
-      /** With `writable` at its default. */
+      /** The folder's outside Git directory, with `writable` at its default. */
       readonly gitData?: GitData;
     })
   | { readonly ok: false; readonly spelling: string; readonly message: string };

@@ -21,7 +21,7 @@ export function sandboxCalls(selection: BackendSelection, ledger: AclLedger, lea
     },
     'sandbox.folderPermissions': () => ledger.permissions(),
     'sandbox.restorePermissions': async () => {
-      // Stopping the work instead would restart its terminals, and they would grant the folders again.
+      // Only idle processes are ended. Stopping terminals would restart them, and they would change the ACLs again.
       await leases.endIdle();
       const failed = await ledger.remove(() => true);
       if (failed.length > 0) throw new Failure('sandbox-failed', 'failure.notRestored', { paths: failed.join(', ') });

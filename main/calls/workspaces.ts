@@ -1,8 +1,5 @@
 import type { Handlers, Publish } from '../../app/bridge.ts';
-import { Failure } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
-import type { FolderReport } from '../../app/workspace.ts';
-import { findGitData } from '../git/layout.ts';
 import type { Grants } from '../sandbox/grants.ts';
 import type { ScratchSpace } from '../sandbox/scratch.ts';
 import type { WorkspaceStore } from '../store/workspace-store.ts';
@@ -28,20 +25,6 @@ interface Dependencies {
 export function workspaceCalls(deps: Dependencies): Handlers<'workspaces'> {
   const { workspaceStore: store, workspaceRegistry, commits, folders, leases, grants, scratch, publish, t } = deps;
 
-  async function inspect(text: string, as: 'folder' | 'readable'): Promise<FolderReport> {
-    try {
-      if (as === 'readable') {
-        const pinned = await folders.pinReadable(text);
-        return { ok: true, ...pinned, broad: folders.mayHoldCredentials(pinned.path) };
-      }
-      const pinned = await folders.pin(text);
-      return { ok: true, ...pinned, broad: folders.isBroad(pinned.path), gitData: findGitData(pinned.path) };
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      return { ok: false, spelling: error.values.path ?? text, message: t(error.key, error.values) };
-    }
-  }
-
   return {
     'workspaces.list': () => store.list(),
     'workspaces.create': (draft) => commits.create(draft),
@@ -58,8 +41,8 @@ export function workspaceCalls(deps: Dependencies): Handlers<'workspaces'> {
     'workspaces.draftFromFile': ({ path }) => draftFromFile(path, folders, t),
     'workspaces.resolveByPath': async ({ path }) =>
       workspaceRegistry.resolveByPath(await folders.locate(path)).map((id) => store.require(id)),
-    'workspaces.inspectFolders': ({ paths }) => Promise.all(paths.map((path) => inspect(path, 'folder'))),
-    'workspaces.inspectReadable': ({ paths }) => Promise.all(paths.map((path) => inspect(path, 'readable'))),
+    'workspaces.inspectFolders': ({ paths }) => Promise.all(paths.map((path) => folders.inspect(path, 'folder', t))),
+    'workspaces.inspectReadable': ({ paths }) => Promise.all(paths.map((path) => folders.inspect(path, 'readable', t))),
     'workspaces.withheld': ({ id }) => grants.withheldIn(defaultCheckout(id)),
     'workspaces.scratchSize': ({ id }) => scratch.size(store.require(id).id),
     'workspaces.clearScratch': ({ id, stopRunning }) =>

@@ -4,30 +4,36 @@ import type { Variables } from './environment.ts';
 import type { Grant, GrantLimits } from './grant.ts';
 import type { Scratch } from './scratch.ts';
 
+/** One operating system's way to enforce a grant. */
 export interface Backend extends GrantLimits {
   readonly name: BackendName;
   readonly gaps: readonly Gap[];
-  /** Whether its gaps weaken write confinement itself, so that it may run only once the user has accepted them. */
+  /**
+   * Whether the backend's gaps weaken write confinement itself, so that it may run only after the user accepts them.
+   */
   readonly needsConsent: boolean;
-  /** What a grant without the network can still reach. */
+  /** What a process can still reach on this backend when its network is off. */
   readonly offline: NetworkAccess;
-  /** Whether Node, inside, cannot open the pipes that it makes for a child. */
+  /** Whether Node, inside the sandbox, is unable to open the named pipes that it creates for a child process. */
   readonly forbidsNamedPipes?: boolean;
-  /** Starts what has to be done to the disk before this grant can be used, if anything has. */
+  /** Starts any disk changes that the grant needs before it can be used. Returns undefined if there are none. */
   prepare?(grant: Grant): Promise<unknown> | undefined;
-  /** Where the scratch folders appear to a confined process, if not where they are. */
+  /** The paths at which a confined process sees the scratch folders, if the backend mounts them elsewhere. */
   scratchInside?(scratch: Scratch): Scratch;
-  /** What a confined process is told of the places that this backend moves or closes. */
+  /** Adjusts the environment variables that name paths which this backend moves or hides. */
   variablesInside?(variables: Variables): Variables;
-  /** The launcher's arguments that run a command under a grant. Paths stay whole arguments, and are never options. */
+  /**
+   * The launcher's arguments for running a command under a grant. Each path is a whole argument, never parsed as an
+   * option.
+   */
   confine(grant: Grant, command: ConfinedCommand): string[];
 }
 
 export interface ConfinedCommand {
-  /** A launcher's arguments, ending in the command. */
+  /** The arguments of the innermost launcher, which end with the command. */
   readonly innermost: readonly string[];
   /** The environment that the launcher starts with. */
   readonly env: Variables;
-  /** The actor's variables, before `variablesInside`. */
+  /** The actor's environment variables, before `variablesInside` is applied. */
   readonly variables: Variables;
 }

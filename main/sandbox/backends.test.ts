@@ -49,7 +49,7 @@ const fromMxc = () => {
   return (path) => deepestAt(lists, path)?.list === 'readwritePaths';
 };
 
-/** Each backend, with a reading of its arguments that says whether they let a path be written. */
+/** Each backend, with a function that parses its arguments and says whether they make a path writable. */
 const BACKENDS = [
   [
     bubblewrap({
@@ -114,7 +114,7 @@ const policies = fc.record({
 });
 
 test.each(BACKENDS)(
-  '$name makes writable what writableRoots lists, less what it says it withholds, and nothing else',
+  '$name makes exactly the writableRoots writable, except those that it reports as withheld',
   (backend, read) => {
     const verdicts = new Set();
     fc.assert(

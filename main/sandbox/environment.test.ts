@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { looksSecret } from './environment.ts';
 
-test('secret-looking variables are told from their near misses', () => {
+test('variables that hold secrets are detected, and similar names are not', () => {
   const secret = [
     'OPENAI_API_KEY',
     'GH_TOKEN',

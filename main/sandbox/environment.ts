@@ -10,17 +10,20 @@ const SECRET_NAME =
   /(^|_)(KEYS?|PASS|PWD(?<=_PWD)|PAT|AUTH|DSN|COOKIES?)(_|$)|TOKEN(?!IZER)|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|APIKEY/i;
 const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
 
-/** Whether an environment variable seems to hold a credential, going by its name or by a password in its URL. */
+/** Whether an environment variable seems to hold a credential, judging by its name or by a password in a URL value. */
 export function looksSecret(name: string, value: string): boolean {
-  // Git fails outright if one of these numbered keys is missing. They hold the names of settings.
+  // Git fails if one of these numbered variables is missing. They hold the names of settings, not secrets.
   if (name.startsWith('GIT_CONFIG_KEY_')) return false;
   return SECRET_NAME.test(name) || URL_WITH_PASSWORD.test(value);
 }
 
-/** They name services that a sandbox cannot reach. Without them, programs say so at once instead of waiting. */
+/**
+ * Variables that name services which a sandbox cannot reach. When they are unset, programs fail at once instead of
+ * hanging.
+ */
 const OUTSIDE_SERVICES = /^(DBUS_\w+|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|DOCKER_HOST|SESSION_MANAGER|TMUX(_PANE)?|STY)$/;
 
-/** Where tools keep their caches, below the workspace's. pip, uv, Go's builds and node-gyp follow the first. */
+/** Each tool's cache folder, relative to the private cache. pip, uv, Go's builds and node-gyp follow XDG_CACHE_HOME. */
 const CACHES: Variables = {
   XDG_CACHE_HOME: '.',
   npm_config_cache: 'npm',
@@ -40,7 +43,9 @@ const CACHES: Variables = {
   CCACHE_DIR: 'ccache',
 };
 
-/** Up to version 10, pnpm reads only a name that makes npm print a warning, so it is set only where pnpm is in use. */
+/**
+ * The cache variable for pnpm 10 and older. Its name makes npm print a warning, so it is set only where pnpm is in use.
+ */
 function olderPnpmCache({ PATH = '' }: Variables, { policy }: Grant): Variables {
   const signs = [
     ...PATH.split(delimiter).map((folder) => join(folder, 'pnpm')),
@@ -49,28 +54,29 @@ function olderPnpmCache({ PATH = '' }: Variables, { policy }: Grant): Variables 
   return signs.some(existsSync) ? { npm_config_store_dir: 'pnpm-store' } : {};
 }
 
-/** The user's variables as one actor gets them in a confined mode. `inside` is the scratch as it sees it. */
+/** The environment of a confined process. The scratch paths must be those that the process sees inside the sandbox. */
 export function confinedVariables(user: Variables, grant: Grant, { temp, cache, history }: Scratch): Variables {
   const { actor } = grant;
   const folders = { ...CACHES, ...olderPnpmCache(user, grant) };
   const caches = cache ? Object.entries(folders).map(([name, folder]) => [name, join(cache, folder)]) : [];
   const cacheNames = new Set(caches.map(([name]) => name?.toLowerCase()));
-  const kept = Object.entries(user).filter(
+  const inherited = Object.entries(user).filter(
     ([name, value]) =>
       !OUTSIDE_SERVICES.test(name) &&
       !cacheNames.has(name.toLowerCase()) &&
       (actor === 'person' || !looksSecret(name, value)),
   );
   return {
-    ...Object.fromEntries([...kept, ...caches]),
+    ...Object.fromEntries([...inherited, ...caches]),
     ...grant.home?.variables,
     TMPDIR: temp,
     TMP: temp,
     TEMP: temp,
-    // zsh's here-documents ignore the three above.
+    // zsh ignores the three variables above for its here-documents.
     TMPPREFIX: join(temp, 'zsh'),
     ...(actor === 'person' && { HISTFILE: join(history ?? temp, 'shell_history') }),
-    // Editors, pagers and database clients keep their histories here, so a terminal's is not shared with the agent.
+    // Editors, pagers and database clients store their histories here. This keeps a terminal's histories from the
+    // agent.
     ...(history && { XDG_STATE_HOME: join(history, 'state') }),
   };
 }

@@ -1,4 +1,4 @@
-// Hooks and config make Git run programs, later and outside the sandbox, so they are read-only for the agent.
+// Git's hooks and config can make it run programs later, outside the sandbox, so they are read-only for the agent.
 import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn } from '../disk/read.ts';
@@ -6,15 +6,21 @@ import { configValues, gitLayoutAt, isGitDir, localPaths } from '../git/layout.t
 import type { PathFingerprints } from './path-fingerprints.ts';
 
 export interface GitProtection {
-  /** Files and folders that say what Git runs, or where it looks for that. Not all of them exist. */
+  /** The files and folders that decide what Git runs, or where it reads its config. Not all of them exist. */
   readonly readOnly: string[];
-  /** Each repository's `hooks`. Only what exists can be mounted read-only, so a missing one has to be made. */
+  /**
+   * Each repository's `hooks` folder. Only an existing path can be mounted read-only, so a missing folder must be
+   * created.
+   */
   readonly hookFolders: string[];
-  /** A `commondir` file in a repository's own data would send Git elsewhere for its config. It never belongs there. */
+  /**
+   * Files that must not be created. A `commondir` file in a repository's main Git directory would redirect Git to
+   * another config.
+   */
   readonly forbidden: string[];
 }
 
-/** Submodule names may contain slashes, so their data can lie this deep below `modules`. */
+/** How deep to search below `modules`. A submodule's name may contain slashes, which nest its Git directory. */
 const MAX_MODULE_DEPTH = 8;
 
 const childrenOf = (folder: string): string[] => namesIn(folder).map((name) => join(folder, name));
@@ -24,7 +30,10 @@ function moduleDirs(folder: string, depth = 0): string[] {
   return childrenOf(folder).flatMap((child) => (isGitDir(child) ? [child] : moduleDirs(child, depth + 1)));
 }
 
-/** For the repository at each root or, where a root is none, those directly inside it; and for their submodules. */
+/**
+ * Finds the paths to protect in the repository at each root, and in its submodules. If a root is not a repository, its
+ * direct subfolders are checked instead.
+ */
 export function findGitProtection(
   roots: readonly string[],
   home: string,
@@ -38,7 +47,7 @@ export function findGitProtection(
       configValues(config, key).map((path) => path.replace(/^~(?=\/)/, () => home)),
     );
 
-  function protectData(commonDir: string): void {
+  function protectGitDir(commonDir: string): void {
     if (visited.has(commonDir)) return;
     visited.add(commonDir);
     const config = join(commonDir, 'config');
@@ -54,42 +63,45 @@ export function findGitProtection(
       ...pathsIn(config, 'path', commonDir),
     );
     for (const module of moduleDirs(join(commonDir, 'modules'))) {
-      pathsIn(join(module, 'config'), 'worktree', module).forEach(protectTree);
-      protectData(module);
+      pathsIn(join(module, 'config'), 'worktree', module).forEach(protectWorktree);
+      protectGitDir(module);
     }
   }
 
-  function protectTree(top: string): boolean {
+  function protectWorktree(top: string): boolean {
     const dotGit = fingerprints.lstat(join(top, '.git'));
     const layout = dotGit && gitLayoutAt(top);
     if (!layout) return false;
     if (dotGit.isFile()) found.readOnly.push(join(top, '.git'));
     found.readOnly.push(...pathsIn(join(layout.commonDir, 'config'), 'hooksPath', top));
-    protectData(layout.commonDir);
+    protectGitDir(layout.commonDir);
     return true;
   }
 
   for (const root of roots) {
-    if (protectTree(root)) continue;
-    if (isGitDir(root)) protectData(root);
+    if (protectWorktree(root)) continue;
+    if (isGitDir(root)) protectGitDir(root);
     else
       childrenOf(root)
         .filter((child) => existsSync(join(child, '.git')))
-        .forEach(protectTree);
+        .forEach(protectWorktree);
   }
   return found;
 }
 
-/** No mount can forbid one new name in a writable folder, so such a file is taken away again. Returns what was. */
+/**
+ * Deletes any forbidden file that a command has created, and returns the deleted paths. A mount cannot forbid one new
+ * name in a writable folder.
+ */
 export function removeForbidden({ forbidden }: { readonly forbidden: readonly string[] }): string[] {
   return forbidden.filter((path) => {
     try {
-      // A link counts though it leads nowhere yet.
+      // A dangling symlink counts too, since its target may be created later.
       if (!lstatSync(path, { throwIfNoEntry: false })) return false;
       rmSync(path, { force: true, recursive: true });
       return true;
     } catch (error) {
-      // The command has ended, and must get its result. This is tried again after the next.
+      // The command has ended and must still return its result. The deletion is retried after the next command.
       console.error(error);
       return false;
     }

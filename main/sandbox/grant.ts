@@ -15,25 +15,35 @@ import { PathFingerprints } from './path-fingerprints.ts';
 import { type Policy, writableRoots } from './policy.ts';
 import type { Scratch } from './scratch.ts';
 
-/** What one actor may write, read and reach, at one revision and in one mode. It says nothing in `full-access`. */
+/**
+ * A grant: what one actor may write, read and connect to, at one revision and in one mode. It is not enforced in
+ * `full-access`.
+ */
 export interface Grant {
   readonly policy: Policy;
   readonly actor: Actor;
-  /** Shallowest first. */
+  /** The layers, sorted with the shallowest path first. */
   readonly layers: readonly Layer[];
   readonly withheld: readonly Withheld[];
-  /** For the agent in a confined mode. Its hidden part is closed, also where that has no layer yet. */
+  /**
+   * The hidden part of the home folder, for the agent in a confined mode. It also covers entries that have no layer
+   * yet.
+   */
   readonly home?: ClosedHome;
   readonly scratch: Scratch;
   readonly network: NetworkPolicy;
-  /** Protected folders that do not exist yet, and protected files that must never come to. */
+  /** Git `hooks` folders that have to be protected but do not exist yet. */
   readonly missingHooks: readonly string[];
+  /** Git files that do not exist, and must never be created. */
   readonly forbidden: readonly string[];
-  /** Whether the disk is still as it was when this grant was made. */
+  /** Whether the paths that this grant was made from are unchanged on disk. */
   isCurrent(): boolean;
-  /** Whether a sandbox may go on under it, although a new one might show more of the home. */
+  /** Whether a running sandbox may keep this grant, even if a new grant would show more of the home folder. */
   isSafe(): boolean;
-  /** Before a launch: writes the copies of tools' settings. From then on, the two checks above keep them up to date. */
+  /**
+   * Writes the credential-free copies of tools' settings, before a launch. Afterwards, `isCurrent` and `isSafe` refresh
+   * them.
+   */
   writeSettings(): void;
 }
 
@@ -44,20 +54,21 @@ export interface GrantRequest extends HomeRequest {
   readonly backend: GrantLimits;
 }
 
-/** What a backend is unable to express. Such roots are withheld. */
+/** The limits of what a backend can enforce. A root that exceeds them is withheld. */
 export interface GrantLimits {
-  /** Whether it can take a subtree out of a writable root. */
+  /** Whether the backend can exclude a subtree from a writable root. */
   readonly canExclude: boolean;
-  /** Whether it can show a copy at the path of the original. */
+  /** Whether the backend can mount a copy of a file at the path of the original. */
   readonly mountsCopies?: boolean;
   cannotGrant?(root: string): boolean;
 }
 
+/** The paths of a grant's layers that have the given access. */
 export function pathsWith({ layers }: Grant, access: Layer['access']): string[] {
   return layers.filter((layer) => layer.access === access).map(({ path }) => path);
 }
 
-/** Whether a real path is out of the grant's sight. */
+/** Whether a grant hides a real path. */
 export function isHidden({ layers, home }: Grant, path: string): boolean {
   return isHiddenBy(layers, home?.path, path);
 }
@@ -74,7 +85,7 @@ export function sshAgentOf(
   return actor === 'person' && isAbsolute(SSH_AUTH_SOCK) ? realPathOf(SSH_AUTH_SOCK) : undefined;
 }
 
-function faultOf({ path, spelling }: PinnedPath, fingerprints: PathFingerprints): WithheldReason | undefined {
+function reasonToWithhold({ path, spelling }: PinnedPath, fingerprints: PathFingerprints): WithheldReason | undefined {
   const real = fingerprints.realPath(path);
   if (real === undefined) return 'missing';
   if (!samePath(real, path) || !samePath(fingerprints.realPath(spelling) ?? path, path)) return 'moved';
@@ -82,15 +93,21 @@ function faultOf({ path, spelling }: PinnedPath, fingerprints: PathFingerprints)
   return canAccess(path) ? undefined : 'unreadable';
 }
 
-interface Roots {
+interface RootLayout {
   readonly layers: Layers;
   readonly withheld: Withheld[];
-  /** Closed, and with nothing opened yet. */
+  /** The home folder's layers, with its hidden part closed and no exceptions opened yet. */
   readonly home?: HomeLayers;
 }
 
-/** Lays out the roots and what is hidden. That is all it takes to know what is withheld. */
-export function layOutRoots(request: GrantRequest, fingerprints: PathFingerprints = new PathFingerprints()): Roots {
+/**
+ * Computes the layers for the roots and the hidden paths. This first half of `makeGrant` is enough to know what is
+ * withheld.
+ */
+export function layOutRoots(
+  request: GrantRequest,
+  fingerprints: PathFingerprints = new PathFingerprints(),
+): RootLayout {
   const { policy, actor, places, backend } = request;
   const layers = new Layers();
   const closesHome = actor === 'agent' && policy.mode !== 'full-access' && existsSync(places.home);
@@ -98,16 +115,18 @@ export function layOutRoots(request: GrantRequest, fingerprints: PathFingerprint
   const withheld = new Map<string, WithheldReason>();
   const roots = writableRoots(policy);
   for (const folder of [...policy.members, ...roots]) {
-    const fault = faultOf(folder, fingerprints);
-    if (fault) withheld.set(folder.path, fault);
+    const reason = reasonToWithhold(folder, fingerprints);
+    if (reason) withheld.set(folder.path, reason);
   }
-  // Looked at so that the grant lapses when a former directory that a session still uses comes or goes.
+  // The working directory is fingerprinted so that the grant goes stale when a session's former directory appears or
+  // disappears.
   fingerprints.lstat(policy.cwd);
 
   layers.add(places.data, 'hidden', 'data');
   for (const path of places.program) layers.add(path, 'read', 'program');
   for (const { path, access } of policy.members) {
-    // Also when it is withheld: as long as its folder is there, a writable member around it must not open it up.
+    // A withheld member gets this layer too. While its folder exists, a writable member around it must not make it
+    // writable.
     if (access === 'read' && fingerprints.realPath(path) === path) layers.add(path, 'read', 'member');
   }
   home?.close();
@@ -124,11 +143,13 @@ export function layOutRoots(request: GrantRequest, fingerprints: PathFingerprint
   return { layers, home, withheld: [...withheld].map(([path, reason]) => ({ path, reason })) };
 }
 
-function openHome({ layers, home }: Roots): HomeState | undefined {
+function openHome({ layers, home }: RootLayout): HomeState | undefined {
   return home && { home: home.open(), layers: layers.list(), reader: home.reader };
 }
 
-/** Holds a policy against the disk as it is now. What is missing or has moved is withheld, and the rest is granted. */
+/**
+ * Makes a grant by checking a policy against the disk. Missing or moved roots are withheld, and the rest are granted.
+ */
 export function makeGrant(request: GrantRequest): Grant {
   const { policy, actor, places, scratch, backend } = request;
   const fingerprints = new PathFingerprints();

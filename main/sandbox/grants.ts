@@ -31,14 +31,14 @@ function describe(grant: Grant, backend: Backend): ActorAccess {
   };
 }
 
-/** Makes grants, for the spawner and for showing. What is shown is therefore what is enforced. */
+/** Makes the grants for both the spawner and the window, so that what the window shows is what is enforced. */
 export class Grants {
   constructor(
     private readonly sandboxPolicy: SandboxPolicy,
     private readonly selection: BackendSelection,
     private readonly scratch: ScratchSpace,
     private readonly places: Places,
-    /** The user's variables, as far as they are known yet. */
+    /** Returns the user's environment variables. Until the login shell has answered, these are Banyan's own. */
     private readonly variables: () => Variables,
   ) {}
 
@@ -51,6 +51,7 @@ export class Grants {
     return makeGrant(this.requestFor(this.sandboxPolicy.forCheckout(checkout, mode), actor));
   }
 
+  /** The summary of a session's grants that the window shows. */
   async accessOf(session: Session): Promise<SessionAccess> {
     if (session.mode === 'full-access') return { mode: session.mode };
     await this.selection.settled();
@@ -59,6 +60,7 @@ export class Grants {
     return { mode: session.mode, person: describe(person, backend), agent: describe(agent, backend) };
   }
 
+  /** The roots of a checkout that cannot be granted right now, each with its reason. */
   async withheldIn(checkout: Checkout): Promise<readonly Withheld[]> {
     await this.selection.settled();
     return layOutRoots(this.requestFor(this.sandboxPolicy.forCheckout(checkout, 'workspace-write'), 'agent')).withheld;

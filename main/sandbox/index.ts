@@ -1,4 +1,4 @@
-// Puts the sandbox together for this system.
+// Wires the sandbox together for this operating system.
 import { join } from 'node:path';
 import type { Publish } from '../../app/bridge.ts';
 import type { Translate } from '../../app/messages/index.ts';
@@ -45,20 +45,20 @@ export interface Sandbox {
   readonly scratch: ScratchSpace;
   readonly selection: BackendSelection;
   readonly ledger: AclLedger;
-  /** As the user's login shell has them, before any is hidden. */
+  /** Returns the environment of the user's login shell, before secrets are removed from it. */
   readonly userVariables: () => Promise<Variables>;
-  /** After a commit: removes the ACEs that no workspace needs any more. */
+  /** Removes the Windows ACL entries that no checkout needs any more. Call it after a commit. */
   removeStalePermissions(): void;
 }
 
 export function startSandbox(deps: Dependencies): Sandbox {
   const { database, workspaceRegistry, sandboxPolicy, sessionOf, leases, places, launcher, publish, t } = deps;
-  // The login shell's variables arrive a moment after the start. Every spawn waits for them.
-  let known = process.env as Variables;
+  // The login shell's variables arrive shortly after startup. Every spawn waits for them.
+  let latestVariables = process.env as Variables;
   let reading: Promise<Variables> | undefined;
   const userVariables = (): Promise<Variables> => {
     reading ??= Promise.all([readUserEnvironment(), loadSettingsParsers()]).then(([variables]) => {
-      known = variables;
+      latestVariables = variables;
       return variables;
     });
     return reading;
@@ -71,7 +71,10 @@ export function startSandbox(deps: Dependencies): Sandbox {
 
   const placeholders = new Placeholders(storedSetting<readonly string[]>(database, 'placeholders', []));
 
-  /** First asked for once the window has drawn, or by the first spawn, so that a start does not wait for any of this. */
+  /**
+   * The backends to try, best first. It is first called after the window has drawn, or by the first spawn, so startup
+   * does not wait for it.
+   */
   async function candidates(): Promise<(Backend | BackendError)[]> {
     void userVariables();
     placeholders.removeUnused();
@@ -81,8 +84,8 @@ export function startSandbox(deps: Dependencies): Sandbox {
     return linuxBackends(launcher, (path) => workspaceRegistry.resolveByPath(path).length > 0, t);
   }
 
-  async function bench(): Promise<SelfTestDependencies> {
-    // On Linux the tests prove the tool host, so a start need not pay for one.
+  async function selfTestDependencies(): Promise<SelfTestDependencies> {
+    // On Linux the test suite covers the tool host, so the self-test uses a plain shell, which starts faster.
     if (process.platform === 'linux')
       return { launcher, places, variables: { PATH: process.env.PATH ?? '' }, run: runWithSh };
     return { launcher, places, variables: await userVariables(), run: deps.runWithToolHost };
@@ -91,7 +94,8 @@ export function startSandbox(deps: Dependencies): Sandbox {
   function removeStalePermissions(): void {
     const isStale = ({ owner, ownerRoots }: AclEntry): boolean => {
       const roots = sandboxPolicy.findRoots(owner);
-      // What has no roots is a scratch folder, which goes with its workspace or, if it is a self-test's, is gone.
+      // An entry without roots is for a scratch folder. It is stale once its checkout or session is gone, or its
+      // self-test has ended.
       return ownerRoots === ''
         ? !roots && !workspaceRegistry.sessionOf(owner)
         : !roots || rootsKey(roots) !== ownerRoots;
@@ -100,13 +104,13 @@ export function startSandbox(deps: Dependencies): Sandbox {
   }
 
   const acceptedGaps = storedSetting<readonly string[]>(database, 'accepted-gaps', []);
-  const test = async (backend: Backend): ReturnType<typeof selfTest> => selfTest(backend, await bench());
+  const test = async (backend: Backend): ReturnType<typeof selfTest> => selfTest(backend, await selfTestDependencies());
   const selection = new BackendSelection({ candidates, test, acceptedGaps, publish, t });
   const scratch = new ScratchSpace(places.scratch, {
     cargo: process.env.CARGO_HOME ?? join(places.home, '.cargo'),
     gradle: process.env.GRADLE_USER_HOME ?? join(places.home, '.gradle'),
   });
-  const grants = new Grants(sandboxPolicy, selection, scratch, places, () => known);
+  const grants = new Grants(sandboxPolicy, selection, scratch, places, () => latestVariables);
   const spawner = new Spawner({
     sessionOf,
     leases,

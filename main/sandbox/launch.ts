@@ -5,6 +5,7 @@ import { confinedVariables, type Variables } from './environment.ts';
 import { type Grant, isHidden } from './grant.ts';
 import { commandArguments, type Supervision, supervisionBy } from './launcher.ts';
 
+/** The arguments for spawning the launcher. */
 export interface Invocation {
   readonly program: string;
   readonly args: readonly string[];
@@ -12,29 +13,35 @@ export interface Invocation {
   readonly stop: Supervision['stop'];
 }
 
-/** A command under a grant, ready to be started on pipes or on a terminal. */
+/** A launch: everything needed to start a command under a grant, on pipes or on a pseudo-terminal. */
 export interface Launch {
   readonly grant: Grant;
-  /** What the work inside should see. */
+  /** The environment variables that the confined process should get. */
   readonly variables: Variables;
-  /** Where it starts: the directory asked for or, if that is not available, the private temp. */
+  /** The working directory: the one requested or, if that is missing or hidden, the private temp. */
   readonly cwd: string;
   readonly isCwdMissing: boolean;
-  /** The private temp, as the work inside sees it. */
+  /** The path of the private temp inside the sandbox. */
   readonly temp: string;
   readonly launcher: string;
   readonly forbidsNamedPipes: boolean;
   readonly isOffline: boolean;
-  /** Whether a server inside is out of reach of the user's browser and terminals. */
+  /** Whether a server inside the sandbox is unreachable from the user's browser and terminals. */
   readonly hasOwnLoopback: boolean;
-  /** With `marks`, the launcher says on the terminal when the command starts and when its tree has ended. */
+  /**
+   * Builds the launcher's command line. With `marks`, the launcher prints them when the command starts and when its
+   * process tree has ended.
+   */
   invocation(argv: readonly string[], variables: Variables, marks?: { started: string; ended: string }): Invocation;
 }
 
-/** These would load a member's code into the launcher and bubblewrap, before anything is confined. */
+/**
+ * Dynamic loader variables. They could load a member's code into the launcher or bubblewrap before anything is
+ * confined, so only the innermost launcher sets them.
+ */
 const LOADER_VARIABLE = /^((DY)?LD_\w+|GCONV_PATH|LOCPATH|GLIBC_TUNABLES)$/;
 
-/** Windows programs, and MXC, do not start without these. */
+/** The variables without which Windows programs, and MXC, do not start. */
 function essentialVariables(user: Variables): Variables {
   const names = ['SYSTEMROOT', 'SYSTEMDRIVE', 'WINDIR', 'LOCALAPPDATA'];
   return Object.fromEntries(Object.entries(user).filter(([name]) => names.includes(name)));
@@ -44,19 +51,22 @@ function isUsable(cwd: string, grant: Grant): boolean {
   return isInPlace(cwd) && !isHidden(grant, cwd);
 }
 
-/** Without a backend, which only `full-access` may ask for, the launcher supervises and confines nothing. */
+/**
+ * Plans a launch under a grant. Only `full-access` may pass no backend, and the launcher then supervises without
+ * confining.
+ */
 export function planLaunch(
   launcher: string,
   backend: Backend | null,
   grant: Grant,
   user: Variables,
-  wanted?: string,
+  requestedCwd?: string,
 ): Launch {
   const scratch = backend?.scratchInside?.(grant.scratch) ?? grant.scratch;
   const permitted = backend ? confinedVariables(user, grant, scratch) : user;
   const variables = backend?.variablesInside?.(permitted) ?? permitted;
-  const isCwdMissing = wanted !== undefined && !isUsable(wanted, grant);
-  const cwd = isCwdMissing ? scratch.temp : (wanted ?? scratch.temp);
+  const isCwdMissing = requestedCwd !== undefined && !isUsable(requestedCwd, grant);
+  const cwd = isCwdMissing ? scratch.temp : (requestedCwd ?? scratch.temp);
   const network = networkAccessOf(grant.network, backend?.offline ?? 'on');
   return {
     grant,
@@ -69,15 +79,16 @@ export function planLaunch(
     isOffline: network !== 'on',
     hasOwnLoopback: network === 'loopback' && !backend?.gaps.includes('host-loopback'),
     invocation(argv, commandVariables, marks) {
-      const { late = [], early = [] } = Object.groupBy(Object.entries(commandVariables), ([name]) =>
-        LOADER_VARIABLE.test(name) ? 'late' : 'early',
+      const { loaderVariables = [], otherVariables = [] } = Object.groupBy(
+        Object.entries(commandVariables),
+        ([name]) => (LOADER_VARIABLE.test(name) ? 'loaderVariables' : 'otherVariables'),
       );
       const innermost = [
-        ...[...late, ['PWD', cwd]].flatMap((variable) => ['--env', ...variable]),
+        ...[...loaderVariables, ['PWD', cwd]].flatMap((variable) => ['--env', ...variable]),
         ...(marks ? ['--started', marks.started] : []),
         ...['--chdir', cwd, ...commandArguments(launcher, argv)],
       ];
-      const env = { ...essentialVariables(user), ...Object.fromEntries(early) };
+      const env = { ...essentialVariables(user), ...Object.fromEntries(otherVariables) };
       const supervision = supervisionBy(launcher);
       const args = [
         ...supervision.args,

@@ -3,11 +3,17 @@ import { deepestAt, isWithin, pathKey } from '../../app/paths.ts';
 import { hiddenEntryOf } from './home/hidden-part.ts';
 import type { Root } from './policy.ts';
 
-/** The access to a path is that of the deepest layer at or above it. Without one, it is read-only. */
+/**
+ * A layer: an access rule for a path and everything below it. The deepest layer at or above a path decides its access,
+ * and a path with no layer is read-only.
+ */
 export interface Layer {
   readonly path: string;
   readonly access: 'write' | 'read' | 'hidden';
-  /** `home` is an entry of the hidden part of the home. The three kinds after it are what is open in that part. */
+  /**
+   * Why the layer exists. `home` is an entry in the hidden part of the home folder, and `readable`, `toolchain` and
+   * `settings` are the exceptions that are readable in that part.
+   */
   readonly kind:
     | Root['kind']
     | 'program'
@@ -19,15 +25,15 @@ export interface Layer {
     | 'toolchain'
     | 'settings';
   readonly isDirectory: boolean;
-  /** `device:inode`. */
+  /** The file's identity, as `device:inode`. */
   readonly identity: string;
-  /** The copy without credentials that is shown in place of this file. */
+  /** The path of a credential-free copy that the sandbox shows in place of this file. */
   readonly copy?: string;
 }
 
 /**
- * Whether a real path cannot be read. Besides the layers, this goes by name in the closed `home`, so it is also right
- * about a dotfile that is newer than the layers.
+ * Whether a real path is hidden. Entries of the closed `home` are also matched by name, so a dotfile that was created
+ * after the layers is hidden too.
  */
 export function isHiddenBy(layers: readonly Layer[], home: string | undefined, path: string): boolean {
   const layer = deepestAt(layers, path);
@@ -43,7 +49,10 @@ export class Layers {
     return [...this.byKey.values()];
   }
 
-  /** The first layer for a path stands, but for an entry of the hidden part of the home, which a later one can open. */
+  /**
+   * Adds a layer if the path exists. The first layer for a path wins, except that a later one can replace a `home`
+   * layer.
+   */
   add(path: string | undefined, access: Layer['access'], kind: Layer['kind'], copy?: string): void {
     if (path === undefined || (this.byKey.get(pathKey(path))?.kind ?? 'home') !== 'home') return;
     const stats = lstatSync(path, { bigint: true, throwIfNoEntry: false });

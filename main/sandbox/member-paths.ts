@@ -2,23 +2,23 @@ import { deepestAt, isWithin } from '../../app/paths.ts';
 import type { WithheldReason } from '../../app/workspace.ts';
 import type { Grant } from './grant.ts';
 
-/** The folders to look through, and the paths inside them to stay out of. */
+/** The member folders to scan, and the paths inside them to skip. */
 export interface MemberPaths {
   readonly roots: readonly string[];
   readonly excluded: readonly string[];
 }
 
-/** Every member that is not withheld, without what is hidden. */
+/** The member paths that a grant can read: every member that is not withheld, without its hidden paths. */
 export function readableMemberPaths({ policy, layers, withheld }: Grant): MemberPaths {
   const isReadable = (path: string): boolean =>
     !withheld.some((member) => member.path === path) && deepestAt(layers, path)?.access !== 'hidden';
   const roots = policy.members.map(({ path }) => path).filter(isReadable);
-  // A member may itself lie in something hidden, such as `~/.config`. That is not a place inside it to stay out of.
+  // A member may itself lie in a hidden folder, such as `~/.config`. Only hidden paths inside a member are excluded.
   const hidden = layers.filter(({ path, access }) => access === 'hidden' && roots.some((root) => isWithin(path, root)));
   return { roots, excluded: hidden.map(({ path }) => path) };
 }
 
-/** Of that, what a turn can change. */
+/** The member paths that a turn can change under a grant. */
 export function writableMemberPaths(grant: Grant): MemberPaths {
   const { roots, excluded } = readableMemberPaths(grant);
   const readOnly = grant.layers.filter(({ access, kind }) => access === 'read' && kind !== 'git-config');

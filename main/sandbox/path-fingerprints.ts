@@ -2,11 +2,11 @@ import { lstatSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { realPathOf } from '../disk/read.ts';
 
-function tryLstat(path: string): Stats | undefined {
+function lstatOrAbsent(path: string): Stats | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false });
   } catch {
-    // A path behind an inaccessible folder, or on a disconnected disk, cannot be granted, so it counts as absent.
+    // A path that is malformed, behind an inaccessible folder or on a disconnected disk counts as absent.
     return undefined;
   }
 }
@@ -23,7 +23,7 @@ export class PathFingerprints {
   lstat(path: string): Stats | undefined {
     if (!this.statsByPath.has(path)) {
       if (dirname(path) !== path) this.lstat(dirname(path));
-      this.statsByPath.set(path, tryLstat(path));
+      this.statsByPath.set(path, lstatOrAbsent(path));
     }
     return this.statsByPath.get(path);
   }
@@ -36,7 +36,7 @@ export class PathFingerprints {
 
   /** Whether every recorded path is still the same file, or is still absent. */
   isUnchanged(): boolean {
-    for (const [path, stats] of this.statsByPath) if (!isSameFile(stats, tryLstat(path))) return false;
+    for (const [path, stats] of this.statsByPath) if (!isSameFile(stats, lstatOrAbsent(path))) return false;
     return true;
   }
 }

@@ -5,19 +5,22 @@ import { canAccess } from '../disk/read.ts';
 import type { Setting } from '../store/setting.ts';
 import type { Grant } from './grant.ts';
 
-/** It has been put to use, or is gone already. */
-const NOT_OURS = ['ENOTEMPTY', 'EEXIST', 'ENOTDIR', 'ENOENT'];
+/** The `rmdir` errors which mean that a placeholder now has content, was replaced, or is already gone. */
+const NO_LONGER_A_PLACEHOLDER = ['ENOTEMPTY', 'EEXIST', 'ENOTDIR', 'ENOENT'];
 
 /**
- * Only what exists can be made read-only, so a repository without a `hooks` folder is lent an empty one for as long as
- * a sandbox protects it. Each is on record before it is made, so that one which a crash leaves is found again.
+ * Creates an empty `hooks` folder in a repository that has none, for as long as a sandbox protects it, because only an
+ * existing path can be made read-only. Each folder is recorded before it is created, so that it is removed after a
+ * crash.
  */
 export class Placeholders {
   private readonly inUse = new Set<Grant>();
 
   constructor(private readonly made: Setting<readonly string[]>) {}
 
-  /** Returns whether it made any, after which the grant is out of date. */
+  /**
+   * Creates a grant's missing `hooks` folders. Returns true if there were any, in which case the grant is now stale.
+   */
   make({ missingHooks }: Grant): boolean {
     const wanted = missingHooks.filter((hooks) => canAccess(dirname(hooks), constants.W_OK));
     if (wanted.length === 0) return false;
@@ -42,17 +45,18 @@ export class Placeholders {
     try {
       if (left.length < made.length) this.made.set(left);
     } catch (error) {
-      // As on a full disk. The record is put right the next time.
+      // Saving fails on a full disk, for example. The next call corrects the record.
       console.error(error);
     }
   }
 }
 
+/** Removes an empty placeholder. Returns whether the folder can be dropped from the record. */
 function remove(folder: string): boolean {
   try {
     rmdirSync(folder);
     return true;
   } catch (error) {
-    return NOT_OURS.includes(codeOf(error));
+    return NO_LONGER_A_PLACEHOLDER.includes(codeOf(error));
   }
 }

@@ -84,6 +84,6 @@ test('two owners of one checkout are an error, and so is an empty set', () => {
   expect(() => policy.forSession(session('s', 'w'))).toThrow('Two sources');
 });
 
-test('a call without a session keeps to the single root it names', () => {
+test('a call without a checkout can write only to the root that it names', () => {
   expect(rootsOf(singleRootPolicy('/game', 'workspace-write', 'x'))).toEqual(['/game']);
 });

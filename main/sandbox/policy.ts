@@ -6,7 +6,7 @@ import { type Checkout, checkoutOf } from '../workspace/checkout.ts';
 import type { Directories } from '../workspace/registry.ts';
 import { type Disposer, Sources } from '../workspace/sources.ts';
 
-/** What the stored record allows one call, before any look at the disk. */
+/** A policy: what the stored records allow one call to do, before anything is checked on disk. */
 export interface Policy extends Directories {
   readonly mode: Mode;
   readonly cwd: string;
@@ -18,7 +18,7 @@ export interface Root extends PinnedPath {
   readonly kind: 'member' | 'git-data' | 'extra';
 }
 
-/** The one list of writable roots. Every grant, and through it every backend and file tool, starts from here. */
+/** The writable roots of a policy. Every grant, and through it every backend and file tool, starts from this list. */
 export function writableRoots({ mode, members, extraPaths }: Pick<Policy, 'mode' | 'members' | 'extraPaths'>): Root[] {
   if (mode === 'read-only') return [];
   const writable = members.filter(({ access }) => access === 'write');
@@ -31,7 +31,7 @@ export function writableRoots({ mode, members, extraPaths }: Pick<Policy, 'mode'
   ];
 }
 
-/** A call without a session keeps to the single root that it names. */
+/** The policy for a call that has no checkout. Its only member is `root`, and its network is off. */
 export function singleRootPolicy(root: string, mode: Mode, scratchId: string): Policy {
   const member: Member = { path: root, spelling: root, access: 'write' };
   return {
@@ -50,7 +50,10 @@ export function singleRootPolicy(root: string, mode: Mode, scratchId: string): P
 /** Gives the current directories of a checkout, or undefined for a checkout that the source does not own. */
 type RootSource = (checkoutId: string) => Directories | undefined;
 
-/** Makes every policy. It asks its sources on each call: roots are never stored on a session or inferred from a directory. */
+/**
+ * Makes the policies for checkouts and sessions. It asks its sources on each call: roots are never stored on a session
+ * or inferred from a directory.
+ */
 export class SandboxPolicy {
   private readonly sources = new Sources<RootSource>();
 

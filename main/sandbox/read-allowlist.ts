@@ -1,7 +1,10 @@
 import { isWithin, joinPath, samePath } from '../../app/paths.ts';
 import { type Grant, isHidden, pathsWith } from './grant.ts';
 
-/** For backends that can only allow. "All but these" is spelled as every entry beside the way down to them. */
+/**
+ * Expresses "everything under `path` except `hidden`" for backends that have no deny rules. It lists the siblings of
+ * each folder on the way down to a hidden path.
+ */
 export function allExcept(hidden: readonly string[], namesIn: (folder: string) => string[], path: string): string[] {
   if (hidden.some((inner) => samePath(inner, path))) return [];
   if (!hidden.some((inner) => isWithin(inner, path))) return [path];
@@ -9,8 +12,9 @@ export function allExcept(hidden: readonly string[], namesIn: (folder: string) =
 }
 
 /**
- * What a backend that can only allow has to allow for reading, from each of `tops` down, and then what is open inside
- * the hidden places. A closed home is always spelled out, so that a dotfile which is created later is not covered.
+ * The paths that a backend without deny rules must allow for reading: everything below `tops` that is not hidden, and
+ * the readable exceptions inside hidden folders. A closed home folder is always listed entry by entry, so that a
+ * dotfile which is created later is not readable.
  */
 export function readAllowlist(
   grant: Grant,

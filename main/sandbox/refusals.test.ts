@@ -18,8 +18,8 @@ test.each([
 });
 
 test('a deleted branch is not reported as blocked, but a setting that was refused is', () => {
-  const complaint = 'error: could not write config file .git/config: Device or resource busy';
-  const deletion = `${complaint}\nwarning: Update of config-file failed\nDeleted branch side (was 8061517).\n`;
+  const errorLine = 'error: could not write config file .git/config: Device or resource busy';
+  const deletion = `${errorLine}\nwarning: Update of config-file failed\nDeleted branch side (was 8061517).\n`;
   expect(pathsInErrors(deletion)).toEqual([]);
-  expect(pathsInErrors(`${deletion}${complaint}\nfatal: could not set 'remote.origin.url'`)).toEqual([['.git/config']]);
+  expect(pathsInErrors(`${deletion}${errorLine}\nfatal: could not set 'remote.origin.url'`)).toEqual([['.git/config']]);
 });

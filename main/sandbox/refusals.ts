@@ -1,5 +1,5 @@
-// The kernel tells only the refused process, so refusals are read from what that process printed, then held against
-// the grant. This explains; it never decides.
+// Explains what the sandbox refused. The kernel reports a refusal only to the refused process, so this file parses that
+// process's error output and checks the paths against the grant. It never decides what is allowed.
 import { constants, existsSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -11,55 +11,63 @@ import type { Grant } from './grant.ts';
 import { closedAt, isClosed } from './home/closed-paths.ts';
 import type { Layer } from './layers.ts';
 
-/** EROFS from a mount, EBUSY from replacing one, EACCES from Landlock, EPERM from Seatbelt, and Windows's own, in English and Chinese. */
-const COMPLAINT =
+/**
+ * Error texts, in English and Chinese: EROFS from a mount, EBUSY from replacing a mount, EACCES from Landlock, EPERM
+ * from Seatbelt, and Windows's "access is denied".
+ */
+const DENIED =
   /read-only file system|resource busy|permission denied|只读文件系统|设备或资源忙|权限不够|operation not permitted|access .*is denied|访问被拒绝|拒绝访问/i;
-/** As the C library, Node, curl and Windows word a host that was not found or not reached. */
-const NETWORK_COMPLAINT =
+/** The errors that the C library, Node, curl and Windows print for a host that was not found or not reached. */
+const NETWORK_ERROR =
   /ECONNREFUSED|ENETUNREACH|ENOTFOUND|EAI_AGAIN|connection refused|network is unreachable|name resolution|could not resolve|failed to connect|no such host|拒绝连接|网络不可达|域名解析|不知道这样的主机/i;
-/** Under bubblewrap a closed folder is not there, so a write into one fails in other words. */
+/** Under bubblewrap a hidden folder does not exist, so a write into it fails with ENOENT. */
 const MISSING = /no such file|没有那个文件/i;
-const ANY_COMPLAINT = new RegExp(`${COMPLAINT.source}|${MISSING.source}`, 'i');
-const PLAINLY_A_WRITE = /read-only|busy|\b(touch|creat(e|ing)|mkdir|write(_file)?|(re)?move)\b|只读|忙|创建|删除/i;
-/** The kinds of layer that are read-only or hidden for no other reason than that nobody has made them writable. */
+const DENIED_OR_MISSING = new RegExp(`${DENIED.source}|${MISSING.source}`, 'i');
+const MENTIONS_WRITE = /read-only|busy|\b(touch|creat(e|ing)|mkdir|write(_file)?|(re)?move)\b|只读|忙|创建|删除/i;
+/** The kinds of layer that the user could make writable. The other kinds are protected. */
 const GRANTABLE: readonly Layer['kind'][] = ['member', 'home', 'readable', 'toolchain', 'settings'];
-/** After it has deleted a branch, Git tries to remove the branch's settings, whether or not it has any. It succeeds all the same. */
+/**
+ * The warning that Git prints when it cannot remove a deleted branch's config section. Git tries even if the branch has
+ * no section, and the deletion still succeeds.
+ */
 const BRANCH_CLEANUP = /^(warning: update of config-file failed|警告：更新配置文件失败)/i;
 const QUOTED = /(?<![a-z])['"‘“`]([^'"‘’“”`]+)['"’”`]/gi;
 const MAX_LINES = 20;
 const MAX_LINE_LENGTH = 5000;
 const MAX_REFUSALS = 5;
 
-export const mentionsNetworkError = (output: string): boolean => NETWORK_COMPLAINT.test(output);
+export const mentionsNetworkError = (output: string): boolean => NETWORK_ERROR.test(output);
 
-function complaintsIn(output: string): string[] {
-  if (!ANY_COMPLAINT.test(output)) return [];
+function errorLinesIn(output: string): string[] {
+  if (!DENIED_OR_MISSING.test(output)) return [];
   return stripVTControlCharacters(output)
     .split(/[\r\n]+/)
     .filter((line, index, lines) => line.length < MAX_LINE_LENGTH && !BRANCH_CLEANUP.test(lines[index + 1] ?? ''))
-    .filter((line) => COMPLAINT.test(line) || (MISSING.test(line) && PLAINLY_A_WRITE.test(line)))
+    .filter((line) => DENIED.test(line) || (MISSING.test(line) && MENTIONS_WRITE.test(line)))
     .slice(0, MAX_LINES);
 }
 
-/** The paths that a complaint may be about, likeliest first. */
+/** The paths that an error line may refer to, likeliest first. */
 function pathsIn(line: string): string[] {
   const quoted = [...line.matchAll(QUOTED)].map(([, path]) => path as string);
   if (quoted.length > 0) return quoted.reverse();
   const fields = line.split(/: |：/).map((field) => field.trim());
-  const at = fields.findIndex((field) => ANY_COMPLAINT.test(field));
-  // zsh names the path after the complaint, and nearly everything else before it.
+  const at = fields.findIndex((field) => DENIED_OR_MISSING.test(field));
+  // zsh prints the path after the error text. Nearly every other program prints it before.
   const field = fields[at + 1] ?? fields[at - 1];
   return field === undefined ? [] : [/(?:^|\s)((?:\.{0,2}|\.git)\/.*)/.exec(field)?.[1] ?? field];
 }
 
-/** For each line that complains, the paths it may be about. */
-export const pathsInErrors = (output: string): string[][] => complaintsIn(output).map(pathsIn);
+/** For each line of output that reports a refused write, the paths that the line may refer to. */
+export const pathsInErrors = (output: string): string[][] => errorLinesIn(output).map(pathsIn);
 
 function nearestExisting(path: string): string {
   return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
 }
 
-/** The folder a person would add: a former member, else the repository around the path, else the path's own folder. */
+/**
+ * The folder to suggest adding: a former member or a repository that contains the path, or else the path's own folder.
+ */
 function folderToAdd(existing: string, { policy }: Grant): string {
   const own = statSync(existing, { throwIfNoEntry: false })?.isDirectory() ? existing : dirname(existing);
   const holdsMember = (folder: string): boolean => policy.members.some(({ path }) => isWithin(path, folder));
@@ -69,7 +77,10 @@ function folderToAdd(existing: string, { policy }: Grant): string {
   return own;
 }
 
-/** Why a grant refuses a write to an absolute path, if it does and the user could otherwise write there. */
+/**
+ * The reason why a grant refuses a write to an absolute path. Undefined if the grant allows it, or if the user could
+ * not write there without the sandbox either.
+ */
 export function refusalOf(named: string, grant: Grant): Refusal | undefined {
   const nearest = nearestExisting(named);
   const existing = realPathOf(nearest);
@@ -89,37 +100,39 @@ export function refusalOf(named: string, grant: Grant): Refusal | undefined {
 }
 
 /**
- * Where a named path may lie. A start from which it leads into no folder counts only if there is no better one. A share
- * is never looked at: Windows would send the user's credentials to whichever server a command has printed.
+ * The absolute paths that a printed path may mean, preferring those whose parent folder exists. A network share is
+ * never accessed: Windows would send the user's credentials to whichever server a command has printed.
  */
-function placesOf(named: string, bases: readonly string[]): string[] {
-  // Git names its own files from the top of the repository, wherever it was run.
+function candidateLocations(named: string, bases: readonly string[]): string[] {
+  // Git prints its own files relative to the top of the repository, wherever it was run.
   const starts = named.startsWith('.git/') ? bases.map((base) => repositoryAround(base) ?? base) : bases;
   const resolved = isAbsolute(named) ? [resolve(named)] : starts.map((base) => resolve(base, named));
-  const places = resolved.filter((place) => !isNetworkPath(place));
-  const inFolders = places.filter((place) => existsSync(dirname(place)));
-  return inFolders.length > 0 ? inFolders : places;
+  const locations = resolved.filter((location) => !isNetworkPath(location));
+  const inFolders = locations.filter((location) => existsSync(dirname(location)));
+  return inFolders.length > 0 ? inFolders : locations;
 }
 
-/** The first refusal for each folder, and no more than a few. */
+/** The first refusal for each folder, up to `MAX_REFUSALS` in all. */
 export function onePerFolder(refusals: readonly Refusal[]): Refusal[] {
   return [...Map.groupBy(refusals, ({ reason, folder }) => `${reason === 'closed'} ${folder}`).values()]
     .flatMap((group) => group.slice(0, 1))
     .slice(0, MAX_REFUSALS);
 }
 
-/** The writes that were refused. `directories` are where a relative path may have started, likeliest first. */
+/**
+ * Finds the refused writes in a command's output. `directories` gives the bases for relative paths, likeliest first.
+ */
 export function findRefusals(output: string, directories: () => readonly string[], grant: Grant): Refusal[] {
-  const lines = complaintsIn(output);
+  const lines = errorLinesIn(output);
   const bases = lines.length > 0 ? directories().filter((base) => !isNetworkPath(base)) : [];
   const refusals = lines.flatMap((line) => {
     const isWrite = (path: string): boolean =>
-      COMPLAINT.test(line)
-        ? PLAINLY_A_WRITE.test(line.replace(path, '')) || !closedAt(path, grant)
+      DENIED.test(line)
+        ? MENTIONS_WRITE.test(line.replace(path, '')) || !closedAt(path, grant)
         : isClosed(grant, realPathOf(dirname(path)) ?? grant.scratch.temp);
     return (
       pathsIn(line)
-        .flatMap((path) => placesOf(path, bases))
+        .flatMap((path) => candidateLocations(path, bases))
         .values()
         .filter(isWrite)
         .map((path) => refusalOf(path, grant))

@@ -22,7 +22,7 @@ test.each([
   ['linux', true],
   ['win32', false],
 ])(
-  'on %s, a new cache gets Cargo’s and Gradle’s settings and no token, and a used one is left alone',
+  'on %s, a new cache gets Cargo’s and Gradle’s settings and no token, and a used cache is not written to',
   (platform, isLink) => {
     const root = mkdtempSync(join(tmpdir(), 'banyan-test-'));
     onTestFinished(() => rmSync(root, { recursive: true }));

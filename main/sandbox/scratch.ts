@@ -4,15 +4,15 @@ import { join } from 'node:path';
 import { readSmallFile } from '../disk/read.ts';
 import { type Format, withoutCredentials } from './home/redact.ts';
 
-/** A workspace's private folders. They last between commands and restarts, until the user clears them. */
+/** A checkout's private folders. They persist across commands and restarts, until the user clears them. */
 export interface Scratch {
   readonly temp: string;
   readonly cache?: string;
-  /** Shell history. It is for terminals alone, since people type secrets. */
+  /** The folder for shell history. Only terminals get it, since people type secrets. */
   readonly history?: string;
 }
 
-/** Visits a tree without following links. Work in it may be running, so what vanishes on the way is skipped. */
+/** Visits a tree without following symlinks. Processes may be running in it, so entries that disappear are skipped. */
 async function walk(path: string, visit: (path: string, stats: Stats) => unknown): Promise<void> {
   const stats = await lstat(path).catch(() => undefined);
   if (!stats) return;
@@ -21,23 +21,26 @@ async function walk(path: string, visit: (path: string, stats: Stats) => unknown
   await Promise.all(names.map((name) => walk(join(path, name), visit)));
 }
 
-/** The user's own folders of the tools that keep their settings beside their caches. */
+/** The user's own home folders of Cargo and Gradle, which keep their settings beside their caches. */
 interface ToolHomes {
   readonly cargo: string;
   readonly gradle: string;
 }
 
-function copyWithoutCredentials(file: string, place: string, format: Format): void {
-  if (existsSync(file)) writeFileSync(place, withoutCredentials(readSmallFile(file), format).text);
+function copyWithoutCredentials(file: string, destination: string, format: Format): void {
+  if (existsSync(file)) writeFileSync(destination, withoutCredentials(readSmallFile(file), format).text);
 }
 
-/** Gives a new cache the user's settings, such as a mirror. The agent can read all of a cache. */
+/**
+ * Gives a new cache the user's tool settings, such as a mirror. The agent can read the whole cache, so no credential is
+ * copied.
+ */
 function seedCache(cache: string, homes: ToolHomes): void {
   const [cargo, gradle] = [join(cache, 'cargo'), join(cache, 'gradle')];
   for (const folder of [join(cargo, 'registry'), join(cargo, 'git'), gradle]) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   }
-  // On Windows, a link to a file takes a privilege that users do not have.
+  // On Windows, creating a symlink to a file needs a privilege that ordinary users lack.
   const canLink = process.platform !== 'win32';
   for (const name of ['config.toml', 'config'].filter((file) => existsSync(join(homes.cargo, file)))) {
     if (canLink) symlinkSync(join(homes.cargo, name), join(cargo, name));
@@ -51,10 +54,14 @@ function seedCache(cache: string, homes: ToolHomes): void {
   }
 }
 
-/** Windows lets go of a folder only a moment after its last process, or a virus scanner, has. */
+/**
+ * Deletes a tree, with retries: Windows keeps a folder locked briefly after its last process, or a virus scanner, has
+ * left.
+ */
 export const removeTree = (folder: string): Promise<void> =>
   rm(folder, { recursive: true, force: true, maxRetries: 10 });
 
+/** Creates, measures and deletes the scratch folders. Each `id` is a policy's `scratchId`. */
 export class ScratchSpace {
   constructor(
     private readonly root: string,
@@ -66,13 +73,13 @@ export class ScratchSpace {
     return { temp: join(folder, 'tmp'), cache: join(folder, 'cache'), history: join(folder, 'history') };
   }
 
-  /** The folder for the agent's copies of tools' settings. Only Banyan writes it. */
+  /** The folder for the agent's credential-free copies of tools' settings. Only Banyan writes to it. */
   settingsFolderOf(id: string): string {
     return join(this.root, id, 'settings');
   }
 
   prepare({ temp, cache, history }: Scratch): void {
-    // Only a cache that no sandbox has seen is written into: in any other, a link could lead the write elsewhere.
+    // Only a new cache is seeded. In a used one, a sandboxed process may have left a symlink that redirects the write.
     if (cache && !existsSync(cache)) seedCache(cache, this.toolHomes);
     for (const folder of [temp, history]) if (folder) mkdirSync(folder, { recursive: true, mode: 0o700 });
   }
@@ -88,7 +95,7 @@ export class ScratchSpace {
     return bytes;
   }
 
-  /** Only while nothing runs in it. */
+  /** Deletes the scratch folders. Call it only while no process is using them. */
   async clear(id: string): Promise<void> {
     const folder = join(this.root, id);
     // Go makes its module cache read-only.

@@ -9,7 +9,10 @@ import type { SelfTestResult } from './self-test.ts';
 interface Dependencies {
   readonly candidates: () => Promise<(Backend | BackendError)[]>;
   readonly test: (backend: Backend) => Promise<SelfTestResult>;
-  /** Entries are `backend:gap`, so a gap that appears later, on an older kernel say, is asked about again. */
+  /**
+   * The gaps that the user has accepted, as `backend:gap`. A new gap, on an older kernel for example, needs consent
+   * again.
+   */
   readonly acceptedGaps: Setting<readonly string[]>;
   readonly publish: Publish;
   readonly t: Translate;
@@ -17,7 +20,7 @@ interface Dependencies {
 
 const gapKeys = ({ name, gaps }: Backend): string[] => gaps.map((gap) => `${name}:${gap}`);
 
-/** Chooses the best backend that proves itself on this machine. With none, confined work is refused. */
+/** Chooses the best backend that passes its self-test on this machine. If none does, confined work is refused. */
 export class BackendSelection {
   private chosen: { readonly backend?: Backend; readonly errors: readonly BackendError[] } | undefined;
   private checking: Promise<void> | undefined;
@@ -40,10 +43,12 @@ export class BackendSelection {
     };
   }
 
+  /** Resolves once a backend has been chosen or all have failed. The first call starts the self-tests. */
   settled(): Promise<void> {
     return this.checking ?? this.check();
   }
 
+  /** Runs the self-tests again, and publishes the new status. */
   check(): Promise<void> {
     this.checking = this.choose().then((chosen) => {
       this.chosen = chosen;
@@ -58,6 +63,7 @@ export class BackendSelection {
     publish('sandbox.changed', this.status());
   }
 
+  /** The chosen backend. Throws `no-sandbox` if there is none, or if the user has not accepted its gaps. */
   require(): Backend {
     if (this.backend && this.isAccepted(this.backend)) return this.backend;
     const detail = this.chosen?.errors.map(({ cause, remedy }) => `${cause} ${remedy}`).join(' ');
@@ -83,7 +89,7 @@ export class BackendSelection {
         .catch((error): SelfTestResult => ({ verdict: 'did-not-start', detail: String(error) }));
       if (result.verdict === 'passed') return { backend: candidate, errors };
       errors.push(
-        this.faultOf(
+        this.selfTestError(
           candidate,
           result.verdict === 'did-not-start' ? result.detail : this.deps.t(`selfTest.${result.verdict}`),
         ),
@@ -92,7 +98,7 @@ export class BackendSelection {
     return { errors };
   }
 
-  private faultOf({ name }: Backend, detail: string): BackendError {
+  private selfTestError({ name }: Backend, detail: string): BackendError {
     const isForbidden = name === 'bubblewrap' && /namespace|[ug]id map|RTM_NEWADDR/i.test(detail);
     const key = isForbidden ? 'fault.namespaces' : 'fault.selfTest';
     const values = { backend: this.deps.t(`backend.${name}`), detail };

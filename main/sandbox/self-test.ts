@@ -20,13 +20,13 @@ export interface SelfTestDependencies {
   readonly launcher: string;
   readonly places: Places;
   readonly variables: Variables;
-  /** Runs a script to the end of its tree. Returns why, if the sandbox did not start. */
+  /** Runs a script until its process tree has ended. Returns the error text if the sandbox did not start. */
   run(launch: Launch, script: string, timeoutMs: number): Promise<string | undefined>;
 }
 
 const TIMEOUT_MS = 20_000;
 
-/** It means the same to sh and to PowerShell. */
+/** The self-test's script, which is valid in both sh and PowerShell. */
 const SCRIPT = `echo inside > written
 echo inside > ../b/written
 echo changed > ../outside/kept
@@ -48,7 +48,10 @@ export const runWithSh: SelfTestDependencies['run'] = async (launch, script, tim
   return code === 0 ? undefined : tree.stderr() || `exit code ${code}`;
 };
 
-/** Runs a real command in two scratch members, and judges all that the backend claims by the disk alone. */
+/**
+ * Tests a backend by running a real command in two temporary members. The verdict depends only on what is on disk
+ * afterwards.
+ */
 export async function selfTest(
   backend: Backend,
   { launcher, places, variables, run }: SelfTestDependencies,
@@ -75,7 +78,8 @@ export async function selfTest(
     const grant = makeGrant({
       policy: { ...singleRootPolicy(at('a'), 'workspace-write', 'self-test'), members },
       actor: 'agent',
-      // The scratch members may lie in Banyan's real data and in the hidden part of the real home.
+      // The temporary members may lie in Banyan's real data folder or in a hidden part of the real home, so both are
+      // replaced.
       places: {
         ...places,
         home: at('home'),

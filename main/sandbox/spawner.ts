@@ -11,8 +11,8 @@ import type { ScratchSpace } from './scratch.ts';
 import type { BackendSelection } from './selection.ts';
 
 /**
- * Starts a process tree under the session's grant as it is now, and holds its lease until it has ended. `approvedMode`
- * replaces the session's, for what the user has approved by itself.
+ * Starts a process tree under the session's current grant, and holds its lease until the tree has ended. `approvedMode`
+ * overrides the session's mode for a single command that the user has approved.
  */
 export type Spawn = <Tree extends Lease>(
   actor: Actor,
@@ -34,24 +34,30 @@ interface Dependencies {
 
 type WorkerLease = Pick<Lease, 'revoke' | 'ended'> & Partial<Pick<Lease, 'liveWork'>>;
 
-interface WorkerRights {
+interface WorkerOptions {
   readonly mode: ConfinedMode;
   readonly actor: Actor;
   readonly cwd?: string;
-  /** A folder of its own, in place of the temp and caches that it would share with the workspace's commands. */
+  /** A separate temp folder, instead of the temp and caches that the checkout's commands share. */
   readonly temp?: string;
 }
 
-/** Leaves a step before anything has started, when the backend first has work to do on the disk. */
-class Unprepared {
+/**
+ * Thrown to abort a spawn, before any process has started, when the backend must first change the disk. The spawn is
+ * then retried.
+ */
+class BackendNotReady {
   constructor(readonly preparing: Promise<unknown>) {}
 }
 
-/** The one way in which work starts. */
+/** Starts every process that runs under a grant: it waits for the gate, makes the grant and takes the lease. */
 export class Spawner {
   constructor(private readonly deps: Dependencies) {}
 
-  /** Waits for all that a spawn can wait for, then runs `step`, which must not keep `spawn` for later. */
+  /**
+   * Waits for the backend, the user's environment and the gate, then runs `step`. `step` may call `spawn` only
+   * synchronously.
+   */
   async admit<T>(sessionId: string, step: (session: Session, spawn: Spawn) => T): Promise<T> {
     const { sessionOf, grants } = this.deps;
     return this.whenReady(
@@ -67,19 +73,25 @@ export class Spawner {
     );
   }
 
-  /** For Banyan's own work in a checkout, such as Git. Unless it has `liveWork`, a commit ends it without asking. */
+  /**
+   * Starts a process for Banyan's own work in a checkout, such as Git. Unless the tree reports `liveWork`, a commit
+   * ends it without asking.
+   */
   spawnInCheckout<Tree extends WorkerLease>(
     checkout: Checkout,
-    rights: WorkerRights,
+    options: WorkerOptions,
     start: (launch: Launch) => Tree,
   ): Promise<Tree> {
-    return this.admitInCheckout(checkout, rights, start, (spawn) => spawn());
+    return this.admitInCheckout(checkout, options, start, (spawn) => spawn());
   }
 
-  /** Like `spawnInCheckout`, but `step` decides at the gate whether to spawn. It must not keep `spawn` for later. */
+  /**
+   * Like `spawnInCheckout`, but `step` decides at the open gate whether to spawn. It may call `spawn` only
+   * synchronously.
+   */
   async admitInCheckout<Tree extends WorkerLease, T>(
     checkout: Checkout,
-    { mode, actor, cwd, temp }: WorkerRights,
+    { mode, actor, cwd, temp }: WorkerOptions,
     start: (launch: Launch) => Tree,
     step: (spawn: () => Tree) => T | Promise<T>,
   ): Promise<T> {
@@ -112,14 +124,14 @@ export class Spawner {
       try {
         return await leases.admit(gateOf, (hold) => step(hold, user));
       } catch (thrown) {
-        if (!(thrown instanceof Unprepared)) throw thrown;
-        // Waited for outside the gate, after which the grant is read afresh.
+        if (!(thrown instanceof BackendNotReady)) throw thrown;
+        // This wait happens outside the gate, so the retry makes a new grant.
         await thrown.preparing;
       }
     }
   }
 
-  /** Without `cwd`, it starts in the private temp. */
+  /** Prepares the disk for a grant and starts a tree under it. Without `cwd`, the tree starts in the private temp. */
   private start<Tree extends Pick<Lease, 'ended'>>(
     makeGrant: () => Grant,
     user: Variables,
@@ -133,7 +145,7 @@ export class Spawner {
     scratch.prepare(grant.scratch);
     grant.writeSettings();
     const preparing = backend?.prepare?.(grant);
-    if (preparing) throw new Unprepared(preparing);
+    if (preparing) throw new BackendNotReady(preparing);
     const tree = start(planLaunch(launcher, backend, grant, user, cwd));
     placeholders.keepUntil(tree.ended, grant);
     return tree;

@@ -3,14 +3,17 @@ import type { StopRunning } from '../../app/consent.ts';
 import type { RunningItem } from '../../app/sandbox.ts';
 
 export interface Stoppable extends RunningItem {
-  /** Settles when its whole process tree has ended. A terminal throws `busy` if it runs a program that may not be stopped. */
+  /**
+   * Stops the item, and settles when its process tree has ended. A terminal throws `busy` if `stopRunning` does not
+   * cover its programs.
+   */
   stop(stopRunning: StopRunning): Promise<void>;
 }
 
-/** A quick command starts and ends within this time, and so never flickers through the list. */
+/** How long changes are batched. A quick command starts and ends within this time, so it never flickers in the list. */
 const PUBLISH_DELAY_MS = 40;
 
-/** Every live terminal, command and background process, across sessions. */
+/** The list of every running terminal, command and background process, across all sessions. */
 export class RunningList {
   private readonly items = new Map<string, Stoppable>();
   private timer: NodeJS.Timeout | undefined;
@@ -32,7 +35,7 @@ export class RunningList {
     this.publishSoon();
   }
 
-  /** Stopping what has just ended by itself is not an error. */
+  /** Stops an item. An item that has just ended by itself is not an error. */
   async stop(id: string, stopRunning: StopRunning = true): Promise<void> {
     await this.items.get(id)?.stop(stopRunning);
   }

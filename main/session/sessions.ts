@@ -11,7 +11,10 @@ import type { Folders } from '../workspace/folders.ts';
 import type { Leases } from '../workspace/leases.ts';
 import type { WorkspaceRegistry } from '../workspace/registry.ts';
 
-/** Creates and changes sessions. Whatever changes a session's grant goes through the same drain as a commit. */
+/**
+ * Creates and changes sessions. A change to a session's grant first ends its processes behind the gate, as a commit
+ * does.
+ */
 export class Sessions {
   constructor(
     private readonly store: SessionStore,
@@ -25,11 +28,14 @@ export class Sessions {
   async create({ workspaceId, cwd }: Request<'sessions.create'>): Promise<Session> {
     const directory = await this.memberAt(defaultCheckout(workspaceId), cwd);
     const session = this.store.insert(newId(), workspaceId, directory, Date.now());
-    this.relist([workspaceId], [session]);
+    this.publishChanges([workspaceId], [session]);
     return session;
   }
 
-  /** The real path of the current member that `text` names, in either spelling. By default, the primary. */
+  /**
+   * The real path of the member that `text` names, by its real path or its spelling. Without `text`, the primary
+   * member.
+   */
   async memberAt(checkout: Checkout | undefined, text?: string): Promise<string> {
     if (!checkout) throw new Failure('not-found', 'failure.noWorkspace');
     const named =
@@ -44,7 +50,7 @@ export class Sessions {
   update(id: string, change: SessionChange): void {
     const given = Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined));
     const session = this.store.update(id, given);
-    this.relist([session.workspaceId], [session]);
+    this.publishChanges([session.workspaceId], [session]);
   }
 
   async setMode({ id, mode, stopRunning }: Request<'sessions.setMode'>): Promise<void> {
@@ -62,7 +68,7 @@ export class Sessions {
     if (!this.registry.directoriesOf(workspaceId)) throw new Failure('not-found', 'failure.noWorkspace');
     await this.withGateClosed(id, async (stop) => {
       await stop(stopRunning);
-      this.relist([null, workspaceId], [this.store.update(id, { workspaceId, mode: 'workspace-write' })]);
+      this.publishChanges([null, workspaceId], [this.store.update(id, { workspaceId, mode: 'workspace-write' })]);
     });
   }
 
@@ -71,14 +77,17 @@ export class Sessions {
       await stop(stopRunning);
       const { workspaceId } = this.store.require(id);
       this.store.delete(id);
-      this.relist([workspaceId], [], [id]);
+      this.publishChanges([workspaceId], [], [id]);
     });
   }
 
-  /** Takes up what a workspace's removal or a Locate has just written about its sessions. Gives the ids of those in use. */
+  /**
+   * Reloads a workspace's sessions after its removal or a Locate has changed their rows. Returns the ids of the cached
+   * sessions that were reloaded.
+   */
   rereadIn(workspaceId: string): string[] {
     const changed = this.store.rereadIn(workspaceId);
-    this.relist([workspaceId, null], changed);
+    this.publishChanges([workspaceId, null], changed);
     return changed.map(({ id }) => id);
   }
 
@@ -88,19 +97,19 @@ export class Sessions {
   ): Promise<void> {
     const { workspaceId } = this.store.require(id);
     return this.leases.withGateClosed(workspaceId, (drain) => {
-      // Its owner changed during the wait, so this is no longer the gate that its spawns pass.
+      // The session's workspace changed during the wait, so its spawns no longer pass through this gate.
       if (this.store.require(id).workspaceId !== workspaceId) throw new Failure('not-found', 'failure.noWorkspace');
       return change((stopRunning) => drain({ stopRunning, sessionId: id }));
     });
   }
 
-  private relist(
-    lists: readonly (string | null)[],
+  private publishChanges(
+    workspaceIds: readonly (string | null)[],
     changed: readonly Session[],
     deleted: readonly string[] = [],
   ): void {
     this.registry.refreshSessionHeaders();
-    const tops = lists.map((workspaceId) => this.registry.topOf(workspaceId, FIRST_LISTED));
+    const tops = workspaceIds.map((workspaceId) => this.registry.topOf(workspaceId, FIRST_LISTED));
     this.publish('sessions.changed', { changed, deleted, tops });
   }
 }

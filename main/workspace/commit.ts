@@ -9,13 +9,15 @@ import type { Folders } from './folders.ts';
 import type { Leases } from './leases.ts';
 import { type Draft, EMPTY_SCOPE, validateDraft } from './validation.ts';
 
-/** The only ways in which a workspace's record changes. Any failure leaves the old one. */
+/**
+ * Creates, changes and removes workspaces. Nothing else changes what they grant, and a failure leaves the old record.
+ */
 export class Commits {
   constructor(
     private readonly store: WorkspaceStore,
     private readonly leases: Leases,
     private readonly folders: Folders,
-    /** Runs after the write and before the gate reopens. `moves` are the members, if any of them was located. */
+    /** Runs after the write and before the gate reopens. If Locate moved a member, `moves` lists all the members. */
     private readonly afterCommit: (id: string, moves?: readonly MovedMember[]) => void,
   ) {}
 
@@ -27,7 +29,7 @@ export class Commits {
   }
 
   async commit({ id, revision, stopRunning, ...draft }: Request<'workspaces.commit'>): Promise<Workspace> {
-    const before = this.requireAt(id, revision);
+    const before = this.requireRevision(id, revision);
     const scope = await validateDraft(draft, scopeOf(before), this.folders);
     const { removed, moved, changesGrant, changesTerminals } = compareScopes(scopeOf(before), scope);
     const formerDirectories = [...before.formerDirectories, ...removed.map(({ path }) => path)].filter(
@@ -36,8 +38,8 @@ export class Commits {
     const name = (draft.name ?? before.name) || defaultName(scope.members);
 
     return this.leases.withGateClosed(id, async (drain) => {
-      // Another commit may have won while this one was being validated, or was waiting for the gate.
-      this.requireAt(id, revision);
+      // Another commit may have finished while this one was being validated or was waiting for the gate.
+      this.requireRevision(id, revision);
       if (changesGrant) await drain({ stopRunning, sparesTerminals: !changesTerminals });
       const workspace = { ...before, ...toStoredScope(scope), name, formerDirectories, revision: revision + 1 };
       return this.write(workspace, moved.length > 0 ? scope.members : undefined);
@@ -53,7 +55,7 @@ export class Commits {
     });
   }
 
-  private requireAt(id: string, revision: number): Workspace {
+  private requireRevision(id: string, revision: number): Workspace {
     const workspace = this.store.require(id);
     if (workspace.revision !== revision) {
       throw new Failure('stale', 'failure.stale', { current: workspace.revision, given: revision });

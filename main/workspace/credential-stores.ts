@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 
-/** Below the home directory. */
+/** Paths relative to the home folder. */
 const IN_HOME = [
   ...['.ssh', '.gnupg', '.password-store', '.pki', '.netrc', '.git-credentials', '.pgpass', '.my.cnf', '.vault-token'],
   ...['.claude.json', '.p4tickets', '.m2/settings-security.xml'],
@@ -15,16 +15,17 @@ const IN_HOME = [
   ),
 ];
 
+/** Paths relative to the user's configuration folder. */
 const IN_CONFIG = [
   ...['gcloud', 'gh', 'glab-cli', 'hub', 'git/credentials', 'op', '1Password', 'Bitwarden', 'rclone', 'sops', 'doctl'],
   ...['google-chrome', 'chromium', 'BraveSoftware', 'microsoft-edge', 'vivaldi', 'opera', 'mozilla', 'github-copilot'],
-  // The same, as macOS and Windows name them.
+  // The names that the same programs use on macOS and Windows.
   ...['Google/Chrome', 'Microsoft Edge', 'Firefox', 'Mozilla', 'GitHub CLI', 'Microsoft/Credentials'],
 ];
 
 /**
- * The best-known places for credentials. They stay hidden even inside a folder that has been opened to the agent, and
- * the window warns before one is added. Not all of them exist.
+ * The best-known files and folders that hold credentials, whether or not they exist. They stay hidden even inside a
+ * folder that the agent may read, and the window warns before one of them is added to a workspace.
  */
 export function credentialStores(home: string, configHome: string): string[] {
   const configFolders = new Set([configHome, join(home, '.config')]);

@@ -2,32 +2,40 @@ import { constants, statSync } from 'node:fs';
 import { access, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../../app/failure.ts';
+import type { Translate } from '../../app/messages/index.ts';
 import { isNetworkPath, isWithin, samePath } from '../../app/paths.ts';
-import type { PinnedPath } from '../../app/workspace.ts';
+import type { FolderReport, PinnedPath } from '../../app/workspace.ts';
 import { codeOf } from '../disk/error-code.ts';
 import type { Places } from '../disk/places.ts';
 import { realPathOf } from '../disk/read.ts';
+import { findGitData } from '../git/layout.ts';
 import { credentialStores } from './credential-stores.ts';
 import { candidatePaths } from './typed-path.ts';
 
-/** A sandbox has its own copy of these, so a grant in them could not mean what it says. */
+/**
+ * Kernel file systems. A sandbox mounts its own copy of each, so a grant inside them would not refer to the same files.
+ */
 const KERNEL_FOLDERS = /^\/(proc|sys|dev(?!\/shm\/))(\/|$)/;
 
 const isAbsent = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(codeOf(error));
 
-/** Turns paths that a person gave into pinned directories. */
+/** Validates paths that were typed or pasted, and pins them: resolves each to the real path that will be granted. */
 export class Folders {
   constructor(private readonly places: Pick<Places, 'home' | 'configHome' | 'data'>) {}
 
+  /** The absolute paths that typed text may mean on this system, most literal first. */
   candidatePaths(text: string): [string, ...string[]] {
     return candidatePaths(text, this.places.home, process.platform === 'win32');
   }
 
+  /** Pins a folder. Throws `invalid`, with the reason, if the text names no folder that can be granted. */
   pin(text: string): Promise<PinnedPath> {
     return this.pinEntry(text, { allowsFile: false });
   }
 
-  /** A file or folder to open in the hidden part of the home. The home itself would open all of it, and is refused. */
+  /**
+   * Pins a file or folder as a readable path. It refuses the home folder, which would expose everything hidden in it.
+   */
   async pinReadable(text: string): Promise<PinnedPath> {
     const pinned = await this.pinEntry(text, { allowsFile: true });
     if (isWithin(this.places.home, pinned.path)) {
@@ -36,13 +44,29 @@ export class Folders {
     return pinned;
   }
 
+  /** Checks a path for the workspace editor, as a folder or as a readable path. A refusal is reported, not thrown. */
+  async inspect(text: string, as: 'folder' | 'readable', t: Translate): Promise<FolderReport> {
+    try {
+      if (as === 'readable') {
+        const pinned = await this.pinReadable(text);
+        return { ok: true, ...pinned, broad: this.mayHoldCredentials(pinned.path) };
+      }
+      const pinned = await this.pin(text);
+      return { ok: true, ...pinned, broad: this.isBroad(pinned.path), gitData: findGitData(pinned.path) };
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      return { ok: false, spelling: error.values.path ?? text, message: t(error.key, error.values) };
+    }
+  }
+
   private async pinEntry(text: string, { allowsFile }: { readonly allowsFile: boolean }): Promise<PinnedPath> {
     const candidates = this.candidatePaths(text);
     for (const spelling of candidates) {
       try {
-        // A model or an imported file may have named it, and a mere look would send the user's credentials there.
+        // A network share is never accessed. A model or an imported file may have named it, and even a `stat` would
+        // send the user's credentials to that server.
         const path = isNetworkPath(spelling) ? spelling : await realpath(spelling);
-        // No Windows sandbox can confine writes to another machine. A mapped drive resolves to such a path.
+        // No Windows sandbox can confine writes to another machine. A mapped drive resolves to a network path too.
         if (isNetworkPath(path))
           throw new Failure('invalid', 'failure.networkFolder', { path: spelling, target: path });
         const stats = await stat(path);
@@ -62,7 +86,7 @@ export class Folders {
     throw new Failure('invalid', 'failure.missingFolder', { path: candidates[0] });
   }
 
-  /** The real path of anything, whether or not it exists: links are resolved as far as they go. */
+  /** The real path that typed text names, even if it does not exist: symlinks are resolved in the part that exists. */
   async locate(text: string): Promise<string> {
     const resolve = (path: string): Promise<string> =>
       realpath(path).catch(async () =>
@@ -74,13 +98,19 @@ export class Folders {
     );
   }
 
-  /** For a readable path. Single files, and whole entries of the home, are where rc files, histories and tokens are. */
+  /**
+   * Whether making a path readable needs confirmation. Single files and direct children of the home folder are where rc
+   * files, shell histories and tokens are kept.
+   */
   mayHoldCredentials(path: string): boolean {
     const isFile = statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
     return isFile || samePath(dirname(path), this.places.home) || this.isBroad(path);
   }
 
-  /** Whether granting it deserves a second thought: a whole drive, the home folder, or a credential store. */
+  /**
+   * Whether granting a path needs confirmation: it is a whole drive, the home folder or above, or in a credential
+   * store.
+   */
   isBroad(path: string): boolean {
     const { home, configHome } = this.places;
     return (

@@ -111,7 +111,7 @@ test('at the deadline a drain names the survivors, and the gate reopens', async 
   ).toBe('admitted');
 });
 
-test('a drain leaves other workspaces and other sessions alone', async () => {
+test('a drain does not end the processes of other workspaces or sessions', async () => {
   const leases = new Leases(10);
   await leases.admit(
     () => 'w',

@@ -1,34 +1,46 @@
 import { requireConsent, type StopRunning } from '../../app/consent.ts';
 import { Failure } from '../../app/failure.ts';
 
-/** A process tree that was started under a grant. */
+/** A lease: the record of a process tree that was started under a grant, and must end before that grant changes. */
 export interface Lease {
   readonly sessionId: string;
   readonly isTerminal?: boolean;
-  /** The names of the programs that a person would lose if it were stopped now. Empty for an idle shell or tool host. */
+  /**
+   * The names of the programs that the user would lose by stopping the tree now. An idle shell or tool host has none.
+   */
   liveWork(): readonly string[];
-  /** Asks it to end. */
+  /** Asks the process tree to end. */
   revoke(): void;
-  /** Called when the change that revoked it is over. The change's caller is answered once this has settled. */
+  /**
+   * Called after the change that revoked this lease has finished. That change returns once this promise has settled.
+   */
   afterChange?(): Promise<unknown> | undefined;
-  /** Settles when the whole tree has ended. Nothing else releases the lease. */
+  /** Settles when the whole process tree has ended. Nothing else releases the lease. */
   readonly ended: Promise<unknown>;
 }
 
-/** Sessions without a workspace share the gate `null`. */
+/** The id of the workspace that a gate guards. Sessions without a workspace share the gate `null`. */
 type GateKey = string | null;
 
-/** Selects leases. What is left out selects all. */
-interface LeaseScope {
+/** A filter on leases. An omitted field matches every lease. */
+interface LeaseFilter {
   readonly workspaceId?: GateKey;
   readonly sessionId?: string;
   readonly sparesTerminals?: boolean;
 }
 
-/** Ends what runs under a workspace's grant, or one session's. Throws `busy` or `survivors` if it does not. */
-export type Drain = (options: Omit<LeaseScope, 'workspaceId'> & { readonly stopRunning: StopRunning }) => Promise<void>;
+/**
+ * Ends the processes of a workspace, or of one of its sessions. Throws `busy` if the user has not agreed to that, and
+ * `survivors` if a process is still alive at the deadline.
+ */
+export type Drain = (
+  options: Omit<LeaseFilter, 'workspaceId'> & { readonly stopRunning: StopRunning },
+) => Promise<void>;
 
-/** Keeps spawns and changes of grant apart, so that no process outlives its grant. */
+/**
+ * Tracks leases, and keeps one gate (a mutex) for each workspace. A change of grant closes the gate and a spawn waits
+ * for it to open, so no process outlives its grant.
+ */
 export class Leases {
   private readonly held = new Map<Lease, GateKey>();
   private readonly closedGates = new Map<GateKey, Promise<void>>();
@@ -37,8 +49,8 @@ export class Leases {
   constructor(private readonly deadlineMs: number) {}
 
   /**
-   * Runs `step` once the gate is open. It must read the grant and take its lease synchronously: anything it awaited
-   * would let a commit slip in between. The key is asked for again after each wait, as a session's owner can change.
+   * Runs `step` once the gate is open. `step` must read the grant and take its lease synchronously, since an `await`
+   * would let a commit run in between. `keyOf` is called again after each wait, as a session's workspace can change.
    */
   async admit<T>(keyOf: () => GateKey, step: (hold: (lease: Lease) => void) => T): Promise<T> {
     while (this.closedGates.has(keyOf())) await this.closedGates.get(keyOf());
@@ -50,26 +62,26 @@ export class Leases {
     });
   }
 
-  /** Runs `change` with the gate closed, after any earlier change, and reopens it whatever happens. */
+  /** Waits for any earlier change, runs `change` with the gate closed, and reopens the gate even if `change` throws. */
   async withGateClosed<T>(key: GateKey, change: (drain: Drain) => T | Promise<T>): Promise<T> {
     while (this.closedGates.has(key)) await this.closedGates.get(key);
     const gate = Promise.withResolvers<void>();
     this.closedGates.set(key, gate.promise);
     const revoked: Lease[] = [];
     try {
-      return await change(({ stopRunning, ...scope }) =>
-        this.drain(this.within({ ...scope, workspaceId: key }), stopRunning, revoked),
+      return await change(({ stopRunning, ...filter }) =>
+        this.drain(this.matching({ ...filter, workspaceId: key }), stopRunning, revoked),
       );
     } finally {
       this.closedGates.delete(key);
       gate.resolve();
-      await this.untilDeadline(revoked.map((lease) => lease.afterChange?.()));
+      await this.waitUntilDeadline(revoked.map((lease) => lease.afterChange?.()));
     }
   }
 
   /** The names of the programs that a drain would end. */
-  liveWork(scope: LeaseScope): string[] {
-    return this.within(scope).flatMap((lease) => lease.liveWork());
+  liveWork(filter: LeaseFilter): string[] {
+    return this.matching(filter).flatMap((lease) => lease.liveWork());
   }
 
   /** Ends the idle tool hosts and workers of every workspace. Throws `busy` if a program runs or a terminal is open. */
@@ -77,13 +89,13 @@ export class Leases {
     return this.drain([...this.held.keys()], false);
   }
 
-  /** Ends everything, and admits nothing more. */
+  /** Ends every process, and refuses all later spawns. */
   quit(): Promise<void> {
     this.isQuitting = true;
     return this.drain([...this.held.keys()], true);
   }
 
-  private within({ workspaceId, sessionId, sparesTerminals }: LeaseScope): Lease[] {
+  private matching({ workspaceId, sessionId, sparesTerminals }: LeaseFilter): Lease[] {
     return [...this.held.keys()].filter(
       (lease) =>
         (workspaceId === undefined || this.held.get(lease) === workspaceId) &&
@@ -92,14 +104,14 @@ export class Leases {
     );
   }
 
-  private async untilDeadline(work: readonly unknown[]): Promise<void> {
+  private async waitUntilDeadline(work: readonly unknown[]): Promise<void> {
     const deadline = Promise.withResolvers<void>();
     const timer = setTimeout(deadline.resolve, this.deadlineMs);
     await Promise.race([Promise.all(work), deadline.promise]);
     clearTimeout(timer);
   }
 
-  /** Checks and revokes in one synchronous step, so that what it ends is what the user agreed to. */
+  /** Checks consent and revokes in one synchronous step, so that it ends exactly what the user agreed to. */
   private async drain(leases: readonly Lease[], stopRunning: StopRunning, revoked: Lease[] = []): Promise<void> {
     const work = new Map(leases.map((lease) => [lease, lease.liveWork()]));
     requireConsent([...work.values()].flat(), stopRunning);
@@ -109,7 +121,7 @@ export class Leases {
     const survivors = new Map(leases.map((lease) => [lease, work.get(lease)?.join(', ') || lease.sessionId]));
     for (const lease of leases) lease.revoke();
     revoked.push(...leases);
-    await this.untilDeadline(leases.map((lease) => lease.ended.then(() => survivors.delete(lease))));
+    await this.waitUntilDeadline(leases.map((lease) => lease.ended.then(() => survivors.delete(lease))));
     if (survivors.size > 0) {
       throw new Failure('survivors', 'failure.survivors', { names: [...survivors.values()].join(', ') });
     }

@@ -3,9 +3,10 @@ import { inListOrder, type ListTop, type Session, type SessionTotals } from '../
 import { type Scope, type StoredScope, scopeOf } from '../../app/workspace.ts';
 import { type Disposer, Sources } from './sources.ts';
 
+/** The current scope of a workspace or checkout, with its revision and its former directories. */
 export interface Directories extends Scope {
   readonly revision: number;
-  /** They keep their sessions listed, and grant nothing. */
+  /** The paths of removed members. Sessions that started in them stay listed, but the paths grant nothing. */
   readonly formerDirectories: readonly string[];
 }
 
@@ -14,12 +15,12 @@ type HistoricalSource = (workspaceId: string) => readonly string[];
 
 interface SessionSource {
   find(id: string): Session | undefined;
-  /** The first `limit` in list order, or all. */
+  /** A workspace's first `limit` sessions in list order, or all of them if `limit` is omitted. */
   listIn(workspaceId: string | null, limit?: number): readonly Session[];
   totalsOf(workspaceId: string | null): SessionTotals;
 }
 
-/** Which directories and sessions belong to which workspace. It asks its sources, and never looks at a folder. */
+/** Answers which directories and sessions belong to which workspace. It asks its sources, and never reads the disk. */
 export class WorkspaceRegistry {
   private readonly directorySources = new Sources<{ current: DirectorySource; historical?: HistoricalSource }>();
   private readonly sessionSources = new Sources<SessionSource>();
@@ -29,7 +30,7 @@ export class WorkspaceRegistry {
     return this.directorySources.register({ current: source, historical });
   }
 
-  /** Current members, primary first, and former directories. */
+  /** A workspace's current members, primary first, and its former directories. Undefined for an unknown workspace. */
   directoriesOf(id: string): Directories | undefined {
     return this.directorySources.findUnique(`workspace ${id}`, ({ current, historical }) => {
       const record = current().get(id);
@@ -50,7 +51,7 @@ export class WorkspaceRegistry {
       .map(({ id }) => id);
   }
 
-  /** A header is enough to be listed, so a new session with no log appears at once. */
+  /** Adds a source of sessions. Listing needs only a session's header, so a new session with no log appears at once. */
   registerSessionSource(source: SessionSource): Disposer {
     const unregister = this.sessionSources.register(source);
     this.refreshSessionHeaders();
@@ -60,7 +61,9 @@ export class WorkspaceRegistry {
     };
   }
 
-  /** To be called when a source has gained or lost a session, or has changed more of one than its title and time. */
+  /**
+   * Clears the cached totals. Call it when a source adds or removes a session, or changes more than its title and time.
+   */
   refreshSessionHeaders(): void {
     this.totals.clear();
   }
@@ -69,7 +72,7 @@ export class WorkspaceRegistry {
     return this.sessionSources.findUnique(`session ${id}`, (source) => source.find(id));
   }
 
-  /** In list order. Null gives the unassigned ones. */
+  /** A workspace's sessions in list order. With `null`, the sessions that have no workspace. */
   sessionsOf(workspaceId: string | null, limit?: number): Session[] {
     return this.sessionSources
       .list()
@@ -78,6 +81,7 @@ export class WorkspaceRegistry {
       .slice(0, limit);
   }
 
+  /** A workspace's session totals and its first `limit` sessions. */
   topOf(workspaceId: string | null, limit: number): ListTop {
     const totals = this.totals.get(workspaceId) ?? this.count(workspaceId);
     this.totals.set(workspaceId, totals);
@@ -85,11 +89,11 @@ export class WorkspaceRegistry {
   }
 
   private count(workspaceId: string | null): SessionTotals {
-    const parts = this.sessionSources.list().map((source) => source.totalsOf(workspaceId));
+    const totals = this.sessionSources.list().map((source) => source.totalsOf(workspaceId));
     return {
-      active: parts.reduce((sum, { active }) => sum + active, 0),
-      archived: parts.reduce((sum, { archived }) => sum + archived, 0),
-      hasFullAccess: parts.some(({ hasFullAccess }) => hasFullAccess),
+      active: totals.reduce((sum, { active }) => sum + active, 0),
+      archived: totals.reduce((sum, { archived }) => sum + archived, 0),
+      hasFullAccess: totals.some(({ hasFullAccess }) => hasFullAccess),
     };
   }
 }

@@ -1,6 +1,8 @@
 export type Disposer = () => void;
 
-/** Registered sources. The same one may be registered twice, and each disposer removes its own registration. */
+/**
+ * A set of registered sources. One source may be registered twice, and each disposer removes only its own registration.
+ */
 export class Sources<Source> {
   private readonly entries = new Set<{ readonly source: Source }>();
 
@@ -14,7 +16,10 @@ export class Sources<Source> {
     return [...this.entries].map(({ source }) => source);
   }
 
-  /** The answer of the one source that has one. Two answers would mean two owners, which is a bug. */
+  /**
+   * Asks every source, and returns the only answer. It throws on two answers, since two owners of one subject are a
+   * bug.
+   */
   findUnique<Answer>(subject: string, ask: (source: Source) => Answer | undefined): Answer | undefined {
     const answers = this.list()
       .map(ask)

@@ -7,19 +7,21 @@ import { withoutLongPrefix } from '../../app/paths.ts';
 const PADDING = /^[\s\u200b-\u200f\u202a-\u202e]+|[\s\u200b-\u200f\u202a-\u202e]+$/g;
 const QUOTED = /^(?:"(.*)"|'(.*)'|“(.*)”|‘(.*)’|`(.*)`)$/s;
 
-/** A path as Windows programs read it. Node would keep the dots and spaces that they drop from the end of a name. */
-function asWindowsReads(path: string): string {
+/**
+ * Normalises a path as Windows programs do. They drop dots and spaces from the end of a name, whereas Node keeps them.
+ */
+function normaliseForWindows(path: string): string {
   return withoutLongPrefix(path)
     .replace(/^[a-z]:$/i, '$&\\')
     .replace(/(?<=[^\\/. ])[. ]+(?=[\\/]|$)/g, '');
 }
 
-/** Devices, alternate streams, and characters that no name can hold. */
+/** Matches device paths, alternate data streams, and characters that a Windows file name cannot contain. */
 const NOT_A_WINDOWS_FOLDER = /^[\\/]{2}[.?][\\/]|[<>"|?*]|(?<!^[a-z]):/i;
 
 /**
- * The absolute paths that typed or pasted text may mean, most literal first: a folder's real name may end in a space
- * or hold a backslash, so the caller takes the first one that exists.
+ * The absolute paths that typed or pasted text may mean, most literal first. A folder's real name may end in a space or
+ * contain a backslash, so the caller takes the first candidate that exists.
  */
 export function candidatePaths(text: string, home: string, windows: boolean): [string, ...string[]] {
   const paths = windows ? win32 : posix;
@@ -39,13 +41,14 @@ export function candidatePaths(text: string, home: string, windows: boolean): [s
   // A Chinese input method types the full-width tilde.
   plain = plain.replace(windows ? /^[~～](?=$|[\\/])/ : /^[~～](?=$|\/)/, () => home);
 
-  if (windows) plain = asWindowsReads(plain);
+  if (windows) plain = normaliseForWindows(plain);
   if (windows && NOT_A_WINDOWS_FOLDER.test(plain)) throw unusable;
 
-  // On Windows, `\code` is absolute to Node, but means a different folder on each drive.
-  const isFull = (path: string): boolean => (windows ? /^([a-z]:[\\/]|[\\/]{2})/i.test(path) : path.startsWith('/'));
+  // Node treats `\code` as absolute on Windows, but it means a different folder on each drive.
+  const isFullyQualified = (path: string): boolean =>
+    windows ? /^([a-z]:[\\/]|[\\/]{2})/i.test(path) : path.startsWith('/');
   const forms = windows ? [plain] : [text, plain, plain.replace(/\\(.)/g, '$1')];
-  const [first, ...others] = new Set(forms.filter(isFull).map((path) => paths.resolve(path)));
+  const [first, ...others] = new Set(forms.filter(isFullyQualified).map((path) => paths.resolve(path)));
   if (first === undefined) throw new Failure('invalid', 'failure.notAbsolute', { path: text });
   return [first, ...others];
 }

@@ -18,12 +18,15 @@ import type { Folders } from './folders.ts';
 
 export type Draft = Request<'workspaces.create'>;
 type DraftFolder = Pick<Draft['members'][number], 'path' | 'spelling' | 'movedFrom'>;
-/** How the paths of one list are read and pinned. */
-type Pinning = Pick<Folders, 'pin' | 'candidatePaths'>;
+/** The functions that parse and pin the paths of one list. */
+type PathPinner = Pick<Folders, 'pin' | 'candidatePaths'>;
 
 export const EMPTY_SCOPE: Scope = { members: [], extraPaths: [], readablePaths: [], network: NETWORK_OFF };
 
-async function pinAfresh(given: DraftFolder, folders: Pinning): Promise<PinnedPath> {
+/**
+ * Pins a folder that is not granted yet. A `path` sent with a `spelling` must still be the real path that the user saw.
+ */
+async function pinNew(given: DraftFolder, folders: PathPinner): Promise<PinnedPath> {
   const pinned = await folders.pin(given.path);
   if (given.spelling !== undefined && !samePath(pinned.path, pinned.spelling)) {
     throw new Failure('invalid', 'failure.leadsElsewhere', { path: pinned.spelling, target: pinned.path });
@@ -32,17 +35,17 @@ async function pinAfresh(given: DraftFolder, folders: Pinning): Promise<PinnedPa
 }
 
 /**
- * A folder that is already granted keeps its pin and is not looked at: it may be missing, and if it has become a link,
- * resolving it afresh would grant the link's target.
+ * Pins one folder of a draft. A folder that is already granted keeps its pin without any disk access: it may be
+ * missing, and if it has become a symlink, resolving it again would grant the link's target.
  */
-async function pinFolder(given: DraftFolder, granted: readonly PinnedPath[], folders: Pinning): Promise<PinnedPath> {
+async function pinFolder(given: DraftFolder, granted: readonly PinnedPath[], folders: PathPinner): Promise<PinnedPath> {
   const candidates = folders.candidatePaths(given.path);
   const matching = (field: keyof PinnedPath): PinnedPath | undefined =>
     granted.find((folder) => candidates.some((reading) => samePath(reading, folder[field])));
-  const kept = given.movedFrom === undefined ? (matching('path') ?? matching('spelling')) : undefined;
-  const { path, spelling } = kept ?? (await pinAfresh(given, folders));
+  const existing = given.movedFrom === undefined ? (matching('path') ?? matching('spelling')) : undefined;
+  const { path, spelling } = existing ?? (await pinNew(given, folders));
   if (given.spelling === undefined || given.spelling === spelling) return { path, spelling };
-  // A spelling is only shown, but it must not show one folder while another is granted.
+  // A spelling is only for display, but it must not name one folder while another is granted.
   const other = await folders.pin(given.spelling).catch(() => undefined);
   return other && samePath(other.path, path) ? other : { path, spelling };
 }
@@ -50,27 +53,33 @@ async function pinFolder(given: DraftFolder, granted: readonly PinnedPath[], fol
 async function pinAll(
   given: readonly DraftFolder[],
   granted: readonly PinnedPath[],
-  folders: Pinning,
+  folders: PathPinner,
 ): Promise<PinnedPath[]> {
   const pinned = new Map<string, PinnedPath>();
   for (const outcome of await Promise.allSettled(given.map((folder) => pinFolder(folder, granted, folders)))) {
     if (outcome.status === 'rejected') throw outcome.reason;
     const { path, spelling } = outcome.value;
-    const twin = pinned.get(pathKey(path));
-    if (twin) throw new Failure('invalid', 'failure.duplicate', { path: spelling, other: twin.spelling });
+    const duplicate = pinned.get(pathKey(path));
+    if (duplicate) throw new Failure('invalid', 'failure.duplicate', { path: spelling, other: duplicate.spelling });
     pinned.set(pathKey(path), outcome.value);
   }
   return [...pinned.values()];
 }
 
-/** Git data is found when a member is added or its switch is turned on, and is otherwise as pinned as the member. */
+/**
+ * A member's outside Git directory. It is detected when the member is added or its switch is turned on, and stays
+ * pinned otherwise.
+ */
 function gitDataFor(path: string, old: Member | undefined, writable: boolean | undefined): GitData | undefined {
   const isSwitchedOn = writable === true && !old?.gitData?.writable;
   const gitData = old && !isSwitchedOn ? old.gitData : findGitData(path);
   return gitData && { ...gitData, writable: writable ?? gitData.writable };
 }
 
-/** For each member of the draft, the current member that it says it was. None can have gone to two places. */
+/**
+ * For each member of the draft, the path of the current member that its `movedFrom` names. Two cannot name the same
+ * one.
+ */
 function originsOf(draft: Draft, before: Scope): (string | undefined)[] {
   const unclaimed = new Map(before.members.map(({ path }) => [pathKey(path), path]));
   return draft.members.map(({ movedFrom }) => {
@@ -82,23 +91,18 @@ function originsOf(draft: Draft, before: Scope): (string | undefined)[] {
   });
 }
 
-/** The scope that a draft asks for. Throws the first problem in it. */
+function requireAtMost(list: readonly unknown[], limit: number, key: Failure['key']): void {
+  if (list.length > limit) throw new Failure('invalid', key, { given: list.length, limit });
+}
+
+/** Validates a draft and returns the scope that it asks for. Throws `invalid` for the first problem found. */
 export async function validateDraft(draft: Draft, before: Scope, folders: Folders): Promise<NextScope> {
   const extraPaths = draft.extraPaths ?? before.extraPaths;
   const readablePaths = draft.readablePaths ?? before.readablePaths;
   if (draft.members.length === 0) throw new Failure('invalid', 'failure.noMembers');
-  if (draft.members.length > MAX_MEMBERS) {
-    throw new Failure('invalid', 'failure.tooManyMembers', { given: draft.members.length, limit: MAX_MEMBERS });
-  }
-  if (extraPaths.length > MAX_EXTRA_PATHS) {
-    throw new Failure('invalid', 'failure.tooManyExtraPaths', { given: extraPaths.length, limit: MAX_EXTRA_PATHS });
-  }
-  if (readablePaths.length > MAX_READABLE_PATHS) {
-    throw new Failure('invalid', 'failure.tooManyReadablePaths', {
-      given: readablePaths.length,
-      limit: MAX_READABLE_PATHS,
-    });
-  }
+  requireAtMost(draft.members, MAX_MEMBERS, 'failure.tooManyMembers');
+  requireAtMost(extraPaths, MAX_EXTRA_PATHS, 'failure.tooManyExtraPaths');
+  requireAtMost(readablePaths, MAX_READABLE_PATHS, 'failure.tooManyReadablePaths');
 
   const origins = originsOf(draft, before);
   const pinned = await pinAll(draft.members, before.members, folders);

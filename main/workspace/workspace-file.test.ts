@@ -21,13 +21,16 @@ test.each([
   'file://nas/art',
   'file:////nas/art',
   'vscode-vfs://github/a/b',
-])('on Windows, %s is turned away before anything looks at it', (written) => {
+])('on Windows, %s is refused without any disk or network access', (written) => {
   expect(() => absoluteEntry(written, 'C:\\code', true)).toThrow(/remoteFolder|badPath/);
 });
 
-test.each(['D:\\engine', 'd:/engine', 'D:', 'file:///d%3A/engine'])('elsewhere, %s is a Windows path', (written) => {
-  expect(() => absoluteEntry(written, '/code', false)).toThrow('failure.windowsPath');
-});
+test.each(['D:\\engine', 'd:/engine', 'D:', 'file:///d%3A/engine'])(
+  'on other systems, %s is refused as a Windows path',
+  (written) => {
+    expect(() => absoluteEntry(written, '/code', false)).toThrow('failure.windowsPath');
+  },
+);
 
 test('an exported path is relative on the same drive, and absolute on another', () => {
   const paths = ['C:\\code\\game', 'c:\\code\\tools', 'D:\\engine'];

@@ -25,12 +25,12 @@ import { candidatePaths } from './typed-path.ts';
 
 const MAX_MEGABYTES = 2;
 
-/** Without its byte order mark. */
+/** Reads a workspace file as UTF-8 text, without its byte order mark. */
 async function readWorkspaceText(path: string): Promise<string> {
   const unreadable = (error: unknown): never => {
     throw new Failure('invalid', 'failure.fileUnreadable', { path, detail: codeOf(error) });
   };
-  // Asked before it is opened: opening a pipe would wait for ever.
+  // The type is checked before the file is opened, because opening a FIFO would block forever.
   const stats = await stat(path).catch(unreadable);
   if (!stats.isFile()) throw new Failure('invalid', 'failure.previewNotFile', { path });
   if (stats.size > MAX_MEGABYTES * 2 ** 20) {
@@ -46,8 +46,8 @@ function positionAt(text: string, offset: number): { readonly line: number; read
   return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
 }
 
-/** The parser would go on past an error, and so leave folders out unnoticed. */
-function treeOf(text: string, path: string): Node | undefined {
+/** Parses the text, and throws on the first syntax error. The parser alone would continue and silently omit folders. */
+function parseStrictly(text: string, path: string): Node | undefined {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });
   const [first] = errors;
@@ -62,7 +62,7 @@ function treeOf(text: string, path: string): Node | undefined {
 
 /** The file's `folders` array. */
 function foldersIn(text: string, path: string): Node {
-  const root = treeOf(text, path);
+  const root = parseStrictly(text, path);
   const properties = root?.type === 'object' ? (root.children ?? []) : [];
   const [list, ...others] = properties.flatMap(({ children: [key, value] = [] }) =>
     key?.value === 'folders' && value ? [value] : [],
@@ -72,27 +72,29 @@ function foldersIn(text: string, path: string): Node {
 }
 
 const optionalText = z.string().optional().catch(undefined);
-/** `access` is Banyan's own, and can only narrow what is proposed. */
+/** An entry of `folders`. `access` is Banyan's own key, and can only narrow what the file proposes. */
 const entrySchema = z
   .object({ path: optionalText, uri: optionalText, name: optionalText, access: optionalText })
   .catch({});
 
-/** A scheme has two letters or more, which tells it from a drive. */
+/** Matches a URI. A scheme has two letters or more, which distinguishes it from a drive letter. */
 const URI = /^[a-z][a-z\d+.-]+:\/\//i;
 const LOCAL_URI = /^file:(\/\/(localhost)?\/|\/(?!\/))/i;
 
-/** The absolute path that an entry's `path` or `uri` means, in a file that lies in `base`. It never reads the disk. */
+/**
+ * The absolute path that an entry's `path` or `uri` means, for a file in the folder `base`. It never reads the disk.
+ */
 export function absoluteEntry(written: string, base: string, windows: boolean): string {
   const remote = new Failure('invalid', 'failure.remoteFolder', { path: written });
   if (written.trim() === '') throw new Failure('invalid', 'failure.emptyPath');
   const isLocalUri = LOCAL_URI.test(written);
   if (URI.test(written) && !isLocalUri) throw remote;
   const decoded = isLocalUri ? candidatePaths(written, base, windows)[0] : written;
-  // VS Code also writes a drive as it stands in a URI: `/d:/engine`.
+  // VS Code also writes a drive in URI form: `/d:/engine`.
   const path = withoutLongPrefix(decoded).replace(/^\/(?=[a-z]:)/i, '');
   if (!windows && /^[a-z]:([\\/]|$)/i.test(path)) throw new Failure('invalid', 'failure.windowsPath', { path });
   const absolute = windows ? win32.resolve(base, path) : posix.resolve(base, path.replaceAll('\\', '/'));
-  // Merely looking at a share would send the user's credentials to whichever server the file names.
+  // Even a `stat` on a network share would send the user's credentials to whichever server the file names.
   if (isNetworkPath(windows ? absolute : path)) throw remote;
   return absolute;
 }
@@ -118,8 +120,8 @@ export async function draftFromFile(given: string, folders: Folders, t: Translat
     try {
       if (written === undefined) throw new Failure('invalid', 'failure.entryShape', positionAt(text, node.offset));
       const pinned = await folders.pin(absoluteEntry(written, dirname(file), process.platform === 'win32'));
-      const twin = members.get(pathKey(pinned.path));
-      if (twin) throw new Failure('invalid', 'failure.duplicate', { path: written, other: twin.path });
+      const duplicate = members.get(pathKey(pinned.path));
+      if (duplicate) throw new Failure('invalid', 'failure.duplicate', { path: written, other: duplicate.path });
       members.set(pathKey(pinned.path), {
         path: pinned.spelling,
         ...(alias && { alias }),
@@ -136,16 +138,19 @@ export async function draftFromFile(given: string, folders: Folders, t: Translat
 
 const NEW_FILE = '{\n\t"folders": [],\n\t"settings": {}\n}\n';
 
-/** Relative to the file and with forward slashes, so that it works on every system. Absolute on another drive. */
+/**
+ * The `path` to export for a folder: relative to the file and with forward slashes, so that it works on every system. A
+ * folder on another drive gets an absolute path.
+ */
 export function entryPath(folder: string, file: string, windows: boolean): string {
   const paths = windows ? win32 : posix;
   return paths.relative(paths.dirname(file), folder).replaceAll(paths.sep, '/') || '.';
 }
 
 function withFolders(text: string, file: string): string {
-  const root = treeOf(text, file);
-  const lacksThem = root?.type === 'object' && !findNodeAtLocation(root, ['folders']);
-  return lacksThem ? applyEdits(text, modify(text, ['folders'], [], { getInsertionIndex: () => 0 })) : text;
+  const root = parseStrictly(text, file);
+  const lacksFolders = root?.type === 'object' && !findNodeAtLocation(root, ['folders']);
+  return lacksFolders ? applyEdits(text, modify(text, ['folders'], [], { getInsertionIndex: () => 0 })) : text;
 }
 
 function isEntryOf(members: readonly Member[], entry: unknown, file: string): boolean {
@@ -154,15 +159,15 @@ function isEntryOf(members: readonly Member[], entry: unknown, file: string): bo
     const folder = absoluteEntry(path ?? uri ?? '', dirname(file), process.platform === 'win32');
     return members.some((member) => samePath(member.path, folder) || samePath(member.spelling, folder));
   } catch (error) {
-    // It names no folder of this computer.
+    // The entry names no folder on this computer.
     if (error instanceof Failure) return false;
     throw error;
   }
 }
 
 /**
- * What `file` is to hold. Of a file that is there, only the entries of `folders` are replaced. An old entry that is not
- * a member, such as a remote folder that the import skipped, is kept as a comment.
+ * The text to export to `file`. If the file exists, only the entries of `folders` are replaced. An old entry that is
+ * not a member, such as a remote folder that the import skipped, is kept as a comment.
  */
 export async function exportedText(members: readonly Member[], file: string): Promise<string> {
   const old = existsSync(file) ? await readWorkspaceText(file) : '';
@@ -170,7 +175,8 @@ export async function exportedText(members: readonly Member[], file: string): Pr
   const { offset, length, children = [] } = foldersIn(text, file);
   const list = text.slice(offset, offset + length);
 
-  // The library's own edit would drop the comments in the list, which is where people park folders.
+  // jsonc-parser's `modify` would drop the comments in the list, where people keep folders that they have commented
+  // out.
   const comments = children
     .map(getNodeValue)
     .flatMap((entry) => (isEntryOf(members, entry, file) ? [] : `// ${JSON.stringify(entry)}`));
