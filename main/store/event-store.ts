@@ -40,11 +40,6 @@ export class EventStore {
     return id;
   }
 
-  blob(sessionId: string, id: string): Uint8Array | undefined {
-    const sql = 'SELECT bytes FROM blobs WHERE session_id = ? AND id = ?';
-    return this.database.all<{ bytes: Uint8Array }>(sql, sessionId, id)[0]?.bytes;
-  }
-
   /** Records that the event at `seq` started a call that has no result yet. */
   openCall(sessionId: string, callId: string, seq: number): void {
     this.database.run('INSERT INTO open_calls VALUES (?, ?, ?)', sessionId, callId, seq);

@@ -1,8 +1,8 @@
-/** In UTF-16 code units. The start of an output says what ran, and the end says how it went. */
+/** In UTF-16 code units. The start of an output shows what ran, and the end shows how it ended. */
 const HEAD_LENGTH = 24_000;
 const TAIL_LENGTH = 40_000;
 
-/** With room for the line that says how much was left out. */
+/** The longest text that a `BoundedOutput` gives by default, including the line that says how much was left out. */
 export const MAX_OUTPUT_LENGTH: number = HEAD_LENGTH + TAIL_LENGTH + 100;
 
 /** Keeps the head and the tail of an output of any length. */

@@ -18,7 +18,7 @@ function requireDirectory({ cwd, members }: Policy): string {
   throw new Failure('invalid', 'failure.formerCwdMissing', { target: cwd });
 }
 
-/** The composer's `!command`: the agent's own shell, with the command and its result kept in the session's log. */
+/** Runs the user's `!` commands. They use the same shell and sandbox as the agent's, and are logged with their results. */
 export class Commands {
   constructor(
     private readonly hosts: ToolHosts,

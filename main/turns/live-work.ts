@@ -6,7 +6,7 @@ import type { SessionStore } from '../store/session-store.ts';
 import type { Leases } from '../workspace/leases.ts';
 import type { TurnQueue } from './queue.ts';
 
-interface Parts {
+interface Dependencies {
   readonly sessionStore: SessionStore;
   readonly leases: Leases;
   readonly running: RunningList;
@@ -14,14 +14,14 @@ interface Parts {
   readonly t: Translate;
 }
 
-/** Names the programs and turns that an act would end, so that the user can be asked first. */
+/** Lists the programs and turns that an action would end, so that the user can be asked first. */
 export class LiveWork {
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly deps: Dependencies) {}
 
-  /** In one workspace, in one session or, with neither, everywhere. */
+  /** The names of what is running in one workspace, in one session or, if neither is given, everywhere. */
   names({ withTurns, ...scope }: Request<'running.names'>): string[] {
-    const { sessionStore, leases, t } = this.parts;
-    const turns = (withTurns ? Object.keys(this.parts.turns.activity()) : [])
+    const { sessionStore, leases, t } = this.deps;
+    const turns = (withTurns ? Object.keys(this.deps.turns.activity()) : [])
       .flatMap((id) => sessionStore.find(id) ?? [])
       .filter(({ id }) => scope.sessionId === undefined || id === scope.sessionId)
       .filter(({ workspaceId }) => scope.workspaceId === undefined || workspaceId === scope.workspaceId);
@@ -31,15 +31,15 @@ export class LiveWork {
     ];
   }
 
-  /** Stops a session's turn, unless something in the session, the turn included, may not be stopped. */
+  /** Stops a session's turn. Throws `busy` unless `stopRunning` covers all that runs in the session, including the turn. */
   async stopTurn(sessionId: string, stopRunning: StopRunning): Promise<void> {
     requireConsent(this.names({ sessionId, withTurns: true }), stopRunning);
-    await this.parts.turns.stop((id) => id === sessionId, 'stopped');
+    await this.deps.turns.stop((id) => id === sessionId, 'stopped');
   }
 
-  /** Stops a session's turn, commands and terminals. The turn goes first, or it would start more. */
+  /** Stops a session's turn, commands and terminals. The turn is stopped first, or it would start more commands. */
   async stopSession(sessionId: string, stopRunning: StopRunning): Promise<void> {
-    const { running } = this.parts;
+    const { running } = this.deps;
     await this.stopTurn(sessionId, stopRunning);
     requireConsent(this.names({ sessionId }), stopRunning);
     const own = running.list().filter((item) => item.sessionId === sessionId);

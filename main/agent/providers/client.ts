@@ -47,12 +47,13 @@ function withHeadersTimeout(fetch: typeof globalThis.fetch, { kind }: Model): ty
 }
 
 /** The tools have no `execute`, because the turn runs the calls itself, in order, so that each is logged and gets exactly one result. */
-const tools: ToolSet = Object.fromEntries(
-  TOOLS.map(({ name, schema: inputSchema }) => [
-    name,
-    { description: inputSchema.description, inputSchema, strict: false },
-  ]),
-);
+const toolSet = (): ToolSet =>
+  Object.fromEntries(
+    TOOLS.map(({ name, schema: inputSchema }) => [
+      name,
+      { description: inputSchema.description, inputSchema, strict: false },
+    ]),
+  );
 
 /** Loading a provider's package blocks main, so only the package in use is loaded. */
 async function languageModel(
@@ -95,7 +96,7 @@ export async function requestCompletion({
       model: await languageModel(model, withHeadersTimeout(fetch, model)),
       instructions,
       messages,
-      tools: hasTools ? tools : undefined,
+      tools: hasTools ? toolSet() : undefined,
       abortSignal: signal,
       timeout: TIMEOUT,
       // Anthropic caches only when asked. OpenAI would otherwise keep the conversation on its servers.

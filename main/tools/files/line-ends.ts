@@ -1,10 +1,10 @@
-// Line ends in the file tools. The model reads and writes `\n`, so a `\n` in its text means "as the file has it".
+// Line ends in the file tools. The model reads and writes `\n`, so a `\n` in its text stands for the file's own line end.
 import { diffArrays } from 'diff';
 import { ToolError } from './tool-error.ts';
 
 export interface Line {
   readonly text: string;
-  /** Empty for a last line that has none. */
+  /** The line end. Empty for a last line that has none. */
   readonly end: string;
 }
 
@@ -37,7 +37,7 @@ export function lineEndStyle(text: string): string | undefined {
   return other ? 'mixed' : NAMES[usual];
 }
 
-/** What `read_file` says about a file's line ends. It says nothing about LF. */
+/** The note about a file's line ends that follows its text. Undefined for LF. */
 export function describeLineEnds(text: string): string | undefined {
   const [usual = '\n', other] = lineEndsIn(text);
   if (!other) return usual === '\n' ? undefined : `[Line ends: ${NAMES[usual]}]`;
@@ -47,8 +47,8 @@ export function describeLineEnds(text: string): string | undefined {
 }
 
 /**
- * Gives `next`, which replaces `old`, the line ends of `old`. An untouched line keeps its own, and a new one gets that
- * of the line that it replaces or follows. `usual` is for when `old` has none. A CRLF in `next` is meant, and stays.
+ * `next`, with the line ends of the text `old` that it replaces. An unchanged line keeps its line end. A new line gets
+ * that of the line it replaces or follows, or `usual` if `old` has no line ends. An explicit CRLF in `next` is kept.
  */
 export function withLineEndsOf(old: string, next: string, usual = '\n'): string {
   const [first = usual, other] = lineEndsIn(old);

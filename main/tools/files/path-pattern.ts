@@ -2,7 +2,7 @@ import { posix, win32 } from 'node:path';
 import picomatch from 'picomatch';
 import { deepestAt, isWithin, segmentsOf } from '../../../app/paths.ts';
 
-/** A pattern may be a bare name, or start at a root, at a root's parent, or at the top of the disk. */
+/** Compiles a glob. It may be a bare file name, relative to a root, relative to a root's parent, or absolute. */
 export function matcherOf(
   written: string,
   roots: readonly string[],
@@ -12,7 +12,7 @@ export function matcherOf(
   // On Windows a backslash separates folders, and escapes nothing.
   const pattern = windows ? written.replaceAll('\\', '/') : written;
   const options = { dot: true, windows, nocase: windows };
-  // A root's own name is no pattern, whatever brackets it holds.
+  // If the pattern starts with a root's path, that part is literal, even if it contains brackets.
   const start = deepestAt(
     roots.map((path) => ({ path })),
     pattern,

@@ -1,5 +1,5 @@
-// The model sees masks in place of secrets. A file tool puts the real values back, and writes neither a mask, nor a
-// secret where it does not belong.
+// The model sees masks in place of secrets. Before a file tool writes, the real values are put back. It never writes a
+// mask, and never copies a secret to a file where it does not belong.
 import { lstatSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { realPathOf } from '../../disk/read.ts';
@@ -10,13 +10,13 @@ import { isCommonplace } from '../../secrets/values.ts';
 import type { TextFile } from './text-file.ts';
 import { ToolError } from './tool-error.ts';
 
-/** Outside an env file, a word such as `password` is only a word. */
+/** Whether the file holds a secret. Outside an env file, a common value such as `password` does not count. */
 const holds = (file: TextFile, value: string): boolean =>
   file.text.includes(value) && (isEnvFile(file.path) || !isCommonplace(value));
 
 /** Only an env file that stays out of Git may be given a secret that it does not hold yet. */
 function mayReceiveSecrets(path: string, old: TextFile | undefined): boolean {
-  // A link that leads nowhere yet would put the new file elsewhere.
+  // A dangling link would put the new file somewhere else, so it is not allowed.
   const folder = old || lstatSync(path, { throwIfNoEntry: false }) ? undefined : realPathOf(dirname(path));
   const real = old?.path ?? (folder && join(folder, basename(path)));
   return real !== undefined && isEnvFile(real) && new GitState().staysOutOfGit(real);
@@ -47,7 +47,7 @@ export function withRealValues(
   });
 }
 
-/** The model cannot write a secret again, since it has never seen it, so it must not lose one. */
+/** Throws if `text` lacks a secret that `old` holds. The model has never seen the value, so it could not put it back. */
 export function assertSecretsKept(old: TextFile, text: string, masked: readonly MaskedValue[]): void {
   const lost = masked.filter(({ value }) => holds(old, value) && !text.includes(value)).map(({ mask }) => mask);
   if (lost.length === 0) return;
