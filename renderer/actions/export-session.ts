@@ -5,7 +5,7 @@ import { sessionTitle } from '../state/sessions.ts';
 import { showSuccessToast, toastOnFailure } from '../ui/Toasts.tsx';
 import { sessionMarkdown } from './session-markdown.ts';
 
-/** The whole log, of which the transcript holds only what has been scrolled to. Undefined if it cannot be read. */
+/** Reads every page of a session's log, since the transcript has only some. Resolves to undefined if a read fails. */
 async function readWholeLog(id: string): Promise<LoggedEvent[] | undefined> {
   let events: LoggedEvent[] = [];
   do {
@@ -16,7 +16,7 @@ async function readWholeLog(id: string): Promise<LoggedEvent[] | undefined> {
   return events;
 }
 
-/** Asks where to, and writes the session there as Markdown. */
+/** Exports a session as Markdown, to a file that the user picks. */
 export async function exportSession(sessionId: string): Promise<void> {
   const events = await readWholeLog(sessionId);
   const state = useAppState.getState();

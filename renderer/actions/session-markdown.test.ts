@@ -5,7 +5,7 @@ import { sessionMarkdown } from './session-markdown.ts';
 const heading = { title: 'Fix <b> in a_b', workspace: 'Skyfall', directory: 'C:\\game', createdAt: 0 };
 const exported = (...events) => sessionMarkdown(heading, events, 'en', createTranslate('en'));
 
-test('nothing that was said or printed can swallow what follows it', () => {
+test('no message or output can change how the Markdown after it is parsed', () => {
   const text = exported(
     { type: 'user', content: [{ type: 'text', text: '```\nopen' }], attachments: [] },
     { type: 'assistant', content: [{ type: 'text', text: 'Here:\n```js\nlet a' }] },

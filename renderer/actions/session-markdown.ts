@@ -4,42 +4,41 @@ import type { CommandResult, ToolResult } from '../../app/events/results.ts';
 import type { Language, Translate } from '../../app/messages/index.ts';
 import type { Session } from '../../app/session.ts';
 import { plainLines } from '../state/transcript/output.ts';
-import { type Row, rowsOf } from '../state/transcript/rows.ts';
-import { hasTitle, inputText, isOnFile } from '../state/transcript/tool-call.ts';
+import { hasTitle, inputText, isOnFile, type Row, rowsOf } from '../state/transcript/rows.ts';
 import { formatTime } from '../ui/format.ts';
 
-/** Paragraphs. What is not text is left out. */
+/** Markdown paragraphs. Entries that are empty or are not strings are omitted. */
 type Blocks = readonly (string | false | undefined)[];
 
-/** More backticks than any run of them in the text, so that it cannot end its own block. */
-function ticksFor(text: string, least: number): string {
-  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+/** Returns a run of backticks longer than any in `text`, so that the text cannot close its own code block. */
+function backticksFor(text: string, minimum: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), minimum));
 }
 
 function fenced(text: string, language = 'text'): string {
-  const fence = ticksFor(text, 3);
+  const fence = backticksFor(text, 3);
   return text && `${fence}${language}\n${text.replace(/\n$/, '')}\n${fence}`;
 }
 
-function inline(text: string): string {
-  const ticks = ticksFor(text, 1);
+function inlineCode(text: string): string {
+  const ticks = backticksFor(text, 1);
   const padding = ticks.length > 1 ? ' ' : '';
   return ticks + padding + text.replace(/[\r\n]+/g, ' ') + padding + ticks;
 }
 
 const escaped = (text: string): string => text.replace(/[\\`*_[\]<>#&~]/g, '\\$&');
-const remark = (text: string): string => `*${escaped(text.trim().replace(/\s+/g, ' '))}*`;
+const italic = (text: string): string => `*${escaped(text.trim().replace(/\s+/g, ' '))}*`;
 
 function resultBlocks(result: CommandResult | ToolResult | undefined, showsOutput: boolean, t: Translate): Blocks {
-  if (!result) return [remark(t('tool.running'))];
+  if (!result) return [italic(t('tool.running'))];
   const { outcome, exitCode } = result;
   const [output, change] = 'content' in result ? [textOf(result.content), diffIn(result.content)] : [result.output];
   const hasEnded = outcome === 'exited' || outcome === 'done';
   return [
     (showsOutput || !hasEnded) && fenced(plainLines(output).join('\n')),
     change && fenced(change.diff, 'diff'),
-    exitCode ? remark(t('transcript.exitCode', { code: exitCode })) : !hasEnded && remark(t(`transcript.${outcome}`)),
-    'message' in result && result.message && remark(result.message),
+    exitCode ? italic(t('transcript.exitCode', { code: exitCode })) : !hasEnded && italic(t(`transcript.${outcome}`)),
+    'message' in result && result.message && italic(result.message),
   ];
 }
 
@@ -51,7 +50,7 @@ function toolBlocks(
   if (!hasTitle(kind))
     return [`**${escaped(t('tool.other', { name }))}**`, fenced(inputText(input), 'json'), ...ending];
   const verb = `**${t(`tool.${kind}.${result?.outcome === 'done' ? 'done' : 'asked'}`)}**`;
-  return kind === 'execute' ? [verb, fenced(title, 'sh'), ...ending] : [`${verb} ${inline(title)}`, ...ending];
+  return kind === 'execute' ? [verb, fenced(title, 'sh'), ...ending] : [`${verb} ${inlineCode(title)}`, ...ending];
 }
 
 function blocksOf(row: Row, t: Translate): Blocks {
@@ -59,9 +58,9 @@ function blocksOf(row: Row, t: Translate): Blocks {
     case 'user':
       return [
         `## ${t('transcript.you')}`,
-        // Quoted, so that a heading or an open fence in it cannot swallow the rest.
+        // The message is quoted, so that a heading or an unclosed fence in it cannot affect the rest of the file.
         textOf(row.event.content).replace(/^/gm, '> '),
-        row.event.attachments.map(({ path }) => `- ${inline(path)}`).join('\n'),
+        row.event.attachments.map(({ path }) => `- ${inlineCode(path)}`).join('\n'),
       ];
     case 'command':
       return [`## ${t('export.command')}`, fenced(row.event.command, 'sh'), ...resultBlocks(row.result, true, t)];
@@ -73,24 +72,24 @@ function blocksOf(row: Row, t: Translate): Blocks {
       const { request } = row.event;
       const answer = row.answer ? (row.answer.isAllowed ? 'allowed' : 'denied') : 'unanswered';
       return [
-        remark(t(`approval.${answer}`, { what: t(`approval.${request.kind}.what`) })),
-        request.kind === 'folder' && inline(request.path),
+        italic(t(`approval.${answer}`, { what: t(`approval.${request.kind}.what`) })),
+        request.kind === 'folder' && inlineCode(request.path),
         ...(request.kind === 'command' ? [fenced(request.command, 'sh')] : []),
         ...(request.kind === 'command' && answer === 'allowed' ? resultBlocks(row.result, true, t) : []),
       ];
     }
     case 'compaction':
-      return [remark(t('context.compacted'))];
+      return [italic(t('context.compacted'))];
     case 'turn-end': {
       const { outcome, fault } = row.event;
-      return [outcome !== 'done' && remark(fault?.message ?? t(`transcript.${outcome}`))];
+      return [outcome !== 'done' && italic(fault?.message ?? t(`transcript.${outcome}`))];
     }
     default:
       return [];
   }
 }
 
-/** A reply that was stopped may end inside a code block. */
+/** Closes an unclosed code fence. A reply that was stopped may end inside a code block. */
 function withFenceClosed(text: string): string {
   let open: string | undefined;
   for (const [, fence = '', rest = ''] of text.matchAll(/^(`{3,}|~{3,})(.*)$/gm)) {
@@ -104,16 +103,16 @@ interface Heading extends Pick<Session, 'title' | 'directory' | 'createdAt'> {
   readonly workspace: string;
 }
 
-/** What was said and done. The context, the reasoning and the content of files that were read are left out. */
+/** Renders a session as Markdown. It omits the context, the reasoning and the content of files that were read. */
 export function sessionMarkdown(
   { title, workspace, directory, createdAt }: Heading,
   events: readonly LoggedEvent[],
   language: Language,
   t: Translate,
 ): string {
-  const facts = [
+  const details = [
     t('export.workspace', { name: escaped(workspace) }),
-    t('export.directory', { path: inline(directory) }),
+    t('export.directory', { path: inlineCode(directory) }),
     t('export.started', { time: formatTime(createdAt, language) }),
   ];
   let isAgentSpeaking = false;
@@ -122,6 +121,6 @@ export function sessionMarkdown(
     isAgentSpeaking = heading || (isAgentSpeaking && row.kind !== 'user' && row.kind !== 'command');
     return [heading && `## ${t('export.agent')}`, ...blocksOf(row, t)];
   });
-  const blocks = [`# ${escaped(title)}`, facts.map((fact) => `- ${fact}`).join('\n'), ...body];
+  const blocks = [`# ${escaped(title)}`, details.map((detail) => `- ${detail}`).join('\n'), ...body];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

@@ -70,7 +70,7 @@ function UndoResultRow({ about, restored, kept, repositories = 0, isCutShort }: 
   );
 }
 
-/** The transcript's line about what a turn changed, or about its undoing. */
+/** A transcript row about what a turn changed, or about an undo or redo of that turn. */
 export function TurnNotice({ notice }: { readonly notice: UndoNotice }): ReactNode {
   switch (notice.about) {
     case 'turn-changed':

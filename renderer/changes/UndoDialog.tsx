@@ -79,7 +79,7 @@ function PathSection({ heading, paths, reasons, gitItems, members, isChecked, on
             {isChecked(path) !== undefined && (
               <input
                 type="checkbox"
-                className="changes-chooser"
+                className="changes-checkbox"
                 aria-label={t('changes.choose', { name: item ? labelOf(item) : displayName(members, path) })}
                 checked={isChecked(path)}
                 onChange={({ target }) => onCheck(path, target.checked)}
@@ -112,15 +112,15 @@ function OpenDialog({ request }: { readonly request: UndoRequest }): ReactNode {
   const removed = new Set(report?.removed);
   const title = t(`changes.${request.direction}Turn`);
   const [chosen, setChosen] = useState<CheckboxOverrides>({});
-  const kept = new Set(report?.kept);
+  const skipped = new Set(report?.kept);
   const gitItems = new Map(report?.git.map((item) => [item.path, item]));
-  const inGit = [...gitItems.keys()].filter((path) => !kept.has(path));
-  const listed = [...(report?.restored ?? []), ...inGit, ...kept];
+  const inGit = [...gitItems.keys()].filter((path) => !skipped.has(path));
+  const listed = [...(report?.restored ?? []), ...inGit, ...skipped];
 
   /** A change that may not be the turn's own starts unchecked, and is reverted only if the user checks it. */
   function isChecked(path: string): boolean | undefined {
-    const isFixed = stage === 'done' || (kept.has(path) && !isDoubt(report?.reasons[path]));
-    return isFixed ? undefined : (chosen[path] ?? !kept.has(path));
+    const isFixed = stage === 'done' || (skipped.has(path) && !isDoubt(report?.reasons[path]));
+    return isFixed ? undefined : (chosen[path] ?? !skipped.has(path));
   }
   const isNothingChecked = listed.length > 0 && !listed.some(isChecked);
   const sectionProps = {

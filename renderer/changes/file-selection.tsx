@@ -41,7 +41,7 @@ export function FileCheckbox({ files, selection: { selectedPaths, change }, labe
   return (
     <input
       type="checkbox"
-      className="changes-chooser"
+      className="changes-checkbox"
       aria-label={label}
       checked={isAll}
       ref={(box) => {

@@ -1,4 +1,5 @@
-// Keeps the pane current. Asking again needs no watch on any folder, so it works on every disk and for every size.
+// Keeps the changes pane current by polling. Polling needs no file watcher, so it works on every file system and for
+// folders of any size.
 import { useEffect, useState } from 'react';
 import type { ChangeGroup } from '../../app/changes.ts';
 import type { LoggedEvent } from '../../app/events/events.ts';
@@ -7,7 +8,7 @@ import { banyan } from '../bridge.ts';
 import { toastOnFailure } from '../ui/Toasts.tsx';
 
 const MIN_PAUSE_MS = 1500;
-/** The pause, as a multiple of the time that a look takes. */
+/** The pause between scans, as a multiple of the time that a scan takes. */
 const PAUSE_FACTOR = 10;
 const MAX_PAUSE_MS = 15_000;
 const RESCAN_EVENTS: readonly LoggedEvent['type'][] = ['tool-result', 'command-result', 'turn-end', 'notice'];
@@ -17,14 +18,17 @@ interface Loaded {
   readonly error?: string;
 }
 
-/** Without `turnId`, the uncommitted changes. They are looked at again for as long as the window is visible. */
+/**
+ * Loads the changes of one turn or, without `turnId`, the uncommitted changes, which it polls while the window is
+ * visible.
+ */
 export function useChangeGroups(
   workspaceId: string,
   turnId: string | undefined,
 ): Loaded & { removeCommitted(paths: ReadonlySet<string>): void } {
   const [loaded, setLoaded] = useState<Loaded>({});
   const [gitCommitCount, setGitCommitCount] = useState(0);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a look that began before a commit must not be believed
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a Git commit makes any scan in progress stale
   useEffect(() => {
     const abortController = new AbortController();
     let state: 'idle' | 'scanning' | 'outdated' = 'idle';
@@ -49,7 +53,8 @@ export function useChangeGroups(
       known = result.ok ? result.value.version : undefined;
       if (!result.ok) setLoaded(({ groups }) => ({ groups, error: result.message }));
       else if (result.value.groups) setLoaded({ groups: result.value.groups });
-      // One slow look, such as the first, which starts a worker, says nothing about the next.
+      // The faster of the last two scans sets the pause. A single scan can be slow, as the first is when it starts a
+      // worker.
       const pause = Math.min(
         MAX_PAUSE_MS,
         Math.max(MIN_PAUSE_MS, Math.min(durationMs, previousDurationMs) * PAUSE_FACTOR),
@@ -74,7 +79,7 @@ export function useChangeGroups(
     };
   }, [workspaceId, turnId, gitCommitCount]);
 
-  /** They leave the list at once: the next look may take seconds. */
+  /** Removes committed files from the list at once, because the next scan may take seconds. */
   function removeCommitted(paths: ReadonlySet<string>): void {
     setGitCommitCount((count) => count + 1);
     setLoaded(({ groups }) => ({
@@ -87,7 +92,7 @@ export function useChangeGroups(
   return { ...loaded, removeCommitted };
 }
 
-/** Newest first. They are asked for again when `refreshKey` changes. */
+/** Loads a session's recorded turns, newest first, and reloads them when `refreshKey` changes. */
 export function useRecordedTurns(
   sessionId: string | undefined,
   refreshKey: string,

@@ -13,7 +13,7 @@ interface CodeProps {
 const Chunk = memo(function Chunk({ code, language }: CodeProps): ReactNode {
   const lines = useCodeLines(code, language);
   return (
-    <code className="code-stretch">
+    <code className="code-chunk">
       {[...lines.entries()].map(([position, line]) => (
         <Fragment key={position}>
           {renderTokens(line)}

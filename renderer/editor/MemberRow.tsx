@@ -10,7 +10,7 @@ import { openMenu } from '../ui/Menu.tsx';
 import { PathText } from '../ui/PathText.tsx';
 import { useSortableRow } from '../ui/Sortable.tsx';
 import { Switch } from '../ui/Switch.tsx';
-import { RowProblem } from './RowProblem.tsx';
+import { RowError } from './RowError.tsx';
 
 export function moveMember(path: string, to: number): void {
   editRows('members', (rows) => moveRow(rows, path, to));
@@ -107,7 +107,7 @@ export const MemberRow = memo(function MemberRow({ member, label, position, with
           </label>
         </div>
       )}
-      <RowProblem list="members" row={member} withheld={withheld} />
+      <RowError list="members" row={member} withheld={withheld} />
     </li>
   );
 });

@@ -14,7 +14,7 @@ import { Note } from '../ui/Note.tsx';
 import { PathText } from '../ui/PathText.tsx';
 import { Switch } from '../ui/Switch.tsx';
 import { AddPath } from './AddPath.tsx';
-import { RowProblem } from './RowProblem.tsx';
+import { RowError } from './RowError.tsx';
 
 function PrivateTemp({ id }: { readonly id: string }): ReactNode {
   const [size, setSize] = useState<Result<number>>();
@@ -67,7 +67,7 @@ function PathList({ list, draft }: { readonly list: keyof typeof PATH_LISTS; rea
                 label={t('editor.removeRow')}
                 onClick={() => editRows(list, (rows) => removeRow(rows, row.path))}
               />
-              <RowProblem list={list} row={row} withheld={withheldReason(withheld, row.path)} />
+              <RowError list={list} row={row} withheld={withheldReason(withheld, row.path)} />
             </li>
           ))}
         </ul>

@@ -42,7 +42,7 @@ function Item({ item: { id, kind, sessionId, label, startedAt } }: { readonly it
             {label}
           </code>
         )}
-        <span className="running-place faint clip">
+        <span className="running-location faint clip">
           {[t(`running.${kind}`), workspace?.name ?? t('sidebar.unassigned'), session && sessionTitle(session)].join(
             ' · ',
           )}

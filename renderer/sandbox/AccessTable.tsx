@@ -19,7 +19,7 @@ function Paths({ paths }: PathsProps): ReactNode {
   return (
     <ul>
       {paths.map(({ path, note }) => (
-        <li key={path} className="reach-path">
+        <li key={path} className="access-path">
           <PathText path={path} />
           {note && (
             <span className="faint" title={note}>
@@ -89,7 +89,7 @@ export function AccessTable({ sessionId }: { readonly sessionId: string }): Reac
   );
   return (
     <>
-      <table className="reach" aria-label={t('reach.title')}>
+      <table className="access-table" aria-label={t('reach.title')}>
         <thead>
           <tr>
             <td />

@@ -57,9 +57,9 @@ export function Backend({ status }: { readonly status: SandboxStatus }): ReactNo
     <>
       <SandboxStatusNote status={status} />
       {status.errors.map(({ cause, remedy }) => (
-        <div key={cause} className="fault">
+        <div key={cause} className="backend-error">
           <p>{cause}</p>
-          <p className="fault-remedy">{remedy}</p>
+          <p className="backend-remedy">{remedy}</p>
         </div>
       ))}
       {status.state !== 'unavailable' && status.gaps.length > 0 && (

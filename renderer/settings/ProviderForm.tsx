@@ -138,7 +138,7 @@ export function ProviderForm({ draft }: { readonly draft: ProviderDraft }): Reac
         </div>
         <KeysNote />
       </div>
-      <div className="provider-verdict" role="status">
+      <div className="provider-status" role="status">
         {isWorking && <Note tone="info">{t('provider.connecting')}</Note>}
         {status && !isWorking && (
           <Note tone={status.tone} icon={status.tone === 'info' ? Check : undefined}>

@@ -58,7 +58,7 @@ function Main(): ReactNode {
         <FirstRun />
       )}
       {dropping && (
-        <div className="drop-veil">
+        <div className="drop-overlay">
           <FolderPlus />
           {t('drop.create')}
         </div>

@@ -8,16 +8,14 @@ import { formatDuration } from '../ui/format.ts';
 import { LabelledIcon } from '../ui/LabelledIcon.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Elapsed } from '../ui/Time.tsx';
-import { Aftermath } from './Aftermath.tsx';
-import { Output } from './CallOutput.tsx';
-import { Outcome } from './Outcome.tsx';
+import { OutcomeBadge, Output, ResultNotes } from './CallResult.tsx';
 
-/** A longer one, stuck to the top of the view, would cover its own output. */
+/** Only a command up to this length sticks to the top of the view. A longer one would cover its own output. */
 const SHORT_COMMAND = 120;
 
 const ONLY_CD = /^cd( [^;&|\n]*)?$/;
 
-function Sign({ result }: { readonly result?: CommandResult }): ReactNode {
+function StatusIcon({ result }: { readonly result?: CommandResult }): ReactNode {
   if (!result) return <LabelledIcon icon={LoaderCircle} label={t('activity.command')} className="sign-good spinning" />;
   if (result.outcome === 'failed') return <ShieldX className="warning" />;
   if (result.outcome !== 'exited') return <CircleStop className="sign-neutral" />;
@@ -38,12 +36,12 @@ export const CommandRow = memo(function CommandRow({
     <article className="command">
       <div className="command-line">
         <span className="command-sign">
-          <Sign result={result} />
+          <StatusIcon result={result} />
         </span>
         <code className="command-text" data-long={command.length > SHORT_COMMAND || command.includes('\n')}>
           {command}
         </code>
-        {result && result.outcome !== 'failed' && <Outcome result={result} />}
+        {result && result.outcome !== 'failed' && <OutcomeBadge result={result} />}
         <span className="command-time faint" title={new Date(at).toLocaleString(banyan.environment.language)}>
           {result ? formatDuration(result.durationMs, t) : <Elapsed since={at} />}
         </span>
@@ -56,7 +54,7 @@ export const CommandRow = memo(function CommandRow({
         </Note>
       )}
       {result?.exitCode === 0 && ONLY_CD.test(command) && <Note tone="info">{t('transcript.cdForgotten')}</Note>}
-      {result && <Aftermath result={result} />}
+      {result && <ResultNotes result={result} />}
     </article>
   );
 });

@@ -8,7 +8,7 @@ import { banyan, t } from '../bridge.ts';
 import { TurnNotice } from '../changes/TurnNotice.tsx';
 import type { Selected } from '../state/selection.ts';
 import { followIfAtEnd, loadPage, type SearchHit, setFollowing, useLog } from '../state/transcript/log.ts';
-import { gapBefore, type Row, rowsOf } from '../state/transcript/rows.ts';
+import { type Row, rowsOf, unloadedBefore } from '../state/transcript/rows.ts';
 import { holdScrollPosition, scrollToBookmark } from '../state/transcript/scrolling.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { formatList } from '../ui/format.ts';
@@ -21,7 +21,7 @@ import { ToolRow } from './agent/ToolRow.tsx';
 import { TurnEndRow, Working } from './agent/TurnRows.tsx';
 import { UserRow } from './agent/UserRow.tsx';
 import { CommandRow } from './CommandRow.tsx';
-import { GapLoader } from './GapLoader.tsx';
+import { PageLoader } from './PageLoader.tsx';
 import { SearchHitRow } from './SearchHitRow.tsx';
 
 function noticeText(notice: Exclude<Notice, { turnId: string } | { about: 'secrets-masked' }>): string {
@@ -59,11 +59,14 @@ function renderRow(row: Row): ReactNode {
   }
 }
 
-/** The streaming response has the key that its event will have, so it is not parsed and drawn anew when it ends. */
+/**
+ * Renders the log's rows. The streaming response has the React key that its event will have, so it is not parsed and
+ * mounted again when it ends.
+ */
 function renderLog(events: readonly LoggedEvent[], searchHit: SearchHit | undefined): ReactNode[] {
   const rows = new Map(rowsOf(events).map((row) => [row.event.seq, renderRow(row)]));
   const rendered = events.flatMap(({ seq }, index) => {
-    const gap = gapBefore(events, index);
+    const unloaded = unloadedBefore(events, index);
     const row =
       seq === searchHit?.seq ? (
         <SearchHitRow key="found" searchHit={searchHit}>
@@ -72,7 +75,7 @@ function renderLog(events: readonly LoggedEvent[], searchHit: SearchHit | undefi
       ) : (
         rows.get(seq)
       );
-    return gap ? [<GapLoader key={`before ${seq}`} {...gap} />, row] : [row];
+    return unloaded ? [<PageLoader key={`before ${seq}`} {...unloaded} />, row] : [row];
   });
   return [...rendered, <Reply key={(events.at(-1)?.seq ?? 0) + 1} />];
 }
@@ -96,7 +99,9 @@ function Welcome({ name }: { readonly name?: string }): ReactNode {
   );
 }
 
-/** At the end, the view sticks to the bottom, which would carry a row up and out of sight as it opens. */
+/**
+ * Keeps a row in place while it expands. The view sticks to the bottom, which would otherwise push the row off screen.
+ */
 function keepExpandingRowInPlace({ target, currentTarget: scroller }: MouseEvent): void {
   const row = target instanceof Element && target.closest('[aria-expanded="false"]')?.closest('article');
   if (!row) return;
@@ -125,7 +130,7 @@ export function Transcript({ workspace }: Selected): ReactNode {
 
   return (
     <div className="transcript">
-      {/* A reversed column scrolls from its end: 0 is the bottom, and it stays there by itself as rows grow. */}
+      {/* In a reversed column, scroll position 0 is the bottom, so the view stays there by itself as rows grow. */}
       <div
         ref={scroller}
         className="transcript-scroller"

@@ -1,21 +1,45 @@
 import { create } from 'zustand';
 import type { Events } from '../../../app/bridge.ts';
+import type { ReplyBlock } from '../../../app/events/blocks.ts';
 import type { LoggedEvent } from '../../../app/events/events.ts';
 import type { TextQuery } from '../../../app/text-match.ts';
 import { banyan } from '../../bridge.ts';
 import { createBatch } from '../batch.ts';
 import { useSelection } from '../selection.ts';
-import { type Live, settle } from './live.ts';
-import { lastStretch, mergeEvents } from './rows.ts';
+import { lastLoadedRange, mergeEvents } from './rows.ts';
 import { type Bookmark, readBookmark } from './scrolling.ts';
 
+/** The output streamed so far, by call id. */
+type StreamedOutput = Readonly<Record<string, string>>;
+
+const isResponse = (callId: string): boolean => /:(text|reasoning)$/.test(callId);
+
+/**
+ * Returns the streamed text or reasoning of the current response. It matches the call id by suffix, because in a long
+ * turn the event with the turn's call id is on a page that is not loaded.
+ */
+export function streamedResponse(live: StreamedOutput, part: ReplyBlock['type']): string {
+  return Object.entries(live).find(([callId]) => callId.endsWith(`:${part}`))?.[1] ?? '';
+}
+
+/** Returns `live` without the streamed output that `event` replaces. */
+function dropReplacedOutput(live: StreamedOutput, event: LoggedEvent): StreamedOutput {
+  const endsResponse = event.type === 'assistant' || event.type === 'turn-end';
+  const endedCall = event.type === 'command-result' || event.type === 'tool-result' ? event.callId : undefined;
+  return Object.fromEntries(
+    Object.entries(live).filter(([callId]) => callId !== endedCall && !(endsResponse && isResponse(callId))),
+  );
+}
+
 export const PAGE_SIZE = 100;
-/** While the user follows the end, older events are let go, so a day's work draws as fast as a minute's. */
+/**
+ * While the view follows the end, older events are dropped above this count, so that a long session renders quickly.
+ */
 const MAX_FOLLOWED = 4 * PAGE_SIZE;
-/** So many sessions keep some events after they are left, so that going back shows no empty frame. */
+/** How many recently viewed sessions keep some events cached, so that returning to one shows no empty frame. */
 const MAX_RECENT = 5;
 
-/** Within this many pixels of the end counts as being there. */
+/** A view within this many pixels of the end counts as being at the end. */
 const END_TOLERANCE_PX = 8;
 
 export interface SearchHit {
@@ -26,19 +50,22 @@ export interface SearchHit {
 /** The loaded part of the selected session's log. */
 interface Log {
   readonly sessionId: string | null;
-  /** In order. They reach the end of the log, but there is a gap after the page of a hit that lies far back. */
+  /**
+   * The loaded events, in order, up to the end of the log. A search hit far back adds its own page, with a gap after
+   * it.
+   */
   readonly events: readonly LoggedEvent[];
-  /** By call id. Only the output of that call listens to its entry. */
-  readonly live: Live;
+  /** The streamed output by call id. Only the component that shows a call's output subscribes to its entry. */
+  readonly live: StreamedOutput;
   readonly loading: boolean;
-  /** Why the page before `before` could not be loaded. */
+  /** Why the page that precedes the event `before` could not be loaded. */
   readonly error: { readonly message: string; readonly before?: number } | undefined;
   readonly searchHit: SearchHit | undefined;
-  /** Where the reader was when they left this session. */
+  /** The scroll position at which the user left this session. */
   readonly bookmark: Bookmark | undefined;
-  /** A message that has left the composer and is not in the log yet. */
+  /** A message that has been sent from the composer but is not in the log yet. */
   readonly sending: string | undefined;
-  /** Whether the view is at the end, or has been asked to go there. */
+  /** Whether the view is at the end of the transcript, or has been asked to scroll there. */
   readonly following: boolean;
 }
 
@@ -56,11 +83,14 @@ const EMPTY: Log = {
 
 export const useLog = create<Log>(() => EMPTY);
 
-/** A call on a page before a gap may lack its result, so that page is let go on returning to the end. */
+/**
+ * Sets whether the view follows the end. Returning to the end drops any page before an unloaded range, because a call
+ * on that page may be missing its result.
+ */
 export function setFollowing(following: boolean): void {
   const log = useLog.getState();
   if (following === log.following) return;
-  const events = following ? lastStretch(log.events) : log.events;
+  const events = following ? lastLoadedRange(log.events) : log.events;
   useLog.setState({ following, ...(events !== log.events && { events, searchHit: undefined }) });
 }
 
@@ -77,7 +107,7 @@ export function lastCommand(): string | undefined {
   return useLog.getState().events.findLast((event) => event.type === 'command')?.command;
 }
 
-/** The call id of the `!` command that is still running, if nothing has been sent since. */
+/** Returns the call id of the `!` command that is still running, unless a turn or another command has started since. */
 export function runningCommandId({ events }: Log): string | undefined {
   const last = events.findLast((event) => event.type === 'command' || event.type === 'turn');
   if (last?.type !== 'command') return undefined;
@@ -86,7 +116,7 @@ export function runningCommandId({ events }: Log): string | undefined {
     : last.callId;
 }
 
-/** Whether the transcript ends with this failure, so that it need not be said twice. */
+/** Whether the transcript ends with this failure message, so that the composer need not repeat it. */
 export function useEndsWithFailure(message: string | undefined): boolean {
   return useLog(({ events }) => {
     const last = events.at(-1);
@@ -103,7 +133,7 @@ const updates = createBatch<Events['sessions.logged' | 'sessions.output']>((batc
     if ('event' in update) {
       arrived.push(update.event);
       if (update.event.type === 'user') sending = undefined;
-      live = settle(live, update.event);
+      live = dropReplacedOutput(live, update.event);
     } else {
       const { callId, replace, text } = update;
       live = { ...live, [callId]: (replace ? '' : (live[callId] ?? '')) + text };
@@ -119,13 +149,15 @@ const updates = createBatch<Events['sessions.logged' | 'sessions.output']>((batc
   });
 });
 
-/** Loads the page before that `seq`, or the newest. `extraState` takes effect as the page appears. */
+/**
+ * Loads the page that precedes the `seq` in `before`, or else the newest page. `extraState` is set in the same update.
+ */
 export async function loadPage(before?: number, extraState?: Partial<Log>): Promise<void> {
   const { sessionId } = useLog.getState();
   if (sessionId === null) return;
   useLog.setState({ loading: true, error: undefined });
   const result = await banyan.sessions.log({ id: sessionId, before, limit: PAGE_SIZE });
-  // Output that arrived before the page is in it, and must not be added again.
+  // The page includes output that is still batched. Flushing first keeps that output from being added twice.
   updates.flush();
   const log = useLog.getState();
   if (log.sessionId !== sessionId) return;
@@ -133,14 +165,14 @@ export async function loadPage(before?: number, extraState?: Partial<Log>): Prom
   else {
     const events = mergeEvents(log.events, result.value.events);
     const newest = before === undefined && {
-      events: log.following ? lastStretch(events) : events,
+      events: log.following ? lastLoadedRange(events) : events,
       live: result.value.live,
     };
     useLog.setState({ loading: false, events, ...newest, ...extraState });
   }
 }
 
-/** Brings a search's hit in the selected session into view. Only its own page is loaded, however far back that is. */
+/** Scrolls to a search hit in the selected session. It loads only the hit's page, however far back that is. */
 export function showSearchHit(searchHit: SearchHit): Promise<void> {
   return loadPage(searchHit.seq + PAGE_SIZE / 2, { searchHit, following: false });
 }
@@ -150,6 +182,7 @@ function toCacheEntry({ sessionId, events, following }: Log): Partial<Log> {
   return bookmark ? { sessionId, events, following, bookmark } : { sessionId, events: events.slice(-PAGE_SIZE) };
 }
 
+/** Keeps `useLog` on the selected session, and applies that session's new events and output. */
 export function watchLog(): void {
   let recent: Partial<Log>[] = [];
   function open({ sessionId }: { readonly sessionId: string | null }): void {
@@ -163,7 +196,7 @@ export function watchLog(): void {
     banyan.on(name, (update) => {
       if (update.sessionId !== useLog.getState().sessionId) return;
       updates.add(update);
-      // Nothing follows a command's result, and someone is waiting for it.
+      // A command's result is shown without the batching delay: the user is waiting for it, and no event follows it.
       if ('event' in update && update.event.type === 'command-result') updates.flush();
     });
   }

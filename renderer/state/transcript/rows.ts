@@ -1,12 +1,12 @@
-import type { LoggedEvent } from '../../../app/events/events.ts';
+import type { CallSummary, LoggedEvent } from '../../../app/events/events.ts';
 
 export type EventOf<Type extends LoggedEvent['type']> = Extract<LoggedEvent, { type: Type }>;
 
-type Alone = 'notice' | 'user' | 'assistant' | 'context' | 'compaction';
+type SingleEventKind = 'notice' | 'user' | 'assistant' | 'context' | 'compaction';
 
-/** What the transcript draws. A call and its result are one row, at the place of the call. */
+/** A row of the transcript. A call and its result share one row, at the position of the call. */
 export type Row =
-  | { [Kind in Alone]: { readonly kind: Kind; readonly event: EventOf<Kind> } }[Alone]
+  | { [Kind in SingleEventKind]: { readonly kind: Kind; readonly event: EventOf<Kind> } }[SingleEventKind]
   | { readonly kind: 'command'; readonly event: EventOf<'command'>; readonly result?: EventOf<'command-result'> }
   | {
       readonly kind: 'tool';
@@ -14,14 +14,17 @@ export type Row =
       readonly result?: EventOf<'tool-result'>;
       readonly isWaiting: boolean;
     }
-  /** It stands in for its call, and at its own place, so that a question is never on a page that is not loaded. */
+  /**
+   * An approval replaces its call's row, at the approval's own position, so an open question is always on a loaded
+   * page.
+   */
   | {
       readonly kind: 'approval';
       readonly event: EventOf<'approval'>;
       readonly answer?: EventOf<'approval-answer'>;
       readonly result?: EventOf<'tool-result'>;
     }
-  /** Only the latest turn can be taken up again. */
+  /** Only the latest turn can be retried or continued. */
   | { readonly kind: 'turn-end'; readonly event: EventOf<'turn-end'>; readonly isLatest: boolean };
 
 type CallEvent = Extract<LoggedEvent, { callId: string }>;
@@ -34,12 +37,12 @@ function byCall<Type extends CallEvent['type']>(
   return new Map(matching.map((event) => [event.callId, event as EventOf<Type>]));
 }
 
-/** The last start or end of a turn. */
+/** Returns the last event that starts or ends a turn. */
 export function lastTurnEvent(events: readonly LoggedEvent[]): EventOf<'turn' | 'turn-end'> | undefined {
   return events.findLast((event) => event.type === 'turn' || event.type === 'turn-end');
 }
 
-/** A result whose call is on an earlier page appears when that page does. */
+/** Builds the transcript's rows. A result whose call is on an earlier page appears once that page has loaded. */
 export function rowsOf(events: readonly LoggedEvent[]): Row[] {
   const commandResults = byCall(events, 'command-result');
   const toolResults = byCall(events, 'tool-result');
@@ -82,27 +85,42 @@ export function rowsOf(events: readonly LoggedEvent[]): Row[] {
   return events.flatMap((event) => rowOf(event) ?? []);
 }
 
-/** Pages and live events overlap. An event that is known already keeps its identity, so its row is not redrawn. */
+/**
+ * Merges pages and live events, which can overlap. A known event keeps its identity, so its row does not render again.
+ */
 export function mergeEvents(known: readonly LoggedEvent[], arrived: readonly LoggedEvent[]): readonly LoggedEvent[] {
   if (arrived.length === 0) return known;
   const bySeq = new Map([...arrived, ...known].map((event) => [event.seq, event]));
   return [...bySeq.values()].sort((a, b) => a.seq - b.seq);
 }
 
-/** The events between these two `seq` are not loaded. */
-export interface Gap {
+/** A range of events that is not loaded: those between these two `seq` values. */
+export interface UnloadedRange {
   readonly after: number;
   readonly before: number;
 }
 
-export function gapBefore(events: readonly LoggedEvent[], index: number): Gap | undefined {
+export function unloadedBefore(events: readonly LoggedEvent[], index: number): UnloadedRange | undefined {
   const after = events[index - 1]?.seq ?? 0;
   const before = events[index]?.seq ?? 0;
   return before > after + 1 ? { after, before } : undefined;
 }
 
-/** Those after the last gap. Without one, the same array. */
-export function lastStretch(events: readonly LoggedEvent[]): readonly LoggedEvent[] {
-  const start = events.findLastIndex((_, index) => gapBefore(events, index));
+/** Returns the events after the last unloaded range, or the same array if there is no such range. */
+export function lastLoadedRange(events: readonly LoggedEvent[]): readonly LoggedEvent[] {
+  const start = events.findLastIndex((_, index) => unloadedBefore(events, index));
   return start > 0 ? events.slice(start) : events;
+}
+
+/** The kinds of call that are shown as a verb and a title. The others are shown by their input. */
+export type TitledKind = Exclude<CallSummary['kind'], 'request' | 'other'>;
+
+export const hasTitle = (kind: CallSummary['kind']): kind is TitledKind => kind !== 'request' && kind !== 'other';
+
+/** Whether the call's title is the path of a file. */
+export const isOnFile = (kind: CallSummary['kind']): boolean => kind === 'read' || kind === 'write' || kind === 'edit';
+
+/** A call's input for display. Input that was not valid JSON is logged as the text that the model sent. */
+export function inputText(input: unknown): string {
+  return typeof input === 'string' ? input : (JSON.stringify(input, null, 2) ?? '');
 }

@@ -15,16 +15,14 @@ import { Button } from '../../ui/Button.tsx';
 import { StopList } from '../../ui/Confirm.tsx';
 import { Note } from '../../ui/Note.tsx';
 import { toastOnFailure } from '../../ui/Toasts.tsx';
-import { Aftermath } from '../Aftermath.tsx';
-import { Glimpse, Output } from '../CallOutput.tsx';
-import { Outcome } from '../Outcome.tsx';
+import { OutcomeBadge, Output, OutputPreview, ResultNotes } from '../CallResult.tsx';
 import { revealHiddenCharacters } from './hidden-characters.ts';
 import { Step } from './Step.tsx';
 
-/** Nothing tells main when a program starts in a terminal, so it is asked. */
+/** The list is polled, because main gets no event when a program starts in a terminal. */
 const REFRESH_MS = 1000;
 
-/** The names of the programs that run in `scope`, kept up to date. */
+/** Returns the names of the programs that run in `scope`, and keeps them up to date. */
 function useRunningNames(scope: RunningScope | undefined): readonly string[] {
   const [names, setNames] = useState<readonly string[]>([]);
   const { workspaceId, sparesTerminals } = scope ?? {};
@@ -32,7 +30,7 @@ function useRunningNames(scope: RunningScope | undefined): readonly string[] {
     if (workspaceId === undefined) return;
     async function refresh(): Promise<void> {
       const result = await banyan.running.names({ workspaceId, sparesTerminals });
-      // If this fails the names stay as they were, and main still refuses to stop what is not among them.
+      // On failure the old names stay. That is safe, because main refuses to stop a program that is not among them.
       if (result.ok) setNames(result.value);
     }
     void refresh();
@@ -94,7 +92,7 @@ function Question({ event }: { readonly event: EventOf<'approval'> }): ReactNode
 
   const heading = useRef<HTMLHeadingElement>(null);
 
-  // A question that is taller than the view is read from its start. Otherwise Allow could show without the request.
+  // A question that is taller than the view is scrolled to its start, so that Allow never shows without the request.
   useEffect(() => {
     if (useLog.getState().following) heading.current?.scrollIntoView({ block: 'nearest' });
   }, []);
@@ -157,7 +155,7 @@ export const ApprovalRow = memo(function ApprovalRow({ event, answer, result }: 
     <>
       <span className="step-verb">{t(`approval.${verdict}`, { what: t(`approval.${request.kind}.what`) })}</span>{' '}
       <code className="clip">{subjectOf(request)}</code>
-      {isAllowed && result && <Outcome result={result} />}
+      {isAllowed && result && <OutcomeBadge result={result} />}
     </>
   );
   return (
@@ -165,8 +163,8 @@ export const ApprovalRow = memo(function ApprovalRow({ event, answer, result }: 
       icon={isAllowed ? Check : Ban}
       isRunning={!result}
       line={line}
-      preview={!result && <Glimpse callId={callId} />}
-      notes={result && <Aftermath result={result} />}
+      preview={!result && <OutputPreview callId={callId} />}
+      notes={result && <ResultNotes result={result} />}
     >
       <Request event={event} />
       {isAllowed && <Output callId={callId} final={result && textOf(result.content)} />}

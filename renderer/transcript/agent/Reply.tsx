@@ -4,18 +4,20 @@ import type { ReplyBlock } from '../../../app/events/blocks.ts';
 import { textOf } from '../../../app/events/content.ts';
 import { t } from '../../bridge.ts';
 import { Markdown } from '../../markdown/Markdown.tsx';
-import { streamed } from '../../state/transcript/live.ts';
-import { useLog } from '../../state/transcript/log.ts';
+import { streamedResponse, useLog } from '../../state/transcript/log.ts';
 import type { EventOf } from '../../state/transcript/rows.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Step } from './Step.tsx';
 
 function usePart(event: EventOf<'assistant'> | undefined, type: ReplyBlock['type']): string {
   const logged = event && textOf(event.content, type);
-  return useLog((log) => logged ?? streamed(log.live, type));
+  return useLog((log) => logged ?? streamedResponse(log.live, type));
 }
 
-/** A response of the model. Without an event it is the one that is streaming, and the only row that tokens redraw. */
+/**
+ * A response from the model. Without `event`, it shows the streaming response, the only row that renders for each
+ * token.
+ */
 export const Reply = memo(function Reply({ event }: { readonly event?: EventOf<'assistant'> }): ReactNode {
   const reasoning = usePart(event, 'reasoning').trim();
   const text = usePart(event, 'text');

@@ -16,12 +16,9 @@ import type { CallSummary } from '../../../app/events/events.ts';
 import type { ToolResult } from '../../../app/events/results.ts';
 import { t } from '../../bridge.ts';
 import { DiffView, LineCounts } from '../../code/DiffView.tsx';
-import type { EventOf } from '../../state/transcript/rows.ts';
-import { hasTitle, inputText, isOnFile } from '../../state/transcript/tool-call.ts';
+import { type EventOf, hasTitle, inputText, isOnFile } from '../../state/transcript/rows.ts';
 import { formatDuration } from '../../ui/format.ts';
-import { Aftermath } from '../Aftermath.tsx';
-import { Glimpse, Output } from '../CallOutput.tsx';
-import { Outcome } from '../Outcome.tsx';
+import { OutcomeBadge, Output, OutputPreview, ResultNotes } from '../CallResult.tsx';
 import { MemberPath } from './MemberPath.tsx';
 import { Step } from './Step.tsx';
 
@@ -50,7 +47,7 @@ function CallTitle({ event, result }: Pick<ToolRowProps, 'event' | 'result'>): R
       {directory && (
         <>
           {' '}
-          <span className="badge step-place">
+          <span className="badge step-directory">
             <Folder />
             <MemberPath path={directory} />
           </span>
@@ -60,7 +57,7 @@ function CallTitle({ event, result }: Pick<ToolRowProps, 'event' | 'result'>): R
   );
 }
 
-function Change({ change, path }: { readonly change: FileChange; readonly path: string }): ReactNode {
+function ChangeDiff({ change, path }: { readonly change: FileChange; readonly path: string }): ReactNode {
   if (change.diff) return <DiffView diff={change.diff} fileName={path} />;
   return <p className="faint">{t(change.added + change.removed > 0 ? 'diff.tooLarge' : 'diff.none')}</p>;
 }
@@ -79,7 +76,7 @@ export const ToolRow = memo(function ToolRow({ event, result, isWaiting }: ToolR
     <>
       <CallTitle event={event} result={result} /> {isWaiting && <span className="badge">{t('tool.waiting')}</span>}
       {change && <LineCounts {...change} />}
-      {result && <Outcome result={result} />}{' '}
+      {result && <OutcomeBadge result={result} />}{' '}
       {kind === 'execute' && result?.durationMs !== undefined && (
         <span className="command-time faint">· {formatDuration(result.durationMs, t)}</span>
       )}
@@ -90,12 +87,12 @@ export const ToolRow = memo(function ToolRow({ event, result, isWaiting }: ToolR
       icon={ICONS[kind]}
       isRunning={!result && !isWaiting}
       line={line}
-      preview={!result && <Glimpse callId={callId} />}
-      notes={result && <Aftermath result={result} />}
+      preview={!result && <OutputPreview callId={callId} />}
+      notes={result && <ResultNotes result={result} />}
     >
       {!isOnFile(kind) && <pre className="step-input">{kind === 'execute' ? title : inputText(input)}</pre>}
       {change ? (
-        <Change change={change} path={result.file?.path ?? title} />
+        <ChangeDiff change={change} path={result.file?.path ?? title} />
       ) : (
         <Output callId={callId} final={output} />
       )}

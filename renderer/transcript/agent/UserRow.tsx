@@ -13,9 +13,9 @@ export const UserRow = memo(function UserRow({
 }): ReactNode {
   const text = textOf(event.content);
   return (
-    <article className="said" aria-label={t('transcript.you')}>
+    <article className="user-message" aria-label={t('transcript.you')}>
       <CopyButton label={t('common.copy')} text={text} className="on-hover" />
-      <div className="said-bubble">
+      <div className="user-message-bubble">
         <p>{text}</p>
         {event.attachments.length > 0 && (
           <ul aria-label={t('transcript.attachments')}>

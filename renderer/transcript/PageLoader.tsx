@@ -1,12 +1,12 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { loadPage, PAGE_SIZE, useLog } from '../state/transcript/log.ts';
-import type { Gap } from '../state/transcript/rows.ts';
+import type { UnloadedRange } from '../state/transcript/rows.ts';
 
-/** A page loads when its gap comes this close to the view, so that scrolling never waits for it. */
+/** A page loads when its placeholder comes this close to the view, so that scrolling never waits for it. */
 const PREFETCH_MARGIN = '800px';
 
 /** A placeholder for events that are not loaded. When it nears the view, it loads the page on the side being read. */
-export function GapLoader({ after, before }: Gap): ReactNode {
+export function PageLoader({ after, before }: UnloadedRange): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const mayLoad = useLog(({ loading, error }) => !loading && !error);
 

@@ -6,14 +6,14 @@ import { isErrorOfRow, useEditor } from '../state/editor.ts';
 import type { ListName, Row } from '../state/workspace-draft.ts';
 import { Button } from '../ui/Button.tsx';
 
-interface RowProblemProps {
+interface RowErrorProps {
   readonly list: ListName;
   readonly row: Row;
   readonly withheld: WithheldReason | undefined;
 }
 
 /** The error or warning under a row. It offers Locate if a different path would fix the problem. */
-export function RowProblem({ list, row, withheld }: RowProblemProps): ReactNode {
+export function RowError({ list, row, withheld }: RowErrorProps): ReactNode {
   const failure = useEditor(({ error }) => (isErrorOfRow(row, error) ? error?.message : undefined));
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
