@@ -17,48 +17,49 @@ import { scrollTranscriptByPage } from '../state/transcript/scrolling.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { useFocusRequest } from '../ui/focus.ts';
 import { pageStep, SHORTCUTS } from '../ui/keys.ts';
-import { attach } from './attach.ts';
+import { attachPaths } from './attach-paths.ts';
+import { ContextUsage } from './ContextUsage.tsx';
 import { appendToDraft, setDraft, useDraft } from './drafts.ts';
 import { ModelPicker } from './ModelPicker.tsx';
 import { ModePicker } from './ModePicker.tsx';
 import { Notices } from './Notices.tsx';
 import { Queue } from './Queue.tsx';
 import { parseCommand, submit } from './submit.ts';
-import { TokenUse } from './TokenUse.tsx';
 
-/** In characters. The transcript's style sheet says why it matters. */
-const LONG_TEXT = 20_000;
+/** Above this many characters, the transcript turns off `content-visibility`. transcript.css gives the reason. */
+const LONG_DRAFT_LENGTH = 20_000;
 
+/** The message box, with the notices and queued messages above it and the pickers and buttons below it. */
 export function Composer(selected: Selected): ReactNode {
   const { session, workspace } = selected;
   const text = useDraft(selected);
   const isBusy = useIsBusy(session?.id);
-  // From the Running list, through which a quick command never flickers.
+  // The Running list is updated in batches, so the Stop button does not flash for a quick command.
   const callId = useLog(runningCommandId);
   const isCommandRunning = useAppState(({ running }) => running.some(({ id }) => id === callId));
   const input = useRef<HTMLTextAreaElement>(null);
-  const focusing = useRef(false);
+  const isFocusingFromCode = useRef(false);
   const isCommand = parseCommand(text) !== undefined;
   const isEmpty = text.trim() === '';
   const mentions = useMentionMenu(isCommand ? undefined : workspace?.id, text, input);
 
   useFocusRequest('composer', () => {
-    focusing.current = true;
+    isFocusingFromCode.current = true;
     input.current?.focus();
-    focusing.current = false;
+    isFocusingFromCode.current = false;
   });
 
-  // A restored draft goes on at its end.
+  // Puts the caret at the end of a restored draft.
   useEffect(() => input.current?.setSelectionRange(input.current.textLength, input.current.textLength), []);
 
-  function warm(): void {
-    // Its result is not shown: if the host cannot start, the command that needs it says why.
-    if (session && !focusing.current) void banyan.sessions.warm({ id: session.id });
+  function warmToolHost(): void {
+    // A failure is ignored here, because the first command that needs the tool host reports it.
+    if (session && !isFocusingFromCode.current) void banyan.sessions.warm({ id: session.id });
   }
 
-  function type(next: string): void {
-    if (text === '') warm();
-    // A workspace's first snapshot is taken while the message is typed. If it fails, the turn says so.
+  function changeDraft(next: string): void {
+    if (text === '') warmToolHost();
+    // The workspace's first undo snapshot is taken while the user types. The turn reports any failure.
     if (text === '' && workspace && parseCommand(next) === undefined)
       void banyan.changes.warm({ workspaceId: workspace.id });
     setDraft(selected, next);
@@ -79,7 +80,7 @@ export function Composer(selected: Selected): ReactNode {
     const files = [...clipboardData.files];
     if (files.length === 0 || clipboardData.getData('text/plain')) return;
     const paths = files.flatMap((file) => banyan.pathOf(file) || []);
-    if (paths.length > 0) void attach(paths);
+    if (paths.length > 0) void attachPaths(paths);
     else setFeedback(session?.id, { tone: 'info', message: t('composer.noImages') });
   }
 
@@ -88,7 +89,7 @@ export function Composer(selected: Selected): ReactNode {
     const recalled = event.key === 'ArrowUp' && text === '' ? lastCommand() : undefined;
     if (recalled !== undefined) {
       event.preventDefault();
-      type(`!${recalled}`);
+      changeDraft(`!${recalled}`);
     } else if (pageStep(event) !== 0 && event.currentTarget.scrollHeight <= event.currentTarget.clientHeight) {
       event.preventDefault();
       scrollTranscriptByPage(pageStep(event));
@@ -99,11 +100,11 @@ export function Composer(selected: Selected): ReactNode {
   }
 
   return (
-    // A maximised terminal covers it.
-    // biome-ignore lint/a11y/noStaticElementInteractions: it hears the focus arrive at its controls
-    <div className="composer" data-long={text.length > LONG_TEXT} onFocus={unmaximiseDrawer}>
+    // A maximised terminal would cover the composer, so focusing the composer restores the terminal's size.
+    // biome-ignore lint/a11y/noStaticElementInteractions: the handler only receives focus events that bubble up from the controls
+    <div className="composer" data-long={text.length > LONG_DRAFT_LENGTH} onFocus={unmaximiseDrawer}>
       <Notices {...selected} />
-      {workspace && text !== '' && parseCommand(text) === undefined && <CoverageWarning workspaceId={workspace.id} />}
+      {workspace && text !== '' && !isCommand && <CoverageWarning workspaceId={workspace.id} />}
       {session && <Queue key={session.id} sessionId={session.id} />}
       <div className="composer-box" data-mode={effectiveMode(session)} data-drop={useIsDropTarget('composer')}>
         {mentions.menu}
@@ -115,8 +116,8 @@ export function Composer(selected: Selected): ReactNode {
           data-command={isCommand}
           spellCheck={false}
           value={text}
-          onChange={({ target }) => type(target.value)}
-          onFocus={warm}
+          onChange={({ target }) => changeDraft(target.value)}
+          onFocus={warmToolHost}
           onPaste={onPaste}
           onKeyDown={onKeyDown}
         />
@@ -124,8 +125,8 @@ export function Composer(selected: Selected): ReactNode {
           <ModePicker {...selected} />
           <ModelPicker session={session} />
           <span className="composer-hint faint clip">{isCommand && t('composer.keys')}</span>
-          <TokenUse />
-          {/* Stop is left of Send, so that the second half of a double click does not end the turn it began. */}
+          <ContextUsage />
+          {/* Stop appears beside Send, not in its place, so that a double click on Send does not stop the new turn. */}
           {(isBusy || isCommandRunning) && (
             <IconButton
               icon={Square}

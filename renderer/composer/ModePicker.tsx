@@ -10,7 +10,7 @@ import { Button } from '../ui/Button.tsx';
 import { openMenu } from '../ui/Menu.tsx';
 import { MODE_ICONS } from '../ui/mode-icons.ts';
 
-async function choose(choice: Mode): Promise<void> {
+async function chooseMode(choice: Mode): Promise<void> {
   const result = await changeMode(choice);
   if (result?.ok === false) sayFailed(getSelected().session?.id, result);
 }
@@ -25,7 +25,7 @@ export function ModePicker({ workspace, session }: Selected): ReactNode {
       icon: MODE_ICONS[choice],
       checked: choice === mode,
       disabled: !workspace && choice !== mode,
-      run: () => choose(choice),
+      run: () => chooseMode(choice),
     }));
     openMenu(event, entries);
   }

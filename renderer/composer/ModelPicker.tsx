@@ -14,7 +14,7 @@ import { LabelledIcon } from '../ui/LabelledIcon.tsx';
 import { Listbox, SearchBox, useListbox } from '../ui/Listbox.tsx';
 import { toastOnFailure } from '../ui/Toasts.tsx';
 
-/** A router lists thousands. Nobody scrolls through that many, and drawing them would slow each keystroke. */
+/** Some providers list thousands of models, and rendering them all would slow down each keystroke. */
 const MAX_SHOWN = 100;
 
 interface Option extends ModelChoice {
@@ -22,7 +22,7 @@ interface Option extends ModelChoice {
   readonly isCurrent: boolean;
 }
 
-/** Those that hold every word of the query. The current one comes first, so that it is never among those left out. */
+/** Returns the models that match every word of the query. The current model comes first, so that it is never cut off. */
 function optionsFor(providers: readonly Provider[], current: ModelChoice | null, query: string): Option[] {
   const { matches } = parseQuery(query);
   return providers
@@ -48,7 +48,7 @@ function List({ current, onChoose }: ListProps): ReactNode {
   const [query, setQuery] = useState('');
   const options = optionsFor(providers, current, query);
   const list = useListbox(options.slice(0, MAX_SHOWN), ({ providerId, model }) => `${providerId} ${model}`, query);
-  const rest = options.length - MAX_SHOWN;
+  const hiddenCount = options.length - MAX_SHOWN;
 
   function onKeyDown(event: KeyboardEvent): void {
     if (list.move(event) || event.key !== 'Enter' || !list.active) return;
@@ -69,7 +69,11 @@ function List({ current, onChoose }: ListProps): ReactNode {
       <Listbox
         list={list}
         label={t('settings.models')}
-        status={options.length === 0 ? t('modelPicker.none') : rest > 0 && t('modelPicker.more', { count: rest })}
+        status={
+          options.length === 0
+            ? t('modelPicker.none')
+            : hiddenCount > 0 && t('modelPicker.more', { count: hiddenCount })
+        }
         tooltipOf={({ model }) => model}
         onChoose={onChoose}
       >
@@ -104,7 +108,7 @@ export function ModelPicker({ session }: { readonly session?: Session }): ReactN
     void toastOnFailure(banyan.models.choose({ sessionId: session?.id, providerId, model }));
   }
 
-  function backToComposer(event: Event): void {
+  function refocusComposer(event: Event): void {
     event.preventDefault();
     if (document.activeElement === document.body) requestFocus('composer');
   }
@@ -130,7 +134,7 @@ export function ModelPicker({ session }: { readonly session?: Session }): ReactN
           align="start"
           sideOffset={4}
           collisionPadding={8}
-          onCloseAutoFocus={backToComposer}
+          onCloseAutoFocus={refocusComposer}
         >
           <List current={current} onChoose={choose} />
           <Popover.Close asChild>

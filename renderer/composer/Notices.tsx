@@ -14,18 +14,19 @@ import { useDraft } from './drafts.ts';
 import { useHasModels } from './ModelPicker.tsx';
 import { runCommand } from './submit.ts';
 
-function SandboxTrouble(): ReactNode {
+function SandboxWarning(): ReactNode {
   const status = useAppState((state) => state.sandbox);
   if (status.state === 'ready' || status.state === 'checking') return null;
   return <SandboxStatusNote status={status} action={<ReviewSandboxButton />} />;
 }
 
+/** The button that resolves the problem in `feedback`. */
 function NextStep({ selected, feedback }: { readonly selected: Selected; readonly feedback: Feedback }): ReactNode {
   const { code, path } = feedback;
   const draft = useDraft(selected);
   const hasModels = useHasModels();
 
-  function runAnyway(): void {
+  function runAsCommand(): void {
     requestFocus('composer');
     void runCommand(selected, draft, draft.trim());
   }
@@ -36,7 +37,7 @@ function NextStep({ selected, feedback }: { readonly selected: Selected; readonl
     return (
       <>
         {draft.trim() && (
-          <Button small onClick={runAnyway}>
+          <Button small onClick={runAsCommand}>
             {t('composer.runAsCommand')}
           </Button>
         )}
@@ -47,15 +48,15 @@ function NextStep({ selected, feedback }: { readonly selected: Selected; readonl
   return <LocateButton path={path} />;
 }
 
-/** Above the composer: why the last input went nowhere, or else why the next one would. */
+/** The note above the composer: why the last input was not sent or, otherwise, a warning that there is no sandbox. */
 export function Notices(selected: Selected): ReactNode {
   const { session } = selected;
   const feedback = useFeedback(session?.id);
-  const saidAbove = useEndsWithFailure(feedback?.message);
+  const isInTranscript = useEndsWithFailure(feedback?.message);
   const isResolved = useIsResolved(feedback, session);
   const isLocated = feedback?.directory !== undefined && feedback.directory !== session?.directory;
-  if (!feedback || isResolved || isLocated) return effectiveMode(session) !== 'full-access' && <SandboxTrouble />;
-  if (saidAbove) return null;
+  if (!feedback || isResolved || isLocated) return effectiveMode(session) !== 'full-access' && <SandboxWarning />;
+  if (isInTranscript) return null;
   return (
     <Note
       tone={feedback.tone}

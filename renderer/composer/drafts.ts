@@ -5,7 +5,7 @@ import { persistedAs } from '../state/persisted.ts';
 import type { Selected } from '../state/selection.ts';
 import { requestFocus } from '../ui/focus.ts';
 
-/** By session id. What is typed in a workspace that has no session is kept by the workspace's id until it has one. */
+/** Unsent text, by session id. In a workspace that has no session yet, the key is the workspace's id. */
 type Drafts = Readonly<Record<string, string>>;
 
 const useDrafts = create<Drafts>()(persist((): Drafts => ({}), persistedAs('drafts')));
@@ -14,7 +14,7 @@ function keysOf({ session, workspace }: Selected): string[] {
   return [session?.id, workspace?.id].filter((id) => id !== undefined);
 }
 
-function draftAt(drafts: Drafts, selected: Selected): string {
+function draftOf(drafts: Drafts, selected: Selected): string {
   return (
     keysOf(selected)
       .map((key) => drafts[key])
@@ -22,34 +22,35 @@ function draftAt(drafts: Drafts, selected: Selected): string {
   );
 }
 
-function without(keys: readonly string[]): Drafts {
+function draftsWithout(keys: readonly string[]): Drafts {
   return Object.fromEntries(Object.entries(useDrafts.getState()).filter(([key]) => !keys.includes(key)));
 }
 
 export function useDraft(selected: Selected): string {
-  return useDrafts((drafts) => draftAt(drafts, selected));
+  return useDrafts((drafts) => draftOf(drafts, selected));
 }
 
 export function setDraft(selected: Selected, text: string): void {
   const keys = keysOf(selected);
-  const [own] = keys;
-  useDrafts.setState(own && text ? { ...without(keys), [own]: text } : without(keys), true);
+  const [key] = keys;
+  useDrafts.setState(key && text ? { ...draftsWithout(keys), [key]: text } : draftsWithout(keys), true);
 }
 
-/** As words of their own, with a space to go on from. */
+/** Appends `words` to the draft with a space on each side, and focuses the composer. */
 export function appendToDraft(selected: Selected, words: string): void {
-  const text = draftAt(useDrafts.getState(), selected);
+  const text = draftOf(useDrafts.getState(), selected);
   setDraft(selected, `${text}${/\S$/.test(text) ? ' ' : ''}${words} `);
   requestFocus('composer');
 }
 
-/** Puts back text that could not be sent, above whatever has been typed since. */
+/** Restores text that could not be sent, above anything that the user has typed since. */
 export function restoreDraft(selected: Selected, text: string): void {
-  setDraft(selected, [text, draftAt(useDrafts.getState(), selected)].filter(Boolean).join('\n'));
+  setDraft(selected, [text, draftOf(useDrafts.getState(), selected)].filter(Boolean).join('\n'));
 }
 
+/** From now on, deletes a session's draft when the session is deleted. */
 export function forgetDeletedDrafts(): void {
   banyan.on('sessions.changed', ({ deleted }) => {
-    if (deleted.length > 0) useDrafts.setState(without(deleted), true);
+    if (deleted.length > 0) useDrafts.setState(draftsWithout(deleted), true);
   });
 }

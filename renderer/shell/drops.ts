@@ -1,6 +1,6 @@
 import { addPaths, proposeFolders } from '../actions/editor.ts';
 import { banyan, t } from '../bridge.ts';
-import { attach } from '../composer/attach.ts';
+import { attachPaths } from '../composer/attach-paths.ts';
 import { type DropTarget, useDropTarget } from '../state/drop-target.ts';
 import { useEditor } from '../state/editor.ts';
 import { screenOf } from '../terminal/screens.ts';
@@ -35,7 +35,7 @@ function onDrop(event: DragEvent): void {
     return path || [];
   });
   if (targetOf(event) === 'editor') void addPaths('members', paths);
-  else if (targetOf(event) === 'composer') void attach(paths);
+  else if (targetOf(event) === 'composer') void attachPaths(paths);
   else if (targetOf(event) === 'terminal') screenOf(idUnder(event, 'terminal'))?.typePaths(paths);
   else void proposeFolders(paths, { workspaceId: idUnder(event, 'workspace') });
 }

@@ -4,8 +4,11 @@ import { mentionForPath } from '../state/mentions.ts';
 import { getSelected } from '../state/selection.ts';
 import { appendToDraft } from './drafts.ts';
 
-/** What a member holds becomes a mention. Any other file is only named, and any other folder is proposed as a member. */
-export async function attach(paths: readonly string[]): Promise<void> {
+/**
+ * Adds dropped or pasted paths to the draft. A path inside a member becomes a mention. Any other file is inserted as plain
+ * text, and any other folder is proposed as a new member.
+ */
+export async function attachPaths(paths: readonly string[]): Promise<void> {
   const selected = getSelected();
   const { workspace } = selected;
   const reports = await inspectFolders(paths);

@@ -7,15 +7,15 @@ import type { EventOf } from '../state/transcript/rows.ts';
 
 const NEARLY_FULL = 0.8;
 
-const count = new Intl.NumberFormat(banyan.environment.language).format;
-const percent = new Intl.NumberFormat(banyan.environment.language, { style: 'percent' }).format;
+const formatCount = new Intl.NumberFormat(banyan.environment.language).format;
+const formatPercent = new Intl.NumberFormat(banyan.environment.language, { style: 'percent' }).format;
 
-const isCounted = (event: LoggedEvent): event is EventOf<'assistant'> => event.type === 'assistant' && !!event.usage;
+const hasUsage = (event: LoggedEvent): event is EventOf<'assistant'> => event.type === 'assistant' && !!event.usage;
 
-/** How full the model's context was at its last response. */
-export function TokenUse(): ReactNode {
-  const usage = useLog(({ events }) => events.findLast(isCounted)?.usage);
-  // Some servers do not count.
+/** Shows how full the model's context window was at its last response. */
+export function ContextUsage(): ReactNode {
+  const usage = useLog(({ events }) => events.findLast(hasUsage)?.usage);
+  // Some servers report no token counts.
   if (!usage?.inputTokens) return null;
   const { inputTokens, cachedTokens, outputTokens, contextWindow } = usage;
   const used = inputTokens + outputTokens;
@@ -25,19 +25,19 @@ export function TokenUse(): ReactNode {
       <Tooltip.Root>
         <Tooltip.Trigger
           className="token-use faint"
-          aria-label={t('tokens.label', { share: percent(share) })}
+          aria-label={t('tokens.label', { share: formatPercent(share) })}
           data-nearly-full={share >= NEARLY_FULL}
         >
           <svg viewBox="0 0 14 14" aria-hidden="true">
             <circle cx="7" cy="7" r="5.5" />
             <circle cx="7" cy="7" r="5.5" pathLength="1" strokeDasharray={`${share} 1`} />
           </svg>
-          {percent(share)}
+          {formatPercent(share)}
         </Tooltip.Trigger>
         <Tooltip.Portal>
           <Tooltip.Content className="menu token-details" sideOffset={6} collisionPadding={8}>
-            <p>{t('tokens.used', { used: count(used), window: count(contextWindow) })}</p>
-            <p className="faint">{t('tokens.cached', { share: percent(cachedTokens / inputTokens) })}</p>
+            <p>{t('tokens.used', { used: formatCount(used), window: formatCount(contextWindow) })}</p>
+            <p className="faint">{t('tokens.cached', { share: formatPercent(cachedTokens / inputTokens) })}</p>
             <p className="faint">{t('tokens.compacts')}</p>
           </Tooltip.Content>
         </Tooltip.Portal>
