@@ -2,10 +2,7 @@ import type { Catalogue } from './catalogue.ts';
 
 export const composer = {
   'composer.label': ['Message', '消息'],
-  'composer.placeholder': [
-    'Describe a task, @ to attach a file, ! to run a command',
-    '描述任务，@ 引用文件，! 运行命令',
-  ],
+  'composer.placeholder': ['Ask anything, @ for files, ! for commands', '描述任务，@ 引用文件，! 运行命令'],
   'composer.placeholderBusy': ['Queue a follow-up, or press Esc to stop', '输入后续消息加入队列，或按 Esc 停止'],
   'composer.run': ['Run', '运行'],
   'composer.send': ['Send', '发送'],
@@ -28,7 +25,7 @@ export const composer = {
 
   'queue.label': ['Queue', '消息队列'],
   'queue.waiting_one': ['{{count}} message will be sent after this turn', '{{count}} 条消息将在本轮结束后发送'],
-  'queue.waiting_other': ['{{count}} messages will be sent after this turn', '{{count}} 条消息将在本轮结束后依次发送'],
+  'queue.waiting_other': ['{{count}} messages will be sent after this turn', '{{count}} 条消息将在本轮结束后发送'],
   'queue.paused_one': ['{{count}} message paused', '{{count}} 条消息已暂停发送'],
   'queue.paused_other': ['{{count}} messages paused', '{{count}} 条消息已暂停发送'],
   'queue.resume': ['Send now', '立即发送'],

@@ -4,7 +4,7 @@ export const sidebar = {
   'sidebar.workspaces': ['Workspaces', '工作区'],
   'sidebar.empty': ['No workspaces yet', '暂无工作区'],
   'sidebar.emptyHint': [
-    'Workspaces and their sessions appear here. Drop folders or press {{key}} to create one.',
+    'Workspaces and their sessions appear here. Drop folders or press {{key}}.',
     '工作区及其会话将显示在这里。拖入文件夹或按 {{key}} 即可新建。',
   ],
   'sidebar.unassigned': ['Unassigned', '未分配'],

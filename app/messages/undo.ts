@@ -25,7 +25,7 @@ export const undo = {
   'changes.toKeep': ['Skipped ({{count}})', '跳过（{{count}}）'],
   'changes.differed': [
     'Done, but more items were skipped than the preview showed.',
-    '已完成，但跳过的项目比预览中的多。',
+    '已完成，但跳过的内容比预览中的多。',
   ],
   'changes.done': ['Done', '完成'],
 
@@ -40,7 +40,7 @@ export const undo = {
   'changes.kept.background': ['Changed by you or a background command', '由你或后台命令更改'],
   'changes.kept.crash': ['May have changed after Banyan quit', '可能在 Banyan 退出后被更改'],
   'changes.kept.pushed': ['Already pushed', '已推送'],
-  'changes.kept.depends': ['Depends on a skipped item', '依赖于已跳过的项目'],
+  'changes.kept.depends': ['Depends on a skipped item', '依赖于已跳过的内容'],
   'changes.kept.partly': ['Restored only to the last edit not made by the agent', '仅恢复到最近一次非智能体编辑的版本'],
   'changes.kept.not-granted': ['No write access in this session', '此会话没有写入权限'],
   'changes.kept.not-empty': ['Contains other files', '包含其他文件'],
@@ -113,8 +113,8 @@ export const undo = {
     'Part of the Git history in {{names}} does not fit in undo storage.',
     '{{names}} 的部分 Git 历史因空间不足而没有副本。',
   ],
-  'coverage.title': ['Undo storage', '撤销存储空间'],
-  'coverage.open': ['Undo storage…', '撤销存储空间…'],
+  'coverage.title': ['Undo storage', '撤销功能的存储空间'],
+  'coverage.open': ['Undo storage…', '撤销功能的存储空间…'],
   'coverage.about': [
     'To support undo, Banyan saves a copy of anything that is not stored elsewhere, including ignored files and Git history. Small files take priority. Dependencies and build output are not copied.',
     '为支持撤销，Banyan 会为没有其他备份的内容保存副本，包括被忽略的文件和 Git 历史。优先保存小文件，不保存依赖项和构建产物。',
