@@ -3,7 +3,7 @@ import { Failure } from '../../app/failure.ts';
 import type { SandboxPolicy } from '../sandbox/policy.ts';
 import type { SessionStore } from '../store/session-store.ts';
 import type { Answer } from '../tools/protocol.ts';
-import type { ToolHosts } from '../tools/tool-hosts.ts';
+import type { ToolHosts } from '../tools/tool-host.ts';
 import { type ContextEvent, contextUpdate } from './context.ts';
 
 interface Dependencies {

@@ -13,7 +13,7 @@ import type { EventStore } from '../store/event-store.ts';
 import type { SessionStore } from '../store/session-store.ts';
 import type { Terminals } from '../terminal/terminals.ts';
 import type { Commands } from '../tools/commands.ts';
-import type { ToolHosts } from '../tools/tool-hosts.ts';
+import type { ToolHosts } from '../tools/tool-host.ts';
 import type { LiveWork } from '../turns/live-work.ts';
 import type { TurnQueue } from '../turns/queue.ts';
 import type { UndoService } from '../undo/index.ts';

@@ -21,9 +21,9 @@ export interface OpenCall {
 }
 
 /** Cancels a call: when `signal` aborts, `request` is sent to the process. */
-interface Cancellation {
+interface Cancellation<Request> {
   readonly signal: AbortSignal;
-  readonly request: object;
+  readonly request: Request;
 }
 
 type CallId = string | number;
@@ -32,7 +32,7 @@ type CallId = string | number;
 const STOP_DEADLINE_MS = 3000;
 
 /** One sandboxed process, which is also its own lease. A subclass gives meaning to the requests and replies. */
-export abstract class ConfinedProcess<Reply = unknown, Call extends OpenCall = OpenCall> implements Lease {
+export abstract class ConfinedProcess<Reply, Call extends OpenCall, Request> implements Lease {
   readonly ended: Promise<void>;
   protected readonly calls = new Map<CallId, Call>();
   private state: 'serving' | 'retiring' | 'revoked' | 'failed' = 'serving';
@@ -46,7 +46,7 @@ export abstract class ConfinedProcess<Reply = unknown, Call extends OpenCall = O
     private readonly format: ReplyFormat<Reply>,
     readonly sessionId = '',
   ) {
-    tree.output.setEncoding('utf8').on('data', (chunk: string) => this.read(chunk));
+    tree.output.setEncoding('utf8').on('data', (chunk: string) => this.splitLines(chunk));
     this.ended = tree.ended.then((code) => {
       clearTimeout(this.idleTimer);
       this.markStopped(tree.stderr() || `exit code ${code}`);
@@ -116,12 +116,12 @@ export abstract class ConfinedProcess<Reply = unknown, Call extends OpenCall = O
     }
   }
 
-  protected send(request: object): void {
+  protected send(request: Request): void {
     this.tree.input.write(`${JSON.stringify(request)}\n`);
   }
 
   /** Sends a request synchronously, and keeps `call` in `calls` until the subclass deletes it. */
-  protected openCall(id: CallId, call: Call, request: object, cancellation?: Cancellation): void {
+  protected openCall(id: CallId, call: Call, request: Request, cancellation?: Cancellation<Request>): void {
     this.calls.set(id, call);
     this.send(request);
     if (!cancellation) return;
@@ -158,7 +158,7 @@ export abstract class ConfinedProcess<Reply = unknown, Call extends OpenCall = O
   }
 
   /** `readline` has no length limit, and `split2` rescans a long line for every chunk, so lines are split here. */
-  private read(chunk: string): void {
+  private splitLines(chunk: string): void {
     for (let start = 0; start < chunk.length && !this.hasStopped; ) {
       const newline = chunk.indexOf('\n', start);
       const end = newline < 0 ? chunk.length : newline;
@@ -198,7 +198,7 @@ interface ServiceOptions<Process> {
 }
 
 /** Keeps one process available: it is started on demand, replaced when its grant lapses, and ended when it is idle. */
-export class ConfinedService<Process extends ConfinedProcess> {
+export class ConfinedService<Process extends ConfinedProcess<unknown, OpenCall, unknown>> {
   private current: Process | undefined;
 
   constructor(private readonly options: ServiceOptions<Process>) {}

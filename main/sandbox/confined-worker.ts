@@ -1,8 +1,8 @@
 // Typed method calls to one of Banyan's own scripts, which reads files, writes files or runs Git inside a sandbox.
 import { z } from 'zod';
 import { Failure } from '../../app/failure.ts';
-import { Remote, type RpcReply } from '../threads/remote.ts';
-import { type Admit, ConfinedProcess, ConfinedService } from './confined-service.ts';
+import { Remote, type RpcReply, type RpcRequest } from '../threads/remote.ts';
+import { type Admit, ConfinedProcess, ConfinedService, type OpenCall } from './confined-service.ts';
 import type { Launch } from './launch.ts';
 import { startScript } from './process-tree.ts';
 
@@ -15,7 +15,7 @@ const IDLE_MS = 20_000;
 const failed = (detail: string): Failure => new Failure('sandbox-failed', 'changes.failed', { detail });
 
 /** A sandboxed process whose script passes an object to `serveLines`. The caller must validate the returned values. */
-export class ConfinedWorker<Served> extends ConfinedProcess<RpcReply> {
+export class ConfinedWorker<Served> extends ConfinedProcess<RpcReply, OpenCall, RpcRequest> {
   readonly variables = this.launch.variables;
   readonly launcher = this.launch.launcher;
   private readonly remote = new Remote<Served>((request) => this.openCall(request.id, {}, request), failed);

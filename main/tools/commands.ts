@@ -6,7 +6,7 @@ import type { Policy } from '../sandbox/policy.ts';
 import type { SessionLog } from '../session/log.ts';
 import { newId } from '../store/ids.ts';
 import type { Tasks } from './tasks.ts';
-import type { ToolHosts } from './tool-hosts.ts';
+import type { ToolHosts } from './tool-host.ts';
 
 /**
  * The session's directory. Throws if it is missing: run anywhere else, a command would seem to succeed and leave its

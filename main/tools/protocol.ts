@@ -1,4 +1,4 @@
-// What main and a tool host say to each other: one JSON value a line. The host imports only the types.
+// The messages between main and a tool host. The host imports only the types from this file.
 import { z } from 'zod';
 import type { CallSummary } from '../../app/events/events.ts';
 import type { FileVersion } from '../../app/events/results.ts';
@@ -44,17 +44,18 @@ export interface ExcerptTask {
 
 export type Task = CommandTask | ToolTask | ExcerptTask;
 
+/** What a new host is told before its first task. */
 export interface HostSetup {
   readonly launcher: string;
   readonly ripgrep: string;
   readonly shell: string;
   readonly forbidsNamedPipes: boolean;
-  /** For commands. The host's own environment holds none of the user's. */
+  /** The environment for commands. The host itself runs with none of the user's variables. */
   readonly variables: Readonly<Record<string, string>>;
 }
 
 export type HostRequest =
-  /** Comes first. */
+  /** The first request. */
   | ({ readonly type: 'configure' } & HostSetup)
   | { readonly type: 'run'; readonly id: string; readonly task: Task }
   | { readonly type: 'stop'; readonly id: string };
@@ -63,10 +64,10 @@ const id = z.string();
 const text = z.string().max(MAX_OUTPUT_LENGTH);
 
 const answer = z.object({
-  /** A file tool gives 0 or 1. Null is a shell that runs on in the background. */
+  /** 0 or 1 for a file tool. Null means that the shell is still running in the background. */
   exitCode: z.int().nullable(),
   output: text,
-  /** Processes remain, and `ended` follows when they are gone. */
+  /** Whether processes are still running. If so, an `ended` reply follows when they have all ended. */
   background: z.boolean(),
   file: z
     .object({
@@ -83,16 +84,20 @@ const answer = z.object({
   isMissing: z.boolean().optional(),
 });
 
-/** A command can take over its host, so replies are untrusted. */
-export const hostReply = z.discriminatedUnion('type', [
+/** A command can take over its host, so main validates every reply. */
+const hostReply = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
   z.object({ type: z.literal('output'), id, text, replace: z.boolean() }),
   z.object({ type: z.literal('answer'), id, answer }),
   z.object({ type: z.literal('ended'), id }),
 ]);
 
+/** The result of one task. */
 export type Answer = z.infer<typeof answer>;
 export type HostReply = z.infer<typeof hostReply>;
 
-/** An output and a diff, on each of whose characters JSON spends up to six. */
-export const MAX_REPLY_LENGTH: number = MAX_OUTPUT_LENGTH * 13;
+/**
+ * The schema and size limit of a reply. The limit fits an output and a diff, at up to six JSON characters for each
+ * character.
+ */
+export const REPLY_FORMAT = { schema: hostReply, maxLength: MAX_OUTPUT_LENGTH * 13 };

@@ -16,8 +16,7 @@ import type { CommandTask, KnownFiles, ToolTask } from './protocol.ts';
 import { failedResult, missingDirectoryResult, NOT_RUN, toolResultOf } from './results.ts';
 import type { Tasks } from './tasks.ts';
 import { type CommandOptions, DEFAULT_TIMEOUT_SECONDS, type MainContext } from './tool.ts';
-import type { ToolHost } from './tool-host.ts';
-import type { ToolHosts } from './tool-hosts.ts';
+import type { ToolHost, ToolHosts } from './tool-host.ts';
 
 interface Dependencies extends Pick<MainContext, 'workspaceStore' | 'commits' | 'folders'> {
   readonly sessionStore: SessionStore;

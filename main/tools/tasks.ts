@@ -12,15 +12,18 @@ import { directoriesOf } from './command-directories.ts';
 import type { Answer, CommandTask, Task, ToolTask } from './protocol.ts';
 import type { TaskEnd, ToolHost } from './tool-host.ts';
 
+/** How a task ended, with what the user and the model should be told about the sandbox. */
 export interface TaskResult extends Omit<TaskEnd, 'outcome'> {
   readonly outcome: CommandResult['outcome'];
   readonly durationMs: number;
   readonly refusals: readonly Refusal[];
+  /** Whether a server that the task left running is on a private loopback, which the user's browser cannot reach. */
   readonly isUnreachable?: boolean;
+  /** Whether the task seems to have failed because the network is off. */
   readonly wantedNetwork?: boolean;
 }
 
-const LABEL_LENGTH = 300;
+const MAX_LABEL_LENGTH = 300;
 
 /** The reads and writes that the sandbox refused, as far as a task's answer shows them. */
 function refusalsOf(task: Task, { output, exitCode }: Answer, grant: Grant): Refusal[] {
@@ -37,36 +40,38 @@ function refusalsOf(task: Task, { output, exitCode }: Answer, grant: Grant): Ref
   return reads.length === 0 && mayWrite ? findRefusals(output, () => [], grant) : reads;
 }
 
-/** Runs a task in a tool host: streams its output, lists it under Running while it lives, and explains what was refused. */
+/**
+ * Runs tasks in tool hosts. It streams a task's output, lists the task under Running, and explains what was refused.
+ */
 export class Tasks {
   constructor(
     private readonly log: SessionLog,
     private readonly running: RunningList,
   ) {}
 
-  /** Hands the task over synchronously. `running.stop(id)` stops it. The promise never rejects. */
+  /** Sends the task to the host synchronously. `running.stop(id)` stops it. The promise never rejects. */
   run(host: ToolHost, id: string, task: CommandTask | ToolTask): Promise<TaskResult> {
     const { sessionId, launch } = host;
     const result = Promise.withResolvers<TaskResult>();
     const gone = Promise.withResolvers<void>();
-    const began = performance.now();
+    const startTime = performance.now();
     const label = (task.type === 'command' ? task.command : `${task.name} ${task.paths[0] ?? ''}`).slice(
       0,
-      LABEL_LENGTH,
+      MAX_LABEL_LENGTH,
     );
-    let wasStopped = false;
+    const abortController = new AbortController();
+    const { signal } = abortController;
     const stop = (): Promise<void> => {
-      wasStopped = true;
-      host.stop(id);
+      abortController.abort();
       return gone.promise;
     };
     const item: Stoppable = { id, kind: 'command', sessionId, label, startedAt: Date.now(), stop };
 
     const resultOf = ({ outcome, answer, failure }: TaskEnd): TaskResult => {
-      // A file tool that answered has done its work, whatever was asked meanwhile.
-      const isStopped = wasStopped && outcome !== 'failed' && (task.type === 'command' || answer.exitCode !== 0);
+      // A file tool that succeeded has already made its change, so it does not count as stopped.
+      const isStopped = signal.aborted && outcome !== 'failed' && (task.type === 'command' || answer.exitCode !== 0);
       const hasFailed = task.type === 'command' && !isStopped && Boolean(answer.exitCode);
-      const planted = removeForbidden(launch.grant).map(
+      const removedGitFiles = removeForbidden(launch.grant).map(
         (path): Refusal => ({ path, reason: 'git-config', folder: dirname(path) }),
       );
       return {
@@ -75,15 +80,14 @@ export class Tasks {
         failure,
         ...(hasFailed && launch.isOffline && mentionsNetworkError(answer.output) && { wantedNetwork: true }),
         ...(answer.background && !isStopped && launch.hasOwnLoopback && { isUnreachable: true }),
-        durationMs: Math.round(performance.now() - began),
-        refusals: [...refusalsOf(task, answer, launch.grant), ...planted],
+        durationMs: Math.round(performance.now() - startTime),
+        refusals: [...refusalsOf(task, answer, launch.grant), ...removedGitFiles],
       };
     };
 
-    host.run({
-      id,
-      task,
+    host.run(id, task, {
       label,
+      signal,
       onOutput: (text, replace) => this.log.showOutput(sessionId, id, text, replace),
       onEnd: (end) => {
         if (end.answer.background) this.running.set({ ...item, kind: 'background' });

@@ -1,168 +1,163 @@
-import split from 'split2';
+// Main's side of the tool host: the process in each session's sandbox that runs commands and file tools. `host/` is the
+// other side, and `sandbox/confined-service.ts` has the life cycle.
 import { Failure } from '../../app/failure.ts';
+import { ConfinedProcess, ConfinedService } from '../sandbox/confined-service.ts';
+import { removeForbidden } from '../sandbox/git-protection.ts';
 import type { Launch } from '../sandbox/launch.ts';
-import { type PipedTree, startScript } from '../sandbox/process-tree.ts';
+import { startScript } from '../sandbox/process-tree.ts';
+import type { SelfTestDependencies } from '../sandbox/self-test.ts';
 import { commandShell } from '../sandbox/shells.ts';
+import type { Spawner } from '../sandbox/spawner.ts';
+import type { SessionLog } from '../session/log.ts';
 import { newId } from '../store/ids.ts';
-import type { Lease } from '../workspace/leases.ts';
 import { MAX_OUTPUT_LENGTH } from './bounded-output.ts';
 import { withoutClosedFiles } from './closed-files.ts';
-import { type Answer, type HostReply, type HostRequest, hostReply, MAX_REPLY_LENGTH, type Task } from './protocol.ts';
+import { type Answer, type HostReply, type HostRequest, REPLY_FORMAT, type Task } from './protocol.ts';
 
-export interface HostProgram {
+/** The paths of the tool host's script, and of the ripgrep that it searches with. */
+interface HostProgram {
   readonly script: string;
   readonly ripgrep: string;
 }
 
+/** How a task ended. `interrupted`: the host's lease was revoked. `failed`: the host died or broke the protocol. */
 export interface TaskEnd {
   readonly outcome: 'exited' | 'interrupted' | 'failed';
-  /** Unless it exited, the output so far. */
+  /** If the task was interrupted or failed, this holds only its output so far. */
   readonly answer: Answer;
   readonly failure?: Failure;
 }
 
-export interface HostCall {
-  readonly id: string;
-  readonly task: Task;
-  readonly label: string;
-  onOutput(text: string, replace: boolean): void;
-  /** Called once, before the host's lease is released. */
+interface TaskOptions {
+  /** The task's name for the user. Without one, a commit ends the task without asking. */
+  readonly label?: string;
+  readonly signal?: AbortSignal;
+  onOutput?(text: string, replace: boolean): void;
+  /** Called exactly once, before the host's lease is released. */
   onEnd(end: TaskEnd): void;
-  /** Called once, after `onEnd`, when nothing is left of the command. */
-  onGone(): void;
+  /** Called exactly once, after `onEnd`, when all of the task's processes have ended. */
+  onGone?(): void;
 }
 
-/** A host costs tens of megabytes, and typing in the composer brings it back. */
+interface OpenTask extends TaskOptions {
+  readonly task: Task;
+  output: string;
+  isBackground: boolean;
+}
+
+/** A host uses tens of megabytes. Ending it costs little, because typing in the composer starts the next one. */
 const IDLE_MS = 60_000;
-/** A command can freeze its host. If a stop is not answered in this time, the whole sandbox goes. */
-const STOP_DEADLINE_MS = 3000;
 
-/** Main's end of one tool host. */
-export class ToolHost implements Lease {
-  readonly ended: Promise<void>;
-  private readonly tree: PipedTree;
-  private readonly calls = new Map<string, { call: HostCall; output: string; isBackground: boolean }>();
-  private state: 'starting' | 'ready' | 'retiring' | 'revoked' | 'broken' = 'starting';
+/** One running tool host. */
+export class ToolHost extends ConfinedProcess<HostReply, OpenTask, HostRequest> {
   private hasStarted = false;
-  private fault = '';
-  private readonly idleTimer = setTimeout(() => this.calls.size === 0 && this.revoke(), IDLE_MS);
 
-  constructor(
-    readonly sessionId: string,
-    readonly launch: Launch,
-    { script, ...setup }: HostProgram,
-  ) {
-    this.tree = startScript(launch, script);
-    this.tree.output
-      .pipe(split((line) => hostReply.parse(JSON.parse(line)), { maxLength: MAX_REPLY_LENGTH }))
-      .on('data', (reply: HostReply) => this.receive(reply))
-      .on('error', () => this.abandon('malformed reply'));
-    this.ended = this.tree.ended.then((code) => this.settle(code));
+  constructor(sessionId: string, launch: Launch, { script, ripgrep }: HostProgram) {
+    super(launch, startScript(launch, script), REPLY_FORMAT, sessionId);
     const { launcher, variables, forbidsNamedPipes } = launch;
-    this.send({ type: 'configure', ...setup, launcher, variables, forbidsNamedPipes, shell: commandShell(variables) });
+    this.send({ type: 'configure', ripgrep, launcher, variables, forbidsNamedPipes, shell: commandShell(variables) });
   }
 
-  /** Whether it may take new work. Background commands are not ended only so that more of the home can be shown. */
-  get isServing(): boolean {
-    const { isSafe, isCurrent } = this.launch.grant;
-    return (this.state === 'starting' || this.state === 'ready') && (this.calls.size > 0 ? isSafe() : isCurrent());
+  /** Sends a task to the host synchronously. */
+  run(id: string, task: Task, options: TaskOptions): void {
+    const { signal } = options;
+    const call = { ...options, task, output: '', isBackground: false };
+    this.openCall(id, call, { type: 'run', id, task }, signal && { signal, request: { type: 'stop', id } });
   }
 
-  run(call: HostCall): void {
-    this.calls.set(call.id, { call, output: '', isBackground: false });
-    this.send({ type: 'run', id: call.id, task: call.task });
-  }
-
-  /** For Banyan's own tasks, which nobody watches or stops. */
+  /** Runs one of Banyan's own tasks, which is not shown to the user and cannot be stopped. */
   read(task: Task): Promise<TaskEnd> {
-    const ignore = (): void => undefined;
-    return new Promise((onEnd) => this.run({ id: newId(), task, label: '', onOutput: ignore, onEnd, onGone: ignore }));
+    return new Promise((onEnd) => this.run(newId(), task, { onEnd }));
   }
 
-  stop(id: string): void {
-    this.send({ type: 'stop', id });
-    setTimeout(() => this.calls.has(id) && this.revoke(), STOP_DEADLINE_MS).unref();
-  }
-
-  /** Ends it as soon as no shell is running in it. Returns the commands whose background processes that will end. */
-  retire(): string[] {
-    if (this.state !== 'starting' && this.state !== 'ready') return [];
-    const background = [...this.calls.values()].filter(({ isBackground }) => isBackground);
-    this.state = 'retiring';
-    this.afterCall();
-    return background.map(({ call }) => call.label);
-  }
-
-  keepAwake(): void {
-    this.idleTimer.refresh();
-  }
-
-  liveWork(): string[] {
-    return [...this.calls.values()].flatMap(({ call }) => call.label || []);
-  }
-
-  revoke(): void {
-    if (this.state !== 'broken') this.state = 'revoked';
-    this.tree.stop();
-  }
-
-  private send(request: HostRequest): void {
-    this.tree.input.write(`${JSON.stringify(request)}\n`);
-  }
-
-  private receive(reply: HostReply): void {
+  protected onReply(reply: HostReply): void {
     if (reply.type === 'ready') {
       this.hasStarted = true;
-      if (this.state === 'starting') this.state = 'ready';
       return;
     }
-    const entry = this.calls.get(reply.id);
-    // Once it is being stopped, an exit is the stop's doing and not the command's.
-    if (!entry || this.state === 'revoked' || this.state === 'broken') return;
-    if (entry.isBackground !== (reply.type === 'ended')) {
-      this.abandon('reply out of order');
+    const call = this.calls.get(reply.id);
+    if (!call) return;
+    if (call.isBackground !== (reply.type === 'ended')) {
+      this.fail('reply out of order');
     } else if (reply.type === 'output') {
-      entry.output = reply.replace ? reply.text : entry.output + reply.text;
-      if (entry.output.length > MAX_OUTPUT_LENGTH) this.abandon('too much output');
-      else entry.call.onOutput(reply.text, reply.replace);
+      call.output = reply.replace ? reply.text : call.output + reply.text;
+      if (call.output.length > MAX_OUTPUT_LENGTH) this.fail('too much output');
+      else call.onOutput?.(reply.text, reply.replace);
     } else {
-      entry.isBackground = reply.type === 'answer' && reply.answer.background;
-      if (!entry.isBackground) this.calls.delete(reply.id);
+      call.isBackground = reply.type === 'answer' && reply.answer.background;
+      if (!call.isBackground) this.calls.delete(reply.id);
       if (reply.type === 'answer') {
-        const answer = withoutClosedFiles(entry.call.task, reply.answer, this.launch.grant);
-        entry.call.onEnd({ outcome: 'exited', answer });
+        call.onEnd({ outcome: 'exited', answer: withoutClosedFiles(call.task, reply.answer, this.launch.grant) });
       }
-      if (!entry.isBackground) entry.call.onGone();
-      this.afterCall();
+      if (!call.isBackground) call.onGone?.();
+      this.afterAnswer();
     }
   }
 
-  private afterCall(): void {
-    this.keepAwake();
-    if (this.state === 'retiring' && [...this.calls.values()].every(({ isBackground }) => isBackground)) this.revoke();
+  protected override onExit(detail: string | undefined): void {
+    const key = this.hasStarted ? 'failure.hostDied' : 'failure.sandboxStart';
+    const failure = detail === undefined ? undefined : new Failure('sandbox-failed', key, { detail });
+    for (const call of this.calls.values()) {
+      const answer = { exitCode: null, output: call.output, background: false };
+      if (!call.isBackground) call.onEnd({ outcome: failure ? 'failed' : 'interrupted', answer, failure });
+      call.onGone?.();
+    }
+  }
+}
+
+/** The tool hosts of all sessions. Each session has at most one host that takes new tasks. */
+export class ToolHosts {
+  private readonly bySession = new Map<string, ConfinedService<ToolHost>>();
+
+  constructor(
+    private readonly spawner: Spawner,
+    private readonly program: HostProgram,
+    private readonly log: SessionLog,
+  ) {}
+
+  /** Waits at the gate, then runs `work` with the session's host. `work` must send its task synchronously. */
+  use<T>(sessionId: string, work: (host: ToolHost) => T | Promise<T>): Promise<T> {
+    const service = this.bySession.get(sessionId) ?? this.createService(sessionId);
+    return service.use(work);
   }
 
-  private abandon(fault: string): void {
-    this.fault = fault;
-    this.state = 'broken';
-    this.tree.output.resume();
-    this.tree.stop();
-  }
-
-  private settle(code: number): void {
-    clearTimeout(this.idleTimer);
-    const wasRevoked = this.state === 'revoked';
-    this.state = 'broken';
-    const detail = this.fault || this.tree.stderr() || `exit code ${code}`;
-    const failure = new Failure('sandbox-failed', this.hasStarted ? 'failure.hostDied' : 'failure.sandboxStart', {
-      detail,
+  /** Runs `work` with a host outside the sandbox, for one command that the user allowed. The host ends with `work`. */
+  async unconfined<T>(sessionId: string, work: (host: ToolHost) => Promise<T>): Promise<T> {
+    return await this.spawner.admit(sessionId, ({ directory }, spawn) => {
+      const host = spawn('agent', directory, (launch) => new ToolHost(sessionId, launch, this.program), 'full-access');
+      return host.once(() => work(host));
     });
-    for (const { call, output, isBackground } of this.calls.values()) {
-      const answer = { exitCode: null, output, background: false };
-      if (!isBackground)
-        call.onEnd(wasRevoked ? { outcome: 'interrupted', answer } : { outcome: 'failed', answer, failure });
-      call.onGone();
-    }
-    this.calls.clear();
   }
+
+  private createService(sessionId: string): ConfinedService<ToolHost> {
+    const start = (launch: Launch): ToolHost => {
+      const host = new ToolHost(sessionId, launch, this.program);
+      void host.ended.then(() => removeForbidden(launch.grant));
+      return host;
+    };
+    const service = new ConfinedService<ToolHost>({
+      admit: async (step) =>
+        await this.spawner.admit(sessionId, ({ directory }, spawn) => step(() => spawn('agent', directory, start))),
+      idleMs: IDLE_MS,
+      onReplaced: (host, commands) => {
+        removeForbidden(host.launch.grant);
+        if (commands.length > 0) this.log.append(sessionId, { type: 'notice', about: 'background-stopped', commands });
+      },
+    });
+    this.bySession.set(sessionId, service);
+    return service;
+  }
+}
+
+/** Runs a backend's self-test through a real tool host, on systems where the host and its shell must be tested too. */
+export function runWithToolHost(program: HostProgram): SelfTestDependencies['run'] {
+  return async (launch, command, timeoutMs) => {
+    const host = new ToolHost('', launch, program);
+    const timer = setTimeout(() => host.revoke(), timeoutMs);
+    const { outcome, answer, failure } = await host.once(() =>
+      host.read({ type: 'command', command, cwd: launch.cwd }),
+    );
+    clearTimeout(timer);
+    return answer.exitCode === 0 ? undefined : String(failure?.values.detail ?? (answer.output || outcome));
+  };
 }

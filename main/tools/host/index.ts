@@ -1,4 +1,5 @@
-// The tool host. It lives inside a session's sandbox, so the kernel judges all that it does, and it holds no policy.
+// The tool host's entry point. The host runs inside a session's sandbox and holds no policy, because the kernel checks
+// everything that it does.
 import split from 'split2';
 import { attributeCheckUsing } from '../../disk/attributes.ts';
 import type { ExcerptTask, HostReply, HostRequest, HostSetup, ToolTask } from '../protocol.ts';
@@ -8,14 +9,14 @@ import { Job, type StartJob } from './job.ts';
 import { Shells } from './shell.ts';
 import { waitingShell } from './waiting-shell.ts';
 
-// Electron would show a member's `.asar` file as a folder.
+// Otherwise, Electron's `fs` would treat a member's `.asar` file as a folder.
 process.noAsar = true;
 
 function reply(message: HostReply): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 
-async function serverFor({
+async function createRequestHandler({
   launcher,
   ripgrep,
   shell,
@@ -33,12 +34,12 @@ async function serverFor({
   const fileTasks = new Map<string, AbortController>();
 
   async function answer(id: string, task: ToolTask | ExcerptTask): Promise<void> {
-    const stopper = new AbortController();
-    fileTasks.set(id, stopper);
+    const abortController = new AbortController();
+    fileTasks.set(id, abortController);
     reply({
       type: 'answer',
       id,
-      answer: await runFileTask(task, { ...programs, signal: stopper.signal }),
+      answer: await runFileTask(task, { ...programs, signal: abortController.signal }),
     });
     fileTasks.delete(id);
   }
@@ -62,6 +63,6 @@ process.on('uncaughtException', (error) => {
 const requests = process.stdin.pipe(split(JSON.parse));
 requests.once('data', async (setup: HostSetup) => {
   requests.pause();
-  requests.on('data', await serverFor(setup)).resume();
+  requests.on('data', await createRequestHandler(setup)).resume();
 });
 requests.on('end', () => process.exit());
