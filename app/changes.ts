@@ -1,57 +1,61 @@
-// What changed in a workspace's members. Paths are absolute.
+// Types for the changes in a workspace's members. Paths are absolute.
 
-/** A larger file is not compared. */
+/** The size of the largest file that gets a diff. */
 export const MAX_FILE_MB = 10;
 export const MAX_FILE_BYTES: number = MAX_FILE_MB * 2 ** 20;
-/** A commit's message is one argument, and Windows allows a command line 32,767 characters. */
+/**
+ * The longest Git commit message. It is passed as one argument, and Windows limits a command line to 32,767 characters.
+ */
 export const MAX_COMMIT_LENGTH = 10_000;
 
 export const STATUSES = ['added', 'untracked', 'modified', 'deleted', 'renamed', 'conflicted'] as const;
 export type Status = (typeof STATUSES)[number];
 
-/** Why a file has no lines to show. */
+/** The reasons why a file may have no diff. */
 export const FORMS = ['binary', 'not-utf8', 'large', 'submodule', 'no-copy'] as const;
 export type Form = (typeof FORMS)[number];
 
 export interface ChangedFile {
   readonly path: string;
   readonly status: Status;
-  /** Where a renamed file was. */
+  /** The old path of a renamed file. */
   readonly from?: string;
   readonly added?: number;
   readonly removed?: number;
   readonly form?: Form;
-  /** Differs whenever its diff may. */
+  /** A value that changes whenever the file's diff may have changed. */
   readonly version: string;
 }
 
 const isNew = ({ status }: ChangedFile): number => Number(status === 'added' || status === 'untracked');
 
-/** By path, with new files last: a build can make thousands, which would bury the few that were edited. */
+/** Sorts files by path, with new files last. A build can create thousands of files, which would bury the few edits. */
 export const inListOrder = (a: ChangedFile, b: ChangedFile): number =>
   isNew(a) - isNew(b) || (a.path < b.path ? -1 : 1);
 
 /** The changes in one repository, or in a member's files outside any. */
 export interface ChangeGroup {
-  /** The repository's top, or the member where that is deeper. */
+  /** The repository's top folder, or the member if the repository only encloses the member. */
   readonly root: string;
   readonly files: readonly ChangedFile[];
-  /** Set where the files are a turn's, and not Git's. */
+  /** Set if the files come from a turn's record rather than from Git. */
   readonly turnId?: string;
   readonly branch?: string;
-  /** What Git said, if it could not read the repository. */
+  /** Git's error output, if Git could not read the repository. */
   readonly fault?: string;
 }
 
 export interface FileDiff {
-  /** Unified hunks. Empty with a `form`, and where only the name, the mode or the line ends differ. */
+  /** The hunks in unified format. It is empty if `form` is set, or if only the name, mode or line endings differ. */
   readonly diff: string;
   readonly form?: Form;
 }
 
 export interface GitCommitResult {
   readonly root: string;
-  /** The new commit's short name. Without one, `fault` says why. With one, it names what was left out. */
+  /**
+   * The new commit's short id. If it is missing, `fault` gives the reason. Otherwise `fault` lists any files left out.
+   */
   readonly commit?: string;
   readonly fault?: string;
 }

@@ -1,4 +1,4 @@
-// What undo covers, and what an undo or a redo does. Paths are absolute.
+// Types for what undo covers, and for the result of an undo or a redo. Paths are absolute.
 
 /** The choices for how much disk space a workspace's undo data may take. */
 export const UNDO_LIMITS_GB = [1, 10, 50, 200] as const;
@@ -6,24 +6,24 @@ export const DEFAULT_UNDO_LIMIT_GB = 10;
 
 export interface RecordedTurn {
   readonly id: string;
-  /** The start of the message that it answered. */
+  /** The start of the user's message that began the turn. */
   readonly title: string;
   readonly at: number;
-  /** All or part of it has been undone, so it can be redone. */
+  /** Whether the turn has been undone, fully or in part, so that it can be redone. */
   readonly isUndone: boolean;
-  /** Only part of it has been undone, so it can be undone again. */
+  /** Whether only part of the turn has been undone, so that the rest can still be undone. */
   readonly isPartlyUndone?: boolean;
-  /** Why it has no snapshot. */
+  /** The error message, if the turn's snapshot failed. */
   readonly fault?: string;
 }
 
 export type Direction = 'undo' | 'redo';
 
-/** Reasons to skip a path that the user can overrule, by ticking it. */
+/** The skip reasons that the user can override by selecting the path. */
 export const DOUBTS = ['outside', 'shared', 'background', 'crash', 'only-copy'] as const;
 export type Doubt = (typeof DOUBTS)[number];
 
-/** Why an undo skips a path. Each has the message `changes.kept.<reason>`. */
+/** The reason why an undo skips a path. Each reason has the message `changes.kept.<reason>`. */
 export type SkipReason =
   | Doubt
   | 'changed'
@@ -43,44 +43,47 @@ export const isDoubt = (reason: SkipReason | undefined): reason is Doubt => DOUB
 /** A part of a repository, such as a branch, that an undo changes or skips. */
 export interface GitItem {
   readonly path: string;
-  /** The repository's top folder or, if it has none, its Git directory. */
+  /** The repository's top folder or, for a bare repository, its Git directory. */
   readonly repository: string;
   readonly kind: 'branch' | 'tag' | 'ref' | 'stash' | 'head' | 'index' | 'objects' | 'file';
   readonly name: string;
-  /** The short commit id or the branch that it would point to afterwards. */
+  /** The short commit id or the branch that the ref would point to afterwards. */
   readonly target?: string;
   readonly isRemoved?: boolean;
 }
 
 export interface UndoReport {
-  /** The files that were put back or removed. */
+  /** The files that were restored or removed. */
   readonly restored: readonly string[];
-  /** Those of `restored` that were removed. */
+  /** The subset of `restored` that was removed. */
   readonly removed: readonly string[];
-  /** What was skipped: files, folders, and paths in `git`. */
+  /** The skipped files, folders and Git items. */
   readonly kept: readonly string[];
-  /** By path in `kept`. A path in `restored` that went back only as far as somebody else's edit has `partly`. */
+  /**
+   * The reason for each path in `kept`. A restored file has the reason `partly` if it went back only as far as somebody
+   * else's edit.
+   */
   readonly reasons: Readonly<Record<string, SkipReason>>;
-  /** Each was changed, unless its path is in `kept`. */
+  /** The Git items that were changed, and the skipped ones, whose paths are also in `kept`. */
   readonly git: readonly GitItem[];
 }
 
-/** Files in one folder of the workspace that undo has no copy of, and that cannot be rebuilt. */
+/** A group of files in one root that have no undo copy and cannot be rebuilt. */
 export interface Uncovered {
   readonly root: string;
   readonly reason: 'no-room' | 'too-many' | 'unreadable' | 'git-history';
-  /** Of files; for `too-many`, of folders; for `git-history`, of repositories. */
+  /** The number of files. It counts folders for `too-many`, and repositories for `git-history`. */
   readonly count: number;
   readonly bytes: number;
-  /** The first few, largest first. */
+  /** The paths of the largest few. */
   readonly examples: readonly string[];
 }
 
 export interface UndoCoverage {
   readonly usedBytes: number;
-  /** The user's choice. */
+  /** The limit that the user chose. */
   readonly limitGb: number;
-  /** The same, or less where the disk is nearly full. */
+  /** The limit in effect, which is lower than `limitGb` if the disk is nearly full. */
   readonly limitBytes: number;
   readonly uncovered: readonly Uncovered[];
 }

@@ -10,8 +10,9 @@ import { type RecordedTurn, UNDO_LIMITS_GB, type UndoCoverage, type UndoReport }
 import { id, path, takes } from './declare.ts';
 
 /**
- * Without `turnId`, the session's last turn. With `isPreview`, it says what it would do and writes nothing. In `chosen`,
- * false leaves a file alone, and true takes one that would be skipped for one of the `DOUBTS`.
+ * The input of an undo or a redo. `turnId` defaults to the session's last turn. With `isPreview`, the call only reports
+ * what it would do. In `chosen`, false skips a path, and true includes a path that would be skipped for one of the
+ * `DOUBTS`.
  */
 const reversal = {
   sessionId: id,
@@ -21,14 +22,17 @@ const reversal = {
 };
 
 export const changeCalls = {
-  /** Uncommitted changes and, outside any repository, those of the last turn that made some. */
+  /** Lists uncommitted changes. Outside any repository, it lists the changes of the last turn that made some. */
   'changes.list': takes({ workspaceId: id }).gives<ChangedFile[]>(),
-  /** The same by repository or, with `turnId`, that turn's. `groups` is left out while `version` is the `known` one. */
+  /**
+   * Lists uncommitted changes by repository or, with `turnId`, that turn's changes. `groups` is omitted if `version`
+   * equals `known`.
+   */
   'changes.groups': takes({ workspaceId: id, turnId: id.optional(), known: id.optional() }).gives<{
     version: string;
     groups?: ChangeGroup[];
   }>(),
-  /** Takes a group's `root` and `turnId`, and a file's `path` and `from`. */
+  /** Returns one file's diff. `root` and `turnId` come from the file's group, and `path` and `from` from the file. */
   'changes.diff': takes({
     workspaceId: id,
     turnId: id.optional(),
@@ -37,8 +41,8 @@ export const changeCalls = {
     from: path.optional(),
   }).gives<FileDiff>(),
   /**
-   * Commits these files' rows, and nothing else that is staged. A file that has changed since its row was shown is
-   * refused. `versions` are those of the rows, by path; without them, the last list counts.
+   * Makes a Git commit of exactly these files. A file that has changed since the pane showed it is refused. `versions`
+   * maps each path to the version that was shown, and defaults to the versions in the last list.
    */
   'changes.commit': takes({
     workspaceId: id,
@@ -46,9 +50,9 @@ export const changeCalls = {
     paths: z.array(path).min(1),
     versions: z.record(path, z.string()).optional(),
   }).gives<GitCommitResult[]>(),
-  /** Gets the workspace's snapshots ready, so that a turn need not wait for that. */
+  /** Prepares the workspace's snapshots ahead of time, so that the next turn need not wait for them. */
   'changes.warm': takes({ workspaceId: id }).gives(),
-  /** Takes a snapshot, and says what it covers. */
+  /** Takes a snapshot, and reports what undo covers. */
   'changes.coverage': takes({ workspaceId: id }).gives<UndoCoverage>(),
   'changes.setLimit': takes({
     workspaceId: id,
@@ -57,13 +61,13 @@ export const changeCalls = {
       .positive()
       .max(Math.max(...UNDO_LIMITS_GB)),
   }).gives<UndoCoverage>(),
-  /** Those that changed something or could not be recorded, newest first. */
+  /** Lists the session's turns that changed something or could not be recorded, newest first. */
   'changes.turns': takes({ sessionId: id }).gives<RecordedTurn[]>(),
   'changes.undoTurn': takes(reversal).gives<UndoReport>(),
   'changes.redoTurn': takes(reversal).gives<UndoReport>(),
 } as const;
 
 export interface ChangeEvents {
-  /** After each snapshot that found a change. */
+  /** Sent after each snapshot that found a change. */
   'changes.coverage': { readonly workspaceId: string; readonly coverage: UndoCoverage };
 }

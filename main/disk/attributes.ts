@@ -1,8 +1,9 @@
-// Extended attributes and ACLs. Node can neither read nor copy them, so a file that has any is written in place.
+// Preserves extended attributes and ACLs. Node can neither read nor copy them, so a file that has any is written in
+// place.
 import { type SpawnOptions, spawnSync } from 'node:child_process';
 import { closeSync, fstatSync, fsyncSync, ftruncateSync, openSync, writeSync } from 'node:fs';
 
-/** Whether any of these files has some. */
+/** Tests whether any of these files has extended attributes or an ACL of its own. */
 export type HasOwnAttributes = (...paths: string[]) => boolean;
 
 export function attributeCheckUsing(launcher: string): HasOwnAttributes {
@@ -16,7 +17,7 @@ export function attributeCheckUsing(launcher: string): HasOwnAttributes {
     ).status === 0;
 }
 
-/** The file grows first, so that a full disk is met while the old text is still whole. */
+/** Overwrites a file without replacing it. The file grows first, so a full disk fails before any old byte is lost. */
 export function overwriteInPlace(path: string, content: Buffer): void {
   const file = openSync(path, 'r+');
   const write = (from: number, to: number): void => {

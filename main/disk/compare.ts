@@ -2,7 +2,9 @@ import type { ChangedFile, FileDiff, Form } from '../../app/changes.ts';
 import { decodeText } from './text.ts';
 import { changeBetween } from './text-diff.ts';
 
-/** A file's bytes, which are none if it does not exist, or why they cannot be had. */
+/**
+ * One side of a diff: the file's bytes, which are empty if it does not exist, or the reason why they are unavailable.
+ */
 export type Side = Buffer | Form;
 export type Counts = Pick<ChangedFile, 'added' | 'removed' | 'form'>;
 

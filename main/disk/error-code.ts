@@ -1,2 +1,2 @@
-/** The system's name for what went wrong, such as `ENOENT`. An error that has none is given in full. */
+/** The error's system code, such as `ENOENT`, or the whole error as text if it has no code. */
 export const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? String(error);

@@ -25,6 +25,6 @@ export function encodeNames(text: string): Buffer {
   );
 }
 
-/** A path in the form that `node:fs` needs to find the file. */
+/** Converts a path with escaped bytes to the form that `node:fs` needs. */
 export const pathOnDisk = (path: string): string | Buffer =>
   path.isWellFormed() || process.platform === 'win32' ? path : encodeNames(path);

@@ -1,3 +1,4 @@
+// Writes files atomically.
 import { randomUUID } from 'node:crypto';
 import { chmodSync, closeSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -7,14 +8,14 @@ import { pathOnDisk } from './file-names.ts';
 import { chunksOf, lstatOf, withRegularFile } from './read.ts';
 
 /**
- * What stops a temporary file from taking another's place, and does not stop the shell's `>`: a folder that is not
- * writable, a name with no room for a suffix, an owner or group that cannot be copied, a file that is a mount point.
+ * The errors that prevent an atomic replacement but not a write in place. Their causes are a read-only folder, a name
+ * too long for a suffix, an owner or group that cannot be copied, and a file that is a mount point.
  */
 const ONLY_IN_PLACE = ['EACCES', 'EROFS', 'ENAMETOOLONG', 'EPERM', 'EINVAL', 'EBUSY'];
 
 /**
- * Writes a file in one step wherever the system allows that, and otherwise in place. Its other hard links never change:
- * they may lie anywhere, such as in pnpm's store, which every project on the computer shares.
+ * Writes a file atomically if the system allows that, and otherwise in place. The file's other hard links never change,
+ * because they may be anywhere, such as in pnpm's store, which every project on the computer shares.
  */
 export function replaceFile(
   path: string,
@@ -22,20 +23,23 @@ export function replaceFile(
   options: { mode?: number; fsync?: boolean } = {},
 ): void {
   try {
-    // It fills in the options that it is given.
+    // The library modifies its options object, so it gets a copy.
     writeFileAtomic.sync(path, content, { ...options });
   } catch (error) {
     if (!ONLY_IN_PLACE.includes(codeOf(error))) throw error;
     if ((statSync(path, { throwIfNoEntry: false })?.nlink ?? 1) > 1) throw error;
     writeFileSync(path, content);
-    // Only its owner may set a file's mode, even to what it is.
+    // Only the owner may call chmod, even if the mode would stay the same.
     if (options.mode !== undefined && (statSync(path).mode & 0o7777) !== options.mode) chmodSync(path, options.mode);
   }
 }
 
 const OWNER_WRITE = 0o200;
 
-/** Runs `replace`. Windows refuses to rename over a read-only file, such as a Git object, so that is made writable first. */
+/**
+ * Runs `replace`, after making `path` writable if needed. Windows cannot rename over a read-only file, such as a Git
+ * object.
+ */
 export function overReadOnly(path: string, replace: () => void): void {
   const stats = process.platform === 'win32' ? lstatOf(path) : undefined;
   const mode = stats?.isFile() && !(stats.mode & OWNER_WRITE) ? stats.mode : undefined;
@@ -48,7 +52,7 @@ export function overReadOnly(path: string, replace: () => void): void {
   }
 }
 
-/** Creates or replaces a file in one step, however large it is. If `chunks` throws, nothing has changed. */
+/** Creates or replaces a file of any size atomically. If `chunks` throws, the file is unchanged. */
 export function writeInOneStep(path: string, chunks: Iterable<Buffer>, mode: number): void {
   const temporary = pathOnDisk(join(dirname(path), `.banyan-${randomUUID()}`));
   const descriptor = openSync(temporary, 'wx', mode);
@@ -65,7 +69,7 @@ export function writeInOneStep(path: string, chunks: Iterable<Buffer>, mode: num
   }
 }
 
-/** False if the source is no readable regular file. A link in its place is not followed. */
+/** Copies a file atomically, without following a link. Returns false if the source is not a readable regular file. */
 export function copyRegular(from: string, to: string, mode: number): boolean {
   const copied = withRegularFile(from, (descriptor, { size }) => {
     writeInOneStep(to, chunksOf(descriptor, size), mode);

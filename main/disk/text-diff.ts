@@ -4,7 +4,7 @@ import type { FileChange } from '../../app/events/blocks.ts';
 const MAX_DIFF_LENGTH = 60_000;
 const DIFF_TIMEOUT_MS = 300;
 
-/** Hunks longer than `maxLength` in all are left out. */
+/** The unified diff of two texts, with line counts. The diff is empty if it would be longer than `maxLength`. */
 export function changeBetween(
   before: string,
   after: string,

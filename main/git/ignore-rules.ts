@@ -1,16 +1,19 @@
-// Git's ignore files, read without Git.
+// Reads and applies Git's ignore files, without running Git.
 import { hash } from 'node:crypto';
 import { dirname, join, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { readSmallFile } from '../disk/read.ts';
 import { gitLayoutAt, isRepository } from './layout.ts';
 
-/** Ignore files count without Git, but only those in the member: one above it may be about something else. */
+/**
+ * The ripgrep options for a member that is not in a repository. Its own ignore files still apply, but those above it do
+ * not, because they may be meant for something else.
+ */
 export const RIPGREP_OUTSIDE_REPOSITORY: readonly string[] = ['--no-require-git', '--no-ignore-parent'];
 
 export class IgnoreRules {
   private static readonly NONE = new IgnoreRules('', '');
-  /** Equal keys give equal verdicts. */
+  /** A hash of the rules. Rules with equal keys ignore the same paths. */
   readonly key: string;
   private matcher: Ignore | undefined;
 
@@ -22,7 +25,9 @@ export class IgnoreRules {
     this.key = hash('sha1', `${outer?.key}\0${folder}\0${text}`);
   }
 
-  /** What an enclosing repository lays down for a member. Undefined if there is none, or it ignores the member. */
+  /**
+   * The rules that an enclosing repository sets for a member. Undefined if there is none, or if it ignores the member.
+   */
   static enclosing(member: string): IgnoreRules | undefined {
     const parent = dirname(member);
     if (parent === member) return undefined;
@@ -35,7 +40,7 @@ export class IgnoreRules {
     return IgnoreRules.enclosing(member) ?? IgnoreRules.NONE;
   }
 
-  /** The rules in a folder that holds `names`. A repository starts afresh. */
+  /** The rules that apply inside a folder that holds `names`. A nested repository does not inherit the outer rules. */
   inside(folder: string, names: readonly string[]): IgnoreRules {
     const layout = names.includes('.git') ? gitLayoutAt(folder) : undefined;
     const outer = layout ? new IgnoreRules(folder, readSmallFile(join(layout.commonDir, 'info', 'exclude'))) : this;
@@ -43,7 +48,10 @@ export class IgnoreRules {
     return text ? new IgnoreRules(folder, text, outer) : outer;
   }
 
-  /** A repository is never ignored: one that holds others usually lists them only to keep them out of its own commits. */
+  /**
+   * Whether a path is ignored. A nested repository never counts as ignored, because the outer repository usually lists
+   * it only to keep it out of its own commits.
+   */
   ignores(path: string, isFolder: boolean): boolean {
     return this.matches(path, isFolder) && !(isFolder && isRepository(path));
   }

@@ -1,11 +1,12 @@
-// Reads Git's index, as gitformat-index(5) lays it out. Git is not run: it would take longer than a whole snapshot.
+// Parses Git's index file, as gitformat-index(5) describes it. Running Git instead would take longer than a whole
+// snapshot.
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { readRegular } from '../disk/read.ts';
 import { commonDirOf, configValues } from './layout.ts';
 
 const HEADER_BYTES = 12;
-/** Where each field lies in a record. */
+/** The byte offset of each field in a record. */
 const AT = { ctime: 0, mtime: 8, mode: 24, size: 36, id: 40 } as const;
 const HAS_MORE_FLAGS = 0x4000;
 const STAGE = 0x3000;
@@ -19,16 +20,16 @@ const MAX_INDEX_BYTES = 512 * 2 ** 20;
 export const idBytesOf = (gitDir: string): number =>
   configValues(join(commonDirOf(gitDir), 'config'), 'objectformat').includes('sha256') ? 32 : 20;
 
-/** Undefined if there is no readable file. */
+/** Reads a Git directory's index, with its mtime. Returns undefined if the file is missing or unreadable. */
 export function readIndex(gitDir: string, name = 'index'): { file: IndexFile; writtenAt: number } | undefined {
   const read = readRegular(join(gitDir, name), MAX_INDEX_BYTES);
   return read && { file: new IndexFile(read.bytes, idBytesOf(gitDir)), writtenAt: read.stats.mtimeMs };
 }
 
 export class IndexFile {
-  /** By record, where it starts. Of a damaged index, these are the records before the damage. */
+  /** The byte offset of each record. For a damaged index, only the records before the damage are listed. */
   readonly offsets: number[] = [];
-  /** By record, its path below the repository's top, with one character for each byte. */
+  /** Each record's path, relative to the repository's top, as Latin-1 so that every byte is preserved. */
   private readonly rawNames: string[] = [];
   private end = 0;
 
@@ -39,7 +40,10 @@ export class IndexFile {
     if (bytes.length >= HEADER_BYTES && bytes.toString('latin1', 0, 4) === 'DIRC') this.readRecords();
   }
 
-  /** A split index keeps most of its records in a second file, and names none of those that it replaces. */
+  /**
+   * Whether the index is split. Most of its records are then in a second file, and records that replace those have no
+   * name.
+   */
   get isSplit(): boolean {
     return this.bytes.toString('latin1', this.end, this.end + 4) === 'link';
   }
@@ -61,7 +65,7 @@ export class IndexFile {
     return this.bytes.readUInt32BE(offset + AT.mode);
   }
 
-  /** 0 unless the path is in conflict. */
+  /** The record's merge stage, which is 0 unless the path is in conflict. */
   stageAt(offset: number): number {
     return (this.bytes.readUInt16BE(offset + AT.id + this.idBytes) & STAGE) >> 12;
   }
@@ -72,7 +76,9 @@ export class IndexFile {
     return { skipsWorktree: (more & SKIP_WORKTREE) !== 0, isIntentToAdd: (more & INTENT_TO_ADD) !== 0 };
   }
 
-  /** What Git saw of the file when it last found it unchanged. Times are in milliseconds, and the size is cut to 32 bits. */
+  /**
+   * The file's ctime, mtime and size when Git last found it unchanged. Times are in ms, and the size is cut to 32 bits.
+   */
   fileStampAt(offset: number): { changedAt: number; modifiedAt: number; size: number } {
     const timeAt = (at: number): number => this.bytes.readUInt32BE(at) * 1000 + this.bytes.readUInt32BE(at + 4) / 1e6;
     return {
@@ -82,7 +88,7 @@ export class IndexFile {
     };
   }
 
-  /** A hash of what is staged, without the file times and sizes that a mere `git status` rewrites. */
+  /** A hash of what is staged. It omits the file times and sizes, which even `git status` rewrites. */
   digest(): string {
     const staged = Buffer.from(this.end > 0 && !this.isSplit ? this.bytes.subarray(0, this.end) : this.bytes);
     for (const offset of this.offsets) {
@@ -100,7 +106,8 @@ export class IndexFile {
       let at = start + AT.id + this.idBytes;
       if (at + 2 > bytes.length) return;
       at += bytes.readUInt16BE(at) & HAS_MORE_FLAGS ? 4 : 2;
-      // How much of the last name to drop: seven bits a byte, each byte after the first adding one.
+      // Version 4 stores how many bytes to drop from the previous name, as a varint in which each further byte adds
+      // one.
       let dropped = -1;
       for (let byte = 0x80; sharesPrefixes && byte & 0x80; ) {
         byte = bytes[at++] ?? 0;
@@ -112,7 +119,7 @@ export class IndexFile {
       name = sharesPrefixes ? name.slice(0, Math.max(0, name.length - dropped)) + rest : rest;
       this.offsets.push(start);
       this.rawNames.push(name);
-      // Otherwise NULs pad a record to a multiple of eight bytes.
+      // Before version 4, NULs pad a record to a multiple of eight bytes.
       start = sharesPrefixes ? end + 1 : start + ((end - start + 8) & ~7);
     }
     this.end = start;

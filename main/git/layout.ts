@@ -1,4 +1,4 @@
-// Reads where Git keeps a repository's parts. Git itself is not run: these files are a member's, and so untrusted.
+// Finds a repository's Git directories by reading its files. Git is not run, because a member's files are untrusted.
 
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -6,38 +6,43 @@ import { isNetworkPath, isWithin, samePath } from '../../app/paths.ts';
 import type { GitData } from '../../app/workspace.ts';
 import { readSmallFile, realPathOf } from '../disk/read.ts';
 
-/** Resolved, and without shares: a look at one would send the user's credentials to the server that a file names. */
+/**
+ * Resolves paths against `base`, and drops network shares. Accessing a share would send the user's credentials to its
+ * server.
+ */
 export const localPaths = (base: string, named: readonly string[]): string[] =>
   named.map((path) => resolve(base, path)).filter((path) => !isNetworkPath(path));
 
-/** Follows a file that holds one path, relative to the file's own folder. */
+/**
+ * The real path named in a one-line file such as `commondir`. A relative path is resolved against the file's folder.
+ */
 function follow(file: string, prefix = ''): string | undefined {
   const text = readSmallFile(file).trim();
   const [path] = text !== '' && text.startsWith(prefix) ? localPaths(dirname(file), [text.slice(prefix.length)]) : [];
   return path && realPathOf(path);
 }
 
-/** The values of one key in a Git config file, in whichever section. */
+/** All values of one key in a Git config file, from any section. */
 export function configValues(file: string, key: string): string[] {
   const entries = readSmallFile(file).matchAll(new RegExp(`^\\s*${key}\\s*=\\s*"?(.+?)"?\\s*$`, 'gim'));
   return [...entries].map((entry) => entry[1] as string);
 }
 
 export interface GitLayout {
-  /** Holds HEAD and the index. */
+  /** The directory that holds HEAD and the index. */
   readonly gitDir: string;
-  /** Holds objects, refs, hooks and config. It differs from `gitDir` in a linked worktree. */
+  /** The directory that holds objects, refs, hooks and config. It differs from `gitDir` in a linked worktree. */
   readonly commonDir: string;
 }
 
-/** The same as `commonDir`, from the path alone, so that it holds for a directory that has been deleted too. */
+/** Derives `commonDir` from the path alone, so that it also works for a deleted Git directory. */
 export const commonDirOf = (gitDir: string): string =>
   basename(dirname(gitDir)) === 'worktrees' && !gitDir.endsWith('.git') ? dirname(dirname(gitDir)) : gitDir;
 
 export const isGitDir = (path: string): boolean =>
   readSmallFile(join(path, 'HEAD')) !== '' && realPathOf(join(path, 'objects')) !== undefined;
 
-/** The layout of the repository whose top is `folder`, if it is one. */
+/** The layout of the repository whose top is `folder`, or undefined if `folder` is not a repository. */
 export function gitLayoutAt(folder: string): GitLayout | undefined {
   const gitDir = follow(join(folder, '.git'), 'gitdir: ') ?? realPathOf(join(folder, '.git'));
   if (!gitDir) return undefined;
@@ -54,7 +59,10 @@ export function repositoryAround(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : repositoryAround(dirname(folder));
 }
 
-/** A `.git` file can name any folder. Only data that names the member in return is the member's own. */
+/**
+ * Whether the Git data names the member as its work tree. A `.git` file can name any folder, so it proves nothing
+ * alone.
+ */
 function pointsBack({ gitDir, commonDir }: GitLayout, member: string): boolean {
   if (gitDir !== commonDir) {
     const gitFile = follow(join(gitDir, 'gitdir'));
@@ -67,7 +75,7 @@ function pointsBack({ gitDir, commonDir }: GitLayout, member: string): boolean {
   );
 }
 
-/** The Git data outside a member that a commit in it writes to, with the switch at its default. */
+/** Finds the Git data outside a member that a Git commit in the member writes to. `writable` is set to its default. */
 export function findGitData(member: string): GitData | undefined {
   for (let folder = member; ; folder = dirname(folder)) {
     const layout = gitLayoutAt(folder);

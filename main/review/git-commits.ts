@@ -1,4 +1,4 @@
-// The pane's Commit, across repositories. worker/confined/commit.ts makes the commit in each of them.
+// The Changes pane's Commit button, across repositories. `worker/git-commit.ts` makes the commit in each repository.
 import { relative } from 'node:path';
 import PQueue from 'p-queue';
 import { z } from 'zod';
@@ -12,11 +12,11 @@ import type { GitCommitOutcome } from './worker/git-commit.ts';
 import { REFUSALS } from './worker/git-commit-rules.ts';
 import type { ReviewOperations } from './worker/index.ts';
 
-/** What the user ticked, sorted into repositories. */
+/** The files that the user selected, grouped by repository. */
 export interface Selection {
-  /** Each file has the version that its row showed. */
+  /** Each file carries the version that the pane showed. */
   readonly groups: readonly ChangeGroup[];
-  /** Paths that have no row any more, by the repository or member that they are in. */
+  /** The selected paths that no longer have changes, keyed by their repository or member. */
   readonly unlisted: ReadonlyMap<string, readonly string[]>;
 }
 
@@ -37,7 +37,9 @@ function resultOf(root: string, outcome: GitCommitOutcome, t: Translate): GitCom
   return { root, commit, fault: messages.filter(Boolean).join('\n') || undefined };
 }
 
-/** Sorts `paths` into the groups that list them. Any other path goes to the deepest group or root that holds it. */
+/**
+ * Assigns each path to the group that lists it. An unlisted path goes to the deepest group or root that contains it.
+ */
 export function groupSelection(
   paths: readonly string[],
   found: readonly ChangeGroup[],
@@ -79,7 +81,9 @@ export class GitCommitter {
     return outcome.parse(await this.worker.call('gitCommit', this.worker.variables, root, selected, message));
   }
 
-  /** Stops the commit gracefully. It gets time to update the index, and to reply whether the commit was made. */
+  /**
+   * Stops the commit gracefully. The worker gets time to update the index, and to reply whether the commit was made.
+   */
   revoke(): void {
     this.wasStopped = true;
     // If this call fails, the worker has already stopped.
@@ -87,15 +91,15 @@ export class GitCommitter {
     this.worker.finishAndStop();
   }
 
-  /** Runs `work` and then ends the worker, with all that its hooks started. */
+  /** Runs `work`, then ends the worker and every process that its hooks started. */
   once<T>(work: () => Promise<T>): Promise<T> {
     return this.worker.once(work);
   }
 }
 
-/** One workspace's Git commits. They run one at a time, since each builds on the last. */
+/** One workspace's Git commits. They run one at a time, because each builds on the previous one. */
 export class GitCommits {
-  /** How many commits have ended, well or badly. */
+  /** The number of commits that have ended, including failed ones. */
   ended = 0;
   private label: string | undefined;
   private readonly queue = new PQueue({ concurrency: 1 });
@@ -105,7 +109,7 @@ export class GitCommits {
     private readonly t: Translate,
   ) {}
 
-  /** A line for the commit that is being made, if any. */
+  /** The label of the commit in progress, if there is one. */
   private readonly liveWork = (): string[] => (this.label ? [this.label] : []);
 
   commit(message: string, findSelection: () => Promise<Selection>): Promise<GitCommitResult[]> {
@@ -120,14 +124,14 @@ export class GitCommits {
   }
 
   private async commitNow(message: string, selected: Promise<Selection>): Promise<GitCommitResult[]> {
-    // The sandbox starts while Git looks. If either fails, the other is still waited for.
+    // The sandbox starts while `git status` runs. If one of them fails, the other is still awaited.
     const starting = this.start(this.liveWork);
     await Promise.allSettled([starting, selected]);
     const committer = await starting;
     return committer.once(async () => {
       const { groups, unlisted } = await selected;
       const outcomes = new Map<string, GitCommitOutcome>();
-      // A submodule comes before the repository that records its commit.
+      // Deepest first, because a submodule must be committed before the repository that records its commit.
       for (const group of groups.toSorted((a, b) => b.root.length - a.root.length)) {
         const { root, fault } = group;
         outcomes.set(root, fault ? { errorText: fault } : await this.commitIn(group, message, committer));

@@ -1,4 +1,4 @@
-// Wires the Changes pane's calls together. Nothing starts until the pane asks.
+// Creates one `Review` for each checkout, when the Changes pane first asks for it.
 import { join } from 'node:path';
 import type { Translate } from '../../app/messages/index.ts';
 import { ConfinedWorker, readerService } from '../sandbox/confined-worker.ts';
@@ -24,7 +24,7 @@ export interface Reviews {
 }
 
 const READ_RIGHTS = { mode: 'read-only', actor: 'agent' } as const;
-/** Signing and hooks need what they have in the user's terminal. */
+/** Signing and hooks need the same rights as in the user's terminal. */
 const COMMIT_RIGHTS = { mode: 'workspace-write', actor: 'person' } as const;
 
 export function startReviews({ grants, spawner, undo, outFolder, t }: Dependencies): Reviews {

@@ -1,4 +1,4 @@
-// What the pane shows of one workspace, and its commit. Git runs only in confined workers, whose replies are untrusted.
+// The data behind the Changes pane for one checkout. Git runs only in confined workers, whose replies are untrusted.
 import { z } from 'zod';
 import type { Request } from '../../app/bridge.ts';
 import {
@@ -36,7 +36,7 @@ const group = z.object({ root: z.string(), files: z.array(file), branch: text, f
 const fileDiff = z.object({ diff: z.string(), form });
 
 interface Dependencies {
-  /** Not the snapshots' reader: what a repository makes Git run could take this one over. */
+  /** The worker that runs Git. It is separate from undo's reader, because a repository's filters could take it over. */
   readonly git: ReaderService<ReviewOperations>;
   readonly startCommitter: (liveWork: GitCommitter['liveWork']) => Promise<GitCommitter>;
   readonly snapshots: WorkspaceSnapshots;
@@ -47,14 +47,14 @@ interface Dependencies {
 export class Review {
   private readonly commits: GitCommits;
   private lastFound: readonly ChangeGroup[] = [];
-  /** By path, the version of each row in the last list that was handed out, until a commit of it has been tried. */
+  /** The version of each path in the last list sent to the pane. A path is removed once a commit of it is attempted. */
   private shown = new Map<string, string>();
 
   constructor(private readonly deps: Dependencies) {
     this.commits = new GitCommits(deps.startCommitter, deps.t);
   }
 
-  /** Where Git has no answer, the last turn's changes stand in. */
+  /** The uncommitted changes. Where there is no repository, or Git fails, the last turn's changes are used instead. */
   async uncommitted(): Promise<ChangeGroup[]> {
     const { snapshots, grant } = this.deps;
     const { roots } = readableMemberPaths(grant());
@@ -94,7 +94,10 @@ export class Review {
     return this.commits.commit(message, () => this.selected(shown));
   }
 
-  /** Rows of the last list need no new look, which could wait for other repositories. Any other file is taken as it is now. */
+  /**
+   * Looks up the selected files. Files in the last list need no new `git status`, which could wait for other
+   * repositories. Any other file is taken as it is now.
+   */
   private async selected(shown: ReadonlyMap<string, string | undefined>): Promise<Selection> {
     const { roots } = readableMemberPaths(this.deps.grant());
     const paths = [...shown.keys()];
@@ -105,7 +108,9 @@ export class Review {
     return { groups: groups.map((found) => ({ ...found, files: found.files.map(asShown) })), unlisted };
   }
 
-  /** A look that began before a commit ended is taken again, or it would list what has just been committed. */
+  /**
+   * Runs `git status` in every repository. It runs again if a commit ended meanwhile, since its result would be stale.
+   */
   private async repositories(): Promise<readonly ChangeGroup[]> {
     const { git, grant } = this.deps;
     const commitsBefore = this.commits.ended;

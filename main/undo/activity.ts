@@ -1,44 +1,48 @@
-// Who may be writing where, and when. There is one record for the whole app, since workspaces can share a folder.
+// Tracks who may be writing to which paths, and when. The whole app has one `Activity`, since workspaces can share a
+// folder.
 
-/** A stretch of time in which one writer may have changed files. */
+/** A time interval in which one writer may have changed files. */
 export interface Span {
-  /** A turn's id, `UNDO` or `USER`. */
+  /** The writer: a turn's id, `UNDO` or `USER`. */
   readonly owner: string;
   readonly from: number;
-  /** Left out while it lasts. */
+  /** The end time, or undefined while the span is open. */
   readonly to?: number;
-  /** A command may write anything below these. */
+  /** For a command: the folders in which it may write. */
   readonly roots?: readonly string[];
-  /** A file tool or an undo writes only these, and the folders above them. */
+  /** For a file tool or an undo: the only paths that it writes, apart from their parent folders. */
   readonly paths?: readonly string[];
   /** For a turn's command: whether its text mentions Git or `.git`. */
   readonly namesGit?: boolean;
-  /** The command has returned, and has left a process running. */
+  /** Whether the command has returned and left a process running. */
   readonly isBackground?: boolean;
 }
 
-/** The owner of an undo's or a redo's writes. */
+/** The span owner for the writes of an undo or a redo. */
 export const UNDO = 'undo';
-/** The owner of `!` commands, of what is entered in a terminal, and of commits from the pane. */
+/** The span owner for `!` commands, terminal commands and Git commits from the Changes pane. */
 export const USER = 'user';
 
-/** Long enough for `git commit`, `mv` or an editor's save. A server that is started takes no share in later changes. */
+/**
+ * How long changes may be the user's after Enter in a terminal. It covers a `git commit` or `mv`, but not the later
+ * writes of a server.
+ */
 const AFTER_ENTER_MS = 2000;
 
 export class Activity {
-  /** With each, when it ended. */
+  /** Maps each span to its end time. */
   private readonly spans = new Map<Span, number | undefined>();
-  /** With each, when it began. */
+  /** Maps each running turn to its start time. */
   private readonly turns = new Map<string, number>();
   private lastTime = 0;
 
-  /** The time, but later at each call, so that what happens within one millisecond keeps its order. */
+  /** The current time, strictly increasing, so that events within one millisecond keep their order. */
   now(): number {
     this.lastTime = Math.max(Date.now(), this.lastTime + 0.001);
     return this.lastTime;
   }
 
-  /** Returns a function that ends the span. */
+  /** Opens a span now, and returns a function that ends it. */
   open(span: Omit<Span, 'from' | 'to'>): () => void {
     const opened = { ...span, from: this.now() };
     this.spans.set(opened, undefined);
@@ -57,13 +61,16 @@ export class Activity {
     }
   }
 
-  /** The user has pressed Enter in a terminal. If a turn's command is running, what changes in the next moments may be either's. */
+  /**
+   * Records Enter in a terminal. If a turn's command is running, the next changes may be either the user's or the
+   * turn's.
+   */
   noteEnter(roots: () => readonly string[]): void {
     const isCommandRunning = this.spans.entries().some(([span, to]) => to === undefined && span.namesGit !== undefined);
     if (isCommandRunning) setTimeout(this.open({ owner: USER, roots: roots() }), AFTER_ENTER_MS).unref();
   }
 
-  /** Until the function that this returns is called, spans are remembered for this turn's snapshots. */
+  /** Retains ended spans for this turn's snapshots, until the returned function is called. */
   keepFor(turnId: string): () => void {
     this.turns.set(turnId, this.now());
     return () => {
@@ -72,7 +79,10 @@ export class Activity {
     };
   }
 
-  /** The commands that had not ended by the first time, and the other spans that had not by the second. Oldest first. */
+  /**
+   * The command spans that had not ended by `commandsSince`, and the other spans that had not by `writesSince`. Oldest
+   * first.
+   */
   since(commandsSince: number, writesSince: number): Span[] {
     return [...this.spans].flatMap(([span, to]) =>
       to === undefined || to >= (span.paths ? writesSince : commandsSince) ? [{ ...span, to }] : [],

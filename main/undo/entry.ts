@@ -1,4 +1,5 @@
-// What a snapshot knows of one path, and of a change to it.
+// The types that all of undo shares: what a snapshot records about one path, and about a change to that path.
+// These values are stored, so their field names and string values must not change.
 
 import { createHash } from 'node:crypto';
 import type { Stats } from 'node:fs';
@@ -6,30 +7,47 @@ import type { Doubt } from '../../app/undo.ts';
 import type { FileStamp } from '../disk/file-stamp.ts';
 import { chunksOf } from '../disk/read.ts';
 
-/** What an undo puts back. */
+/** The part of an entry that an undo restores. */
 export interface State {
-  /** `ref`: a branch, a tag, a stash or HEAD, however Git stores it. `objects`: a repository's object files. */
+  /**
+   * `ref` is a branch, tag, stash or HEAD, however Git stores it. `objects` stands for all of a repository's object
+   * files.
+   */
   readonly kind: 'file' | 'link' | 'folder' | 'ref' | 'objects';
   readonly mode: number;
-  /** A link's target, a ref's value, or a file's id: its SHA-256 or, if Git holds the same bytes, their blob id. */
+  /**
+   * A link's target, a ref's value or a file's content id. The id is a SHA-256, or the blob id if Git holds the same
+   * bytes.
+   */
   readonly content?: string;
   /** For a file that Git LFS holds: the blob id of its pointer. */
   readonly pointer?: string;
-  /** For Git's index: a hash of what is staged. Unlike `content`, it stays the same when `git status` refreshes it. */
+  /**
+   * For Git's index: a hash of what is staged. Unlike `content`, it does not change when `git status` refreshes the
+   * index.
+   */
   readonly staged?: string;
-  /** For a stash: its place in the list, counted from the oldest. */
+  /** For a stash: its position in the stash list, counted from the oldest. */
   readonly position?: number;
 }
 
 /**
- * What kind of file it is, which decides how soon it gets a copy. Ordinary files have no rank. `committed`: Git has its
- * content, but not byte for byte. `output`: it lies in an ignored build folder. `extra`: in an extra writable path.
+ * A file's category, which sets its priority for a copy. Ordinary files have no rank.
+ * - `git`: the file is in a Git directory.
+ * - `committed`: Git has its content, but not byte for byte.
+ * - `output`: it is in a build folder.
+ * - `extra`: it is in an extra writable path.
  */
 export type Rank = 'git' | 'committed' | 'output' | 'extra';
 
 /**
- * Why there is no copy of a file, or of what a folder holds. `ignored`: it can be rebuilt. `large`: there was no room.
- * `unseen`: it changed before any snapshot had looked. `outside`: it is hidden, read-only, or a root of its own.
+ * The reason why a file, or a folder's content, has no copy.
+ * - `ignored`: a tool can rebuild it.
+ * - `large`: the budget had no room for it.
+ * - `too-many`: the limit on the number of entries was reached.
+ * - `unreadable`: it could not be read, or has not been read yet.
+ * - `unseen`: it changed before any snapshot had scanned it.
+ * - `outside`: it is hidden, read-only, or a separate root.
  */
 export type Skip = 'ignored' | 'large' | 'too-many' | 'unreadable' | 'unseen' | 'outside';
 
@@ -40,40 +58,45 @@ export interface Entry extends State, FileStamp {
   readonly skip?: Skip;
 }
 
-/** Where in Git's data a change lies. */
+/** The Git directory in which a change happened, and the state of its HEAD. */
 export interface GitLocation {
   readonly gitDir: string;
-  /** The value of that directory's HEAD just after the change. */
+  /** The value of HEAD just after the change. */
   readonly head?: string;
-  /** The commits that HEAD led to just before and just after it. */
+  /** The commits that HEAD resolved to just before and just after the change. */
   readonly commitBefore?: string;
   readonly commitAfter?: string;
 }
 
-/** A side that is left out did not exist. */
+/** A change to one path. `before` is missing if the path was created, and `after` is missing if it was deleted. */
 export interface Change {
   readonly path: string;
   readonly before?: Entry;
   readonly after?: Entry;
   readonly git?: GitLocation;
-  /** Set where somebody besides the turn made it, or may have. */
+  /** Set if somebody other than the turn made the change, or may have made it. */
   readonly doubt?: Doubt;
-  /** With the doubt `outside`: the turn changed this path too. */
+  /** With the doubt `outside`: whether the turn also changed this path. */
   readonly isMixed?: boolean;
-  /** Set if the turn had changed it earlier too, so that `before` is a version which somebody else saved in between. */
+  /**
+   * The state before the turn's first edit. It is set if somebody else saved the file between two of the turn's edits,
+   * and `before` is then their version.
+   */
   readonly original?: { readonly entry?: Entry };
-  /** How often it has been undone since the last redo. Counted only where it has a doubt or an original. */
+  /**
+   * How many times the change has been undone since the last redo. It is counted only with a `doubt` or an `original`.
+   */
   readonly undone?: number;
 }
 
-/** Whether somebody else made it while the turn ran, and the turn had no part in it. */
+/** Whether somebody else made the change while the turn ran, and the turn had no part in it. */
 export const isOutsideChange = ({ doubt, isMixed }: Change): boolean => doubt === 'outside' && !isMixed;
 
 const BLOB_ID_LENGTH = 40;
 
 export const isBlobId = (id: string): boolean => id.length === BLOB_ID_LENGTH;
 
-/** Whether an open file of this size has that id, which is a SHA-256 or a blob id. */
+/** Whether the content of an open file has this id, which is a SHA-256 or a blob id. */
 export function hasId(descriptor: number, size: number, id: string): boolean {
   const hash = isBlobId(id) ? createHash('sha1').update(`blob ${size}\0`) : createHash('sha256');
   for (const chunk of chunksOf(descriptor, size)) hash.update(chunk);
@@ -86,7 +109,7 @@ export const isHeldByGit = ({ kind, content = '', pointer }: State): boolean =>
 
 export const permissionsOf = (stats: Stats): number => (stats.isSymbolicLink() ? 0 : stats.mode & 0o7777);
 
-/** Undefined for sockets, pipes and devices. */
+/** The kind of entry for these stats, or undefined for a socket, pipe or device. */
 export function kindOf(stats: Stats): State['kind'] | undefined {
   if (stats.isFile()) return 'file';
   if (stats.isDirectory()) return 'folder';
@@ -101,15 +124,15 @@ export function entryOf(kind: State['kind'], stats: Stats): Entry {
     inode: stats.ino,
     modifiedAt: stats.mtimeMs,
     changedAt: stats.ctimeMs,
-    // Some file systems keep no time of birth.
+    // Some file systems do not record a birth time.
     bornAt: stats.birthtimeMs || stats.mtimeMs,
-    // Most entries get these later. V8 is much quicker with objects that have their fields from the start.
+    // Most entries get these fields later. V8 is much faster with objects whose fields exist from the start.
     content: undefined,
     skip: undefined,
   };
 }
 
-/** An entry for something that has no file of its own, or whose file could not be looked at. */
+/** An entry without file metadata, for something that is not a file on disk or that could not be statted. */
 export function bareEntry(kind: State['kind'], fields: Partial<Entry> = {}): Entry {
   return { kind, mode: 0, size: 0, inode: 0, modifiedAt: 0, changedAt: 0, bornAt: 0, ...fields };
 }
@@ -118,7 +141,7 @@ export function isSameState(a: State | undefined, b: State | undefined): boolean
   return a?.kind === b?.kind && a?.mode === b?.mode && a?.content === b?.content;
 }
 
-/** Where two files have no ids of the same kind to compare, their sizes and times have to do. */
+/** Whether two entries have the same state. Files without comparable content ids are compared by size and times. */
 export function isUnchanged(a: Entry | undefined, b: Entry | undefined): boolean {
   if (a?.skip === 'unseen') return false;
   if (a?.staged && b?.staged) return a.staged === b.staged;
@@ -129,10 +152,10 @@ export function isUnchanged(a: Entry | undefined, b: Entry | undefined): boolean
   return lookAlike && (!haveIds || a.changedAt === b.changedAt);
 }
 
-/** The same for as long as a file exists, wherever it is moved on its drive. */
+/** A key that stays the same for as long as a file exists, wherever it is moved on its drive. */
 export const identityOf = ({ inode, bornAt }: Entry): string => `${inode} ${bornAt}`;
 
-/** Returns a test for a deletion of a file without a copy that is in truth a move, to another of these paths. */
+/** Returns a test for whether a deleted file that had no copy was really moved to another path among `changes`. */
 export function uncopiedMoveTest(changes: readonly Change[]): (change: Change) => boolean {
   const arrived = new Set(changes.flatMap(({ after }) => (after?.skip === 'large' ? [identityOf(after)] : [])));
   return ({ before, after }) =>

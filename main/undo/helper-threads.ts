@@ -1,20 +1,20 @@
-// Threads that take a share of work which is mostly waiting for the system, such as a stat of every file.
+// A thread pool for work that mostly waits for system calls, such as a stat of every file.
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 
 const MAX_HELPERS = 3;
 
-/** Threads take the parts of a job by counting this up. */
+/** Creates an atomic counter, which threads increment to claim the next part of a job. */
 export const sharedCounter = (): Int32Array => new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
 
 export class HelperThreads {
   private readonly threads: Worker[] = [];
 
-  /** `script` answers each job with one message. */
+  /** `script` must reply to each job with one message. */
   constructor(private readonly script: string) {}
 
-  /** Hands a job to up to `wanted` helpers. The caller works on it too, and then waits for them. */
+  /** Sends a job to at most `wanted` threads. The caller works on the job too, and then awaits the returned promise. */
   share(job: object, wanted: number): Promise<unknown> {
     const count = Math.max(0, Math.min(wanted, MAX_HELPERS, availableParallelism() - 1));
     while (this.threads.length < count) this.threads.push(new Worker(this.script));

@@ -1,4 +1,12 @@
-// Wires undo together. Nothing starts until a message is typed, a turn begins or the pane asks.
+// Creates the undo service. Nothing starts until the user types a message, a turn begins or the Changes pane needs it.
+//
+// - record/   takes snapshots around a turn's tools, and decides who made each change
+// - scan/     finds the files that are new or have changed
+// - copy/     decides which of those files need a copy, and copies them
+// - store/    keeps the listings, changes and copies on disk
+// - plan/     turns a turn's changes into the steps of an undo or a redo
+// - restore/  tries those steps, and then applies them in a sandbox
+// - git/      reads refs and objects, for all of the above
 import { join } from 'node:path';
 import type { Publish } from '../../app/bridge.ts';
 import type { Translate } from '../../app/messages/index.ts';
@@ -28,7 +36,7 @@ interface Dependencies {
   readonly sessionOf: (id: string) => Session;
   readonly hasSession: (id: string) => boolean;
   readonly sandboxPolicy: SandboxPolicy;
-  /** By workspace id, in GB, where it is not the default. */
+  /** The storage limit in GB by workspace id, for the workspaces that do not use the default. */
   readonly limits: Setting<Readonly<Record<string, number>>>;
   readonly grants: Grants;
   readonly spawner: Spawner;
@@ -45,15 +53,18 @@ export interface UndoService {
   readonly beginRecording: BeginRecording;
   snapshotsOf(checkout: Checkout): WorkspaceSnapshots;
   setLimit(workspaceId: string, limitGb: number): void;
-  /** For a `!` command or a commit from the pane, so that what it changes is not taken for a running turn's. */
+  /**
+   * Runs a `!` command or a Git commit from the pane, so that its changes are attributed to the user and not to a
+   * running turn.
+   */
   asUser<T>(checkout: Checkout | undefined, mode: Mode, work: () => T | Promise<T>): Promise<T>;
-  /** The same for Enter in one of this session's terminals. */
+  /** Records that the user pressed Enter in one of this session's terminals, for the same purpose as `asUser`. */
   noteEnter(sessionId: string): void;
-  /** At the start: records what the turns that a crash cut short in these sessions had done. */
+  /** Called at start-up, to record the changes of these sessions' turns that a crash interrupted. */
   recover(sessionIds: readonly string[]): void;
   /** Deletes the turns of sessions that no longer exist, with their copies. */
   forgetDeletedSessions(checkout: Checkout | undefined): Promise<void>;
-  /** Called after a commit, and before its gate reopens. */
+  /** Called after a commit of the member set, before its gate reopens. */
   checkoutChanged(checkout: Checkout, moves?: readonly MovedMember[]): void;
   checkoutRemoved(checkout: Checkout): void;
   close(): Promise<void>;
@@ -123,7 +134,7 @@ export function startUndo(deps: Dependencies): UndoService {
   }
 
   function snapshotsOf(checkout: Checkout): WorkspaceSnapshots {
-    // The id becomes a folder's name, so an id that names no checkout has to throw first.
+    // The id becomes a folder name, so this call first throws for an unknown checkout.
     sandboxPolicy.rootsOf(checkout);
     const found = byCheckout.get(checkout.id) ?? createSnapshots(checkout);
     byCheckout.set(checkout.id, found);
@@ -161,9 +172,11 @@ export function startUndo(deps: Dependencies): UndoService {
       if (!snapshots?.exists) return;
       await snapshots.enqueue(async (store) => {
         const deleted = (await store.call('sessionIds')).filter((id) => !hasSession(id));
-        // It finds what has left the members since. Without it, the turns and their own copies go all the same.
+        // This snapshot finds files that have left the members since. If it fails, the turns and their copies are still
+        // deleted.
         if (deleted.length > 0) await snapshots.capture(store, {}).catch(console.error);
-        // Even with none: turns that were dropped earlier have left titles in the write-ahead log, and copies in packs.
+        // This runs even with no deleted sessions, because turns dropped earlier leave titles in the WAL and copies in
+        // packs.
         await store.call('forgetSessions', deleted);
       });
     },

@@ -3,16 +3,19 @@ import type { CopyReply, CopyRequest } from './copy/write-pack.ts';
 import type { Conversions, GitSource } from './git/blobs.ts';
 import type { Ref } from './git/refs.ts';
 
-/** What the snapshot thread asks of main. All but `spans` run in a sandbox, so that the kernel judges every read. */
+/**
+ * The calls that the snapshot thread makes to main. All except `spans` run in a sandbox, so the kernel checks every
+ * read.
+ */
 export interface MainServices {
-  /** As `Activity.since`. */
+  /** Calls `Activity.since`. */
   spans(commandsSince: number, writesSince: number): Span[];
-  /** Requests in different lanes go to different sandboxes. */
+  /** Copies files into a pack. `lane` selects the reader, and each reader has its own sandbox. */
   copy(files: readonly CopyRequest[], lane: number): Promise<CopyReply>;
   conversionsIn(gitDir: string): Promise<Conversions>;
   sourcesOf(commonDir: string, blobs: readonly string[], sizes: readonly number[]): Promise<GitSource[]>;
-  /** The refs of a Git directory in the reftable format, by name. Null if Git cannot read them. */
+  /** The refs of a Git directory in the reftable format, by name, or null if Git cannot read them. */
   tableRefsIn(gitDir: string): Promise<[string, Ref][] | null>;
-  /** From the backup of the objects, in base64. */
+  /** Reads blobs from the object backup, as base64. */
   readBlobs(ids: readonly string[]): Promise<(string | null)[]>;
 }

@@ -1,11 +1,12 @@
-// What a turn tells the recorder, so that what it changes can be shown and undone. None of these promises rejects by itself.
+// The interface through which a turn tells the recorder what it does, so that its changes can be shown and undone.
+// These promises reject only if the tool's own `run` does.
 import type { ToolResult } from '../../app/events/results.ts';
 
 /** What a tool that is about to run may write. */
 export type Effect =
   /** Only these files, by the absolute paths that the model gave. */
   | { readonly kind: 'write'; readonly paths: readonly string[] }
-  /** Anything. `isRunning` says whether a process that it has left behind still runs. */
+  /** Any writable file. `isRunning` tests whether a process that the command left behind is still running. */
   | {
       readonly kind: 'execute';
       readonly command: string;
@@ -14,18 +15,20 @@ export type Effect =
     };
 
 export interface Recording {
-  /** Settles once the first snapshot has been taken, and what it does not cover is in the log. */
+  /** Resolves once the first snapshot has been taken, and any files that it does not cover have been logged. */
   ready(): Promise<void>;
-  /** Runs a tool between two snapshots. Once the turn has been stopped, it no longer waits for the first. */
+  /**
+   * Runs a tool between two snapshots. Once the turn has been stopped, the tool no longer waits for the first of them.
+   */
   track(effect: Effect, run: () => Promise<ToolResult>): Promise<ToolResult>;
-  /** Called when no tool is running any more. The turn ends once it has settled. */
+  /** Called when no tool is running any more. The turn ends when the promise resolves. */
   end(): Promise<void>;
 }
 
 export interface TurnToRecord {
   readonly sessionId: string;
   readonly turnId: string;
-  /** The user's message. A retry has none. */
+  /** The user's message. It is empty for a retry. */
   readonly request: string;
   readonly signal: AbortSignal;
 }

@@ -1,5 +1,5 @@
-// Main's end of one workspace's snapshots. A thread walks the roots and keeps the store. The members' files are read
-// by confined workers, so the kernel judges every read.
+// Main's interface to one workspace's snapshots. The snapshot thread scans the roots and owns the store. Confined
+// workers read the members' files, so the kernel checks every read.
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
@@ -24,11 +24,11 @@ import type { ConfinedOperations } from './worker/confined.ts';
 export type RemoteStore = Remote<Snapshots>;
 
 interface Dependencies {
-  /** The store's own folder. */
+  /** The folder of the snapshot store. */
   readonly folder: string;
   readonly script: string;
   readonly admitReader: Admit<ConfinedWorker<ConfinedOperations>>;
-  /** The agent's, in the default mode. */
+  /** The agent's grant in the default mode. */
   readonly grant: () => Grant;
   readonly limitGb: () => number;
   readonly activity: Activity;
@@ -36,12 +36,15 @@ interface Dependencies {
   readonly onCoverage: (coverage: UndoCoverage) => void;
 }
 
-/** The thread holds an entry for every file, so it ends when it has been idle for this long. */
+/** The idle time after which the thread ends. It holds an entry for every file in memory. */
 const IDLE_MS = 60_000;
-/** Work that can wait starts after this long. */
+/** The idle time after which background work starts. */
 const IDLE_WORK_DELAY_MS = 5000;
 const GB = 1e9;
-/** A walk makes objects by the million, and spends a fifth of its time collecting them in a young generation of the usual size. */
+/**
+ * A larger young generation. A scan creates millions of objects, and spends a fifth of its time in GC at the default
+ * size.
+ */
 const HEAP = { maxYoungGenerationSizeMb: 192 };
 
 const failed = (detail: string): Failure => new Failure('store', 'changes.failed', { detail });
@@ -64,18 +67,20 @@ export function snapshotScope(grant: Grant): SnapshotScope {
 }
 
 export class WorkspaceSnapshots {
-  /** The running turns, each with a function that hears of the paths which it has destroyed without a copy. */
+  /** The running turns, each with a callback for the paths that the turn destroyed without a copy. */
   readonly turns = new Map<string, (lost: readonly string[]) => void>();
-  /** The turns that have ended and left a process running, each with a function that says whether it still is. */
+  /** The ended turns that left a process running, each with a test for whether the process still runs. */
   readonly backgroundTurns = new Map<string, () => boolean>();
-  /** As of the last snapshot that looked. */
+  /** The coverage as of the last snapshot that computed it. */
   coverage: UndoCoverage | undefined;
   private thread: Thread<Snapshots> | undefined;
   private readonly readers: ReaderService<ConfinedOperations>[] = [];
   private known: { readonly grant: Grant; readonly scope: SnapshotScope } | undefined;
   private readonly queue = new PQueue({ concurrency: 1 });
   private idle = new AbortController();
-  /** A failure crosses to the thread and back as plain text, so the real one is kept here. */
+  /**
+   * The last reader failure. It is kept here because a failure that passes through the thread is reduced to plain text.
+   */
   private readerFailure: Failure | undefined;
   private isClosed = false;
 
@@ -85,7 +90,10 @@ export class WorkspaceSnapshots {
     return existsSync(this.deps.folder);
   }
 
-  /** One piece of work at a time, so that no snapshot sees half of an undo. Turns that a crash cut short end first. */
+  /**
+   * Queues work on the store, after ending any turns that a crash interrupted. Work runs one at a time, so that no
+   * snapshot sees half of an undo.
+   */
   use<T>(work: (store: RemoteStore) => Promise<T>): Promise<T> {
     return this.enqueue(async (store) => {
       if (await store.call('hasInterruptedTurns')) await this.capture(store, { isFull: true });
@@ -93,7 +101,7 @@ export class WorkspaceSnapshots {
     });
   }
 
-  /** The same, without a look at the disk. */
+  /** Like `use`, but without the check for interrupted turns, which may scan the disk. */
   enqueue<T>(work: (store: RemoteStore) => Promise<T>): Promise<T> {
     return this.queue.add(async () => {
       this.idle.abort();
@@ -101,19 +109,19 @@ export class WorkspaceSnapshots {
         return await work(this.open());
       } finally {
         this.idle = new AbortController();
-        // It rejects when more work comes, or when the thread is ended.
+        // This promise rejects when more work arrives, or when the thread ends.
         this.whileIdle(this.idle.signal).catch(() => undefined);
       }
     });
   }
 
-  /** Brings the store up to date with the disk, and credits what differs to the turns that made it. */
+  /** Updates the store from the disk, and records each difference for the turn that made it. Call this inside `use`. */
   async capture(
     store: RemoteStore,
     options: Omit<Capture, 'scope' | 'limit' | 'startedAt' | 'backgroundTurn'>,
   ): Promise<void> {
     const { limitGb, onRecovered, onCoverage } = this.deps;
-    // The reader starts while the thread walks. If it cannot, the first read says why.
+    // The reader starts while the thread scans. If it cannot start, the first real read reports the error.
     if (options.isFull) this.read(0, async () => undefined).catch(() => undefined);
     this.readerFailure = undefined;
     const backgroundTurn = [...this.backgroundTurns.keys()].at(-1);
@@ -135,7 +143,7 @@ export class WorkspaceSnapshots {
     onCoverage(this.coverage);
   }
 
-  /** Starting the thread and taking a first snapshot are slow, so they may be done before a turn has to wait for them. */
+  /** Starts the thread and takes a first snapshot ahead of time, because both are slow. */
   async warm(): Promise<void> {
     if (!this.thread) await this.use((store) => this.capture(store, { isFull: true }));
   }

@@ -1,23 +1,25 @@
-// When a commit of some files would not be what the pane showed, or would end a merge with a part of it missing.
+// Decides when to refuse a Git commit: if it would differ from what the pane showed, or conclude only part of a merge.
 import type { StagedChange } from './git-index.ts';
 
 export const REFUSALS = ['changed', 'conflicted', 'partial-merge', 'replaces', 'locked'] as const;
 
 export interface GitCommitRefusal {
   readonly reason: (typeof REFUSALS)[number];
-  /** The files that it is about, from the repository's top. */
+  /** The affected files, relative to the repository's top. */
   readonly names: readonly string[];
 }
 
 /**
- * What Git is in the middle of. The next commit concludes a `merge` or cherry-pick, so it must hold all of it. A
- * `rebase` or revert may be committed in parts, once it has no conflicts.
+ * The Git operation in progress. `merge` includes a cherry-pick: the next commit concludes it, and so must contain all
+ * of it. `rebase` includes a revert: it may be committed in parts once its conflicts are resolved.
  */
 export type Operation = 'merge' | 'rebase' | undefined;
 
 const foldersAbove = (name: string): string[] => Array.from(name.matchAll(/\//g), ({ index }) => name.slice(0, index));
 
-/** Unticked deletions that the ticked files need, because a file has become a folder or a folder a file. */
+/**
+ * The unselected deletions that the selected files require, because a file became a folder or a folder became a file.
+ */
 function replacedBy(selected: ReadonlySet<string>, others: readonly StagedChange[]): StagedChange[] {
   const folders = new Set([...selected].flatMap(foldersAbove));
   return others.filter(
@@ -27,8 +29,8 @@ function replacedBy(selected: ReadonlySet<string>, others: readonly StagedChange
 }
 
 /**
- * `present` are the ticked files that the commit would hold, `conflicted` the ticked ones that are in conflict, and
- * `others` what is staged without being ticked.
+ * The reason to refuse a commit, if there is one. `present` are the selected files that the commit would contain,
+ * `conflicted` are the selected files in conflict, and `others` are the staged changes that were not selected.
  */
 export function refusalOf(
   operation: Operation,

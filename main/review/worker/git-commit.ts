@@ -1,5 +1,5 @@
-// Commits exactly the ticked rows. The commit is put together in a copy of the index, in the private temp. The
-// repository's own index is neither locked nor changed until the commit exists, so a failure or a kill leaves no trace.
+// Commits exactly the selected files. The commit is prepared in a copy of the index, in the private temp. The real
+// index is neither locked nor changed until the commit exists, so a failure or a kill leaves nothing behind.
 import { existsSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -13,12 +13,12 @@ import { copyIndex, type StagedChange, stagedChanges, stageFromDisk, stageRemova
 import { type Row, rowsAmong, versionOf } from './status.ts';
 
 export interface GitCommitOutcome {
-  /** The new commit's short name. */
+  /** The new commit's short id. */
   readonly commit?: string;
-  /** What Git said. Beside a `commit`, it is why the index could not be updated. */
+  /** The error message. If `commit` is set too, it explains why the index could not be updated. */
   readonly errorText?: string;
   readonly refusal?: GitCommitRefusal;
-  /** Ticked files that turned out to have no changes, from the repository's top. */
+  /** The selected files that turned out to have no changes, relative to the repository's top. */
   readonly unchanged?: readonly string[];
 }
 
@@ -26,31 +26,34 @@ interface Repository {
   readonly root: string;
   readonly top: string;
   readonly gitDir: string;
-  /** Works on the repository's own index. */
+  /** Runs Git on the repository's real index. */
   readonly git: Git;
-  /** Works on the copy. */
+  /** Runs Git on the copy of the index. */
   readonly gitOnCopy: Git;
-  /** Works on the copy, and ends when the commit is stopped. */
+  /** Runs Git on the copy of the index, and kills Git when the commit is stopped. */
   readonly abortableGit: Git;
 }
 
-/** What the copy of the index holds, once it is ready to be committed. */
+/** A description of the copy of the index, once it is ready to be committed. */
 interface PreparedIndex {
-  /** The commit that it builds on or, for a first commit, the empty tree. */
+  /** The parent commit or, for a first commit, the empty tree. */
   readonly base: string;
   readonly committed: ReadonlySet<string>;
   readonly unchanged: readonly string[];
-  /** What was staged without being ticked. */
+  /** The files that were staged but not selected. */
   readonly others: ReadonlySet<string>;
   readonly operation: Operation;
 }
 
-/** Hooks run linters and tests. */
+/** The timeout for Git. It is long because hooks run linters and tests. */
 const TIMEOUT_MS = 600_000;
 const POLL_MS = 200;
-/** An editor's `git status` holds the lock for a moment. */
+/** How long to wait for `index.lock`, which an editor's `git status` holds for a moment. */
 const LOCK_WAIT_MS = 2000;
-/** Git's clean-up would see only the copy, and could prune objects that the real index needs. */
+/**
+ * Turns off automatic `git gc`. It would see only the copy of the index, and could prune objects that the real one
+ * needs.
+ */
 const OPTIONS = ['-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];
 
 const abortController = new AbortController();
@@ -59,7 +62,7 @@ let committing: Promise<unknown> = Promise.resolve();
 const textOf = async (output: Promise<Buffer>): Promise<string> => (await output).toString().trim();
 const namesIn = (changes: readonly StagedChange[]): Set<string> => new Set(changes.map(({ name }) => name));
 
-/** The object that each ref names, or undefined if there is no such ref. */
+/** The object id of each ref, or undefined for a ref that does not exist. */
 async function resolve(git: Git, ...refs: string[]): Promise<(string | undefined)[]> {
   const answers = await textOf(git(['cat-file', '--batch-check=%(objectname)'], `${refs.join('\n')}\n`));
   return answers.split('\n').map((answer) => (answer.includes(' ') ? undefined : answer));
@@ -83,7 +86,7 @@ async function isUnlocked({ gitDir }: Repository): Promise<boolean> {
   return true;
 }
 
-/** Makes the copy of the index hold the last commit and the ticked rows, and nothing else. */
+/** Makes the copy of the index equal to the last commit plus the selected files. */
 async function prepare(
   repository: Repository,
   selected: readonly ChangedFile[],
@@ -106,7 +109,7 @@ async function prepare(
       named(({ status, isStaged }) => status !== 'deleted' && !isStaged),
     );
   }
-  // Asked again, because a file may have been saved while Git read it.
+  // This is checked again, because a file may have been saved while Git was reading it.
   const changed = changedSinceShown();
   if (changed.length > 0) return { reason: 'changed', names: changed };
 
@@ -122,29 +125,29 @@ async function prepare(
   return { base, committed, unchanged, others: namesIn(others), operation };
 }
 
-/** HEAD, if it has moved to our commit. It may also have moved to one that was made in a terminal meanwhile. */
+/** The id of HEAD if it has moved to our commit, as opposed to a commit made in a terminal meanwhile. */
 async function landedCommit({ gitOnCopy }: Repository, { base }: PreparedIndex): Promise<string | undefined> {
   const [head] = await resolve(gitOnCopy, 'HEAD');
   return head && head !== base && (await stagedChanges(gitOnCopy, head)).length === 0 ? head : undefined;
 }
 
-/** Gives the repository's index the new commit's version of each file in it. Whatever else was staged stays staged. */
+/** Updates the real index for every file in the new commit. Other staged changes stay staged. */
 async function updateIndex(repository: Repository, { base, others }: PreparedIndex): Promise<void> {
   const { git, gitOnCopy } = repository;
-  // Not only the ticked files: a hook may have added some.
+  // This covers more than the selected files, because a hook may have added some.
   const [committed, staged] = await Promise.all([stagedChanges(gitOnCopy, base), stagedChanges(git, 'HEAD')]);
   const names = namesIn(committed).difference(others);
   const outdated = staged.filter(({ name }) => names.has(name));
   if (outdated.length === 0) return;
   await isUnlocked(repository);
   await unstage(git, outdated);
-  // Records the files' sizes and times. It only saves later looks from reading them, so it may fail.
+  // Refreshing the cached sizes and times only speeds up the next `git status`, so a failure is ignored.
   await git(['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh']).catch(gitErrorMessage);
 }
 
 /**
- * Git runs the post-commit hook before it returns. That can take minutes, and the index must not lag for so long.
- * Gives the commit that the index was updated for, or undefined if Git ended first.
+ * Updates the index as soon as the commit exists, because a post-commit hook can keep Git running for minutes. Returns
+ * the commit that the index was updated for, or undefined if Git exited first.
  */
 async function updateIndexEarly(
   repository: Repository,
@@ -171,7 +174,7 @@ async function commitIn(
   const gitEnded = repository
     .abortableGit(['commit', '--quiet', `--message=${message}`])
     .then(() => undefined, gitErrorMessage);
-  // If this fails, the update below tries again and says why.
+  // If this fails, the update below retries and reports the error.
   const early = await updateIndexEarly(repository, prepared, gitEnded).catch(() => undefined);
   const errorText = await gitEnded;
   if (errorText !== undefined && !early && !(await landedCommit(repository, prepared))) return { errorText };
@@ -211,9 +214,9 @@ async function commitThroughCopy(
   }
 }
 
-/** `selected` are rows of the group at `root`, each with the version that was shown. */
+/** Commits the selected files of the group at `root`. Each file carries the version that the pane showed. */
 export async function gitCommit(...request: Parameters<typeof commitThroughCopy>): Promise<GitCommitOutcome> {
-  // When Banyan crashes, the launcher sends these, and kills only a moment later.
+  // When Banyan crashes, the launcher sends these signals a moment before it kills the sandbox.
   const signals = ['SIGHUP', 'SIGTERM'];
   for (const signal of signals) process.on(signal, stopGitCommit);
   const outcome = commitThroughCopy(...request);
@@ -223,7 +226,7 @@ export async function gitCommit(...request: Parameters<typeof commitThroughCopy>
   return outcome;
 }
 
-/** Ends Git, and settles once the index agrees with HEAD, whether or not the commit was made. */
+/** Stops Git, and resolves once the index agrees with HEAD, whether or not the commit was made. */
 export async function stopGitCommit(): Promise<void> {
   abortController.abort();
   await committing;

@@ -1,4 +1,4 @@
-// Changes to a Git index by exact file name. Pathspecs are avoided: `a` would also match `a/b`.
+// Edits a Git index by exact file name. Pathspecs are avoided, because `a` would also match `a/b`.
 import { copyFileSync, statSync, utimesSync } from 'node:fs';
 import { decodeNames } from '../../disk/file-names.ts';
 import type { Git } from '../../sandbox/run-git.ts';
@@ -8,23 +8,24 @@ export interface StagedChange {
   readonly name: string;
   readonly isConflicted: boolean;
   readonly isInCommit: boolean;
-  /** The commit's entry, as `update-index --index-info` reads it. A mode of zero removes the file. */
+  /** The commit's entry, in the format of `update-index --index-info`. A mode of zero removes the file. */
   readonly committedEntry: string;
 }
 
 const terminated = (records: readonly string[]): string => records.map((record) => `${record}\0`).join('');
 
-/** A repository in which nothing was ever staged has no index, and then there is no copy either. */
+/** Copies an index file. A repository in which nothing was ever staged has no index, and then no copy is made. */
 export function copyIndex(index: string, copy: string): void {
   const stats = statSync(index, { throwIfNoEntry: false });
   if (!stats) return;
   copyFileSync(index, copy);
-  // Git rereads each file that is as new as the index. With a later mtime, the copy would miss an edit of such a file.
+  // Git rereads any file that is as new as the index. If the copy had a later mtime, Git could miss an edit to such a
+  // file.
   const seconds = Math.floor(stats.mtimeMs / 1000);
   utimesSync(copy, seconds, seconds);
 }
 
-/** `base` names a commit or a tree. */
+/** The differences between the index and `base`, which is a commit or a tree. */
 export async function stagedChanges(git: Git, base: string): Promise<StagedChange[]> {
   const output = await git(['diff-index', '--cached', '-z', '--no-renames', '--ignore-submodules=none', base, '--']);
   const records = decodeNames(output).matchAll(/:(\d+) \d+ (\w+) \w+ (\w)\0([^\0]+)\0/g);
@@ -41,12 +42,12 @@ export async function unstage(git: Git, changes: readonly StagedChange[]): Promi
   if (entries.length > 0) await git(['update-index', '-z', '--index-info'], terminated(entries));
 }
 
-/** Whether or not the files are still on disk. */
+/** Removes files from the index, even if they are still on disk. */
 export async function stageRemovals(git: Git, names: readonly string[]): Promise<void> {
   if (names.length > 0) await git(['update-index', '--force-remove', '-z', '--stdin'], terminated(names));
 }
 
-/** A file replaces the entries of a folder of its name, and the other way round. */
+/** Stages files as they are on disk. A file replaces a folder of the same name in the index, and vice versa. */
 export async function stageFromDisk(git: Git, names: readonly string[]): Promise<void> {
   if (names.length > 0) await git(['update-index', '--add', '--replace', '-z', '--stdin'], terminated(names));
 }

@@ -1,4 +1,4 @@
-// Runs Git inside a sandbox, and holds no policy.
+// The entry point of the worker that runs Git inside a sandbox. The sandbox, not this code, limits what Git can do.
 import { serveLines } from '../../threads/remote.ts';
 import { gitCommit, stopGitCommit } from './git-commit.ts';
 import { diff, status } from './status.ts';

@@ -1,4 +1,4 @@
-// Git's machine-readable output. Names are as Git gives them: relative, with forward slashes.
+// Parses Git's machine-readable output. Names stay as Git prints them: relative, with forward slashes.
 import type { Status } from '../../../app/changes.ts';
 import type { Counts } from '../../disk/compare.ts';
 
@@ -7,33 +7,35 @@ export interface StatusLine {
   readonly from?: string;
   readonly status: Status;
   readonly isSubmodule?: boolean;
-  /** The index already holds what a commit would take. Git may not be looking at the disk at all: skip-worktree. */
+  /**
+   * Whether the index already holds what a commit would take. With skip-worktree, Git does not check the disk at all.
+   */
   readonly isStaged?: boolean;
-  /** The id of its object in the last commit. Zeros or undefined if it has none. */
+  /** The file's object id in the last commit. It is all zeros or undefined if the file is not in that commit. */
   readonly committedId?: string;
 }
 
 interface StatusRecord {
   readonly kind: string;
-  /** Two letters: the index against the last commit, and the disk against the index. */
+  /** Git's two status letters: the index compared with the last commit, then the disk compared with the index. */
   readonly letters: string;
   readonly line: Omit<StatusLine, 'status'>;
 }
 
-/** By the kind of record, the number of fields before the name. */
+/** The number of fields before the file name, for each kind of record. */
 const FIELDS: Readonly<Record<string, number>> = { '1': 8, '2': 9, u: 10, '?': 1 };
 
 function statusOf(kind: string, letters: string): Status {
   if (kind === '?') return 'untracked';
   if (kind === 'u') return 'conflicted';
-  // Removed from the index, and then marked with `add --intent-to-add`.
+  // The file was removed from the index, and then marked with `add --intent-to-add`.
   if (letters === 'DA') return 'modified';
   if (letters.includes('D')) return 'deleted';
   if (letters.includes('R')) return 'renamed';
   return /[AC]/.test(letters) ? 'added' : 'modified';
 }
 
-/** One line for each name, which says what a commit of it would do. */
+/** Reduces Git's records to one line for each name, describing what committing that file would do. */
 function linesOf(records: readonly StatusRecord[]): StatusLine[] {
   const movedOnDisk = new Set(records.flatMap(({ letters, line }) => (letters === '.R' ? line.from : [])));
   const lines = new Map<string, StatusLine>();
@@ -41,19 +43,20 @@ function linesOf(records: readonly StatusRecord[]): StatusLine[] {
     const { name, from } = line;
     const letters = movedOnDisk.has(name) ? `${record.letters[0]}D` : record.letters;
     const status = statusOf(kind, letters);
-    // Added to the index and then deleted, it is in neither the commit nor the folder.
+    // A file that was added to the index and then deleted is neither in the commit nor on disk.
     if (kind !== 'u' && /^[AC]D$/.test(letters)) continue;
-    // After `git rm --cached`, Git lists the file again as untracked. It is the removal that the user asked for.
+    // After `git rm --cached`, Git also lists the file as untracked. The removal is what the user asked for, so it
+    // wins.
     if (kind === '?' && lines.has(name)) continue;
-    // Moved and then deleted, it is the old name that the commit would lose.
+    // For a file that was moved and then deleted, the commit would delete the old name.
     if (from && status === 'deleted') lines.set(from, { name: from, status, committedId: line.committedId });
-    // A name with a slash at its end is another repository, which has a group of its own.
+    // A name that ends in a slash is a nested repository, which gets its own group.
     else if (!name.endsWith('/')) lines.set(name, { ...line, from: status === 'renamed' ? from : undefined, status });
   }
   return [...lines.values()];
 }
 
-/** Of `status --porcelain=v2 --branch -z`. */
+/** Parses the output of `git status --porcelain=v2 --branch -z`. */
 export function parseStatus(output: string): { head?: string; branch?: string; lines: StatusLine[] } {
   const headers = new Map<string | undefined, string | undefined>();
   const records: StatusRecord[] = [];
@@ -74,14 +77,14 @@ export function parseStatus(output: string): { head?: string; branch?: string; l
   return { head: headers.get('branch.oid'), branch: headers.get('branch.head'), lines: linesOf(records) };
 }
 
-/** Of `diff --numstat -z`, by name. */
+/** Parses the output of `git diff --numstat -z` into line counts by file name. */
 export function parseCounts(output: string): Map<string, Counts> {
   const counts = new Map<string, Counts>();
   const records = output.split('\0').values();
   for (const record of records) {
     const [, added, removed, name] = /^(\S+)\t(\S+)\t(.*)$/s.exec(record) ?? [];
     if (name === undefined) continue;
-    // A rename has no name here: the old one and the new one follow.
+    // A rename has an empty name here. The old name and the new name follow as separate records.
     if (name === '') records.next();
     const count: Counts = added === '-' ? { form: 'binary' } : { added: Number(added), removed: Number(removed) };
     counts.set(name || (records.next().value ?? ''), count);

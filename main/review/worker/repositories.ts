@@ -5,10 +5,10 @@ import { IgnoreRules } from '../../git/ignore-rules.ts';
 import { isRepository } from '../../git/layout.ts';
 import type { MemberPaths } from '../../sandbox/member-paths.ts';
 
-/** In each member, shallowest first. A home directory has no end of them. */
+/** The most folders searched in one member, breadth first. A member may be as large as a home directory. */
 const MAX_FOLDERS = 50_000;
 
-/** The tops of the repositories in the members, and the members that a repository outside all of them encloses. */
+/** Yields the top of each repository in the members, and each member that an outside repository encloses. */
 export function* findRepositories({ roots, excluded }: MemberPaths): Generator<string> {
   const seen = new Set(excluded);
   for (const root of roots.toSorted((a, b) => a.length - b.length)) {

@@ -1,4 +1,4 @@
-// Uncommitted changes: what is on disk against the last commit, staged or not.
+// Lists and diffs uncommitted changes, by comparing the disk with the last commit, whether or not they are staged.
 import { readlinkSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import {
@@ -23,16 +23,19 @@ import { findRepositories } from './repositories.ts';
 
 const TIMEOUT_MS = 60_000;
 const CONCURRENCY = 4;
-/** What is not counted in this time is counted by a later refresh. */
+/** The time allowed for counting the lines of new files. A later refresh counts the remaining files. */
 const COUNTING_MS = 300;
 const READ_ONLY_OPTIONS = ['--no-optional-locks', '--literal-pathspecs'];
 const STATUS = ['status', '--porcelain=v2', '--branch', '-z', '--untracked-files=all', '--ignore-submodules=dirty'];
 const NUMSTAT = ['diff', '--numstat', '-z', '--find-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules'];
 
-/** Windows allows a command line 32,767 characters, and Git matches every path against every one that it is given. */
+/**
+ * The limits for naming files as pathspecs. Windows limits a command line to 32,767 characters, and Git matches every
+ * path against every pathspec.
+ */
 const MAX_NAMED = { files: 50, length: 16_000 };
 
-/** The ids of the empty file, in SHA-1 and SHA-256. */
+/** The blob id of the empty file, in SHA-1 and in SHA-256. */
 const EMPTY_FILE = /^(e69de29bb2d1d6434b8b|473a0f4c3be8a93681a2)/;
 
 /** A line of Git's status, with the file's absolute path. */
@@ -40,14 +43,14 @@ export interface Row extends StatusLine {
   readonly path: string;
 }
 
-/** By path, so that a refresh counts only what has changed since the last. */
+/** A cache of line counts by path, so that a refresh counts only the files that have changed. */
 const counted = new Map<string, Counts & { readonly version: string }>();
 
 function readOnlyGit(root: string, variables: Variables): Git {
   const options = [
     ...READ_ONLY_OPTIONS,
     ...['-c', `core.bigFileThreshold=${MAX_FILE_MB}m`],
-    // LFS stores a changed file in order to compare it, and the repository cannot be written from here.
+    // LFS stores a changed file in order to compare it, and the repository is read-only in this sandbox.
     ...['-c', `lfs.storage=${join(variables.TMPDIR ?? '', 'banyan-lfs')}`],
   ];
   return gitIn(root, variables, options, TIMEOUT_MS);
@@ -60,17 +63,20 @@ function sideOnDisk(path: string): Side {
   return stats.size > MAX_FILE_BYTES ? 'large' : (readRegular(path, MAX_FILE_BYTES)?.bytes ?? 'no-copy');
 }
 
-/** Limits a command in `folder` to these files if they are few, which spares Git a look at the rest of `root`. */
+/** Pathspecs that limit a Git command in `folder` to these files if they are few, and otherwise to all of `root`. */
 function pathspecsFor(root: string, files: readonly ChangedFile[], folder = root): string[] {
   const names = gitPathsOf(folder, files);
   const areFew = files.length <= MAX_NAMED.files && names.join().length <= MAX_NAMED.length;
-  // An argument can only be text.
+  // A command-line argument cannot carry bytes that are not UTF-8.
   return ['--', ...(areFew && names.every((name) => name.isWellFormed()) ? names : [gitPathOf(folder, root)])];
 }
 
 const statsAt = (path: string): Stats | undefined => tryLstat(path);
 
-/** Changes with either side of the row's diff. Staging the file, or a commit of other files, leaves it as it is. */
+/**
+ * A string that changes when either side of the row's diff does. Staging the file or committing others does not change
+ * it.
+ */
 export function versionOf({ path, status, from, committedId = '', isSubmodule }: Row, stats = statsAt(path)): string {
   const disk = status === 'deleted' || isSubmodule ? '' : `${stats?.ctimeMs} ${stats?.size}`;
   return `${status === 'untracked' ? 'added' : status} ${from} ${committedId.replace(/^0+$/, '')} ${disk}`;
@@ -84,7 +90,9 @@ function fileOf(row: Row, top: string): ChangedFile {
   return { path, from: from && join(top, from), status, version, form: isSubmodule ? 'submodule' : form };
 }
 
-/** Git shows a file that was marked with `add --intent-to-add` and then deleted as if it had been committed empty. */
+/**
+ * Drops files that were marked with `add --intent-to-add` and then deleted. Git reports them as deleted empty files.
+ */
 async function withoutUncommittedDeletions(git: Git, lines: readonly StatusLine[]): Promise<readonly StatusLine[]> {
   const doubtful = lines.filter(
     ({ name, status, committedId = '' }) =>
@@ -109,14 +117,17 @@ async function rowsAt(
   return { head, branch, rows };
 }
 
-/** The rows of those `files` that still have changes, as a look at all of `root` would show them. Git runs in `top`. */
+/**
+ * The rows of those `files` that still have changes, as `git status` of all of `root` would show them. `git` runs in
+ * `top`.
+ */
 export async function rowsAmong(git: Git, root: string, top: string, files: readonly ChangedFile[]): Promise<Row[]> {
   const versions = new Map(files.map(({ path, version }) => [path, version]));
   const among = async (pathspecs: readonly string[]): Promise<Row[]> =>
     (await rowsAt(git, top, pathspecs)).rows.filter(({ path }) => versions.has(path));
   const rows = await among(pathspecsFor(root, files, top));
   const areAsShown = rows.length === versions.size && rows.every((row) => versionOf(row) === versions.get(row.path));
-  // Among a few files, Git may pair the two names of a move differently.
+  // When limited to a few files, Git may pair the old and new names of a rename differently.
   return areAsShown ? rows : among(['--', gitPathOf(top, root)]);
 }
 
@@ -124,7 +135,7 @@ async function groupAt(root: string, variables: Variables, excluded: readonly st
   const git = readOnlyGit(root, variables);
   const top = repositoryAround(root) ?? root;
   const { head, branch, rows } = await rowsAt(git, top, ['--', '.']);
-  // What the sandbox hides looks deleted to Git.
+  // Git reports the files that the sandbox hides as deleted.
   const files = rows
     .filter(({ path }) => !excluded.some((hidden) => isWithin(path, hidden)))
     .map((row) => fileOf(row, top));
@@ -154,7 +165,7 @@ const failedGroup =
 export async function status(variables: Variables, paths: MemberPaths): Promise<ChangeGroup[]> {
   const roots: string[] = [];
   const groups: ChangeGroup[] = [];
-  // Git is at work on the first repositories while the others are looked for.
+  // This is a generator, so Git runs in the first repositories while the search for the others continues.
   const waiting = findRepositories(paths);
   const work = async (): Promise<void> => {
     for (const root of waiting) {
@@ -163,7 +174,7 @@ export async function status(variables: Variables, paths: MemberPaths): Promise<
     }
   };
   await Promise.all(Array.from({ length: CONCURRENCY }, work));
-  // An outer repository may track files of one inside it. They are listed with the inner one.
+  // An outer repository may track files of a nested repository. Those files are listed only with the nested one.
   return groups.map((group) => {
     const inner = roots.filter((root) => root !== group.root && isWithin(root, group.root));
     const isOwn = ({ path }: ChangedFile): boolean => !inner.some((root) => path !== root && isWithin(path, root));
@@ -171,9 +182,9 @@ export async function status(variables: Variables, paths: MemberPaths): Promise<
   });
 }
 
-/** `place` is `HEAD` for the last commit, and `:0` for the index. */
+/** Reads a file's content from Git. `place` is `HEAD` for the last commit, or `:0` for the index. */
 async function sideInGit(git: Git, place: string, name: string): Promise<Side> {
-  // Unlike ls-tree, this also answers before the first commit.
+  // Unlike `ls-tree`, `cat-file` also works before the first commit.
   const query = `${place}:./${name}\n`;
   const answer = name.includes('\n') ? '' : (await git(['cat-file', '--batch-check'], query)).toString();
   const [, id, size] = /^(\w+) blob (\d+)\n$/.exec(answer) ?? [];
@@ -181,7 +192,10 @@ async function sideInGit(git: Git, place: string, name: string): Promise<Side> {
   return Number(size) > MAX_FILE_BYTES ? 'large' : git(['cat-file', 'blob', id]);
 }
 
-/** What a commit of the row would hold. That is the index's version of a file that Git was told not to look at. */
+/**
+ * The content that a commit of the file would hold. For skip-worktree and assume-unchanged files, that is the staged
+ * version.
+ */
 async function sideToCommit(git: Git, root: string, path: string, status: Status | undefined): Promise<Side> {
   if (status === 'deleted') return ABSENT;
   const name = gitPathOf(root, path);

@@ -1,4 +1,4 @@
-// Which files get a copy when there is not room for all of them.
+// Chooses which files get a copy when the limit is too small for all of them.
 import type { Rank } from '../entry.ts';
 
 export interface Candidate {
@@ -7,11 +7,16 @@ export interface Candidate {
   readonly rank?: Rank;
 }
 
-/** Sources and settings are nearly all below this size, and assets are mostly above it. */
+/**
+ * The size that separates small files from large ones. Sources and settings are nearly all smaller, and most assets are
+ * larger.
+ */
 const SMALL_BYTES = 2 ** 20;
 const RANKS: readonly (Rank | undefined)[] = [undefined, 'committed', 'output', 'extra'];
 
-/** Lower is more precious: Git's own files, then small files, then large ones, and within those by rank. */
+/**
+ * A file's priority, lowest number first: Git's own files, then small files, then large files, each ordered by rank.
+ */
 export function priorityOf({ size, rank }: Candidate): number {
   return rank === 'git' ? 0 : 1 + RANKS.indexOf(rank) + (size > SMALL_BYTES ? RANKS.length : 0);
 }
@@ -19,8 +24,8 @@ export function priorityOf({ size, rank }: Candidate): number {
 const bytesOf = (candidates: readonly Candidate[]): number => candidates.reduce((sum, { size }) => sum + size, 0);
 
 /**
- * The claims that fit in `limit` bytes, by priority. Among equals, each root gets an equal share, and what it does not
- * need goes to the others. Within a share, the smallest files come first.
+ * The candidates that fit in `limit` bytes, by priority. Within one priority, each root gets an equal share, and an
+ * unused share goes to the other roots. Within a share, the smallest files come first.
  */
 export function chooseCopies<T extends Candidate>(candidates: readonly T[], limit: number): Set<T> {
   const chosen = new Set<T>();

@@ -1,4 +1,5 @@
-// Gets a copy of each file that needs one and fits in the budget.
+// Copies each file that needs a copy and fits in the budget. Runs in the snapshot thread, and has confined readers do
+// the reading.
 import { availableParallelism } from 'node:os';
 import { readIndex } from '../../git/index-file.ts';
 import type { Remote } from '../../threads/remote.ts';
@@ -11,14 +12,14 @@ import { type Candidate, chooseCopies } from './budget.ts';
 import { hasOwnCopy, summaryOf } from './coverage.ts';
 import { NEEDS_COPY, type PendingFile } from './held-by-git.ts';
 
-/** One request to a reader, and so one pack. */
+/** The limits of one request to a reader. Each request produces one pack. */
 const BATCH = { files: 1000, bytes: 8 * 2 ** 20 };
 export const MAX_READERS = 4;
-/** Starting another reader pays only with this much for it to do. */
+/** The number of batches that justifies starting another reader. */
 const BATCHES_FOR_A_READER = 10;
-/** When not everything fits, this share of the budget is filled, so that the next edits fit without more planning. */
+/** The share of the budget to fill when not everything fits, so that the next edits fit without choosing again. */
 const FILL_RATIO = 0.9;
-/** During a turn nothing loses its copy, so the budget may be exceeded by this factor until the next turn. */
+/** The factor by which the budget may be exceeded during a turn, when no file may lose its copy. */
 const OVERRUN_FACTOR = 1.25;
 
 const NO_ROOM = { skip: 'large', content: undefined } as const;
@@ -31,7 +32,9 @@ export class Copier {
     private readonly main: Remote<MainServices>,
   ) {}
 
-  /** The files that the scan has marked. An index that stages the same as before keeps its copy. */
+  /**
+   * The files that the scan marked as needing a copy. A Git index whose staged content is unchanged keeps its old copy.
+   */
   pending(repositories: readonly Repository[]): PendingFile[] {
     const { draft } = this;
     const pending: PendingFile[] = [];
@@ -56,7 +59,7 @@ export class Copier {
     return pending;
   }
 
-  /** Marks the files whose copy is gone, as after a power cut. */
+  /** Marks the files whose copy is missing, for example after a power cut, as needing a new copy. */
   findMissingCopies(): void {
     for (const [folder, { entries }] of [...this.draft]) {
       for (const [index, entry] of entries.entries())
@@ -65,14 +68,15 @@ export class Copier {
     }
   }
 
-  /** Decides which files have a copy from now on, and returns those that have yet to be read. */
+  /** Decides which files have a copy from now on, and returns the files that still have to be read. */
   applyBudget(pending: readonly PendingFile[], limit: number, mayDropCopies: boolean): readonly PendingFile[] {
     const { draft } = this;
     if (pending.length === 0 && !mayDropCopies) return pending;
     let copiedBytes = 0;
     let hasUncovered = false;
     for (const [folder, listing] of draft) {
-      // A summary is remembered, and a listing in the draft may yet change.
+      // Summaries are cached by listing. An updated listing may change again, so it is summarized through a throwaway
+      // copy.
       const summary = summaryOf(draft.updates.has(folder) ? { ...listing } : listing);
       copiedBytes += summary.copiedBytes;
       hasUncovered ||= summary.uncovered.some((index) => listing.entries[index]?.skip === 'large');
@@ -100,7 +104,7 @@ export class Copier {
     return toRead;
   }
 
-  /** A file that cannot be read keeps the entry that says so. */
+  /** Copies the files into packs. A file that cannot be read stays marked `unreadable`. */
   async copy(pending: readonly PendingFile[]): Promise<void> {
     const batches = this.inBatches(pending);
     const waiting = batches.values();
@@ -108,7 +112,8 @@ export class Copier {
       for (const batch of waiting) await this.copyBatch(batch, lane);
     };
     const readers = Math.min(MAX_READERS, availableParallelism(), Math.ceil(batches.length / BATCHES_FOR_A_READER));
-    // Each reader has a second batch waiting. After a failure, none may still arrive during a later snapshot.
+    // Two loops feed each reader, so that it always has a batch waiting. All loops finish before an error is thrown, so
+    // that no reply arrives during a later snapshot.
     const lanes = Array.from({ length: readers * 2 }, (_, lane) => work(lane % readers));
     await Promise.allSettled(lanes);
     await Promise.all(lanes);
@@ -128,7 +133,8 @@ export class Copier {
       if (!copy) continue;
       const pointer =
         copy.length === undefined ? file.known.find(({ content }) => content === copy.id)?.pointer : undefined;
-      // Written again since the scan: the copy is of that later write, and the next snapshot has to look again.
+      // If the file was written again after the scan, the copy holds the later write, and the next snapshot must
+      // recheck it.
       const later = copy.changedAt !== draft.entryAt(file).changedAt && { changedAt: copy.changedAt, isRacy: true };
       draft.updateEntry(file, { content: copy.id, pointer, skip: undefined, ...later });
     }

@@ -1,4 +1,4 @@
-// Adds up what a tree has copies of, and what it does not.
+// Adds up which files in a tree have a copy, and which are left unprotected.
 import type { Uncovered } from '../../../app/undo.ts';
 import { type Entry, isHeldByGit } from '../entry.ts';
 import type { FolderContexts } from '../scan/scan.ts';
@@ -14,16 +14,16 @@ const REASONS: Partial<Record<NonNullable<Entry['skip']>, Uncovered['reason']>> 
 export const hasOwnCopy = (entry?: Entry | null): entry is Entry =>
   entry?.kind === 'file' && entry.content !== undefined && !isHeldByGit(entry);
 
-/** Whether it has no copy although it cannot be rebuilt. */
+/** Whether an entry has no copy even though it cannot be rebuilt. */
 export const isUncovered = (entry?: Entry | null): boolean => entry?.skip !== undefined && entry.skip in REASONS;
 
 interface Summary {
   readonly copiedBytes: number;
-  /** Indexes of entries. */
+  /** The indexes of the uncovered entries. */
   readonly uncovered: readonly number[];
 }
 
-/** Only for listings that have been saved, since those no longer change. */
+/** A cache of summaries. It is valid only for saved listings, which never change. */
 const summaries = new WeakMap<Listing, Summary>();
 
 export function summaryOf(listing: Listing): Summary {
@@ -41,7 +41,7 @@ export function summaryOf(listing: Listing): Summary {
   return summary;
 }
 
-/** One item for each root and reason. */
+/** The uncovered files, as one item for each root and reason. */
 export function uncoveredIn(tree: Tree, contexts: FolderContexts): Uncovered[] {
   const found = new Map<string, { root: string; reason: Uncovered['reason']; path: string; size: number }>();
   for (const [folder, listing] of tree) {

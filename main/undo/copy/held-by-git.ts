@@ -1,4 +1,5 @@
-// Finds the files whose bytes are in their repository's objects already. Those have a backup, so the files need no copy.
+// Finds the files whose exact bytes are already in their repository's objects. The objects have a backup, so those
+// files need no copy.
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import ignore from 'ignore';
@@ -14,11 +15,14 @@ import { type EntryPosition, prefixOf, type TreeDraft } from '../store/tree.ts';
 
 /** A file that is new or has changed, and may need a copy. */
 export interface PendingFile extends EntryPosition {
-  /** Ids that it may still have, for which no copy is needed, each with the LFS pointer that goes with it. */
+  /** The content ids that the file may have and that need no new copy, each with its LFS pointer if it has one. */
   readonly known: Pick<Entry, 'content' | 'pointer'>[];
 }
 
-/** With this many files, asking Git for every blob's size can take longer than all the rest of a snapshot. */
+/**
+ * The number of files above which only a sample is checked. Asking Git for every blob's size could dominate the
+ * snapshot.
+ */
 const MANY_FILES = 20_000;
 const SAMPLED = 1000;
 
@@ -32,20 +36,23 @@ function testsIn(folder: string): PathTest[] {
   const lines = readSmallFile(join(folder, ATTRIBUTES)).split('\n');
   const patterns = lines.flatMap((line) => /^\s*([^#\s]\S*)\s.*working-tree-encoding=/.exec(line)?.[1] ?? []);
   if (patterns.length === 0) return [];
-  // Macros and quoted patterns are not worked out: any file may be meant.
+  // Macros and quoted patterns are not parsed, so they are assumed to match every file.
   if (patterns.some((pattern) => /^("|\[attr\])/.test(pattern))) return [() => true];
   const matcher = ignore({ allowRelativePaths: true }).add(patterns);
   return [(path) => matcher.ignores(relative(folder, path).replaceAll(sep, '/'))];
 }
 
-/** Returns a test for whether an attributes file in the work tree at `top` may give a file an encoding. */
+/**
+ * Returns a test for whether a `.gitattributes` under `top` may set `working-tree-encoding` on a file. Git converts
+ * such a file, and its blob can have the same size with different bytes.
+ */
 function encodedFileTest(draft: TreeDraft, top: string): (folder: string, name: string) => boolean {
   const byFolder = new Map<string, PathTest[]>();
   function testsFor(folder: string): PathTest[] {
     let tests = byFolder.get(folder);
     if (!tests) {
       const outer = folder === top || dirname(folder) === folder ? [] : testsFor(dirname(folder));
-      // A folder above the root has no listing.
+      // A folder above the root has no listing, so its attributes file is always read.
       tests = draft.get(folder)?.names.includes(ATTRIBUTES) === false ? outer : [...outer, ...testsIn(folder)];
       byFolder.set(folder, tests);
     }
@@ -55,7 +62,7 @@ function encodedFileTest(draft: TreeDraft, top: string): (folder: string, name: 
 }
 
 export class HeldByGit {
-  /** By repository, the state in which its files were last checked. */
+  /** The state of each repository when its files were last checked. */
   private readonly checked = new Map<Repository, string>();
 
   constructor(
@@ -65,7 +72,8 @@ export class HeldByGit {
 
   /**
    * After a change to an index or to the objects, marks the files that Git may no longer hold as needing a copy.
-   * `pruned` are Git directories that have lost objects. Returns the folders in which Git now tracks a file that has none.
+   * `pruned` are the Git directories that have lost objects. Returns the folders in which Git now tracks a file that
+   * has no copy.
    */
   recheck(draft: TreeDraft, repositories: readonly Repository[], pruned: ReadonlySet<string>): string[] {
     const outdated = new Map<Repository, boolean>();
@@ -94,12 +102,12 @@ export class HeldByGit {
     return [...newlyTracked];
   }
 
-  /** Has everything checked again, as after a snapshot that failed. */
+  /** Makes the next `recheck` check every repository, for example after a failed snapshot. */
   reset(): void {
     this.checked.clear();
   }
 
-  /** Gives an id to each file that Git holds, and returns the others. */
+  /** Sets the content id of each file that Git holds, and returns the files that still have to be read. */
   async resolve(draft: TreeDraft, pending: readonly PendingFile[]): Promise<PendingFile[]> {
     const remaining: PendingFile[] = [];
     const tracked = new Map<Repository, { file: PendingFile; staged: Staged; size: number }[]>();
@@ -125,7 +133,7 @@ export class HeldByGit {
           source === true
             ? { content: staged.blob, skip: undefined }
             : source && { content: source, pointer: staged.blob, skip: undefined };
-        // One that has a copy already is read, so that it keeps its id if it has only been touched.
+        // A file that already has a copy is read, so that it keeps its id if only its times changed.
         const isTrusted = held && staged.isClean && !mayDiffer && file.known.length === 0;
         if (isTrusted && !mayBeEncoded(file.folder, draft.get(file.folder)?.names[file.index] as string)) {
           draft.updateEntry(file, held);
@@ -139,7 +147,10 @@ export class HeldByGit {
     return remaining;
   }
 
-  /** Line ends, LFS and other filters make a file differ from its blob. Only encodings and the user's own filters can keep its size. */
+  /**
+   * Finds out which files match their blobs, by comparing sizes. Line ending conversion and LFS change the size.
+   * Encodings and custom filters may not, and `mayDiffer` is then true.
+   */
   private async sourcesIn(
     draft: TreeDraft,
     repository: Repository,
@@ -159,7 +170,7 @@ export class HeldByGit {
         some.map(({ size }) => size),
       );
     if (files.length > MANY_FILES && !converts) {
-      // A setting that has been removed since the checkout, such as core.autocrlf, still shows in a sample.
+      // A sample still reveals a setting that was removed after the checkout, such as core.autocrlf.
       const step = Math.ceil(files.length / SAMPLED);
       const sample = await ask(files.filter(({ staged }, at) => staged.isClean && at % step === 0));
       if (sample.every((source) => source === true)) return { sources: files.map(() => true), mayDiffer: false };
@@ -177,7 +188,10 @@ export class HeldByGit {
   }
 }
 
-/** A repository with alternates has some of its objects in another, which may have no backup. */
+/**
+ * Whether all of a repository's objects have a backup. With alternates, some objects are in another repository, which
+ * may have none.
+ */
 function hasBackedUpObjects(draft: TreeDraft, { layout }: Repository): boolean {
   const top = join(layout.commonDir, 'objects');
   const folders = draft.get(top)?.names.map((name) => draft.get(join(top, name)));

@@ -1,4 +1,4 @@
-// Copies files into a new pack.
+// Copies files into a new pack. Runs in a confined reader.
 import { createHash, randomUUID } from 'node:crypto';
 import { closeSync, fstatSync, ftruncateSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,26 +9,28 @@ import { hasId } from '../entry.ts';
 
 export interface CopyRequest {
   readonly path: string;
-  /** If the file has one of these ids, it needs no copy. */
+  /** The content ids that are already saved. If the file has one of them, it is not copied. */
   readonly known: readonly string[];
 }
 
 export interface Copy {
   readonly id: string;
-  /** Its ctime once it had been read. */
+  /** The file's ctime after it was read. */
   readonly changedAt: number;
-  /** Of its bytes in the pack. Left out if its id was known. */
+  /** The number of bytes written to the pack, or undefined if the id was known. */
   readonly length?: number;
 }
 
 export interface CopyReply {
-  /** Holds the copies end to end, in the order of the requests. */
+  /** The name of the new pack, which holds the copies in request order. */
   readonly pack?: string;
-  /** Null for a file that could not be read. */
+  /** One result for each request. It is null if the file could not be read. */
   readonly copies: readonly (Copy | null)[];
 }
 
-/** These are about the file that is read. Any other, such as a full disk, fails the whole snapshot. */
+/**
+ * The error codes that affect only the file being read. Any other error, such as a full disk, fails the whole snapshot.
+ */
 const UNREADABLE = ['EIO', 'EBUSY', 'EACCES', 'EPERM', 'EAGAIN', 'ESTALE', 'UNKNOWN'];
 
 export function copy(files: string, requests: readonly CopyRequest[]): CopyReply {

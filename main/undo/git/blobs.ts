@@ -1,4 +1,5 @@
-// Asks Git about blobs. It runs in the backup of the objects, so no setting of a member's repository applies.
+// Queries Git about blobs, in a confined worker. Blobs are read through the object backup, so that no setting of a
+// member's repository applies.
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -8,26 +9,31 @@ import type { Variables } from '../../sandbox/environment.ts';
 import { type Git, GitError, gitIn } from '../../sandbox/run-git.ts';
 import { OBJECT_BACKUP } from '../backup-layout.ts';
 
-/** For one file: true if its blob has its size, the id of the LFS object of that size that the blob points to, or false. */
+/**
+ * Where Git holds a file: true if its blob has the file's size, the id of an LFS object of that size, or false for
+ * neither.
+ */
 export type GitSource = boolean | string;
 
 export interface Conversions {
   /** Whether a setting or an attributes file outside the work tree may make files differ from their blobs. */
   readonly isConfigured: boolean;
-  /** Whether they name an encoding, or a filter other than LFS. Those could change a file and keep its size. */
+  /**
+   * Whether an encoding or a filter other than LFS is configured. Either can change a file's bytes and keep its size.
+   */
   readonly mayKeepSize: boolean;
 }
 
 const TIMEOUT_MS = 600_000;
 const MAX_POINTER_BYTES = 1024;
 const POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\noid sha256:([0-9a-f]{64})\nsize (\d+)\n$/;
-/** Keeps one answer well below what may be read from Git. */
+/** The most blobs requested at once, which keeps Git's output well below its size limit. */
 const IDS_AT_ONCE = 30_000;
 
-/** The store's `files` folder is the temp of the sandbox that this runs in. */
+/** The store's `files` folder, which is the temp of the sandbox that this code runs in. */
 export const filesOf = (variables: Variables): string => variables.TMPDIR ?? '';
 
-/** Runs no hook and fetches nothing. */
+/** Runs Git in a Git directory, with hooks and fetching disabled. */
 export function gitAt(gitDir: string, variables: Variables): Git {
   const options = ['--git-dir=.', '-c', 'core.hooksPath=/dev/null', '-c', 'protocol.allow=never'];
   return gitIn(gitDir, { ...variables, GIT_NO_LAZY_FETCH: '1' }, options, TIMEOUT_MS);
@@ -35,7 +41,7 @@ export function gitAt(gitDir: string, variables: Variables): Git {
 
 const backupGit = (variables: Variables): Git => gitAt(join(filesOf(variables), OBJECT_BACKUP), variables);
 
-/** Undefined if Git is missing or refuses. */
+/** Resolves to undefined if Git is missing or fails. */
 export const tryGit = <T>(result: Promise<T>): Promise<T | undefined> =>
   result.catch((error) => {
     if (error instanceof GitError) return undefined;
@@ -57,7 +63,9 @@ async function blobsFrom(git: Git, ids: readonly string[]): Promise<(Buffer | un
 export const savedBlobs = (variables: Variables, ids: readonly string[]): Promise<(Buffer | undefined)[]> =>
   blobsFrom(backupGit(variables), ids);
 
-/** For a blob that is too large to hold in memory. Returns the name, below `files`, of a file that the caller deletes. */
+/**
+ * Writes a blob that is too large for memory to a file, which the caller deletes. Returns its path relative to `files`.
+ */
 export async function unpackSavedBlob(variables: Variables, id: string): Promise<string | undefined> {
   const name = await tryGit(backupGit(variables)(['unpack-file', id]));
   return name && join(OBJECT_BACKUP, name.toString().trim());
@@ -79,7 +87,9 @@ export async function conversionsIn(variables: Variables, gitDir: string): Promi
   };
 }
 
-/** Looks in the repository's own objects, since their backup may still be in the making. */
+/**
+ * Compares each blob with its file's size. It reads the repository's own objects, since their backup may be incomplete.
+ */
 export async function sourcesOf(
   variables: Variables,
   commonDir: string,

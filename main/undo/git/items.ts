@@ -1,25 +1,25 @@
-// What the paths in a Git directory mean to a person.
+// Translates the paths in a Git directory into the items that the user is shown, such as branches and stashes.
 import { basename, dirname, join, relative, sep } from 'node:path';
 import type { GitItem } from '../../../app/undo.ts';
 import { commonDirOf } from '../../git/layout.ts';
 import type { Change, State } from '../entry.ts';
 import { STASH_PREFIX } from './refs.ts';
 
-/** Besides refs and the index, these are worth a mention. The rest, such as ORIG_HEAD, is restored without one. */
+/** The settings files that an undo reports. Other files, such as ORIG_HEAD, are restored without being reported. */
 const SETTINGS =
   /^(config(\.worktree)?|hooks\/.*(?<!\.sample)|info\/(exclude|attributes|sparse-checkout)|objects\/info\/alternates|shallow|commondir|reftable)$/;
-/** So is a merge, rebase or the like that has not been finished. */
+/** The files that mark an unfinished merge, rebase or similar operation. An undo reports these too. */
 const IN_PROGRESS =
   /^((MERGE|CHERRY_PICK|REVERT)_HEAD|rebase-(merge|apply)\/(head-name|autostash)|sequencer\/todo|BISECT_LOG)$/;
 const SHORT_ID = 7;
 
-/** A path as Git names it, such as `refs/heads/main`. */
+/** Converts an absolute path to its name in the Git directory, such as `refs/heads/main`. */
 export const nameInGit = (gitDir: string, path: string): string => relative(gitDir, path).replaceAll(sep, '/');
 
-/** The path that stands for all of a repository's object files. No file has this name. */
+/** The pseudo-path that stands for all of a repository's object files. */
 export const objectsPathOf = (gitDir: string): string => join(gitDir, 'objects', '*');
 
-/** The name of the ref that a value of HEAD points to. Undefined if it is detached. */
+/** The ref that a value of HEAD points to, or undefined if HEAD is detached. */
 export const branchOf = (head = ''): string | undefined =>
   head.startsWith('ref: ') ? head.slice('ref: '.length) : undefined;
 
@@ -27,12 +27,15 @@ function targetOf({ content = '' }: State): string {
   return content.startsWith('ref: ') ? content.replace(/^ref: (refs\/heads\/)?/, '') : content.slice(0, SHORT_ID);
 }
 
-/** Undefined for what is not worth a mention. `to` is the side that it is about to get. */
+/**
+ * Describes a change for the user, or returns undefined if it is not reported. `to` is the state that the path will
+ * get.
+ */
 export function gitItemOf({ path, git, before, after }: Change, to: State | undefined): GitItem | undefined {
   const state = to ?? before ?? after;
   if (!git || !state) return undefined;
   const name = nameInGit(git.gitDir, path);
-  // The folder of tables stands for its refs where Git could not read them.
+  // Folders are not reported, except `reftable` when Git could not read the refs in it.
   if (state.kind === 'folder' && !(name === 'reftable' && (before?.skip || after?.skip))) return undefined;
   const commonDir = commonDirOf(git.gitDir);
   const item = {
@@ -43,7 +46,7 @@ export function gitItemOf({ path, git, before, after }: Change, to: State | unde
   if (state.kind === 'objects') return { ...item, kind: 'objects', name: '' };
   if (name === 'index') return { ...item, kind: 'index', name };
   const isCutShort = name === 'logs/HEAD' && before && (after?.size ?? 0) < before.size;
-  // In the reftable format, ORIG_HEAD and its like are refs too.
+  // In the reftable format, ORIG_HEAD and similar names are refs too.
   if (state.kind !== 'ref' || !/^(HEAD$|refs\/)/.test(name))
     return SETTINGS.test(name) || IN_PROGRESS.test(name) || isCutShort ? { ...item, kind: 'file', name } : undefined;
   if (name.startsWith('refs/remotes/')) return undefined;
@@ -54,11 +57,16 @@ export function gitItemOf({ path, git, before, after }: Change, to: State | unde
   return { ...ref, kind: group === undefined ? 'ref' : group === 'heads' ? 'branch' : 'tag', name: short };
 }
 
-/** Locks, caches and files of running programs. Refs and the stash list are read as refs instead. */
+/**
+ * The files that are not copied: locks, caches, the files of running programs, and those that are read as refs instead.
+ */
 const NOT_COPIED = /\.lock$|^(HEAD|packed-refs|logs\/refs\/stash|gc\.pid|fsmonitor.*|cursor|lfs\/(?!objects$).*)$/;
 
 export const isCopiedInGit = (gitDir: string, path: string): boolean => !NOT_COPIED.test(nameInGit(gitDir, path));
 
-/** Whether it is a Git directory, or a folder in one, that is removed with whatever has no step of its own. */
+/**
+ * Whether a path is a Git directory, or a folder in one, that is removed together with any content that has no step of
+ * its own.
+ */
 export const isRemovedRecursively = ({ path, git }: Pick<Change, 'path' | 'git'>): boolean =>
   git !== undefined && ['', 'objects', 'refs', 'reftable', 'logs', 'lfs'].includes(nameInGit(git.gitDir, path));

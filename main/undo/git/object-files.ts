@@ -2,18 +2,18 @@ import type { Stats } from 'node:fs';
 import { inflateSync } from 'node:zlib';
 import { chunksOf, lstatOf, readRegular, tryFs, tryLstat, withRegularFile } from '../../disk/read.ts';
 
-/** Git makes object files read-only. */
+/** The mode of an object file, which Git makes read-only. */
 export const OBJECT_MODE = 0o444;
-/** A larger file is compared by its size alone: Git often touches a pack without changing it. */
+/** Larger files are compared only by size. Git often updates a pack's times without changing its content. */
 const MAX_COMPARED_BYTES = 16 * 2 ** 20;
 
-/** Loose objects, LFS objects, packs, and the files that go with a pack. */
+/** Whether a name is that of a loose object, an LFS object, a pack, or a file that accompanies a pack. */
 export const isObjectFile = (name: string): boolean =>
   /^([0-9a-f]{38}|[0-9a-f]{62}|[0-9a-f]{64}|\w+-[0-9a-f]{40,64}\.(pack|idx|promisor|mtimes|rev|bitmap))$/.test(name);
 
 export const isObjectSubfolder = (name: string): boolean => /^([0-9a-f]{2}|pack|info)$/.test(name);
 
-/** Whether an object file is there, and has not been overwritten since its backup was made. */
+/** Whether an object file exists and has not been overwritten since its backup was made. */
 export function isIntact(path: string, backup: string): boolean {
   const [live, saved] = [path, backup].map((file) => tryLstat(file));
   if (!live || !saved) return live !== undefined;
@@ -23,11 +23,11 @@ export function isIntact(path: string, backup: string): boolean {
   return !savedBytes || savedBytes.equals(bytes ?? Buffer.alloc(0));
 }
 
-/** A quick check, for a file that has no copy to be compared with. It notices a file that was cut short or rewritten. */
+/** Checks an object file that has no backup to compare it with. The check detects a truncated or overwritten file. */
 export function passesQuickCheck(path: string): boolean {
   const [, packId] = /-([0-9a-f]+)\.pack$/.exec(path) ?? [];
   if (packId) {
-    // A pack ends with its checksum, after which it is named.
+    // A pack ends with its checksum, which is also in its name.
     const length = packId.length / 2;
     const endingOf = (descriptor: number, { size }: Stats): string | undefined =>
       chunksOf(descriptor, length, Math.max(0, size - length))

@@ -1,5 +1,5 @@
-// Reads refs in the reftable format. Git refuses a repository that has lost its HEAD, config or objects, so it is shown
-// a copy of the tables in a Git directory that is made for the purpose.
+// Reads refs in the reftable format, in a confined worker. Git rejects a repository that has lost its HEAD, config or
+// objects, so it runs on a copy of the tables in a temporary Git directory.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeNames } from '../../disk/file-names.ts';
@@ -30,10 +30,13 @@ interface Tables {
 
 const MAX_TABLE_BYTES = 2 ** 30;
 const TABLE_NAME = /^[\w-]+\.(ref|log)$/;
-/** Git may merge tables while they are being read. */
+/** The number of attempts to read the tables, which Git may be compacting at the same time. */
 const TRIES = 5;
 
-/** A table begins with `REFT` and its version, and so does its footer, whose length depends on that version. */
+/**
+ * Whether the bytes are a whole table. Its header and its footer begin with `REFT`, and the version sets the footer's
+ * length.
+ */
 function isTable(bytes: Buffer): boolean {
   const footer = bytes.length - (bytes[4] === 1 ? 68 : 72);
   return footer > 0 && [0, footer].every((at) => bytes.toString('latin1', at, at + 4) === 'REFT');
@@ -60,7 +63,10 @@ function readOnce(gitDir: string): Tables | 'destroyed' | 'unreadable' {
   return { byName, changedAt: list.changedAt };
 }
 
-/** `destroyed`: the list or one of its tables is missing or damaged, and then Git knows no ref at all. */
+/**
+ * Reads a Git directory's tables. `destroyed` means that the list or a table is missing or damaged, so Git sees no
+ * refs.
+ */
 export function readTables(gitDir: string): Tables | 'destroyed' | 'unreadable' {
   const list = (): string => readGitFile(tableListPath(gitDir)).text;
   for (let tries = 0; tries < TRIES; tries++) {
@@ -87,7 +93,7 @@ async function linesFrom(git: Git, args: readonly string[]): Promise<string[] | 
   return output && decodeNames(output).split('\n').filter(Boolean);
 }
 
-/** Oldest first, each as in a reflog of the files format. */
+/** The stash list, oldest first, with each line in the reflog format of the files backend. */
 async function stashLog(git: Git): Promise<[id: string, line: string][]> {
   const options = ['--no-show-signature', '--encoding=none', '--date=raw', '--format=%H%x00%gn <%ge>%x00%gd%x00%gs'];
   const lines = (await linesFrom(git, ['log', '--walk-reflogs', ...options, STASH, '--'])) ?? [];
@@ -106,13 +112,16 @@ async function refsFrom(git: Git, changedAt: number): Promise<Map<string, Ref> |
     const [name = '', id = '', target] = line.split(' ');
     refs.set(name, { value: target ? `ref: ${target}` : id, changedAt });
   }
-  // That list leaves HEAD out if its branch has no commit, or lies in the tables of another worktree.
+  // `for-each-ref` omits HEAD if its branch has no commit, or is stored in another worktree's tables.
   const [branch] = refs.has('HEAD') ? [] : ((await linesFrom(git, ['symbolic-ref', '--quiet', 'HEAD'])) ?? []);
   if (branch) refs.set('HEAD', { value: `ref: ${branch}`, changedAt });
   return withStashes(refs, refs.has(STASH) ? await stashLog(git) : [], changedAt);
 }
 
-/** As `readRefs`. Undefined if the tables are there but cannot be read, as by a Git older than 2.45. */
+/**
+ * Like `readRefs`, for the reftable format. Returns undefined if the tables exist but cannot be read, as with Git
+ * before 2.45.
+ */
 export async function readTableRefs(variables: Variables, gitDir: string): Promise<Map<string, Ref> | undefined> {
   const tables = readTables(gitDir);
   if (typeof tables === 'string') return tables === 'destroyed' ? new Map() : undefined;
@@ -121,7 +130,8 @@ export async function readTableRefs(variables: Variables, gitDir: string): Promi
   try {
     makeGitDir(folder, tables, [join(files, OBJECT_BACKUP, 'objects'), join(commonDirOf(gitDir), 'objects')]);
     const refs = await refsFrom(gitAt(folder, variables), tables.changedAt);
-    // Without the stub, this is no repository to Git. It comes back with HEAD.
+    // Without the stub HEAD file, Git does not recognize the repository. HEAD counts as missing, so restoring it
+    // recreates the stub.
     if (!readLooseRef(gitDir, 'HEAD')) refs?.delete('HEAD');
     return refs;
   } finally {
@@ -129,6 +139,6 @@ export async function readTableRefs(variables: Variables, gitDir: string): Promi
   }
 }
 
-/** In whichever format they are. */
+/** Reads a Git directory's refs, in either format. */
 export const currentRefs = async (variables: Variables, gitDir: string): Promise<Map<string, Ref> | undefined> =>
   usesReftable(gitDir) ? readTableRefs(variables, gitDir) : readRefs(gitDir);

@@ -1,5 +1,5 @@
-// Reads a Git directory's refs from its files, as gitrepository-layout(5) describes them. Git is not run, because it
-// refuses a repository that has been damaged, and that is when undo matters most.
+// Reads a Git directory's refs from its files, as gitrepository-layout(5) describes them, and detects the reftable
+// format. Git is not run, because it rejects a damaged repository, and that is when undo matters most.
 import { readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { decodeNames, pathOnDisk } from '../../disk/file-names.ts';
@@ -7,49 +7,55 @@ import { readRegular, tryFs, tryLstat } from '../../disk/read.ts';
 import { commonDirOf } from '../../git/layout.ts';
 
 export interface Ref {
-  /** An object id, `ref: ` and another ref's name or, for a stash, its line in the reflog without the ids. */
+  /** An object id, or `ref: ` and another ref's name. For a stash, it is the reflog line without the ids. */
   readonly value: string;
   readonly changedAt: number;
-  /** For a stash: its place in the list, counted from the oldest. */
+  /** For a stash: its position in the stash list, counted from the oldest. */
   readonly position?: number;
 }
 
 export const STASH = 'refs/stash';
-/** Each stash counts as a ref of its own, named this and its commit id. */
+/** Undo treats each stash as a separate ref, named with this prefix and the stash's commit id. */
 export const STASH_PREFIX = 'refs/stash/';
-/** What a reflog says of a ref that an undo has moved. */
+/** The reflog message for a ref that an undo has moved. */
 export const MOVE_MESSAGE = 'banyan: undo or redo of a turn';
 
 const ID = '(?:[0-9a-f]{64}|[0-9a-f]{40})';
-/** Of all white space, Git forbids only that of ASCII in a name. */
+/** Matches a ref name. Git forbids only ASCII white space, so `\S` would be too strict. */
 const NAME = 'refs/[^\\x00-\\x20\\x7f]+';
 const VALUE = new RegExp(`^(${ID}|ref: ${NAME})[ \\t\\r\\n]*$`);
 const PACKED_REF = new RegExp(`^(${ID}) (${NAME})$`);
 const PACKED_OTHER = new RegExp(`^(# pack-refs with:.*|\\^${ID}|)$`);
 const LOG_LINE = new RegExp(`^${ID} (${ID}) (.*)$`, 's');
-/** Git allows none of these in a name, and here they could lead out of the directory. */
+/** Git forbids these in a ref name, and here they could escape from the Git directory. */
 const FORBIDDEN_IN_NAME = /\.\.|\\|\.lock$/;
 const MAX_BYTES = 256 * 2 ** 20;
 
-/** Empty for anything but a readable file. */
+/** A file's text and ctime. The text is empty unless the path is a readable regular file. */
 export function readGitFile(path: string): { text: string; changedAt: number } {
   const file = readRegular(path, MAX_BYTES);
   return { text: file ? decodeNames(file.bytes) : '', changedAt: file?.stats.ctimeMs ?? 0 };
 }
 
-/** The name of the ref on a line of `packed-refs`; null for its header or a tag's target; undefined for garbage. */
+/**
+ * The ref name on a line of `packed-refs`. It is null for the header or a tag's peeled id, and undefined for an invalid
+ * line.
+ */
 export function nameOnPackedLine(line: string): string | null | undefined {
   return PACKED_REF.exec(line)?.[2] ?? (PACKED_OTHER.test(line) ? null : undefined);
 }
 
-/** Undefined if the file is missing or damaged. */
+/** Reads a ref from its own file. Returns undefined if the file is missing or damaged. */
 export function readLooseRef(gitDir: string, name: string): Ref | undefined {
   const { text, changedAt } = readGitFile(join(gitDir, name));
   const [, value] = VALUE.exec(text) ?? [];
   return value ? { value, changedAt } : undefined;
 }
 
-/** Git keeps the newest stash in a ref, and the whole list in that ref's `log`. This gives each a ref of its own. */
+/**
+ * Replaces `refs/stash` with one ref for each stash. Git keeps only the newest in the ref, and the whole list in its
+ * `log`.
+ */
 export function withStashes(
   refs: Map<string, Ref>,
   log: readonly (readonly [id: string, line: string])[],
@@ -65,7 +71,7 @@ export function withStashes(
   return refs;
 }
 
-/** By name. `onFolder` is told of each folder of refs just before it is read. */
+/** Reads all refs in the files format, by name. `onFolder` is called just before each folder of refs is read. */
 export function readRefs(gitDir: string, onFolder?: (path: string, stats: Stats) => void): Map<string, Ref> {
   const refs = new Map<string, Ref>();
   const loose = new Map<string, Ref | undefined>([['HEAD', readLooseRef(gitDir, 'HEAD')]]);
@@ -80,7 +86,7 @@ export function readRefs(gitDir: string, onFolder?: (path: string, stats: Stats)
       else if (!FORBIDDEN_IN_NAME.test(inner)) loose.set(inner, readLooseRef(gitDir, inner));
     }
   }
-  // Loose refs come first: `git pack-refs` writes the packed file before it deletes them.
+  // Loose refs are read first, because `git pack-refs` writes the packed file before it deletes them.
   readFolder('refs');
 
   const packed = readGitFile(join(gitDir, 'packed-refs'));
@@ -102,14 +108,14 @@ export function readRefs(gitDir: string, onFolder?: (path: string, stats: Stats)
 }
 
 export const TABLES = 'reftable';
-/** What the file HEAD holds. The real HEAD is in the tables. */
+/** The content of the HEAD file in the reftable format. The real HEAD is in the tables. */
 export const HEAD_STUB = 'ref: refs/heads/.invalid';
 
 export const tableListPath = (gitDir: string): string => join(gitDir, TABLES, 'tables.list');
 
 export const tableNamesIn = (list: string): string[] => list.split('\n').filter(Boolean);
 
-/** Undefined if the config is missing or damaged. */
+/** The ref format that the repository's config names, or undefined if the config is missing or damaged. */
 export function configuredFormat(gitDir: string): 'files' | 'reftable' | undefined {
   const { text } = readGitFile(join(commonDirOf(gitDir), 'config'));
   if (/^\s*refstorage\s*=\s*"?reftable/im.test(text)) return 'reftable';
@@ -119,7 +125,7 @@ export function configuredFormat(gitDir: string): 'files' | 'reftable' | undefin
 export const usesReftable = (gitDir: string): boolean =>
   configuredFormat(gitDir) === 'reftable' || readLooseRef(gitDir, 'HEAD')?.value === HEAD_STUB;
 
-/** Differs whenever the refs may. */
+/** A string that changes whenever the refs in the tables may have changed. */
 export function stampOfTables(gitDir: string): string {
   const { text, changedAt } = readGitFile(tableListPath(gitDir));
   const tables = tableNamesIn(text).map((name) => {

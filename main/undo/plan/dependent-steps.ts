@@ -1,4 +1,4 @@
-// Steps that make sense only together. If one of them is skipped, so are those that depend on it.
+// Rules for steps that make sense only together. When a step is skipped, the steps that depend on it are skipped too.
 import { basename, dirname, join } from 'node:path';
 import { isWithin } from '../../../app/paths.ts';
 import type { Direction, SkipReason } from '../../../app/undo.ts';
@@ -7,39 +7,39 @@ import { branchOf, nameInGit } from '../git/items.ts';
 import { STASH_PREFIX } from '../git/refs.ts';
 import type { Skipped, Step } from './plan.ts';
 
-/** A Git directory as it is just before an undo. */
+/** The state of a Git directory just before an undo. */
 export interface RepositoryFacts {
-  /** By name, HEAD included. */
+  /** The value of each ref, including HEAD, by name. */
   readonly refs: Readonly<Record<string, string>>;
-  /** By the Git directory of each linked worktree. */
+  /** The value of HEAD in each linked worktree, by its Git directory. */
   readonly worktreeHeads: Readonly<Record<string, string | undefined>>;
-  /** The paths of the refs from which an undo would take a commit that has been pushed. */
+  /** The paths of the refs from which an undo would remove a commit that has been pushed. */
   readonly pushed: readonly string[];
 }
 
 export interface DryRun {
   readonly direction: Direction;
-  /** The steps that can be taken, or are needless. */
+  /** The steps that can be applied, or that are already done. */
   readonly possible: readonly Step[];
-  /** The steps that are skipped, for whatever reason. */
+  /** The steps that are skipped, for any reason. */
   readonly blocked: readonly Skipped[];
-  /** By Git directory. */
+  /** The state of each repository, by Git directory. */
   readonly facts: ReadonlyMap<string, RepositoryFacts>;
-  /** The paths of the steps that the user is shown, as opposed to such files as ORIG_HEAD. */
+  /** The paths of the Git steps that the user is shown. Files such as ORIG_HEAD are not among them. */
   readonly notable: ReadonlySet<string>;
-  /** The paths that the user has ticked. */
+  /** The paths that the user has selected. */
   readonly selected: ReadonlySet<string>;
 }
 
-/** What Git keeps about the checkout and about a merge, rebase or bisect in progress. */
+/** Matches Git's files for the current checkout, and for a merge, rebase or bisect in progress. */
 const CHECKOUT_STATE = /^(HEAD|index|[A-Z_]+|rebase-(merge|apply)(\/.*)?|sequencer(\/.*)?)$/;
-/** SQLite keeps a database's latest changes in these. */
+/** Matches the suffix of the files in which SQLite keeps a database's latest changes. */
 const JOURNAL = /-(wal|journal)$/;
 
 const nameOf = ({ path, git }: Step): string => nameInGit(git?.gitDir ?? '', path);
 
 class DependentSteps {
-  /** By path, the steps that are to be skipped too. */
+  /** The result: the reason for each additional step to skip, by path. */
   readonly reasons = new Map<string, SkipReason>();
   private readonly possible: ReadonlyMap<string, Step>;
   private readonly blocked: ReadonlyMap<string, Step>;
@@ -50,8 +50,8 @@ class DependentSteps {
   }
 
   /**
-   * HEAD and the index go back only together with the commit that they belong to. Otherwise the commits in between would
-   * show as staged in reverse, and the user's next commit would take them back.
+   * Skips HEAD and the index unless the commit that they belong to is restored too. Otherwise the commits in between
+   * would appear as staged in reverse, and the user's next commit would revert them.
    */
   keepCheckoutIfMoved(gitDir: string, steps: readonly Step[]): void {
     const { direction, facts, selected } = this.dryRun;
@@ -60,7 +60,7 @@ class DependentSteps {
     const headStep = this.possible.get(headPath);
     const pathOf = (value?: string): string =>
       branchOf(value) ? join(commonDirOf(gitDir), branchOf(value) ?? '') : '';
-    /** Whether somebody has moved the branch that this value of HEAD names, from where the turn left it. */
+    /** Whether somebody has moved the branch that this HEAD value names, since the turn left it at `commit`. */
     const hasMoved = (value: string | undefined, commit: string | undefined): boolean => {
       const [branch, path] = [branchOf(value), pathOf(value)];
       if (!branch || this.possible.has(path)) return false;
@@ -84,7 +84,7 @@ class DependentSteps {
       const hasSwitched = head !== undefined && endedOn(step) !== undefined && endedOn(step) !== head;
       if (CHECKOUT_STATE.test(nameOf(step)) ? staysAsIs : isCurrentBranch && (staysAsIs || (hasSwitched && !headStep)))
         this.skip(step);
-      // The user has left the branch, so work that the turn committed there may be in no file any more.
+      // The user has switched to another branch, so this branch may hold the only copy of what the turn committed.
       else if (
         direction === 'undo' &&
         hasSwitched &&
@@ -96,7 +96,7 @@ class DependentSteps {
     }
   }
 
-  /** A branch that somebody has checked out in another worktree is not removed from under them. */
+  /** Skips the removal of a branch that is checked out in another worktree. */
   keepBranchesOfWorktrees(gitDir: string, withSteps: ReadonlySet<string>): void {
     for (const [worktree, head] of Object.entries(this.dryRun.facts.get(gitDir)?.worktreeHeads ?? {})) {
       const step = this.possible.get(join(gitDir, branchOf(head) ?? ''));
@@ -109,7 +109,7 @@ class DependentSteps {
     }
   }
 
-  /** A repository or a worktree is removed whole or not at all. */
+  /** Skips the removal of a whole repository or worktree if any part of it has to stay. */
   keepWholeIfInUse(gitDir: string): void {
     const { possible, facts, notable } = this.dryRun;
     const isRemoval = (path: string): boolean => {
@@ -129,7 +129,7 @@ class DependentSteps {
     }
   }
 
-  /** Where a file cannot be put back, whatever the turn moved or stashed it to is the only place that has its content. */
+  /** If a file cannot be restored, skips the removal of the file or stash that the turn moved its content to. */
   keepOnlyCopies(): void {
     const { possible, blocked, selected } = this.dryRun;
     const unrestored = blocked.filter(({ git, to, reason }) => !git && to?.kind === 'file' && reason !== 'outside');
@@ -143,14 +143,17 @@ class DependentSteps {
     }
   }
 
-  /** An SQLite database is damaged by a journal from another time. */
+  /** Skips an SQLite database and its journals together, because a journal from another time corrupts the database. */
   keepDatabasesWhole(): void {
     const inUse = new Set(this.blocked.keys().map((path) => path.replace(JOURNAL, '')));
     for (const step of this.dryRun.possible)
       if (inUse.has(step.path.replace(JOURNAL, '')) && !this.dryRun.selected.has(step.path)) this.skip(step);
   }
 
-  /** Packages that stay keep their `pyvenv.cfg`. Without that file, the next snapshot would copy all of them. */
+  /**
+   * Skips the removal of a `pyvenv.cfg` whose packages stay. Without that file, the next snapshot would copy all of
+   * them.
+   */
   keepEnvironmentMarkers(): void {
     const { possible, blocked } = this.dryRun;
     for (const step of possible) {
@@ -169,14 +172,14 @@ class DependentSteps {
   }
 }
 
-/** By path, the further steps to skip. */
+/** The additional steps to skip after a dry run, as a reason for each path. */
 export function dependentStepsToSkip(dryRun: DryRun): Map<string, SkipReason> {
   const rules = new DependentSteps(dryRun);
   const byGitDir = Map.groupBy(
     dryRun.possible.filter(({ git }) => git),
     ({ git }) => git?.gitDir ?? '',
   );
-  // Deepest first, since a worktree or a submodule that stays keeps the repository around it.
+  // Deepest first, because a worktree or submodule that stays also keeps the repository around it.
   const gitDirs = [...byGitDir.keys()].sort((a, b) => b.length - a.length);
   for (const [gitDir, steps] of byGitDir) rules.keepCheckoutIfMoved(gitDir, steps);
   rules.keepOnlyCopies();

@@ -1,4 +1,4 @@
-// A turn's changes as the pane lists them.
+// Converts a turn's changes to the rows and groups of the Changes pane.
 import { dirname } from 'node:path';
 import { type ChangedFile, type ChangeGroup, inListOrder } from '../../../app/changes.ts';
 import { deepestAt, isWithin } from '../../../app/paths.ts';
@@ -6,14 +6,14 @@ import type { Counts } from '../../disk/compare.ts';
 import { repositoryAround } from '../../git/layout.ts';
 import { type Change, type Entry, isOutsideChange } from '../entry.ts';
 
-/** With `from`, `before` is what was there. */
+/** A changed file. For a rename, `from` is the old path and `before` is the entry at that path. */
 export type FileRow = Change & { readonly from?: string };
 
 const isListed = (entry?: Entry): boolean => entry !== undefined && entry.skip !== 'ignored' && entry.rank !== 'output';
 
 /**
- * What was in a build folder before the turn may be a save game, so its deletion is listed. Every build overwrites files
- * there, so those are listed only if the turn changed no others.
+ * Drops changes to build output. A deletion stays listed, because the file may have been a save game. An overwrite is
+ * listed only if the turn changed no other files, because every build overwrites files there.
  */
 function withoutBuildOutput(changes: readonly Change[]): Change[] {
   const hasSources = changes.some(({ before, after }) => isListed(before) || isListed(after));
@@ -23,7 +23,10 @@ function withoutBuildOutput(changes: readonly Change[]): Change[] {
   );
 }
 
-/** Without folders, Git's data, build output and what others changed. A deletion and an addition of the same bytes are one rename. */
+/**
+ * The files to list for a turn, without folders, Git's data, build output and other people's changes. A deletion and an
+ * addition of the same bytes become one rename.
+ */
 export function fileRows(changes: readonly Change[]): FileRow[] {
   const asFile = (entry?: Entry): Entry | undefined => (entry?.kind === 'folder' ? undefined : entry);
   const rows = withoutBuildOutput(
@@ -51,7 +54,7 @@ function statusOf({ before, after, from }: FileRow): ChangedFile['status'] {
   return after ? 'modified' : 'deleted';
 }
 
-/** By repository, and outside any by member. A former member's files are grouped by their folders. */
+/** Groups rows by repository, and by member outside any repository. A former member's files are grouped by folder. */
 export function groupRows(
   turnId: string,
   rows: readonly FileRow[],

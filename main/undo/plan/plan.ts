@@ -1,11 +1,12 @@
-// Which of a turn's changes can be reversed, and in what order. Whether the disk still allows it is found out later.
+// Decides which of a turn's changes can be reversed, and in what order. The dry run in `restore/reversal.ts` later
+// checks each step against the disk.
 import { ancestorsOf } from '../../../app/paths.ts';
 import type { Direction, GitItem, SkipReason } from '../../../app/undo.ts';
 import { CLOCK_LAG_MS } from '../../disk/file-stamp.ts';
 import { type Change, type Entry, type GitLocation, identityOf, isOutsideChange, uncopiedMoveTest } from '../entry.ts';
 import { gitItemOf, isRemovedRecursively, nameInGit } from '../git/items.ts';
 
-/** Makes `path` into `to`, provided that it is still `from`. */
+/** One operation of an undo or a redo: it changes `path` to the state `to`, provided that its state is still `from`. */
 export interface Step {
   readonly path: string;
   readonly from?: Entry;
@@ -13,28 +14,28 @@ export interface Step {
   readonly git?: GitLocation;
 }
 
-/** Without a reason, the user has unticked it. */
+/** A step that is not applied. It has no reason if the user deselected it. */
 export type Skipped = Step & { readonly reason?: SkipReason };
 
-/** What became of a step. `already-done`: it is as it should be already. */
+/** The result of a step. `already-done` means that the path was in the wanted state before the step. */
 export type Outcome = 'done' | 'already-done' | SkipReason;
 
 export interface Plan {
   readonly direction: Direction;
-  /** Of the turn. */
+  /** The turn's start and end times. */
   readonly startedAt: number;
   readonly endedAt: number;
   readonly steps: readonly Step[];
   readonly skipped: readonly Skipped[];
-  /** By path, the new value of `Change.undone`, where it is counted. */
+  /** The new value of `Change.undone` for each path at which it is counted. */
   readonly undone: Readonly<Record<string, number>>;
-  /** The paths among `steps` that go back only as far as somebody else's edit. */
+  /** The paths of the steps that go back only as far as somebody else's edit. */
   readonly partial: readonly string[];
-  /** Describes the steps, skipped ones too, that are a part of a repository worth a mention. */
+  /** The Git items to report, for both `steps` and `skipped`. */
   readonly items: readonly GitItem[];
 }
 
-/** By path: false leaves it alone, and true takes it in spite of a doubt. */
+/** The user's choices by path. False skips the path, and true includes it despite a doubt. */
 export type Chosen = Readonly<Record<string, boolean>>;
 
 const OWNER_ACCESS = 0o700;
@@ -52,10 +53,10 @@ function onlyCopyTest(changes: readonly Change[], startedAt: number): (change: C
       !wasMoved(change) &&
       ['large', 'too-many'].includes(change.before?.skip ?? ''),
   );
-  // A move to another drive makes a new file, which only its size gives away.
+  // A move to another drive creates a new file, which can be recognized only by its size.
   const lostSizes = new Set(changes.flatMap(({ before, after }) => (before?.skip && !after ? [before.size] : [])));
   return ({ path, before, after, git }) => {
-    // Windows gives a file that replaces another the other's time of birth.
+    // On Windows, a file that replaces another inherits its birth time.
     const isOlder = after !== undefined && after.bornAt < startedAt - CLOCK_LAG_MS && after.bornAt !== before?.bornAt;
     if (git)
       return (
@@ -71,10 +72,10 @@ function onlyCopyTest(changes: readonly Change[], startedAt: number): (change: C
   };
 }
 
-/** Why `to` cannot be put back. */
+/** The reason why `to` cannot be restored, if it has no copy. */
 function whyNoCopy(from: Entry | undefined, to: Entry | undefined): SkipReason | undefined {
   if (to?.kind === 'objects') return undefined;
-  // A file that had no room can still be removed or replaced, once the user agrees.
+  // A file that was too large to copy can still be removed or replaced, if the user selects it.
   const skip = to?.skip ?? (from?.skip === 'large' ? undefined : from?.skip);
   if (!skip) return undefined;
   if (skip === 'ignored') return skip;
@@ -83,13 +84,13 @@ function whyNoCopy(from: Entry | undefined, to: Entry | undefined): SkipReason |
 }
 
 /**
- * Reflogs and remote-tracking refs record what has happened, so they are never rewound. They come back if the turn
- * destroyed them, and they go with a repository that it created.
+ * Whether a change is to a reflog or remote-tracking ref and must not be reversed, because those record what happened.
+ * They are restored only if the turn destroyed them, and removed only with a repository that the turn created.
  */
 function isHistoryRecord({ path, git, before, after }: Change, created: ReadonlySet<string>): boolean {
   if (!git || created.has(git.gitDir)) return false;
   const name = nameInGit(git.gitDir, path);
-  // The list of shallow commits goes with the first, and a shared index may be in use by now.
+  // The `shallow` file belongs with the remote-tracking refs, and a shared index may be in use by now.
   if (/^(refs\/remotes\/|shallow$|sharedindex\.)/.test(name)) return after !== undefined;
   if (name !== 'logs' && !name.startsWith('logs/')) return false;
   return !before || (after !== undefined && after.size >= before.size && after.bornAt === before.bornAt);
@@ -109,7 +110,10 @@ export function planReversal(
   const created = new Set(
     changes.flatMap((change) => (!change.before && change.git?.gitDir === change.path ? [change.path] : [])),
   );
-  /** Once a file is back at somebody else's version, a second undo can take it to where it was before the turn. */
+  /**
+   * Whether this undo targets the state before the turn. That is the second undo of a file that somebody else also
+   * edited.
+   */
   const targetsOriginal = ({ original, git, undone = 0 }: Change): boolean =>
     original !== undefined && !git && undone > (direction === 'undo' ? 0 : 1);
   function sidesOf(change: Change): (Entry | undefined)[] {
@@ -134,9 +138,9 @@ export function planReversal(
   for (const change of changes) {
     const { path, git } = change;
     const [from, to] = sidesOf(change);
-    // Objects that an undo has put back do no harm.
+    // A redo does not delete the objects that an undo restored, since they do no harm.
     if (isHistoryRecord(change, created) || from?.kind === 'objects') continue;
-    // Somebody may have added to such a folder since, so it goes only with its repository.
+    // Somebody may have added to such a folder since, so it is removed only together with its repository.
     if (!to && isRemovedRecursively(change) && !removedGitDirs.has(git?.gitDir ?? '')) continue;
     const ownDoubt = targetsOriginal(change) ? 'outside' : change.doubt;
     const doubt = to?.kind === 'objects' ? undefined : (ownDoubt ?? (isOnlyCopy(change) ? 'only-copy' : undefined));
@@ -146,7 +150,7 @@ export function planReversal(
     const step = { path, from, to, git };
     const item = gitItemOf(change, to);
     if (item) plan.items.push(item);
-    // Only files are chosen. A folder stays for one that is left, and is made for one that is taken.
+    // The user selects only files. A folder stays if it holds a deselected file, and is created for a selected file.
     const isSelected = chosen[path] || direction === 'redo' || (!from && aboveSelected.has(path));
     const reason = noCopy ?? (isSelected ? undefined : doubt);
     if (chosen[path] === false || (!to && aboveDeselected.has(path))) plan.skipped.push(step);
@@ -165,7 +169,10 @@ const opened = (entry?: Entry): Entry | undefined =>
     ? { ...entry, mode: entry.mode | OWNER_ACCESS }
     : entry;
 
-/** A folder is emptied before it goes, and made before it is filled. It loses a forbidding mode first, and gets one last. */
+/**
+ * Orders file steps so that a folder is emptied before it is removed, and created before it is filled. A folder that
+ * its owner cannot access is opened first, and gets its final mode last.
+ */
 export function inFileOrder(steps: readonly Step[]): Step[] {
   const opening: Step[] = [];
   const closing: Step[] = [];

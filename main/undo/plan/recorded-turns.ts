@@ -1,4 +1,4 @@
-// What the pane and undo ask about the turns that have ended.
+// Queries about the turns that have ended, for the Changes pane and for undo. Runs in the snapshot thread.
 import { join } from 'node:path';
 import { type ChangeGroup, type FileDiff, MAX_FILE_BYTES } from '../../../app/changes.ts';
 import { isWithin } from '../../../app/paths.ts';
@@ -15,13 +15,18 @@ import { type FileRow, fileRows, groupRows } from './file-rows.ts';
 import { type Chosen, type Plan, planReversal } from './plan.ts';
 
 const COUNTING_MS = 1500;
-/** Rows whose blobs Git is asked for together. */
+/** The limits of one batch of rows, whose blobs are read from Git together. */
 const COUNTED_AT_ONCE = { rows: 200, bytes: 8 * 2 ** 20 };
 
-/** In each tree, from the top down. A count, and not a time, so that an undo says what its preview said. */
+/**
+ * The most paths checked in each uncopied folder, breadth first. It is not a timeout, so that an undo matches its
+ * preview.
+ */
 const MAX_STATS = 30_000;
 
-/** Whatever is written, made or removed moves the ctime of a file or of its folder. */
+/**
+ * Whether anything in a folder has changed. Every write, creation or removal updates the ctime of a file or its folder.
+ */
 function hasChanged(top: string, since: number, tree: Tree): boolean {
   const paths = [top];
   for (const path of paths) {
@@ -33,7 +38,10 @@ function hasChanged(top: string, since: number, tree: Tree): boolean {
   return false;
 }
 
-/** The folders without a copy in which something has changed since that time. */
+/**
+ * Yields the dependency and build folders that have no copy and have changed since that time, so that an undo can
+ * report them.
+ */
 function* changedUncopiedFolders(tree: Tree, since: number): Generator<readonly [string, SkipReason]> {
   for (const [folder, { names, entries }] of tree) {
     for (const [index, entry] of entries.entries()) {
@@ -74,7 +82,7 @@ export class RecordedTurns {
     return this.lastGrouped.groups;
   }
 
-  /** Those of the last turn that changed something, unless it was undone, as far as they lie in the members. */
+  /** The changes within `members` of the last turn that changed something. There are none if that turn was undone. */
   async lastGroups(members: readonly string[]): Promise<ChangeGroup[]> {
     const [last] = this.ended().sort((a, b) => b.aliveAt - a.aliveAt);
     const groups = last?.state === 'done' ? await this.groupsOf(last.id, members) : undefined;
@@ -105,7 +113,7 @@ export class RecordedTurns {
     return { ...plan, skipped: [...plan.skipped, ...unseen] };
   }
 
-  /** Where the bytes of each file are. */
+  /** The location of each file's saved bytes, or null if they are not saved. */
   sourcesOf(files: readonly (Pick<Entry, 'content' | 'pointer'> | undefined)[]): (Source | null)[] {
     return files.map((file) => {
       const id = file?.content;
@@ -116,7 +124,7 @@ export class RecordedTurns {
     });
   }
 
-  /** By Git directory, the names of the object files that it has lost since that time. */
+  /** The names of the object files that each Git directory has lost since that time. */
   objectsLostSince(time: number): Record<string, string[]> {
     const lost = Map.groupBy(
       this.store.lostObjects().filter(({ at }) => at >= time),
@@ -125,7 +133,7 @@ export class RecordedTurns {
     return Object.fromEntries([...lost].map(([gitDir, objects]) => [gitDir, objects.map(({ name }) => name)]));
   }
 
-  /** `undone` is by path, as `Change.undone`. */
+  /** Stores a turn's state. `undone` holds the new values of `Change.undone`, by path. */
   setState(
     turnId: string,
     state: Exclude<StoredTurn['state'], 'open'>,
@@ -150,7 +158,7 @@ export class RecordedTurns {
     return length === undefined ? null : { file, offset: 0, length };
   }
 
-  /** As many as can be counted in a moment. */
+  /** Counts added and removed lines, for as many rows as `COUNTING_MS` allows. */
   private async countsOf(rows: readonly FileRow[]): Promise<Map<FileRow, Counts>> {
     const counts = new Map<FileRow, Counts>();
     const deadline = Date.now() + COUNTING_MS;

@@ -1,5 +1,5 @@
-// Whose change it is. A snapshot is taken before and after each tool, so usually only one writer was at work between
-// two of them. File times decide the rest.
+// Decides who made a change. A snapshot is taken before and after each tool, so usually only one writer was active
+// between two snapshots. File times decide the other cases.
 import { ancestorsOf, isWithin, pathKey } from '../../../app/paths.ts';
 import { tickAt } from '../../disk/file-stamp.ts';
 import { type Span, USER } from '../activity.ts';
@@ -7,29 +7,31 @@ import { type Change, isOutsideChange, isUnchanged } from '../entry.ts';
 import { nameInGit } from '../git/items.ts';
 import type { Difference } from './differences.ts';
 
-/** A shared folder of a virtual machine is stamped by another clock. */
+/** The tolerance for file times. A virtual machine's shared folder gets its times from another clock. */
 const CLOCK_SLACK_MS = 100;
 
 export interface Period {
-  /** When the last snapshot began. */
+  /** The start time of the last snapshot. */
   readonly from: number;
-  /** When the last full walk began. What has changed since may have gone unreported until now. */
+  /** The start time of the last full scan. The watcher may have missed any change since then. */
   readonly walkedAt: number;
   readonly now: number;
-  /** Whether the system is known to have said nothing of this file since `from`, as it does of a write through `mmap`. */
+  /**
+   * Whether the watcher certainly reported nothing for this file since `from`, as happens for a write through `mmap`.
+   */
   readonly isUnreported?: (path: string) => boolean;
 }
 
 export interface Verdict {
-  /** The owners of the spans that may have made it. With none, it was the user or some other program. */
+  /** The owners of the spans that may have made the change. If there are none, the user or another program made it. */
   readonly owners: readonly string[];
-  /** Set if it is not certain that the one owner made it, and nobody else. */
+  /** Set unless it is certain that a single owner made the change. */
   readonly doubt?: 'outside' | 'shared' | 'background';
 }
 
 /**
- * When it happened. An edit has the file's own ctime, which is exact. A deletion has only that of its folder, which may
- * have changed again since, so it happened then or earlier. Undefined if the time cannot be right, as on another clock.
+ * Estimates when a change happened. An edit has the file's own ctime, which is exact. A deletion has only its folder's
+ * ctime, which is an upper bound. Returns undefined if the time is impossible, as when it comes from another clock.
  */
 function timeOf(
   { change, folderChangedAt }: Difference,
@@ -38,13 +40,13 @@ function timeOf(
   const { before, after } = change;
   const isPossible = (time: number): boolean =>
     time >= period.walkedAt - tickAt(time) && time <= period.now + tickAt(time);
-  // A folder's ctime is that of its latest name, and a file keeps its ctime when the folder around it is moved.
+  // A folder's ctime only shows its latest added or removed name, and a file keeps its ctime when its parent is moved.
   const hasOwnTime = after && after.kind !== 'folder' && (before || after.changedAt >= period.from);
   const latest = hasOwnTime ? after.changedAt : before && after ? Number.NaN : folderChangedAt;
   return isPossible(latest) ? { latest, isExact: Boolean(hasOwnTime) } : undefined;
 }
 
-/** A span of a file tool or an undo, with what it wrote. */
+/** The span of a file tool or an undo, with the paths that it wrote and their parent folders. */
 interface Write {
   readonly span: Span;
   readonly paths: ReadonlySet<string>;
@@ -79,7 +81,7 @@ export class Attribution {
     const slack = Math.max(CLOCK_SLACK_MS, tickAt(time?.latest ?? 1));
     const endedBefore = ({ to }: Span): boolean => time !== undefined && to !== undefined && to + slack < time.latest;
     const beganAfter = ({ from }: Span): boolean => time !== undefined && from - slack > time.latest;
-    // The system did not report it at the time, so only its ctime says which tool was running.
+    // If the watcher did not report the change in time, only the ctime shows which tool was running.
     const isUnreported = before?.kind === 'file' && after?.kind === 'file' && this.period.isUnreported?.(path);
     const isLate = time !== undefined && time.latest < this.period.from - (isUnreported ? 0 : tickAt(time.latest));
     const possible = this.commands.filter(
@@ -102,7 +104,7 @@ export class Attribution {
     if (owners.length === 0 || owners[0] === USER) return { owners: [] };
     const running = possible.filter((span) => !endedBefore(span));
     if (running.length === 0) return { owners, doubt: 'outside' };
-    // A commit that appears while the tests run is more likely the user's than the tests'.
+    // A commit that appears during a command without Git, such as a test run, is probably the user's.
     const isOfCommit = difference.isAfterCommit && (after?.kind === 'ref' || after?.staged !== undefined);
     if (isOfCommit && running.every(({ namesGit }) => namesGit === false)) return { owners, doubt: 'outside' };
     return running.every(({ isBackground }) => isBackground) ? { owners, doubt: 'background' } : { owners };
@@ -113,7 +115,7 @@ export class Attribution {
   }
 }
 
-/** Whether a change that was found after a crash was made by the tool that was running, while Banyan still ran. */
+/** Whether the tool that was running at a crash made this change, before Banyan's last heartbeat. */
 export function wasMadeBeforeCrash(difference: Difference, tool: Span, aliveAt: number): boolean {
   const period = { from: tool.from, walkedAt: tool.from, now: aliveAt };
   const time = timeOf(difference, period);
@@ -122,14 +124,14 @@ export function wasMadeBeforeCrash(difference: Difference, tool: Span, aliveAt: 
 }
 
 /**
- * Two changes to one path in one turn, as one. Undefined if the second takes the first back.
+ * Merges two changes to one path in one turn. Returns undefined if the second change reverts the first.
  *
  * | first          | second         | result                                                           |
  * |----------------|----------------|------------------------------------------------------------------|
  * | turn: a to b   | turn: b to c   | a to c                                                           |
  * | user: a to b   | turn: b to c   | b to c                                                           |
  * | turn: a to b   | user: b to c   | a to c, in doubt                                                 |
- * | that last one  | turn: c to d   | c to d, with `original` a                                        |
+ * | the row above  | turn: c to d   | c to d, with `original` a                                        |
  */
 export function combined(first: Change | undefined, second: Change): Change | undefined {
   if (!first || second.before?.kind === 'objects') return second;
@@ -137,7 +139,7 @@ export function combined(first: Change | undefined, second: Change): Change | un
   if (isOutsideChange(first) && !isOutsideChange(second)) return second;
   if (wasInterrupted && !isOutsideChange(second) && first.before?.skip !== 'unseen')
     return { ...second, original: first.original ?? { entry: first.before } };
-  // A HEAD that has come back is kept, since it says on which branch the turn ended.
+  // A HEAD that returned to its first value stays recorded, because it shows which branch the turn ended on.
   const isHead = second.git && nameInGit(second.git.gitDir, second.path) === 'HEAD' && second.after;
   if (isUnchanged(first.before, second.after) && !first.original && !isHead) return undefined;
   const doubt = second.doubt ?? first.doubt;

@@ -1,4 +1,4 @@
-// Adds what one snapshot has found to the turns that it belongs to.
+// Stores the differences that a snapshot found as changes of the turns that made them.
 import { dirname } from 'node:path';
 import { tickAt } from '../../disk/file-stamp.ts';
 import { tryLstat } from '../../disk/read.ts';
@@ -12,10 +12,10 @@ import type { TreeDraft } from '../store/tree.ts';
 import { type Attribution, combined, wasMadeBeforeCrash } from './attribution.ts';
 import type { Difference, Differences } from './differences.ts';
 
-/** By turn id, the paths that it has deleted or overwritten and that have no copy. */
+/** The paths that each turn deleted or overwrote and that have no copy, by turn id. */
 export type Losses = Record<string, string[]>;
 
-/** Records the object files that have gone, and returns one difference for each repository that has lost some. */
+/** Records the object files that were deleted or damaged, and returns one difference for each affected repository. */
 export function recordLostObjects(
   store: SnapshotStore,
   objects: ObjectBackup,
@@ -39,7 +39,10 @@ export function recordLostObjects(
   });
 }
 
-/** What file tools have written where no snapshot looks, as they can with full access. An undo names those files. */
+/**
+ * The files that file tools wrote outside the snapshots' scope, which full access allows. An undo reports them as
+ * skipped.
+ */
 export function writesOutside(draft: TreeDraft, spans: readonly Span[], running: ReadonlySet<string>): Difference[] {
   return spans.flatMap(({ owner, from, paths = [] }) =>
     (running.has(owner) ? paths : []).flatMap((path) => {
@@ -82,7 +85,10 @@ export function creditRunning(
   return losses;
 }
 
-/** What is deleted or overwritten while a process of an ended turn runs keeps its copy, so that the user can tick it. */
+/**
+ * Records what was deleted or overwritten while an ended turn's background process ran, so that the user can select it
+ * for undo.
+ */
 export function creditBackground(
   store: SnapshotStore,
   differences: readonly Difference[],
@@ -98,7 +104,10 @@ export function creditBackground(
   }
 }
 
-/** For turns that Banyan's end cut short. Only the tool that was running then can have made any of this. */
+/**
+ * Records the changes of turns that a crash or quit interrupted. Only the tool that was running then can have made
+ * them.
+ */
 export function creditInterrupted(
   store: SnapshotStore,
   differences: readonly Difference[],
@@ -111,7 +120,7 @@ export function creditInterrupted(
     const makers = busy.filter(({ tool, aliveAt }) => wasMadeBeforeCrash(difference, tool, aliveAt));
     for (const turn of busy) {
       const doubt = makers.includes(turn) ? (makers.length > 1 ? 'shared' : undefined) : 'crash';
-      // What the turn is known to have done stays as it is: an undo sees for itself that the file has changed since.
+      // A change already recorded for the turn is left as it is. An undo detects by itself that the file changed later.
       if (doubt !== 'crash' || !store.change(turn.id, difference.change.path))
         credit(store, turn.id, { ...difference.change, doubt });
     }

@@ -1,4 +1,4 @@
-// What differs between the last tree and the next. That one of them did not look somewhere is no difference.
+// Compares the previous tree with the next one. A folder that only one of them scanned does not count as a difference.
 import { dirname, join, relative, sep } from 'node:path';
 import { tryLstat } from '../../disk/read.ts';
 import { commonDirOf } from '../../git/layout.ts';
@@ -11,27 +11,32 @@ import { entriesByName, type Listing, prefixOf, type TreeDraft } from '../store/
 
 export interface Difference {
   readonly change: Change;
-  /** The ctime of the nearest folder above it that both trees have. A name came or went no later than that. */
+  /**
+   * The ctime of the nearest parent folder that both trees have. The path was created or deleted no later than that.
+   */
   readonly folderChangedAt: number;
-  /** It lies in a Git directory whose HEAD has just been moved on by `git commit`. */
+  /** Whether the path is in a Git directory whose HEAD `git commit` has just moved. */
   readonly isAfterCommit?: boolean;
 }
 
 export interface Comparison {
-  /** Where the last tree did not look, what has changed since this time is taken to differ. */
+  /** In folders that the previous tree did not scan, anything with a ctime after this time counts as changed. */
   readonly unseenSince: number;
-  /** The roots that the next tree was to hold. */
+  /** The roots that the next tree should hold. */
   readonly roots: readonly string[];
-  /** Whether a command has run, which could have deleted a root. Otherwise one that is missing was moved or unplugged. */
+  /**
+   * Whether a command has run that could have deleted a root. Otherwise a missing root was moved or its drive
+   * unplugged.
+   */
   readonly mayDeleteRoots: boolean;
-  /** The roots that commands have deleted. It is kept up to date. */
+  /** The roots that commands have deleted. The comparison updates this set. */
   readonly deletedRoots: Set<string>;
 }
 
-/** A root that went missing, with whatever had been done there. */
+/** The entry for a root that disappeared without being deleted. The changes made in it are unknown. */
 const VANISHED = bareEntry('folder', { skip: 'unreadable' });
 
-/** A Git directory's HEAD, and the commit that it leads to. */
+/** A Git directory's HEAD in a tree, and the commit that HEAD resolves to. */
 function checkoutIn(tree: Pick<TreeDraft, 'get'>, gitDir: string): { head?: string; commit?: string } {
   const refValue = (folder: string, name: string): string | undefined => {
     const listing = tree.get(folder);
@@ -75,14 +80,17 @@ export class Differences {
     this.compareFolders(root, old, undefined, time);
   }
 
-  /** For a folder that the last tree did not look into. */
+  /** Finds the recent changes in a folder that the previous tree did not scan. */
   private discover(folder: string): void {
     const listing = this.draft.get(folder);
     if (listing?.gitDir) return;
     for (const [name, after] of entriesByName(listing)) if (after) this.discoverEntry(prefixOf(folder) + name, after);
   }
 
-  /** A folder that has changed may have lost a file. A clone counts as one change, however many of its files changed. */
+  /**
+   * Records a newly scanned entry if it changed recently. That includes a folder, which may have lost a file. A clone
+   * counts as one change, however many of its files changed.
+   */
   private discoverEntry(path: string, after: Entry): void {
     const listing = after.kind === 'folder' ? this.draft.get(path) : undefined;
     const isClone = listing?.names.includes('.git');
@@ -121,7 +129,7 @@ export class Differences {
         this.lostObjects.push({ gitDir: old.gitDir, name: relative(old.gitDir, prefix + name), folderChangedAt: time });
       else this.compareEntries(prefix + name, entry, after.get(name), gitDir, time, holdsObjects);
     }
-    // Refs that Git could not read until now are not new.
+    // Refs that Git could not read until now do not count as new.
     const wereRefsUnknown = gitDir === folder && before.get('reftable')?.skip && !before.has('HEAD');
     for (const [name, entry] of after)
       if (!before.has(name) && !(wereRefsUnknown && entry?.kind === 'ref'))
@@ -146,7 +154,7 @@ export class Differences {
     const isObjectFolder = isAmongObjects && inner?.unsaved;
     if (!isObjectFolder && !isUnchanged(before, after))
       this.add({ path, before, after }, inner?.gitDir ?? outerGitDir, time);
-    // Where both trees have a listing, it is compared by itself if it differs.
+    // If both trees have a listing for this folder, the constructor compares the two.
     if (old && current) return;
     if (current && before?.kind === 'folder') {
       if (!this.draft.previous.has(path)) this.discoverEntry(path, after as Entry);

@@ -1,4 +1,4 @@
-// Takes snapshots around a turn and each of its tools, and says in the session's log what comes of them.
+// Takes snapshots around a turn and each of its tools, and logs the results in the session. Runs in main.
 import { once } from 'node:events';
 import { readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -17,11 +17,14 @@ import type { RemoteStore, WorkspaceSnapshots } from '../workspace-snapshots.ts'
 
 const TITLE_LENGTH = 80;
 const MAX_LOGGED_LOSSES = 20;
-/** While a command runs, snapshots are taken this often, so that little is in doubt after a crash. */
+/** The interval between snapshots while a command runs, so that few changes are in doubt after a crash. */
 const PERIOD_MS = 500;
-/** But they take at most this share of the time. */
+/** The largest share of the time that those periodic snapshots may take. */
 const BUSY_SHARE = 0.05;
-/** A tool's result waits this long for its snapshot, so that a loss is said right beside it. Only Linux reports changes soon enough. */
+/**
+ * How long a tool's result waits for its snapshot, so that a loss is logged next to it. Only Linux reports changes fast
+ * enough.
+ */
 const RESULT_WAIT_MS = process.platform === 'linux' ? 250 : 0;
 const MAX_LINKS = 40;
 const NAMES_GIT = /\b(git|gh|glab|jj)\b/i;
@@ -29,15 +32,15 @@ const NAMES_GIT = /\b(git|gh|glab|jj)\b/i;
 interface Dependencies {
   readonly snapshots: WorkspaceSnapshots;
   readonly activity: Activity;
-  /** Where the session's commands can write now. */
+  /** The folders in which the session's commands can write now. */
   readonly writableRoots: (isUnconfined: boolean) => readonly string[];
   readonly log: SessionLog;
   readonly t: Translate;
 }
 
-/** The real path that a write to `path` reaches. Neither it nor a link's target need exist yet. */
+/** The real path that a write to `path` would reach. Neither the file nor a link's target has to exist yet. */
 function destinationOf(path: string, linksLeft = MAX_LINKS): string {
-  // A look at a share would send the user's credentials to a server that the model names.
+  // Accessing a network share would send the user's credentials to a server that the model chose.
   const real = isNetworkPath(path) || dirname(path) === path ? path : realPathOf(path);
   if (real !== undefined) return real;
   const inFolder = join(destinationOf(dirname(path), linksLeft), basename(path));
@@ -46,11 +49,14 @@ function destinationOf(path: string, linksLeft = MAX_LINKS): string {
 }
 
 export class TurnRecording implements Recording {
-  /** Gives the failure, if the first snapshot failed. */
+  /** Resolves when the first snapshot ends, to its failure if it failed. */
   private readonly firstSnapshot: Promise<Failure | undefined>;
   private readonly stopped: Promise<unknown>;
   private readonly forgetActivity: () => void;
-  /** For each process that a command has left running: whether it still runs, and how to end its span. */
+  /**
+   * The background processes that commands left. Each key tests whether one still runs, and its value ends that one's
+   * span.
+   */
   private readonly background = new Map<() => boolean, () => void>();
   private hasWritten = false;
   private hasRunCommand = false;
@@ -88,7 +94,7 @@ export class TurnRecording implements Recording {
     const { activity, writableRoots } = this.deps;
     const paths = effect.kind === 'write' ? effect.paths.map((path) => destinationOf(path)) : undefined;
     const roots = effect.kind === 'execute' ? writableRoots(effect.isUnconfined ?? false) : undefined;
-    // What others have changed since the last tool is recorded as theirs, and is what an undo goes back to.
+    // This snapshot attributes changes since the last tool to others, and is the state that an undo returns to.
     await Promise.race([
       this.capture({ paths, isBeforeCommand: effect.kind === 'execute' }, (store) =>
         store.call('startTool', { owner, from: Date.now(), roots, paths }),
@@ -121,7 +127,7 @@ export class TurnRecording implements Recording {
 
   async end(): Promise<void> {
     const ending = this.finish();
-    // With nothing to report, the turn need not wait for a first snapshot that may take a while.
+    // A turn that wrote nothing need not wait for the first snapshot, which can be slow.
     if (this.hasWritten) await ending;
   }
 
@@ -131,7 +137,7 @@ export class TurnRecording implements Recording {
     try {
       if (await this.firstSnapshot) return;
       const { count, repositories } = await snapshots.use(async (store) => {
-        // A command can change files in ways that the system does not report.
+        // A command can change files in ways that the watcher does not report.
         if (this.hasRunCommand) await snapshots.capture(store, { isFull: true });
         else if (this.hasWritten) await snapshots.capture(store, {});
         const isRunning = (): boolean => this.background.keys().some((isAlive) => isAlive());
@@ -143,7 +149,7 @@ export class TurnRecording implements Recording {
       snapshots.use((store) => store.call('prune')).catch(console.error);
     } catch (error) {
       const failure = asFailure(error);
-      // No reader starts during a quit. The next start ends the turn, as it does after a crash.
+      // No reader can start during a quit. The next start-up ends the turn, as it does after a crash.
       if (failure.key === 'failure.quitting' || !this.hasWritten) return;
       this.logFailure(failure);
       snapshots.enqueue((store) => store.call('release', turnId)).catch(console.error);
@@ -154,7 +160,7 @@ export class TurnRecording implements Recording {
     }
   }
 
-  /** If it fails, the transcript says so, and the turn goes on. */
+  /** Takes a snapshot. A failure is logged in the transcript, and the turn continues. */
   private async capture(
     options: Parameters<WorkspaceSnapshots['capture']>[1],
     then?: (store: RemoteStore) => Promise<void>,
@@ -178,7 +184,10 @@ export class TurnRecording implements Recording {
     }
   }
 
-  /** Unless the session has been told the same already. Sizes change all day, and are not worth another notice. */
+  /**
+   * Logs what undo does not cover, unless the session's last such notice was the same. A change in size alone does not
+   * count.
+   */
   private logUncovered(uncovered: readonly Uncovered[]): void {
     if (uncovered.length === 0) return;
     const withoutSizes = (items: readonly Uncovered[]): string =>
@@ -207,7 +216,7 @@ export class TurnRecording implements Recording {
   }
 }
 
-/** For a session without a workspace, which can write nothing. */
+/** The recording for a session without a workspace, which cannot write anything. */
 export const NO_RECORDING: Recording = {
   ready: async () => undefined,
   track: (_, run) => run(),

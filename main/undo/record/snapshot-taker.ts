@@ -1,4 +1,5 @@
-// Takes snapshots: works out the next tree from the disk, with a copy or a backup of all that it refers to.
+// Takes one snapshot: scans the disk to build the next tree, and saves a copy or backup of everything that the tree
+// refers to.
 import { basename, dirname } from 'node:path';
 import { tryLstat } from '../../disk/read.ts';
 import type { Remote } from '../../threads/remote.ts';
@@ -17,20 +18,20 @@ import type { ObjectBackup } from '../store/object-backup.ts';
 import type { SnapshotStore } from '../store/store.ts';
 import { type Listing, TreeDraft } from '../store/tree.ts';
 
-/** How the limit is divided. What these leave, which is at least a quarter, holds past turns. */
+/** The shares of the limit for current files and for Git objects. The rest, at least a quarter, holds past turns. */
 export const SHARE = { files: 1 / 2, objects: 1 / 4 } as const;
-/** In each root, besides as many again in ignored folders. */
+/** The most entries scanned in one root. The same number again is allowed in its ignored folders. */
 const MAX_ENTRIES = 1_500_000;
 
 export interface SnapshotRequest {
   readonly scope: SnapshotScope;
-  /** In bytes. */
+  /** The storage limit in bytes. */
   readonly limit: number;
-  /** Walk every file, and not only the folders in which the system has reported a change. */
+  /** Whether to scan every file, rather than only the folders in which the watcher reported a change. */
   readonly isFull: boolean;
-  /** What file tools write, with the folders above it. */
+  /** The paths that file tools write, and their parent folders. They are copied even if they look rebuildable. */
   readonly covered: ReadonlySet<string>;
-  /** Folders to look at whether or not they were reported. */
+  /** Folders to scan even if the watcher did not report them. */
   readonly folders: readonly string[];
   readonly isInTurn: boolean;
   /** Whether a command is about to run. */
@@ -39,7 +40,7 @@ export interface SnapshotRequest {
 
 export interface Snapshot {
   readonly draft: TreeDraft;
-  /** It may have been, although none was asked for. */
+  /** Whether every file was scanned, which can happen without being requested. */
   readonly isFull: boolean;
   readonly isUnreported: (path: string) => boolean;
 }
@@ -64,7 +65,7 @@ export class SnapshotTaker {
   private readonly tableRefs: TableRefs;
   private readonly dependencyFolders = new Set<string>();
   private readonly clonePaths = new Set<string>();
-  /** The reach of the last snapshot, if that was saved. Only then do `contexts` and the watch go with the stored tree. */
+  /** The scope of the last snapshot, if it was saved. Only then do `contexts` and the watcher match the stored tree. */
   private savedScope: string | undefined;
 
   constructor(
@@ -78,7 +79,7 @@ export class SnapshotTaker {
     this.tableRefs = new TableRefs(main);
   }
 
-  /** `save` has to store the draft. If it throws, the next snapshot is a full one. */
+  /** Takes a snapshot. `save` must store the draft. If it throws, the next snapshot is a full one. */
   async take<T>(request: SnapshotRequest, save: (snapshot: Snapshot) => Promise<T>): Promise<T> {
     const { store, objects, contexts, repositories, tableRefs, dependencyFolders, clonePaths, watch, maxEntries } =
       this;
@@ -127,7 +128,8 @@ export class SnapshotTaker {
       const pending = await this.heldByGit.resolve(draft, copier.pending(repositories.all()));
       await copier.copy(copier.applyBudget(pending, limit * SHARE.files, isFull && !isInTurn));
     };
-    // Other threads may be linking objects meanwhile. Files count on those, and are looked at again if any has failed.
+    // Other threads may still be linking objects. Files that Git holds rely on those links, and are rechecked if one
+    // fails.
     await copy(prunedIn(draft).union(new Set(objects.damaged.map(({ gitDir }) => gitDir))));
     if (!(await objects.finish(limit * SHARE.objects))) await copy(new Set());
 
@@ -136,7 +138,7 @@ export class SnapshotTaker {
     return saved;
   }
 
-  /** The stored tree has been changed from outside. */
+  /** Discards cached state, after other code has changed the stored tree. */
   reset(): void {
     this.savedScope = undefined;
     this.contexts.clear();

@@ -1,4 +1,4 @@
-// What the snapshot thread serves to main, which makes one call at a time.
+// The API of the snapshot thread. Main makes one call at a time.
 import { readdirSync, rmSync, statfsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathAfterMoves } from '../../../app/member-set.ts';
@@ -37,22 +37,22 @@ const HEARTBEAT_MS = 500;
 
 export interface Capture {
   readonly scope: SnapshotScope;
-  /** By the clock of the spans. */
+  /** The start time, from `Activity.now`. */
   readonly startedAt: number;
-  /** The user's choice, in bytes. */
+  /** The storage limit that the user chose, in bytes. */
   readonly limit: number;
   readonly isFull?: boolean;
   /** Whether a command is about to run. */
   readonly isBeforeCommand?: boolean;
-  /** A command has just ended. */
+  /** Whether a command has just ended. */
   readonly isAfterCommand?: boolean;
-  /** What a file tool is about to write, or has just written. */
+  /** The paths that a file tool is about to write, or has just written. */
   readonly paths?: readonly string[];
-  /** A turn that has ended, and has left a process which may have been running since the last snapshot. */
+  /** The id of an ended turn whose background process may have been running since the last snapshot. */
   readonly backgroundTurn?: string;
 }
 
-/** What a turn has changed. */
+/** The number of files and repositories that a turn changed. */
 export interface TurnSummary {
   readonly count: number;
   readonly repositories: number;
@@ -60,9 +60,9 @@ export interface TurnSummary {
 
 export interface Captured {
   readonly losses: Losses;
-  /** Turns that Banyan's end had cut short, and that this snapshot has ended. */
+  /** The turns that a crash or quit had interrupted, and that this snapshot has ended. */
   readonly recovered: readonly ({ readonly turnId: string; readonly sessionId: string } & TurnSummary)[];
-  /** Left out if nothing has changed. */
+  /** The new coverage, or undefined if nothing has changed. */
   readonly coverage?: Omit<UndoCoverage, 'limitGb'>;
 }
 
@@ -70,13 +70,13 @@ export class Snapshots extends RecordedTurns {
   private readonly running = new Set<string>();
   private readonly objects: ObjectBackup;
   private readonly taker: SnapshotTaker;
-  /** These three last for as long as any turn runs. */
+  /** This field and the next two are cleared when no turn is running. */
   private turnRoots: readonly string[] = [];
   private readonly covered = new Set<string>();
   private readonly deletedRoots = new Set<string>();
   private capturedAt = 0;
   private walkedAt = 0;
-  /** The user's limit, and the same but for a disk that is nearly full. The second holds back only new copies. */
+  /** The limit that the user chose. `limit` is lower if the disk is nearly full, and restricts only new copies. */
   private chosenLimit = 0;
   private limit = 0;
   private isIdle = false;
@@ -87,7 +87,10 @@ export class Snapshots extends RecordedTurns {
     this.taker = new SnapshotTaker(store, this.objects, threads, main, maxEntries);
   }
 
-  /** After a crash, only what changed before the last beat is a turn's own. */
+  /**
+   * Starts recording that the running turns are alive. After a crash, only changes before the last heartbeat are a
+   * turn's own.
+   */
   startHeartbeat(): void {
     setInterval(() => this.recordHeartbeat(), HEARTBEAT_MS);
   }
@@ -96,7 +99,7 @@ export class Snapshots extends RecordedTurns {
     return this.interruptedTurns().length > 0;
   }
 
-  /** Brings the store up to date with the disk, and credits what differs to the turns that made it. */
+  /** Updates the store from the disk, and records each difference for the turn that made it. */
   async capture({
     scope: granted,
     startedAt,
@@ -115,7 +118,7 @@ export class Snapshots extends RecordedTurns {
     if (!isInTurn) this.forgetTurns();
     if (interruptedTurns.length > 0)
       this.turnRoots = [...this.store.tree()].flatMap(([folder, { root }]) => (root ? [folder] : []));
-    // A root that a turn has lost, or has deleted, is still looked at.
+    // A root that was deleted or removed from the scope during a turn is still scanned.
     const lost = this.turnRoots.filter((root) => [root, undefined].includes(realPathOf(root)));
     const scope = { ...granted, roots: [...new Set([...lost, ...granted.roots])].sort() };
     for (const path of paths) for (const covered of [...ancestorsOf(path), path]) this.covered.add(covered);
@@ -141,7 +144,7 @@ export class Snapshots extends RecordedTurns {
       return { ...recorded, hasChanged: snapshot.isFull || snapshot.draft.updates.size > 0 };
     });
     this.turnRoots = scope.roots;
-    // Each step of a turn can leave a copy that the next makes needless.
+    // Each tool of a turn can leave a copy that the next tool makes obsolete.
     if (usedBytes(this.store, this.objects) > limit) this.prune();
     return hasChanged ? { ...captured, coverage: this.coverage() } : captured;
   }
@@ -151,7 +154,7 @@ export class Snapshots extends RecordedTurns {
     return { usedBytes: usedBytes(this.store, this.objects), limitBytes: this.limit, uncovered };
   }
 
-  /** Must follow a full capture. */
+  /** Starts recording a turn. A full `capture` must come first. */
   begin(turnId: string, sessionId: string, title: string): void {
     this.store.addTurn(turnId, sessionId, title, Math.floor(this.capturedAt));
     this.running.add(turnId);
@@ -162,7 +165,7 @@ export class Snapshots extends RecordedTurns {
     this.store.setUnsettled(span.owner, span);
   }
 
-  /** A turn that changed nothing worth an undo is dropped, unless it has left a process running. */
+  /** Ends a turn. A turn with nothing to undo is deleted, unless it left a process running. */
   end(turnId: string, hasBackgroundProcess = false): TurnSummary {
     this.release(turnId);
     const changes = this.store
@@ -178,13 +181,13 @@ export class Snapshots extends RecordedTurns {
     return { count: rows, repositories };
   }
 
-  /** For a turn whose last snapshot failed. The next one ends it, as it would after a crash. */
+  /** Stops treating a turn as running. If its last snapshot failed, the next snapshot ends it, as after a crash. */
   release(turnId: string): void {
     if (this.running.delete(turnId)) this.store.setAlive(turnId, Date.now());
     if (this.running.size === 0) this.taker.watch.closeUntilNextTurn();
   }
 
-  /** After a Locate, what was recorded of a member holds for its new place. */
+  /** Moves the records of members to their new paths, after the user has located them. */
   relocate(members: readonly MovedMember[]): void {
     const placeOf = (path: string): string => pathAfterMoves(path, members);
     this.store.relocate(placeOf);
@@ -196,19 +199,24 @@ export class Snapshots extends RecordedTurns {
     if (this.chosenLimit > 0) prune(this.store, this.objects, this.chosenLimit, isThorough);
   }
 
-  /** Work that can wait. Other calls may come meanwhile, and the next capture ends it. */
+  /**
+   * Replaces object links with copies in the background. Other calls may run meanwhile, and the next `capture` stops
+   * it.
+   */
   runIdleWork(): Promise<void> {
     this.isIdle = true;
     return this.objects.replaceLinks(this.limit * SHARE.objects, () => this.isIdle).catch(console.error);
   }
 
-  /** Leaves nothing of these sessions' turns on disk. A file that still exists is copied anew by the next snapshot. */
+  /**
+   * Erases these sessions' turns and their copies. The next snapshot makes a new copy of any file that still exists.
+   */
   forgetSessions(sessionIds: readonly string[]): void {
     const { store } = this;
     const turns = store.turns().filter(({ sessionId }) => sessionIds.includes(sessionId));
     const ids = new Set(turns.flatMap(({ id }) => store.changes(id)).map(({ after }) => after?.content));
     const draft = new TreeDraft(store.tree());
-    // A running turn relies on the copies of the files as they are now.
+    // While a turn runs, the copies of the current files must stay.
     for (const [folder, { entries }] of this.running.size > 0 ? [] : store.tree()) {
       for (const [index, entry] of entries.entries())
         if (hasOwnCopy(entry) && ids.has(entry.content)) draft.updateEntry({ folder, index }, NEEDS_COPY);
@@ -265,7 +273,7 @@ export class Snapshots extends RecordedTurns {
     };
   }
 
-  /** Undo never takes more than half of what would be free without it. */
+  /** The most bytes that undo may use: half of the space that would be free without it. */
   private diskLimit(): number {
     const { bavail, bsize } = statfsSync(this.store.folder);
     return Math.floor((bavail * bsize + usedBytes(this.store, this.objects)) / 2);
@@ -281,7 +289,7 @@ export class Snapshots extends RecordedTurns {
     for (const turnId of this.running) this.store.setAlive(turnId, Date.now());
   }
 
-  /** Turns that were running when Banyan ended. */
+  /** The turns that were running when Banyan crashed or quit. */
   private interruptedTurns(): StoredTurn[] {
     return this.store.openTurns().filter(({ id }) => !this.running.has(id));
   }

@@ -1,5 +1,5 @@
-// A repository's config says in which format its refs are. Putting back one that names the other format, as after
-// `git refs migrate`, would hide every ref from Git, so the refs move with it.
+// Migrates refs when a restored config names the other ref format, as after undoing `git refs migrate`. Otherwise Git
+// would no longer see any ref.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { lstatOf, readRegular, tryFs } from '../../disk/read.ts';
@@ -16,7 +16,10 @@ const MAX_CONFIG_BYTES = 16 * 2 ** 20;
 const entryOfRef = (ref?: Ref): Entry | undefined =>
   ref && bareEntry('ref', { content: ref.value, position: ref.position });
 
-/** False if any could not be written. Those in the old format stay where they are. */
+/**
+ * Writes `refs` in the other format, and leaves the old format's files in place. Returns false if a ref could not be
+ * written.
+ */
 async function moveRefs(
   variables: Variables,
   gitDir: string,
@@ -36,7 +39,9 @@ async function moveRefs(
   return outcomes.every((outcome) => outcome === 'done' || outcome === 'already-done');
 }
 
-/** `restoreConfig` is taken back if the refs have to move and cannot. */
+/**
+ * Runs `restoreConfig`, and migrates the refs if the format changed. If the migration fails, the config is rolled back.
+ */
 export async function restoreConfigWithRefs(
   variables: Variables,
   gitDir: string,

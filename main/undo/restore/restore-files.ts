@@ -1,4 +1,4 @@
-// Puts back files, links and folders. Each step first checks that its path is still as the turn left it.
+// Restores files, links and folders, in a confined worker. Each step first checks that its path is as the turn left it.
 import { createHash } from 'node:crypto';
 import {
   accessSync,
@@ -29,13 +29,13 @@ import { isCopiedInGit, isRemovedRecursively } from '../git/items.ts';
 import type { Outcome, Step } from '../plan/plan.ts';
 import { restoreConfigWithRefs } from './ref-format.ts';
 
-/** With where the bytes of `to` are, if that is a file. */
+/** A step, with the location of the saved bytes if `to` is a file. */
 export type LoadedStep = Step & { readonly source?: Source | null };
 
-/** A larger file is streamed. */
+/** The size of the largest file that is held in memory. A larger file is streamed. */
 export const IN_MEMORY_BYTES: number = 16 * 2 ** 20;
 
-/** Windows allows a command line 32,767 characters. */
+/** The most paths in one check for attributes. Windows limits a command line to 32,767 characters. */
 const PATHS_PER_CHECK = 100;
 
 class DamagedCopy extends Error {}
@@ -43,7 +43,7 @@ class DamagedCopy extends Error {}
 const realPathOf = (path: string): string | undefined =>
   tryFs(() => decodeNames(realpathSync.native(pathOnDisk(path), 'buffer')));
 
-/** Through a link, the same name is another file. */
+/** Whether a path is a folder that is reached without a link. Through a link, the same name would be another file. */
 export const isRealFolder = (path: string): boolean =>
   samePath(realPathOf(path) ?? '', path) && lstatOf(path)?.isDirectory() === true;
 
@@ -60,7 +60,7 @@ function isOnDisk(path: string, entry: Entry | undefined): boolean {
   );
 }
 
-/** Throws at the end if the bytes are not those of `id`. Git checks a blob itself. */
+/** Passes chunks through, and throws at the end if their SHA-256 is not `id`. Git verifies blobs itself. */
 function* verified(chunks: Iterable<Buffer>, id: string): Generator<Buffer> {
   const hash = createHash('sha256');
   for (const chunk of chunks) {
@@ -88,7 +88,7 @@ function writeFile(path: string, to: Entry, chunks: Iterable<Buffer>, clear: () 
   if (to.size <= IN_MEMORY_BYTES && path.isWellFormed()) {
     const bytes = Buffer.concat(Array.from(checked, (chunk) => Buffer.from(chunk)));
     clear();
-    // In place, a write would also reach the file's other hard links.
+    // A write in place would also change the file's other hard links.
     if (isInPlace && lstatOf(path)?.nlink === 1 && canAccess(path, constants.W_OK)) {
       overwriteInPlace(path, bytes);
       if (permissionsOf(statSync(path)) !== to.mode) chmodSync(path, to.mode);
@@ -98,11 +98,13 @@ function writeFile(path: string, to: Entry, chunks: Iterable<Buffer>, clear: () 
     writeInOneStep(path, checked, to.mode);
     chmodSync(pathOnDisk(path), to.mode);
   }
-  // With a new mtime, old build output would look newer than its sources, and would not be rebuilt.
+  // With a new mtime, restored build output would look newer than its sources, and would not be rebuilt.
   if (to.rank === 'output') utimesSync(pathOnDisk(path), new Date(), to.modifiedAt / 1000);
 }
 
-/** On Windows a symbolic link needs a privilege. A junction needs none, and leads to a folder by its absolute path. */
+/**
+ * Creates a symbolic link. On Windows that needs a privilege, so a link to an absolute folder falls back to a junction.
+ */
 function makeLink(target: string, path: string): void {
   try {
     symlinkSync(pathOnDisk(target), pathOnDisk(path));
@@ -113,14 +115,20 @@ function makeLink(target: string, path: string): void {
   }
 }
 
-/** Takes the steps of one undo, in order. */
+/** Applies or simulates the file steps of one undo, in order. */
 export class FileRestorer {
-  /** What a preview's steps so far would have made of each path. */
+  /** In a preview: the state that each path would have after the steps so far. */
   private simulated = new Map<string, Entry | undefined>();
-  /** Of the present batch. They are written in place, since a new file would not have their ACL or attributes. */
+  /**
+   * The files in the current batch that have an ACL or extended attributes. They are written in place to preserve
+   * those.
+   */
   private withAttributes = new Set<string>();
 
-  /** Comes before each run. A preview takes `missingRoots` to be there, since main recreates them before a real run. */
+  /**
+   * Resets the state before a run. A preview assumes that `missingRoots` exist, since main recreates them before a real
+   * run.
+   */
   start(missingRoots: readonly Step[]): void {
     this.simulated = new Map(missingRoots.map(({ path, to }) => [path, to]));
   }
@@ -129,7 +137,7 @@ export class FileRestorer {
     return this.simulated.has(path) ? this.simulated.get(path)?.kind === 'folder' : isRealFolder(path);
   }
 
-  /** The blobs among `steps` must fit in memory together, apart from large ones. */
+  /** Applies one batch of steps. The batch's blobs must fit in memory together, except those that are streamed. */
   async restore(
     variables: Variables,
     launcher: string,
@@ -195,7 +203,7 @@ export class FileRestorer {
     const { from, to } = step;
     const path = pathOnDisk(step.path);
     function clear(): void {
-      // A file takes the place of another in one step.
+      // A file replaces another file atomically, and a folder stays, so neither is removed first.
       if (!from || (from.kind === to?.kind && from.kind !== 'link')) return;
       if (isRemovedRecursively(step)) rmSync(path, { recursive: true });
       else (from.kind === 'folder' ? rmdirSync : unlinkSync)(path);
@@ -222,7 +230,7 @@ export class FileRestorer {
     const isGitDir = folder === git?.gitDir;
     if (isRemovedRecursively(step) && !isGitDir) return true;
     const isGone = (path: string): boolean => this.simulated.has(path) && !this.simulated.get(path);
-    // The refs and the index have had steps of their own kind.
+    // Refs and the index are removed by separate steps.
     const goesWithIt = (name: string): boolean =>
       isGitDir && (name === 'index' || !isCopiedInGit(folder, join(folder, name)));
     return listFolder(folder).every((name) => goesWithIt(name) || isGone(join(folder, name)));

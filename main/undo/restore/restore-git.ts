@@ -1,4 +1,4 @@
-// Puts back a repository's objects and its index, and finds out what an undo must know about it beforehand.
+// Restores a repository's objects and index, and inspects the repository before an undo. Runs in a confined worker.
 import { existsSync, mkdirSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { decodeNames } from '../../disk/file-names.ts';
@@ -17,7 +17,7 @@ import type { RepositoryFacts } from '../plan/dependent-steps.ts';
 import type { Outcome, Plan, Step } from '../plan/plan.ts';
 import { rewriteLocked } from './restore-refs.ts';
 
-/** What is about to point to a repository's objects. */
+/** The refs and indexes that are about to be restored, and whose objects must exist. */
 interface Needs {
   readonly refs: readonly Step[];
   readonly indexes: readonly (Extent | null)[];
@@ -41,7 +41,10 @@ async function hasAllObjects(variables: Variables, gitDir: string, { refs, index
   );
 }
 
-/** `lost` are below the Git directory. With `needs`, Git's own are left out unless it misses one. It cannot tell that for LFS. */
+/**
+ * Restores the `lost` object files, whose names are relative to the Git directory. With `needs`, Git's own objects are
+ * restored only if one that is needed is missing. LFS objects are always restored, because Git cannot check them.
+ */
 export async function restoreObjects(
   variables: Variables,
   gitDir: string,
@@ -53,7 +56,7 @@ export async function restoreObjects(
   const hasBackup = (name: string): boolean => existsSync(objectBackupPath(filesOf(variables), name));
   const names = hasAllNeeded ? lost.filter((name) => name.startsWith('lfs') && hasBackup(name)) : lost;
   let outcome: Outcome = 'already-done';
-  // Git takes a pack to be there once its .idx is.
+  // The .idx files come last, because Git assumes that a pack exists once its .idx does.
   for (const name of names.toSorted((a, b) => Number(a.endsWith('.idx')) - Number(b.endsWith('.idx')))) {
     const [path, backup] = [join(gitDir, name), objectBackupPath(filesOf(variables), name)];
     if (isIntact(path, backup) && (existsSync(backup) || passesQuickCheck(path))) continue;
@@ -69,7 +72,7 @@ export async function restoreObjects(
   return outcome;
 }
 
-/** By path, its records as lines for `git update-index --index-info`. */
+/** An index's records by path, in the format of `git update-index --index-info`. */
 function recordsOf(file: IndexFile | undefined): Map<string, string> {
   const records = new Map<string, string>();
   for (const [record, offset] of file?.offsets.entries() ?? []) {
@@ -87,7 +90,7 @@ const namesWith = (file: IndexFile | undefined, flag: keyof ReturnType<IndexFile
     ),
   );
 
-/** An index that somebody has changed since gets only the records that the turn changed, and that nobody else has. */
+/** Restores an index. If it has changed since the turn, only records that the turn alone changed are restored. */
 export async function restoreIndex(
   variables: Variables,
   { path, from, to }: Step,
@@ -106,7 +109,7 @@ export async function restoreIndex(
     const isWritten = tryFs(() =>
       rewriteLocked(path, () => (readIndex(gitDir)?.file.digest() === staged ? (toBytes ?? null) : undefined)),
     );
-    // Git trusts the records of files that are older than the index, so the index must not seem newer than it is.
+    // Git trusts the records of files that are older than the index, so the index must get its old mtime back.
     if (isWritten && to) utimesSync(path, new Date(), to.modifiedAt / 1000);
     return isWritten ? 'done' : isWritten === false ? 'changed' : 'refused';
   }
@@ -136,7 +139,7 @@ export async function restoreIndex(
   return 'done';
 }
 
-/** Those of the steps that would take back a commit which was made during the turn, and which a remote has. */
+/** The paths of the steps that would remove a commit which was made during the turn and has been pushed. */
 async function pushedAmong(
   variables: Variables,
   gitDir: string,
@@ -153,7 +156,8 @@ async function pushedAmong(
   const moves = steps.filter(({ from }) => isId(from?.content));
   const onRemotes = new Set(moves.length > 0 ? await recent('--remotes') : []);
   const pushed: string[] = [];
-  // A clone of a single branch keeps no remote-tracking ref for another, so only its upstream tells of `git push -u`.
+  // A single-branch clone has no remote-tracking ref for other branches, so only the upstream setting reveals `git push
+  // -u`.
   const upstreams = configValues(join(commonDirOf(gitDir), 'config'), 'merge').filter(
     (branch) =>
       !refNames.some((name) => name.startsWith('refs/remotes/') && name.endsWith(branch.replace('refs/heads', ''))),
@@ -167,7 +171,10 @@ async function pushedAmong(
   return pushed;
 }
 
-/** `moves` are the steps of the branches and tags that an undo would move or remove. */
+/**
+ * Reads a repository's state before an undo. `moves` are the steps of the branches and tags that would be moved or
+ * removed.
+ */
 export async function inspect(
   variables: Variables,
   gitDir: string,

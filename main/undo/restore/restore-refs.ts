@@ -1,5 +1,5 @@
-// Writes refs as Git does, through lock files, but without Git: it refuses a damaged repository.
-// Only refs in the reftable format need Git.
+// Restores refs, in a confined worker. It uses lock files as Git does, but does not run Git, which rejects a damaged
+// repository. Only refs in the reftable format need Git.
 import {
   appendFileSync,
   closeSync,
@@ -34,8 +34,8 @@ import type { Outcome, Step } from '../plan/plan.ts';
 import { repairSkeleton, setTableRef, setTableStashes } from './write-reftable.ts';
 
 /**
- * Holds Git's lock on a file while `contentOf` decides on it: new bytes, null to delete it, or undefined to leave it.
- * It throws if Git holds the lock. Returns whether the file was changed.
+ * Rewrites a file under Git's lock. `contentOf` returns the new bytes, null to delete the file, or undefined to leave
+ * it. Returns whether the file was changed, and throws if Git already holds the lock.
  */
 export function rewriteLocked(path: string, contentOf: () => Buffer | null | undefined): boolean {
   const [file, lock] = [pathOnDisk(path), pathOnDisk(`${path}.lock`)];
@@ -57,7 +57,10 @@ export function rewriteLocked(path: string, contentOf: () => Buffer | null | und
   }
 }
 
-/** Takes these refs out of `packed-refs`, and any garbage with them, since Git reads no ref at all while that is there. */
+/**
+ * Removes these refs from `packed-refs`. Invalid lines are removed too, because a single one stops Git from reading any
+ * ref.
+ */
 function unpack(gitDir: string, names: ReadonlySet<string>): void {
   const path = join(gitDir, 'packed-refs');
   const cleaned = (): Buffer | null | undefined => {
@@ -71,19 +74,19 @@ function unpack(gitDir: string, names: ReadonlySet<string>): void {
       return !isDropped && line !== '';
     });
     const text = kept.map((line) => `${line}\n`).join('');
-    // Newer versions of Git take an empty file for damage.
+    // Newer versions of Git treat an empty file as corrupt.
     return text === lines.join('\n') ? undefined : text === '' ? null : encodeNames(text);
   };
   if (cleaned() !== undefined) rewriteLocked(path, cleaned);
 }
 
-/** Removes a file's folders while they are empty, as far up as `refs/heads` and its like, which stay. */
+/** Removes a ref's empty parent folders, but not top-level ones such as `refs/heads`. */
 function removeEmptyFolders(top: string, name: string): void {
   for (let folder = dirname(name); folder.split('/').length > 2; folder = dirname(folder))
     tryFs(() => rmdirSync(pathOnDisk(join(top, folder))));
 }
 
-/** So that `git reflog` still shows where the ref was. */
+/** Appends to a ref's reflog, so that `git reflog` still shows the previous value. */
 function logMove(gitDir: string, name: string, id: string): void {
   const path = join(gitDir, 'logs', name);
   const [, last] = /^\w+ (\w+) /.exec(readGitFile(path).text.trimEnd().split('\n').at(-1) ?? '') ?? [];
@@ -91,7 +94,7 @@ function logMove(gitDir: string, name: string, id: string): void {
   appendFileSync(pathOnDisk(path), `${last} ${id} Banyan <> ${Math.floor(Date.now() / 1000)} +0000\t${MOVE_MESSAGE}\n`);
 }
 
-/** False if it has moved since `refs` was read. */
+/** Writes or deletes a loose ref. Returns false if the ref has moved since it was read. */
 function setRef(gitDir: string, name: string, { from, to }: Step): boolean {
   const isWritten = rewriteLocked(join(gitDir, name), () => {
     const loose = readLooseRef(gitDir, name);
@@ -106,7 +109,7 @@ function setRef(gitDir: string, name: string, { from, to }: Step): boolean {
   return isWritten;
 }
 
-/** The stashes among `refs` after these steps, oldest first. The others keep their order. */
+/** The stash list after these steps, oldest first. Stashes without a step keep their order. */
 function stashesAfter(
   gitDir: string,
   refs: ReadonlyMap<string, Ref>,
@@ -136,7 +139,10 @@ function editStashes(gitDir: string, steps: readonly Step[]): void {
   });
 }
 
-/** What each step would come to, and those that are to be written. `fileOf` names the file that Git would lock. */
+/**
+ * Predicts each step's outcome, and splits the steps to write into stashes and others. `fileOf` names the file that Git
+ * would lock.
+ */
 function classifySteps(
   gitDir: string,
   refs: ReadonlyMap<string, Ref>,
@@ -194,7 +200,7 @@ export async function restoreTableRefs(
   return [...outcomes.values()];
 }
 
-/** Steps of one Git directory. */
+/** Restores the refs of one Git directory, in either format. */
 export async function restoreRefs(
   variables: Variables,
   gitDir: string,

@@ -1,4 +1,4 @@
-// One undo or redo: a dry run of its plan, and then the steps that the dry run allows.
+// One undo or redo: first a dry run of its plan, and then the steps that passed the dry run. Runs in main.
 import { dirname } from 'node:path';
 import type { SkipReason, UndoReport } from '../../../app/undo.ts';
 import { commonDirOf } from '../../git/layout.ts';
@@ -19,19 +19,22 @@ export type UndoWorker = Pick<Remote<ConfinedOperations>, 'call'> & {
 
 export interface ReversalDependencies {
   readonly store: Pick<Remote<RecordedTurns>, 'call'>;
-  /** The sandbox that writes, started when it is first asked for. */
+  /** Returns the confined worker that writes, and starts it on first use. */
   readonly worker: () => Promise<UndoWorker>;
   /** Whether the session may write this path now. */
   readonly isGranted: (path: string) => boolean;
-  /** The steps that recreate deleted roots. Main takes those, since no sandbox can. */
+  /** The steps that recreate deleted roots. Main applies them, because no sandbox can. */
   readonly missingRoots: readonly Step[];
-  /** By Git directory, the object files that it has lost since the turn began. */
+  /** The object files that each Git directory has lost since the turn began. */
   readonly lostObjects: Readonly<Record<string, readonly string[]>>;
 }
 
-/** Each batch passes through main, which must stay free for the window, and its blobs must fit in the worker's memory. */
+/**
+ * The limits of one batch. A batch passes through main, which must stay responsive, and must fit in the worker's
+ * memory.
+ */
 const BATCH = { steps: 500, bytes: 24 * 2 ** 20 };
-/** These speak of all that is in a folder. */
+/** The skip reasons that apply to a folder's whole content. */
 const WHOLE_FOLDER: readonly SkipReason[] = ['ignored', 'lost', 'no-copy'];
 
 const isSuccess = (outcome: Outcome | undefined): outcome is 'done' | 'already-done' | undefined =>
@@ -47,7 +50,7 @@ function phaseOf({ path, from, to, git }: Step): 'removeRefs' | 'files' | 'objec
 const byGitDir = (steps: readonly Step[]): Map<string, Step[]> => Map.groupBy(steps, ({ git }) => git?.gitDir ?? '');
 
 export class Reversal {
-  /** By path. After the dry run it says what would happen, and after `apply` what has. */
+  /** The outcome for each path: predicted after the dry run, and actual after `apply`. */
   private outcomes = new Map<string, Outcome>();
   private skipped: Skipped[];
   private steps: readonly Step[];
@@ -63,13 +66,13 @@ export class Reversal {
     this.skipped = [...plan.skipped, ...closed.map((step): Skipped => ({ ...step, reason: 'not-granted' }))];
   }
 
-  /** Finds out what would happen, and writes nothing. */
+  /** Does the dry run, which finds out what would happen and writes nothing. */
   async check(selected: ReadonlySet<string>): Promise<void> {
     const facts = await this.inspectRepositories();
     await this.run(true);
     const sent = new Set([...facts.values()].flatMap((repository) => repository.pushed));
     const commits = new Set(this.steps.flatMap(({ path, from }) => (sent.has(path) ? [from?.content] : [])));
-    // A remote may itself lie in the workspace, and then its branch is left too.
+    // The remote may itself be in the workspace. Its branch, which has the same commit, is then skipped too.
     const pushed = new Set(
       this.steps.flatMap(({ path, from }) => (from?.kind === 'ref' && commits.has(from.content) ? [path] : [])),
     );
@@ -93,7 +96,7 @@ export class Reversal {
     const further = this.steps.filter(isSkipped).map((step) => ({ ...step, reason: reasons.get(step.path) }));
     this.skipped = this.skipped.concat(further);
     this.steps = this.steps.filter((step) => !isSkipped(step));
-    // A folder that was to be removed may now hold something.
+    // The dry run is repeated, because a folder that was to be removed may now hold a skipped file.
     if (further.length > 0) await this.run(true);
   }
 
@@ -106,7 +109,7 @@ export class Reversal {
     return this.outcomes.values().some((outcome) => outcome === 'done');
   }
 
-  /** Whether the turn has changes that are not reversed, and that another try or a tick could still reverse. */
+  /** Whether some changes are not reversed, and a retry or a different selection could still reverse them. */
   get isPartial(): boolean {
     const isFinal = (reason?: SkipReason): boolean =>
       reason !== undefined && [...WHOLE_FOLDER, 'large', 'outside', 'pushed', 'depends'].includes(reason);
@@ -124,7 +127,7 @@ export class Reversal {
     const notReversed = this.notReversed().filter(
       ({ path, git, reason }) => reason && (!git || items.has(path) || (path === git.gitDir && reason === 'only-copy')),
     );
-    // A folder is named only if nothing that is named inside it explains why it stays.
+    // A folder is reported only if no skipped path inside it already explains why it stays.
     const parents = new Set(this.notReversed().map(({ path }) => dirname(path)));
     const named = notReversed.filter(
       ({ path, reason }) => [...WHOLE_FOLDER, 'only-copy'].includes(reason ?? '') || !parents.has(path),
@@ -168,7 +171,9 @@ export class Reversal {
     return facts;
   }
 
-  /** Refs and the index go before the folders that hold them, and come back after the objects that they need. */
+  /**
+   * Runs all steps. Refs and the index are removed before their folders, and restored after the objects that they need.
+   */
   private async run(isPreview: boolean): Promise<void> {
     this.outcomes = new Map();
     if (this.steps.length === 0) return;
@@ -212,7 +217,10 @@ export class Reversal {
     }
   }
 
-  /** Puts back what the turn removed. What has gone since, as to `git gc`, comes back only if a ref or an index needs it. */
+  /**
+   * Restores the objects that the turn removed. Objects lost later, as by `git gc`, are restored only if a ref or index
+   * needs them.
+   */
   private async restoreObjects(steps: readonly Step[], isPreview: boolean): Promise<void> {
     const { store, lostObjects } = this.deps;
     const worker = await this.deps.worker();
@@ -230,7 +238,7 @@ export class Reversal {
         ? await worker.call('restoreObjects', worker.variables, gitDir, names, isPreview, needs ?? null)
         : 'changed';
       this.setOutcome(objectsPathOf(gitDir), outcome);
-      // A sound repository is not given a ref to a commit that it does not have.
+      // A ref or index is not restored if its objects are missing, because that would corrupt the repository.
       if (needs && !isSuccess(outcome)) for (const { path } of own) this.setOutcome(path, outcome);
     }
   }
@@ -257,7 +265,7 @@ export class Reversal {
     }
   }
 
-  /** A folder can take several steps, and the last one says how it ends up. */
+  /** Records an outcome. A folder can have several steps, and the last one that did something or failed counts. */
   private setOutcome(path: string, outcome: Outcome): void {
     if (outcome !== 'already-done' || this.outcomes.get(path) !== 'done') this.outcomes.set(path, outcome);
   }

@@ -1,4 +1,4 @@
-// Takes a turn's changes back, or makes them again, in a sandbox with the session's rights as they are now.
+// Undoes or redoes a turn, in a sandbox with the session's current rights, and logs the result. Runs in main.
 import { chmodSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Request } from '../../../app/bridge.ts';
@@ -26,9 +26,12 @@ type Writer = ConfinedWorker<ConfinedOperations>;
 interface Dependencies {
   readonly sessionOf: (id: string) => Session;
   readonly snapshotsOf: (checkout: Checkout) => WorkspaceSnapshots;
-  /** The agent's, in the default mode. */
+  /** The agent's grant in the default mode. */
   readonly grantOf: (checkout: Checkout) => Grant;
-  /** With `isLive`, a commit of the member set asks before it ends the worker. */
+  /**
+   * Starts the worker that writes. While `isLive` returns true, a commit of the member set asks before it ends the
+   * worker.
+   */
   readonly startWriter: (checkout: Checkout, actor: Actor, isLive: () => boolean) => Promise<Writer>;
   readonly isInTurn: (sessionId: string) => boolean;
   readonly activity: Activity;
@@ -38,13 +41,13 @@ interface Dependencies {
 const LOGGED_PATHS = 50;
 const NOTHING: UndoReport = { restored: [], removed: [], kept: [], reasons: {}, git: [] };
 
-/** The files and the parts of repositories that a reversal changes. */
+/** The paths of the files and Git items that an undo or redo changes. */
 const changedBy = ({ restored, git, kept }: UndoReport): string[] => [
   ...new Set(git.map(({ path }) => path)).difference(new Set(kept)),
   ...restored,
 ];
 
-/** The steps that recreate a root which the turn deleted, where nothing has taken its place since. */
+/** The steps that recreate a root which the turn deleted, if nothing has taken its place since. */
 function missingRootsIn({ steps }: Plan, grant: Grant): Step[] {
   const roots = writableRoots(grant.policy).map(({ path }) => path);
   const made = new Set(steps.flatMap(({ path, from, to }) => (!from && to?.kind === 'folder' ? [path] : [])));
@@ -53,13 +56,16 @@ function missingRootsIn({ steps }: Plan, grant: Grant): Step[] {
   return steps.filter(({ path }) => roots.includes(path) && hasPlace(path));
 }
 
-/** Git's config and hooks are read-only for the agent. If a turn changed them all the same, it takes the user's rights to put them back. */
+/**
+ * Whose rights the writer needs. Git's config and hooks are read-only for the agent, so restoring them takes the user's
+ * rights.
+ */
 function actorFor({ steps }: Plan, { layers }: Grant): Actor {
   const protectedPaths = layers.filter(({ kind }) => kind === 'git-config');
   return steps.some(({ path }) => deepestAt(protectedPaths, path)) ? 'person' : 'agent';
 }
 
-/** For bookkeeping, which must not hold up an undo: removing what a turn wrote may be the way to make room. */
+/** Runs bookkeeping whose failure must not stop an undo. On a full disk, the undo may be the way to free space. */
 async function bestEffort(write: () => unknown): Promise<void> {
   try {
     await write();
@@ -102,7 +108,7 @@ export class UndoableTurns {
       );
       if (!plan && (request.turnId || hadChanges)) throw new Failure('not-found', 'changes.pruned');
       if (!plan) return NOTHING;
-      // Finds the objects that the repositories have lost since, and saves those that they have gained.
+      // This snapshot finds the objects that the repositories have lost since, and backs up the new ones.
       if (plan.steps.some(({ git }) => git)) await bestEffort(() => snapshots.capture(store, {}));
       return this.execute(direction, { ...request, turnId }, checkout, plan, store);
     });
@@ -150,12 +156,13 @@ export class UndoableTurns {
       const preview = reversal.report();
       if (isPreview || !reversal.hasWork) return preview;
 
-      // If this is cut short, the turn can be both undone and redone, and the log says so at the next start.
+      // If the undo is interrupted, the turn can then be both undone and redone, and the next start-up logs the
+      // interruption.
       await bestEffort(() => store.call('setState', turnId, 'partly-undone', direction === 'undo' ? plan.undone : {}));
       await logNotice({ about: 'undo-started', turnId, direction, paths: changedBy(preview).slice(0, LOGGED_PATHS) });
       isWriting = true;
       await activity.during({ owner: UNDO, paths: plan.steps.map(({ path }) => path) }, async () => {
-        // A sandbox can write only in the roots that were there when it started.
+        // A sandbox can write only in the roots that existed when it started.
         if (missingRoots.length > 0) await stopWriter();
         for (const { path, to } of missingRoots) {
           mkdirSync(path, { recursive: true });

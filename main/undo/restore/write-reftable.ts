@@ -13,27 +13,27 @@ import { HEAD_STUB, MOVE_MESSAGE, readLooseRef, STASH, TABLES, tableListPath } f
 const SYMBOLIC = 'ref: ';
 const LOG_LINE = /^(.*?) ?<(.*?)> (\d+ [+-]\d+)\t?(.*)$/s;
 
-/** Makes whatever Git needs in order to accept the directory, where that is missing or damaged. */
+/** Repairs the files and folders that Git needs in order to recognize the directory. */
 export function repairSkeleton(gitDir: string): void {
   const write = (path: string, text: string): void => writeInOneStep(path, [Buffer.from(text)], 0o666);
   for (const folder of new Set([commonDirOf(gitDir), gitDir])) {
     for (const name of ['refs', TABLES]) mkdirSync(join(folder, name), { recursive: true });
     if (readLooseRef(folder, 'HEAD')?.value !== HEAD_STUB) write(join(folder, 'HEAD'), `${HEAD_STUB}\n`);
-    // A file in this place keeps older programs from writing branches that Git would not see.
+    // A file at this path stops older programs from writing branches that Git would not see.
     const heads = join(folder, 'refs', 'heads');
     if (!lstatOf(heads)) writeFileSync(heads, 'this repository uses the reftable format\n');
     if (readTables(folder) === 'destroyed') write(tableListPath(folder), '');
   }
 }
 
-/** Without `to`, it is deleted. Git refuses if the ref has moved from the commit `from`. */
+/** Sets a ref, or deletes it if `to` is undefined. Git fails if the ref no longer points to the commit `from`. */
 export async function setTableRef(git: Git, name: string, from?: string, to?: string): Promise<void> {
   const expected = from && !from.startsWith(SYMBOLIC) ? [from] : [];
   if (to?.startsWith(SYMBOLIC)) await git(['symbolic-ref', '-m', MOVE_MESSAGE, name, to.slice(SYMBOLIC.length)]);
   else await git(['update-ref', '--no-deref', '-m', MOVE_MESSAGE, ...(to ? [name, to] : ['-d', name]), ...expected]);
 }
 
-/** Oldest first. The old list goes only once the new one is written after it, so that a failure loses no stash. */
+/** Replaces the stash list, given oldest first. The old entries are deleted last, so that a failure loses no stash. */
 export async function setTableStashes(
   variables: Variables,
   gitDir: string,

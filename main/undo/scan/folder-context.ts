@@ -1,4 +1,4 @@
-// What holds for the entries of one folder, as it follows from the folders above it.
+// The context of a folder: the facts, mostly inherited from its parents, that decide how a scan treats its entries.
 import { basename } from 'node:path';
 import { IgnoreRules } from '../../git/ignore-rules.ts';
 import { gitLayoutAt, repositoryAround } from '../../git/layout.ts';
@@ -17,26 +17,29 @@ import type { Repositories, Repository } from './repository.ts';
 export interface FolderContext {
   readonly root: string;
   readonly rules: IgnoreRules;
-  /** The work tree that it lies in. */
+  /** The work tree that contains the folder. */
   readonly repository?: Repository;
-  /** The Git directory that it is, or lies in. */
+  /** The Git directory that is or contains the folder. */
   readonly gitDir?: string;
   readonly holdsObjects?: boolean;
   readonly isIgnored?: boolean;
-  /** The build folder that it is, or lies in: an ignored folder with a name such as `build`, or one with a CACHEDIR.TAG. */
+  /**
+   * The build folder that is or contains the folder: an ignored folder with a name such as `build`, or one with a
+   * CACHEDIR.TAG.
+   */
   readonly buildFolder?: string;
   /** Whether this folder, or one above it, has a CACHEDIR.TAG. */
   readonly isTagged?: boolean;
   /** The Python or conda environment around the entries. */
   readonly environment?: Environment;
-  /** Only what Git tracks here, or a file tool writes, is copied. */
+  /** Whether a tool can rebuild the folder. Only files that Git tracks or a file tool writes are then copied. */
   readonly isRebuildable?: boolean;
   readonly isExtra?: boolean;
 }
 
 const OBJECT_FOLDER = /^(objects(?!\/info(\/|$))|lfs\/objects)(\/|$)/;
 
-/** Equal keys give equal verdicts on a folder's entries. */
+/** A key for a context. Contexts with equal keys treat a folder's entries alike. */
 export function keyOf(context: FolderContext): string {
   const { rules, environment, isTagged, repository, gitDir, isIgnored, buildFolder, isRebuildable, isExtra } = context;
   const flags = [environment, isTagged, repository, gitDir, isIgnored, buildFolder, isRebuildable, isExtra];
@@ -48,7 +51,7 @@ export function rankIn({ gitDir, buildFolder, isExtra }: FolderContext): Rank | 
   return buildFolder ? 'output' : isExtra ? 'extra' : undefined;
 }
 
-/** What a root gets from the repository around it, if there is one. */
+/** The context that a root inherits from the repository around it, if there is one. */
 export function contextOfRoot(root: string, isExtra: boolean, repositories: Repositories): FolderContext {
   const top = repositoryAround(root);
   const layout = top === undefined ? undefined : gitLayoutAt(top);
@@ -56,7 +59,7 @@ export function contextOfRoot(root: string, isExtra: boolean, repositories: Repo
   return { root, rules: IgnoreRules.above(root), repository, isExtra };
 }
 
-/** What a subfolder gets from its parent, before anything is known of its contents. */
+/** The context that a subfolder inherits from its parent, before its own content is known. */
 export function inheritedContext(
   parent: FolderContext,
   folder: string,
@@ -79,14 +82,20 @@ export function inheritedContext(
   };
 }
 
-/** A `.git` folder counts however damaged it is. A bare repository that is checked in, as a test's data, does not. */
+/**
+ * Whether a folder is a Git directory. A `.git` folder always is, even if damaged. A bare repository tracked as test
+ * data is not.
+ */
 function isGitDir(inherited: FolderContext, folder: string, names: readonly string[]): boolean {
   if (basename(folder) === '.git') return true;
   const hasLayout = names.includes('HEAD') && (names.includes('objects') || names.includes('commondir'));
   return hasLayout && (inherited.gitDir !== undefined || !inherited.repository?.tracks(folder));
 }
 
-/** The same, once the folder's names are known. With `wasGitDir`, the last snapshot took it for a Git directory. */
+/**
+ * The context inside a folder, once its names are known. `wasGitDir` means that the last snapshot treated it as a Git
+ * directory.
+ */
 export function contextInside(
   inherited: FolderContext,
   folder: string,

@@ -1,4 +1,4 @@
-// Makes the entries of files, links and refs that a scan finds new or changed.
+// Creates the entries for the files, links and refs that a scan finds to be new or changed.
 import type { Stats } from 'node:fs';
 import { join, sep } from 'node:path';
 import { isRacy, isUntouched } from '../../disk/file-stamp.ts';
@@ -21,7 +21,10 @@ export function isRebuildableFile(path: string, name: string, context: FolderCon
   return (context.isRebuildable || isInstalled || isOutput()) && !context.repository?.tracks(path);
 }
 
-/** A file that needs a copy gets an entry that says `unreadable`, until it has one. Null for a socket, pipe or device. */
+/**
+ * The entry for a file or link, or null for a socket, pipe or device. A file is marked `unreadable` until it has been
+ * copied.
+ */
 export function fileEntryOf(
   path: string,
   stats: Stats,
@@ -45,7 +48,10 @@ export function fileEntryOf(
   return entry;
 }
 
-/** By name, with the time at which a loose ref last came or went. The folders of refs are watched from now on. */
+/**
+ * The entries of a Git directory's refs by name, and the last time a loose ref was added or removed. It also starts
+ * watching the folders of refs.
+ */
 export function refEntriesOf(
   gitDir: string,
   old: Listing | undefined,
@@ -62,7 +68,7 @@ export function refEntriesOf(
   if (tables?.isDirectory()) onFolder(join(gitDir, TABLES), tables);
   const refs = hasTables ? tableRefs.refsOf(gitDir) : readRefs(gitDir, onFolder);
   const entries = new Map<string, Entry>();
-  // Refs that cannot be read have not been deleted.
+  // If the refs cannot be read, the old entries stay, so that the refs do not count as deleted.
   if (!refs) for (const [name, entry] of entriesByName(old)) if (entry?.kind === 'ref') entries.set(name, entry);
   for (const [name, { value, ...rest }] of refs ?? [])
     entries.set(name.replaceAll('/', sep), bareEntry('ref', { content: value, ...rest }));

@@ -5,10 +5,10 @@ import { basename, join } from 'node:path';
 import { tryFs, withRegularFile } from '../../disk/read.ts';
 import { isEnvironment } from './environments.ts';
 
-/** Only tools write in folders of these names. */
+/** The names of folders in which only tools write. */
 const TOOL_FOLDER =
   /^(node_modules|bower_components|\.pnpm-store|__pycache__|\.(mypy|pytest|ruff)_cache|\.tox|\.nox|\.gradle|\.next|\.nuxt|\.svelte-kit|\.turbo|\.angular|\.parcel-cache|\.dart_tool|\.stack-work|\.?zig-cache|\.ccache|CMakeFiles|_deps|DerivedData|DerivedDataCache|Pods|vcpkg_installed)$/;
-/** These names are a tool's only beside such a file: in a Unity, Unreal, .NET, Go or PHP project. */
+/** Folder names that belong to a tool only beside a matching name, as in a Unity, Unreal, .NET, Go or PHP project. */
 const TOOL_FOLDER_BESIDE: Readonly<Record<string, RegExp>> = {
   Library: /^ProjectSettings$/,
   Temp: /^ProjectSettings$/,
@@ -16,9 +16,12 @@ const TOOL_FOLDER_BESIDE: Readonly<Record<string, RegExp>> = {
   obj: /\.(cs|fs|vb)proj$/,
   vendor: /^(go\.mod|composer\.json)$/,
 };
-/** Their subfolders are caches, but the files in them are the user's: credentials for exports, or debugger settings. */
+/**
+ * Editor folders whose subfolders are caches. Their top-level files are the user's, such as export credentials or
+ * debugger settings.
+ */
 const EDITOR_FOLDERS = ['.godot', '.vs'];
-/** Dependency folders in which somebody may work on a clone. */
+/** The dependency folders in which somebody may work on a clone. */
 const MAY_HOLD_CLONES = /^(vendor|_deps|Pods|bower_components|node_modules)$/;
 /**
  * The subfolders that a tool owns inside a folder with a CACHEDIR.TAG. `beside` matches a name in the subfolder's parent,
@@ -28,23 +31,26 @@ const TAGGED_SUBFOLDERS: readonly { name: RegExp; beside: RegExp; parent?: RegEx
   // Cargo's target folder.
   { name: /^(deps|build|incremental|\.fingerprint)$/, beside: /^\.(fingerprint|cargo-lock)$/ },
   { name: /^doc$/, beside: /^\.rustdoc_fingerprint\.json$/ },
-  // The download caches of Cargo, uv and Gradle, and ccache's entries. They are met in extra writable paths.
+  // The download caches of Cargo, uv and Gradle, and ccache's entries. These occur in extra writable paths.
   { name: /^(cache|index|src)$/, parent: /^registry$/, beside: /^index$/ },
   { name: /^(db|checkouts)$/, parent: /^git$/, beside: /^checkouts$/ },
   { name: /^[a-z-]+-v\d+$/, beside: /^(archive|interpreter|sdists)-v\d+$/ },
   { name: /^/, parent: /^caches$/, beside: /^(modules|journal)-\d+$/ },
   { name: /^[0-9a-f]$/, parent: /^[0-9a-f]$/, beside: /^stats$/ },
 ];
-/** Builds write here, but a game also keeps its saves and settings beside its program. */
+/** The names of build folders. They are copied, because a game also keeps its saves and settings beside its program. */
 const BUILD_FOLDER =
   /^(_?build|builds?[-_.].*|cmake-build-.*|out|dist|bin|obj|target|binaries|debug|release|x64|coverage|\.cache)$/i;
 const COMPILED = /\.(o|lo|pyc|class|pch|gch|ipch|ilk|idb|tlog|rlib|rmeta|gcda|gcno)$/i;
 /**
- * Elsewhere these may be a 3D model, or a library that somebody bought. Programs and shared libraries are not among them:
- * people put those beside a game by hand.
+ * Extensions that mean build output only inside a build folder. Elsewhere the file may be a 3D model or a purchased
+ * library. Programs and shared libraries are not listed, because people put those beside a game by hand.
  */
 const COMPILED_IN_BUILD_FOLDER = /\.(obj|a|lib|pdb|exp|d|([cm]?[jt]s|css)\.map)$/i;
-/** In hex, how an object file begins: COFF for x86, x64 and ARM64, COFF with an extended header, ELF, and LLVM bitcode. */
+/**
+ * The first bytes of an object file, in hex: COFF for x86, x64 and ARM64, COFF with an extended header, ELF, and LLVM
+ * bitcode.
+ */
 const OBJECT_FILE_START = /^(4c01|6486|64aa|0000ffff|7f454c46|4243c0de)/;
 
 export const isToolFolderName = (name: string, parentName: string, siblings: readonly string[]): boolean =>
@@ -73,7 +79,10 @@ export const isBuildFolderName = (name: string): boolean => BUILD_FOLDER.test(na
 export const isCompiledName = (name: string, isInBuildFolder: boolean): boolean =>
   COMPILED.test(name) || (isInBuildFolder && COMPILED_IN_BUILD_FOLDER.test(name));
 
-/** For a file with such a name. An `.obj` may be a 3D model even in a build folder, so its first bytes decide. */
+/**
+ * Whether a file that passed `isCompiledName` really is compiled. An `.obj` may be a 3D model, so its first bytes
+ * decide.
+ */
 export function isCompiled(path: string): boolean {
   if (!/\.obj$/i.test(path)) return true;
   const start = Buffer.alloc(4);
@@ -91,7 +100,7 @@ export const mayHoldClones = (folder: string): boolean => MAY_HOLD_CLONES.test(b
 /** The repositories one or two levels inside a dependency folder. They may hold commits that exist nowhere else. */
 export function clonesIn(folder: string): string[] {
   const isClone = (path: string): boolean => existsSync(join(path, '.git'));
-  // Of npm's many folders, only a scope has packages on the second level.
+  // In `node_modules`, only a scope such as `@types` has packages on the second level.
   const mayHoldPackages = (path: string): boolean => basename(folder) !== 'node_modules' || basename(path)[0] === '@';
   return subfoldersOf(folder).flatMap((path) => {
     if (isClone(path)) return [path];

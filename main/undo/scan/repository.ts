@@ -5,37 +5,39 @@ import type { GitLayout } from '../../git/layout.ts';
 import { type Entry, entryOf } from '../entry.ts';
 import { prefixOf } from '../store/tree.ts';
 
-/** Names are compared as the file system would compare them. */
+/** Normalizes a name, so that names compare as they do on this system's file system. */
 const keyOf = (name: string): string => (process.platform === 'linux' ? name : name.normalize('NFC').toLowerCase());
 
 const stampOf = ({ inode, changedAt, size }: Entry): string => `${inode} ${changedAt} ${size}`;
 
 const SHARED_INDEX = /^sharedindex\.\w+$/;
-/** Marks a file that is tracked, but about whose content the index says nothing usable. */
+/** The offset for a tracked file whose index record cannot be used, because it is in conflict or in a shared index. */
 const NO_RECORD = -1;
-/** Git keeps nanoseconds, and Node's milliseconds are good to a fraction of a microsecond. */
+/**
+ * The tolerance for equal times. Git stores nanoseconds, and Node's milliseconds are precise to under a microsecond.
+ */
 const SAME_TIME_MS = 0.001;
 
-/** What the index says about one file. */
+/** The index record of one file. */
 export interface Staged {
   readonly blob: string;
-  /** Of the file, when Git last looked. */
+  /** The file's size when Git last checked it. */
   readonly size: number;
-  /** Git has seen the file as it is now, and found that it matches the blob, perhaps after a conversion. */
+  /** Whether Git has checked the file as it is now and found that it matches the blob, possibly after a conversion. */
   readonly isClean: boolean;
 }
 
 interface Tracked {
   readonly file: IndexFile;
   readonly writtenAt: number;
-  /** By folder and then by name, the offset of each record. A folder is listed if anything below it is tracked. */
+  /** The offset of each record, by folder and then by name. A folder is listed if anything below it is tracked. */
   readonly folders: Map<string, Map<string, number>>;
 }
 
-/** A work tree, and what its index tracks. The index is read when it is first asked about, and again once it changes. */
+/** A work tree and the files that its index tracks. The index is read on first use, and again after it changes. */
 export class Repository {
   private tracked: Tracked | undefined;
-  /** Differs whenever the index may. */
+  /** A string that changes whenever the index may have changed. */
   stamp = '';
 
   constructor(
@@ -45,7 +47,7 @@ export class Repository {
     this.refresh();
   }
 
-  /** Must come before each snapshot's questions. */
+  /** Drops the cached index if the file has changed. Call this at the start of each snapshot. */
   refresh(): void {
     const stats = tryLstat(join(this.layout.gitDir, 'index'));
     const stamp = stats ? stampOf(entryOf('file', stats)) : '';
@@ -53,7 +55,7 @@ export class Repository {
     this.stamp = stamp;
   }
 
-  /** Whether Git tracks this file, or one below this folder. */
+  /** Whether Git tracks this file, or any file below this folder. */
   tracks(path: string): boolean {
     const { folders } = this.read();
     const inFolder = folders.get(this.keyOfFolder(dirname(path)));
@@ -63,7 +65,7 @@ export class Repository {
     );
   }
 
-  /** Its index, if that is the file which `entry` describes. */
+  /** The parsed index, if `entry` describes the same version of the index file. */
   indexAs(entry: Entry): IndexFile | undefined {
     return stampOf(entry) === this.stamp ? this.read().file : undefined;
   }
@@ -74,7 +76,7 @@ export class Repository {
       .some((names) => names.has('.gitattributes'));
   }
 
-  /** Returns a function that looks up the files of one folder. */
+  /** Returns a function that looks up the index records of one folder's files. */
   stagedIn(folder: string): (name: string, entry: Entry) => Staged | undefined {
     const { file, folders, writtenAt } = this.read();
     const offsets = folders.get(this.keyOfFolder(folder));
@@ -85,9 +87,9 @@ export class Repository {
       const isClean =
         size === entry.size % 2 ** 32 &&
         Math.abs(modifiedAt - entry.modifiedAt) < SAME_TIME_MS &&
-        // Git for Windows puts the time of birth here.
+        // Git for Windows stores the birth time as the ctime.
         (process.platform === 'win32' || Math.abs(changedAt - entry.changedAt) < SAME_TIME_MS) &&
-        // Otherwise a write in the same tick of the clock could have followed Git's look.
+        // Otherwise the file could have been written again in the clock tick in which Git checked it.
         entry.modifiedAt < writtenAt;
       return { blob: file.idAt(offset), size, isClean };
     };
@@ -126,7 +128,7 @@ export class Repository {
   }
 }
 
-/** Keeps one `Repository` for each work tree from one snapshot to the next, so that an index is read only once. */
+/** Caches one `Repository` for each work tree across snapshots, so that an unchanged index is read only once. */
 export class Repositories {
   private readonly byKey = new Map<string, Repository>();
 

@@ -1,4 +1,5 @@
-// Walks the roots, and finds which files are new or have changed. It reads none of them, and follows no link.
+// Walks the roots to find the files that are new or have changed. It copies nothing and follows no link. Runs in the
+// snapshot thread.
 import { hash } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -26,13 +27,13 @@ export interface SnapshotScope extends MemberPaths {
   readonly extras: readonly string[];
 }
 
-/** By folder: what it got from its parent, and what holds inside it. */
+/** The context that each folder inherited, and the context inside it, by path. */
 export type FolderContexts = Map<string, { readonly inherited: FolderContext; readonly context: FolderContext }>;
 
 interface Dependencies {
   readonly draft: TreeDraft;
   readonly scope: SnapshotScope;
-  /** The scan keeps these up to date for the next one. */
+  /** The scan updates the contexts for the next scan. */
   readonly contexts: FolderContexts;
   readonly repositories: Repositories;
   readonly tableRefs: TableRefs;
@@ -45,15 +46,24 @@ interface Dependencies {
   readonly watch: ChangeWatch;
   readonly reported: Reported;
   readonly objects: ObjectBackup;
-  /** Paths that are copied even if they can be rebuilt, with the folders above them. */
+  /** The paths that are copied even if they look rebuildable, and their parent folders. */
   readonly covered: ReadonlySet<string>;
-  /** During a turn, what has a copy keeps one even if it looks rebuildable by now: the turn may have made it look so. */
+  /**
+   * Whether a turn is running. A copied file then keeps its copy even if it now looks rebuildable, since the turn may
+   * have caused that.
+   */
   readonly isInTurn: boolean;
-  /** In each root. Ignored folders are counted separately, so that they cannot crowd the others out. */
+  /**
+   * The most entries scanned in one root. Ignored folders are counted separately, so that they cannot crowd out the
+   * others.
+   */
   readonly maxEntries: number;
 }
 
-/** Beyond this many entries in one ignored build folder, its remaining subfolders are left out. */
+/**
+ * The number of entries in one build folder after which its remaining subfolders are skipped, and reported as
+ * uncovered.
+ */
 const MAX_BUILD_ENTRIES = 50_000;
 
 const indexesWithGitFirst = (names: readonly string[]): number[] => {
@@ -68,7 +78,7 @@ export class Scan {
   private readonly startedAt = Date.now();
   private readonly visited = new Set<string>();
   private readonly counts = new Map<string, number>();
-  /** Set in a full walk: the listings whose files are known to be untouched. */
+  /** Set during a full scan: the listings whose files are known to be unchanged. */
   private unchangedListings: ReadonlySet<Listing> | undefined;
 
   constructor(private readonly deps: Dependencies) {
@@ -86,7 +96,10 @@ export class Scan {
     this.unchangedListings = undefined;
   }
 
-  /** Looks at these folders, and below them at whatever is new. One that has no listing stands for the nearest that has. */
+  /**
+   * Scans these folders and any new subfolders. For a folder without a listing, the nearest parent that has one is
+   * scanned.
+   */
   scanFolders(folders: Iterable<string>): void {
     const { contexts } = this.deps;
     const listedAt = (path: string): string[] => {
@@ -105,13 +118,13 @@ export class Scan {
     if (folder !== inherited.root) this.revisit(dirname(folder));
   }
 
-  /** False if the folder is gone, or can no longer be listed. */
+  /** Scans a folder by path. Returns false if the folder is gone or is now skipped. */
   private enter(folder: string, inherited: FolderContext): boolean {
     const stats = tryLstat(folder);
     return stats?.isDirectory() === true && this.visit(folder, stats, inherited) === undefined;
   }
 
-  /** Returns why the folder is left out, if it is. */
+  /** Scans a folder and updates its listing. Returns the reason if the folder is skipped. */
   private visit(folder: string, stats: Stats, inherited: FolderContext): Skip | undefined {
     const { draft, contexts, repositories, watch, isInTurn, maxEntries } = this.deps;
     const old = draft.get(folder);
@@ -127,7 +140,7 @@ export class Scan {
 
     watch.add(folder, stats, isRoot);
     const stamp = `${stats.ino} ${stats.ctimeMs} ${stats.mtimeMs}`;
-    // On Windows, FAT volumes do not stamp a folder when its names change.
+    // On Windows, FAT volumes do not update a folder's times when its names change.
     const hasSameNames = old?.stamp === stamp && process.platform !== 'win32' && (!old.gitDir || old.unsaved);
     const listed = hasSameNames ? old.names : tryFs(() => listFolder(folder));
     if (!listed) return 'unreadable';
@@ -160,7 +173,9 @@ export class Scan {
     return undefined;
   }
 
-  /** `names` and `entries` are the old listing's own arrays wherever nothing in them differs. */
+  /**
+   * Builds a folder's listing. The old listing's `names` and `entries` arrays are reused if nothing in them differs.
+   */
   private readEntries(
     folder: string,
     listed: readonly string[],
@@ -207,7 +222,10 @@ export class Scan {
     return { rules, names, entries: isSame ? old.entries : entries, changedAt: refs?.changedAt };
   }
 
-  /** An object file never changes, so its name is all that is kept. Folders come first, and only they have entries. */
+  /**
+   * Builds the listing of a folder of Git objects. Object files never change, so only their names are stored.
+   * Subfolders come first, and only they have entries.
+   */
   private readObjects(
     folder: string,
     listed: readonly string[],
@@ -281,7 +299,7 @@ export class Scan {
     return this.deps.covered.has(folder) || this.deps.clonePaths.has(folder) || Boolean(repository?.tracks(folder));
   }
 
-  /** Drops the listings of subfolders that are gone, or are no longer looked into. A full walk does that at its end. */
+  /** Drops the listings of subfolders that are gone or now skipped. A full scan does this at its end instead. */
   private forgetSubfolders(folder: string, old: Listing | undefined, found: Omit<Listing, 'stamp'>): void {
     if (this.unchangedListings || !old || found.entries === old.entries) return;
     const current = entriesByName(found as Listing);
@@ -291,7 +309,7 @@ export class Scan {
       if (was?.kind === 'folder' && !was.skip && (entry?.kind !== 'folder' || entry.skip))
         this.forgetTree(prefixOf(folder) + name);
     }
-    // A root inside this folder may have gone with it.
+    // A root inside this folder may have been deleted too.
     for (const root of this.deps.scope.roots) {
       if (root !== folder && isWithin(root, folder) && !tryLstat(root)) this.forgetTree(root);
     }

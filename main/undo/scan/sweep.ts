@@ -1,4 +1,5 @@
-// Most of a walk is asking the system about files that have not changed. That part is shared out among threads.
+// The sweep: a parallel stat of every known file at the start of a full scan. Most of a scan's time goes to confirming
+// that files have not changed, so that part is shared among threads.
 
 import { type FileStamp, isUntouched } from '../../disk/file-stamp.ts';
 import { lstatOf, tryFs } from '../../disk/read.ts';
@@ -6,18 +7,18 @@ import type { Entry } from '../entry.ts';
 import { type HelperThreads, sharedCounter } from '../helper-threads.ts';
 import { type Listing, prefixOf, type Tree } from '../store/tree.ts';
 
-/** With fewer, a thread saves less than it costs. */
+/** The number of files that justifies another thread. */
 const FILES_FOR_A_THREAD = 10_000;
 const NUMBERS_PER_STAMP = 4;
 
-/** In a form that is cheap to send: a string for each folder, and numbers that all threads share. */
+/** A sweep in a form that is cheap to send to threads: one string for each folder, and numbers in shared memory. */
 export interface SweepJob {
-  /** Each folder's prefix and then its files' names, with NULs between them. */
+  /** For each folder: its path prefix and then its file names, separated by NULs. */
   readonly folders: readonly string[];
-  /** By folder, where in `stamps` those of its files begin. */
+  /** For each folder: the index in `stamps` at which its files begin. */
   readonly starts: readonly number[];
   readonly stamps: Float64Array;
-  /** Holds the number of the next folder that nobody has taken. */
+  /** A shared counter, which holds the index of the next unclaimed folder. */
   readonly next: Int32Array;
   readonly isUnchanged: Uint8Array;
 }
@@ -27,11 +28,13 @@ interface FolderStamps {
   readonly stamps: readonly number[];
 }
 
-/** Whether a sweep looks at it: a file about which nothing is left to decide while it is untouched. */
+/**
+ * Whether the sweep covers an entry. It covers the files that need no further work as long as their stamp is unchanged.
+ */
 export const isSwept = (entry?: Entry | null): entry is Entry =>
   entry?.kind === 'file' && entry.skip !== 'unreadable' && !entry.isRacy;
 
-/** Few listings change from one sweep to the next. */
+/** A cache by listing, since few listings change between sweeps. */
 const cachedStamps = new WeakMap<Listing, FolderStamps>();
 
 function stampsOf(listing: Listing): FolderStamps {
@@ -79,7 +82,7 @@ export function sweepPart({ folders, starts, stamps, next, isUnchanged }: SweepJ
   }
 }
 
-/** The listings in which everything that `isSwept` is untouched. */
+/** The listings in which every file that the sweep covers is unchanged. */
 export async function findUnchangedListings(tree: Tree, threads: HelperThreads): Promise<Set<Listing>> {
   const job = jobFor(tree);
   const helped = threads.share(

@@ -1,18 +1,18 @@
-// Refs in the reftable format are read by Git, which a scan cannot wait for. So it gets the last answer, and the Git
-// directories whose tables have changed are asked about afterwards, and scanned again.
+// A cache of refs in the reftable format. Reading them takes Git, and a scan is synchronous, so the scan uses the
+// cached refs. Git directories whose tables have changed are read afterwards, and then scanned again.
 import type { Remote } from '../../threads/remote.ts';
 import type { Ref } from '../git/refs.ts';
 import { stampOfTables } from '../git/refs.ts';
 import type { MainServices } from '../main-services.ts';
 
 export class TableRefs {
-  /** By Git directory. Without `refs`, they could not be read. */
+  /** The cached refs by Git directory. `refs` is undefined if they could not be read. */
   private readonly answers = new Map<string, { readonly stamp: string; readonly refs?: ReadonlyMap<string, Ref> }>();
   private readonly outdated = new Set<string>();
 
   constructor(private readonly main: Remote<MainServices>) {}
 
-  /** Undefined if they have not been read yet, or could not be. */
+  /** The cached refs, or undefined if they have not been read yet or could not be read. */
   refsOf(gitDir: string): ReadonlyMap<string, Ref> | undefined {
     const answer = this.answers.get(gitDir);
     if (answer?.stamp !== stampOfTables(gitDir)) this.outdated.add(gitDir);
@@ -23,12 +23,12 @@ export class TableRefs {
     return this.answers.has(gitDir) && !this.answers.get(gitDir)?.refs;
   }
 
-  /** Git may have been installed or updated since. */
+  /** Forgets failed reads, because Git may have been installed or updated since. */
   retryUnreadable(): void {
     for (const gitDir of this.answers.keys()) if (this.isUnreadable(gitDir)) this.answers.delete(gitDir);
   }
 
-  /** Returns the Git directories to scan again. */
+  /** Reads the outdated refs, and returns the Git directories that must be scanned again. */
   async update(): Promise<string[]> {
     const gitDirs = [...this.outdated];
     this.outdated.clear();

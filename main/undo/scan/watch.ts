@@ -1,5 +1,5 @@
-// Says which folders have changed, so that the snapshots around each tool need not walk every file. It is only a
-// shortcut: a turn begins and ends with a full walk, which finds whatever the system has not reported.
+// Watches the roots for changes, so that the snapshots around each tool need not scan every file. This is only an
+// optimization: full scans at the start and end of a turn find whatever the system did not report.
 import { type FSWatcher, readFileSync, type Stats, watch } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
@@ -7,23 +7,26 @@ import { codeOf } from '../../disk/error-code.ts';
 import { pathOnDisk } from '../../disk/file-names.ts';
 import { tryFs } from '../../disk/read.ts';
 
-/** By folder, the names in it that were reported. True for one that came, went or was replaced. */
+/** The reported names in each folder. The value is true if the name was created, deleted or replaced. */
 export type Reported = ReadonlyMap<string, ReadonlyMap<string, boolean>>;
 
-/** Linux drops events once 16,384 are waiting, and Node does not say so. Well before that, they are not trusted. */
+/**
+ * The event count above which events may be missing. Linux drops events once 16,384 are queued, and Node does not
+ * report that.
+ */
 const MAX_TRUSTED_EVENTS = 8000;
 const MAX_REMEMBERED_EVENTS = 500_000;
-/** Linux reports a change before the write returns. Windows and macOS report it a moment later. */
+/** How long to wait for events on Windows and macOS. Linux queues an event before the write returns. */
 const LATENCY_MS = 120;
-/** The folder is gone or closed, which its parent's watch reports. */
+/** The error codes for a folder that is gone or inaccessible. The parent folder's watch reports that change. */
 const INACCESSIBLE = ['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ELOOP', 'ENAMETOOLONG'];
 
-/** Half of the system's allowance, which the user's editor and the agent's tools need too. */
+/** The most watches to use: half of the system's limit, which the user's editor and the agent's tools share. */
 const maxWatches = (): number =>
   Number(tryFs(() => readFileSync('/proc/sys/fs/inotify/max_user_watches', 'utf8')) ?? 8192) / 2;
 
 export class ChangeWatch {
-  /** By folder. A watch follows its folder, so one that has been replaced needs a new watch. */
+  /** The watchers by folder. A watch follows its inode, so a folder that was replaced needs a new watch. */
   private readonly watchers = new Map<string, { readonly identity: string; readonly watcher: FSWatcher }>();
   private readonly watchesTrees = process.platform !== 'linux';
   private readonly limit = maxWatches();
@@ -31,7 +34,7 @@ export class ChangeWatch {
   private events = 0;
   private hasFailed = false;
 
-  /** To be called before the folder is read. Windows and macOS watch a whole root with one handle. */
+  /** Watches a folder. Call this before reading the folder. Windows and macOS watch a whole root with one handle. */
   add(folder: string, { ino, birthtimeMs }: Stats, isRoot: boolean): void {
     if (this.hasFailed || (this.watchesTrees && !isRoot)) return;
     const identity = `${ino} ${birthtimeMs}`;
@@ -53,15 +56,15 @@ export class ChangeWatch {
     this.watchers.delete(folder);
   }
 
-  /** Waits for reports that are on their way. With `isAfterCommand`, even where that takes a noticeable time. */
+  /** Waits for pending events. The noticeable delay of Windows and macOS is awaited only with `isAfterCommand`. */
   async flush(isAfterCommand: boolean): Promise<void> {
     if (this.watchesTrees && isAfterCommand) await setTimeout(LATENCY_MS);
-    // The second turn of the event loop polls for events that arrived during the first.
+    // The second iteration of the event loop polls for events that arrived during the first.
     await setImmediate();
     await setImmediate();
   }
 
-  /** What was reported since the last call, and whether that is all that has changed. */
+  /** Returns the events since the last call, and whether they cover every change. */
   take(): { readonly reported: Reported; readonly isComplete: boolean } {
     const taken = { reported: this.reported, isComplete: !this.hasFailed && this.events <= MAX_TRUSTED_EVENTS };
     this.reported = new Map();
@@ -69,7 +72,7 @@ export class ChangeWatch {
     return taken;
   }
 
-  /** On Windows, a watch keeps the user from renaming the folders above it, so it does not outlast the turns. */
+  /** Closes recursive watches between turns. On Windows, a watch stops the user from renaming the folders above it. */
   closeUntilNextTurn(): void {
     if (this.watchesTrees) this.close();
   }
@@ -79,7 +82,7 @@ export class ChangeWatch {
     this.events = Number.POSITIVE_INFINITY;
   }
 
-  /** Without a path, the system has lost events. */
+  /** Records an event. An undefined path means that the system has lost events. */
   private note(path: string | undefined, isRenamed: boolean): void {
     this.events = path === undefined ? Number.POSITIVE_INFINITY : this.events + 1;
     if (path === undefined || this.events > MAX_REMEMBERED_EVENTS) return;

@@ -1,4 +1,4 @@
-// The SQLite file of one workspace's snapshots.
+// The SQLite database of one workspace's snapshots.
 import { renameSync, rmSync } from 'node:fs';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 
@@ -29,7 +29,9 @@ const SCHEMA = `
   ) STRICT;
   CREATE TABLE IF NOT EXISTS numbers (name TEXT PRIMARY KEY, value INTEGER NOT NULL) STRICT;`;
 
-/** Opens an SQLite file and uses it. A damaged one is renamed to `*.damaged`, and undefined is returned. */
+/**
+ * Opens an SQLite file and passes it to `use`. A damaged file is renamed to `*.damaged`, and the result is undefined.
+ */
 export function openUnlessDamaged<T>(file: string, use: (database: DatabaseSync) => T): T | undefined {
   const database = new DatabaseSync(file);
   try {
@@ -43,7 +45,7 @@ export function openUnlessDamaged<T>(file: string, use: (database: DatabaseSync)
   }
 }
 
-/** After damage it starts afresh, so that later turns can be undone again. */
+/** Opens the database. A damaged one is replaced with an empty one, so that later turns can be undone. */
 function open(file: string): DatabaseSync {
   const prepare = (database: DatabaseSync): DatabaseSync => {
     database.exec(SCHEMA);
@@ -78,7 +80,7 @@ export class SnapshotDatabase {
     }
   }
 
-  /** Gives freed pages back to the system, and empties the WAL, which still holds what was deleted. */
+  /** Returns free pages to the system, and truncates the WAL, which still holds deleted data. */
   shrink(): void {
     this.database.exec('PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)');
   }

@@ -1,4 +1,4 @@
-// Version 1 of the format was one SQLite file that also held the copies.
+// Migrates a store from format version 1, which was a single SQLite file that also held the copies.
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
@@ -33,20 +33,20 @@ function moveRows(old: DatabaseSync, database: SnapshotDatabase): void {
     database.run('INSERT OR IGNORE INTO folders VALUES (?, ?, ?)', path, row.listing, row.numbers);
   }
   for (const { id = '', sessionId = '', title = '', startedAt = '', aliveAt = '', state = '' } of rowsOf('turns')) {
-    // It kept no record of a turn's tools, so a turn is taken to have run one command from start to end.
+    // Version 1 did not record a turn's tools, so a turn is assumed to have run one command from start to end.
     const unsettled = state === 'open' ? JSON.stringify({ owner: id, from: startedAt }) : null;
     const sql = 'INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?)';
     database.run(sql, id, sessionId, title, startedAt, aliveAt, state, startedAt, unsettled);
   }
   for (const { turnId = '', path = '', change = '' } of rowsOf('changes')) {
-    // What changed after a crash had the doubt `changed`.
+    // In version 1, the doubt `crash` was named `changed`.
     const { doubt, ...rest } = JSON.parse(change);
     const upgraded = JSON.stringify({ ...rest, doubt: doubt === 'changed' ? 'crash' : doubt });
     database.run('INSERT OR IGNORE INTO changes VALUES (?, ?, ?)', turnId, path, upgraded);
   }
 }
 
-/** The old file is deleted last, so a migration that is cut short simply runs again. */
+/** Migrates `v1.db` if it exists. The old file is deleted last, so an interrupted migration simply runs again. */
 export function migrateVersion1(folder: string, database: SnapshotDatabase, packs: Packs): void {
   const file = join(folder, 'v1.db');
   if (!existsSync(file)) return;

@@ -1,6 +1,6 @@
-// Keeps every object file of the workspace's repositories, so that a history survives `rm -rf .git` or a prune.
-// Git never changes such a file, so a hard link is as good as a copy against all but a program that overwrites it in
-// place. A link takes no time and no space, so large repositories get links first, and copies when Banyan is idle.
+// Backs up every object file of the workspace's repositories, so that a history survives `rm -rf .git` or a prune.
+// Git never changes an object file, so a hard link is as safe as a copy unless a program overwrites the file in place.
+// A link takes no time or space, so large repositories get links first, and copies when Banyan is idle.
 import { constants, linkSync, mkdirSync, readdirSync, renameSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
@@ -12,11 +12,11 @@ import { isIntact, isObjectFile, passesQuickCheck } from '../git/object-files.ts
 import { type HelperThreads, sharedCounter } from '../helper-threads.ts';
 import type { LostObject, SnapshotStore } from './store.ts';
 
-/** What one snapshot copies while a tool waits for it. */
+/** The most that one snapshot copies, since a tool is waiting for it. Further files are linked. */
 const COPY_LIMIT_PER_SNAPSHOT = { files: 2000, bytes: 64 * 2 ** 20 };
 const FILE_MODE = 0o600;
 
-/** Some files of one folder. */
+/** Object files of one folder, with the folder that their backups go to. */
 interface Group {
   readonly from: string;
   readonly to: string;
@@ -46,7 +46,7 @@ export function linkPart({ groups, next, hasFailed }: LinkJob): void {
 }
 
 export class ObjectBackup {
-  /** Files that this snapshot found overwritten. */
+  /** The object files that the current snapshot found to be overwritten. */
   damaged: LostObject[] = [];
   private waiting: (Group & { readonly unsaved: string[] })[] = [];
   private replacing: Promise<void> | undefined;
@@ -61,17 +61,19 @@ export class ObjectBackup {
     writeFileSync(join(repository, 'HEAD'), 'ref: refs/heads/main\n');
   }
 
-  /** Of the copies. A link counts only once it is the last name of its file. */
+  /** The total size of the copies. A hard link counts only once the original has been deleted. */
   get bytes(): number {
     return this.store.number('objectBytes');
   }
 
-  /** Undefined if it has no backup. */
+  /** The stats of an object file's backup, or undefined if it has none. */
   statsOf(name: string): Stats | undefined {
     return tryLstat(objectBackupPath(this.store.files, name));
   }
 
-  /** Queues some files of one folder. Returns the list that `finish` fills with those it cannot save. */
+  /**
+   * Queues files of one folder for backup. Returns an array to which `finish` adds the names that it could not save.
+   */
   add(gitDir: string, folder: string, names: readonly string[]): string[] {
     const unsaved: string[] = [];
     const [first] = names;
@@ -86,14 +88,14 @@ export class ObjectBackup {
     for (const path of names.map((name) => join(folder, name))) {
       const name = relative(gitDir, path);
       const backup = objectBackupPath(this.store.files, name);
-      // A hard link has been overwritten with the file itself, and is of no use any more.
+      // A backup that is a hard link was overwritten together with the original, and is now useless.
       const isBackupDamaged = (this.statsOf(name)?.nlink ?? 1) > 1 && !passesQuickCheck(backup);
       if (isBackupDamaged) rmSync(backup);
       if (isBackupDamaged || !isIntact(path, backup)) this.damaged.push({ gitDir, name });
     }
   }
 
-  /** If very many files are queued, other threads start linking them while the walk goes on. */
+  /** Starts linking in other threads while the scan continues, if very many files are queued. */
   startLinking(): void {
     const count = this.waiting.reduce((sum, { names }) => sum + names.length, 0);
     if (this.linking || count <= COPY_LIMIT_PER_SNAPSHOT.files) return;
@@ -107,7 +109,10 @@ export class ObjectBackup {
     this.store.setNumber('hasLinks', 1);
   }
 
-  /** Saves what is queued. The copies may take `limit` bytes in all. False if a file could not be saved. */
+  /**
+   * Saves the queued files, with copies taking at most `limit` bytes in total. Returns false if a file could not be
+   * saved.
+   */
   async finish(limit: number): Promise<boolean> {
     const [groups, linking] = [this.waiting.splice(0), this.linking];
     this.linking = undefined;
@@ -126,7 +131,7 @@ export class ObjectBackup {
     );
     const quick = { ...COPY_LIMIT_PER_SNAPSHOT };
     let bytes = this.bytes;
-    // Smallest first: a repository's own recent work is in its loose objects and small packs.
+    // Smallest first, because a repository's recent work is in its loose objects and small packs.
     for (const { from, to, name, unsaved, size } of files.sort((a, b) => a.size - b.size)) {
       const [source, backup] = [join(from, name), join(to, name)];
       const fits = bytes + size <= limit;
@@ -140,7 +145,7 @@ export class ObjectBackup {
     return groups.every(({ unsaved }) => unsaved.length === 0);
   }
 
-  /** Deletes the files that are not among `needed`, which are paths in the backup. */
+  /** Deletes every backup whose path is not in `needed`. */
   keepOnly(needed: ReadonlySet<string>): void {
     let bytes = 0;
     for (const path of this.paths()) {
@@ -151,7 +156,7 @@ export class ObjectBackup {
     this.store.setNumber('objectBytes', bytes);
   }
 
-  /** Turns links into copies while they fit in `limit` bytes, and for as long as `isIdle` says so. */
+  /** Replaces hard links with copies, as long as they fit in `limit` bytes and `isIdle` returns true. */
   replaceLinks(limit: number, isIdle: () => boolean): Promise<void> {
     this.replacing ??= this.replaceEachLink(limit, isIdle).finally(() => {
       this.replacing = undefined;
@@ -169,7 +174,7 @@ export class ObjectBackup {
       rmSync(temporary, { force: true });
       await copyFile(path, temporary, constants.COPYFILE_FICLONE);
       if (!lstatOf(path)) continue;
-      // Windows renames nothing over a read-only file.
+      // Windows cannot rename over a read-only file.
       if (process.platform === 'win32') rmSync(path);
       renameSync(temporary, path);
       this.store.setNumber('objectBytes', this.bytes + stats.size);

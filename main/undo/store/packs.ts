@@ -1,4 +1,4 @@
-// The copies of files. A confined reader writes them into packs, and this keeps track of which copy lies where.
+// The index of file copies. A confined reader writes the copies into packs, and this module records where each copy is.
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -6,18 +6,21 @@ import { lstatOf } from '../../disk/read.ts';
 import { type Extent, PACKS, readExtent } from '../backup-layout.ts';
 import type { SnapshotDatabase } from './database.ts';
 
-/** The copies in one pack, in order. */
+/** The id and length of each copy in one pack, in order. */
 export type PackContents = readonly (readonly [id: string, length: number])[];
 
 const bytesIn = (contents: PackContents): number => contents.reduce((sum, [, length]) => sum + length, 0);
 
 export class Packs {
-  /** Of all packs together. */
+  /** The total size of all packs. */
   bytes = 0;
   private readonly contents = new Map<string, PackContents>();
   private readonly extents = new Map<string, Extent>();
 
-  /** A crash can leave a pack without its row, and a power cut a row without all of its pack. Both are dropped. */
+  /**
+   * Loads the index. It drops packs without a row, which a crash can leave, and rows of incomplete packs, which a power
+   * cut can leave.
+   */
   constructor(
     private readonly database: SnapshotDatabase,
     private readonly files: string,
@@ -35,7 +38,7 @@ export class Packs {
     return this.extents.get(id);
   }
 
-  /** Takes in a pack that has been written. One that adds nothing new is deleted. */
+  /** Registers a pack that has been written. A pack without any new copy is deleted instead. */
   add(name: string, contents: PackContents): void {
     if (contents.every(([id]) => this.extents.has(id))) {
       rmSync(this.pathOf(name), { force: true });
@@ -45,7 +48,7 @@ export class Packs {
     this.remember(name, contents);
   }
 
-  /** Writes a pack of its own. */
+  /** Writes these copies to a new pack, and registers it. */
   write(copies: readonly (readonly [id: string, bytes: Buffer])[]): void {
     const name = randomUUID();
     writeFileSync(this.pathOf(name), Buffer.concat(copies.map(([, bytes]) => bytes)), { mode: 0o600, flush: true });
@@ -55,7 +58,10 @@ export class Packs {
     );
   }
 
-  /** Deletes every other copy. Unless `isThorough`, a pack is rewritten only if that frees half of it. */
+  /**
+   * Deletes the copies that are not in `needed`. Unless `isThorough`, a pack is rewritten only if that frees half of
+   * it.
+   */
   keepOnly(needed: ReadonlySet<string>, isThorough: boolean): void {
     for (const [name, contents] of [...this.contents]) {
       const isHere = (id: string): boolean => basename(this.extents.get(id)?.file ?? '') === name;

@@ -1,4 +1,4 @@
-// Keeps a store within its limit, by dropping the oldest turns and then whatever nothing refers to.
+// Keeps a store within its limit, by deleting the oldest turns and then the copies that nothing refers to.
 import { join, relative } from 'node:path';
 import { CLOCK_LAG_MS } from '../../disk/file-stamp.ts';
 import { objectBackupPath } from '../backup-layout.ts';
@@ -7,12 +7,12 @@ import type { ObjectBackup } from './object-backup.ts';
 import type { LostObject, SnapshotStore, StoredTurn } from './store.ts';
 
 const MAX_TURNS = 200;
-/** Finding what is no longer needed takes a look at every entry, so it waits until the store has grown by this share of its limit. */
+/** The share of its limit by which a store must grow before it is pruned again. Pruning has to visit every entry. */
 const PRUNE_THRESHOLD = 1 / 100;
 
 export const usedBytes = (store: SnapshotStore, objects: ObjectBackup): number => store.packs.bytes + objects.bytes;
 
-/** The paths in the backup of the object files that the repositories have now. */
+/** The backup paths of the object files that the repositories currently have. */
 function currentObjects(store: SnapshotStore): Set<string> {
   const paths = new Set<string>();
   for (const [folder, { gitDir, unsaved, names }] of store.tree()) {
@@ -25,7 +25,7 @@ function currentObjects(store: SnapshotStore): Set<string> {
 
 const sizeOf = (objects: readonly { size: number }[]): number => objects.reduce((sum, { size }) => sum + size, 0);
 
-/** Forgets the lost objects that were made during these turns, which have been dropped, unless a later turn may need them. */
+/** Forgets the lost objects that were created during the `dropped` turns, unless a remaining turn may need them. */
 export function forgetObjectsOf(dropped: readonly StoredTurn[], store: SnapshotStore, objects: ObjectBackup): void {
   const others = store.turns();
   for (const object of store.lostObjects()) {
@@ -36,11 +36,14 @@ export function forgetObjectsOf(dropped: readonly StoredTurn[], store: SnapshotS
   }
 }
 
-/** Running turns, the newest ended one and the one that removed most objects always stay. With `isThorough`, no byte of a dropped turn is left. */
+/**
+ * Deletes old turns and unused copies. Running turns, the newest ended turn and the turn that removed the most objects
+ * always stay. With `isThorough`, no byte of a deleted turn remains on disk.
+ */
 export function prune(store: SnapshotStore, objects: ObjectBackup, limit: number, isThorough: boolean): void {
   const ended = store.turns().filter(({ state }) => state !== 'open');
   for (const { id } of ended.slice(MAX_TURNS)) store.dropTurn(id);
-  // A hard link starts to take space when its repository loses the file.
+  // A hard link starts to take space when the repository deletes the original.
   const size = (): number => usedBytes(store, objects) + store.lostObjectBytes();
   if (!isThorough && size() - store.number('bytesAtPrune') < limit * PRUNE_THRESHOLD) return;
 
@@ -67,7 +70,7 @@ export function prune(store: SnapshotStore, objects: ObjectBackup, limit: number
     );
     return { ...turn, removed };
   });
-  // Its backup may be all that is left of a history, and took no more space while that was in its repository.
+  // That turn's backup may be all that is left of a history, and takes no more space than the history did before.
   const mostDestructive = turns.reduce<(typeof turns)[number] | undefined>(
     (most, turn) => (sizeOf(turn.removed) > sizeOf(most?.removed ?? []) ? turn : most),
     undefined,
@@ -91,7 +94,7 @@ export function prune(store: SnapshotStore, objects: ObjectBackup, limit: number
     oldestStart = Math.min(oldestStart, startedAt);
   }
   store.dropLostObjects(oldestStart);
-  // What others have removed was mostly just repacked, so it gets only the room that is left.
+  // Objects that others removed were mostly just repacked, so they get only the remaining space.
   for (const object of lost.filter(({ at }) => at >= oldestStart).sort((a, b) => a.size - b.size)) {
     if (neededObjects.has(pathOf(object)) || bytes + object.size > limit) continue;
     neededObjects.add(pathOf(object));

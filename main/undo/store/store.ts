@@ -1,4 +1,4 @@
-// One workspace's snapshots on disk: the roots as last seen, each turn's changes, and the copies that both refer to.
+// One workspace's snapshots on disk: the latest tree, each turn's changes, and the copies that both refer to.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLOCK_LAG_MS } from '../../disk/file-stamp.ts';
@@ -16,24 +16,27 @@ export interface StoredTurn {
   readonly sessionId: string;
   readonly title: string;
   readonly startedAt: number;
-  /** When it was last known to be running. */
+  /** The last time at which the turn was known to be running. */
   readonly aliveAt: number;
   readonly state: 'open' | 'done' | 'partly-undone' | 'undone';
-  /** The earliest file time that its first command could leave, if it ran one. */
+  /** The earliest file time that the turn's first command could have written, or null if the turn ran no command. */
   readonly commandAt: number | null;
-  /** As JSON, the `Span` of a tool whose changes no snapshot has seen yet. After a crash, it says what may be the turn's. */
+  /**
+   * The `Span`, as JSON, of a tool whose changes no snapshot has seen yet. After a crash, it shows which changes may be
+   * the turn's.
+   */
   readonly unsettled: string | null;
 }
 
 export interface LostObject {
   readonly gitDir: string;
-  /** Below the Git directory. */
+  /** The path relative to the Git directory. */
   readonly name: string;
 }
 
 type NumberName = 'objectBytes' | 'hasLinks' | 'bytesAtPrune';
 
-/** SQLite's text cannot hold the lone surrogates that stand for bytes which are not UTF-8. */
+/** Encodes a path as a key. SQLite's text cannot hold the lone surrogates that stand for bytes which are not UTF-8. */
 const keyOf = (path: string): string => (path.isWellFormed() ? path : JSON.stringify(path));
 const pathOf = (key: string): string => (key.startsWith('"') ? JSON.parse(key) : key);
 
@@ -69,7 +72,7 @@ export class SnapshotStore {
     return this.loadedTree;
   }
 
-  /** Afterwards the draft's `previous` is the new tree. */
+  /** Stores a draft's updates. This modifies the loaded tree, so the draft's `previous` then holds the new state. */
   saveTree({ updates }: Pick<TreeDraft, 'updates'>): void {
     const tree = this.tree() as Map<string, Listing>;
     for (const [path, listing] of updates) {
@@ -81,7 +84,7 @@ export class SnapshotStore {
     }
   }
 
-  /** Newest first. */
+  /** All turns, newest first. */
   turns(): StoredTurn[] {
     return this.database.run('SELECT * FROM turns ORDER BY rowid DESC');
   }
@@ -132,7 +135,9 @@ export class SnapshotStore {
     else this.database.run('DELETE FROM changes WHERE turnId = ? AND path = ?', turnId, keyOf(path));
   }
 
-  /** Object files that have left their repository, whoever removed them. Turns that began before may still need them. */
+  /**
+   * The object files that were deleted from their repository, by anyone. Turns that began earlier may still need them.
+   */
   lostObjects(): (LostObject & { readonly at: number; readonly size: number })[] {
     return this.database.run('SELECT * FROM lostObjects');
   }
@@ -161,7 +166,7 @@ export class SnapshotStore {
     if (value !== this.number(name)) this.database.run('REPLACE INTO numbers VALUES (?, ?)', name, value);
   }
 
-  /** Gives every stored path its new place. Where two then have the same, the one that moved there stays. */
+  /** Rewrites every stored path with `placeOf`. If a moved path collides with an existing one, the moved one wins. */
   relocate(placeOf: (path: string) => string): void {
     const hasMoved = (path: string): boolean => placeOf(path) !== path;
     this.transaction(() => {

@@ -1,30 +1,40 @@
-// The roots as a snapshot saw them: one listing for each folder.
+// The tree: the roots as a snapshot saw them, with one listing for each folder. Listings are stored, so their field
+// names must not change.
 import { sep } from 'node:path';
 import type { Entry } from '../entry.ts';
 
 export interface Listing {
-  /** While the folder has this stamp, it holds the same names. Empty if that cannot be relied on. */
+  /**
+   * The folder's inode and times. While they are unchanged, so are its names. It is empty if the times were too recent
+   * to trust.
+   */
   readonly stamp: string;
-  /** The key of the `Place` by which its entries were judged. Empty if they are to be judged again. */
+  /**
+   * The key of the `FolderContext` under which the entries were classified. It is empty if they must be classified
+   * again.
+   */
   readonly rules: string;
-  /** In a Git directory, each ref is listed here by its whole name, such as `refs/heads/main`. */
+  /** The names in the folder. A Git directory also lists each ref by its full name, such as `refs/heads/main`. */
   readonly names: readonly string[];
-  /** In the order of `names`. Null for what is no file, link or folder. Empty in a folder of Git objects but for subfolders. */
+  /**
+   * The entry for each name, or null for a socket, pipe or device. In a folder of Git objects, only subfolders have
+   * entries.
+   */
   readonly entries: (Entry | null)[];
-  /** When a name last came or went. */
+  /** The last time at which a name was added or removed. */
   readonly changedAt?: number;
-  /** The Git directory that it is, or lies in. */
+  /** The Git directory that is or contains the folder. */
   readonly gitDir?: string;
-  /** Set in a folder of Git objects: those of its files that have no backup. */
+  /** Set only in a folder of Git objects: the files that have no backup. */
   readonly unsaved?: string[];
-  /** For a root: the folder itself, and the device that it is on. */
+  /** For a root: the folder's own entry and its device number. */
   readonly root?: { readonly entry: Entry; readonly device: number };
 }
 
-/** By folder. A listing that has not changed is the same object from one snapshot to the next. */
+/** The listings by folder. An unchanged listing is the same object from one snapshot to the next. */
 export type Tree = ReadonlyMap<string, Listing>;
 
-/** One entry of a listing. */
+/** The position of one entry in a tree. */
 export interface EntryPosition {
   readonly folder: string;
   readonly index: number;
@@ -36,9 +46,9 @@ export function entriesByName(listing: Listing | undefined): Map<string, Entry |
   return new Map(listing?.names.map((name, index) => [name, listing.entries[index]]));
 }
 
-/** The next tree, as the listings that differ from the last one. */
+/** The next tree while it is being built, held as the listings that differ from the previous tree. */
 export class TreeDraft {
-  /** Undefined for a folder that has left the tree. */
+  /** The changed listings. The value is undefined for a folder that has left the tree. */
   readonly updates = new Map<string, Listing | undefined>();
 
   constructor(readonly previous: Tree) {}
@@ -65,21 +75,28 @@ export class TreeDraft {
     return this.get(folder)?.entries[index] as Entry;
   }
 
-  /** Changes some fields of an entry. */
+  /** Changes some fields of an entry, copying its listing first if the previous tree shares it. */
   updateEntry({ folder, index }: EntryPosition, fields: Partial<Entry>): void {
     const old = this.previous.get(folder);
     if (old && !this.updates.has(folder)) this.updates.set(folder, { ...old, entries: [...old.entries] });
     const { entries } = this.get(folder) as Listing;
     const entry = entries[index] as Entry;
-    // One that still waits for its copy is of no use to the last tree, and a first snapshot has a great many.
+    // An entry that awaits its copy is changed in place. The previous tree does not need it, and a first snapshot has
+    // very many.
     entries[index] = entry.skip === 'unreadable' ? Object.assign(entry, fields) : { ...entry, ...fields };
   }
 }
 
 export interface ListingRow {
-  /** JSON. An entry is its `content` if it is a file with nothing else to say, and otherwise its fields that are no numbers. */
+  /**
+   * The listing as JSON. A plain file's entry is only its `content` string, and any other entry omits the fields in
+   * `numbers`.
+   */
   readonly listing: string;
-  /** For each entry, six 64-bit floats: mode, size, inode, mtime, ctime and time of birth. */
+  /**
+   * Six 64-bit floats for each entry: mode, size, inode, mtime, ctime and birth time. As JSON, they would take most of
+   * a first snapshot's time.
+   */
   readonly numbers: Uint8Array;
 }
 
@@ -102,7 +119,7 @@ export function rowOf(listing: Listing): ListingRow {
 
 export function listingOf(row: ListingRow): Listing {
   const listing: Omit<Listing, 'entries'> & { entries: (string | Partial<Entry> | null)[] } = JSON.parse(row.listing);
-  // A copy, because a Float64Array must start at a multiple of eight bytes.
+  // The bytes are copied, because a Float64Array must start at a multiple of eight bytes.
   const numbers = new Float64Array(new Uint8Array(row.numbers).buffer);
   const entries = listing.entries.map((stored, index) => {
     if (stored === null) return null;

@@ -1,4 +1,5 @@
-// What undo's worker serves inside a sandbox. Its temp is the store's `files` folder, which no agent can reach.
+// The operations that undo's worker serves inside a sandbox. Its temp is the store's `files` folder, which no agent can
+// access.
 import type { Variables } from '../../sandbox/environment.ts';
 import { copy } from '../copy/write-pack.ts';
 import { conversionsIn, savedBlobs, sourcesOf } from '../git/blobs.ts';

@@ -1,5 +1,7 @@
-// As a thread of main, this keeps a workspace's snapshots, and as a thread of that one it helps with the walk.
-// As a process, it is inside a sandbox, where it reads the members' files and puts them back.
+// The entry point of undo's worker script, which has three roles:
+// - As a thread of main, it is the snapshot thread, which scans the roots and owns the store.
+// - As a thread of the snapshot thread, it helps with stats and hard links.
+// - As a process in a sandbox, it reads the members' files and restores them.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { Failure } from '../../../app/failure.ts';
 import { Remote, serve, serveLines } from '../../threads/remote.ts';
