@@ -4,11 +4,11 @@ import { onTestFinished } from 'vitest';
 import { directSnapshots } from './direct.ts';
 import { call, DONE, expect, picture, reasonsIn, test } from './start.ts';
 
-/** Half of it is for the files as they are now. */
+/** The storage limit, of which half is for copies of the current files. */
 const limitTo = ({ app, work }, megabytes) =>
   app.call('changes.setLimit', { workspaceId: work.workspace.id, limitGb: megabytes / 1000 });
 
-test('sources get their copies before assets, wherever they lie, and what is left out is said first', async ({
+test('sources are copied before assets in any folder, and uncovered files are reported before the turn writes', async ({
   start,
   disk,
   model,
@@ -38,7 +38,7 @@ test('sources get their copies before assets, wherever they lie, and what is lef
   expect((await limitTo(agent, 100)).uncovered).toEqual([]);
 });
 
-test('a loss is said when it happens, and undo keeps what may be the last copy', async ({ start, disk, model }) => {
+test('a loss is reported when it happens, and undo keeps what may be the last copy', async ({ start, disk, model }) => {
   const game = disk.folder('game');
   disk.sh('truncate -s 200G disk.img; head -c 3M /dev/zero > movie; echo mine > small', game);
   const agent = await start([game]);
@@ -57,7 +57,7 @@ test('a loss is said when it happens, and undo keeps what may be the last copy',
   expect(disk.sh('ls', game)).toBe('disk.img\nmovie.tgz\nsmall\n');
 });
 
-test('one huge member takes no cover from another', async ({ start, disk }) => {
+test('one huge member does not use up another member’s share of the limit', async ({ start, disk }) => {
   const [engine, game] = [disk.folder('engine'), disk.folder('game')];
   disk.sh('head -c 8M /dev/urandom | split -b 8K -a 3', engine);
   disk.sh('head -c 1M /dev/urandom | split -b 100K', game);
@@ -69,7 +69,10 @@ test('one huge member takes no cover from another', async ({ start, disk }) => {
   expect(picture(game)).toEqual(before);
 });
 
-test('the oldest turns go when the limit is reached, and the rest can still be undone', async ({ start, disk }) => {
+test('the oldest turns are deleted when the limit is reached, and the rest can still be undone', async ({
+  start,
+  disk,
+}) => {
   const game = disk.folder('game');
   const agent = await start([game]);
   await limitTo(agent, 4.5);
@@ -95,7 +98,7 @@ test('a history that is larger than the limit is kept by hard links', async ({ s
 });
 
 test.runIf(process.platform === 'linux')(
-  'on another drive, a history that does not fit is named, and its files get copies',
+  'on another drive, a history that does not fit is reported, and its files get copies',
   async ({ start, disk }) => {
     const game = mkdtempSync('/dev/shm/banyan-test-');
     onTestFinished(() => rmSync(game, { recursive: true }));
@@ -114,7 +117,7 @@ test.runIf(process.platform === 'linux')(
   },
 );
 
-test('a member or an ignored folder with too many files takes no cover from the rest', async ({ disk }) => {
+test('a member or an ignored folder with too many files does not leave other folders uncovered', async ({ disk }) => {
   const [engine, game] = [disk.folder('engine'), disk.folder('game')];
   disk.sh(
     'mkdir -p engine/{a,b,c} game/data/{a,b,c} game/src; touch {engine,game/data}/{a,b,c}/{1..60} game/src/{1..60}; echo data > game/.gitignore',
@@ -126,7 +129,7 @@ test('a member or an ignored folder with too many files takes no cover from the 
   ]);
 });
 
-test('a deleted history that is larger than the limit outlasts the next turn', async ({ start, disk }) => {
+test('a deleted history that is larger than the limit is still stored after the next turn', async ({ start, disk }) => {
   const game = disk.repository('game');
   disk.sh(
     'head -c 3M /dev/urandom > big; git add .; git commit -qm big; git rm -q big; git commit -qm gone; git gc -q',
@@ -141,7 +144,7 @@ test('a deleted history that is larger than the limit outlasts the next turn', a
   expect(turns.map(({ title }) => title)).toEqual(['next', 'destroy']);
 });
 
-test('the user’s git gc drops no turn that needs no object', async ({ start, disk }) => {
+test('the user’s git gc does not evict turns that need no Git objects', async ({ start, disk }) => {
   const game = disk.repository('game');
   disk.sh(
     'head -c 3M /dev/urandom > big; git add .; git commit -qm big; git rm -q big; git commit -qm gone; git gc -q; echo KEY > .env',
@@ -174,7 +177,7 @@ test('packs that the user’s git gc has replaced stay within the limit', async 
   expect(bytes).toBeLessThan(10e6);
 });
 
-test('a file without a copy that is only moved is not called lost', async ({ start, disk }) => {
+test('a file without a copy that is only moved is not reported as lost', async ({ start, disk }) => {
   disk.sh('truncate -s 200G movie', disk.folder('game'));
   const agent = await start([disk.path('game')]);
   await agent.turn('mkdir assets; mv movie assets/');
@@ -182,7 +185,7 @@ test('a file without a copy that is only moved is not called lost', async ({ sta
   expect(reasonsIn(disk, await agent.undo())).toEqual({ 'game/assets/movie': 'only-copy', 'game/movie': 'large' });
 });
 
-test('objects that are linked become copies when Banyan is idle, and until then an overwrite is said', async ({
+test('hard links to objects become copies when Banyan is idle, and until then an overwrite is reported', async ({
   start,
   disk,
 }) => {

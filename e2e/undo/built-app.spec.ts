@@ -55,7 +55,7 @@ test('among many files, a first snapshot that was taken early and a shared sweep
 }) => {
   const game = disk.folder('game');
   disk.sh('mkdir {1..100}; for n in {1..100}; do echo $n/{1..201}; done | xargs touch', game);
-  // Electron takes any file of this name for a folder.
+  // Electron treats any file with this name as a folder.
   const archive = disk.write(
     'game/app.asar',
     readFileSync(join(dirname(process.env.BANYAN_TEST_ELECTRON), 'resources/default_app.asar')),

@@ -8,7 +8,7 @@ import { SnapshotStore } from '../../main/undo/store/store.ts';
 import { confined } from '../../main/undo/worker/confined.ts';
 import { BASE_ENV } from '../support/disk.ts';
 
-/** In place of a `Remote`. */
+/** A stand-in for a `Remote` that calls the object directly. */
 export const direct = (served) => ({ call: async (method, ...args) => served[method](...args) });
 
 export function directSnapshots(home: string, roots: string[], maxEntries?: number) {

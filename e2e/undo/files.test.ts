@@ -6,7 +6,7 @@ test.for([
   'git clean -fdxq',
   'tar czf b.tgz .env private && rm -r .env private',
   'echo agent | tee .env private/ideas.md bin/saves/slot1 Saved/SaveGames/a.sav; mv art.psd moved',
-])('ignored and large files come back after: %s', async (command, { start, disk }) => {
+])('ignored and large files are restored after: %s', async (command, { start, disk }) => {
   const game = disk.repository('game');
   disk.write('game/.gitignore', '.env\nprivate/\nbin/\nSaved/\n*.psd\n*.obj\n');
   disk.sh('git add .; git commit -qm ignore; head -c 30M /dev/urandom > art.psd', game);
@@ -23,7 +23,7 @@ test.for([
   expect(picture(game)).toEqual(after);
 });
 
-test('a large file that Git holds takes no second copy, and comes back', async ({ start, disk }) => {
+test('a large file that Git holds takes no second copy, and is restored', async ({ start, disk }) => {
   const game = disk.folder('game');
   disk.sh('head -c 20M /dev/urandom > movie; sleep 0.05; git init -q; git add .; git commit -qm movie', game);
   const { app, work, turn, undo } = await start([game]);
@@ -35,7 +35,7 @@ test('a large file that Git holds takes no second copy, and comes back', async (
   expect(picture(game)).toEqual(before);
 });
 
-test('dependency and build trees have no copy, are named if they change, and raise no alarm', async ({
+test('dependency and build trees have no copy, are listed as skipped if they change, and cause no warning', async ({
   start,
   disk,
 }) => {
@@ -69,7 +69,7 @@ test('dependency and build trees have no copy, are named if they change, and rai
   ]);
 });
 
-test('in a dependency tree, what a file tool writes is put back, unless a command changed it first', async ({
+test('in a dependency tree, what a file tool writes is restored, unless a command changed it first', async ({
   start,
   disk,
   model,
@@ -96,7 +96,7 @@ test('in a dependency tree, what a file tool writes is put back, unless a comman
   expect(disk.read(other)).toBe('second');
 });
 
-test('a turn cannot take a file’s copy away by having it ignored', async ({ start, disk, model }) => {
+test('a turn cannot remove a file’s copy by making Git ignore the file', async ({ start, disk, model }) => {
   const game = disk.folder('game');
   for (const name of ['src/code', 'node_modules/mine', 'keep.o']) disk.write(`game/${name}`, 'mine');
   const { work, undo } = await start([game]);
@@ -111,7 +111,7 @@ test('a turn cannot take a file’s copy away by having it ignored', async ({ st
   expect(picture(game)).toMatchObject(before);
 });
 
-test('names that are not UTF-8 come back', async ({ start, disk }) => {
+test('names that are not UTF-8 are restored', async ({ start, disk }) => {
   const game = disk.folder('game');
   const gbk = Buffer.from([0xd6, 0xd0, 0xce, 0xc4]);
   disk.sh(
@@ -135,7 +135,7 @@ test('an extra writable path is covered', async ({ start, disk }) => {
   expect(disk.read(file)).toBe('mine');
 });
 
-test('a change that the system does not report is found when the turn ends', async ({ start, disk }) => {
+test('a change that the watcher misses is found when the turn ends', async ({ start, disk }) => {
   const file = disk.write('game/mapped', 'mine');
   const { turn, undo } = await start([disk.path('game')]);
   await turn(`python3 -c "import mmap; f = open('mapped', 'r+b'); mmap.mmap(f.fileno(), 0)[:] = b'ours'"`);
@@ -196,7 +196,7 @@ test('deleting a session deletes the title of a turn that changed nothing', asyn
   expect(disk.filesWith('TITLE-TEXT', 'data/snapshots')).toEqual([]);
 });
 
-test('a file that is put back keeps its extended attributes', async ({ start, disk }) => {
+test('a file that is restored keeps its extended attributes', async ({ start, disk }) => {
   const game = disk.folder('game');
   disk.sh(`echo mine | tee a b c; python3 -c "import os; os.setxattr('b', 'user.tag', b'red')"`, game);
   const { turn, undo } = await start([game]);
@@ -207,7 +207,7 @@ test('a file that is put back keeps its extended attributes', async ({ start, di
   );
 });
 
-test('more changes than the system can report are all found', async ({ start, disk }) => {
+test('all changes are found when the watcher’s queue overflows', async ({ start, disk }) => {
   const game = disk.repository('game');
   disk.sh('mkdir d; cd d; seq 9000 | split -l 1 -a 4', game);
   const agent = await start([game]);
@@ -216,7 +216,7 @@ test('more changes than the system can report are all found', async ({ start, di
   expect(disk.sh('ls; ls d | wc -l', game)).toBe('README.md\nd\n9000\n');
 }, 120_000);
 
-test('a deleted session’s undone and pruned commit leaves the store', async ({ start, disk, model }) => {
+test('a deleted session’s undone and pruned commit is removed from the store', async ({ start, disk, model }) => {
   const game = disk.repository('game');
   disk.sh('git config core.compression 0', game);
   const { app, work, turn, undo, sessionId } = await start([game]);

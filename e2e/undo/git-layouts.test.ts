@@ -1,7 +1,7 @@
 // Undo in repositories of less usual kinds.
 import { expect, gitState, picture, test } from './start.ts';
 
-test('undo of a fetch leaves a shallow clone sound', async ({ start, disk }) => {
+test('undo of a fetch leaves a shallow clone valid', async ({ start, disk }) => {
   const origin = disk.repository('origin');
   disk.sh(
     'git commit -q --allow-empty -m 2; git clone -q --depth 1 file://$PWD ../game; for n in 3 4 5; do git commit -q --allow-empty -m $n; done',
@@ -41,7 +41,7 @@ test.for(['rm -rf .git/objects/info', 'git reflog expire --expire=now --all'])(
   },
 );
 
-test('a member that is a subfolder of a repository comes back', async ({ start, disk }) => {
+test('a member that is a subfolder of a repository is restored', async ({ start, disk }) => {
   const top = disk.repository('mono');
   disk.write('mono/game/a', 'a');
   disk.sh('sleep 0.05; git add .; git commit -qm a; git branch side; echo b > game/b', top);
@@ -68,7 +68,7 @@ test('turns in nested members are undone out of order, after a restart', async (
   expect(state()).toEqual(before);
 });
 
-test('a sparse, partial clone comes back', async ({ start, disk }) => {
+test('a sparse, partial clone is restored', async ({ start, disk }) => {
   const origin = disk.repository('origin');
   disk.sh(
     'mkdir a b; echo 1 > a/f; echo 2 > b/f; git add .; git commit -qm ab; git config uploadpack.allowFilter true; git clone -q --filter=blob:none --sparse file://$PWD ../game; cd ../game; git sparse-checkout set a',
@@ -83,7 +83,7 @@ test('a sparse, partial clone comes back', async ({ start, disk }) => {
   expect(state()).toEqual(before);
 });
 
-test('a repository that was moved from where there is no copy of it keeps its history', async ({ start, disk }) => {
+test('a repository that was moved out of a folder without a copy keeps its history', async ({ start, disk }) => {
   const game = disk.folder('game');
   disk.repository('elsewhere/lib');
   const { work, turn, undo } = await start([game]);

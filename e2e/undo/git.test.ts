@@ -30,7 +30,7 @@ const DESTRUCTIVE = [
   'git commit -qam mine; git switch -q side; echo other > src/a.c; git commit -qam theirs; git merge main || true',
 ];
 
-test.for(DESTRUCTIVE)('a repository comes back whole after: %s', async (command, { start, disk }) => {
+test.for(DESTRUCTIVE)('a repository is fully restored after: %s', async (command, { start, disk }) => {
   const game = busyRepository(disk);
   const { turn, undo, redo, notices } = await start([game]);
   const before = [gitState(disk, game), picture(game)];
@@ -72,7 +72,7 @@ test.for([
   expect(state()).toEqual(before);
 });
 
-test('from a linked worktree, the repository outside the member comes back', async ({ start, disk }) => {
+test('from a linked worktree, the repository outside the member is restored', async ({ start, disk }) => {
   const [main, linked] = [busyRepository(disk, 'main'), disk.path('linked')];
   disk.sh('git worktree add -q ../linked side; cd ../linked; echo staged > side.txt; git add .', main);
   const { turn, undo } = await start([linked]);
@@ -83,7 +83,7 @@ test('from a linked worktree, the repository outside the member comes back', asy
   expect(state()).toEqual(before);
 });
 
-test('a submodule, a nested repository and a bare one come back', async ({ start, disk }) => {
+test('a submodule, a nested repository and a bare one are restored', async ({ start, disk }) => {
   const game = disk.repository('game');
   busyRepository(disk, 'game/tools');
   disk.repository('library');
@@ -103,7 +103,7 @@ test('a submodule, a nested repository and a bare one come back', async ({ start
   expect(state()).toEqual(before);
 });
 
-test('LFS objects come back, and the files that they hold take no second copy', async ({ start, disk }) => {
+test('LFS objects are restored, and the files that they hold take no second copy', async ({ start, disk }) => {
   const game = disk.repository('game');
   disk.sh(
     `git lfs install --local; git lfs track '*.png'; head -c 3M /dev/urandom > art.png; git add .; git commit -qm old
@@ -121,7 +121,7 @@ test('LFS objects come back, and the files that they hold take no second copy', 
   expect([after[0], objects(after)]).toEqual([before[0], objects(before)]);
 });
 
-test('files that differ from their blobs come back byte for byte', async ({ start, disk }) => {
+test('files that differ from their blobs are restored byte for byte', async ({ start, disk }) => {
   const [game, tools] = [disk.repository('game'), disk.repository('tools')];
   disk.write('game/.gitattributes', '*.txt text\n*.c ident\n');
   disk.write('game/mixed.txt', 'a\r\nb\nc\r\n');
@@ -148,7 +148,7 @@ test('a file that Git stops holding gets a copy of its own', async ({ start, dis
   expect(disk.read('game/notes')).toBe('precious\n');
 });
 
-test('a turn’s commits go with its files, and Redo returns them although they were pruned', async ({
+test('a turn’s commits are undone with its files, and Redo restores them although they were pruned', async ({
   start,
   disk,
   model,
@@ -175,7 +175,7 @@ test('a turn’s commits go with its files, and Redo returns them although they 
   expect(model.messages().at(-3).content).toMatch(/undid the file and Git changes.*refs\/heads\/feature/);
 });
 
-test('a deleted branch comes back although the user has pruned its commits since', async ({ start, disk }) => {
+test('a deleted branch is restored although the user has pruned its commits since', async ({ start, disk }) => {
   const game = busyRepository(disk);
   const { turn, undo } = await start([game]);
   const before = gitState(disk, game);
@@ -185,7 +185,7 @@ test('a deleted branch comes back although the user has pruned its commits since
   expect(gitState(disk, game)).toBe(before);
 });
 
-test('a ref that has moved since is left and named, with the checkout that is on it', async ({ start, disk }) => {
+test('a ref that has moved since is skipped and reported, together with its checkout', async ({ start, disk }) => {
   const game = busyRepository(disk);
   const { turn, undo } = await start([game]);
   await turn('echo agent > new.c; git add new.c; git commit -qm agent; git branch -D side');
@@ -200,23 +200,26 @@ test('a ref that has moved since is left and named, with the checkout that is on
   );
 });
 
-test.for(['the agent', 'the user'])('a commit that %s has pushed is left and named', async (who, { start, disk }) => {
-  const game = disk.repository('game');
-  disk.sh(
-    'git init -q --bare remotes/origin.git; cd game; git remote add origin ../remotes/origin.git; git push -qu origin main',
-  );
-  const { turn, undo } = await start([game, disk.folder('notes')], { extraPaths: [{ path: disk.path('remotes') }] });
-  await turn(
-    `echo agent > README.md; git commit -qam agent; git branch unpushed HEAD~; ${who === 'the agent' ? 'git push -q' : ':'}`,
-  );
-  if (who === 'the user') disk.sh('git push -q', game);
-  const pushed = disk.sh('git rev-parse main origin/main', game);
-  const { reasons } = await undo();
-  expect(reasons[`${game}/.git/refs/heads/main`]).toBe('pushed');
-  expect(disk.sh('git rev-parse main origin/main', game)).toBe(pushed);
-  expect(disk.sh('git rev-parse main', 'remotes/origin.git')).toBe(pushed.slice(0, 41));
-  expect(disk.read('game/README.md')).toBe('# game\n');
-});
+test.for(['the agent', 'the user'])(
+  'a commit that %s has pushed is skipped and reported',
+  async (who, { start, disk }) => {
+    const game = disk.repository('game');
+    disk.sh(
+      'git init -q --bare remotes/origin.git; cd game; git remote add origin ../remotes/origin.git; git push -qu origin main',
+    );
+    const { turn, undo } = await start([game, disk.folder('notes')], { extraPaths: [{ path: disk.path('remotes') }] });
+    await turn(
+      `echo agent > README.md; git commit -qam agent; git branch unpushed HEAD~; ${who === 'the agent' ? 'git push -q' : ':'}`,
+    );
+    if (who === 'the user') disk.sh('git push -q', game);
+    const pushed = disk.sh('git rev-parse main origin/main', game);
+    const { reasons } = await undo();
+    expect(reasons[`${game}/.git/refs/heads/main`]).toBe('pushed');
+    expect(disk.sh('git rev-parse main origin/main', game)).toBe(pushed);
+    expect(disk.sh('git rev-parse main', 'remotes/origin.git')).toBe(pushed.slice(0, 41));
+    expect(disk.read('game/README.md')).toBe('# game\n');
+  },
+);
 
 test('a reset to what the remote has is undone, since those commits are not the turn’s', async ({ start, disk }) => {
   disk.sh(
@@ -230,7 +233,7 @@ test('a reset to what the remote has is undone, since those commits are not the 
   expect(disk.sh('git log -1 --format=%s', 'game')).toBe('mine\n');
 });
 
-test('what the user has staged or stashed since stays, and the turn’s staging goes', async ({ start, disk }) => {
+test('what the user has staged or stashed since stays, and the turn’s staging is undone', async ({ start, disk }) => {
   const game = busyRepository(disk);
   const { turn, undo } = await start([game]);
   await turn('echo agent > new.c; git add new.c; git commit -qm agent; git stash drop -q stash@{1}');
@@ -264,7 +267,7 @@ test('a commit that the user makes between two of the turn’s stays', async ({ 
   );
 });
 
-test('a stash that holds the only copy of a file which cannot be put back stays', async ({ start, disk }) => {
+test('a stash that holds the only copy of a file which cannot be restored stays', async ({ start, disk }) => {
   const game = disk.repository('game');
   disk.write('game/README.md', 'my work');
   const { turn, undo } = await start([game]);
@@ -274,7 +277,10 @@ test('a stash that holds the only copy of a file which cannot be put back stays'
   expect(disk.sh('git show stash:README.md', game)).toBe('my work');
 });
 
-test('a repository that the turn made goes whole, unless somebody has worked in it since', async ({ start, disk }) => {
+test('a repository that the turn created is removed completely, unless somebody has worked in it since', async ({
+  start,
+  disk,
+}) => {
   const game = disk.folder('game');
   disk.write('game/file', 'mine');
   const { turn, undo, redo } = await start([game]);
@@ -293,14 +299,14 @@ test('a repository that the turn made goes whole, unless somebody has worked in 
   expect(disk.sh('git fsck --no-dangling; git log --format=%s mine; ls', game)).toBe('new\nfile\n');
 });
 
-test('a look at the status, the log or a diff is no change', async ({ start, disk }) => {
+test('git status, log and diff do not count as changes', async ({ start, disk }) => {
   const { turn, undo, notices } = await start([busyRepository(disk)]);
   await turn('touch README.md; git status; git diff; git log; git stash list; git pack-refs --all');
   expect(await notices('turn-changed')).toEqual([]);
   expect(await undo()).toMatchObject({ restored: [], kept: [], git: [] });
 });
 
-test('a repository with SHA-256 ids and a split index comes back', async ({ start, disk }) => {
+test('a repository with SHA-256 ids and a split index is restored', async ({ start, disk }) => {
   const game = disk.folder('game');
   disk.sh(
     'git init -q --object-format=sha256; echo a > a; git add .; git commit -qm a; git gc -q; git update-index --split-index; echo b > b; git add b',
@@ -313,7 +319,7 @@ test('a repository with SHA-256 ids and a split index comes back', async ({ star
   expect(gitState(disk, game)).toBe(before);
 });
 
-test('thousands of loose objects come back', async ({ start, disk }) => {
+test('thousands of loose objects are restored', async ({ start, disk }) => {
   const game = disk.folder('game');
   disk.sh('git init -q; git config gc.auto 0; seq 4500 | split -l 1 -a 4; git add .; git commit -qm many', game);
   const { turn, undo } = await start([game]);

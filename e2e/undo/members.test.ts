@@ -4,7 +4,7 @@ import { IS_ROOT } from '../support/disk.ts';
 import { Work } from '../support/work.ts';
 import { call, DONE, expect, pause, picture, rewrite, test } from './start.ts';
 
-test('what Git tracks is put back although an ignore rule names it', async ({ start, disk }) => {
+test('what Git tracks is restored even if an ignore rule matches it', async ({ start, disk }) => {
   const game = disk.repository('game');
   disk.write('game/.gitignore', '*.dll\nbuild/\n');
   for (const name of ['lib.dll', 'later.dll', 'build/deep/kept', 'build/deep/output'])
@@ -19,7 +19,11 @@ test('what Git tracks is put back although an ignore rule names it', async ({ st
   expect(picture(game)).toEqual(before);
 });
 
-test('undo reaches back past a Locate, made after a restart too', async ({ start, launch, disk }) => {
+test('a turn can be undone after its member was moved and located, also after a restart', async ({
+  start,
+  launch,
+  disk,
+}) => {
   disk.write('game/src/file', 'mine');
   const [game, moved, again] = ['game', 'moved', 'again'].map((name) => disk.path(name));
   const { app, work, turn, undo, sessionId } = await start([game]);
@@ -37,7 +41,7 @@ test('undo reaches back past a Locate, made after a restart too', async ({ start
   expect(disk.sh('cat new src/file', again)).toBe('agent\nagent\n');
 });
 
-test('a member that goes missing during a turn is named', async ({ start, disk, model }) => {
+test('a member that goes missing during a turn is reported', async ({ start, disk, model }) => {
   const [game, usb] = ['game', 'usb'].map((name) => disk.folder(name));
   const { work, undo } = await start([game, usb]);
   const wait = pause();
@@ -68,7 +72,7 @@ test('undo writes only under the current grant, and never through a link', async
   }
 });
 
-test('snapshots hold nothing hidden, are out of the sandbox’s reach, and go with their workspace', async ({
+test('snapshots hold nothing hidden, cannot be accessed from the sandbox, and are deleted with their workspace', async ({
   start,
   disk,
 }) => {
@@ -84,7 +88,7 @@ test('snapshots hold nothing hidden, are out of the sandbox’s reach, and go wi
   await expect.poll(() => disk.has(store)).toBe(false);
 });
 
-test('a member that is added during a turn is covered, and one that is removed is named', async ({
+test('a member that is added during a turn is covered, and one that is removed is reported', async ({
   start,
   disk,
   model,
@@ -103,7 +107,7 @@ test('a member that is added during a turn is covered, and one that is removed i
   expect(disk.sh('cat *', added)).toBe('oldold');
 });
 
-test('a file with the longest name, or of another group, is written and put back', async ({ start, disk, model }) => {
+test('a file with the longest name, or of another group, is written and restored', async ({ start, disk, model }) => {
   const files = [disk.write(`game/${'长'.repeat(85)}`, 'mine'), disk.write('game/shared', 'mine')];
   if (IS_ROOT) chownSync(files[1], 0, 1234);
   const { work, undo } = await start([disk.path('game')]);

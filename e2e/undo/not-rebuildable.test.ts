@@ -1,4 +1,4 @@
-// Files that look as if they could be rebuilt, or had back from Git, and cannot.
+// Files that look as if they could be rebuilt, or recovered from Git, but cannot be.
 import { call, DONE, expect, gitState, pause, reasonsIn, test } from './start.ts';
 
 function project(disk, setUp) {
@@ -8,7 +8,10 @@ function project(disk, setUp) {
   return game;
 }
 
-test('what people keep among build output and caches comes back, and the rest has no copy', async ({ start, disk }) => {
+test('what people keep among build output and caches is restored, and the rest has no copy', async ({
+  start,
+  disk,
+}) => {
   const game = project(
     disk,
     `mkdir -p build/Debug bin/saves tools; touch tools/pyvenv.cfg
@@ -77,7 +80,7 @@ test.for([
     rebuildable: ['tool/lib/libz.so', 'tool/bin/python', 'tool/lib/python3.12/site-packages/a.py'],
     installed: ['lib/libz.so', 'bin/python'],
   },
-])('a person’s files in $title come back, and the tool’s own have no copy', async (layout, { start, disk }) => {
+])('a person’s files in $title are restored, and the tool’s own have no copy', async (layout, { start, disk }) => {
   const { markers, precious, rebuildable, installed } = layout;
   // One member ignores the folders, and the other is not a repository.
   const members = [project(disk, `printf 'target\\ncache\\ntool\\n' >> .gitignore`), disk.folder('plain')];
@@ -118,7 +121,7 @@ test('a turn that only destroys files in a build folder offers its undo', async 
   expect(await counts()).toEqual([1, 2]);
 });
 
-test('a huge dependency tree is named only if it changed', async ({ start, disk }) => {
+test('a huge dependency tree is reported only if it changed', async ({ start, disk }) => {
   const game = project(disk, 'mkdir -p node_modules/a; cd node_modules/a; seq 31000 | xargs touch');
   const { turn, undo } = await start([game]);
   await turn('touch a');
@@ -127,7 +130,7 @@ test('a huge dependency tree is named only if it changed', async ({ start, disk 
   expect(reasonsIn(disk, await undo())).toEqual({ 'game/node_modules': 'ignored' });
 }, 120_000);
 
-test('clones inside dependency folders come back', async ({ start, disk }) => {
+test('clones inside dependency folders are restored', async ({ start, disk }) => {
   const game = project(disk, 'touch composer.json');
   const names = ['vendor/lib', 'vendor/maker/lib', 'build/_deps/lib-src', 'node_modules/@scope/lib'];
   const clones = names.map((name) => disk.repository(`game/${name}`));
@@ -140,7 +143,7 @@ test('clones inside dependency folders come back', async ({ start, disk }) => {
   expect(disk.filesWith('REBUILDABLE', 'data/snapshots')).toEqual([]);
 });
 
-test('clones that the user makes during a turn come back', async ({ start, disk, model }) => {
+test('clones that the user makes during a turn are restored', async ({ start, disk, model }) => {
   const game = project(disk, 'touch composer.json; mkdir -p vendor/maker/old vendor/other');
   disk.sh('git init -q', `${game}/vendor/maker/old`);
   const { work, undo } = await start([game]);
@@ -158,7 +161,7 @@ test('clones that the user makes during a turn come back', async ({ start, disk,
   expect(clones.map((clone) => gitState(disk, clone))).toEqual(before);
 });
 
-test('a clone that the turn made in a dependency folder is named once', async ({ start, disk, model }) => {
+test('a clone that the turn made in a dependency folder is reported once', async ({ start, disk, model }) => {
   const [game, source] = [project(disk, 'touch composer.json; mkdir vendor'), disk.repository('source')];
   const { work, undo } = await start([game]);
   model.play(...[`git clone -q ${source} vendor/lib`, 'touch a'].map((command) => call('shell', { command })), DONE);
@@ -183,7 +186,7 @@ test.for(['build', 'tagged'])(
 );
 
 test.for(['.gitattributes', '.git/info/attributes'])(
-  'a file whose encoding in %s keeps its size comes back byte for byte',
+  'a file whose encoding in %s keeps its size is restored byte for byte',
   async (attributes, { start, disk }) => {
     const game = disk.repository('game');
     disk.write(`game/${attributes}`, '*.c text eol=crlf working-tree-encoding=GBK\n');

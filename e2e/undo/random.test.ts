@@ -84,7 +84,7 @@ class World {
     return status === 0 ? stdout : undefined;
   }
 
-  /** By name: each file, link and folder, each ref and stash, HEAD, and each record of the index. */
+  /** The state by name: each file, link and folder, each ref and stash, HEAD, and each record of the index. */
   state() {
     const lines = (prefix, ...args) =>
       (this.git(...args) ?? '')
@@ -123,7 +123,7 @@ class World {
     if (verb === 'destroy') return rmSync(join(this.root, '.git'), { recursive: true, force: true });
     if (commands) return commands.every((args) => this.git(...args) !== undefined);
 
-    // It makes room for itself, and follows no link.
+    // The operation first removes whatever is in its way, and follows no link.
     const [path, source] = [join(this.root, name), join(this.root, other)];
     const existing = filesIn(this.root);
     if (verb === 'chmod') return existing[path]?.startsWith('file') && chmodSync(path, 0o755);
@@ -211,7 +211,7 @@ const changedNames = ({ before, after }) =>
   Object.keys({ ...before, ...after }).filter((name) => before[name] !== after[name]);
 const expectSound = (world) => expect(world.git('fsck', '--no-reflogs')).toBeDefined();
 
-test('a turn that was alone is undone and redone exactly', { timeout: CASES * 10_000 }, ({ disk }) =>
+test('a turn with no concurrent writer is undone and redone exactly', { timeout: CASES * 10_000 }, ({ disk }) =>
   forEveryWorld(disk, script('one'), async (world, steps) => {
     const history = await world.play(steps);
     const [{ before }, { after }] = [history[0], history.at(-1)];
@@ -224,14 +224,14 @@ test('a turn that was alone is undone and redone exactly', { timeout: CASES * 10
 );
 
 test(
-  'an undo loses nothing of the other turn’s or the user’s, and a redo takes it back',
+  'an undo loses no work of the other turn or the user, and a redo reverses the undo',
   { timeout: CASES * 10_000 },
   ({ disk }) =>
     forEveryWorld(
       disk,
       fc.tuple(script('one', 'one', 'two', 'user'), script('user')),
       async (world, [steps, [later]]) => {
-        // A repository that somebody else destroys is not for this turn's undo to keep sound.
+        // A repository that somebody else destroys need not be valid after this turn's undo.
         const harmless = ([actor, { verb }]) => actor === 'one' || verb !== 'destroy';
         const history = await world.play(steps.filter(harmless));
         const ended = world.state();
@@ -244,7 +244,7 @@ test(
         for (const name of new Set([current, undone].flatMap(Object.keys))) {
           const changes = history.filter((step) => changedNames(step).includes(name));
           const theirs = changes.findLast(({ actor }) => actor !== 'one');
-          // It is as it was, or as somebody else last left it. If nobody else has touched it, it may be as it was at first.
+          // Each path is unchanged, or as somebody else last left it. If nobody else touched it, it may be in its first state.
           const allowed = [current[name], theirs ? theirs.after[name] : history[0].before[name]];
           // Others may have changed it and changed it back, which no snapshot can tell from leaving it alone.
           const own = changes.filter(({ actor }) => actor === 'one');

@@ -1,6 +1,6 @@
 import { expect, gitState, test } from './start.ts';
 
-test('branches with spaces from outside ASCII in their names are refs like any other', async ({ start, disk }) => {
+test('branch names may contain non-ASCII white space', async ({ start, disk }) => {
   const game = disk.repository('game');
   disk.sh(`git branch '修复\u3000渲染'; git branch 'a\u00a0b'; git gc -q; git switch -qc '末尾\u3000'`, game);
   const { turn, undo } = await start([game]);

@@ -20,7 +20,7 @@ function repository(disk, options = '--ref-format=reftable') {
   return disk.path('game');
 }
 
-/** With the author and time of each stash. */
+/** The repository's state, including the author and time of each stash. */
 const stateOf = (disk, top) => [
   gitState(disk, top),
   disk.sh("git stash list --date=raw --format='%gn %ge %gd'", top),
@@ -37,7 +37,7 @@ test.for([
   'git branch -D side; git tag -d v1; git stash drop stash@{1}; git switch -q --detach',
   'git stash clear; git reset -q --hard HEAD~; git reflog expire --expire=now --all; git gc -q --prune=now',
   'git switch -qc new; echo b > a; git commit -qam b; echo c > a; git stash -q; git cherry-pick side || true',
-])('a repository comes back whole after: %s', async (command, { start, disk }) => {
+])('a repository is fully restored after: %s', async (command, { start, disk }) => {
   const game = repository(disk);
   const { turn, undo, redo } = await start([game]);
   const before = stateOf(disk, game);
@@ -56,7 +56,7 @@ test.for([
   ['reftable', 'git refs migrate --ref-format=files; git branch -D side'],
   ['reftable', 'rm -rf .git; git init -q --ref-format=files -b other; git add .; git commit -qm fresh'],
   ['reftable --object-format=sha256', 'rm -rf .git'],
-])('with full access, refs in the format %s come back after: %s', async ([format, command], { start, disk }) => {
+])('with full access, refs in the format %s are restored after: %s', async ([format, command], { start, disk }) => {
   const game = repository(disk, `--ref-format=${format}`);
   const { work, turn, undo } = await start([game]);
   const before = stateOf(disk, game);
@@ -67,7 +67,7 @@ test.for([
   expect(stateOf(disk, game)).toEqual(before);
 });
 
-test('a linked worktree comes back with its own HEAD', async ({ start, disk }) => {
+test('a linked worktree is restored with its own HEAD', async ({ start, disk }) => {
   const [game, linked] = [repository(disk), disk.path('linked')];
   disk.sh('git worktree add -q ../linked side', game);
   const { turn, undo } = await start([linked]);
@@ -79,7 +79,7 @@ test('a linked worktree comes back with its own HEAD', async ({ start, disk }) =
   }
 });
 
-test('a repository that the turn made goes whole', async ({ start, disk }) => {
+test('a repository that the turn created is removed completely', async ({ start, disk }) => {
   const game = disk.folder('game');
   const { turn, undo, redo } = await start([game]);
   await turn('git init -q --ref-format=reftable; git commit -q --allow-empty -m new');
@@ -90,7 +90,7 @@ test('a repository that the turn made goes whole', async ({ start, disk }) => {
   expect(gitState(disk, game)).toBe(after);
 });
 
-test('a deleted branch comes back although another ref has changed since', async ({ start, disk }) => {
+test('a deleted branch is restored although another ref has changed since', async ({ start, disk }) => {
   const game = repository(disk);
   const { turn, undo } = await start([game]);
   await turn('git branch -D side');
@@ -99,7 +99,7 @@ test('a deleted branch comes back although another ref has changed since', async
   expect(disk.sh("git for-each-ref --format='%(refname:short)'", game)).toBe('main\nside\nstash\nmine\nv1\n');
 });
 
-test('a pushed commit is left and named', async ({ start, disk }) => {
+test('a pushed commit is skipped and reported', async ({ start, disk }) => {
   const game = repository(disk);
   disk.sh('git init -q --bare ../origin.git; git remote add origin ../origin.git; git push -qu origin main', game);
   const { turn, undo } = await start([game]);
@@ -125,7 +125,10 @@ test('a tag that the user makes between two commands stays', async ({ start, dis
   expect(gitState(disk, game)).toBe(before);
 });
 
-test('refs that Git cannot read are said to be uncovered, and are not new once it can', async ({ start, disk }) => {
+test('refs that Git cannot read are reported as uncovered, and do not count as new once Git can read them', async ({
+  start,
+  disk,
+}) => {
   const game = repository(disk);
   const before = gitState(disk, game);
   const broken = disk.write('game/broken', '');

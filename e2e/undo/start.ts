@@ -8,7 +8,7 @@ export { call };
 export const reasonsIn = (disk, { reasons }) =>
   Object.fromEntries(Object.entries(reasons).map(([path, reason]) => [path.slice(disk.root.length + 1), reason]));
 
-/** All that Git says of a repository, after it has checked every object. */
+/** A repository's refs, stashes, index and status, after `git fsck` has checked every object. */
 export const gitState = (disk, top) =>
   disk.sh(
     `git fsck --full --no-dangling 2>&1 | grep -v '^notice' || true; git for-each-ref; git symbolic-ref -q HEAD || git rev-parse HEAD

@@ -1,6 +1,6 @@
 import { expect, test } from './start.ts';
 
-test('a damaged store is set aside, and later turns can be undone', async ({ start, disk }) => {
+test('a damaged store is renamed, and later turns can be undone', async ({ start, disk }) => {
   const file = disk.write('game/file', 'mine');
   const { work, turn, undo } = await start([disk.path('game')]);
   const damaged = ['v1.db', 'v2.db'].map((name) =>

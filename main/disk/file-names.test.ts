@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeNames, encodeNames } from './file-names.ts';
 
-test('any bytes survive the trip through a string and JSON, and text stays as it is', () => {
+test('any bytes survive a round trip through a string and JSON, and valid text is unchanged', () => {
   const text = fc.string({ unit: 'binary' });
   const piece = fc.oneof(
     fc.uint8Array(),

@@ -14,7 +14,7 @@ const limits = fc.oneof(fc.nat(20_000), fc.nat(20_000_000));
 const bytesOf = (some) => [...some].reduce((sum, { size }) => sum + size, 0);
 const check = (property) => fc.assert(fc.property(candidates, limits, property), { seed: 7, numRuns: 1000 });
 
-test('the limit holds, and nothing is left out for the sake of something less precious', () => {
+test('the limit holds, and no file is left out in favour of one with a lower priority', () => {
   check((all, limit) => {
     const chosen = chooseCopies(all, limit);
     expect(bytesOf(chosen)).toBeLessThanOrEqual(limit);

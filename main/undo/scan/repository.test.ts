@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { gitLayoutAt } from '../../git/layout.ts';
 import { Repository } from './repository.ts';
 
-// One for each length of padding, and a long one whose successor takes two bytes to say how much of it to drop.
+// One name for each length of padding, and a long name after which version 4 needs a two-byte prefix length.
 const NAMES = [
   ...Array.from({ length: 8 }, (_, n) => `a/${'x'.repeat(n + 1)}`),
   `b/${'y'.repeat(150)}`,
@@ -44,7 +44,7 @@ test.each([
   expect(found(first)).toEqual([...NAMES, 'a', '文档', 'a/later']);
 });
 
-test('an index that is cut short gives the names before the cut', () => {
+test('a truncated index yields the names before the truncation', () => {
   const { top } = repository();
   const file = join(top, '.git/index');
   const whole = readFileSync(file);

@@ -1,11 +1,11 @@
-// Which changes count as a turn's own, when somebody else is at work in the same folders.
+// Which changes count as a turn's own, when somebody else is writing in the same folders.
 import { workspaceWithAgent } from '../support/turns.ts';
 import { call, DONE, expect, pause, reasonsIn, rewrite, test } from './start.ts';
 
 const shell = (command) => call('shell', { command });
 const edit = (path, old_text, new_text) => call('edit_file', { path, old_text, new_text });
 
-/** A command that runs until the test lets it go. */
+/** A command that runs until the test releases it. */
 function heldCommand(disk, folder, before = ':', after = ':') {
   const [started, gate] = [`${folder}/started`, `${folder}/gate`];
   return {
@@ -15,7 +15,7 @@ function heldCommand(disk, folder, before = ':', after = ':') {
   };
 }
 
-/** A folder that commands can write and that undo does not look into. */
+/** A folder that commands can write and that undo does not scan. */
 function signalFolder(disk) {
   disk.write('game/.pytest_cache/CACHEDIR.TAG', '');
   return disk.path('game/.pytest_cache');
@@ -33,7 +33,7 @@ async function interrupted({ work }, model, first, between, second = DONE) {
 }
 
 test.for(['shell', 'write_file'])(
-  'what the user saves while the model thinks is left alone, unless chosen, after %s',
+  'what the user saves while the model thinks is skipped unless selected, after %s',
   async (tool, { start, disk, model }) => {
     const [edited, agents, both] = ['edited', 'agents', 'both'].map((name) => disk.write(`game/${name}`, 'old'));
     const agent = await start([disk.path('game')]);
@@ -62,15 +62,18 @@ test.for(['shell', 'write_file'])(
 test.for([
   ['a command', shell('echo agent >> file')],
   ['a file tool', edit('file', 'mine\n', 'mine\nagent\n')],
-])('if the user saves a file and %s edits it later, only that edit goes', async ([, step], { start, disk, model }) => {
-  const file = disk.write('game/file', 'old\n');
-  const agent = await start([disk.path('game')]);
-  await interrupted(agent, model, shell('ls'), () => disk.write(file, 'old\nmine\n'), step);
-  expect(await agent.undo()).toMatchObject({ restored: [file], kept: [] });
-  expect(disk.read(file)).toBe('old\nmine\n');
-});
+])(
+  'if the user saves a file and %s edits it later, only that edit is undone',
+  async ([, step], { start, disk, model }) => {
+    const file = disk.write('game/file', 'old\n');
+    const agent = await start([disk.path('game')]);
+    await interrupted(agent, model, shell('ls'), () => disk.write(file, 'old\nmine\n'), step);
+    expect(await agent.undo()).toMatchObject({ restored: [file], kept: [] });
+    expect(disk.read(file)).toBe('old\nmine\n');
+  },
+);
 
-test('an edit that the user makes between two of the agent’s comes back, though the agent discarded it', async ({
+test('an edit that the user makes between two of the agent’s is restored, though the agent discarded it', async ({
   start,
   disk,
   model,
@@ -102,7 +105,7 @@ test('a preview restores nothing into a folder that is to become the user’s li
   expect(await agent.undo()).toEqual(preview);
 });
 
-test('what the user deletes, moves or chmods between two commands stays so', async ({ start, disk, model }) => {
+test('what the user deletes, moves or chmods between two commands is not undone', async ({ start, disk, model }) => {
   for (const name of ['junk', 'old/file', 'run', 'doomed']) disk.write(`game/${name}`, 'old');
   const agent = await start([disk.path('game')]);
   await interrupted(
@@ -116,11 +119,7 @@ test('what the user deletes, moves or chmods between two commands stays so', asy
   expect(disk.sh('ls -F', 'game')).toBe('doomed\nnew/\nrun*\n');
 });
 
-test('what changes while only a background process runs is left, unless it is ticked', async ({
-  start,
-  disk,
-  model,
-}) => {
+test('what changes while only a background process runs is skipped unless selected', async ({ start, disk, model }) => {
   const [game, signals] = [disk.folder('game'), signalFolder(disk)];
   const agent = await start([game]);
   const command = `echo x > early; (until [ -e ${signals}/gate ]; do sleep 0.01; done; echo x > late; sleep 60) >/dev/null 2>&1 &`;
@@ -134,7 +133,7 @@ test('what changes while only a background process runs is left, unless it is ti
 });
 
 test.for(['another workspace', 'another session'])(
-  'what a file tool of %s writes during a command is not that command’s',
+  'what a file tool of %s writes during a command is not attributed to that command',
   async (who, { start, disk, model }) => {
     const [game, signals] = [disk.folder('game'), signalFolder(disk)];
     const edited = disk.write('game/edited', 'old');
@@ -164,7 +163,7 @@ test.for(['another workspace', 'another session'])(
 );
 
 test.for(['a turn in another workspace', 'a ! command'])(
-  'what changes while %s runs too is left',
+  'what changes while %s also runs is skipped',
   async (who, { start, disk, model }) => {
     const [game, signals] = [disk.folder('game'), signalFolder(disk)];
     const { app, work, undo } = await start([game]);
@@ -183,7 +182,7 @@ test.for(['a turn in another workspace', 'a ! command'])(
 );
 
 test.for(['the same workspace', 'another workspace'])(
-  'an undo during a command in %s is not that command’s work',
+  'an undo during a command in %s is not attributed to that command',
   async (where, { start, disk, model }) => {
     const [game, signals] = [disk.repository('game'), signalFolder(disk)];
     disk.write('game/doomed', 'old');
@@ -251,7 +250,7 @@ test('overlapping turns each undo their own changes, and not while they run', as
   expect(await undo({ sessionId: other.id })).toMatchObject({ restored: [`${game}/theirs`], kept: [] });
 });
 
-test('what the user saves before allowing a command is left alone', async ({ start, disk, model }) => {
+test('what the user saves before allowing a command is skipped', async ({ start, disk, model }) => {
   const [allowed, later, mine] = ['allowed', 'later', 'mine'].map((name) => disk.write(`game/${name}`, 'old'));
   const { app, work, undo, sessionId } = await start([disk.path('game')]);
   const calls = [
@@ -268,7 +267,7 @@ test('what the user saves before allowing a command is left alone', async ({ sta
   expect(await undo()).toMatchObject({ restored: [allowed, later], kept: [mine] });
 });
 
-test('what a background process destroys after the turn can be ticked', async ({ start, disk }) => {
+test('what a background process destroys after the turn can be selected for undo', async ({ start, disk }) => {
   const file = disk.write('game/notes', 'mine');
   const agent = await start([disk.path('game')]);
   await agent.turn('touch x; (until [ -e gate ]; do sleep 0.05; done; rm notes) >/dev/null 2>&1 &');
@@ -310,7 +309,7 @@ test('a commit that is made while a command without Git runs stays', async ({ st
   expect(disk.sh('git log -1 --format=%s', game)).toBe('mine\n');
 });
 
-test('what the user enters in a terminal while a command runs is left', async ({ start, disk, model }) => {
+test('what the user enters in a terminal while a command runs is skipped', async ({ start, disk, model }) => {
   const game = disk.folder('game');
   const held = heldCommand(disk, signalFolder(disk));
   const { app, work, undo, sessionId } = await start([game]);
@@ -327,7 +326,7 @@ test('what the user enters in a terminal while a command runs is left', async ({
   expect([(await undo()).reasons[`${game}/notes`], disk.read('game/notes')]).toEqual(['shared', 'mine\n']);
 });
 
-test('a database is not put back under a journal that has changed since', async ({ start, disk }) => {
+test('a database is not restored if its journal has changed since', async ({ start, disk }) => {
   for (const name of ['app.db', 'app.db-wal']) disk.write(`game/${name}`, 'old');
   const { turn, undo } = await start([disk.path('game')]);
   await turn('echo agent | tee app.db app.db-wal');

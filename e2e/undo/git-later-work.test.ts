@@ -21,7 +21,7 @@ test('HEAD is not put on a branch that has been deleted since', async ({ start, 
   expect(disk.sh('git log --branches --format=%s; git log -1 2>&1 || true', game)).toContain('mine');
 });
 
-test('going back to a branch that has moved stages no reversal', async ({ start, disk }) => {
+test('undo does not stage reversed commits when the original branch has moved', async ({ start, disk }) => {
   const origin = disk.repository('origin');
   disk.sh('sleep 1.1; git clone -q origin game');
   const game = disk.path('game');
@@ -33,7 +33,7 @@ test('going back to a branch that has moved stages no reversal', async ({ start,
   expect(disk.sh('git diff --cached --name-status', game)).toBe('');
 });
 
-test('the user’s commit of their own file is not staged in reverse', async ({ start, disk }) => {
+test('the user’s commit of their own file does not show as reverted in the index', async ({ start, disk }) => {
   const game = disk.repository('game');
   disk.write('game/mine.c', 'mine');
   const { turn, undo } = await start([game]);
@@ -43,7 +43,7 @@ test('the user’s commit of their own file is not staged in reverse', async ({ 
   expect(disk.sh('git diff --cached --name-status', game)).toBe('');
 });
 
-test('a rebase that the user has finished is left', async ({ start, disk }) => {
+test('a rebase that the user has finished is skipped', async ({ start, disk }) => {
   const game = disk.repository('game');
   disk.sh(
     'git branch topic; echo up > README.md; echo up > upstream.c; git add .; git commit -qm up; git switch -q topic; echo mine > README.md; git commit -qam mine',
@@ -91,7 +91,7 @@ test('a split index keeps its shared file', async ({ start, disk }) => {
   expect(disk.sh('git status --porcelain 2>&1 || true', game)).not.toContain('fatal');
 });
 
-test('a sparse checkout stays sparse when only part of the index goes back', async ({ start, disk }) => {
+test('a sparse checkout stays sparse when only part of the index is restored', async ({ start, disk }) => {
   const game = disk.repository('game');
   disk.sh(
     'mkdir a b; echo 1 > a/f; echo 2 > b/f; git add .; git commit -qm ab; git switch -qc up; echo 3 > b/f; git commit -qam up; git switch -q main; git sparse-checkout set a',
@@ -104,7 +104,7 @@ test('a sparse checkout stays sparse when only part of the index goes back', asy
   expect(disk.sh('git status --porcelain', game)).toBe('A  m\n');
 });
 
-test('a pushed commit of a single-branch clone is left', async ({ start, disk }) => {
+test('a pushed commit of a single-branch clone is skipped', async ({ start, disk }) => {
   const origin = disk.repository('origin');
   disk.sh('sleep 1.1; git clone -q --depth 1 file://$PWD ../game', origin);
   const game = disk.path('game');
@@ -114,7 +114,7 @@ test('a pushed commit of a single-branch clone is left', async ({ start, disk })
   expect(reasonsIn(disk, await undo())).toMatchObject({ 'game/.git/refs/heads/feature': 'pushed' });
 });
 
-test('undo of a commit does not put back every pack that git gc has replaced', async ({ start, disk }) => {
+test('undo of a commit does not restore every pack that git gc has replaced', async ({ start, disk }) => {
   const game = disk.repository('game');
   disk.sh('head -c 3M /dev/urandom > big; git add .; git commit -qm big; git gc -q', game);
   const agent = await start([game]);
