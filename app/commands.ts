@@ -1,4 +1,4 @@
-// Every command, once. The native menus, the palette, the key handler and the list of shortcuts all derive from this.
+// The table of all commands. The native menus, the palette, the key handler and the list of shortcuts derive from it.
 import type { MessageKey } from './messages/index.ts';
 
 export interface Command {
@@ -7,7 +7,7 @@ export interface Command {
   readonly shortcuts?: readonly string[];
 }
 
-/** By menu, in groups that a separator divides. */
+/** The commands of each menu, in groups. A separator is drawn between two groups. */
 export const MENUS = {
   file: [
     {

@@ -3,12 +3,12 @@ import type { MessageKey, MessageValues, Translate } from './messages/index.ts';
 export type FailureCode =
   /** The input is wrong. Nothing was stopped or changed. */
   | 'invalid'
-  /** The workspace changed after the draft was begun. */
+  /** The workspace changed after the caller read it. */
   | 'stale'
-  /** Work is live, and the caller has not agreed to stop it. */
+  /** Work is running, and the caller has not agreed to stop it. */
   | 'busy'
   | 'not-found'
-  /** Something outlived the deadline of a shutdown, so the old set stays. */
+  /** A process was still alive at the deadline of a shutdown, so the old member set stays. */
   | 'survivors'
   /** No backend passed its self-test, or its gaps have not been accepted. */
   | 'no-sandbox'
@@ -16,7 +16,7 @@ export type FailureCode =
   | 'sandbox-failed'
   /** No model is connected, or the session needs one picked. Nothing was logged. */
   | 'no-model'
-  /** The provider failed. In a turn, the message and the fault are both in the log. */
+  /** The provider failed. In a turn, both the user's message and the error are in the log. */
   | 'model'
   | 'store'
   /** A bug. */
@@ -28,28 +28,32 @@ export class Failure extends Error {
     readonly code: FailureCode,
     readonly key: MessageKey,
     readonly values: MessageValues & { readonly path?: string } = {},
-    /** With `busy`: the names of the programs that are in the way. */
+    /** With `busy`, the names of the running programs that block the call. */
     readonly running?: readonly string[],
   ) {
     super(`${key} ${JSON.stringify(values)}`);
   }
 }
 
-/** A bug is logged with its stack, and then told like any other failure. */
+/**
+ * Returns a `Failure` unchanged. Any other error is a bug: it is logged with its stack, and becomes an `internal`
+ * failure.
+ */
 export function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
   console.error(error);
   return new Failure('internal', 'failure.internal', { detail: String(error) });
 }
 
+/** The result of a bridge call that failed. */
 export interface Failed {
   readonly ok: false;
   readonly code: FailureCode;
   /** The cause and the next step, in the user's language. */
   readonly message: string;
-  /** The path that the failure is about, if any, so that the editor can put it on its row. */
+  /** The path that the failure is about, if any. The workspace editor shows the message on that path's row. */
   readonly path?: string;
-  /** With `busy`: the names of the programs that are in the way. Given as `stopRunning`, they let the call go ahead. */
+  /** With `busy`, the names of the running programs that block the call. Pass them as `stopRunning` to go ahead. */
   readonly running?: readonly string[];
 }
 

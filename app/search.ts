@@ -1,21 +1,22 @@
 export const MAX_QUERY_LENGTH = 1000;
 
-/** From a start up to, but not including, an end, in UTF-16 code units. */
+/** A range of text in UTF-16 code units. The end is exclusive. */
 export type Range = readonly [number, number];
 
+/** A file or folder that file search found. */
 export interface FileHit {
-  /** Absolute, and spelled as on disk. */
+  /** The absolute path, spelled as it is on disk. */
   readonly path: string;
-  /** The label of the deepest member that holds it. */
+  /** The label of the deepest member that contains the path. */
   readonly member: string;
-  /** Below that member, with `/` and in NFC. Empty for the member itself. */
+  /** The path relative to that member, with `/` and in NFC. It is empty for the member itself. */
   readonly relativePath: string;
   readonly isDirectory: boolean;
-  /** What matched, in `labelledName(hit)`. */
+  /** The parts of `labelledName(hit)` that matched the query. */
   readonly ranges: readonly Range[];
 }
 
-/** `engine/render/pass.cpp`: the text that a query is matched against. */
+/** The text that a query is matched against, such as `engine/render/pass.cpp`. */
 export function labelledName({ member, relativePath }: Pick<FileHit, 'member' | 'relativePath'>): string {
   return relativePath ? `${member}/${relativePath}` : member;
 }
@@ -27,11 +28,11 @@ export type FilePreview = { readonly bytes: number } & (
 
 export const MAX_TRANSCRIPT_HITS = 20;
 
-/** A session that was found by something said or run in it. */
+/** A session that transcript search found by a message, reply or command. */
 export interface TranscriptHit {
   readonly sessionId: string;
-  /** Of the newest event that matches. */
+  /** The `seq` of the newest event that matches. */
   readonly seq: number;
-  /** One line from around the match. */
+  /** One line of text around the match. */
   readonly snippet: string;
 }

@@ -19,18 +19,25 @@ const SYMBOLS: Readonly<Record<string, string>> = {
   BracketRight: ']',
 };
 
-/** By character where a shortcut could name it. Otherwise by position: layouts and input methods put others there. */
+/**
+ * Names a key by its character, if a shortcut could use that character. Otherwise it names the key by its position,
+ * because keyboard layouts and input methods put other characters there.
+ */
 function nameOf({ key, code }: KeyPress): string {
   if (key === '+') return '=';
   if (/^[a-z0-9]$/i.test(key) || Object.values(SYMBOLS).includes(key)) return key.toUpperCase();
   return SYMBOLS[code] ?? code.replace(/^(Key|Digit)/, '');
 }
 
-/** Ctrl with one of these sends a control character, so in a terminal it is the shell's. Cmd never is. */
+/**
+ * Whether a shortcut belongs to the shell while a terminal has the focus. Ctrl with a letter, `/` or `-` sends a
+ * control character; Cmd never does.
+ */
 export function isShellKey(shortcut: string, isMac: boolean): boolean {
   return !isMac && /^Mod\+[A-Z/-]$/.test(shortcut);
 }
 
+/** Returns the command that a key press triggers, if any. */
 export function commandFor(press: KeyPress, isMac: boolean, inTerminal: boolean): CommandId | undefined {
   // Windows reports AltGr as Ctrl+Alt.
   if (press.altKey || press.ctrlKey === press.metaKey) return undefined;

@@ -1,10 +1,10 @@
-/** In UTF-16 code units, for one `terminals.write`. */
+/** The most UTF-16 code units that one `terminals.write` accepts. */
 export const MAX_TERMINAL_WRITE = 4_000_000;
 
 export interface TerminalInfo {
   readonly id: string;
   readonly sessionId: string;
-  /** The directory it was opened in. */
+  /** The directory in which the terminal was opened. */
   readonly cwd: string;
   /** An exited terminal keeps its output until it is closed. */
   readonly state: 'running' | 'exited';
@@ -13,6 +13,9 @@ export interface TerminalInfo {
 export interface TerminalData {
   readonly id: string;
   readonly data: string;
-  /** Scrollback that a window has shown before, sent in answer to `terminals.attach`. Queries in it are old: do not answer or acknowledge. */
+  /**
+   * True for scrollback that a window has shown before, sent in answer to `terminals.attach`. The window must neither
+   * acknowledge it nor answer the terminal queries in it.
+   */
   readonly replay: boolean;
 }

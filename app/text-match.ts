@@ -1,9 +1,8 @@
-// What a query means in the palette: each of its words, as literal text, in either case.
-
+/** A query in the palette. A text matches if it contains every word literally, ignoring case. */
 export interface TextQuery {
   readonly words: readonly string[];
   matches(text: string): boolean;
-  /** Where any of the words stands in `text`. */
+  /** Returns the ranges of `text` where any of the words occurs. */
   rangesIn(text: string): [start: number, end: number][];
 }
 

@@ -1,9 +1,11 @@
-// What Electron starts. It loads main through V8's cache of compiled code, which saves each start about 20 ms.
+// Electron's entry point. It loads main through V8's compile cache, which saves about 20 ms at each start.
 import { enableCompileCache, flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app } from 'electron';
 
-/** Node would write the cache at an exit of its own, which Electron never takes. */
+/**
+ * Node writes the cache when it exits, but Electron never runs Node's exit path, so the cache is flushed on a timer.
+ */
 const FLUSH_DELAY_MS = 1000;
 
 enableCompileCache(join(app.getPath('userData'), 'compile-cache'));

@@ -3,7 +3,10 @@ import { type FileHit, type FilePreview, MAX_QUERY_LENGTH } from '../search.ts';
 import { id, path, takes } from './declare.ts';
 
 export const fileCalls = {
-  /** Best first. It waits some seconds at most for an index that is complete and current; with `partial`, not at all. */
+  /**
+   * Returns the best matches first. It waits a few seconds at most for a complete, current index. With `partial`, it
+   * does not wait.
+   */
   'files.search': takes({
     workspaceId: id,
     query: z.string().max(MAX_QUERY_LENGTH),
@@ -11,12 +14,12 @@ export const fileCalls = {
   }).gives<FileHit[]>(),
   /** Starts the index, or checks it for changes that no watch reports. Resolves when that is done. */
   'files.warm': takes({ workspaceId: id }).gives(),
-  /** This and the next take only a file that really lies in a current member. */
+  /** This call and `files.openInEditor` accept only a file whose real path is in a current member. */
   'files.preview': takes({ workspaceId: id, path }).gives<FilePreview>(),
   'files.openInEditor': takes({ workspaceId: id, path }).gives(),
 } as const;
 
 export interface FileEvents {
-  /** The same search may now have another answer. */
+  /** The index changed, so the same search may now have different results. */
   'files.changed': { readonly workspaceId: string };
 }

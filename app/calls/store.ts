@@ -1,7 +1,7 @@
 import { takes } from './declare.ts';
 
 export type StoreNotice =
-  /** The store was damaged or missing at the start. Without `restoredFrom`, there was no good backup. */
+  /** The store was damaged or missing at start-up. Without `restoredFrom`, there was no good backup. */
   | {
       readonly about: 'recovered';
       readonly setAside?: string;

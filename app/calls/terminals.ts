@@ -16,11 +16,11 @@ export const terminalCalls = {
   }).gives<TerminalInfo>(),
   /** Starts `terminals.data` for this terminal, beginning with its scrollback. */
   'terminals.attach': takes({ id }).gives(),
-  /** Says that `length` more code units were drawn. Without it, output pauses. */
+  /** Reports that the window has drawn `length` more code units. Without these reports, output pauses. */
   'terminals.acknowledge': takes({ id, length: z.int().min(0) }).gives(),
   'terminals.write': takes({ id, data: z.string().max(MAX_TERMINAL_WRITE) }).gives(),
   'terminals.resize': takes({ id, cols: cells, rows: cells }).gives(),
-  /** The name of the first program that runs in it. Null for an idle shell. */
+  /** Returns the name of the first program running in the terminal, or null for an idle shell. */
   'terminals.job': takes({ id }).gives<string | null>(),
   'terminals.close': takes({ id, stopRunning: mayStop }).gives(),
 } as const;

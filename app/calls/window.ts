@@ -11,13 +11,13 @@ export const preferencesSchema = z.object({
 
 export const windowCalls = {
   'window.preferences': takes({}).gives<Preferences>(),
-  /** What is left out stays as it is. Main changes its language at once, and the page when it next loads. */
+  /** Changes the given preferences. Main switches language at once, and the page at its next load. */
   'window.prefer': takes(preferencesSchema.partial().shape).gives<Preferences>(),
-  /** Stores these values by name, for the page's next load. Other names keep theirs. */
+  /** Persists these values by name, for the page's next load. Values under other names are unchanged. */
   'window.remember': takes({ values: z.record(z.string(), z.string()) }).gives(),
 } as const;
 
 export interface WindowEvents {
-  /** In a native menu. */
+  /** The user chose a command in a native menu. */
   'command.chosen': CommandId;
 }

@@ -11,8 +11,8 @@ const DEFAULTS: Preferences = { language: 'system', theme: 'system', zoom: 1 };
 /** The user's language, theme and zoom. */
 export class Appearance {
   private readonly stored: Setting<Preferences>;
-  /** `--lang` overrides the stored language for one run, or until another is chosen. */
-  private forced = app.commandLine.getSwitchValue('lang');
+  /** The value of `--lang`. It overrides the stored language for this run, or until the user chooses another. */
+  private languageOverride = app.commandLine.getSwitchValue('lang');
   private translate: Translate;
 
   constructor(
@@ -24,15 +24,15 @@ export class Appearance {
     nativeTheme.themeSource = this.preferences.theme;
   }
 
-  /** Follows the language, so whoever holds it need not. */
+  /** Translates into the current language, so a caller can keep this function across a change of language. */
   readonly t: Translate = (key, values) => this.translate(key, values);
 
   get preferences(): Preferences {
-    return { ...this.stored.get(), ...(this.forced && { language: this.language }) };
+    return { ...this.stored.get(), ...(this.languageOverride && { language: this.language }) };
   }
 
   get language(): Language {
-    return chooseLanguage([this.forced, this.stored.get().language, ...app.getPreferredSystemLanguages()]);
+    return chooseLanguage([this.languageOverride, this.stored.get().language, ...app.getPreferredSystemLanguages()]);
   }
 
   change({ language, theme, zoom }: Partial<Preferences>): void {
@@ -40,7 +40,7 @@ export class Appearance {
     this.stored.set({ language: language ?? old.language, theme: theme ?? old.theme, zoom: zoom ?? old.zoom });
     if (theme) nativeTheme.themeSource = theme;
     if (!language) return;
-    this.forced = '';
+    this.languageOverride = '';
     this.translate = createTranslate(this.language, this.home);
   }
 }

@@ -6,9 +6,9 @@ const [laptop, left] = [box([0, 0, 1400, 860]), box([-2560, -200, 2560, 1400])];
 
 test.each([
   ['stays on a second display', [-2000, -100, 1600, 1200], [laptop, left], [-2000, -100, 1600, 1200]],
-  ['is centred when its display has gone', [-2000, 0, 1000, 700], [laptop], [200, 80, 1000, 700]],
+  ['is centred when its display is disconnected', [-2000, 0, 1000, 700], [laptop], [200, 80, 1000, 700]],
   ['shrinks to a smaller display', [100, 100, 2000, 1200], [laptop], [0, 0, 1400, 860]],
-  ['has its title bar brought back into reach', [1300, -300, 1000, 700], [laptop], [400, 0, 1000, 700]],
+  ['is moved so that its title bar is on screen', [1300, -300, 1000, 700], [laptop], [400, 0, 1000, 700]],
 ])('a window %s', (_, wanted, displays, fitted) => {
   expect(fitBounds(box(wanted), laptop, displays)).toEqual(box(fitted));
 });

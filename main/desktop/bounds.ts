@@ -11,7 +11,9 @@ function overlap(a: Bounds, b: Bounds): number {
   return Math.max(0, width) * Math.max(0, height);
 }
 
-/** Wholly inside the display that holds most of it. If that display has gone, in the middle of the primary. */
+/**
+ * Fits a window inside the display that holds most of it. A window that is on no display is centred on the primary one.
+ */
 export function fitBounds(wanted: Bounds, primary: Bounds, displays: readonly Bounds[]): Bounds {
   const area = displays.reduce((best, next) => (overlap(wanted, next) > overlap(wanted, best) ? next : best), primary);
   const width = Math.min(wanted.width, area.width);

@@ -1,8 +1,7 @@
 import { type BrowserWindow, clipboard, dialog, shell } from 'electron';
 import type { Handlers } from '../../app/bridge.ts';
 import type { Core } from '../core.ts';
-import { versions } from './diagnostics.ts';
-import type { LogFile } from './log-file.ts';
+import { type LogFile, versions } from './log-file.ts';
 
 const COPIED_LOG_LINES = 200;
 
@@ -19,7 +18,7 @@ export function desktopCalls(
       });
       return filePaths;
     },
-    // Shown, never opened: opening could run it.
+    // The file is only shown in the file manager, because opening it could run it.
     'desktop.reveal': ({ path }) => shell.showItemInFolder(path),
     'desktop.openLink': ({ url }) => shell.openExternal(url),
     'desktop.copy': ({ text }) => clipboard.writeText(text),

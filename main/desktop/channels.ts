@@ -3,7 +3,10 @@ import type { Environment } from '../../app/bridge.ts';
 export const CALL_CHANNEL = 'banyan:call';
 export const EVENT_CHANNEL = 'banyan:events';
 
-/** Answers with a `PreloadSetup`, anew for each load. Handing the names over keeps the schemas out of the preload. */
+/**
+ * The channel on which the preload asks for a `PreloadSetup` at each load. Main sends the calls' names, so that the
+ * preload need not bundle their schemas.
+ */
 export const SETUP_CHANNEL = 'banyan:setup';
 
 export interface PreloadSetup {

@@ -10,7 +10,10 @@ import type { Core } from '../core.ts';
 import { codeOf } from '../disk/error-code.ts';
 import { exportedText } from '../workspace/workspace-file.ts';
 
-/** In characters, each of which may take four of the 255 bytes that a file's name has. */
+/**
+ * The longest file name before its extension, in characters. A character can take four bytes, and a name is limited to
+ * 255.
+ */
 const MAX_STEM_LENGTH = 50;
 
 interface Export {
@@ -21,7 +24,7 @@ interface Export {
   textFor(file: string): string | Promise<string>;
 }
 
-/** A name that every system accepts. */
+/** Turns a title into a file name that every operating system accepts. */
 function stemOf(title: string): string {
   const plain = title.replace(/[\p{Cc}<>:"/\\|?*\s]+/gu, ' ').replace(/^[. ]+/, '');
   return [...plain].slice(0, MAX_STEM_LENGTH).join('').trim() || 'Banyan';
@@ -41,7 +44,7 @@ export function exportCalls(
     if (canceled) return null;
     const text = await textFor(path);
     try {
-      // Confined work may have left a link under the likely name, to have this write land outside its members.
+      // A sandboxed process may have planted a symlink at the likely name, to redirect this write outside the members.
       if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
         throw new Failure('invalid', 'failure.exportOverLink', { path });
       }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { launchPaths } from './launch-paths.ts';
 
-test('switches and the app are skipped, and the rest starts from the shell’s directory', () => {
+test('switches and the app’s path are skipped, and other paths resolve against the shell’s directory', () => {
   const argv = ['electron', '--inspect=0', '.', '--user-data-dir=x', '.', '../b', '', 'file:///c', '--', '-d'];
   expect(launchPaths({ argv, cwd: '/code/a', namesApp: true, windows: false })).toEqual([
     '/code/a',

@@ -3,12 +3,12 @@ import { posix, win32 } from 'node:path';
 interface Launch {
   readonly argv: readonly string[];
   readonly cwd: string;
-  /** Run from a checkout, Electron's first argument is the app itself. */
+  /** Whether the first argument is the app's own path, as it is when Electron runs from source. */
   readonly namesApp: boolean;
   readonly windows: boolean;
 }
 
-/** The paths on a command line, made absolute. After `--`, even what starts with a dash is one. */
+/** Returns the paths on a command line, made absolute. After `--`, a word that starts with a dash is a path too. */
 export function launchPaths({ argv, cwd, namesApp, windows }: Launch): string[] {
   const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
   const words = [...argv.slice(1, end).filter((word) => !word.startsWith('-')), ...argv.slice(end + 1)];
@@ -16,7 +16,7 @@ export function launchPaths({ argv, cwd, namesApp, windows }: Launch): string[] 
     .slice(namesApp ? 1 : 0)
     .filter((word) => word !== '')
     .map((word) => {
-      // A desktop's launcher passes URIs.
+      // A Linux desktop's application menu passes URIs.
       if (/^file:\/\//i.test(word)) return word;
       // PowerShell completes a folder as `"C:\my game\"`, where the last backslash escapes the quote.
       return windows ? win32.resolve(cwd, word.replace(/"$/, '\\')) : posix.resolve(cwd, word);

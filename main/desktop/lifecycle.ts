@@ -8,14 +8,17 @@ import { chooseLanguage, createTranslate, type Translate } from '../../app/messa
 import type { Places } from '../disk/places.ts';
 import { realPathOf } from '../disk/read.ts';
 import { Appearance } from './appearance.ts';
-import { lockDown } from './lockdown.ts';
-import { registerPageScheme, servePage } from './page.ts';
+import { lockDown, registerPageScheme, servePage } from './page.ts';
 import { Proposals } from './proposals.ts';
 import { becomeOnlyInstance, markQuitting } from './single-instance.ts';
 
+/** What main knows once Electron is ready, and before the store opens. */
 export interface Desktop {
   readonly places: Places;
-  /** The built program, as real files. Installed, main and the page are not here but in an archive. */
+  /**
+   * The folder of built files that must exist on disk. When installed, main and the page are in an asar archive
+   * instead.
+   */
   readonly outFolder: string;
   readonly environment: Omit<Environment, 'language'>;
   readonly appearance: Appearance;
@@ -28,7 +31,9 @@ export interface RunningApp {
   shutDown(): Promise<void>;
 }
 
-/** On Windows the data folder roams with the account, and caches should not. */
+/**
+ * Returns the folder for temp files and caches. On Windows it is outside the data folder, which roams with the account.
+ */
 function scratchFolder(): string {
   const { LOCALAPPDATA } = process.env;
   const parent = process.platform === 'win32' && LOCALAPPDATA ? join(LOCALAPPDATA, 'Banyan') : app.getPath('userData');
@@ -41,7 +46,7 @@ function describeDesktop(proposals: Proposals): Desktop {
   mkdirSync(data, { recursive: true, mode: 0o700 });
   const home = realPathOf(homedir()) ?? homedir();
   const appFolder = realpathSync.native(app.getAppPath());
-  // Installed, the folder above the resources holds all of it: on macOS, the frameworks too.
+  // When installed, the parent of the resources folder holds the whole program, including the frameworks on macOS.
   const program = app.isPackaged
     ? [dirname(realpathSync.native(process.resourcesPath))]
     : [...new Set([appFolder, dirname(realpathSync.native(process.execPath))])];
@@ -62,16 +67,20 @@ function describeDesktop(proposals: Proposals): Desktop {
   };
 }
 
-function answerToOptions(): string | undefined {
+/** Returns the text to print for `--version` or `--help`, if one of them was given. */
+function versionOrHelp(): string | undefined {
   const { commandLine } = app;
   if (commandLine.hasSwitch('version')) return app.getVersion();
   if (!commandLine.hasSwitch('help')) return undefined;
   return createTranslate(chooseLanguage([commandLine.getSwitchValue('lang'), process.env.LANG ?? '']))('usage');
 }
 
-/** Runs one instance per data folder. Quitting waits for `shutDown`. */
+/**
+ * Starts Electron, and calls `start` when it is ready. One instance runs per data folder. Quitting waits for
+ * `shutDown`.
+ */
 export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
-  const answer = answerToOptions();
+  const answer = versionOrHelp();
   if (answer) {
     process.stdout.write(`${answer}\n`, () => app.exit(0));
     return;
@@ -82,17 +91,17 @@ export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
     return;
   }
   proposals.listen();
-  // Chromium would let only six sessions at a time talk to a local model.
+  // Chromium's limit of six connections per host would otherwise cap the sessions that talk to a local model.
   app.commandLine.appendSwitch('ignore-connections-limit', 'localhost,127.0.0.1');
   // Windows shows notifications only for an app with the id that its installer registered.
   if (process.platform === 'win32') app.setAppUserModelId('example.banyan');
   registerPageScheme();
-  // Spares Electron building its default menu, which the window replaces.
+  // This keeps Electron from building its default menu, which the window would replace.
   Menu.setApplicationMenu(null);
 
   void app.whenReady().then(() => {
     const desktop = describeDesktop(proposals);
-    // Windows lets nobody rename a folder that a process stands in, and `banyan .` starts in a member.
+    // Windows cannot rename a folder that is a process's working directory, and `banyan .` starts in a member.
     if (process.platform === 'win32') process.chdir(desktop.places.home);
     lockDown();
     servePage(join(app.getAppPath(), 'out/renderer'));
@@ -109,7 +118,8 @@ export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
     }
     app.on('second-instance', () => running.bringToFront());
     app.on('window-all-closed', () => app.quit());
-    // The library that asks the login shell for its variables would otherwise end the process on this signal at once.
+    // Without this handler, the library that reads the login shell's variables would end the process at once on
+    // SIGTERM.
     process.on('SIGTERM', () => app.quit());
     app.once('will-quit', (event) => {
       event.preventDefault();

@@ -1,10 +1,17 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { release } from 'node:os';
+import { dirname, join } from 'node:path';
+import { app } from 'electron';
+import type { Handlers } from '../../app/bridge.ts';
 import { Failure } from '../../app/failure.ts';
+import type { Places } from '../disk/places.ts';
 
 const MAX_BYTES = 1_000_000;
 
-/** An error without its message, which may quote a key, a command or what someone wrote. */
+/**
+ * Describes an error by its name, code and stack. The message is left out, because it may quote a key, a command or the
+ * user's text.
+ */
 export function traceOf(error: unknown): string {
   if (error instanceof Failure) return `${error.code} ${error.key}`;
   if (!(error instanceof Error)) return `a thrown ${typeof error}`;
@@ -15,7 +22,7 @@ export function traceOf(error: unknown): string {
   return [[name, code, syscall].filter(Boolean).join(' '), ...(frames ?? [])].join('\n');
 }
 
-/** What went wrong and where, and never with what. It stays on this computer. */
+/** The log file. It records which errors happened and where, but no user data, and it is never uploaded. */
 export class LogFile {
   constructor(
     readonly path: string,
@@ -30,11 +37,51 @@ export class LogFile {
         renameSync(this.path, `${this.path}.old`);
       appendFileSync(this.path, `${new Date().toISOString()} ${line.replaceAll(this.home, '~')}\n`);
     } catch {
-      // A full disk, most likely, and there is nowhere left to say so.
+      // The disk is most likely full, and there is nowhere else to report that.
     }
   }
 
   tail(lines: number): string {
     return readFileSync(this.path, { encoding: 'utf8', flag: 'a+' }).split('\n').slice(-lines).join('\n');
   }
+}
+
+export const versions = (): string =>
+  `Banyan ${app.getVersion()}, Electron ${process.versions.electron}, ${process.platform} ${release()} ${process.arch}`;
+
+/**
+ * Opens the log file, and from then on records every printed or uncaught error in main, and every Electron process that
+ * dies.
+ */
+export function startLog({ data, home }: Places): LogFile {
+  const log = new LogFile(join(data, 'logs', 'banyan.log'), home);
+  log.write(`start: ${versions()}`);
+  const print = console.error;
+  console.error = (...parts: unknown[]): void => {
+    for (const part of parts) if (part instanceof Error) log.write(`error: ${traceOf(part)}`);
+    print(...parts);
+  };
+  process.on('unhandledRejection', (reason) => console.error(reason));
+  process.on('uncaughtExceptionMonitor', (error) => log.write(`uncaught: ${traceOf(error)}`));
+  app.on('render-process-gone', (_event, _contents, { reason, exitCode }) =>
+    log.write(`window: ${reason} ${exitCode}`),
+  );
+  app.on('child-process-gone', (_event, { type, reason, exitCode }) => log.write(`${type}: ${reason} ${exitCode}`));
+  return log;
+}
+
+/** Wraps handlers so that each failure is logged with the call's name and the failure's message key. */
+export function withFailuresLogged(handlers: Handlers, log: LogFile): Handlers {
+  const logged = Object.entries(handlers).map(([name, handle]) => [
+    name,
+    async (request: never): Promise<unknown> => {
+      try {
+        return await handle(request);
+      } catch (error) {
+        log.write(`${name}: ${traceOf(error).split('\n', 1)}`);
+        throw error;
+      }
+    },
+  ]);
+  return Object.fromEntries(logged);
 }

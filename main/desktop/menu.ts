@@ -1,5 +1,6 @@
-// The page handles every shortcut, since only it knows whether a terminal has the focus. Menus just show them.
-// macOS always registers them, but offers the menu only the keys that the page has not taken.
+// The native menus. They only display shortcuts: the page handles every shortcut, because only the page knows whether a
+// terminal has the focus. macOS always registers menu shortcuts, but passes the menu only keys that the page left
+// alone.
 import { app, type ContextMenuParams, Menu, type MenuItemConstructorOptions } from 'electron';
 import { type CommandId, commandsIn, MENUS, type MenuName } from '../../app/commands.ts';
 import type { MessageKey, Translate } from '../../app/messages/index.ts';
@@ -30,7 +31,7 @@ export function installMenu(t: Translate, choose: (id: CommandId) => void, quit:
       registerAccelerator: false,
       click: () => choose(id),
     }));
-  // Labels have no & mnemonics: Alt+F and its like are a shell's keys.
+  // Labels have no & mnemonics, because shells use Alt+F and similar keys.
   const menu = (name: MenuName, last: Item[]): Item => ({
     label: t(`menu.${name}`),
     submenu: separated([...MENUS[name].map(commands), last]),
@@ -38,7 +39,7 @@ export function installMenu(t: Translate, choose: (id: CommandId) => void, quit:
   const onMac = (...items: Item[]): Item[] => (IS_MAC ? items : []);
   const offMac = (...items: Item[]): Item[] => (IS_MAC ? [] : items);
 
-  // Not the role, which would not ask about running work, and would show Ctrl+Q, which is no shortcut here.
+  // Electron's `quit` role would not ask about running work, and would show Ctrl+Q, which is not a shortcut in Banyan.
   const quitItem: Item = { label: t('role.quit'), click: quit, ...(IS_MAC && { accelerator: 'Command+Q' }) };
   const appMenu = [roles('about'), roles('services'), roles('hide', 'hideOthers', 'unhide'), [quitItem]];
   const template: Item[] = [
@@ -53,7 +54,7 @@ export function installMenu(t: Translate, choose: (id: CommandId) => void, quit:
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
 }
 
-/** For a text box or selected text. The page draws its other context menus itself. */
+/** Shows the native context menu for a text box or selected text. The page draws its other context menus itself. */
 export function showTextMenu({ isEditable, selectionText, editFlags, x, y }: ContextMenuParams, t: Translate): void {
   if (!isEditable && selectionText === '') return;
   const item = (role: Role, enabled: boolean): Item => ({ ...roleItem(role, t), enabled });

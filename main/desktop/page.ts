@@ -1,6 +1,7 @@
-// Serves the window's files from an origin of their own, so that the page has none of the reach of file: URLs.
+// Serves the window's files, and restricts what the page can do. The files have an origin of their own, because a file:
+// page could read other local files.
 import { join } from 'node:path';
-import { protocol } from 'electron';
+import { app, protocol, session } from 'electron';
 
 export const ORIGIN = 'banyan://app';
 export const PAGE_URL: string = `${ORIGIN}/index.html`;
@@ -16,10 +17,10 @@ const CONTENT_SECURITY_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-/** Chromium's net error. */
+/** Chromium's net error code for a missing file. */
 const FILE_NOT_FOUND = -6;
 
-/** Before the app is ready. */
+/** Registers the `banyan:` scheme. This must run before the app is ready. */
 export function registerPageScheme(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: 'banyan', privileges: { standard: true, secure: true, codeCache: true } },
@@ -27,8 +28,9 @@ export function registerPageScheme(): void {
 }
 
 /**
- * By the deprecated call, because `protocol.handle` loads Node's fetch classes, which costs every start 50 ms.
- * `protocol.registerSource` is its successor, but Electron 41 lacks it.
+ * Serves the page's files from `folder`. It uses the deprecated `registerFileProtocol`, because `protocol.handle` loads
+ * Node's fetch classes, which adds 50 ms to each start. The successor, `protocol.registerSource`, is not in Electron
+ * 41.
  */
 export function servePage(folder: string): void {
   protocol.registerFileProtocol('banyan', ({ url }, respond) => {
@@ -37,4 +39,24 @@ export function servePage(folder: string): void {
     const headers = { 'Content-Security-Policy': CONTENT_SECURITY_POLICY };
     respond(host === 'app' ? { path: join(folder, pathname), headers } : { error: FILE_NOT_FOUND });
   });
+}
+
+/**
+ * Denies navigation, new windows, permissions and downloads. The page opens links and uses the clipboard through the
+ * bridge.
+ */
+export function lockDown(): void {
+  app.on('web-contents-created', (_event, contents) => {
+    // The only navigation allowed is a reload.
+    contents.on('will-frame-navigate', (event) => event.url !== PAGE_URL && event.preventDefault());
+    contents.on('will-attach-webview', (event) => event.preventDefault());
+    contents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  });
+  const { defaultSession } = session;
+  defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
+  defaultSession.setPermissionCheckHandler(() => false);
+  defaultSession.on('will-download', (event) => event.preventDefault());
+  // If any language is set, Chromium downloads a dictionary for it.
+  defaultSession.setSpellCheckerLanguages([]);
+  defaultSession.setSpellCheckerEnabled(false);
 }

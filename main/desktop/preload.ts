@@ -4,7 +4,7 @@ import { CALL_CHANNEL, EVENT_CHANNEL, type PreloadSetup, SETUP_CHANNEL } from '.
 type Listener = (payload: unknown) => void;
 
 interface Privileged {
-  /** Gives the result as JSON. */
+  /** Makes a bridge call, and returns its result as JSON text. */
   call(name: string, input: unknown): Promise<string>;
   on(name: string, listener: Listener): () => void;
   pathOf(file: File): string;
@@ -28,8 +28,8 @@ const privileged: Privileged = {
 };
 
 /**
- * Runs in the page's own world, so it can use nothing from this file. Results are parsed there, because the context
- * bridge copies a long list several times more slowly than JSON is read.
+ * Defines `window.banyan`. This function runs in the page's own context, so it cannot use anything else in this file.
+ * Results are parsed there, because `contextBridge` copies a long list several times more slowly than JSON is parsed.
  */
 function installBridge({ callNames, environment }: PreloadSetup, { call, on, pathOf }: Privileged): void {
   const groups: Record<string, object> = {};

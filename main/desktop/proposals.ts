@@ -6,12 +6,12 @@ import type { Translate } from '../../app/messages/index.ts';
 import { WORKSPACE_EXTENSION } from '../../app/workspace.ts';
 import { launchPaths } from './launch-paths.ts';
 
-/** macOS reports each folder of one drop by itself. Those that come this close together are one proposal. */
+/** macOS sends one event for each folder of a drop. Events this close together form one proposal. */
 const DROP_GAP_MS = 100;
 
 /**
- * What a second launch sends is packed into a little ASCII. Electron's parser trips over a space beside Chinese text,
- * and over a message past 32 kB, and the second instance then kills the first for not answering.
+ * Compresses a second launch's paths into short ASCII. Electron's parser fails on a space beside Chinese text, and on a
+ * message over 32 kB. The second instance would then kill the first for not answering.
  */
 const pack = (paths: readonly string[]): object => ({ packed: deflateSync(JSON.stringify(paths)).toString('base64') });
 
@@ -20,7 +20,10 @@ function unpack(data: unknown): string[] {
   return z.array(z.string()).parse(JSON.parse(inflateSync(Buffer.from(packed, 'base64')).toString()));
 }
 
-/** Paths from command lines and from the dock. They wait here until the window asks, and grant nothing. */
+/**
+ * Folders and workspace files proposed by a command line or by a drop on the dock. They wait here until the window
+ * takes them, and grant no access.
+ */
 export class Proposals {
   private readonly ownPaths = launchPaths({
     argv: process.argv,
@@ -28,12 +31,18 @@ export class Proposals {
     namesApp: !app.isPackaged,
     windows: process.platform === 'win32',
   });
-  /** For a running instance. The arguments that Chromium would forward are reordered, and mixed with its own. */
+  /**
+   * This launch's paths, to send to an instance that is already running. The argv that Chromium forwards is no use: it
+   * is reordered, and mixed with Chromium's own switches.
+   */
   readonly ownLaunch: object = pack(this.ownPaths);
   private readonly waiting: string[][] = [];
   private announce: (() => void) | undefined;
 
-  /** To be called before the app is ready, which is when a drop that starts it arrives. */
+  /**
+   * Starts collecting proposals. Call it before the app is ready, because a drop that launches the app arrives that
+   * early.
+   */
   listen(): void {
     this.add(this.ownPaths);
     app.on('second-instance', (_event, _argv, _cwd, data) => this.add(unpack(data)));

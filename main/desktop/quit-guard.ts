@@ -2,28 +2,28 @@ import { app, type BrowserWindow, dialog, powerMonitor } from 'electron';
 import { MAX_QUESTIONS, notAgreed } from '../../app/consent.ts';
 import type { Translate } from '../../app/messages/index.ts';
 
-const MOST_LISTED = 20;
-const LINE_LENGTH = 80;
+const MAX_LISTED = 20;
+const MAX_LINE_LENGTH = 80;
 
 function listOf(work: readonly string[], t: Translate): string {
   const lines = work
-    .slice(0, MOST_LISTED)
-    .map((line) => line.replace(/\s+/g, ' ').slice(0, LINE_LENGTH).toWellFormed());
-  if (work.length > MOST_LISTED) lines.push(t('common.andMore', { count: work.length - MOST_LISTED }));
+    .slice(0, MAX_LISTED)
+    .map((line) => line.replace(/\s+/g, ' ').slice(0, MAX_LINE_LENGTH).toWellFormed());
+  if (work.length > MAX_LISTED) lines.push(t('common.andMore', { count: work.length - MAX_LISTED }));
   return lines.map((line) => `• ${line}`).join('\n');
 }
 
 /**
- * Asks before closing the window ends work. A signal or a logout is not held up. The dialog is the system's, so that
- * it comes even if the page hangs.
+ * Asks for confirmation if closing the window would end running work. A signal or a logout is never delayed. The dialog
+ * is native, so it appears even if the page hangs.
  */
 export function askBeforeClosing(window: BrowserWindow, workAtStake: () => readonly string[], t: Translate): void {
   let state: 'open' | 'asking' | 'quitting' = 'open';
-  const letQuit = (): void => {
+  const allowQuit = (): void => {
     state = 'quitting';
   };
 
-  async function agrees(work: readonly string[], isLast: boolean): Promise<boolean> {
+  async function confirm(work: readonly string[], isLast: boolean): Promise<boolean> {
     const { response } = await dialog.showMessageBox(window, {
       type: 'question',
       title: app.name,
@@ -37,32 +37,33 @@ export function askBeforeClosing(window: BrowserWindow, workAtStake: () => reado
     return response === 0;
   }
 
-  /** Asks again if more has started while the question was open. */
+  /** Shows the question, and shows it again if more work started while it was open. */
   async function ask(work: readonly string[], round = 1): Promise<void> {
     state = 'asking';
     const isLast = round === MAX_QUESTIONS;
-    if (!(await agrees(work, isLast))) {
+    if (!(await confirm(work, isLast))) {
       if (state === 'asking') state = 'open';
       return;
     }
     const now = workAtStake();
     if (!isLast && notAgreed(now, work).length > 0) return ask(now, round + 1);
-    letQuit();
+    allowQuit();
     app.quit();
   }
 
-  function holdUp(event: Electron.Event): void {
+  function interceptQuit(event: Electron.Event): void {
     const work = state === 'quitting' ? [] : workAtStake();
     if (work.length === 0) return;
     event.preventDefault();
     if (state === 'open') void ask(work);
   }
 
-  window.on('close', holdUp);
-  // On macOS, Quit in the Dock or the app switcher comes this way, so a signal and a logout have to be told from it.
+  window.on('close', interceptQuit);
+  // On macOS, Quit in the Dock or the app switcher arrives as `before-quit`. So do a signal and a logout, which the two
+  // listeners below let through.
   app.on('before-quit', (event) =>
-    process.platform === 'darwin' && !window.isDestroyed() ? holdUp(event) : letQuit(),
+    process.platform === 'darwin' && !window.isDestroyed() ? interceptQuit(event) : allowQuit(),
   );
-  process.prependListener('SIGTERM', letQuit);
-  if (process.platform === 'darwin') powerMonitor.on('shutdown', letQuit);
+  process.prependListener('SIGTERM', allowQuit);
+  if (process.platform === 'darwin') powerMonitor.on('shutdown', allowQuit);
 }

@@ -4,7 +4,10 @@ import type { z } from 'zod';
 import { Failure } from '../../app/failure.ts';
 import type { Setting } from '../store/setting.ts';
 
-/** For what is needed before the store opens, or when it cannot. A damaged file counts as none. */
+/**
+ * A setting in a JSON file of its own, for values that are needed before the store opens, or when it cannot open. A
+ * damaged file is treated as missing.
+ */
 export function settingsFile<Value>(path: string, schema: z.ZodType<Value>, initial: Value): Setting<Value> {
   let current = initial;
   try {

@@ -3,28 +3,29 @@ import { join } from 'node:path';
 import { app } from 'electron';
 
 const RETRY_MS = 100;
-const MOST_RETRIES = 600;
+const MAX_RETRIES = 600;
 
-const markPath = (): string => join(app.getPath('userData'), 'quitting');
+const markerPath = (): string => join(app.getPath('userData'), 'quitting');
 
 /**
- * False if another instance has the data folder, and has been handed `launch`. One that is quitting has no window to
- * show, but may take seconds over its last backup, so it is waited for.
+ * Takes the single-instance lock. Returns false if another instance holds it, in which case that instance has received
+ * `launch`. An instance that is quitting has no window but may need seconds for its last backup, so this waits for it.
  */
 export function becomeOnlyInstance(launch: object): boolean {
   for (let retries = 0; !app.requestSingleInstanceLock(launch); retries++) {
-    if (!existsSync(markPath()) || retries === MOST_RETRIES) return false;
-    // Blocks, because what follows must be done before the app is ready.
+    if (!existsSync(markerPath()) || retries === MAX_RETRIES) return false;
+    // This sleep blocks, because the rest of start-up must run before the app is ready.
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
   }
-  rmSync(markPath(), { force: true });
+  rmSync(markerPath(), { force: true });
   return true;
 }
 
+/** Leaves a marker file that tells a new launch to wait until this instance has exited. */
 export function markQuitting(): void {
   app.removeAllListeners('second-instance');
   try {
-    writeFileSync(markPath(), '');
+    writeFileSync(markerPath(), '');
   } catch (error) {
     // A full disk must not keep the store from closing.
     console.error(error);

@@ -5,14 +5,11 @@ import { startCore } from '../core.ts';
 import { Database } from '../store/database.ts';
 import { MIGRATIONS } from '../store/schema.ts';
 import { desktopCalls } from './calls.ts';
-import { reloadAfterCrash } from './crash-recovery.ts';
-import { startLog, withFailuresLogged } from './diagnostics.ts';
-import { openInEditor } from './editor.ts';
 import { exportCalls } from './exports.ts';
-import { keyVault } from './key-vault.ts';
 import { type Desktop, type RunningApp, runDesktop } from './lifecycle.ts';
-import { fetchForModels } from './network.ts';
+import { startLog, withFailuresLogged } from './log-file.ts';
 import { askBeforeClosing } from './quit-guard.ts';
+import { fetchForModels, keyVault, openInEditor } from './services.ts';
 import { MainWindow } from './window.ts';
 
 function start({ places, outFolder, environment, appearance, proposals, t }: Desktop): RunningApp {
@@ -20,7 +17,6 @@ function start({ places, outFolder, environment, appearance, proposals, t }: Des
   const database = Database.open(join(places.data, 'banyan.db'), MIGRATIONS);
   const window = new MainWindow(outFolder, places.data, environment, appearance);
   const { publish } = window;
-  reloadAfterCrash(window.window);
   const notify = window.notify.bind(window);
   const core = startCore(database, { places, outFolder, t, publish, keyVault, fetchForModels, openInEditor, notify });
   askBeforeClosing(window.window, core.workAtStake, t);

@@ -10,10 +10,29 @@ import { PAGE_URL } from './page.ts';
 import { PageState } from './page-state.ts';
 import { Placement } from './placement.ts';
 
-/** A log's events wait this long, so that drawing a command's row never competes with running the command. */
+/**
+ * `sessions.*` events are batched for this long, so that rendering a command's row never competes with running the
+ * command.
+ */
 const BATCH_MS = 12;
 
-/** The one window, and both directions of its bridge. */
+/**
+ * If the page crashes twice within this time, the reload waits this long, so that a crash during loading cannot spin.
+ */
+const RELOAD_BACKOFF_MS = 5000;
+
+/** Reloads the page after a crash. Terminals and turns live in main, so nothing is lost. */
+function reloadAfterCrash(window: BrowserWindow): void {
+  let crashedAt = 0;
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason === 'clean-exit') return;
+    const delay = Date.now() - crashedAt < RELOAD_BACKOFF_MS ? RELOAD_BACKOFF_MS : 0;
+    crashedAt = Date.now();
+    setTimeout(() => window.isDestroyed() || window.webContents.reload(), delay);
+  });
+}
+
+/** The app's only window. It receives the bridge's calls and sends its events. */
 export class MainWindow {
   readonly window: BrowserWindow;
   readonly pageState: PageState;
@@ -35,7 +54,7 @@ export class MainWindow {
       show: false,
       minWidth: 900,
       minHeight: 600,
-      // The page's own background, so that there is no flash before it paints.
+      // This matches the page's background, so that there is no flash before the first paint.
       backgroundColor: nativeTheme.shouldUseDarkColors ? '#1a1a1a' : '#ffffff',
       webPreferences: {
         preload: join(outFolder, 'preload/index.cjs'),
@@ -43,7 +62,7 @@ export class MainWindow {
         contextIsolation: true,
         sandbox: true,
         spellcheck: false,
-        // Terminals acknowledge from timers. Throttled, a build would crawl while the window is minimised.
+        // Terminals acknowledge output from timers. With throttling, a build would crawl while the window is minimised.
         backgroundThrottling: false,
       },
     });
@@ -54,10 +73,12 @@ export class MainWindow {
         environment: { ...environment, language, remembered: this.pageState.values },
       } satisfies PreloadSetup;
     });
+    reloadAfterCrash(this.window);
     this.window.webContents.on('context-menu', (_event, target) => showTextMenu(target, appearance.t));
     void this.window.loadURL(PAGE_URL);
     this.drawMenu();
-    // Shown sooner, it has the system theme's colour until Chromium can draw. This comes after a failed load too.
+    // If shown earlier, the window has the system theme's colour until Chromium can draw. This event also follows a
+    // failed load.
     this.window.webContents.once('did-stop-loading', () => placement.show(this.window));
     const iconPath = join(outFolder, 'icon/128x128.png');
     app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: app.getVersion(), iconPath });
@@ -80,7 +101,7 @@ export class MainWindow {
     else this.flush();
   };
 
-  /** `onPageGone` is called when the page reloads or crashes. */
+  /** Starts answering the bridge's calls. `onPageGone` is called when the page reloads or crashes. */
   serve(handlers: Handlers, t: Translate, onPageGone: () => void): void {
     const { webContents } = this.window;
     webContents.on('did-start-loading', onPageGone).on('render-process-gone', onPageGone);
@@ -88,16 +109,17 @@ export class MainWindow {
       const isFromWindow =
         sender === webContents && senderFrame === webContents.mainFrame && senderFrame.url === PAGE_URL;
       const result = await dispatch(handlers, t, { isFromWindow, name, input });
-      // A caller sees the events that its call caused before it sees the result, except for a command's.
+      // The page gets the events that a call caused before the call's result. A `!` command is the exception: see
+      // BATCH_MS.
       if (name !== 'sessions.run') this.flush();
       return JSON.stringify(result);
     });
   }
 
-  /** Only while the user is elsewhere. In the window, the sidebar says it. */
+  /** Shows a system notification, unless the window has the focus. The sidebar shows the same information. */
   notify(sessionId: string, title: string, body: string): void {
     if (this.window.isDestroyed() || this.window.isFocused() || !Notification.isSupported()) return;
-    // Held on to, because a notification that is collected forgets its listeners.
+    // Each notification is kept in a map, because a garbage-collected notification loses its listeners.
     this.notifications.get(sessionId)?.close();
     const notification = new Notification({ title, body }).on('click', () => {
       this.bringToFront();

@@ -1,7 +1,8 @@
+// The files in the data folder's backups/. In this file, `store` is the path of banyan.db.
 import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { examine } from './health.ts';
+import { checkStore } from './health.ts';
 import { MIGRATIONS } from './schema.ts';
 
 export interface Backup {
@@ -10,11 +11,11 @@ export interface Backup {
 }
 
 const DAY_MS = 86_400_000;
-const KEPT = { newest: 3, days: 4 };
+const RETENTION = { newest: 3, days: 4 };
 
 const folderOf = (store: string): string => join(dirname(store), 'backups');
 
-/** Newest first. */
+/** Lists the store's backups, newest first. */
 export function backupsOf(store: string): Backup[] {
   mkdirSync(folderOf(store), { recursive: true, mode: 0o700 });
   return readdirSync(folderOf(store))
@@ -23,22 +24,29 @@ export function backupsOf(store: string): Backup[] {
     .sort((a, b) => b.takenAt - a.takenAt);
 }
 
-/** The newest few stay, and the last one of each of a few earlier days, in case a fault is noticed late. */
-export function surplusOf(newestFirst: readonly Backup[]): Backup[] {
-  const older = newestFirst.slice(KEPT.newest);
+/**
+ * Returns the backups to delete. The newest few are kept, and so is the last backup of each of a few earlier days, in
+ * case a problem is noticed late.
+ */
+export function expiredBackups(newestFirst: readonly Backup[]): Backup[] {
+  const older = newestFirst.slice(RETENTION.newest);
   const days = [...Map.groupBy(older, ({ takenAt }) => Math.floor(takenAt / DAY_MS)).values()];
-  const kept = days.slice(0, KEPT.days).map(([last]) => last);
+  const kept = days.slice(0, RETENTION.days).map(([last]) => last);
   return older.filter((backup) => !kept.includes(backup));
 }
 
-/** Where a copy is made. It is no backup until `adoptCopy` has checked it. */
-export function copyPathOf(store: string): string {
+/**
+ * Returns the path for a temporary copy of the store, and deletes any earlier copy there. The copy becomes a backup
+ * only when `adoptCopy` has checked it.
+ */
+export function freshCopyPath(store: string): string {
   const copy = join(folderOf(store), 'unchecked.db');
   mkdirSync(folderOf(store), { recursive: true, mode: 0o700 });
   for (const suffix of ['', '-wal', '-shm', '-journal']) rmSync(copy + suffix, { force: true });
   return copy;
 }
 
+/** Calls fsync on a file. */
 export function flushFile(file: string): void {
   const descriptor = openSync(file, 'r+');
   try {
@@ -48,20 +56,24 @@ export function flushFile(file: string): void {
   }
 }
 
-export const isSound = (file: string): boolean =>
-  examine(file, { knownVersion: MIGRATIONS.length, isThorough: true }) > 0;
+/** Whether a store file passes SQLite's check of every page. */
+export const isHealthy = (file: string): boolean =>
+  checkStore(file, { knownVersion: MIGRATIONS.length, isThorough: true }) > 0;
 
-/** Returns false, and leaves the backups as they were, if the copy shows that the store is damaged. */
+/**
+ * Turns a copy into the newest backup, and deletes expired backups. Returns false, and changes no backup, if the copy
+ * shows that the store is damaged.
+ */
 export function adoptCopy(store: string, copy: string): boolean {
-  if (!isSound(copy)) return false;
+  if (!isHealthy(copy)) return false;
   const connection = new DatabaseSync(copy);
-  // One file, with no write-ahead log beside it.
+  // A backup is a single file, with no write-ahead log beside it.
   connection.exec('PRAGMA journal_mode = DELETE');
   connection.close();
   flushFile(copy);
-  // Later than any other, also after the clock was set back.
+  // The new backup must sort as the newest, even if the clock was set back.
   const takenAt = Math.max(Date.now(), (backupsOf(store)[0]?.takenAt ?? 0) + 1);
   renameSync(copy, join(folderOf(store), `banyan-${takenAt}.db`));
-  for (const { file } of surplusOf(backupsOf(store))) rmSync(file);
+  for (const { file } of expiredBackups(backupsOf(store))) rmSync(file);
   return true;
 }

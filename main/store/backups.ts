@@ -12,10 +12,10 @@ const BACKUP_INTERVAL_MS = 10 * 60_000;
 /** Backs the store up in the background when it has changed, at most every ten minutes, and at quit. */
 export class Backups {
   private readonly timer = setInterval(
-    () => Date.now() - this.triedAt > BACKUP_INTERVAL_MS && this.take(),
+    () => Date.now() - this.lastAttemptAt > BACKUP_INTERVAL_MS && this.take(),
     CHECK_INTERVAL_MS,
   ).unref();
-  private triedAt: number;
+  private lastAttemptAt: number;
   private changesBackedUp = 0;
   private readonly queue = new PQueue({ concurrency: 1 });
 
@@ -23,8 +23,8 @@ export class Backups {
     private readonly database: Database,
     private readonly workerScript: string,
   ) {
-    this.triedAt = backupsOf(database.file)[0]?.takenAt ?? 0;
-    // A run that crashed took none at its end.
+    this.lastAttemptAt = backupsOf(database.file)[0]?.takenAt ?? 0;
+    // A run that crashed took no backup at quit, so treat the store as changed.
     if (database.wasLeftOpen) this.changesBackedUp = -1;
   }
 
@@ -33,7 +33,7 @@ export class Backups {
     return this.take();
   }
 
-  /** Takes these sessions out of every backup. It stops between two backups once `signal` has fired. */
+  /** Removes the given sessions from every backup. If `signal` aborts, the work stops before the next backup. */
   erase(ids: readonly string[], signal: AbortSignal): Promise<void> {
     return this.queue.add(async () => {
       const backups = backupsOf(this.database.file);
@@ -45,7 +45,7 @@ export class Backups {
           if (!(await thread.call('erase', file, ids))) damaged.push(file);
         }
       });
-      // A damaged backup cannot be rewritten, or restored. It goes, once a new one has been taken in its place.
+      // A damaged backup can be neither rewritten nor restored. It is deleted once a new backup has replaced it.
       if (damaged.length > 0) await this.copy();
       if (!this.database.isDamaged) for (const file of damaged) rmSync(file, { force: true });
     });
@@ -58,10 +58,10 @@ export class Backups {
   private async copy(): Promise<void> {
     const { changes } = this.database;
     if (changes === this.changesBackedUp) return;
-    this.triedAt = Date.now();
-    const isSound = await this.inThread((thread) => thread.call('take'));
+    this.lastAttemptAt = Date.now();
+    const isHealthy = await this.inThread((thread) => thread.call('take'));
     this.changesBackedUp = changes;
-    if (!isSound) this.database.reportDamage();
+    if (!isHealthy) this.database.reportDamage();
   }
 
   private async inThread<T>(work: (thread: Thread<BackupWork>) => Promise<T>): Promise<T> {

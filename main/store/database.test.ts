@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { backupsOf, flushFile, surplusOf } from './backup-files.ts';
+import { backupsOf, expiredBackups, flushFile } from './backup-files.ts';
 import { Database } from './database.ts';
-import { rewriteIndex } from './erase-index.ts';
+import { rewriteIndex } from './deleted-sessions.ts';
 import { MIGRATIONS } from './schema.ts';
 import { storedSetting } from './setting.ts';
 
@@ -60,7 +60,7 @@ test('damage that a migration would meet in a large store is found first, and a 
   expect(stateOf(file)).toEqual({ version: migrations.length + 1, value: '"yes"' });
 });
 
-test('an event is flushed within half a second though a reader blocks the checkpoint, and a failed flush is retried', () => {
+test('an event is flushed within half a second even if a reader blocks the checkpoint, and a failed flush is retried', () => {
   const file = storeWithSetting();
   const database = Database.open(file, MIGRATIONS);
   using reader = new DatabaseSync(file, { readOnly: true });
@@ -84,7 +84,7 @@ test('an event is flushed within half a second though a reader blocks the checkp
   expect(flushes).toHaveBeenCalledTimes(3);
 });
 
-test('the search index survives thousands of rewrites', () => {
+test('the search index still works after thousands of rewrites', () => {
   const database = Database.open(storeWithSetting(), MIGRATIONS);
   onTestFinished(() => database.close());
   const inTransaction = (write) => database.transaction(write, { flush: false });
@@ -106,7 +106,7 @@ test('pruning keeps the three newest backups, and at most seven', () => {
   fc.assert(
     fc.property(fc.uniqueArray(fc.nat(10 * 86_400_000), { maxLength: 30, size: 'max' }), (times) => {
       const backups = times.sort((a, b) => b - a).map((takenAt) => ({ takenAt }));
-      const kept = backups.filter((backup) => !surplusOf(backups).includes(backup));
+      const kept = backups.filter((backup) => !expiredBackups(backups).includes(backup));
       expect(kept.slice(0, 3)).toEqual(backups.slice(0, 3));
       expect(kept.length).toBeLessThanOrEqual(7);
     }),

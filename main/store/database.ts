@@ -2,7 +2,7 @@ import { copyFileSync } from 'node:fs';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { Failure } from '../../app/failure.ts';
 import type { MessageKey } from '../../app/messages/index.ts';
-import { adoptCopy, copyPathOf, flushFile } from './backup-files.ts';
+import { adoptCopy, flushFile, freshCopyPath } from './backup-files.ts';
 import { isDamage, isSqliteError } from './health.ts';
 import { markDamaged, type Recovery, recover, wasLeftOpen } from './recovery.ts';
 
@@ -11,7 +11,7 @@ const DISK_FULL = 13;
 
 interface Checkpoint {
   readonly busy: number;
-  /** Pages in the write-ahead log, and how many of them are now in the store too. */
+  /** The number of pages in the write-ahead log. `checkpointed` is how many of them were copied to the store. */
   readonly log: number;
   readonly checkpointed: number;
 }
@@ -19,15 +19,16 @@ interface Checkpoint {
 function migrate(connection: DatabaseSync, file: string, version: number, migrations: readonly string[]): void {
   if (version > 0) {
     connection.exec('PRAGMA wal_checkpoint(TRUNCATE)');
-    const copy = copyPathOf(file);
+    const copy = freshCopyPath(file);
     copyFileSync(file, copy);
     adoptCopy(file, copy);
   }
   connection.exec(`BEGIN; ${migrations.slice(version).join('')} PRAGMA user_version = ${migrations.length}; COMMIT`);
 }
 
+/** Main's connection to banyan.db. It caches prepared statements, and turns SQLite's errors into failures. */
 export class Database {
-  /** How many transactions have been committed since it was opened. */
+  /** The number of transactions committed since the database was opened. */
   changes = 0;
   isDamaged = false;
   onDamage: (() => void) | undefined;
@@ -38,11 +39,12 @@ export class Database {
   private constructor(
     private readonly connection: DatabaseSync,
     readonly file: string,
-    /** Whether the last run ended without closing it. */
+    /** Whether the previous run ended without closing the database. */
     readonly wasLeftOpen: boolean,
     readonly recovery: Recovery | undefined,
   ) {}
 
+  /** Opens the store. A damaged store is first restored from a backup, and an older one is migrated. */
   static open(file: string, migrations: readonly string[]): Database {
     let connection: DatabaseSync | undefined;
     try {
@@ -50,7 +52,8 @@ export class Database {
       const { version, recovery } = recover(file, migrations.length);
       connection = new DatabaseSync(file);
       connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON');
-      // On macOS a plain fsync stops at the drive's cache. Deleted rows are overwritten with zeros.
+      // fullfsync: on macOS, a plain fsync stops at the drive's cache. secure_delete: deleted rows are overwritten with
+      // zeros.
       connection.exec('PRAGMA fullfsync = ON; PRAGMA secure_delete = ON');
       if (version < migrations.length) migrate(connection, file, version, migrations);
       return new Database(connection, file, wasOpen, recovery);
@@ -69,7 +72,7 @@ export class Database {
     }
   }
 
-  /** For a reader that stops early. */
+  /** Yields rows one at a time, for a caller that may stop early. */
   *each<Row>(sql: string, ...values: SQLInputValue[]): Generator<Row> {
     try {
       yield* this.prepare(sql).iterate(...values) as Iterable<Row>;
@@ -82,14 +85,14 @@ export class Database {
     return this.all<{ count: number }>(`SELECT count(*) AS count FROM ${table}`)[0]?.count ?? 0;
   }
 
-  /** Only inside `transaction`. */
+  /** Runs a statement that writes. Call it only inside `transaction`. */
   run(sql: string, ...values: SQLInputValue[]): void {
     this.prepare(sql).run(...values);
   }
 
   /**
-   * All of `write` happens, or none. Without `flush` it survives a crash of the app at once, and a power cut after
-   * FLUSH_DELAY_MS.
+   * Runs `write` atomically. With `flush: false`, the commit does not wait for fsync: it survives a crash of the app at
+   * once, and a power cut after FLUSH_DELAY_MS.
    */
   transaction<T>(write: () => T, { flush = true } = {}): T {
     try {
@@ -107,17 +110,17 @@ export class Database {
     }
   }
 
-  /** Writes the store anew, with nothing but its rows. It takes as long as copying the file. */
-  rebuild(): void {
+  /** Rewrites the file without its unused space. This blocks for about as long as copying the file. */
+  vacuum(): void {
     this.all('VACUUM');
   }
 
-  /** Moves the write-ahead log into the store and empties it. False if a reader is in the way. */
-  emptyLog(): boolean {
+  /** Checkpoints the write-ahead log and truncates it. Returns false if a reader blocked the checkpoint. */
+  truncateWal(): boolean {
     return this.all<Checkpoint>('PRAGMA wal_checkpoint(TRUNCATE)')[0]?.busy === 0;
   }
 
-  /** Has the next start look at every page, and so restore a backup. */
+  /** Marks the store as damaged, so that the next start checks every page and restores a backup. */
   reportDamage(): void {
     if (this.isDamaged) return;
     this.isDamaged = true;
@@ -126,7 +129,7 @@ export class Database {
   }
 
   close(): void {
-    // Closing flushes nothing while another connection is open.
+    // SQLite does not flush on close while another connection is open.
     if (this.flushTimer) this.flushNow();
     clearTimeout(this.flushTimer);
     this.connection.close();
@@ -156,7 +159,10 @@ export class Database {
     }
   }
 
-  /** False unless it flushed everything. While a reader holds a snapshot, such as for a backup, it may do nothing at all. */
+  /**
+   * Returns true only if the whole log was flushed. While a reader holds a snapshot, as a backup does, a checkpoint may
+   * do nothing.
+   */
   private checkpoint(): boolean {
     try {
       const [result] = this.all<Checkpoint>('PRAGMA wal_checkpoint(PASSIVE)');

@@ -1,86 +1,92 @@
-// Removes what a deleted session leaves behind: its words in the search index, its bytes in the store's unused space and
-// write-ahead log, and its rows in the backups.
 import { statSync } from 'node:fs';
 import { setImmediate, setTimeout } from 'node:timers/promises';
+import PQueue from 'p-queue';
 import type { Backups } from './backups.ts';
 import type { Database } from './database.ts';
-import { forgetDeleted, notYetErased } from './deleted-sessions.ts';
-import { rewriteIndex } from './erase-index.ts';
+import { pendingErasures, removePendingErasures, rewriteIndex } from './deleted-sessions.ts';
 
-/** Enough for a small store. If it is not, the work goes on in the background. */
-const DELETE_WAITS_MS = 500;
-/** What is left after this is done after the next start. */
-const QUIT_WAITS_MS = 10_000;
-/** Picks up what a crash, a full disk or a reader has left undone. */
+/**
+ * How long a delete waits for erasure. This is enough for a small store; unfinished work continues in the background.
+ */
+const DELETE_TIMEOUT_MS = 500;
+/** How long a quit waits for erasure. Unfinished work resumes after the next start. */
+const QUIT_TIMEOUT_MS = 10_000;
+/** How often to retry work that a crash, a full disk or a reader interrupted. */
 const RETRY_MS = 15_000;
-/** Rebuilding holds main up, so a larger store is rebuilt only at quit. A delete does not wait for its backups either. */
+/**
+ * VACUUM blocks main, so a store above this size is vacuumed only at quit, and a delete does not wait for its erasure.
+ */
 const SMALL_STORE_BYTES = 8 * 2 ** 20;
 
-const atMost = (ms: number, work: Promise<unknown>): Promise<unknown> =>
+const waitAtMost = (ms: number, work: Promise<unknown>): Promise<unknown> =>
   Promise.race([work, setTimeout(ms, undefined, { ref: false })]);
 
+/**
+ * Removes what a deleted session leaves on disk: its words in the transcript index, its bytes in the store's unused
+ * space and write-ahead log, and its rows in the backups.
+ */
 export class Erasure {
-  private readonly timer = setInterval(() => this.start(), RETRY_MS).unref();
-  private readonly stopper = new AbortController();
-  private working: Promise<void> = Promise.resolve();
-  /** Sessions that are gone from the index and the backups, and only wait for the store to be rebuilt. */
+  private readonly timer = setInterval(() => this.enqueue(), RETRY_MS).unref();
+  private readonly abortController = new AbortController();
+  private readonly queue = new PQueue({ concurrency: 1 });
+  /** The sessions that are gone from the index and the backups, and only wait for the VACUUM. */
   private erased = new Set<string>();
-  private isLogDirty = false;
+  private isWalDirty = false;
 
   constructor(
     private readonly database: Database,
     private readonly backups: Backups,
   ) {}
 
-  /** Called after a session was deleted. It never rejects: the delete has succeeded, and the rest is tried again. */
+  /** Starts erasure after a session was deleted. It never rejects: the delete has succeeded, and erasure is retried. */
   async erase(): Promise<void> {
-    const working = this.start();
-    if (this.storeSize <= SMALL_STORE_BYTES) await atMost(DELETE_WAITS_MS, working);
+    const working = this.enqueue();
+    if (this.storeSize <= SMALL_STORE_BYTES) await waitAtMost(DELETE_TIMEOUT_MS, working);
   }
 
   async close(): Promise<void> {
     clearInterval(this.timer);
-    await atMost(QUIT_WAITS_MS, this.start(Number.POSITIVE_INFINITY));
-    this.stopper.abort();
-    await this.working;
+    await waitAtMost(QUIT_TIMEOUT_MS, this.enqueue(Number.POSITIVE_INFINITY));
+    this.abortController.abort();
+    await this.queue.onIdle();
   }
 
   private get storeSize(): number {
     return statSync(this.database.file, { throwIfNoEntry: false })?.size ?? 0;
   }
 
-  private start(rebuildsUpTo = SMALL_STORE_BYTES): Promise<void> {
-    this.working = this.working.then(() => this.work(rebuildsUpTo)).catch(console.error);
-    return this.working;
+  private enqueue(maxVacuumBytes = SMALL_STORE_BYTES): Promise<void> {
+    return this.queue.add(() => this.work(maxVacuumBytes)).catch(console.error);
   }
 
-  private async work(rebuildsUpTo: number): Promise<void> {
+  private async work(maxVacuumBytes: number): Promise<void> {
     const { database, backups } = this;
-    const { signal } = this.stopper;
-    // The backups of a damaged store are about to be needed, and are left as they are.
+    const { signal } = this.abortController;
+    // If the store is damaged, its backups are about to be needed, so they are not touched.
     if (database.isDamaged || signal.aborted) return;
-    const ids = notYetErased(database);
+    const ids = pendingErasures(database);
     if (ids.some((id) => !this.erased.has(id))) {
-      // The rows themselves go first, and do not wait for the slower rest.
+      // Clear the deleted rows from the write-ahead log first, since the remaining steps are slower.
       await setImmediate();
-      database.emptyLog();
-      // The backups are rewritten in a thread, beside the work on the index. Neither is left running if the other fails.
+      database.truncateWal();
+      // A thread rewrites the backups while main rewrites the index. If one fails, still wait for the other.
       const results = await Promise.allSettled([this.rewriteIndex(), backups.erase(ids, signal)]);
       for (const result of results) if (result.status === 'rejected') throw result.reason;
       if (signal.aborted) return;
       this.erased = new Set(ids);
-      this.isLogDirty = true;
+      this.isWalDirty = true;
     }
-    // SQLite overwrites deleted rows, but can leave older copies of them where it once moved them between pages.
-    const rebuilds = ids.length > 0 && this.storeSize <= rebuildsUpTo;
-    if (rebuilds) database.rebuild();
-    if (rebuilds || this.isLogDirty) this.isLogDirty = !database.emptyLog();
-    if (rebuilds && !this.isLogDirty) database.transaction(() => forgetDeleted(database, ids));
+    // SQLite overwrites deleted rows, but old copies can remain where it once moved a row between pages. VACUUM removes
+    // those.
+    const shouldVacuum = ids.length > 0 && this.storeSize <= maxVacuumBytes;
+    if (shouldVacuum) database.vacuum();
+    if (shouldVacuum || this.isWalDirty) this.isWalDirty = !database.truncateWal();
+    if (shouldVacuum && !this.isWalDirty) database.transaction(() => removePendingErasures(database, ids));
   }
 
   private async rewriteIndex(): Promise<void> {
     const steps = rewriteIndex(this.database);
     const step = (): boolean => !this.database.transaction(() => steps.next(), { flush: false }).done;
-    while (!this.stopper.signal.aborted && step()) await setImmediate();
+    while (!this.abortController.signal.aborted && step()) await setImmediate();
   }
 }

@@ -6,15 +6,15 @@ const NOT_A_DATABASE = 26;
 export const isSqliteError = (error: unknown): error is Error & { errcode: number } =>
   error instanceof Error && 'code' in error && error.code === 'ERR_SQLITE_ERROR';
 
-/** As opposed to a full disk, a lock or a permission, which say nothing against the file. */
+/** Whether an error means that the file is damaged. A full disk, a lock or a missing permission does not. */
 export const isDamage = (error: unknown): boolean =>
   isSqliteError(error) && [CORRUPT, NOT_A_DATABASE].includes(error.errcode & 0xff);
 
 /**
- * The format version of a store, or 0 if it is damaged. An empty file is a valid database to SQLite, and has version 0
- * too. The connection is read-only, so it cannot checkpoint or otherwise touch a store that is then refused.
+ * Checks a store file, and returns its schema version, or 0 if it is damaged. An empty file is a valid database to
+ * SQLite, and also has version 0. The connection is read-only, so it cannot change a store that is then refused.
  */
-export function examine(
+export function checkStore(
   file: string,
   { knownVersion, isThorough }: { knownVersion: number; isThorough: boolean },
 ): number {
@@ -23,7 +23,8 @@ export function examine(
     probe = new DatabaseSync(file, { readOnly: true });
     const version = Number(probe.prepare('PRAGMA user_version').get()?.user_version);
     if (version === 0 || version > knownVersion) return version;
-    // At the least, what a start reads whole, and a migration may read anything. Other damage is reported when it is met.
+    // The quick form checks only the tables that start-up reads whole; damage elsewhere is reported when a query meets
+    // it. A migration may read any table, so it needs the thorough form.
     const checks =
       isThorough || version < knownVersion
         ? ['quick_check(1)']

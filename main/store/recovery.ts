@@ -1,64 +1,72 @@
-// What happens to the store's file before it is opened.
+// Checks the store's file before it is opened, and restores a backup if the file is damaged or missing.
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../../app/failure.ts';
 import { backupsOf, flushFile } from './backup-files.ts';
-import { examine } from './health.ts';
+import { checkStore } from './health.ts';
 
-/** Below this, reading every page costs a start less than it could save. Larger stores are read through by backups. */
+/**
+ * A store below this size has every page checked at each start, which costs little. Backups check the pages of larger
+ * stores.
+ */
 const ALWAYS_THOROUGH_BYTES = 4 * 2 ** 20;
 
+/** What was done about a damaged or missing store. */
 export interface Recovery {
   /** The folder that the damaged files were moved to. Undefined if the store was missing. */
   readonly setAside?: string;
-  /** When the backup that was restored was taken. Undefined if there was no good one. */
+  /** The time of the restored backup. Undefined if there was no good backup. */
   readonly restoredFrom?: number;
 }
 
-const markOf = (file: string): string => `${file}-suspect`;
+const markerPathOf = (file: string): string => `${file}-suspect`;
 
-/** Has the next start look at every page. */
+/** Leaves a marker file that makes the next start check every page. */
 export function markDamaged(file: string): void {
-  writeFileSync(markOf(file), '');
+  writeFileSync(markerPathOf(file), '');
 }
 
+/** Whether the last run ended without closing the store, and so left a write-ahead log. */
 export const wasLeftOpen = (file: string): boolean =>
   (statSync(`${file}-wal`, { throwIfNoEntry: false })?.size ?? 0) > 0;
 
-function setAside(file: string): string | undefined {
-  // The log goes too, even without its store: it would be played into the next one.
-  const parts = [`${file}-wal`, `${file}-shm`, file].filter((part) => existsSync(part));
-  if (parts.length === 0) return undefined;
+function moveAside(file: string): string | undefined {
+  // Move the write-ahead log even if its store is missing, or SQLite would replay it into the next store.
+  const files = [`${file}-wal`, `${file}-shm`, file].filter((path) => existsSync(path));
+  if (files.length === 0) return undefined;
   const folder = join(dirname(file), `damaged-${new Date().toISOString().replace(/[:.]/g, '-')}`);
   mkdirSync(folder);
-  for (const part of parts) renameSync(part, join(folder, basename(part)));
+  for (const path of files) renameSync(path, join(folder, basename(path)));
   return folder;
 }
 
-/** Leaves `file` sound or absent, and gives its version, which is 0 if it is absent. Nothing is ever deleted. */
+/**
+ * Makes sure that `file` is healthy or absent, and returns its version, or 0 if it is absent. Damaged files are moved,
+ * never deleted.
+ */
 export function recover(file: string, knownVersion: number): { version: number; recovery?: Recovery } {
   const size = statSync(file, { throwIfNoEntry: false })?.size;
-  const isThorough = (size ?? 0) < ALWAYS_THOROUGH_BYTES || wasLeftOpen(file) || existsSync(markOf(file));
+  const isThorough = (size ?? 0) < ALWAYS_THOROUGH_BYTES || wasLeftOpen(file) || existsSync(markerPathOf(file));
   // Opening an empty file would make SQLite delete the log beside it.
-  const found = size ? examine(file, { knownVersion, isThorough }) : 0;
+  const found = size ? checkStore(file, { knownVersion, isThorough }) : 0;
   if (found > knownVersion)
     throw new Failure('store', 'failure.storeNewer', { path: file, found, supported: knownVersion });
-  rmSync(markOf(file), { force: true });
+  rmSync(markerPathOf(file), { force: true });
   if (found > 0) return { version: found };
 
   const backups = backupsOf(file);
   if (size === undefined && backups.length === 0) return { version: 0 };
   for (const backup of backups) {
-    const version = examine(backup.file, { knownVersion, isThorough: true });
+    const version = checkStore(backup.file, { knownVersion, isThorough: true });
     if (version === 0) continue;
     if (version > knownVersion)
       throw new Failure('store', 'failure.storeNewer', { path: backup.file, found: version, supported: knownVersion });
     const restored = `${file}-restored`;
     copyFileSync(backup.file, restored);
     flushFile(restored);
-    const recovery = { setAside: setAside(file), restoredFrom: backup.takenAt };
+    const recovery = { setAside: moveAside(file), restoredFrom: backup.takenAt };
     renameSync(restored, file);
     return { version, recovery };
   }
-  return { version: 0, recovery: { setAside: setAside(file) } };
+  return { version: 0, recovery: { setAside: moveAside(file) } };
 }

@@ -1,4 +1,7 @@
-/** Entry n takes a store from version n to n + 1. A released entry is never edited: a change is a new one. */
+/**
+ * The schema's migrations. Entry n upgrades a store from version n to n + 1. Never edit a released entry; add a new
+ * one.
+ */
 export const MIGRATIONS: readonly string[] = [
   `
   CREATE TABLE workspaces (
@@ -62,7 +65,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TRIGGER log_is_append_only BEFORE UPDATE ON events
   BEGIN SELECT RAISE(ABORT, 'a logged event never changes'); END;
 
-  -- The search index, by event id. It keeps no text, and main/passages/tokens.ts has already cut the words.
+  -- The search index, by event id. It keeps no text, and main/transcript-search/tokens.ts has already split the words.
   CREATE VIRTUAL TABLE passages USING fts5 (tokens, content = '', contentless_delete = 1, tokenize = ascii, prefix = '1 2 3 4');
 
   CREATE TRIGGER passage_goes_with_event AFTER DELETE ON events

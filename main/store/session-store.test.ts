@@ -28,7 +28,7 @@ const change = fc.record({
   title: text,
 });
 
-test('lists, totals and titles come out of SQLite as the window would work them out', () => {
+test('SQLite gives the same lists, totals and title matches as the window’s own rules', () => {
   const database = open();
   onTestFinished(() => database.close());
   const writer = new SessionStore(database);
@@ -50,7 +50,7 @@ test('lists, totals and titles come out of SQLite as the window would work them 
   fc.assert(property, { seed: 8, numRuns: 300 });
 });
 
-test('a store of the first format opens with its sessions', () => {
+test('a store of version 1 opens with its sessions', () => {
   const old = open(MIGRATIONS.slice(0, 1));
   const session = new SessionStore(old).insert('s', 'w', '/game', 7);
   old.close();
@@ -59,7 +59,7 @@ test('a store of the first format opens with its sessions', () => {
   expect(new SessionStore(database).listIn('w')).toEqual([session]);
 });
 
-test('sessions are in the order of their last use, however quickly the uses follow', () => {
+test('sessions are ordered by last use, even when uses are a millisecond apart', () => {
   const database = open();
   onTestFinished(() => database.close());
   const store = new SessionStore(database);

@@ -3,7 +3,7 @@ import { Failure } from '../../app/failure.ts';
 import type { Session, SessionTotals } from '../../app/session.ts';
 import type { TextQuery } from '../../app/text-match.ts';
 import type { Database } from './database.ts';
-import { noteDeleted } from './deleted-sessions.ts';
+import { addPendingErasure } from './deleted-sessions.ts';
 
 export type SessionChange = Partial<Omit<Session, 'id' | 'cwd' | 'directory' | 'createdAt'>>;
 
@@ -13,15 +13,18 @@ const SELECT = `SELECT json_object(
   'pinned', json(iif(pinned, 'true', 'false')), 'archived', json(iif(archived, 'true', 'false'))
 ) AS session FROM located_sessions`;
 
-/** The sidebar shows ages in minutes. */
-const FRESH_MS = 5000;
+/** How stale the newest session's `updatedAt` may be. The sidebar shows ages in minutes, so nobody can tell. */
+const MAX_STALENESS_MS = 5000;
 
-/** Lets through every title that holds `word`, and few others. LIKE folds the case of ASCII letters alone. */
+/**
+ * A LIKE pattern that matches every title containing `word`, and a few others. LIKE ignores case only for ASCII, so
+ * other cased letters become wildcards.
+ */
 const likePattern = (word: string): string => `%${word.replace(/%|(?![a-zA-Z])\p{Cased}/gu, '_')}%`;
 
 /**
- * Session headers and their settings. Each is read when it is first asked for, and remembered from then on. Memory
- * follows the disk, and only after a write has succeeded.
+ * Reads and writes session records. A record is loaded on first use and then cached. The cache changes only after a
+ * write has succeeded.
  */
 export class SessionStore {
   private readonly records = new Map<string, Session>();
@@ -39,7 +42,7 @@ export class SessionStore {
     return session;
   }
 
-  /** In list order. */
+  /** Returns a workspace's sessions in the sidebar's order. With null, it returns the unassigned sessions. */
   listIn(workspaceId: string | null, limit = -1): Session[] {
     return this.read(
       'WHERE owner IS ? ORDER BY archived, pinned DESC, updated_at DESC, id LIMIT ?',
@@ -57,10 +60,10 @@ export class SessionStore {
     return { active: count - archived, archived, hasFullAccess: workspaceId !== null && unconfined > 0 };
   }
 
-  /** Most recently used first. With no words, archived ones are left out. */
+  /** Finds sessions by title, most recently used first. An empty query returns all but the archived sessions. */
   titled({ words, matches }: TextQuery, limit: number): Session[] {
     if (words.length === 0) return this.read('WHERE NOT archived ORDER BY updated_at DESC LIMIT ?', limit);
-    // The two longest words narrow it enough, and keep the statement the same.
+    // Filtering by the two longest words is selective enough, and needs only one prepared statement.
     const [first = '', second = ''] = words.toSorted((a, b) => b.length - a.length);
     const found: Session[] = [];
     for (const { id, title } of this.database.each<Pick<Session, 'id' | 'title'>>(
@@ -87,7 +90,7 @@ export class SessionStore {
     return this.require(id);
   }
 
-  /** `alongside` runs in the same transaction. */
+  /** Changes a session. The `alongside` callback runs in the same transaction. */
   update(id: string, change: SessionChange, alongside?: () => void, options?: { flush: boolean }): Session {
     const next = { ...this.require(id), ...change };
     this.database.transaction(() => {
@@ -109,12 +112,13 @@ export class SessionStore {
   }
 
   /**
-   * Runs `write`, and marks the session as used in the same transaction. Gives it if that changed it: the one that is
-   * already the newest is left as it is for a moment, since its row and indexes cost as much as the event itself.
+   * Runs `write`, and sets the session's title and `updatedAt` in the same transaction. Returns the session if its
+   * record changed. The row of the newest session is rewritten only every few seconds, because the row and its indexes
+   * cost as much to write as the event.
    */
   use(id: string, now: number, title: string, write: () => void): Session | undefined {
     const session = this.require(id);
-    if (id === this.newestId && title === session.title && now - session.updatedAt < FRESH_MS) {
+    if (id === this.newestId && title === session.title && now - session.updatedAt < MAX_STALENESS_MS) {
       return void this.database.transaction(write, { flush: false });
     }
     const used = this.update(id, { updatedAt: now, title }, write, { flush: false });
@@ -125,15 +129,18 @@ export class SessionStore {
   delete(id: string): void {
     this.database.transaction(() => {
       this.database.run('DELETE FROM sessions WHERE id = ?', id);
-      noteDeleted(this.database, id);
+      addPendingErasure(this.database, id);
     });
     this.records.delete(id);
   }
 
-  /** After the database itself has changed a workspace's sessions. Gives those that anyone can hold an old copy of. */
+  /**
+   * Reloads and returns a workspace's cached sessions, after SQL outside this class changed them. Nobody can hold a
+   * stale copy of a session that was never cached.
+   */
   rereadIn(workspaceId: string): Session[] {
-    const remembered = [...this.records.values()].filter((session) => session.workspaceId === workspaceId);
-    return remembered.flatMap(({ id }) => this.read('WHERE id = ?', id));
+    const cached = [...this.records.values()].filter((session) => session.workspaceId === workspaceId);
+    return cached.flatMap(({ id }) => this.read('WHERE id = ?', id));
   }
 
   private read(clauses: string, ...values: SQLInputValue[]): Session[] {

@@ -3,14 +3,14 @@ import { pathAfterMoves } from '../../app/member-set.ts';
 import type { MemberSet, MovedMember, StoredScope, Workspace } from '../../app/workspace.ts';
 import type { Database } from './database.ts';
 
-const HISTORY_SHOWN = 100;
+const MAX_HISTORY = 100;
 
-/** As one JSON text, which is quicker to read than a row for each. */
+/** Selects all workspaces as one JSON text, which is faster to read than one row each. */
 const SELECT = `SELECT json_group_array(json_insert(
   scope, '$.id', id, '$.name', name, '$.revision', revision, '$.anchor', anchor, '$.formerDirectories', json(former_directories)
 ) ORDER BY position) AS list FROM workspaces`;
 
-/** The one stored record of each workspace. Memory follows the disk, and only after a write has succeeded. */
+/** Reads and writes workspace records. All are cached, and the cache changes only after a write has succeeded. */
 export class WorkspaceStore {
   private records: Map<string, Workspace>;
 
@@ -19,7 +19,7 @@ export class WorkspaceStore {
     this.records = new Map(workspaces.map((workspace) => [workspace.id, workspace]));
   }
 
-  /** In the sidebar's order. */
+  /** All workspaces, in the sidebar's order. */
   get byId(): ReadonlyMap<string, Workspace> {
     return this.records;
   }
@@ -34,8 +34,11 @@ export class WorkspaceStore {
     return workspace;
   }
 
-  /** `given` are its members with their moves. Its history and its sessions follow in the same transaction. */
-  save(workspace: Workspace, given: readonly MovedMember[] = workspace.members): void {
+  /**
+   * Saves a workspace. `membersWithMoves` is its member list with the `movedFrom` fields of a Locate. The member history and the
+   * directories of moved sessions are written in the same transaction.
+   */
+  save(workspace: Workspace, membersWithMoves: readonly MovedMember[] = workspace.members): void {
     const { id, name, revision, anchor, members, extraPaths, readablePaths, network, formerDirectories } = workspace;
     this.database.transaction(() => {
       this.database.run(
@@ -49,38 +52,38 @@ export class WorkspaceStore {
         JSON.stringify({ members, extraPaths, readablePaths, network } satisfies StoredScope),
         JSON.stringify(formerDirectories),
       );
-      if (JSON.stringify(given) !== JSON.stringify(this.records.get(id)?.members)) {
+      if (JSON.stringify(membersWithMoves) !== JSON.stringify(this.records.get(id)?.members)) {
         this.database.run(
           'INSERT INTO member_sets VALUES (?, ?, ?, ?)',
           id,
           revision,
           Date.now(),
-          JSON.stringify(given),
+          JSON.stringify(membersWithMoves),
         );
       }
-      if (given.some(({ movedFrom }) => movedFrom)) this.relocateSessions(id, given);
+      if (membersWithMoves.some(({ movedFrom }) => movedFrom)) this.relocateSessions(id, membersWithMoves);
     });
     this.records.set(id, workspace);
   }
 
-  /** Newest first. */
+  /** Returns a workspace's latest member sets, newest first. */
   history(id: string): MemberSet[] {
     return this.database
       .all<Omit<MemberSet, 'members'> & { readonly members: string }>(
         'SELECT revision, at, members FROM member_sets WHERE workspace_id = ? ORDER BY revision DESC LIMIT ?',
         this.require(id).id,
-        HISTORY_SHOWN,
+        MAX_HISTORY,
       )
       .map((row) => ({ ...row, members: JSON.parse(row.members) }));
   }
 
-  /** Its sessions lose their owner in the same transaction. */
+  /** Removes a workspace. Its sessions become unassigned in the same transaction. */
   remove(id: string): void {
     this.database.transaction(() => this.database.run('DELETE FROM workspaces WHERE id = ?', id));
     this.records.delete(id);
   }
 
-  /** Workspaces that `ids` leaves out follow the others. */
+  /** Sets the sidebar's order. Workspaces that are not in `ids` come last. */
   reorder(ids: readonly string[]): void {
     const order = [...new Set([...ids.filter((id) => this.records.has(id)), ...this.records.keys()])];
     this.database.transaction(() => {

@@ -32,7 +32,7 @@ test('output pauses while the window is behind, and resumes when it catches up o
   expect(state.isPaused).toBe(false);
 });
 
-test('without a window it runs on into a bounded scrollback, which is replayed from the start of a line', () => {
+test('without a window, output goes to a bounded scrollback, which is replayed from the start of a line', () => {
   const { state, output, flood } = flooded();
   flood();
   output.push('last');

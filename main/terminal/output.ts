@@ -1,56 +1,66 @@
-/** In UTF-16 code units. Output pauses when the window is this far behind, so Ctrl+C never waits behind much. */
+/** Output pauses when the window is this many UTF-16 code units behind, so that Ctrl+C takes effect quickly. */
 const HIGH_WATER = 384_000;
 const LOW_WATER = 128_000;
 const SCROLLBACK_LENGTH = 1_000_000;
-/** A flood arrives in pieces of 4 KB. They are gathered for this long; an echo after a pause is sent at once. */
-const GATHER_MS = 4;
+/**
+ * Heavy output arrives in 4 KB chunks, which are batched for this long. The first chunk after a pause, such as an echo,
+ * is sent at once.
+ */
+const BATCH_MS = 4;
 
 interface Sink {
   send(data: string, replay: boolean): void;
   setPaused(isPaused: boolean): void;
 }
 
-/** A terminal's output on its way to the window: bounded scrollback, batching, and flow control by acknowledgement. */
+/**
+ * A terminal's output on its way to the window: bounded scrollback, batching, and flow control by acknowledgement.
+ *
+ * The scrollback is raw output, and is never parsed in main. docs/data.md gives the measured cost of using
+ * `@xterm/headless` instead.
+ */
 export class TerminalOutput {
   private readonly scrollback: string[] = [];
   private scrollbackLength = 0;
-  private isCut = false;
-  private gathered = '';
+  private isTruncated = false;
+  private batch = '';
   private timer: NodeJS.Timeout | undefined;
   private isAttached = false;
-  private wasSeen = false;
+  private wasShown = false;
   private unacknowledged = 0;
 
   constructor(private readonly sink: Sink) {}
 
-  /** Scrollback from an earlier run. */
+  /** Loads scrollback that an earlier run saved. */
   restore(text: string): void {
-    this.keep(text);
-    this.wasSeen = true;
+    this.addToScrollback(text);
+    this.wasShown = true;
   }
 
   push(data: string): void {
-    this.gathered += data;
+    this.batch += data;
     if (!this.timer) this.flush();
   }
 
-  /** Everything kept, from the start of a line. */
+  /** Returns all the scrollback. If its beginning was dropped, the text starts at the next whole line. */
   text(): string {
-    const text = this.scrollback.join('') + this.gathered;
-    return this.isCut ? text.slice(text.indexOf('\n') + 1) : text;
+    const text = this.scrollback.join('') + this.batch;
+    return this.isTruncated ? text.slice(text.indexOf('\n') + 1) : text;
   }
 
+  /** Starts sending output to the window, beginning with the scrollback. */
   attach(): void {
     this.detach();
     this.flush();
     this.isAttached = true;
-    // A shell's first output may hold queries that it is still waiting on, so only a second showing is a replay.
-    if (this.wasSeen) this.sink.send(this.text(), true);
+    // A shell's first output may contain queries that still need an answer, so the first attach is not marked as a
+    // replay.
+    if (this.wasShown) this.sink.send(this.text(), true);
     else this.send(this.text());
-    this.wasSeen = true;
+    this.wasShown = true;
   }
 
-  /** With no window to wait for, output runs on into the scrollback. */
+  /** Stops sending output to the window. The shell is no longer paused, and its output only goes to the scrollback. */
   detach(): void {
     this.isAttached = false;
     this.acknowledge(this.unacknowledged);
@@ -62,12 +72,12 @@ export class TerminalOutput {
   }
 
   private flush(): void {
-    const data = this.gathered;
-    this.gathered = '';
+    const data = this.batch;
+    this.batch = '';
     clearTimeout(this.timer);
-    this.timer = data === '' ? undefined : setTimeout(() => this.flush(), GATHER_MS);
+    this.timer = data === '' ? undefined : setTimeout(() => this.flush(), BATCH_MS);
     if (data === '') return;
-    this.keep(data);
+    this.addToScrollback(data);
     if (this.isAttached) this.send(data);
   }
 
@@ -77,15 +87,15 @@ export class TerminalOutput {
     if (this.unacknowledged > HIGH_WATER) this.sink.setPaused(true);
   }
 
-  private keep(data: string): void {
+  private addToScrollback(data: string): void {
     const last = this.scrollback.length - 1;
-    // Keystrokes are joined, so that the list stays short.
+    // Small chunks, such as echoed keys, are joined so that the array stays short.
     if (last >= 0 && (this.scrollback[last] as string).length < 16_000) this.scrollback[last] += data;
     else this.scrollback.push(data);
     this.scrollbackLength += data.length;
     while (this.scrollbackLength - (this.scrollback[0] as string).length > SCROLLBACK_LENGTH) {
       this.scrollbackLength -= (this.scrollback.shift() as string).length;
-      this.isCut = true;
+      this.isTruncated = true;
     }
   }
 }

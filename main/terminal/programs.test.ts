@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { listWithPs } from '../sandbox/tree-processes.ts';
 import { programsAmong } from './programs.ts';
-import { PromptWatch } from './prompt.ts';
+import { PromptTracker } from './prompt.ts';
 
 const processes = (...rows) => rows.map(([pid, parent, command]) => ({ pid, parent, command }));
 
@@ -26,7 +26,7 @@ test('on Windows, the shell and the sandbox are not programs, and an orphan is',
   expect(among([5, 77, '游戏.exe'])).toEqual(['游戏.exe']);
 });
 
-test('a subshell is at work, and a program that only mentions the sandbox is a program', () => {
+test('a subshell counts as a program, and so does a command whose arguments mention the sandbox', () => {
   const launcher = '/My Apps/banyan-launch';
   const tree = processes(
     [1, 0, `${launcher} -- /bin/zsh -l`],
@@ -38,22 +38,25 @@ test('a subshell is at work, and a program that only mentions the sandbox is a p
   expect(programsAmong(tree, launcher, ['/bin/zsh', '-l'])).toEqual(['/bin/zsh -l', `vim ${launcher} ./bwrap`]);
 });
 
-test.skipIf(process.platform === 'win32')('ps lists a tree as macOS needs it, and nothing beside it', async () => {
-  const script = 'sleep 601 & echo; read line; kill $!';
-  const shell = spawn('sh', ['-c', script], { detached: true });
-  await once(shell.stdout, 'data');
-  await expect
-    .poll(() => listWithPs(shell.pid), { timeout: 15_000 })
-    .toMatchObject([
-      { pid: shell.pid, command: `sh -c ${script}` },
-      { parent: shell.pid, command: 'sleep 601' },
-    ]);
-  shell.stdin.end('\n');
-  await once(shell, 'exit');
-  expect(listWithPs(shell.pid)).toBeUndefined();
-});
+test.skipIf(process.platform === 'win32')(
+  'the ps listing that macOS uses has a whole process tree, and no other process',
+  async () => {
+    const script = 'sleep 601 & echo; read line; kill $!';
+    const shell = spawn('sh', ['-c', script], { detached: true });
+    await once(shell.stdout, 'data');
+    await expect
+      .poll(() => listWithPs(shell.pid), { timeout: 15_000 })
+      .toMatchObject([
+        { pid: shell.pid, command: `sh -c ${script}` },
+        { parent: shell.pid, command: 'sleep 601' },
+      ]);
+    shell.stdin.end('\n');
+    await once(shell, 'exit');
+    expect(listWithPs(shell.pid)).toBeUndefined();
+  },
+);
 
-test('the last mark says whether the shell is at its prompt, however the output is cut', () => {
+test('the last mark says whether the shell is at its prompt, however the output is split into chunks', () => {
   const STATES = {
     '\x1b[?2004h': 'prompt',
     '\x1b[?2004l': 'command',
@@ -63,7 +66,7 @@ test('the last mark says whether the shell is at its prompt, however the output 
   const pieces = fc.array(fc.constantFrom(...Object.keys(STATES), 'text', '\x1b[?25l', '\x1b]133;D\x07'));
   fc.assert(
     fc.property(pieces, fc.integer({ min: 1, max: 20 }), (output, size) => {
-      const watch = new PromptWatch();
+      const watch = new PromptTracker();
       watch.typed('\r');
       const text = output.join('');
       for (let start = 0; start < text.length; start += size) watch.printed(text.slice(start, start + size));

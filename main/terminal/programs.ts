@@ -4,19 +4,19 @@ import type { ProcessInfo } from '../sandbox/tree-processes.ts';
 
 const MAX_NAME_LENGTH = 300;
 
-/** What the sandbox and the system put around a shell, apart from the launcher. */
+/** Processes that the sandbox or the OS runs around a shell, apart from the launcher. */
 const WRAPPER = /^(\S*\/)?(bwrap|wxc-exec\.exe|conhost\.exe|OpenConsole\.exe)( |$)/i;
-/** A shell that was given no script. On Windows the arguments are not known, so it may have one. */
+/** A shell without a script argument. On Windows the arguments are unknown, so such a shell may be running a script. */
 const BARE_SHELL = /^-?(\S*\/)?((ba|z|da|k|tc|c|fi)?sh|nu|pwsh|powershell|cmd)(\.exe)?( -[il]+| --login)*$/i;
 
-/** The command line that a process with these arguments is listed under. */
+/** Returns the command line that the process list shows for these arguments. */
 function listedAs([program = '', ...args]: readonly string[]): string {
   return /\.exe$/i.test(program) ? win32.basename(program) : [program, ...args].join(' ');
 }
 
 /**
- * The names of the programs that a terminal's shell has started: in the foreground, in the background, suspended or
- * detached. What those have started in turn is not named. A shell at its prompt is not a program.
+ * Returns the names of the programs that a terminal's shell started, whether foreground, background, suspended or
+ * detached. Their own children are not listed, and neither is a shell that waits at its prompt.
  */
 export function programsAmong(
   processes: readonly ProcessInfo[],
@@ -34,9 +34,10 @@ export function programsAmong(
     const isWrapper = command.startsWith(launcherCommand) || WRAPPER.test(command);
     const name = command.slice(0, MAX_NAME_LENGTH).toWellFormed();
     if (!isWrapper && !isLikeShell(process) && !BARE_SHELL.test(command)) return [name];
-    const below = (childrenOf.get(pid) ?? []).flatMap(namesFrom);
-    if (below.length > 0 || isWrapper || process === shell) return below;
-    // A copy of the shell is a subshell at work. Another shell, typed at the prompt, is as idle as the first.
+    const descendants = (childrenOf.get(pid) ?? []).flatMap(namesFrom);
+    if (descendants.length > 0 || isWrapper || process === shell) return descendants;
+    // A process with the shell's own command line is a running subshell. A different shell, started at the prompt, is
+    // idle.
     return isLikeShell(process) || /\.exe$/i.test(command) ? [name] : [];
   }
 

@@ -1,17 +1,17 @@
 /**
- * What shells print around the reading of a command line. bash, zsh and fish switch bracketed paste (mode 2004) on
- * before it and off after it. PowerShell is made to print the shell integration marks (OSC 133) B before and C after.
+ * The marks that shells print around reading a command line. bash, zsh and fish switch bracketed paste (mode 2004) on
+ * before reading, and off afterwards. PowerShell is set up to print the shell integration marks (OSC 133) B and C.
  */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are escape sequences
 const MARK = /\x1b(?:\[\?2004([hl])|\]133;([ABC]))/g;
 const LONGEST_MARK = 8;
 
 /**
- * Follows whether a shell is at its prompt. A list of processes cannot tell that: a builtin, a loop or a PowerShell
+ * Tracks whether a shell is at its prompt. The process list cannot tell, because a builtin, a loop or a PowerShell
  * script runs inside the shell's own process.
  */
-export class PromptWatch {
-  /** `untouched`: no line has been entered. `unknown`: one has, and this shell prints no marks. */
+export class PromptTracker {
+  /** `untouched`: no line has been entered. `unknown`: a line has been entered, but this shell prints no marks. */
   state: 'untouched' | 'unknown' | 'prompt' | 'command' = 'untouched';
   private tail = '';
 

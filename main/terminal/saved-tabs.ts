@@ -1,5 +1,6 @@
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import PQueue from 'p-queue';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 
@@ -7,7 +8,7 @@ const savedTab = z.object({
   id: z.string().regex(/^\w+$/),
   sessionId: z.string(),
   cwd: z.string(),
-  /** Where its shell last was. */
+  /** The shell's last working directory. */
   directory: z.string(),
   openedAt: z.number(),
   hasExited: z.boolean(),
@@ -16,23 +17,26 @@ const savedTab = z.object({
 
 export type SavedTab = z.infer<typeof savedTab>;
 
-/** A file for each terminal tab. They are kept out of the store, whose backups would keep old scrollback for days. */
+/**
+ * Persists each terminal tab in a file of its own. Tabs stay out of the store, whose backups would keep old scrollback
+ * for days.
+ */
 export class SavedTabs {
-  private queue: Promise<unknown>;
+  private readonly writes = new PQueue({ concurrency: 1 });
 
   constructor(private readonly folder: string) {
-    this.queue = mkdir(folder, { recursive: true, mode: 0o700 }).catch(console.error);
+    void this.enqueue(() => mkdir(folder, { recursive: true, mode: 0o700 }));
   }
 
-  /** Oldest first. One that cannot be read costs only its own scrollback. */
+  /** Returns the saved tabs, oldest first. An unreadable file is skipped. */
   async load(): Promise<SavedTab[]> {
-    await this.queue;
+    await this.writes.onIdle();
     const read = async (name: string): Promise<SavedTab> =>
       savedTab.parse(JSON.parse(await readFile(join(this.folder, name), 'utf8')));
     const names = await readdir(this.folder).catch(() => []);
-    // A crash can leave half of a save under another name, and that would outlast its tab.
+    // A crash during a save can leave a temporary file, whose scrollback would outlive its tab.
     for (const name of names)
-      if (/\.json\.\d+$/.test(name)) await this.inTurn(() => rm(join(this.folder, name), { force: true }));
+      if (/\.json\.\d+$/.test(name)) await this.enqueue(() => rm(join(this.folder, name), { force: true }));
     const tabs = await Promise.all(
       names.filter((name) => name.endsWith('.json')).map((name) => read(name).catch(console.error)),
     );
@@ -40,18 +44,17 @@ export class SavedTabs {
   }
 
   save(tab: SavedTab): Promise<unknown> {
-    return this.inTurn(() =>
+    return this.enqueue(() =>
       writeFileAtomic(join(this.folder, `${tab.id}.json`), JSON.stringify(tab), { mode: 0o600 }),
     );
   }
 
-  forget(id: string): Promise<unknown> {
-    return this.inTurn(() => rm(join(this.folder, `${id}.json`), { force: true }));
+  delete(id: string): Promise<unknown> {
+    return this.enqueue(() => rm(join(this.folder, `${id}.json`), { force: true }));
   }
 
-  /** A terminal works on a full disk, so a failure here is only logged. */
-  private inTurn(write: () => Promise<void>): Promise<unknown> {
-    this.queue = this.queue.then(write).catch(console.error);
-    return this.queue;
+  /** Runs writes in order. An error is only logged, so that terminals keep working on a full disk. */
+  private enqueue(write: () => Promise<unknown>): Promise<unknown> {
+    return this.writes.add(write).catch(console.error);
   }
 }

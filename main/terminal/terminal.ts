@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import type PQueue from 'p-queue';
 import type { Publish } from '../../app/bridge.ts';
 import { requireConsent, type StopRunning } from '../../app/consent.ts';
 import { asFailure, Failure } from '../../app/failure.ts';
@@ -16,13 +17,16 @@ import type { Spawner } from '../sandbox/spawner.ts';
 import type { Lease } from '../workspace/leases.ts';
 import { TerminalOutput } from './output.ts';
 import { programsAmong } from './programs.ts';
-import { PromptWatch } from './prompt.ts';
+import { PromptTracker } from './prompt.ts';
 import type { SavedTab } from './saved-tabs.ts';
 
-export interface TerminalParts {
+export interface TerminalDependencies {
   readonly spawner: Spawner;
-  /** Starts shells one after another. */
-  readonly inTurn: (start: () => Promise<void>) => Promise<void>;
+  /**
+   * Restarts shells one at a time. Each start blocks main for a fork, so twenty at once would delay the commit's result
+   * and every keystroke.
+   */
+  readonly restartQueue: PQueue;
   readonly publish: Publish;
   readonly t: Translate;
 }
@@ -30,50 +34,57 @@ export interface TerminalParts {
 export interface TerminalListener {
   started(): void;
   printed(): void;
-  /** With `isGone`, its session or workspace no longer exists, and the tab goes too. */
+  /** The shell has ended. With `isGone`, the session or workspace no longer exists, and the tab must be removed. */
   exited(isGone: boolean): void;
 }
 
 /** One run of the shell, under one grant. */
 interface Shell extends Lease {
   readonly tree: PtyTree;
-  readonly prompt: PromptWatch;
+  readonly prompt: PromptTracker;
   readonly grant: Grant;
   readonly workspaceId: string | null;
 }
 
 /**
- * Undoes what a killed full-screen program leaves on: the alternate screen, mouse reports, odd keys, a hidden cursor.
- * Mode 1047 is used for the screen, because 1049 would also move the cursor back over the scrollback.
+ * Resets the modes that a killed full-screen program leaves on: the alternate screen, mouse reports, application keys
+ * and a hidden cursor. Mode 1047 leaves the alternate screen, because 1049 would also move the cursor back over the
+ * scrollback.
  */
 const RESET_MODES = '\x18\x1b[?1047l\x1b[?1000;1002;1003;1004;1006l\x1b[!p';
-/** A complaint that is not in the last lines of a burst is not worth a search through a flood. */
-const REFUSAL_WINDOW = 4000;
+/**
+ * Only this many characters at the end of a burst of output are searched for a sandbox refusal, so that heavy output
+ * stays cheap.
+ */
+const REFUSAL_SEARCH_LENGTH = 4000;
 const REFUSAL_DELAY_MS = 120;
 
-/** A tab. It outlives its shell: when a grant is revoked, a new shell starts under the next one. */
+/** One terminal tab. A tab outlives its shell: when a grant is revoked, a new shell starts under the next grant. */
 export class Terminal {
   readonly output: TerminalOutput;
   private shell: Shell | undefined;
-  /** `dormant`: restored, and not yet shown. `waiting`: its directory is missing. */
+  /** `dormant`: restored from disk, and not yet shown. `waiting`: the tab's directory is missing. */
   private state: 'dormant' | 'waiting' | 'starting' | 'running' | 'restarting' | 'exited' = 'starting';
   private isStopping = false;
-  /** Typed while the first shell, or one that follows an idle shell, was starting. */
+  /** Input that waits for a shell to start: the first shell, or the replacement of an idle one. */
   private typedAhead = '';
-  /** Set while a restart drops keys, which were meant for the old shell or for a program in it. Settles when it stops. */
-  private deafness: PromiseWithResolvers<void> | undefined;
-  private unsearched = '';
+  /**
+   * Set while a restart discards input, which was meant for the old shell or a program in it. It resolves when input is
+   * accepted again.
+   */
+  private inputBlock: PromiseWithResolvers<void> | undefined;
+  private recentOutput = '';
   private lastDirectory: string;
 
   constructor(
     private identity: Omit<TerminalInfo, 'state'>,
     private size: Size,
-    private readonly parts: TerminalParts,
+    private readonly deps: TerminalDependencies,
     private readonly listener: TerminalListener,
   ) {
     this.lastDirectory = identity.cwd;
     this.output = new TerminalOutput({
-      send: (data, replay) => parts.publish('terminals.data', { id: identity.id, data, replay }),
+      send: (data, replay) => deps.publish('terminals.data', { id: identity.id, data, replay }),
       setPaused: (isPaused) => this.shell?.tree.setPaused(isPaused),
     });
   }
@@ -82,28 +93,28 @@ export class Terminal {
     return { ...this.identity, state: this.state === 'exited' ? 'exited' : 'running' };
   }
 
-  /** Where its next shell would start: where this one is, if that is in a member. */
+  /** The directory in which the next shell would start: the current shell's, if that is inside a member. */
   get directory(): string {
     const directory = this.state === 'running' ? this.shell?.tree.currentDirectory() : undefined;
     const isInMember = directory && this.shell?.grant.policy.members.some(({ path }) => isWithin(directory, path));
     return isInMember ? directory : this.lastDirectory;
   }
 
-  /** The names of the programs that run in it. Empty for an idle shell. */
+  /** Returns the names of the programs running in this terminal. An idle shell has none. */
   programs(): readonly string[] {
     return this.shell?.liveWork() ?? [];
   }
 
-  /** Takes up a tab from an earlier run. Its shell starts only when the tab is shown or typed in. */
+  /** Loads a tab that an earlier run saved. Its shell starts only when the tab is shown or receives input. */
   restore({ scrollback, directory, hasExited }: SavedTab): void {
     this.output.restore(scrollback);
     this.lastDirectory = directory;
     this.state = hasExited ? 'exited' : 'dormant';
   }
 
-  /** Settles once a shell runs. Throws if its directory is missing, or the sandbox does not start. */
+  /** Starts a shell, and resolves once it runs. Throws if the directory is missing, or the sandbox fails to start. */
   async start(): Promise<void> {
-    const shell = await this.parts.spawner.admit(this.identity.sessionId, (session, spawn) => {
+    const shell = await this.deps.spawner.admit(this.identity.sessionId, (session, spawn) => {
       const previous = this.shell;
       if (previous?.workspaceId && session.workspaceId === null) throw new Failure('not-found', 'failure.noWorkspace');
       if (this.isStopping) return undefined;
@@ -114,19 +125,19 @@ export class Terminal {
       this.shell = spawn('person', directory, (launch) => this.startShell(session, launch, previous?.grant));
       return this.shell;
     });
-    if (!shell) return this.exit(this.parts.t('terminalLine.stopped'));
+    if (!shell) return this.exit(this.deps.t('terminalLine.stopped'));
 
     const hasStarted = await Promise.race([shell.tree.started.then(() => true), shell.ended.then(() => false)]);
     if (this.state === 'starting' && !this.isStopping) {
       const detail = hasStarted ? '' : stripVTControlCharacters(this.output.text()).trim().split('\n').at(-1);
       if (!hasStarted) throw new Failure('sandbox-failed', 'failure.sandboxStart', { detail });
       this.state = 'running';
-      this.listenAgain();
+      this.unblockInput();
       this.write(this.typedAhead);
       this.typedAhead = '';
     }
     this.listener.started();
-    void shell.tree.ended.then((code) => this.afterShell(code));
+    void shell.tree.ended.then((code) => this.onShellExit(code));
   }
 
   write(data: string): void {
@@ -137,14 +148,14 @@ export class Terminal {
       this.shell?.tree.write(data);
     } else if (this.state === 'waiting') {
       if (/[\r\n]/.test(data)) void this.restart();
-    } else if (!this.deafness && this.typedAhead.length < MAX_TERMINAL_WRITE) {
+    } else if (!this.inputBlock && this.typedAhead.length < MAX_TERMINAL_WRITE) {
       this.typedAhead += data;
     }
   }
 
-  relocate(placeOf: (directory: string) => string): void {
-    this.identity = { ...this.identity, cwd: placeOf(this.identity.cwd) };
-    this.lastDirectory = placeOf(this.lastDirectory);
+  relocate(movedPathOf: (directory: string) => string): void {
+    this.identity = { ...this.identity, cwd: movedPathOf(this.identity.cwd) };
+    this.lastDirectory = movedPathOf(this.lastDirectory);
     if (this.state === 'waiting') void this.restart();
   }
 
@@ -162,19 +173,21 @@ export class Terminal {
   }
 
   private startShell(session: Session, launch: Launch, previous: Grant | undefined): Shell {
-    const { t } = this.parts;
+    const { t } = this.deps;
     const { policy } = launch.grant;
     if (previous && previous.policy.mode !== policy.mode)
-      this.say(t('terminalLine.mode', { mode: t(`mode.${policy.mode}`) }));
+      this.printNotice(t('terminalLine.mode', { mode: t(`mode.${policy.mode}`) }));
     else if (previous)
-      this.say(t(previous.policy.revision === policy.revision ? 'terminalLine.unchanged' : 'terminalLine.commit'));
+      this.printNotice(
+        t(previous.policy.revision === policy.revision ? 'terminalLine.unchanged' : 'terminalLine.commit'),
+      );
     if (launch.cwd !== this.lastDirectory)
-      this.say(t('terminalLine.cwdMissing', { path: this.lastDirectory, other: launch.cwd }));
+      this.printNotice(t('terminalLine.cwdMissing', { path: this.lastDirectory, other: launch.cwd }));
     this.lastDirectory = launch.cwd;
 
     const argv = terminalShell(launch.variables);
     const variables = { ...launch.variables, COLORTERM: 'truecolor', TERM_PROGRAM: 'Banyan' };
-    const prompt = new PromptWatch();
+    const prompt = new PromptTracker();
     const tree = startPty(launch, argv, variables, this.size, (data) => {
       prompt.printed(data);
       this.receive(data);
@@ -191,83 +204,88 @@ export class Terminal {
       liveWork: () => (this.state === 'running' ? this.programsIn(shell, launch.launcher, argv) : []),
       revoke: () => {
         wasBusy = shell.liveWork().length > 0;
-        if (this.state === 'running') this.deafness = Promise.withResolvers();
+        if (this.state === 'running') this.inputBlock = Promise.withResolvers();
         this.lastDirectory = this.directory;
         this.state = 'restarting';
         tree.stop();
       },
-      // Whoever was typing into a program does not know that it has gone until the new shell is there.
-      afterChange: () => (wasBusy ? this.deafness?.promise : this.listenAgain()),
+      // A user who was typing into a program does not know that it has ended until the new shell appears, so input
+      // stays blocked until then.
+      afterChange: () => (wasBusy ? this.inputBlock?.promise : this.unblockInput()),
     };
     return shell;
   }
 
-  /** In doubt, the shell counts as busy. */
+  /** Lists the shell's programs. If it is unclear whether a command is running, the shell counts as busy. */
   private programsIn({ tree, prompt }: Shell, launcher: string, argv: readonly string[]): string[] {
     const processes = tree.processes();
     const programs = programsAmong(processes ?? [], launcher, argv);
     // PowerShell runs scripts and cmdlets in its own process, so there an empty list proves nothing.
-    const isInDoubt = processes
+    const isUnclear = processes
       ? prompt.state === 'unknown' && process.platform === 'win32'
       : prompt.state !== 'untouched';
-    if (programs.length > 0 || !(isInDoubt || prompt.state === 'command')) return programs;
-    return [this.parts.t('terminal.unnamedCommand', { path: this.identity.cwd })];
+    if (programs.length > 0 || !(isUnclear || prompt.state === 'command')) return programs;
+    return [this.deps.t('terminal.unnamedCommand', { path: this.identity.cwd })];
   }
 
-  private listenAgain(): undefined {
-    this.deafness?.resolve();
-    this.deafness = undefined;
+  private unblockInput(): undefined {
+    this.inputBlock?.resolve();
+    this.inputBlock = undefined;
   }
 
-  private async afterShell(code: number): Promise<void> {
-    const { t } = this.parts;
+  private async onShellExit(code: number): Promise<void> {
+    const { t } = this.deps;
     if (this.isStopping) return this.exit(t('terminalLine.stopped'));
     if (this.state !== 'restarting') return this.exit(t('terminalLine.exited', { code }));
     await this.restart();
   }
 
+  /** Starts the shell of a restored tab on first use. */
   private wake(): void {
     if (this.state !== 'dormant') return;
-    this.say(this.parts.t('terminalLine.restored'));
+    this.printNotice(this.deps.t('terminalLine.restored'));
     void this.restart();
   }
 
   private async restart(): Promise<void> {
     this.state = 'restarting';
     try {
-      await this.parts.inTurn(() => this.start());
+      await this.deps.restartQueue.add(() => this.start());
     } catch (error) {
       const { code, key, values } = asFailure(error);
-      if (key === 'failure.terminalCwdMissing') this.exit(this.parts.t('terminalLine.waiting', values), 'waiting');
-      else this.exit(this.parts.t(key, values), code === 'not-found' ? 'gone' : 'exited');
+      if (key === 'failure.terminalCwdMissing') this.exit(this.deps.t('terminalLine.waiting', values), 'waiting');
+      else this.exit(this.deps.t(key, values), code === 'not-found' ? 'gone' : 'exited');
     }
   }
 
-  /** It has no shell any more. A `waiting` tab gets another once its directory is back, and a `gone` one is removed. */
-  private exit(line: string, fate: 'exited' | 'waiting' | 'gone' = 'exited'): void {
-    this.state = fate === 'waiting' ? fate : 'exited';
+  /**
+   * Records that the tab has no shell. A `waiting` tab gets a new shell once its directory is back, and a `gone` tab is
+   * removed.
+   */
+  private exit(line: string, outcome: 'exited' | 'waiting' | 'gone' = 'exited'): void {
+    this.state = outcome === 'waiting' ? outcome : 'exited';
     this.typedAhead = '';
-    this.listenAgain();
-    this.say(line);
-    this.listener.exited(fate === 'gone');
+    this.unblockInput();
+    this.printNotice(line);
+    this.listener.exited(outcome === 'gone');
   }
 
-  /** A line from Banyan. It may quote a path, whose control characters must not act on the terminal. */
-  private say(line: string): void {
+  /** Prints a line from Banyan itself. Control characters are removed, because the line may quote a path. */
+  private printNotice(line: string): void {
     this.output.push(`${RESET_MODES}\r\n\x1b[2m── ${line.replace(/\p{Cc}/gu, ' ')} ──\x1b[0m\r\n`);
   }
 
   private receive(data: string): void {
     this.output.push(data);
     this.listener.printed();
-    if (this.unsearched === '') setTimeout(() => this.explainRefusal(), REFUSAL_DELAY_MS);
-    this.unsearched = (this.unsearched + data).slice(-REFUSAL_WINDOW);
+    if (this.recentOutput === '') setTimeout(() => this.reportRefusal(), REFUSAL_DELAY_MS);
+    this.recentOutput = (this.recentOutput + data).slice(-REFUSAL_SEARCH_LENGTH);
   }
 
-  private explainRefusal(): void {
+  private reportRefusal(): void {
     const { tree, grant } = this.shell as Shell;
-    const [refusal] = findRefusals(this.unsearched, () => [tree.currentDirectory() ?? this.lastDirectory], grant);
-    this.unsearched = '';
-    if (refusal) this.parts.publish('terminals.refused', { id: this.identity.id, refusal });
+    const [refusal] = findRefusals(this.recentOutput, () => [tree.currentDirectory() ?? this.lastDirectory], grant);
+    this.recentOutput = '';
+    if (refusal) this.deps.publish('terminals.refused', { id: this.identity.id, refusal });
   }
 }

@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import type { Request } from '../../app/bridge.ts';
 import type { StopRunning } from '../../app/consent.ts';
 import { Failure } from '../../app/failure.ts';
@@ -11,10 +12,10 @@ import { newId } from '../store/ids.ts';
 import type { SessionStore } from '../store/session-store.ts';
 import { type Checkout, checkoutOf } from '../workspace/checkout.ts';
 import type { SavedTabs } from './saved-tabs.ts';
-import { Terminal, type TerminalParts } from './terminal.ts';
+import { Terminal, type TerminalDependencies } from './terminal.ts';
 
-interface Parts extends Omit<TerminalParts, 'inTurn'> {
-  /** The user has pressed Enter in one of this session's terminals. */
+interface Dependencies extends Omit<TerminalDependencies, 'restartQueue'> {
+  /** Called when the user presses Enter in one of the session's terminals. */
   readonly onEnter: (sessionId: string) => void;
   readonly sessionStore: SessionStore;
   readonly sessions: Sessions;
@@ -22,27 +23,23 @@ interface Parts extends Omit<TerminalParts, 'inTurn'> {
   readonly savedTabs: SavedTabs;
 }
 
-/** How much of a terminal's output a crash can lose. */
+/** The delay before new output is saved, and so the most that a crash can lose. */
 const SAVE_DELAY_MS = 3000;
 
-/** The open terminals. They live in main, so they survive a reload, and are saved, so their tabs survive a restart. */
+/**
+ * All open terminals. They live in main, so they survive a reload of the page. Their tabs are saved, and survive a
+ * restart.
+ */
 export class Terminals {
   private readonly byId = new Map<string, Terminal>();
-
   private readonly openedAt = new Map<string, number>();
-  private readonly unsaved = new Map<string, NodeJS.Timeout>();
+  private readonly saveTimers = new Map<string, NodeJS.Timeout>();
+  /** Resolves when the saved tabs have been loaded. */
   readonly restored: Promise<void>;
   private isQuitting = false;
-  private restarts: Promise<unknown> = Promise.resolve();
+  private readonly restartQueue = new PQueue({ concurrency: 1 });
 
-  /** Each start blocks main for a fork. Twenty at once would hold up the answer to the commit, and every keystroke. */
-  private readonly inTurn = (start: () => Promise<void>): Promise<void> => {
-    const started = this.restarts.then(start);
-    this.restarts = Promise.allSettled([started]);
-    return started;
-  };
-
-  constructor(private readonly parts: Parts) {
+  constructor(private readonly deps: Dependencies) {
     this.restored = this.restore();
   }
 
@@ -61,7 +58,7 @@ export class Terminals {
   }
 
   async open({ sessionId, cwd: member, ...size }: Request<'terminals.open'>): Promise<TerminalInfo> {
-    const { sessionStore, sessions } = this.parts;
+    const { sessionStore, sessions } = this.deps;
     const session = sessionStore.require(sessionId);
     const cwd =
       member === undefined || member === session.directory
@@ -73,14 +70,14 @@ export class Terminals {
     await terminal.start();
     this.byId.set(id, terminal);
     this.openedAt.set(id, Date.now());
-    this.announce();
+    this.publishList();
     await this.save(id);
     return terminal.info;
   }
 
   write(id: string, data: string): void {
     const terminal = this.require(id);
-    if (/[\r\n]/.test(data)) this.parts.onEnter(terminal.info.sessionId);
+    if (/[\r\n]/.test(data)) this.deps.onEnter(terminal.info.sessionId);
     terminal.write(data);
   }
 
@@ -89,7 +86,7 @@ export class Terminals {
     await this.remove(id);
   }
 
-  /** The page is gone, and will acknowledge nothing more. */
+  /** Called when the page reloads or crashes, since it will acknowledge no more output. */
   detachAll(): void {
     for (const terminal of this.byId.values()) terminal.output.detach();
   }
@@ -101,25 +98,27 @@ export class Terminals {
     await Promise.all(saving);
   }
 
-  /** Tabs go with their session. */
+  /** Removes the tabs of deleted sessions. */
   async removeOrphans(): Promise<void> {
-    const orphans = [...this.byId.values()].filter(({ info }) => !this.parts.sessionStore.find(info.sessionId));
+    const orphans = [...this.byId.values()].filter(({ info }) => !this.deps.sessionStore.find(info.sessionId));
     await Promise.all(orphans.map(({ info }) => this.remove(info.id)));
   }
 
-  /** Between a Locate's write and the restart of the checkout's terminals. */
+  /**
+   * Points tabs at the new paths of moved members. Called after a Locate is saved, and before the terminals restart.
+   */
   followMoves(checkout: Checkout, members: readonly MovedMember[]): void {
     for (const [id, terminal] of this.byId) {
-      const session = this.parts.sessionStore.find(terminal.info.sessionId);
+      const session = this.deps.sessionStore.find(terminal.info.sessionId);
       if (!session || checkoutOf(session)?.id !== checkout.id) continue;
       terminal.relocate((directory) => pathAfterMoves(directory, members));
       this.saveSoon(id);
     }
-    this.announce();
+    this.publishList();
   }
 
   private async restore(): Promise<void> {
-    for (const tab of await this.parts.savedTabs.load()) {
+    for (const tab of await this.deps.savedTabs.load()) {
       const { id, sessionId, cwd } = tab;
       const terminal = this.create({ id, sessionId, cwd }, { cols: 80, rows: 24 });
       terminal.restore(tab);
@@ -130,12 +129,12 @@ export class Terminals {
   }
 
   private create(identity: Omit<TerminalInfo, 'state'>, size: Size): Terminal {
-    const { running } = this.parts;
+    const { running } = this.deps;
     const { id, sessionId } = identity;
     const terminal: Terminal = new Terminal(
       identity,
       size,
-      { ...this.parts, inTurn: this.inTurn },
+      { ...this.deps, restartQueue: this.restartQueue },
       {
         started: () =>
           running.set({
@@ -151,7 +150,7 @@ export class Terminals {
           running.delete(id);
           if (isGone) void this.remove(id);
           else this.saveSoon(id);
-          this.announce();
+          this.publishList();
         },
       },
     );
@@ -161,21 +160,21 @@ export class Terminals {
   private remove(id: string): Promise<unknown> {
     this.byId.delete(id);
     this.openedAt.delete(id);
-    this.announce();
-    return this.parts.savedTabs.forget(id);
+    this.publishList();
+    return this.deps.savedTabs.delete(id);
   }
 
   private saveSoon(id: string): void {
-    if (!this.unsaved.has(id))
-      this.unsaved.set(
+    if (!this.saveTimers.has(id))
+      this.saveTimers.set(
         id,
         setTimeout(() => this.save(id), SAVE_DELAY_MS),
       );
   }
 
   private async save(id: string): Promise<void> {
-    clearTimeout(this.unsaved.get(id));
-    this.unsaved.delete(id);
+    clearTimeout(this.saveTimers.get(id));
+    this.saveTimers.delete(id);
     const terminal = this.byId.get(id);
     if (!terminal || this.isQuitting) return;
     const {
@@ -184,7 +183,7 @@ export class Terminals {
       output,
     } = terminal;
     const openedAt = this.openedAt.get(id) ?? 0;
-    await this.parts.savedTabs.save({
+    await this.deps.savedTabs.save({
       ...identity,
       directory,
       openedAt,
@@ -193,7 +192,7 @@ export class Terminals {
     });
   }
 
-  private announce(): void {
-    this.parts.publish('terminals.changed', this.list());
+  private publishList(): void {
+    this.deps.publish('terminals.changed', this.list());
   }
 }

@@ -1,0 +1,48 @@
+// Electron's side of the `DesktopServices` that the core is given.
+import { pathToFileURL } from 'node:url';
+import { app, net, safeStorage, shell } from 'electron';
+import type { KeyVault } from '../agent/providers/providers.ts';
+
+/** Encrypts API keys with the operating system's key store. */
+export const keyVault: KeyVault = {
+  // On Linux without a keyring, Chromium "encrypts" with a password that is in its source.
+  isReal: () =>
+    (process.platform !== 'linux' || safeStorage.getSelectedStorageBackend() !== 'basic_text') &&
+    safeStorage.isEncryptionAvailable(),
+  seal: (key) => safeStorage.encryptString(key).toString('base64'),
+  open(sealed) {
+    try {
+      return safeStorage.decryptString(Buffer.from(sealed, 'base64'));
+    } catch {
+      // Without a key, the provider rejects the request, and that error asks the user for a new key.
+      return undefined;
+    }
+  },
+};
+
+/**
+ * The `fetch` for model requests. It uses Chromium's network stack, which follows the system's proxy and certificates.
+ * Redirects are refused, because they could carry a key to another host.
+ */
+export const fetchForModels: typeof globalThis.fetch = (input, init) =>
+  net.fetch(input instanceof URL ? input.href : input, {
+    ...init,
+    credentials: 'omit',
+    cache: 'no-store',
+    redirect: 'error',
+  });
+
+/** The URL schemes of editors that accept `<scheme>://file/<path>:<line>`, in order of preference. */
+const EDITOR_SCHEMES = ['vscode', 'cursor', 'windsurf', 'trae', 'trae-cn', 'vscodium', 'vscode-insiders', 'zed'];
+
+/**
+ * Opens a file in an editor, or shows it in the file manager if there is no editor. The system's own "open" is never
+ * used, because it would run a script or a program.
+ */
+export async function openInEditor(path: string): Promise<void> {
+  const scheme = EDITOR_SCHEMES.find((name) => app.getApplicationNameForProtocol(`${name}://`) !== '');
+  if (!scheme) return shell.showItemInFolder(path);
+  const { host, pathname } = pathToFileURL(path);
+  // With a line number, a .code-workspace file opens as text. Opened as a workspace, it could run its tasks.
+  await shell.openExternal(`${scheme}://file${host && `//${host}`}${pathname}:1`);
+}
