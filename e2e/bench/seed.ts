@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { passageOf, tokensOf } from '../../main/transcript-search/tokens.ts';
+import { searchableTextOf, tokensOf } from '../../main/transcript-search/tokens.ts';
 import type { App } from '../support/app.ts';
 import type { Disk } from '../support/disk.ts';
 
@@ -50,7 +50,7 @@ export async function seed(launch: () => Promise<App>, disk: Disk, size: { works
     "INSERT INTO sessions VALUES (?1, ?2, ?3, ?4, ?2, ?4, 'workspace-write', ?5, 0, 0, 'null')",
   );
   const addEvent = store.prepare('INSERT INTO events (session_id, seq, at, event) VALUES (?, ?, ?, ?)');
-  const addPassage = store.prepare('INSERT INTO passages (rowid, tokens) VALUES (?, ?)');
+  const addToIndex = store.prepare('INSERT INTO passages (rowid, tokens) VALUES (?, ?)');
   const write = writer();
   const start = Date.now() - size.sessions * 60_000;
   for (let index = 0; index < size.sessions; index++) {
@@ -65,7 +65,7 @@ export async function seed(launch: () => Promise<App>, disk: Disk, size: { works
     ];
     for (const [position, event] of events.entries()) {
       const { lastInsertRowid } = addEvent.run(id, position + 1, at, JSON.stringify(event));
-      addPassage.run(BigInt(lastInsertRowid), tokensOf(passageOf(event)).join(' '));
+      addToIndex.run(BigInt(lastInsertRowid), tokensOf(searchableTextOf(event)).join(' '));
     }
   }
   store.exec('COMMIT');

@@ -81,12 +81,12 @@ export function sessionCalls(parts: Parts): Omit<Handlers<'sessions' | 'running'
     'sessions.setMode': (request) => sessions.setMode(request),
     'sessions.access': ({ id }) => grants.accessOf(sessionStore.require(id)),
     'sessions.log': ({ id, before, limit }) => log.page(id, before, limit),
-    'sessions.warm': ({ id }) => toolHosts.use(id, () => void masking.firstLook(id)),
+    'sessions.warm': ({ id }) => toolHosts.use(id, () => void masking.firstScan(id)),
     'sessions.run': ({ id, command }) => {
       parts.sessionModels.pin(id);
       const session = sessionStore.require(id);
       return masking
-        .firstLook(id)
+        .firstScan(id)
         .then(() => parts.undo.asUser(checkoutOf(session), session.mode, () => commands.run(id, command)));
     },
     'running.list': () => running.list(),

@@ -22,7 +22,7 @@ export function turnCalls(deps: Dependencies): Pick<Handlers, TurnCallName> {
 
   /** Starts the scan for secrets early, so that it runs while the tool host starts. The turn reports any failure. */
   function scanAhead(sessionId: string): void {
-    masking.firstLook(sessionId).catch(() => undefined);
+    masking.firstScan(sessionId).catch(() => undefined);
   }
 
   return {

@@ -4,9 +4,9 @@ import { startThread, type Thread } from '../threads/thread.ts';
 import type { Listings } from './listing.ts';
 import type { FromWorker, Index, ToWorker } from './protocol.ts';
 
-/** After this long without a search, the thread goes, with its memory and its watches. */
+/** After this long without a search, the thread stops, which frees its memory and its watches. */
 const IDLE_MS = 2 * 60_000;
-/** Left to itself, V8 lets the short-lived strings of a listing take more room than the index does. */
+/** With V8's default young generation, a listing's short-lived strings take more memory than the index. */
 const YOUNG_GENERATION_MB = 1;
 
 interface Listeners {
@@ -14,7 +14,7 @@ interface Listeners {
   onClosed(): void;
 }
 
-/** Main's end of one workspace's index. After a failure it closes, and the next search starts another. */
+/** Main's handle on one checkout's index thread. It closes after a failure, and the next search starts a new thread. */
 export class IndexThread {
   private readonly thread: Thread<Index>;
   private isClosed = false;
@@ -33,9 +33,9 @@ export class IndexThread {
       .on('error', (error) => void this.close(asFailure(error)));
   }
 
-  ask(...question: Parameters<Index['search']>): Promise<FileHit[]> {
+  search(...args: Parameters<Index['search']>): Promise<FileHit[]> {
     this.idleTimer.refresh();
-    return this.thread.call('search', ...question);
+    return this.thread.call('search', ...args);
   }
 
   async close(reason = new Failure('not-found', 'failure.searchClosed')): Promise<void> {
@@ -51,8 +51,11 @@ export class IndexThread {
     this.thread.worker.postMessage(message);
   }
 
-  /** Moved, because main collects garbage so seldom that it would hold the whole listing. */
-  private handOver(id: number, chunk: Buffer): void {
+  /**
+   * Sends a chunk of a listing to the thread. The buffer is transferred, not copied: main collects garbage so rarely
+   * that it would hold the whole listing.
+   */
+  private transferChunk(id: number, chunk: Buffer): void {
     const isWhole = chunk.byteLength === chunk.buffer.byteLength;
     const message: ToWorker = { type: 'paths', id, chunk };
     this.thread.worker.postMessage(message, isWhole ? [chunk.buffer as ArrayBuffer] : []);
@@ -64,7 +67,7 @@ export class IndexThread {
     } else if (message.type === 'list') {
       const { id, root, skipped } = message;
       this.listings
-        .list(root, skipped, (chunk) => this.handOver(id, chunk))
+        .list(root, skipped, (chunk) => this.transferChunk(id, chunk))
         .then(
           (isComplete) => this.send({ type: 'listed', id, isComplete }),
           (error: unknown) => this.close(asFailure(error)),

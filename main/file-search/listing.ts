@@ -6,17 +6,20 @@ import type { Spawner } from '../sandbox/spawner.ts';
 import type { Checkout } from '../workspace/checkout.ts';
 import { VERSION_CONTROL_FOLDERS } from './protocol.ts';
 
-const LIST = [
+const LIST_OPTIONS = [
   ...['--no-config', '--files', '--null', '--hidden', '--no-messages', '--no-ignore-messages'],
   ...VERSION_CONTROL_FOLDERS.map((name) => `--glob=!${name}`),
 ];
-/** Files were found, none were, or some folder was unreadable. */
-const FINISHED = [0, 1, 2];
+/** ripgrep's exit codes for a finished listing: files were found, none were found, or some folder was unreadable. */
+const FINISHED_CODES = [0, 1, 2];
 
-/** Lists members with ripgrep, confined, since their ignore files and links are not to be trusted. */
+/**
+ * Lists the files of members with ripgrep. It runs in the sandbox, because a member's ignore files and links are
+ * untrusted.
+ */
 export class Listings {
   private readonly running = new Set<PipedTree>();
-  /** By member, the options with which it was last listed whole. */
+  /** By member path, the ripgrep options of its last full listing. */
   private readonly rules = new Map<string, readonly string[]>();
   private isStopped = false;
 
@@ -26,7 +29,10 @@ export class Listings {
     private readonly checkout: Checkout,
   ) {}
 
-  /** False if it was cut short, as by a commit. */
+  /**
+   * Lists a member, apart from the `skipped` folders. Returns false if the listing was interrupted, for example by a
+   * commit.
+   */
   async list(root: string, skipped: readonly string[], onChunk: (chunk: Buffer) => void): Promise<boolean> {
     if (skipped.length > 0) {
       return this.run(
@@ -36,18 +42,19 @@ export class Listings {
       );
     }
     let isEmpty = true;
-    const take = (chunk: Buffer): void => {
+    const forward = (chunk: Buffer): void => {
       isEmpty = false;
       onChunk(chunk);
     };
     if (repositoryAround(root)) {
       this.rules.delete(root);
-      const isComplete = await this.run([], root, take);
-      // Empty, it may be a member that the repository around it ignores altogether.
+      const isComplete = await this.run([], root, forward);
+      // An empty listing may mean that the surrounding repository ignores the whole member, so list it again by its own
+      // rules.
       if (!isComplete || !isEmpty) return isComplete;
     }
     this.rules.set(root, RIPGREP_OUTSIDE_REPOSITORY);
-    return this.run(RIPGREP_OUTSIDE_REPOSITORY, root, take);
+    return this.run(RIPGREP_OUTSIDE_REPOSITORY, root, forward);
   }
 
   stop(): void {
@@ -62,8 +69,8 @@ export class Listings {
       this.checkout,
       { mode: 'read-only', actor: 'agent', cwd: root },
       (launch) => {
-        const started = startPiped(launch, [this.ripgrep, ...LIST, ...rules, '--', '.'], launch.variables);
-        // In place of a member that has just gone missing, it lists the private temp.
+        const started = startPiped(launch, [this.ripgrep, ...LIST_OPTIONS, ...rules, '--', '.'], launch.variables);
+        // If the member has just gone missing, ripgrep runs in the private temp instead, so its output is discarded.
         started.output.on('data', (chunk: Buffer) => launch.isCwdMissing || onChunk(chunk));
         const stop = (): void => {
           wasStopped = true;
@@ -76,8 +83,8 @@ export class Listings {
     const code = await tree.ended;
     this.running.delete(tree);
     if (wasStopped) return false;
-    // ripgrep has been told to keep quiet, so a complaint is the sandbox's.
-    if (code === 0 || (FINISHED.includes(code) && !tree.stderr())) return true;
+    // ripgrep's own error messages are switched off, so anything on stderr comes from the sandbox.
+    if (code === 0 || (FINISHED_CODES.includes(code) && !tree.stderr())) return true;
     throw new Failure('sandbox-failed', 'failure.searchIndex', { detail: tree.stderr() || `exit code ${code}` });
   }
 }

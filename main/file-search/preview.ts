@@ -5,7 +5,7 @@ import { Failure } from '../../app/failure.ts';
 import type { FilePreview } from '../../app/search.ts';
 import { codeOf } from '../disk/error-code.ts';
 import { decodeText, withoutBom } from '../disk/text.ts';
-import { isSearchable, type Searchable } from './searchable.ts';
+import { isSearchable, type SearchScope } from './searchable.ts';
 
 const MAX_BYTES = 128 * 1024;
 const MAX_LINES = 2000;
@@ -16,11 +16,10 @@ function unreadable(path: string): (error: unknown) => never {
   };
 }
 
-/** The real path of a regular file that lies in a member, whatever links lead to it. */
-export async function requireMemberFile(searchable: Searchable, path: string): Promise<string> {
+/** Resolves links, and returns the real path if it is a regular file inside a member. Throws otherwise. */
+export async function requireMemberFile(scope: SearchScope, path: string): Promise<string> {
   const real = isAbsolute(path) ? await realpath(path).catch(unreadable(path)) : undefined;
-  if (real === undefined || !isSearchable(searchable, real))
-    throw new Failure('invalid', 'failure.notInMember', { path });
+  if (real === undefined || !isSearchable(scope, real)) throw new Failure('invalid', 'failure.notInMember', { path });
   const stats = await stat(real).catch(unreadable(path));
   if (!stats.isFile()) throw new Failure('invalid', 'failure.previewNotFile', { path });
   return real;
@@ -37,7 +36,7 @@ function previewOf(head: Buffer, bytes: number): FilePreview {
 }
 
 export async function readPreview(realPath: string): Promise<FilePreview> {
-  // A command may have put a link or a pipe there since it was checked.
+  // A command may have replaced the file with a link or a FIFO since it was checked.
   const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
   const file = await open(realPath, flags).catch(unreadable(realPath));
   try {

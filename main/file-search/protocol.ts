@@ -1,18 +1,21 @@
-// What main and a workspace's index thread say to each other.
+// The messages between main and a checkout's index thread.
 import type { FileHit } from '../../app/search.ts';
 
-/** Neither listed nor watched. */
+/** Folders that are neither listed nor watched. */
 export const VERSION_CONTROL_FOLDERS: readonly string[] = ['.git', '.hg', '.svn'];
 
-/** A member as it is indexed. */
+/** A member to index. */
 export interface SearchRoot {
   readonly path: string;
   readonly label: string;
-  /** Paths below it that are left out: other members, Banyan's data and credential stores. */
+  /** Paths inside the member that are not indexed: other members, Banyan's data and credential stores. */
   readonly excluded: readonly string[];
 }
 
-/** `partial` answers at once, `current` catches up first, and `warm` also lists again what is merely old. */
+/**
+ * How current a search must be. `partial` answers at once. `current` first applies known changes. `warm` also lists
+ * again a member whose index is old.
+ */
 export type Freshness = 'partial' | 'current' | 'warm';
 
 export interface Index {
@@ -20,7 +23,7 @@ export interface Index {
 }
 
 export type ToWorker =
-  /** Paths from the member, as `./a/b`, each ended by a NUL. A chunk can end anywhere. */
+  /** Paths relative to the member, as `./a/b`, each ending in a NUL. A chunk can end in the middle of a path. */
   | { readonly type: 'paths'; readonly id: number; readonly chunk: Uint8Array }
   | { readonly type: 'listed'; readonly id: number; readonly isComplete: boolean };
 

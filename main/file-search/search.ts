@@ -9,7 +9,7 @@ import { IndexThread } from './index-thread.ts';
 import { Listings } from './listing.ts';
 import { requireMemberFile } from './preview.ts';
 import type { Freshness } from './protocol.ts';
-import { type Searchable, searchableIn } from './searchable.ts';
+import { type SearchScope, searchScopeOf } from './searchable.ts';
 
 interface Dependencies {
   readonly sandboxPolicy: SandboxPolicy;
@@ -25,14 +25,14 @@ export class FileSearch {
   /** By checkout id. */
   private readonly threads = new Map<string, IndexThread>();
   /** By checkout id. Cached between keystrokes, because checking a grant is far cheaper than making one. */
-  private readonly scopes = new Map<string, Searchable>();
+  private readonly scopes = new Map<string, SearchScope>();
 
   constructor(private readonly deps: Dependencies) {}
 
   /** Returns the best matches first. If a commit changes the members during the search, the search runs again. */
   async search(checkout: Checkout, query: string, freshness: Freshness): Promise<FileHit[]> {
     const { roots, revision } = await this.scopeOf(checkout);
-    const hits = await (this.threads.get(checkout.id) ?? this.startThread(checkout)).ask(roots, query, freshness);
+    const hits = await (this.threads.get(checkout.id) ?? this.startThread(checkout)).search(roots, query, freshness);
     return revision === this.revisionOf(checkout) ? hits : this.search(checkout, query, freshness);
   }
 
@@ -60,10 +60,10 @@ export class FileSearch {
     return this.deps.sandboxPolicy.rootsOf(checkout).revision;
   }
 
-  private async scopeOf(checkout: Checkout): Promise<Searchable> {
+  private async scopeOf(checkout: Checkout): Promise<SearchScope> {
     let scope = this.scopes.get(checkout.id);
     if (!scope?.isCurrent()) scope = undefined;
-    while (scope?.revision !== this.revisionOf(checkout)) scope = await searchableIn(checkout, this.deps.grants);
+    while (scope?.revision !== this.revisionOf(checkout)) scope = await searchScopeOf(checkout, this.deps.grants);
     this.scopes.set(checkout.id, scope);
     return scope;
   }

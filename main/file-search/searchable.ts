@@ -4,18 +4,18 @@ import type { Grants } from '../sandbox/grants.ts';
 import type { Checkout } from '../workspace/checkout.ts';
 import type { SearchRoot } from './protocol.ts';
 
-/** What search and preview may see of a checkout. */
-export interface Searchable {
+/** The parts of a checkout that search and preview may read. */
+export interface SearchScope {
   readonly revision: number;
   readonly roots: readonly SearchRoot[];
-  /** Whether the disk is still as it was. */
+  /** Whether the grant behind this scope still matches the disk. */
   isCurrent(): boolean;
 }
 
-export async function searchableIn(checkout: Checkout, grants: Grants): Promise<Searchable> {
+export async function searchScopeOf(checkout: Checkout, grants: Grants): Promise<SearchScope> {
   const withheld = await grants.withheldIn(checkout);
   const { policy, layers, isCurrent } = grants.forCheckout(checkout, 'read-only', 'agent');
-  // Not every backend can hide these from the listing.
+  // These paths are also filtered here, because not every backend can hide them from ripgrep.
   const hidden = layers.filter(({ access }) => access === 'hidden').map(({ path }) => path);
   const boundaries = [...hidden, ...policy.members.map(({ path }) => path)];
   const labels = memberLabels(policy.members);
@@ -30,6 +30,6 @@ export async function searchableIn(checkout: Checkout, grants: Grants): Promise<
   return { revision: policy.revision, roots, isCurrent };
 }
 
-export function isSearchable({ roots }: Searchable, realPath: string): boolean {
+export function isSearchable({ roots }: SearchScope, realPath: string): boolean {
   return deepestAt(roots, realPath)?.excluded.every((folder) => !isWithin(realPath, folder)) ?? false;
 }

@@ -3,11 +3,11 @@ import { isEnvFile, secretsInEnvFile } from './env-files.ts';
 import { secretsInEnvironment } from './values.ts';
 
 const RANDOM = 'q7Zp2Lx9Vb4Nc8Rt1Kd6';
-/** A value that is masked anywhere is given as it is, and one that is masked only beside its name in brackets. */
+/** Lists the secrets in a text. A value that is masked only beside its name is shown in brackets. */
 const found = (text: string) =>
   secretsInEnvFile(text).map(({ value, isDistinctive }) => (isDistinctive ? value : `(${value})`));
 
-test('env files are told from templates and code', () => {
+test('env files are distinguished from templates and code', () => {
   const envFiles = ['.env', '/a/.env.local', 'C:\\a\\.ENV', 'prod.env', '.env-staging', '.envrc', '.dev.vars'];
   const others = ['.env.example', 'sample.env', '.env.d.ts', 'env.ts', 'process.env', '.environment', '.env/x'];
   expect([...envFiles, ...others].filter(isEnvFile)).toEqual(envFiles);
@@ -69,7 +69,7 @@ test.each([
   expect(found(text)).toEqual(secrets);
 });
 
-test('in the environment, a value counts only by its name or as a password in an address', () => {
+test('in the environment, a value counts only by its name or as a password in a URL', () => {
   const variables = {
     INVOCATION_ID: RANDOM,
     STARSHIP_STATE: RANDOM,

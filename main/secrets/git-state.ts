@@ -1,14 +1,15 @@
-// Whether Git tracks or ignores a file, read without Git, which would have to be started in a sandbox for each look.
+// Finds out whether Git tracks or ignores a file. It reads Git's files directly, because running Git would need a
+// sandbox for each check.
 import { dirname, join, relative, sep } from 'node:path';
 import { IgnoreRules } from '../git/ignore-rules.ts';
 import { type IndexFile, readIndex } from '../git/index-file.ts';
 import { gitLayoutAt, repositoryAround } from '../git/layout.ts';
 
-/** One look at the repositories around some files. It reads each index once, so make a new one for the next look. */
+/** The Git state of files at one moment. It caches each repository's index, so create a new instance for each scan. */
 export class GitState {
   private readonly indexes = new Map<string, IndexFile | undefined>();
 
-  /** Undefined if the index is split and does not name the file, since its other part may. */
+  /** Returns undefined if the index is split and does not name the file, since the shared index may name it. */
   isTracked(file: string): boolean | undefined {
     const top = repositoryAround(dirname(file));
     if (!top) return false;
@@ -31,7 +32,7 @@ export class GitState {
     return false;
   }
 
-  /** Whether no commit would pick the file up: it is outside any repository, or it is ignored and not tracked. */
+  /** Whether no Git commit would include the file: it is outside any repository, or it is ignored and not tracked. */
   staysOutOfGit(file: string): boolean {
     return !repositoryAround(dirname(file)) || (this.isIgnored(file) && this.isTracked(file) === false);
   }

@@ -1,10 +1,10 @@
-// Windows sends the user's credentials to any share that main looks at. This runs with Windows's rules for paths, over
-// a pretend disk that notes each look.
+// Windows sends the user's credentials to any share that main accesses. This test uses Windows path rules on a fake
+// disk that records each lstat.
 import { expect, test, vi } from 'vitest';
 import { localTarget } from './local-file.ts';
 
 const disk = vi.hoisted(() => ({
-  looks: [],
+  lstatCalls: [],
   links: {
     'C:\\game\\direct.env': '\\\\server\\share\\.env',
     'C:\\game\\indirect.env': 'shared\\.env',
@@ -14,12 +14,12 @@ const disk = vi.hoisted(() => ({
 }));
 vi.mock('node:path', async (real) => (await real()).win32);
 vi.mock('node:fs', () => ({
-  lstatSync: (path) => disk.looks.push(path) && { isSymbolicLink: () => path in disk.links },
+  lstatSync: (path) => disk.lstatCalls.push(path) && { isSymbolicLink: () => path in disk.links },
   readlinkSync: (path) => disk.links[path],
 }));
 
-test('a link is followed on a drive, and never to a share or through one', () => {
+test('a link is followed on a local drive, but never to or through a network share', () => {
   const targets = ['direct.env', 'indirect.env', 'local.env'].map((name) => localTarget('C:\\game', name));
   expect(targets).toEqual([undefined, undefined, 'C:\\secrets\\.env']);
-  expect(disk.looks.filter((path) => /server|shared\\/.test(path))).toEqual([]);
+  expect(disk.lstatCalls.filter((path) => /server|shared\\/.test(path))).toEqual([]);
 });

@@ -1,4 +1,5 @@
-// Reads a file in a member from outside the sandbox, where a FIFO must not block and a link must not reach a share.
+// Reads a member's file from outside the sandbox, where a FIFO must not block and a link must not lead to a network
+// share.
 import { lstatSync, readlinkSync } from 'node:fs';
 import { join, parse, sep } from 'node:path';
 import { readRegular, tryLstat } from '../disk/read.ts';
@@ -7,8 +8,8 @@ import { localPaths } from '../git/layout.ts';
 const MAX_LINKS = 20;
 
 /**
- * Where `name` in `folder` leads. Links are followed one by one, because Windows sends the user's credentials to any
- * share that is looked at. Undefined if one leads to a share, or to nothing that can be looked at.
+ * Resolves the links in `folder/name` one at a time, because Windows sends the user's credentials to any share that is
+ * accessed. Returns undefined if a link leads to a share, or to a missing or inaccessible path.
  */
 export function localTarget(folder: string, name: string): string | undefined {
   try {
@@ -19,9 +20,9 @@ export function localTarget(folder: string, name: string): string | undefined {
 }
 
 function followLinks(folder: string, name: string): string | undefined {
-  let [current, left] = [folder, [name]];
-  for (let links = 0; left.length > 0; ) {
-    const next = join(current, left.shift() as string);
+  let [current, remaining] = [folder, [name]];
+  for (let links = 0; remaining.length > 0; ) {
+    const next = join(current, remaining.shift() as string);
     if (!lstatSync(next).isSymbolicLink()) {
       current = next;
       continue;
@@ -29,12 +30,15 @@ function followLinks(folder: string, name: string): string | undefined {
     const [target] = localPaths(current, [readlinkSync(next)]);
     if (!target || ++links > MAX_LINKS) return undefined;
     current = parse(target).root;
-    left = [...target.slice(current.length).split(sep), ...left];
+    remaining = [...target.slice(current.length).split(sep), ...remaining];
   }
   return current;
 }
 
-/** Undefined for what is missing, unreadable, empty, larger than `maxBytes`, not a regular file, or on a share. */
+/**
+ * Reads a file. Returns undefined if it is missing, unreadable, empty, larger than `maxBytes`, not a regular file, or
+ * on a share.
+ */
 export function readLocalFile(folder: string, name: string, maxBytes: number): Buffer | undefined {
   const path = localTarget(folder, name);
   // The `lstat` keeps a device from being opened. `readRegular` checks again, since the file can be swapped in between.

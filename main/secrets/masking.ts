@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
+import PQueue from 'p-queue';
 import type { LoggedEvent } from '../../app/events/events.ts';
 import type { MaskedSpan } from '../../app/events/notices.ts';
 import { Failure } from '../../app/failure.ts';
@@ -19,7 +20,7 @@ import { maskFor, nameIn } from './masks.ts';
 import { type Secret, secretOf, secretsInEnvironment } from './values.ts';
 import type { Scanner } from './worker/scanner.ts';
 
-interface Parts {
+interface Dependencies {
   readonly log: SessionLog;
   readonly workerScript: string;
   readonly memberPaths: (sessionId: string) => readonly string[];
@@ -30,33 +31,36 @@ interface Parts {
   readonly salt: Setting<string>;
 }
 
-/** How long a `!` command waits for the first look at the members, and a quit for a check that is under way. */
-const PATIENCE_MS = 500;
+/** The longest that a `!` command waits for the first scan of its members, and that a quit waits for running checks. */
+const MAX_WAIT_MS = 500;
 
 const failureOf = (detail: string): Failure => new Failure('internal', 'failure.masking', { detail });
-const patiently = (work: Promise<unknown>): Promise<unknown> =>
-  Promise.race([work, setTimeout(PATIENCE_MS, undefined, { ref: false })]);
+const waitBriefly = (work: Promise<unknown>): Promise<unknown> =>
+  Promise.race([work, setTimeout(MAX_WAIT_MS, undefined, { ref: false })]);
 
-/** Keeps secrets from the model. A thread finds them, and what it finds is logged, so that it stays masked for good. */
+/**
+ * Keeps secrets from the model. A thread finds them, and their positions are logged, so that they stay masked
+ * permanently.
+ */
 export class Masking {
   private thread: Thread<Scanner> | undefined;
-  /** By session, the last of its checks that nobody waits for. They run one after another. */
-  private readonly checks = new Map<string, Promise<void>>();
-  /** By member path, the first look for its env files. */
-  private readonly firstLooks = new Map<string, Promise<unknown>>();
+  /** By session, the background checks that are running or waiting. They run one at a time. */
+  private readonly checks = new Map<string, PQueue>();
+  /** By member path, the first scan for its env files. */
+  private readonly firstScans = new Map<string, Promise<unknown>>();
   /** By call id, the `!` commands that are running. */
   private readonly commands = new Map<string, LoggedEvent>();
   private environment: Promise<Secret[]> | undefined;
   private isClosed = false;
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly deps: Dependencies) {}
 
   /**
-   * The session's events as the model may see them. Whatever is logged meanwhile is left for the next request.
-   * It throws if they could not be checked, so that nothing is sent unchecked.
+   * Returns the session's events with their secrets masked. Events logged during the check are left for the next
+   * request. Throws if the check fails, so that nothing is sent unchecked.
    */
   async eventsForModel(sessionId: string, events: () => readonly LoggedEvent[]): Promise<LoggedEvent[]> {
-    while (this.checks.has(sessionId)) await this.checks.get(sessionId);
+    while (this.checks.has(sessionId)) await this.checks.get(sessionId)?.onIdle();
     const checked = events();
     await this.check(sessionId, checked, this.providerKeys());
     const notices = events().filter(
@@ -65,24 +69,29 @@ export class Masking {
     return maskedEvents([...checked, ...notices]).slice(0, checked.length);
   }
 
-  /** For text that leaves Banyan in another way, such as an export. Nothing is logged. */
+  /** Masks text that leaves Banyan by another route, such as an export. Nothing is logged. */
   async maskText(sessionId: string, text: string): Promise<string> {
-    const known = [...secretsMaskedIn(this.parts.log.follow(sessionId)()), ...this.providerKeys()];
-    // It may quote env files, so it is read as if it were one.
+    const known = [...secretsMaskedIn(this.deps.log.follow(sessionId)()), ...this.providerKeys()];
+    // The text may quote env files, so it is treated as the output of one.
     return withMasks(text, await this.find(sessionId, [{ seq: 0, field: '', text, source: 'cat .env' }], known));
   }
 
-  /** Awaited before a `!` command, which may print a secret and then remove its file. Each member is waited for once. */
-  async firstLook(sessionId: string): Promise<void> {
-    const looks = this.parts.memberPaths(sessionId).map((path) => {
-      if (!this.firstLooks.has(path))
-        this.firstLooks.set(path, patiently(this.scanner().call('find', [path], [], []).catch(console.error)));
-      return this.firstLooks.get(path);
+  /**
+   * Scans the session's members for env files, once for each member. A `!` command waits for this, because it may print
+   * a secret and then delete the file.
+   */
+  async firstScan(sessionId: string): Promise<void> {
+    const scans = this.deps.memberPaths(sessionId).map((path) => {
+      if (!this.firstScans.has(path)) this.firstScans.set(path, waitBriefly(this.scanMember(path)));
+      return this.firstScans.get(path);
     });
-    await Promise.all(looks);
+    await Promise.all(scans);
   }
 
-  /** Output that no request follows at once is checked as it is logged: by the next message, its env file may be gone. */
+  /**
+   * Checks output as soon as it is logged, if no request to the model follows at once. By the next message, its env
+   * file may be gone.
+   */
   onLogged(sessionId: string, event: LoggedEvent): void {
     if (event.type === 'command') {
       this.commands.set(event.callId, event);
@@ -91,27 +100,41 @@ export class Masking {
       this.commands.delete(event.callId);
       if (command && event.output !== '') this.checkLater(sessionId, () => [command, event]);
     } else if (event.type === 'turn-end' && event.outcome !== 'done' && this.thread) {
-      this.checkLater(sessionId, this.parts.log.follow(sessionId));
+      this.checkLater(sessionId, this.deps.log.follow(sessionId));
     }
   }
 
   async close(): Promise<void> {
-    await patiently(Promise.all(this.checks.values()));
+    await waitBriefly(Promise.all([...this.checks.values()].map((queue) => queue.onIdle())));
     this.isClosed = true;
     void this.thread?.stop(failureOf('closed'));
   }
 
+  /** Never rejects, since the next request scans the member again. A scan that a quit interrupts is not an error. */
+  private async scanMember(path: string): Promise<void> {
+    try {
+      await this.scanner().call('find', [path], [], []);
+    } catch (error) {
+      if (!this.isClosed) console.error(error);
+    }
+  }
+
   private providerKeys(): Secret[] {
-    return this.parts.apiKeys().map((key) => secretOf('PROVIDER_KEY', key));
+    return this.deps.apiKeys().map((key) => secretOf('PROVIDER_KEY', key));
   }
 
   private checkLater(sessionId: string, events: () => readonly LoggedEvent[]): void {
-    const check = (this.checks.get(sessionId) ?? Promise.resolve())
-      .then(() => this.check(sessionId, events(), []))
-      // The session may have been deleted. In any case, the next request checks these events again.
-      .catch((error) => void (error instanceof Failure || console.error(error)))
-      .finally(() => this.checks.get(sessionId) === check && this.checks.delete(sessionId));
-    this.checks.set(sessionId, check);
+    const queue = this.checks.get(sessionId) ?? new PQueue({ concurrency: 1 });
+    this.checks.set(sessionId, queue);
+    void queue.add(async () => {
+      try {
+        await this.check(sessionId, events(), []);
+      } catch (error) {
+        // A failure is expected if the session was deleted. In any case, the next request checks these events again.
+        if (!(error instanceof Failure)) console.error(error);
+      }
+      if (queue.size === 0) this.checks.delete(sessionId);
+    });
   }
 
   private async check(sessionId: string, events: readonly LoggedEvent[], more: readonly Secret[]): Promise<void> {
@@ -121,11 +144,11 @@ export class Masking {
       [...secretsMaskedIn(events), ...more],
       events.at(-1)?.at,
     );
-    const placeOf = ({ seq, field, start, end }: MaskedSpan): string => `${seq} ${field} ${start} ${end}`;
-    const logged = new Set(spansIn(events).map(placeOf));
-    const spans = found.filter((span) => !logged.has(placeOf(span)));
+    const keyOf = ({ seq, field, start, end }: MaskedSpan): string => `${seq} ${field} ${start} ${end}`;
+    const logged = new Set(spansIn(events).map(keyOf));
+    const spans = found.filter((span) => !logged.has(keyOf(span)));
     const names = [...new Set(spans.flatMap(({ mask }) => nameIn(mask) || []))];
-    if (spans.length > 0) this.parts.log.append(sessionId, { type: 'notice', about: 'secrets-masked', names, spans });
+    if (spans.length > 0) this.deps.log.append(sessionId, { type: 'notice', about: 'secrets-masked', names, spans });
   }
 
   private async find(
@@ -134,7 +157,7 @@ export class Masking {
     known: readonly Secret[],
     since?: number,
   ): Promise<MaskedSpan[]> {
-    const { memberPaths, userVariables, salt } = this.parts;
+    const { memberPaths, userVariables, salt } = this.deps;
     this.environment ??= userVariables().then((user) => [user, process.env].flatMap(secretsInEnvironment));
     const secrets = [...(await this.environment), ...known];
     const found = await this.scanner().call('find', memberPaths(sessionId), secrets, texts, since);
@@ -147,14 +170,20 @@ export class Masking {
     );
   }
 
-  /** The thread stays once it has started, because it remembers the secrets of env files that have changed or gone. */
+  /**
+   * Returns the scanner's thread. It is never stopped for being idle, because it remembers the secrets of env files
+   * that were changed or deleted.
+   */
   private scanner(): Thread<Scanner> {
     if (this.isClosed) throw failureOf('closed');
-    if (!this.thread || this.thread.isClosed) this.thread = startThread(this.parts.workerScript, failureOf);
+    if (!this.thread || this.thread.isClosed) this.thread = startThread(this.deps.workerScript, failureOf);
     return this.thread;
   }
 }
 
-/** What was masked once is masked again, even if its file is gone and Banyan has restarted since. */
+/**
+ * Returns the secrets that these events masked. They are masked again, even after their file is deleted and Banyan
+ * restarts.
+ */
 const secretsMaskedIn = (events: readonly LoggedEvent[]): Secret[] =>
   maskedValues(events).map(({ mask, value }) => secretOf(nameIn(mask), value));

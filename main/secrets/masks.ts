@@ -1,4 +1,4 @@
-// What a mask looks like, and where the model may use one.
+// The format of a mask: the placeholder that the model gets instead of a secret.
 import { createHmac } from 'node:crypto';
 
 /** A mask that the model has been shown, and the text that it stands for. */
@@ -7,7 +7,10 @@ export interface MaskedValue {
   readonly value: string;
 }
 
-/** Such as `[masked:API_KEY:3f9a1c]`. The id tells values apart and, being salted, says nothing about them. */
+/**
+ * Returns a mask such as `[masked:API_KEY:3f9a1c]`. The id tells values apart. It is salted, so it reveals nothing
+ * about them.
+ */
 export function maskFor(name: string, value: string, salt: string): string {
   const id = createHmac('sha256', salt).update(value).digest('hex').slice(0, 6);
   return `[masked:${name.replace(/[^\w.-]/g, '_').slice(0, 60)}:${id}]`;
@@ -15,5 +18,5 @@ export function maskFor(name: string, value: string, salt: string): string {
 
 export const nameIn = (mask: string): string => mask.split(':')[1] ?? '';
 
-/** Matches a mask, and also one that has lost its id or its brackets on its way through the model. */
+/** Matches a mask, even if the model dropped its id or its brackets. */
 export const MASK: RegExp = /\[masked:[\w.-]+(:[\da-f]*)?\]?|masked:[\w.-]+:[\da-f]{6}/g;

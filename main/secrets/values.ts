@@ -1,12 +1,15 @@
-// Which values are secrets, and how safely each can be told from ordinary text.
+// Heuristics that decide which values are secrets, and whether a secret could be confused with ordinary text.
 import { looksSecret } from '../sandbox/environment.ts';
 
 export interface Secret {
-  /** The variable that holds it, or the kind of token. The model is told this. */
+  /** The variable that holds the secret, or the kind of token. The model sees this name in the mask. */
   readonly name: string;
-  /** One line. A value of several lines is several secrets. */
+  /** One line of text. A multi-line value becomes one secret for each line. */
   readonly value: string;
-  /** It cannot be mistaken for ordinary text, so it is masked anywhere. Others are masked only beside their name. */
+  /**
+   * True if the value cannot be mistaken for ordinary text, and so is masked everywhere. Other values are masked only
+   * beside their name.
+   */
   readonly isDistinctive: boolean;
 }
 
@@ -14,20 +17,23 @@ export const MIN_DISTINCTIVE_LENGTH = 8;
 /** A random run of letters and digits this long is recognised even when it is only a part of a secret. */
 export const MIN_FRAGMENT_LENGTH = 12;
 
-/** Beyond the names that the sandbox hides altogether. */
+/** Names that suggest a secret, in addition to those that the sandbox removes from the environment. */
 const SECRET_NAME = /(KEY|PASS|PWD|SALT|PEPPER|SIGNATURE|MNEMONIC)$|(^|_)(PW|PIN|SK|JWT|BEARER)$|WEBHOOK|PRIVATE/i;
 /** The last word of a name that describes a secret without being one, as in `TOKEN_URL`. */
 const SETTING_NAME =
   /(^|_)(ID|NAME|USER(NAME)?|EMAIL|HOST|DOMAIN|PORT|PATH|FILE|DIR|SOCK|REGION|BUCKET|MODEL?|TYPE|METHOD|PROVIDER|DRIVER|BACKEND|STORE|ALGO(RITHM)?|HEADER|PREFIX|SCOPES?|ISSUER|AUDIENCE|TTL|TIMEOUT|EXPIR\w+|LENGTH|LIMIT|POLICY|STRATEGY|SAMESITE|LANG|LOCALE|ENABLED|VERSION|SHA|COMMIT|BRANCH|TARGET|IMAGE|TAG)$|^(OLD)?PWD$|^GIT_CONFIG_KEY_|^GO(NO)?PRIVATE$/i;
-/** These name a thing only if nothing else in the name speaks of a secret, as `PASSWORD_DB` does. */
-const THING_NAME = /(^|_)(DB|DATABASE|SCHEMA|TABLE|QUEUE|TOPIC|PROJECT|ENV)$/i;
+/**
+ * The last word of a name that identifies a resource. It is disregarded if the name also suggests a secret, as
+ * `PASSWORD_DB` does.
+ */
+const RESOURCE_NAME = /(^|_)(DB|DATABASE|SCHEMA|TABLE|QUEUE|TOPIC|PROJECT|ENV)$/i;
 const NUMERIC_SECRET_NAME = /PASS|PWD?$|PIN$|SECRET$/i;
 
-const SWITCH = /^(true|false|yes|no|on|off|null|none|undefined|localhost|\d{1,3}(\.\d{1,3}){3})$/i;
+const FLAG_OR_IP = /^(true|false|yes|no|on|off|null|none|undefined|localhost|\d{1,3}(\.\d{1,3}){3})$/i;
 const NUMBER = /^\d{1,9}(\.\d+)?(ms|[smhd])?$/;
 const REFERENCE = /^\$(\{.*\}|\(.*\)|[A-Z_]+)$|^%\w+%$|^<.*>$/;
 const PATH = /^(\.{0,2}\/|~\/|[a-z]:[\\/])|^[\w./-]+\.(pem|key|crt|json|p8|p12|pfx|jks|keystore)$/i;
-const ADDRESS = /^[a-z][\w+.:-]*:\/\//i;
+const URL_START = /^[a-z][\w+.:-]*:\/\//i;
 const HOST_OR_EMAIL = /^([\w.+-]+@)?[a-z\d-]+((\.[a-z\d-]+)+(:\d+)?|:\d+)$/;
 const DATE = /^\d{4}-\d\d-\d\d([T ][\d:.+Z-]+)?$/;
 const PEM_BOUNDARY = /^-----(BEGIN|END) [A-Z\d ]+-----$/;
@@ -43,10 +49,14 @@ export function isRandom(run: string): boolean {
   return changes >= 3 && changes * 4 >= run.length;
 }
 
+/** Returns the runs of letters and digits in a value that are long and look random. */
 export const randomRunsIn = (value: string): string[] =>
   (value.match(/[a-zA-Z\d]+/g) ?? []).filter((run) => run.length >= MIN_FRAGMENT_LENGTH && isRandom(run));
 
-/** A default or a placeholder, such as `password` or `your-key-here`, of the kind that sources and manuals are full of. */
+/**
+ * Whether a value is a default or a placeholder, such as `password` or `your-key-here`. Source code and manuals are
+ * full of these.
+ */
 export function isCommonplace(value: string): boolean {
   if (value.length < 4) return true;
   return (
@@ -63,35 +73,43 @@ export const secretOf = (name: string, value: string): Secret => ({ name, value,
 
 export const keyOf = ({ name, value }: Secret): string => `${name}=${value}`;
 
-/** Of two with the same name and value, the first stays. */
+/** Removes secrets that repeat an earlier name and value. */
 export const distinct = (secrets: readonly Secret[]): Secret[] =>
   [...Map.groupBy(secrets, keyOf).values()].map(([first]) => first as Secret);
 
-export const passwordIn = (address: string): string | undefined => /:\/\/[^/\s:@]*:([^/\s]+)@/.exec(address)?.[1];
+export const passwordIn = (url: string): string | undefined => /:\/\/[^/\s:@]*:([^/\s]+)@/.exec(url)?.[1];
 
-/** The secret parts of an address, other than its password. Its host stays visible, unless the address as a whole is the credential. */
-function secretsInAddress(name: string, address: string, isNamedSecret: boolean): string[] {
-  const [, authority = '', rest = ''] = /:\/\/([^/?#]*)(.*)/s.exec(address) ?? [];
+/**
+ * Returns the secret parts of a URL, other than its password. The host stays visible, unless the whole URL is the
+ * credential, as for a webhook.
+ */
+function secretsInUrl(name: string, url: string, isNamedSecret: boolean): string[] {
+  const [, authority = '', rest = ''] = /:\/\/([^/?#]*)(.*)/s.exec(url) ?? [];
   const user = /^([^:@]+)@/.exec(authority)?.[1] ?? '';
   const parameters = [...rest.matchAll(/[?&;]([\w-]+)=([^&;#]+)/g)].filter(([, key = '']) => hasSecretName(key));
   const randomParts = [user, ...rest.split(/[/?&=#]/)].filter((part) => randomRunsIn(part).length > 0);
-  const isHook = /hook/i.test(name + address) && (randomParts.length > 0 || (isNamedSecret && /\d/.test(rest)));
+  const isWebhook = /hook/i.test(name + url) && (randomParts.length > 0 || (isNamedSecret && /\d/.test(rest)));
   return [
     ...parameters.map(([, , value]) => value as string),
-    ...(isHook ? [address, rest.split('/').at(-1) ?? ''].filter(isDistinctive) : []),
-    ...(isHook || isNamedSecret ? randomParts : randomParts.filter((part) => part === user || part.length >= 20)),
+    ...(isWebhook ? [url, rest.split('/').at(-1) ?? ''].filter(isDistinctive) : []),
+    ...(isWebhook || isNamedSecret ? randomParts : randomParts.filter((part) => part === user || part.length >= 20)),
   ];
 }
 
-const speaksOfSecret = (name: string): boolean => looksSecret(name, '') || SECRET_NAME.test(name);
-const hasSecretName = (name: string): boolean => speaksOfSecret(name) && !SETTING_NAME.test(name);
+const suggestsSecret = (name: string): boolean => looksSecret(name, '') || SECRET_NAME.test(name);
+const hasSecretName = (name: string): boolean => suggestsSecret(name) && !SETTING_NAME.test(name);
 
 function isOrdinary(name: string, value: string): boolean {
   const isPath = PATH.test(value) && !(/^[\w+/]{20,}=*$/.test(value) && isRandom(value));
-  return isPath || SWITCH.test(value) || (NUMBER.test(value) && !(NUMERIC_SECRET_NAME.test(name) && value.length > 3));
+  return (
+    isPath || FLAG_OR_IP.test(value) || (NUMBER.test(value) && !(NUMERIC_SECRET_NAME.test(name) && value.length > 3))
+  );
 }
 
-/** For a value whose name does not say that it is a secret: whatever in it looks generated. */
+/**
+ * Returns the parts of a value that look randomly generated. It is used when the variable's name does not mark it as a
+ * secret.
+ */
 function generatedSecretsIn(name: string, value: string): Secret[] {
   const runs = randomRunsIn(value);
   if (/\s|\$[{(]/.test(value)) return runs.map((run) => secretOf(name, run));
@@ -99,23 +117,23 @@ function generatedSecretsIn(name: string, value: string): Secret[] {
   const mixesLettersAndDigits = value.length >= MIN_FRAGMENT_LENGTH && /\d/.test(value) && /[a-z]/i.test(value);
   if (runs.length > 0 || (mixesLettersAndDigits && /[a-z\d]{20}/i.test(value)))
     return [{ name, value, isDistinctive: true }];
-  return mixesLettersAndDigits && !THING_NAME.test(name) ? [{ name, value, isDistinctive: false }] : [];
+  return mixesLettersAndDigits && !RESOURCE_NAME.test(name) ? [{ name, value, isDistinctive: false }] : [];
 }
 
 /**
- * The secrets in one variable. In an env file, a value that looks generated counts under almost any name. The
- * environment is full of such values that are no secret, so there the name must speak of one.
+ * Returns the secrets in one variable. In an env file, a value that looks generated counts under almost any name. The
+ * environment has many such values that are not secret, so there the name must suggest a secret.
  */
 export function secretsInVariable(name: string, whole: string, origin: 'env-file' | 'environment'): Secret[] {
   const isNamedSecret = hasSecretName(name);
-  const mayBeSecret = speaksOfSecret(name) || (origin === 'env-file' && !SETTING_NAME.test(name));
+  const mayBeSecret = suggestsSecret(name) || (origin === 'env-file' && !SETTING_NAME.test(name));
   const lines = whole.split(/\r?\n|\\n/).map((line) => line.trim());
   return lines.flatMap((value): Secret[] => {
     if (value === '' || value.includes('[masked:') || PEM_BOUNDARY.test(value) || isOrdinary(name, value)) return [];
-    // The password in an address, or in a connection string such as `Server=db;Password=…`.
+    // The password in a URL, or in a connection string such as `Server=db;Password=…`.
     const password = /[;\s](?:password|pwd|\w*key)=([^;\s]+)/i.exec(value)?.[1] ?? passwordIn(value);
-    if (ADDRESS.test(value) || (password && !isNamedSecret)) {
-      const parts = mayBeSecret ? secretsInAddress(name, value, isNamedSecret) : [];
+    if (URL_START.test(value) || (password && !isNamedSecret)) {
+      const parts = mayBeSecret ? secretsInUrl(name, value, isNamedSecret) : [];
       return [...new Set([...(password ? [password] : []), ...parts])]
         .filter((part) => !REFERENCE.test(part))
         .map((part) => secretOf(name, part));

@@ -1,16 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
 import { parseStoredEvent } from '../../app/events/upgrades.ts';
 import type { Database } from '../store/database.ts';
-import { passageOf, tokensOf } from './tokens.ts';
+import { searchableTextOf, tokensOf } from './tokens.ts';
 
-/** Logging an event only starts this timer, so a command never waits for its own indexing. */
+/** Indexing starts this long after an event is logged, so that a command never waits for it. */
 const DELAY_MS = 2000;
-/** About how long main is held at a time. */
+/** Roughly how long one slice of indexing blocks main. */
 const SLICE_MS = 3;
 
 /**
- * Follows the logs. Every event gets a row, with or without text, so the index's last row says how far it has come,
- * even after a crash.
+ * Adds logged events to the transcript index, which is the `passages` table. Every event gets a row, even without text,
+ * so the last row shows how far indexing has come, also after a crash.
  */
 export class Indexer {
   private timer: NodeJS.Timeout | undefined;
@@ -28,7 +28,7 @@ export class Indexer {
     try {
       while (!this.isClosed && this.indexSlice()) await setImmediate();
     } catch (error) {
-      // On a full disk, what is indexed can still be found. The rest is tried again with the next event or search.
+      // On a full disk, search still works on what is indexed. The next event or search retries the rest.
       console.error(error);
     }
   }
@@ -38,7 +38,7 @@ export class Indexer {
     clearTimeout(this.timer);
   }
 
-  /** False if there was nothing to do. */
+  /** Indexes events for up to SLICE_MS. Returns false if there were none left. */
   private indexSlice(): boolean {
     const [last] = this.database.all<{ rowid: number }>('SELECT rowid FROM passages ORDER BY rowid DESC LIMIT 1');
     let row = this.eventAfter(last?.rowid ?? 0);
@@ -46,7 +46,7 @@ export class Indexer {
     const deadline = performance.now() + SLICE_MS;
     const write = (): void => {
       while (row) {
-        const tokens = tokensOf(passageOf(parseStoredEvent(row.event))).join(' ');
+        const tokens = tokensOf(searchableTextOf(parseStoredEvent(row.event))).join(' ');
         this.database.run('INSERT INTO passages (rowid, tokens) VALUES (?, ?)', BigInt(row.id), tokens);
         row = performance.now() < deadline ? this.eventAfter(row.id) : undefined;
       }

@@ -6,12 +6,12 @@ import { startThread, type Thread } from '../threads/thread.ts';
 import { Indexer } from './indexer.ts';
 import type { Finder } from './worker/finder.ts';
 
-/** After this long without a search, the thread goes, with its memory. */
+/** After this long without a search, the thread stops, which frees its memory. */
 const IDLE_MS = 60_000;
 
 const failureOf = (detail: string): Failure => new Failure('store', 'failure.transcriptSearch', { detail });
 
-/** Finds sessions by what was said and run in them. Main writes the index, and a thread reads it. */
+/** Finds sessions by their messages, replies and commands. Main writes the index, and a thread queries it. */
 export class TranscriptSearch {
   readonly indexer: Indexer;
   private thread: Thread<Finder> | undefined;

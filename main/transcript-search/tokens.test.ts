@@ -14,7 +14,7 @@ function isFound(text, query) {
   return expression !== '' && database.prepare('SELECT 1 FROM passages(?)').get(expression) !== undefined;
 }
 
-test('every stretch of Chinese text is found, whatever stands around it', () => {
+test('every substring of Chinese text is found, whatever surrounds it', () => {
   const characters = [...'先修复阴影，再用C写𠮷野家的テスト。'];
   for (let start = 0; start < characters.length; start++) {
     for (let end = start + 1; end <= characters.length; end++) {
@@ -35,7 +35,7 @@ test.each([
   expect(isFound('Shadow flicker in render/pass.cpp 修复阴影', query)).toBe(expected);
 });
 
-test('whatever is typed finds itself, if it has a letter or a digit', () => {
+test('any text that has a letter or a digit is found by searching for itself', () => {
   const unit = fc.constantFrom(...'"\'*^:(){}[]-+\\%_ a1É阴。😀\0', 'NEAR', ' NOT ');
   fc.assert(
     fc.property(fc.string({ unit }), (text) => {

@@ -1,5 +1,6 @@
-// How text becomes the index's tokens. Chinese and Japanese have no spaces, and FTS5's trigram tokenizer cannot find
-// their words of one or two characters. So each such character is a token together with the next, if there is one.
+// Splits text into tokens for the transcript index. Chinese and Japanese have no spaces, and FTS5's trigram tokenizer
+// cannot find words of one or two characters. So each such character forms a token together with the next one, if there
+// is one.
 import { textOf } from '../../app/events/content.ts';
 import type { SessionEvent } from '../../app/events/events.ts';
 
@@ -8,8 +9,8 @@ const TOKEN = new RegExp(`${UNSPACED}(?=(${UNSPACED})?)|[[\\p{L}\\p{N}\\p{M}]--$
 const ENDS_IN_PAIR = new RegExp(`${UNSPACED}{2}$`, 'v');
 const ENDS_IN_TOKEN = /[\p{L}\p{N}\p{M}]$/u;
 
-/** What can be found in an event: a message, a reply or a command. Output and reasoning are left out. */
-export function passageOf(event: SessionEvent): string {
+/** Returns an event's searchable text: a message, a reply or a command. Output and reasoning are not searchable. */
+export function searchableTextOf(event: SessionEvent): string {
   switch (event.type) {
     case 'user':
       return textOf(event.content);
@@ -28,13 +29,17 @@ export function tokensOf(text: string): string[] {
   return Array.from(text.toLowerCase().matchAll(TOKEN), ([token, next = '']) => token + next);
 }
 
-/** An FTS5 query. Tokens are letters and digits only, so nothing that the user types is syntax. Empty if there are none. */
+/**
+ * Builds an FTS5 query, which is empty if the words have no tokens. Tokens are only letters and digits, so user input
+ * cannot inject query syntax.
+ */
 export function matchExpression(words: readonly string[]): string {
   return words
     .flatMap((word) => {
       const tokens = tokensOf(word);
       if (tokens.length === 0) return [];
-      // The last pair already holds the last character, which in the text may be paired with whatever follows.
+      // Drop the final one-character token. The last pair already contains that character, and in the text it may be
+      // paired with what follows.
       if (ENDS_IN_PAIR.test(word)) return `"${tokens.slice(0, -1).join(' ')}"`;
       return `"${tokens.join(' ')}"${ENDS_IN_TOKEN.test(word) ? '*' : ''}`;
     })

@@ -1,30 +1,37 @@
 import { FOLDED, SLASH, startsWord } from './characters.ts';
 import { FOLDER_PASSED, JUMP_INTO_WORD, JUMP_TO_FOLDER, JUMP_TO_WORD, NO_MATCH } from './costs.ts';
 import { NO_FOLDER, type PathTable } from './path-table.ts';
-import { costOfEnding, floorInName, type Term } from './term.ts';
+import { costOfEnding, lowerBoundInName, type Term } from './term.ts';
 
 const LOW_BYTE = 0xff;
 
-/** The positions of a match, last first. */
+/** The positions of a match, as a linked list from the last to the first. */
 interface Trail {
   readonly position: number;
   readonly before: Trail | undefined;
 }
 
 /**
- * Finds the cheapest way in which a term is a subsequence of a path. The state after a folder is the least cost of
- * having matched each number of the term's characters, so it is worked out once for a run of entries below it.
+ * Finds the cheapest way to match a term as a subsequence of a path, by dynamic programming. A state holds, for each
+ * count of the term's characters, the lowest cost of having matched that many. The state after a folder is computed
+ * once, and shared by the entries in that folder.
  */
 export class Alignment {
-  /** Chains the places in the term, counted from 1 and last first, of the characters that share a low byte. */
+  /**
+   * Finds a character's positions in the term. `lastPlace` maps a low byte to its last position, counted from 1, and
+   * `earlierPlace` links each position to the previous one with the same low byte.
+   */
   private readonly lastPlace = new Uint16Array(LOW_BYTE + 1);
   private readonly earlierPlace: Uint16Array;
-  /** By number matched: the least cost, and the cost and position of the latest match. */
+  /**
+   * By count of matched characters: the lowest cost (`best`), and the cost and position of the latest match (`run`,
+   * `runEnd`).
+   */
   private readonly best: Int32Array;
   private readonly run: Int32Array;
   private readonly runEnd: Int32Array;
   private trails: { best: (Trail | undefined)[]; run: (Trail | undefined)[] } | undefined;
-  /** By depth: the folder that was last worked out there, and the state after it. */
+  /** A cache by depth: the last folder computed at that depth, and the state after it. */
   private readonly rows: { folder: number; readonly state: Int32Array }[] = [];
 
   constructor(
@@ -43,14 +50,14 @@ export class Alignment {
     this.rows.push({ folder: NO_FOLDER, state: new Int32Array(width).fill(NO_MATCH, 1) });
   }
 
-  /** The entry's cost if that is less than `budget`, and otherwise something that is not. */
+  /** Returns the entry's cost if it is below `budget`, and otherwise any value of at least `budget`. */
   cost(entry: number, parent: number, budget: number): number {
     const { term, table } = this;
     const state = this.stateAfter(parent);
     const absent = ~(table.masks[entry] as number);
     for (let matched = term.length; matched >= 0 && !((term.remaining[matched] as number) & absent); matched--) {
       const before = (state[matched] as number) + term.costInFolders(matched);
-      if (before < budget && before + floorInName(table, entry, term.next[matched] as number) < budget) {
+      if (before < budget && before + lowerBoundInName(table, entry, term.next[matched] as number) < budget) {
         this.read(state, entry, true, 0);
         return this.best[term.length] as number;
       }
@@ -58,7 +65,7 @@ export class Alignment {
     return NO_MATCH;
   }
 
-  /** Where the cheapest match lies in the entry's labelled name. */
+  /** Returns the positions of the cheapest match in the entry's labelled name. */
   positions(entry: number, parent: number): number[] {
     this.trails = { best: [], run: [] };
     this.best.set(this.stateAfter(NO_FOLDER));
@@ -85,7 +92,10 @@ export class Alignment {
     return row.state;
   }
 
-  /** Takes a state through one name, and the slash after it unless it is the last, into `best`. Returns its length. */
+  /**
+   * Advances `state` over one name, and over the following slash unless `isLast`. Writes the new state to `best`, and
+   * returns the name's length.
+   */
   private read(state: Int32Array, entry: number, isLast: boolean, offset: number): number {
     const { best, run, runEnd, term, lastPlace, earlierPlace, trails } = this;
     const { units, starts } = this.table;
@@ -105,14 +115,17 @@ export class Alignment {
       for (let place = lastPlace[folded & LOW_BYTE] as number; place > 0; place = earlierPlace[place] as number) {
         if ((best[place - 1] as number) >= NO_MATCH || term.units[place - 1] !== folded) continue;
         const isWordStart = at === start || startsWord(units[at - 1] as number, unit);
-        const jumping = (best[place - 1] as number) + (isWordStart ? JUMP_TO_WORD : JUMP_INTO_WORD);
-        const runsOn = runEnd[place - 1] === at - 1 && (run[place - 1] as number) <= jumping;
-        let cost = runsOn ? (run[place - 1] as number) : jumping;
+        const jumpCost = (best[place - 1] as number) + (isWordStart ? JUMP_TO_WORD : JUMP_INTO_WORD);
+        const isConsecutive = runEnd[place - 1] === at - 1 && (run[place - 1] as number) <= jumpCost;
+        let cost = isConsecutive ? (run[place - 1] as number) : jumpCost;
         run[place] = cost;
         runEnd[place] = at;
         if (place === term.length) cost += costOfEnding(this.table, at + 1, end) + (isLast ? end - start : 0);
         if (trails) {
-          trails.run[place] = { position: offset + at - start, before: (runsOn ? trails.run : trails.best)[place - 1] };
+          trails.run[place] = {
+            position: offset + at - start,
+            before: (isConsecutive ? trails.run : trails.best)[place - 1],
+          };
           if (cost < (best[place] as number)) trails.best[place] = trails.run[place];
         }
         if (cost < (best[place] as number)) best[place] = cost;

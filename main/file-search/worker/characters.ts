@@ -1,4 +1,4 @@
-// What matching knows about a UTF-16 code unit, in tables, because it is asked millions of times a keystroke.
+// Properties of UTF-16 code units. They are precomputed in tables, because each keystroke reads them millions of times.
 
 export const SLASH = 0x2f;
 export const DOT = 0x2e;
@@ -10,7 +10,10 @@ const UNITS = 0x10000;
 const [SEPARATOR, LOWER, UPPER, DIGIT, IDEOGRAPH] = [0, 1, 2, 3, 4];
 const FIRST_IDEOGRAPH = 0x3040;
 
-/** Without case, accent or width. One unit stays one unit, so a match's positions hold for the name as it is shown. */
+/**
+ * Each code unit without its case, accent or width. One unit maps to one unit, so match positions also apply to the
+ * original name.
+ */
 export const FOLDED = new Uint16Array(UNITS);
 const KINDS = new Uint8Array(UNITS);
 
@@ -29,19 +32,26 @@ for (let unit = 0; unit < UNITS; unit++) {
   KINDS[unit] = kindOf(character);
 }
 
-/** Chinese has no spaces, so a word can start at any of its characters. */
+/**
+ * Whether `unit` starts a word when it follows `before`. Chinese has no spaces, so each of its characters can start a
+ * word.
+ */
 export function startsWord(before: number, unit: number): boolean {
   const kind = KINDS[unit];
   const previous = KINDS[before];
   return kind === IDEOGRAPH || kind === SEPARATOR || (kind !== previous && !(previous === UPPER && kind === LOWER));
 }
 
-/** A folded unit's bits in a mask. Each Latin letter has its own, the rest of ASCII shares five, and one marks all else. */
+/**
+ * Returns a folded code unit's bits in a character mask. Each Latin letter has its own bit, and the rest of ASCII
+ * shares five. Any other character sets the sign bit and one more.
+ */
 export function bitOf(folded: number): number {
   if (folded >= 0x61 && folded <= 0x7a) return 1 << (folded - 0x61);
   return folded < 0x80 ? 1 << (26 + (folded % 5)) : (1 << 31) | (1 << (folded % 31));
 }
 
+/** Removes case, accents and width from a text. */
 export function fold(text: string): string {
   return text
     .normalize('NFC')

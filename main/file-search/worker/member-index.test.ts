@@ -36,16 +36,16 @@ function indexOf(path) {
   };
 }
 
-/** A member whose folders are older than a tick of the clock, and so count as unchanged. */
-async function planted(command) {
+/** Creates a member, and waits for one clock tick so that its folders count as unchanged. */
+async function createMember(command) {
   const root = mkdtempSync(join(scratch, 'member-'));
   execFileSync('bash', ['-c', command], { cwd: root });
   await setTimeout(30);
   return root;
 }
 
-test.runIf(process.platform === 'linux')('after a new file, only the folders on the way to it are listed', async () => {
-  const root = await planted('mkdir -p a/{b,c} d/a; touch top {a,a/b,a/c,d,d/a}/file');
+test.runIf(process.platform === 'linux')('after a new file, only its ancestor folders are listed again', async () => {
+  const root = await createMember('mkdir -p a/{b,c} d/a; touch top {a,a/b,a/c,d,d/a}/file');
   using index = indexOf(root);
   const before = await index.everything();
   execFileSync('touch', [join(root, 'a/b/new')]);
@@ -54,7 +54,7 @@ test.runIf(process.platform === 'linux')('after a new file, only the folders on 
 });
 
 test.runIf(process.platform === 'linux')(
-  'after any changes, an index holds what a new one would',
+  'after any changes, an updated index equals a new index',
   async () => {
     const path = fc
       .array(fc.constantFrom('a', 'b', '[a]', 'e\u0301 文'), { minLength: 1, maxLength: 3 })
@@ -69,7 +69,7 @@ test.runIf(process.platform === 'linux')(
     );
     const rounds = fc.array(fc.array(change, { minLength: 1, maxLength: 3 }), { minLength: 1, maxLength: 5 });
     const holds = fc.asyncProperty(rounds, async (all) => {
-      const root = await planted(
+      const root = await createMember(
         `for at in {a,b,'[a]','e\u0301 文'}/{a,b}/{a,b}; do mkdir -p "$at"; touch "$at/file"; done`,
       );
       using index = indexOf(root);

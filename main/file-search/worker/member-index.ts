@@ -9,14 +9,17 @@ import type { Pinyin } from './pinyin.ts';
 import { below, isAtOrBelow, nameOf, parentOf } from './relative-paths.ts';
 import { unchangedFolders } from './unchanged.ts';
 
-/** Resolves to false if the listing was cut short. */
+/** Lists a member's files, apart from the `skipped` folders. Resolves to false if the listing was interrupted. */
 export type List = (root: string, skipped: readonly string[], onChunk: (chunk: Uint8Array) => void) => Promise<boolean>;
 
-/** Opening the picker lists again after this long, for what no watch sees: a global ignore file, a network drive. */
-const TRUSTED_MS = 30_000;
-/** The longest that a search waits behind the setting of watches. */
+/**
+ * Opening the picker lists a member again after this long. That catches changes that no watch reports, as in a global
+ * ignore file or on a network drive.
+ */
+const MAX_AGE_MS = 30_000;
+/** Adding watches yields to the event loop this often, so that searches can run. */
 const SLICE_MS = 4;
-/** How far to look into a folder with no listed file, to tell an empty one from an ignored one. */
+/** How many folders to scan below a folder with no listed file, to tell an empty tree from an ignored one. */
 const MAX_UNLISTED_FOLDERS = 200;
 /** With more changes than this, the whole member is listed again. */
 const MAX_CHANGES = 10_000;
@@ -25,18 +28,22 @@ const PREFIX_LENGTH = 2;
 
 const withSlashes = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'));
 
-/** One member's table, kept current. A change is only noted: that part is listed again when somebody searches. */
+/**
+ * The index of one member. A change on disk is only recorded; the affected folders are listed again at the next search.
+ */
 export class MemberIndex {
   readonly path: string;
-  /** The first one is searched as it fills. A later one takes its place when it is complete. */
+  /**
+   * The first table can be searched while it fills. A later table replaces the current one only when it is complete.
+   */
   table: PathTable;
   pinyin: Pinyin | undefined;
   private readonly excluded: readonly string[];
   private readonly watch: FolderWatch;
-  /** Anything may differ at or below these paths. */
+  /** Paths at or below which anything may have changed. The empty path is the whole member. */
   private changed = new Set(['']);
   private isClosed = false;
-  /** Of the last listing of the whole member. */
+  /** When the last full listing started. */
   private listedAt = 0;
   private identity = '';
   private refreshing: Promise<void> | undefined;
@@ -49,15 +56,15 @@ export class MemberIndex {
     this.path = root.path;
     this.table = new PathTable(root.label);
     this.excluded = root.excluded.map((path) => `${withSlashes(relative(root.path, path))}/`);
-    this.watch = new FolderWatch(root.path, (path) => this.note(path));
+    this.watch = new FolderWatch(root.path, (path) => this.recordChange(path));
   }
 
   /** Resolves when the table has every change that was made before the call. */
   async catchUp(freshness: Freshness): Promise<void> {
-    // A listing that is under way may have passed the place of a change already.
+    // A listing in progress may already have passed the folder that changed.
     if (this.refreshing) await this.refreshing;
-    if (freshness === 'warm' && Date.now() - this.listedAt > TRUSTED_MS) this.changed.add('');
-    if (freshness !== 'partial' && (this.watch.isBlind || this.wasReplaced())) this.changed.add('');
+    if (freshness === 'warm' && Date.now() - this.listedAt > MAX_AGE_MS) this.changed.add('');
+    if (freshness !== 'partial' && (this.watch.hasGivenUp || this.wasReplaced())) this.changed.add('');
     if (this.changed.size > 0) this.refreshing ??= this.refresh().finally(() => (this.refreshing = undefined));
     await this.refreshing;
   }
@@ -67,12 +74,15 @@ export class MemberIndex {
     this.watch.close();
   }
 
-  private note(path: string): void {
+  private recordChange(path: string): void {
     if (this.changed.size === 0) this.onChanged();
     this.changed.add(this.changed.size < MAX_CHANGES ? path : '');
   }
 
-  /** No watch is on the member's parent, so none says that another folder has taken the member's place. */
+  /**
+   * Whether another folder has replaced the member's. No watch reports that, because the member's parent is not
+   * watched.
+   */
   private wasReplaced(): boolean {
     const before = this.identity;
     const stats = lstatSync(this.path, { bigint: true, throwIfNoEntry: false });
@@ -94,7 +104,7 @@ export class MemberIndex {
       table = new PathTable(this.root.label);
       if (this.listedAt === 0) this.table = table;
     } while (!(await this.list(this.path, [...skipped], this.readerInto(table, skipped))));
-    // A folder may have nothing in it but folders that were skipped.
+    // Add the parents of skipped folders, since a parent may contain nothing else.
     for (const folder of skipped) table.folderAt(parentOf(folder));
     await this.watchFolders(table, skipped, startedAt);
     if (skipped.size > 0) table.copy(this.table, skipped);
@@ -115,20 +125,20 @@ export class MemberIndex {
     let unfinished = '';
     let lastFolder = '';
     let parent: number | undefined = 0;
-    const placeOf = (folder: string): number | undefined =>
+    const folderNumberOf = (folder: string): number | undefined =>
       skipped.size > 0 && isAtOrBelow(folder, skipped)
         ? undefined
-        : // Copied, because a slice that is kept would keep the whole chunk alive.
+        : // The string is copied, because V8 would keep the whole chunk alive for a slice of it.
           table.folderAt(Buffer.from(folder).toString());
     return (chunk) => {
       const paths = (unfinished + decoder.write(chunk)).split('\0');
       unfinished = paths.pop() as string;
       for (const listed of paths) {
         const path = withSlashes(listed.slice(PREFIX_LENGTH));
-        // A name that is not valid Unicode could not be opened by the path that we would give for it.
+        // A name that is not valid Unicode is skipped, because its decoded path could not be opened.
         if (path.includes('\ufffd') || (this.excluded.length > 0 && this.isExcluded(path))) continue;
         const folder = parentOf(path);
-        if (folder !== lastFolder) parent = table.folders.get(folder) ?? placeOf(folder);
+        if (folder !== lastFolder) parent = table.folders.get(folder) ?? folderNumberOf(folder);
         lastFolder = folder;
         if (parent !== undefined) table.add(parent, nameOf(path));
       }
@@ -136,7 +146,7 @@ export class MemberIndex {
     };
   }
 
-  /** ripgrep names only files, so this is also where empty folders are found. */
+  /** Watches every listed folder. This also adds empty folders to the table, since ripgrep lists only files. */
   private async watchFolders(table: PathTable, skipped: ReadonlySet<string>, since: number): Promise<void> {
     const subfolders = new Int32Array(table.folders.size);
     for (const parent of table.folderParents.slice(1)) subfolders[parent] = (subfolders[parent] as number) + 1;
@@ -148,7 +158,7 @@ export class MemberIndex {
         pauseAt = performance.now() + SLICE_MS;
       }
       if (this.isClosed) return;
-      for (const child of this.childrenOf(folder, this.watch.look(folder, since, subfolders[number]).subfolders)) {
+      for (const child of this.childrenOf(folder, this.watch.scan(folder, since, subfolders[number]).subfolders)) {
         if (table.folders.has(child) || skipped.has(child)) continue;
         for (const empty of this.emptyTree(child, since, unlisted)) table.folderAt(empty);
       }
@@ -163,12 +173,15 @@ export class MemberIndex {
       .filter((child) => !this.isExcluded(child));
   }
 
-  /** The folders from `top` down, if there is no file in any. A file there was not listed, and so is ignored. */
-  private emptyTree(top: string, since: number, looked: Set<string>): string[] {
+  /**
+   * Returns `top` and all folders below it if none contains a file, and otherwise nothing: a file that ripgrep did not
+   * list is ignored. It adds the folders that it scans to `scanned`.
+   */
+  private emptyTree(top: string, since: number, scanned: Set<string>): string[] {
     const folders = [top];
     for (const folder of folders) {
-      looked.add(folder);
-      const { subfolders, hasFiles } = this.watch.look(folder, since);
+      scanned.add(folder);
+      const { subfolders, hasFiles } = this.watch.scan(folder, since);
       if (hasFiles || folders.length + subfolders.length > MAX_UNLISTED_FOLDERS) return [];
       folders.push(...this.childrenOf(folder, subfolders));
     }

@@ -3,47 +3,59 @@ import { below, nameOf, parentOf } from './relative-paths.ts';
 
 export const NO_FOLDER = -1;
 
-const FIRST_CAPACITY = 256;
-/** Above the five bits that a shift takes. */
+const INITIAL_CAPACITY = 256;
+/** A flag in `heads`. It lies above the low five bits, which are all that a shift operator reads. */
 const IS_FOLDER = 0x20;
 
-/** `transfer` frees the old memory now, and not whenever the collector next runs. */
+/** Resizes a column. `transfer` frees the old memory at once, without waiting for garbage collection. */
 const resized = (column: Int32Array<ArrayBuffer>, length: number): Int32Array<ArrayBuffer> =>
   new Int32Array(column.buffer.transfer(length * Int32Array.BYTES_PER_ELEMENT));
 
 /**
- * One member's files and folders, as a tree in typed arrays: a folder's name is stored once, and there is no object
- * for the collector to visit. Entry 0 and folder 0 are the member itself, named by its label.
+ * One member's files and folders, as a tree in typed arrays. A folder's name is stored once, and there are no objects
+ * for the garbage collector to visit.
+ *
+ * An entry is the index of a file or folder. Folders also have a numbering of their own. Entry 0 and folder 0 are the
+ * member itself, named by its label. A mask is a 32-bit set of characters: see `bitOf`.
  */
 export class PathTable {
   count = 0;
-  /** Every entry's name, in NFC, from `starts[n]` up to `starts[n + 1]`. In bytes, until some character needs more. */
-  units: Uint8Array<ArrayBuffer> | Uint16Array<ArrayBuffer> = new Uint8Array(FIRST_CAPACITY);
-  starts = new Int32Array(FIRST_CAPACITY);
-  /** By entry: masks of its name's characters and of those that start a word, and the highest bit of the first. */
-  masks = new Int32Array(FIRST_CAPACITY);
-  initials = new Int32Array(FIRST_CAPACITY);
-  heads = new Uint8Array(FIRST_CAPACITY);
-  /** By run of neighbouring entries in one folder: that folder, where it ends, and the union of their masks and initials. */
+  /**
+   * All names in NFC, end to end: entry n runs from `starts[n]` to `starts[n + 1]`. It holds bytes until some character
+   * needs two.
+   */
+  units: Uint8Array<ArrayBuffer> | Uint16Array<ArrayBuffer> = new Uint8Array(INITIAL_CAPACITY);
+  starts = new Int32Array(INITIAL_CAPACITY);
+  /**
+   * By entry. `masks` has the name's characters, and `initials` those that start a word. `heads` has the number of the
+   * first character's highest mask bit, and the IS_FOLDER flag.
+   */
+  masks = new Int32Array(INITIAL_CAPACITY);
+  initials = new Int32Array(INITIAL_CAPACITY);
+  heads = new Uint8Array(INITIAL_CAPACITY);
+  /**
+   * A run is a sequence of consecutive entries with the same parent. By run, these hold the parent folder, the end
+   * entry, and the unions of the entries' masks and initials.
+   */
   runCount = 0;
-  runParents = new Int32Array(FIRST_CAPACITY);
-  runEnds = new Int32Array(FIRST_CAPACITY);
-  runMasks = new Int32Array(FIRST_CAPACITY);
-  runInitials = new Int32Array(FIRST_CAPACITY);
-  /** By folder: its entry, the folder that holds it, which comes before it, and its depth. */
+  runParents = new Int32Array(INITIAL_CAPACITY);
+  runEnds = new Int32Array(INITIAL_CAPACITY);
+  runMasks = new Int32Array(INITIAL_CAPACITY);
+  runInitials = new Int32Array(INITIAL_CAPACITY);
+  /** By folder: its entry, its parent folder (which always has a lower number), and its depth. */
   readonly folderEntries: number[] = [];
   readonly folderParents: number[] = [];
   private readonly depths: number[] = [];
-  /** By path below the member, with `/`. */
+  /** Folder numbers by relative path. `finish` empties this map. */
   readonly folders = new Map<string, number>();
-  /** By entry, the few names that are not in NFC on disk. */
+  /** By entry, the on-disk spelling of the few names that are not in NFC. */
   private readonly spellings = new Map<number, string>();
 
   constructor(readonly label: string) {
     this.folders.set('', this.addFolder(NO_FOLDER, label));
   }
 
-  /** The folder at `path`, which is added with its ancestors if it is new. */
+  /** Returns the number of the folder at `path`. A new folder is added, along with its ancestors. */
   folderAt(path: string): number {
     const folder = this.folders.get(path) ?? this.addFolder(this.folderAt(parentOf(path)), nameOf(path));
     this.folders.set(path, folder);
@@ -76,17 +88,17 @@ export class PathTable {
     this.append(parent, mask, initials, 31 - Math.clz32(bitOf(FOLDED[name.charCodeAt(0)] as number)));
   }
 
-  /** Takes over all that `other` has at or below these folders. */
+  /** Copies from `other` every entry at or below the `tops` folders. */
   copy(other: PathTable, tops: ReadonlySet<string>): void {
-    const places: (number | undefined)[] = [];
+    const ownFolders: (number | undefined)[] = [];
     for (const [folder, path] of other.folderPaths().entries()) {
-      const isWanted = tops.has(path) || places[other.folderParents[folder] as number] !== undefined;
-      places.push(isWanted ? this.folderAt(path) : undefined);
+      const isWanted = tops.has(path) || ownFolders[other.folderParents[folder] as number] !== undefined;
+      ownFolders.push(isWanted ? this.folderAt(path) : undefined);
     }
     if (other.units instanceof Uint16Array) this.widen();
     const { units, starts, masks, initials, heads } = other;
     other.forEachFile((entry, folder) => {
-      const parent = places[folder];
+      const parent = ownFolders[folder];
       if (parent === undefined) return;
       const [from, to] = [starts[entry] as number, starts[entry + 1] as number];
       const shift = this.makeRoom(to - from) - from;
@@ -96,7 +108,7 @@ export class PathTable {
     });
   }
 
-  /** Gives back what only adding needs. */
+  /** Frees the memory that is only needed while entries are added. */
   finish(): void {
     this.resizeUnits(this.starts[this.count] as number);
     this.resizeEntries(this.count + 1);
@@ -112,7 +124,7 @@ export class PathTable {
     }
   }
 
-  /** By folder, as they are spelled on disk. */
+  /** Returns each folder's relative path, spelled as on disk. */
   folderPaths(): string[] {
     const paths: string[] = [];
     for (const [folder, entry] of this.folderEntries.entries()) {
@@ -123,7 +135,7 @@ export class PathTable {
     return paths;
   }
 
-  /** By folder, how many files are in it at any depth. */
+  /** Returns the number of files in each folder, at any depth. */
   filesBelow(): Int32Array {
     const counts = new Int32Array(this.folderEntries.length);
     const count = (folder: number, more: number): void => {
@@ -135,8 +147,9 @@ export class PathTable {
     return counts;
   }
 
+  /** Whether an entry's name contains a Chinese character. */
   hasHan(entry: number): boolean {
-    // The sign is the bit that marks all but ASCII.
+    // The mask's sign bit is set for any non-ASCII character, so most names need no regular expression.
     return (this.masks[entry] as number) < 0 && HAN.test(this.nameOf(entry));
   }
 
@@ -148,7 +161,7 @@ export class PathTable {
     return folder === NO_FOLDER ? 0 : (this.depths[folder] as number);
   }
 
-  /** The entries from the member down to this one, which is in `parent`. */
+  /** Returns the entries on the path from the member down to `entry`, whose folder is `parent`. */
   lineage(entry: number, parent: number): number[] {
     if (parent === NO_FOLDER) return [entry];
     return [...this.lineage(this.folderEntries[parent] as number, this.folderParents[parent] as number), entry];
@@ -177,7 +190,7 @@ export class PathTable {
     return this.spellings.get(entry) ?? this.nameOf(entry);
   }
 
-  /** For the next entry, with a name of this length. Returns where the name goes. */
+  /** Makes room for the next entry and a name of this length, and returns the name's offset in `units`. */
   private makeRoom(length: number): number {
     const start = this.starts[this.count] as number;
     if (start + length > this.units.length) this.resizeUnits((start + length) * 2);

@@ -1,14 +1,17 @@
-// Loaded only for a member with Chinese names: the dictionary is larger than most indexes.
+// This module is loaded only for a member with Chinese names, because the dictionary is larger than most indexes.
 import { pinyin } from 'pinyin-pro';
 import { HAN } from './characters.ts';
 import { NO_FOLDER, PathTable } from './path-table.ts';
 
-const RUNS = new RegExp(`${HAN.source}+`, 'g');
-/** Kept, because each change to a member makes its table anew. */
+const HAN_RUNS = new RegExp(`${HAN.source}+`, 'g');
+/** A cache of readings, since every change to a member rebuilds its table. */
 const readings = new Map<string, string>();
 
-/** A whole run is read at once, since a character's sound depends on its word. Capitals make each syllable a word. */
-function read(run: string): string {
+/**
+ * Converts a run of Chinese characters to pinyin. The run is converted whole, because a character's reading depends on
+ * its word. Each syllable is capitalised, so that it counts as a word.
+ */
+function readingOf(run: string): string {
   const reading =
     readings.get(run) ??
     pinyin(run, { toneType: 'none', type: 'array', v: true })
@@ -20,42 +23,47 @@ function read(run: string): string {
   return reading;
 }
 
-/** The entries of a member that have Chinese in their path, spelled so that `sheji` and `sj` match `设计`. */
+/**
+ * A second table of a member's entries that have Chinese in their path, spelled in pinyin so that `sheji` and `sj`
+ * match `设计`.
+ */
 export class Pinyin {
   readonly table: PathTable;
-  /** By entry here, the entry in the member's own table. */
+  /** For each entry in this table, the same entry in the member's own table. */
   readonly origins: number[] = [0];
 
   constructor(source: PathTable) {
     this.table = new PathTable(this.spell(source.nameOf(0)));
-    const places = new Map([[0, 0]]);
-    const placeOf = (folder: number): number => {
-      const place =
-        places.get(folder) ?? this.addFolder(source, folder, placeOf(source.folderParents[folder] as number));
-      places.set(folder, place);
-      return place;
+    const ownFolders = new Map([[0, 0]]);
+    const ownFolderOf = (folder: number): number => {
+      const ownFolder =
+        ownFolders.get(folder) ?? this.addFolder(source, folder, ownFolderOf(source.folderParents[folder] as number));
+      ownFolders.set(folder, ownFolder);
+      return ownFolder;
     };
     const hasHan: boolean[] = [];
     for (const [folder, entry] of source.folderEntries.entries()) {
       const parent = source.folderParents[folder] as number;
       hasHan[folder] = parent !== NO_FOLDER && (hasHan[parent] || source.hasHan(entry));
-      if (hasHan[folder]) placeOf(folder);
+      if (hasHan[folder]) ownFolderOf(folder);
     }
     source.forEachFile((entry, folder) => {
       if (!hasHan[folder] && !source.hasHan(entry)) return;
-      this.table.add(placeOf(folder), this.spell(source.nameOf(entry)));
+      this.table.add(ownFolderOf(folder), this.spell(source.nameOf(entry)));
       this.origins.push(entry);
     });
     this.table.finish();
   }
 
   spell(text: string): string {
-    return text.replace(RUNS, read);
+    return text.replace(HAN_RUNS, readingOf);
   }
 
-  /** By position in `spell(text)`, the position in `text`. */
+  /** Maps each position in `spell(text)` to its position in `text`. */
   positionsIn(text: string): number[] {
-    const syllables = (text.match(RUNS) ?? []).flatMap((run) => read(run).match(/[A-Z][a-z]*|./g) ?? []).values();
+    const syllables = (text.match(HAN_RUNS) ?? [])
+      .flatMap((run) => readingOf(run).match(/[A-Z][a-z]*|./g) ?? [])
+      .values();
     return text
       .split('')
       .flatMap((unit, at) => Array<number>(HAN.test(unit) ? (syllables.next().value?.length ?? 1) : 1).fill(at));

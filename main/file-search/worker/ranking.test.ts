@@ -55,14 +55,14 @@ describe('for any paths', () => {
     );
   const isSubsequence = (word, name) => new RegExp([...fold(word)].join('.*')).test(fold(name));
 
-  test('exactly those are found that hold every word as a subsequence', () => {
+  test('a path is found exactly if it contains every word as a subsequence', () => {
     holds((members, words) => {
       const wanted = names(members, '', Infinity).filter((name) => words.every((word) => isSubsequence(word, name)));
       expect(names(members, words.join(' '), Infinity).sort()).toEqual(wanted.sort());
     });
   });
 
-  test('what is highlighted spells the query', () => {
+  test('the highlighted characters spell the query', () => {
     holds((members, [word]) => {
       for (const hit of rank(members, word)) {
         expect(fold(hit.ranges.map((range) => labelledName(hit).slice(...range)).join(''))).toBe(fold(word));
@@ -70,7 +70,7 @@ describe('for any paths', () => {
     });
   });
 
-  test('pruning never loses one of the best', () => {
+  test('pruning never loses a best match', () => {
     holds((members, words) => {
       expect(names(members, words.join(' '), 3)).toEqual(names(members, words.join(' '), Infinity).slice(0, 3));
     });
@@ -130,7 +130,7 @@ describe('pinyin', () => {
     expect(marked(query)).toEqual(found);
   });
 
-  test('gives each path once, and pruning loses none of the best', () => {
+  test('gives each path once, and pruning never loses a best match', () => {
     const name = fc.string({ unit: fc.constantFrom(...'设计涉及shji'), minLength: 1, maxLength: 4 });
     const trees = fc.uniqueArray(
       fc.tuple(name, name).map((parts) => `${parts.join('/')}.x`),
@@ -166,7 +166,7 @@ describe('on real trees, the file that is meant comes first', () => {
     ['sessrow', 'banyan/renderer/sidebar/SessionRow.tsx'],
     ['archi', 'banyan/docs/architecture.md'],
     ['bwmounts', 'banyan/main/sandbox/linux/bubblewrap-mounts.ts'],
-    ['workspace calls', 'banyan/main/workspace/calls.ts'],
+    ['workspace commit', 'banyan/main/workspace/commit.ts'],
     ['inputhandler', 'xterm/src/common/InputHandler.ts'],
     ['escseqparser', 'xterm/src/common/parser/EscapeSequenceParser.ts'],
     ['drrf', 'xterm/src/browser/renderer/dom/DomRendererRowFactory.ts'],

@@ -6,24 +6,24 @@ import { fold } from './characters.ts';
 import { DEPTH, IS_FOLDER, JUMP_INTO_WORD, NO_MATCH } from './costs.ts';
 import type { PathTable } from './path-table.ts';
 import type { Pinyin } from './pinyin.ts';
-import { floorInName, Term } from './term.ts';
+import { lowerBoundInName, Term } from './term.ts';
 
 const MAX_HITS = 50;
-/** The work grows with both, so a pasted paragraph has to be bounded. */
+/** The work grows with the number of terms and their length, so a pasted paragraph is truncated. */
 const MAX_TERMS = 8;
 const MAX_MATCHED_LENGTH = 260;
-/** A mask that hardly any name fills. */
+/** A mask of all characters. Requiring it rules out nearly every name. */
 const EVERYTHING = -1;
 
-export interface Searched {
+export interface SearchedMember {
   readonly path: string;
   readonly table: PathTable;
   readonly pinyin?: Pinyin | undefined;
 }
 
 interface Candidate {
-  readonly member: Searched;
-  /** Set if it matched by its sound. `entry` and `parent` are then in that table. */
+  readonly member: SearchedMember;
+  /** Set if the entry matched by pinyin. `entry` and `parent` then refer to the pinyin table. */
   readonly pinyin: Pinyin | undefined;
   readonly alignments: readonly Alignment[];
   readonly entry: number;
@@ -32,15 +32,15 @@ interface Candidate {
   readonly cost: number;
 }
 
-/** Folded, and without what comes along with a pasted path: quotes, the member's own path, `./`, a line number. */
-function tidy(query: string, members: readonly Searched[]): string {
+/** Folds a query, and removes what comes with a pasted path: quotes, the member's own path, `./` and a line number. */
+function normalizeQuery(query: string, members: readonly SearchedMember[]): string {
   const bare = query
     .trim()
     .replace(/^["'`]|["'`]$/g, '')
     .replace(/(:\d+){1,2}$/, '');
   const member = deepestAt(members, bare);
   const below = member && [member.table.label, ...segmentsOf(bare).slice(segmentsOf(member.path).length)].join('/');
-  // A Chinese input method types 、 for a slash, but names hold it too. Left out, it matches either.
+  // A Chinese input method types 、 for a slash, but names can contain it too. Removing it lets the query match both.
   return fold(below ?? bare)
     .replace(/[、／]/g, '')
     .replaceAll('\\', '/')
@@ -48,36 +48,38 @@ function tidy(query: string, members: readonly Searched[]): string {
     .slice(-MAX_MATCHED_LENGTH);
 }
 
-/** An entry of the table that a candidate matched in, in the member's own. */
-const own = ({ pinyin }: Candidate, entry: number): number => pinyin?.origins[entry] ?? entry;
+/** Converts an entry of the table in which the candidate matched to an entry of the member's own table. */
+const originalEntry = ({ pinyin }: Candidate, entry: number): number => pinyin?.origins[entry] ?? entry;
 
-/** Equals are in their members' order, then in their names'. */
+/** Whether `a` ranks above `b`. Ties go by the order of members, and then by name. */
 function precedes(a: Candidate, b: Candidate): boolean {
   if (a.cost !== b.cost) return a.cost < b.cost;
-  return a.member === b.member && a.member.table.compareNames(own(a, a.entry), own(b, b.entry)) < 0;
+  return a.member === b.member && a.member.table.compareNames(originalEntry(a, a.entry), originalEntry(b, b.entry)) < 0;
 }
 
-function insert(kept: Candidate[], candidate: Candidate, limit: number): void {
+function insert(best: Candidate[], candidate: Candidate, limit: number): void {
   if (candidate.pinyin) {
-    const entry = own(candidate, candidate.entry);
-    const twin = kept.find((other) => other.member === candidate.member && own(other, other.entry) === entry);
-    if (twin && twin.cost <= candidate.cost) return;
-    if (twin) kept.splice(kept.indexOf(twin), 1);
+    const entry = originalEntry(candidate, candidate.entry);
+    const duplicate = best.find(
+      (other) => other.member === candidate.member && originalEntry(other, other.entry) === entry,
+    );
+    if (duplicate && duplicate.cost <= candidate.cost) return;
+    if (duplicate) best.splice(best.indexOf(duplicate), 1);
   }
-  kept.splice(kept.findLastIndex((other) => !precedes(candidate, other)) + 1, 0, candidate);
-  if (kept.length > limit) kept.pop();
+  best.splice(best.findLastIndex((other) => !precedes(candidate, other)) + 1, 0, candidate);
+  if (best.length > limit) best.pop();
 }
 
-/** What an entry must cost less than, to have a chance of being kept. */
-const barOf = (kept: readonly Candidate[], limit: number): number => (kept[limit - 1]?.cost ?? NO_MATCH - 1) + 1;
+/** Returns the cost that an entry must stay below to enter the `best` list. */
+const cutoffOf = (best: readonly Candidate[], limit: number): number => (best[limit - 1]?.cost ?? NO_MATCH - 1) + 1;
 
 /**
- * Adds the member's entries to `kept`, the cheapest so far. Once that is full, most fail on their masks alone.
- * The loops count, because an iterator would cost more than the work that it does.
+ * Adds a member's matches to `best`, the cheapest candidates so far. Once that list is full, most entries are rejected
+ * by their masks alone. The loops use indexes, because iterators would cost more than the loop bodies.
  */
 function keepCheapest(
-  kept: Candidate[],
-  member: Searched,
+  best: Candidate[],
+  member: SearchedMember,
   terms: readonly Term[],
   limit: number,
   pinyin?: Pinyin,
@@ -86,43 +88,44 @@ function keepCheapest(
   const { masks, runCount, runParents, runEnds, runMasks, runInitials } = table;
   const alignments = terms.map((term) => new Alignment(term, table));
   const costOfFolder = terms.some(({ folderPart, length }) => folderPart < length) ? IS_FOLDER : 0;
-  for (const term of terms) term.turnTo(table);
-  let bar = barOf(kept, limit);
+  for (const term of terms) term.prepareFor(table);
+  let cutoff = cutoffOf(best, limit);
 
   for (let run = 0, end = 0; run < runCount; run++) {
     const first = end;
     end = runEnds[run] as number;
     const parent = runParents[run] as number;
     const costOfDepth = table.depthOf(parent) * DEPTH;
-    // The characters that a name here must have, and those that its match could begin with.
+    // `needed` has the characters that a name in this run must contain. `openers` has those with which its match could
+    // begin.
     let needed = 0;
     let openers = 0;
     for (let n = 0; n < terms.length; n++) {
       const term = terms[n] as Term;
-      const reach = term.reachIn(parent, bar - costOfDepth);
-      needed |= reach < term.folderPart || costOfDepth >= bar ? EVERYTHING : (term.remaining[reach] as number);
+      const reach = term.maxMatchedIn(parent, cutoff - costOfDepth);
+      needed |= reach < term.folderPart || costOfDepth >= cutoff ? EVERYTHING : (term.remaining[reach] as number);
       openers ||= term.openers[reach] as number;
     }
     if (needed & ~(runMasks[run] as number)) continue;
-    if (openers && !(openers & (runInitials[run] as number)) && costOfDepth + JUMP_INTO_WORD >= bar) continue;
+    if (openers && !(openers & (runInitials[run] as number)) && costOfDepth + JUMP_INTO_WORD >= cutoff) continue;
 
     for (let entry = first; entry < end; entry++) {
-      const budget = bar - costOfDepth;
+      const budget = cutoff - costOfDepth;
       const lacksCharacter = +((needed & ~(masks[entry] as number)) !== 0);
-      if (lacksCharacter * NO_MATCH + floorInName(table, entry, openers) >= budget) continue;
-      let floor = 0;
-      for (let n = 0; n < terms.length && floor < budget; n++) {
-        floor += (terms[n] as Term).floor(table, entry, parent, budget - floor);
+      if (lacksCharacter * NO_MATCH + lowerBoundInName(table, entry, openers) >= budget) continue;
+      let lowerBound = 0;
+      for (let n = 0; n < terms.length && lowerBound < budget; n++) {
+        lowerBound += (terms[n] as Term).lowerBound(table, entry, parent, budget - lowerBound);
       }
-      if (floor >= budget) continue;
+      if (lowerBound >= budget) continue;
       let cost = costOfDepth;
-      for (let n = 0; n < terms.length && cost < bar; n++)
-        cost += (alignments[n] as Alignment).cost(entry, parent, bar - cost);
+      for (let n = 0; n < terms.length && cost < cutoff; n++)
+        cost += (alignments[n] as Alignment).cost(entry, parent, cutoff - cost);
       const isDirectory = table.isFolder(entry);
       if (isDirectory) cost += costOfFolder;
-      if (cost >= bar) continue;
-      insert(kept, { member, pinyin, alignments, entry, parent, isDirectory, cost }, limit);
-      bar = barOf(kept, limit);
+      if (cost >= cutoff) continue;
+      insert(best, { member, pinyin, alignments, entry, parent, isDirectory, cost }, limit);
+      cutoff = cutoffOf(best, limit);
     }
   }
 }
@@ -143,35 +146,39 @@ function hitOf(candidate: Candidate): FileHit {
   const below = (pinyin ?? member).table
     .lineage(entry, parent)
     .slice(1)
-    .map((part) => own(candidate, part));
+    .map((part) => originalEntry(candidate, part));
   const names = { member: table.nameOf(0), relativePath: below.map((part) => table.nameOf(part)).join('/') };
-  const places = pinyin?.positionsIn(labelledName(names));
+  const originalPositions = pinyin?.positionsIn(labelledName(names));
   const positions = alignments.flatMap((alignment) => alignment.positions(entry, parent));
   return {
     path: join(path, ...below.map((part) => table.spellingOf(part))),
     ...names,
     isDirectory,
-    ranges: rangesOf(positions.map((position) => places?.[position] ?? position)),
+    ranges: rangesOf(positions.map((position) => originalPositions?.[position] ?? position)),
   };
 }
 
-function hitsIn(members: readonly Searched[], text: string, limit: number): FileHit[] {
+function hitsIn(members: readonly SearchedMember[], text: string, limit: number): FileHit[] {
   const words = (text.match(/\S+/g) ?? []).slice(0, MAX_TERMS);
   const terms = words.map((word) => new Term(word));
-  const kept: Candidate[] = [];
+  const best: Candidate[] = [];
   for (const member of members) {
-    keepCheapest(kept, member, terms, limit);
+    keepCheapest(best, member, terms, limit);
     const { pinyin } = member;
     if (!pinyin || !/[a-z]/.test(text)) continue;
-    // Going into a folder puts its own name in the query.
+    // Entering a folder puts its Chinese name in the query, so the folder part is converted to pinyin too.
     const spelled = words.map((word) => new Term(word.replace(/.*\//, (folders) => fold(pinyin.spell(folders)))));
-    keepCheapest(kept, member, spelled, limit, pinyin);
+    keepCheapest(best, member, spelled, limit, pinyin);
   }
-  return kept.map(hitOf);
+  return best.map(hitOf);
 }
 
-export function rank(members: readonly Searched[], query: string, limit = MAX_HITS): FileHit[] {
-  const text = tidy(query, members);
+/**
+ * Returns the best matches for a query, best first. A query that starts with a member's label and a slash searches that
+ * member first.
+ */
+export function rank(members: readonly SearchedMember[], query: string, limit = MAX_HITS): FileHit[] {
+  const text = normalizeQuery(query, members);
   const named = members.filter(({ table }) => text.startsWith(`${fold(table.label)}/`));
   if (named.length === 0) return hitsIn(members, text, limit);
   const hits = hitsIn(named, text, limit);

@@ -1,4 +1,4 @@
-// Paths below a member, with `/`. The member's own is empty.
+// Functions for paths relative to a member, with `/`. The member's own path is the empty string.
 
 export const below = (folder: string, name: string): string => (folder ? `${folder}/${name}` : name);
 export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));

@@ -11,39 +11,46 @@ import {
 } from './costs.ts';
 import type { PathTable } from './path-table.ts';
 
-/** No more than what a name costs if its match begins with one of `openers`, a mask. With none, it need not match. */
-export function floorInName(table: PathTable, entry: number, openers: number): number {
+/**
+ * A lower bound on the cost of a name whose match begins with a character in the mask `openers`. An empty mask means
+ * that nothing is left to match.
+ */
+export function lowerBoundInName(table: PathTable, entry: number, openers: number): number {
   if (openers === 0) return 0;
   const size = (table.starts[entry + 1] as number) - (table.starts[entry] as number);
-  // Arithmetic, because branches on these cannot be predicted, and a wrong guess costs more than all the rest.
+  // This uses arithmetic instead of branches, which are unpredictable here and would cost more than the rest of the
+  // function.
   const missesHead = +(((1 << (table.heads[entry] as number)) & openers) === 0);
   const missesWords = +(((table.initials[entry] as number) & openers) === 0);
   return size + missesHead * JUMP_TO_WORD + missesWords * (JUMP_INTO_WORD - JUMP_TO_WORD);
 }
 
-/** Of a match whose last character is just before `next`, in a name that goes on to `end`. */
+/** The cost of ending a match just before position `next`, in a name that ends at `end`. */
 export function costOfEnding({ units }: PathTable, next: number, end: number): number {
   if (next >= end) return 0;
   if (units[next] === DOT) return ENDS_AT_DOT;
   return startsWord(units[next - 1] as number, units[next] as number) ? ENDS_AT_WORD : ENDS_IN_WORD;
 }
 
-/** One word of a query, and the cheap tests that spare most entries from being aligned with it. */
+/** One word of a query, with cheap lower bounds on its cost. The bounds reject most entries before a full alignment. */
 export class Term {
   readonly length: number;
   readonly units: Uint16Array;
-  /** How many characters there are up to and with the last slash. */
+  /** The length of the term up to and including its last slash. */
   readonly folderPart: number;
-  /** By number matched: a mask of the characters that are still to match. */
+  /** By count of matched characters: a mask of the characters that are still unmatched. */
   readonly remaining: Int32Array;
-  /** By number matched: a mask of the next character. */
+  /** By count of matched characters: a mask of the next character. */
   readonly next: Int32Array;
-  /** By reach: a mask of the characters with which the match in a name could begin, if there has to be one. */
+  /**
+   * By the count that a folder's path can match: a mask of the characters with which a match in a name could begin. It
+   * is 0 if the path can match the whole term.
+   */
   readonly openers: Int32Array;
-  /** By folder, counted from 1: the most characters that the path down to it can match. */
-  private reaches = new Uint16Array(0);
+  /** By folder number plus one: the most characters of the term that the folder's path can match. */
+  private maxMatched = new Uint16Array(0);
 
-  /** `text` is folded. */
+  /** `text` must already be folded. */
   constructor(text: string) {
     this.length = text.length;
     this.units = Uint16Array.from(text.split(''), (unit) => unit.charCodeAt(0));
@@ -51,52 +58,55 @@ export class Term {
     this.next = Int32Array.from([...Array.from(this.units, bitOf), 0]);
     const union = (from: number, to?: number): number => this.next.subarray(from, to).reduce((a, b) => a | b, 0);
     this.remaining = this.next.map((_, matched) => union(matched));
-    this.openers = this.next.map((bit, reach) => bit && union(this.folderPart, reach + 1));
+    this.openers = this.next.map((bit, matchable) => bit && union(this.folderPart, matchable + 1));
   }
 
-  /** Must come before any question about the table's entries. */
-  turnTo(table: PathTable): void {
+  /** Computes `maxMatched` for a table's folders. Call it before asking about that table's entries. */
+  prepareFor(table: PathTable): void {
     const { folderEntries, folderParents } = table;
-    if (this.reaches.length <= folderEntries.length) this.reaches = new Uint16Array(folderEntries.length + 1);
-    const { reaches, units, length } = this;
+    if (this.maxMatched.length <= folderEntries.length) this.maxMatched = new Uint16Array(folderEntries.length + 1);
+    const { maxMatched, units, length } = this;
     for (let folder = 0; folder < folderEntries.length; folder++) {
       const entry = folderEntries[folder] as number;
-      const reach = this.advance(table, entry, reaches[(folderParents[folder] as number) + 1] as number);
-      reaches[folder + 1] = reach < length && units[reach] === SLASH ? reach + 1 : reach;
+      const matchable = this.advance(table, entry, maxMatched[(folderParents[folder] as number) + 1] as number);
+      maxMatched[folder + 1] = matchable < length && units[matchable] === SLASH ? matchable + 1 : matchable;
     }
   }
 
-  /** The price of coming to the name with this many characters matched. */
+  /** The cost of having matched this many characters in folders, before the entry's own name. */
   costInFolders(matched: number): number {
     if (matched <= this.folderPart) return 0;
     return matched === this.length ? WHOLLY_IN_FOLDER : PARTLY_IN_FOLDER;
   }
 
   /** The most characters that the path down to `folder` can match for less than `budget`. */
-  reachIn(folder: number, budget: number): number {
-    const reach = this.reaches[folder + 1] as number;
-    if (this.costInFolders(reach) < budget) return reach;
-    return Math.min(reach, budget > PARTLY_IN_FOLDER ? this.length - 1 : this.folderPart);
+  maxMatchedIn(folder: number, budget: number): number {
+    const matchable = this.maxMatched[folder + 1] as number;
+    if (this.costInFolders(matchable) < budget) return matchable;
+    return Math.min(matchable, budget > PARTLY_IN_FOLDER ? this.length - 1 : this.folderPart);
   }
 
-  /** No more than the entry's cost, if that is less than `budget`. */
-  floor(table: PathTable, entry: number, parent: number, budget: number): number {
-    const reach = this.reachIn(parent, budget);
+  /** A lower bound on the entry's cost, valid if that cost is below `budget`. */
+  lowerBound(table: PathTable, entry: number, parent: number, budget: number): number {
+    const matchable = this.maxMatchedIn(parent, budget);
     const absent = ~(table.masks[entry] as number);
     let least = NO_MATCH;
     for (
-      let matched = reach;
+      let matched = matchable;
       matched >= this.folderPart && !((this.remaining[matched] as number) & absent);
       matched--
     ) {
-      const rough = this.costInFolders(matched) + floorInName(table, entry, this.next[matched] as number);
-      if (rough < budget) least = Math.min(least, rough + this.floorAfterHead(table, entry, matched));
+      const rough = this.costInFolders(matched) + lowerBoundInName(table, entry, this.next[matched] as number);
+      if (rough < budget) least = Math.min(least, rough + this.lowerBoundAfterHead(table, entry, matched));
     }
-    return least < budget && this.advance(table, entry, reach) === this.length ? least : NO_MATCH;
+    return least < budget && this.advance(table, entry, matchable) === this.length ? least : NO_MATCH;
   }
 
-  /** What `floorInName` leaves out for a name that begins well: the match either runs on to its end, or jumps. */
-  private floorAfterHead(table: PathTable, entry: number, from: number): number {
+  /**
+   * The extra cost, beyond `lowerBoundInName`, for a name whose first character matches: the match either continues to
+   * its end, or jumps.
+   */
+  private lowerBoundAfterHead(table: PathTable, entry: number, from: number): number {
     const { units, starts } = table;
     const end = starts[entry + 1] as number;
     let at = starts[entry] as number;
@@ -106,7 +116,7 @@ export class Term {
     return matched < this.length ? JUMP_TO_WORD : Math.min(JUMP_TO_WORD, costOfEnding(table, at, end));
   }
 
-  /** How many characters are matched after the entry's name, taking each as early as it comes. */
+  /** Matches greedily through the entry's name, starting with `from` characters matched, and returns the new count. */
   private advance({ units, starts, masks }: PathTable, entry: number, from: number): number {
     if (((masks[entry] as number) & (this.next[from] as number)) === 0) return from;
     const { units: wanted, length } = this;

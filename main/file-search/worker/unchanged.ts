@@ -1,24 +1,27 @@
-// After a change, the parts of a member that need not be listed again.
+// Finds the folders of a member that need not be listed again after a change.
 import type { PathTable } from './path-table.ts';
 import { parentOf } from './relative-paths.ts';
 
-/** They go on a command line, and Windows allows that 32,767 characters. */
+/** The total length of the skipped folders. They go on a command line, which Windows limits to 32,767 characters. */
 const MAX_LENGTH = 12_000;
-const LENGTH_AROUND_EACH = 12;
-/** What a glob would read as more than itself. */
+const OPTION_OVERHEAD = 12;
+/** Characters that are special in a glob. */
 const SPECIAL = /[*?[\]{}\\\p{Cc}]|\s$/u;
 
-/** The topmost folders in which nothing has changed: those that hold the most files, if there are many. */
+/**
+ * Returns the topmost folders in which nothing changed. If not all fit on a command line, those with the most files
+ * win.
+ */
 export function unchangedFolders(table: PathTable, changed: ReadonlySet<string>): string[] {
-  const onTheWay = new Set<string>();
-  for (let path of changed) for (; path !== ''; onTheWay.add(path)) path = parentOf(path);
+  const ancestorsOfChanges = new Set<string>();
+  for (let path of changed) for (; path !== ''; ancestorsOfChanges.add(path)) path = parentOf(path);
   const paths = table.folderPaths();
   const files = table.filesBelow();
   const isEntered: boolean[] = [];
   const candidates: number[] = [];
   for (const [folder, path] of paths.entries()) {
     const isReached = (folder === 0 || isEntered[table.folderParents[folder] as number] === true) && !changed.has(path);
-    isEntered[folder] = isReached && onTheWay.has(path);
+    isEntered[folder] = isReached && ancestorsOfChanges.has(path);
     if (isReached && !isEntered[folder] && folder > 0 && files[folder] && !SPECIAL.test(path)) candidates.push(folder);
   }
   let length = 0;
@@ -26,7 +29,7 @@ export function unchangedFolders(table: PathTable, changed: ReadonlySet<string>)
     .sort((a, b) => (files[b] as number) - (files[a] as number))
     .map((folder) => paths[folder] as string)
     .filter((path) => {
-      length += path.length + LENGTH_AROUND_EACH;
+      length += path.length + OPTION_OVERHEAD;
       return length <= MAX_LENGTH;
     });
 }

@@ -1,11 +1,11 @@
-/** Where a secret is in a text. One without a name is left out, with no mask in its place. */
+/** The position of a secret in a text. A hit with an empty name is removed from the text, with no mask in its place. */
 export interface Hit {
   readonly start: number;
   readonly end: number;
   readonly name: string;
 }
 
-/** In order, and with those that overlap joined into one. */
+/** Sorts hits, and merges those that overlap. */
 export function merged(hits: readonly Hit[]): Hit[] {
   const result: Hit[] = [];
   for (const hit of hits.toSorted((a, b) => a.start - b.start || b.end - a.end)) {

@@ -10,26 +10,29 @@ import {
 import type { Hit } from './hit.ts';
 import { PRIVATE_KEY } from './private-keys.ts';
 
-/** A place in a secret at which a match may begin. */
-interface Anchor {
+/** A position in a secret at which a match may begin. Probes are indexed by the characters at that position. */
+interface Probe {
   readonly secret: Secret;
   readonly offset: number;
-  /** A match may then stop short of the secret's ends. */
+  /** If true, a match need not cover the whole secret. */
   readonly isInRandomRun: boolean;
 }
 
-/** What the tools and ripgrep put where they leave text out. */
-const CUT =
+/** The markers that the tools and ripgrep insert where they truncate text. */
+const TRUNCATION_MARKER =
   /\n\[… \d+ characters omitted …\]\n|\[… line cut\]| \[\.\.\. (omitted end of long line|\d+ more match(es)?)\]|\n\[Cut here\./g;
-/** Keeps the search quick when values repeat themselves or each other. Whole values are found regardless. */
-const MAX_ALIKE_ANCHORS = 8;
+/** Keeps the search fast when many probes share the same characters. Whole values are still always found. */
+const MAX_PROBES_PER_KEY = 8;
 const MIN_CUT_LENGTH = 4;
 const MAX_TOKEN_LENGTH = 300;
 
 const escaped = (text: string): string =>
   text.replace(/[^\w]/g, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-/** The base64 that a value has when 0, 1 or 2 bytes come before it, less the characters that depend on its neighbours. */
+/**
+ * Returns a value's base64 when 0, 1 or 2 bytes precede it, without the characters that depend on the neighbouring
+ * bytes.
+ */
 function inBase64(value: string): string[] {
   return [0, 1, 2].map((shift) => {
     const bytes = Buffer.from(' '.repeat(shift) + value);
@@ -37,8 +40,11 @@ function inBase64(value: string): string[] {
   });
 }
 
-/** The ways in which programs print a value: as it is, in JSON, in an address or out of one, and in a `Basic` header. */
-function spellingsOf(value: string): Set<string> {
+/**
+ * Returns the forms in which programs print a value: plain, JSON-escaped, URL-encoded, URL-decoded, and in base64, as
+ * in a `Basic` header.
+ */
+function encodingsOf(value: string): Set<string> {
   const decoded = value.replace(/%([2-7][\da-f])/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
   return new Set([
     value,
@@ -51,64 +57,72 @@ function spellingsOf(value: string): Set<string> {
 
 /** Finds given secrets in a text, whole or in part. */
 export class KnownSecrets {
-  /** By the characters that start there. */
-  private readonly anchors = new Map<string, Anchor[]>();
+  /** By the first MIN_DISTINCTIVE_LENGTH characters at the probe's position. */
+  private readonly probes = new Map<string, Probe[]>();
   private readonly distinctive: Secret[] = [];
   private readonly weak: Secret[] = [];
 
   constructor(secrets: Iterable<Secret>) {
     for (const secret of secrets) {
       if (!secret.isDistinctive) this.weak.push(secret);
-      // The lines of keys are many, and start with what all keys of their kind have in common. Only whole ones count.
-      else if (secret.name === PRIVATE_KEY) this.anchor(secret, 0, false);
-      else for (const value of spellingsOf(secret.value)) this.index({ ...secret, value });
+      // Private keys have many lines, and keys of one kind share a prefix, so only whole lines are matched.
+      else if (secret.name === PRIVATE_KEY) this.addProbe(secret, 0, false);
+      else for (const value of encodingsOf(secret.value)) this.index({ ...secret, value });
     }
   }
 
-  /** `isEnvText` says that the text shows env files or the environment. `source` is the command that printed it. */
+  /**
+   * Finds the secrets in `text`. `source` is the command that printed it. `isEnvText` says that it shows an env file or
+   * the environment.
+   */
   find(text: string, source: string, isEnvText: boolean): Hit[] {
     return [
       ...this.distinctiveIn(text),
       ...this.weak.flatMap((secret) => weakSecretIn(text, secret, source, isEnvText)),
-      ...[...text.matchAll(CUT)].flatMap(({ 0: cut, index }) => this.halvesAt(text, index, index + cut.length)),
+      ...[...text.matchAll(TRUNCATION_MARKER)].flatMap(({ 0: cut, index }) =>
+        this.fragmentsAround(text, index, index + cut.length),
+      ),
     ];
   }
 
   private index(secret: Secret): void {
     this.distinctive.push(secret);
-    this.anchor(secret, 0, false);
-    // Any fragment that is long enough spans one of these anchors.
+    this.addProbe(secret, 0, false);
+    // With this spacing, every fragment of MIN_FRAGMENT_LENGTH contains a probe.
     const step = MIN_FRAGMENT_LENGTH - MIN_DISTINCTIVE_LENGTH;
     for (const run of randomRunsIn(secret.value)) {
       const start = secret.value.indexOf(run);
-      for (let at = 0; at + MIN_DISTINCTIVE_LENGTH <= run.length; at += step) this.anchor(secret, start + at, true);
+      for (let at = 0; at + MIN_DISTINCTIVE_LENGTH <= run.length; at += step) this.addProbe(secret, start + at, true);
     }
   }
 
-  private anchor(secret: Secret, offset: number, isInRandomRun: boolean): void {
+  private addProbe(secret: Secret, offset: number, isInRandomRun: boolean): void {
     const key = secret.value.slice(offset, offset + MIN_DISTINCTIVE_LENGTH);
-    const anchors = this.anchors.get(key) ?? [];
-    this.anchors.set(key, anchors);
-    if (!isInRandomRun || anchors.length < MAX_ALIKE_ANCHORS) anchors.push({ secret, offset, isInRandomRun });
+    const probes = this.probes.get(key) ?? [];
+    this.probes.set(key, probes);
+    if (!isInRandomRun || probes.length < MAX_PROBES_PER_KEY) probes.push({ secret, offset, isInRandomRun });
   }
 
   private distinctiveIn(text: string): Hit[] {
     const hits: Hit[] = [];
-    /** Where the last hit of each secret ends. Its later anchors would only find it again. */
+    /** Where each secret's last hit ends. The secret's later probes would only find the same hit again. */
     const ends = new Map<Secret, number>();
-    for (let at = 0; this.anchors.size > 0 && at + MIN_DISTINCTIVE_LENGTH <= text.length; at++) {
-      for (const anchor of this.anchors.get(text.slice(at, at + MIN_DISTINCTIVE_LENGTH)) ?? []) {
-        const hit = at >= (ends.get(anchor.secret) ?? 0) && matchAt(text, at, anchor);
+    for (let at = 0; this.probes.size > 0 && at + MIN_DISTINCTIVE_LENGTH <= text.length; at++) {
+      for (const probe of this.probes.get(text.slice(at, at + MIN_DISTINCTIVE_LENGTH)) ?? []) {
+        const hit = at >= (ends.get(probe.secret) ?? 0) && matchAt(text, at, probe);
         if (!hit) continue;
         hits.push(hit);
-        ends.set(anchor.secret, hit.end);
+        ends.set(probe.secret, hit.end);
       }
     }
     return hits;
   }
 
-  /** What is left of a secret on either side of a cut. Half a token has no format, so a random word there is left out. */
-  private halvesAt(text: string, cutStart: number, cutEnd: number): Hit[] {
+  /**
+   * Finds the remains of secrets on both sides of a truncation marker. Half a token has no recognisable format, so any
+   * random-looking word there is removed too.
+   */
+  private fragmentsAround(text: string, cutStart: number, cutEnd: number): Hit[] {
     const hits: Hit[] = [];
     for (const { name, value } of this.distinctive) {
       for (let length = value.length - 1; length >= MIN_CUT_LENGTH; length--) {
@@ -120,21 +134,17 @@ export class KnownSecrets {
     }
     const [before = ''] = /[\w+/-]*$/.exec(text.slice(Math.max(0, cutStart - MAX_TOKEN_LENGTH), cutStart)) ?? [];
     const [after = ''] = /^[\w+/-]*/.exec(text.slice(cutEnd, cutEnd + MAX_TOKEN_LENGTH)) ?? [];
-    const isHalf = (word: string): boolean =>
+    const isFragment = (word: string): boolean =>
       word.length >= MIN_DISTINCTIVE_LENGTH &&
       word.length < MAX_TOKEN_LENGTH &&
       (isRandom(word) || randomRunsIn(word).length > 0);
-    if (isHalf(before)) hits.push({ start: cutStart - before.length, end: cutStart, name: '' });
-    if (isHalf(after)) hits.push({ start: cutEnd, end: cutEnd + after.length, name: '' });
+    if (isFragment(before)) hits.push({ start: cutStart - before.length, end: cutStart, name: '' });
+    if (isFragment(after)) hits.push({ start: cutEnd, end: cutEnd + after.length, name: '' });
     return hits;
   }
 }
 
-function matchAt(
-  text: string,
-  at: number,
-  { secret: { name, value }, offset, isInRandomRun }: Anchor,
-): Hit | undefined {
+function matchAt(text: string, at: number, { secret: { name, value }, offset, isInRandomRun }: Probe): Hit | undefined {
   if (!isInRandomRun) return text.startsWith(value, at) ? { start: at, end: at + value.length, name } : undefined;
   const origin = at - offset;
   let [start, end] = [at, at];
@@ -150,17 +160,17 @@ function isQuotedFromEnvFile(text: string, at: number): boolean {
   return path !== undefined && isEnvFile(path);
 }
 
-/** A value that ordinary text may contain too is masked only where it is plainly the value of its variable. */
+/** Finds a secret that could also be ordinary text. It counts only where it is clearly the value of its variable. */
 function weakSecretIn(text: string, { name, value }: Secret, source: string, isEnvText: boolean): Hit[] {
   if (value === '' || !text.includes(value)) return [];
-  const it = escaped(value);
-  const places = [
-    `(?<=(?<!\\w)(?:${escaped(name)}|[Pp]assword(?==)|[Pp]wd(?==))["']?[ \\t]{0,9}[=:][ \\t]{0,9}["'\`]?)${it}(?![^\\s"'\`,;&#])`,
-    `(?<=://[^/\\s:@]{0,99}:)${it}(?=@)`,
-    // Alone on a line: a part of a value of several lines, or the output of `echo $NAME`.
-    ...(isEnvText || source.includes(name) ? [`(?<=^|^ {0,9}\\d{1,9}\\t)${it}(?=["']?\\r?$)`] : []),
+  const valuePattern = escaped(value);
+  const patterns = [
+    `(?<=(?<!\\w)(?:${escaped(name)}|[Pp]assword(?==)|[Pp]wd(?==))["']?[ \\t]{0,9}[=:][ \\t]{0,9}["'\`]?)${valuePattern}(?![^\\s"'\`,;&#])`,
+    `(?<=://[^/\\s:@]{0,99}:)${valuePattern}(?=@)`,
+    // A value alone on a line: part of a multi-line value, or the output of `echo $NAME`.
+    ...(isEnvText || source.includes(name) ? [`(?<=^|^ {0,9}\\d{1,9}\\t)${valuePattern}(?=["']?\\r?$)`] : []),
   ];
-  return [...text.matchAll(new RegExp(places.join('|'), 'gm'))]
+  return [...text.matchAll(new RegExp(patterns.join('|'), 'gm'))]
     .filter(({ index }) => isEnvText || !isCommonplace(value) || isQuotedFromEnvFile(text, index))
     .map(({ index }) => ({ start: index, end: index + value.length, name }));
 }

@@ -8,16 +8,16 @@ import { keyOf, type Secret, secretOf } from '../values.ts';
 import { privateKeysIn } from './private-keys.ts';
 
 interface Listing {
-  /** Undefined if the folder had only just changed, since a further change might leave its times as they are. */
+  /** Undefined if the folder changed so recently that another change might leave its timestamps the same. */
   readonly stamp: string | undefined;
   readonly folders: readonly string[];
   readonly files: readonly string[];
 }
 
-/** They hold other people's code, or a tool's data, and most of a member's folders. */
+/** Folders that are not scanned. They hold third-party code or tool data, and make up most of a member's folders. */
 const SKIPPED = /^(\.git|\.hg|\.svn|node_modules|\.pnpm-store|\.yarn|\.?venv|site-packages|__pycache__|\.gradle)$/;
 const KEY_FILE = /\.(pem|key|p8)$|^id_(rsa|dsa|ecdsa|ed25519)$/i;
-/** The shallowest come first. */
+/** The most folders scanned in one member. The scan is breadth-first, so the deepest are left out. */
 const MAX_FOLDERS = 50_000;
 const MAX_FILE_BYTES = 1_000_000;
 
@@ -36,22 +36,24 @@ function textOf(bytes: Buffer): string {
   return new TextDecoder(encoding).decode(bytes);
 }
 
-/** The secrets in one member's env files and key files. A look lists only the folders that have changed since the last. */
+/**
+ * The secrets in one member's env files and key files. A scan lists only the folders that changed since the last scan.
+ */
 export class MemberSecrets {
-  /** Values stay when their file changes or goes: a log or a running server may still show them. */
+  /** A secret is kept after its file changes or is deleted, because a log or a running server may still print it. */
   readonly secrets = new Map<string, Secret>();
-  /** What looks secret in env files that Git tracks. Those are ordinary source. */
+  /** The keys of secret-looking values in env files that Git tracks. Such files count as ordinary source. */
   readonly committed = new Set<string>();
-  private lookedAt = 0;
+  private scannedAt = 0;
   private listings = new Map<string, Listing>();
   private readonly fileStamps = new Map<string, string | undefined>();
 
   constructor(private readonly root: string) {}
 
-  /** A look that began after the time `since` is recent enough, so a burst of commands shares one. */
-  look(since: number): void {
-    if (this.lookedAt > since && this.lookedAt <= Date.now()) return;
-    this.lookedAt = Date.now();
+  /** Scans the member, unless a scan began after the time `since`. A burst of commands thus shares one scan. */
+  scan(since: number): void {
+    if (this.scannedAt > since && this.scannedAt <= Date.now()) return;
+    this.scannedAt = Date.now();
     const git = new GitState();
     const listings = new Map<string, Listing>();
     const queue = [this.root];
@@ -65,7 +67,7 @@ export class MemberSecrets {
     this.listings = listings;
   }
 
-  /** Undefined for a folder that is gone, unreadable or a link. */
+  /** Lists a folder. Returns undefined if it is missing, unreadable or a link. */
   private list(folder: string): Listing | undefined {
     try {
       const stats = lstatSync(folder);
@@ -89,7 +91,7 @@ export class MemberSecrets {
     const path = join(folder, name);
     const target = localTarget(folder, name);
     if (!target) return;
-    // A tracked file becomes a secret one when it is ignored, though it has not changed itself.
+    // The ignore files count too: a tracked file becomes secret when it is ignored, even though it has not changed.
     const stamps = [target, join(folder, '.gitignore'), join(this.root, '.gitignore')].map(stampAt);
     const stamp = stamps.includes(undefined) ? undefined : stamps.join();
     if (stamp && this.fileStamps.get(path) === stamp) return;

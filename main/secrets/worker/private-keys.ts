@@ -1,24 +1,28 @@
-// Private keys in PEM form. A tool's output numbers their lines or shows only one end, which secretlint's rule misses.
+// Finds private keys in PEM form. secretlint's rule misses a key whose lines are numbered, or that is shown only in
+// part, as in a tool's output.
 import type { Hit } from './hit.ts';
 
-/** The name in their masks. It is spelled as no variable is. */
+/** The name in a private key's masks. No variable can have this name. */
 export const PRIVATE_KEY = 'private-key';
 
 const BOUNDARY = /-----(BEGIN|END) [A-Z\d ]{0,20}PRIVATE KEY( BLOCK)?-----/g;
 /** A line ends with a line end or, inside a string, with an escaped one. */
 const LINE = /(?:(?!\\[rn])[^\r\n])+|\\[rn]/g;
-/** Base64 at the end of a line. Before it may be a number, a path or a quote, and after it what closes a string. */
+/**
+ * Base64 at the end of a line. A line number, a path or a quote may precede it, and the end of a string literal may
+ * follow.
+ */
 const BODY = /(?<![\w+/=])[A-Za-z\d+/]{2,}={0,2}(?=["'`,;+\s\\]*$)/;
 const MIN_FULL_LINE = 40;
 const MAX_KEY_LENGTH = 30_000;
-/** Such as the headers of an encrypted key. */
+/** How many other lines may precede a key's base64, such as the headers of an encrypted key. */
 const MAX_OTHER_LINES = 6;
 
 interface Line extends Hit {
   readonly isFull: boolean;
 }
 
-/** For each line of a part of `text`, its base64 if it has any. */
+/** For each line of `text` between `from` and `to`, returns the line's base64, if it has any. */
 function bodiesIn(text: string, from: number, to: number): (Line | undefined)[] {
   const lines = [...text.slice(from, to).matchAll(LINE)].filter(([line]) => !/^(\\[rn]|\W*)$/.test(line));
   return lines.map(({ 0: line, index }) => {
@@ -30,7 +34,7 @@ function bodiesIn(text: string, from: number, to: number): (Line | undefined)[] 
   });
 }
 
-/** The full lines that come first, and the short one that may follow them. */
+/** Returns the first run of full-length lines, and the short line that may follow it. */
 function leadingKeyLines(lines: readonly (Line | undefined)[]): Line[] {
   const first = lines.findIndex((line) => line?.isFull);
   if (first < 0 || first > MAX_OTHER_LINES) return [];
@@ -38,7 +42,7 @@ function leadingKeyLines(lines: readonly (Line | undefined)[]): Line[] {
   return lines.slice(first, end < 0 ? undefined : end + 1).filter((line) => line !== undefined);
 }
 
-/** Each line is a hit of its own, so that the text keeps its lines and their numbers. */
+/** Finds the private keys in a text. Each line is a separate hit, so that masking keeps the line numbers. */
 export function privateKeysIn(text: string): Hit[] {
   const boundaries = [...text.matchAll(BOUNDARY)];
   return boundaries.flatMap(({ 0: boundary, 1: kind, index }, at) => {
@@ -50,7 +54,7 @@ export function privateKeysIn(text: string): Hit[] {
     }
     const lines = bodiesIn(text, Math.max(boundaries[at - 1]?.index ?? 0, index - MAX_KEY_LENGTH), index).reverse();
     const full = leadingKeyLines(lines).filter(({ isFull }) => isFull);
-    // The short last line of the key comes just before its full ones, in this order.
+    // The lines are reversed here, so the key's short last line comes just before its full lines.
     const last = lines[lines.indexOf(full[0]) - 1];
     return full.length > 0 && last ? [last, ...full] : full;
   });

@@ -15,7 +15,7 @@ async function masked(text: string, ...values: string[]) {
   );
 }
 
-test('a secret is masked wherever it stands and however it is coloured, and nothing else changes', async () => {
+test('a secret is masked at any position and through colour codes, and nothing else changes', async () => {
   const filler = fc.array(fc.constantFrom('word', ' ', '\n', '=', '"', '中', '😀')).map((parts) => parts.join(''));
   const secret = fc.stringMatching(/^[!-~]{8,30}$/).map((middle) => `Z9${middle}8Z`);
   await fc.assert(
@@ -28,7 +28,7 @@ test('a secret is masked wherever it stands and however it is coloured, and noth
   );
 });
 
-test('a secret is masked in JSON, in an address and in base64', async () => {
+test('a secret is masked in JSON, in a URL and in base64', async () => {
   const value = 'pa"ss/w0rd&more';
   expect(await masked(`${JSON.stringify(value)} ?p=${encodeURIComponent(value)}`, value)).toBe('"█" ?p=█');
   for (const user of ['me', 'you', 'them'])

@@ -1,17 +1,19 @@
-// Tokens that can be told by their form alone.
+// Finds tokens that are recognisable by their format alone.
 import { lintSource } from '@secretlint/core';
 import { secretLintProfiler } from '@secretlint/profiler';
 import { rules as recommended } from '@secretlint/secretlint-rule-preset-recommend';
 import { isCommonplace, isDistinctive, passwordIn, randomRunsIn } from '../values.ts';
 import type { Hit } from './hit.ts';
 
-// It is on by default, takes most of the time, and keeps every measurement.
+// secretlint's profiler is on by default. It takes most of the run time, and never frees its measurements.
 secretLintProfiler.setEnabled(false);
 
-/** A comment in the text must not switch masking off. Private keys are found by `private-keys.ts`. */
-const LEFT_OUT = /-(filter-comments|privatekey|gcp)$/;
+/**
+ * Rules that are not used. A comment in the text must not switch masking off, and `private-keys.ts` finds private keys.
+ */
+const UNUSED_RULES = /-(filter-comments|privatekey|gcp)$/;
 const rules = recommended
-  .filter(({ meta }) => !LEFT_OUT.test(meta.id))
+  .filter(({ meta }) => !UNUSED_RULES.test(meta.id))
   .map((rule) => ({ id: rule.meta.id, rule, options: { enableIDScanRule: true }, allowMessageIds: ['AWSAccountID'] }));
 
 /** Formats that secretlint has no rule for. DeepSeek, Qwen, Kimi and most gateways use the first. */
@@ -22,18 +24,19 @@ const MORE_FORMATS = {
   JWT: /\beyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{20,2000}/g,
 };
 
-/** Such as `npm_config_electron_use_remote_checksums`, which happens to have the length of a token. */
+/** An identifier that happens to have a token's length, such as `npm_config_electron_use_remote_checksums`. */
 const IDENTIFIER = /^[a-z]+([_.-][a-z]+){3,}$/;
 
 async function foundBySecretlint(text: string): Promise<Hit[]> {
-  // It would drop a byte order mark, and so shift every position.
+  // secretlint would drop a byte order mark, which would shift every position.
   const content = text.replace(/^\ufeff/, ' ');
   const { messages } = await lintSource({
     source: { content, filePath: 'output.txt', ext: '.txt', contentType: 'text' },
     options: { config: { rules }, noPhysicFilePath: true },
   });
   return messages.flatMap(({ messageId, range, data = {} }) => {
-    // Where a rule matches a name and a value, its range starts at the name and is too short. Its data has the value.
+    // If a rule matches a name and a value, its range starts at the name and is too short. The message's data has the
+    // value itself.
     const reported = Object.values(data).find(
       (value) => typeof value === 'string' && value.length === range[1] - range[0],
     );

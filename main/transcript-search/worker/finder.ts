@@ -2,24 +2,28 @@ import { DatabaseSync } from 'node:sqlite';
 import { parseStoredEvent } from '../../../app/events/upgrades.ts';
 import { MAX_TRANSCRIPT_HITS, type TranscriptHit } from '../../../app/search.ts';
 import { parseQuery, type TextQuery } from '../../../app/text-match.ts';
-import { matchExpression, passageOf } from '../tokens.ts';
+import { matchExpression, searchableTextOf } from '../tokens.ts';
 
-/** The index ignores punctuation, so each passage that it offers is read. This bounds a query such as `a§`. */
+/**
+ * The index ignores punctuation, so each candidate is checked against its text. This limits the checks for a query such
+ * as `a§`.
+ */
 const MAX_MISSES = 2000;
-const LEAD = 24;
+const CONTEXT_BEFORE_MATCH = 24;
 const SNIPPET_LENGTH = 160;
 
-function snippetOf(passage: string, query: TextQuery): string {
-  const line = passage.replace(/\s+/g, ' ').trim();
-  const start = Math.max(0, (query.rangesIn(line)[0]?.[0] ?? 0) - LEAD);
-  // A cut may fall inside a surrogate pair.
+function snippetOf(eventText: string, query: TextQuery): string {
+  const line = eventText.replace(/\s+/g, ' ').trim();
+  const start = Math.max(0, (query.rangesIn(line)[0]?.[0] ?? 0) - CONTEXT_BEFORE_MATCH);
+  // The slice may split a surrogate pair, so lone surrogates are removed.
   return (start > 0 ? '…' : '') + line.slice(start, start + SNIPPET_LENGTH).replace(/\p{Surrogate}/gu, '');
 }
 
+/** Queries the transcript index. It runs in a worker thread. */
 export class Finder {
   constructor(private readonly file: string) {}
 
-  /** Connects for each query, so that no reader is left to hold up a checkpoint or the store's closing. */
+  /** Opens a connection for each query, so that no idle reader blocks a checkpoint or the closing of the store. */
   find(text: string): TranscriptHit[] {
     const query = parseQuery(text);
     const expression = matchExpression(query.words);
@@ -36,9 +40,9 @@ export class Finder {
       for (const row of candidates.iterate(expression)) {
         const sessionId = String(row.session_id);
         if (hits.has(sessionId)) continue;
-        const passage = passageOf(parseStoredEvent(String(read.get(Number(row.id))?.event)));
-        if (query.matches(passage))
-          hits.set(sessionId, { sessionId, seq: Number(row.seq), snippet: snippetOf(passage, query) });
+        const eventText = searchableTextOf(parseStoredEvent(String(read.get(Number(row.id))?.event)));
+        if (query.matches(eventText))
+          hits.set(sessionId, { sessionId, seq: Number(row.seq), snippet: snippetOf(eventText, query) });
         else misses += 1;
         if (hits.size === MAX_TRANSCRIPT_HITS || misses === MAX_MISSES) break;
       }
