@@ -51,8 +51,8 @@ export interface SearchHit {
 interface Log {
   readonly sessionId: string | null;
   /**
-   * The loaded events, in order, up to the end of the log. A search hit far back adds its own page, with a gap after
-   * it.
+   * The loaded events, in order, up to the end of the log. A search hit far back adds its own page, and the events
+   * after that page stay unloaded.
    */
   readonly events: readonly LoggedEvent[];
   /** The streamed output by call id. Only the component that shows a call's output subscribes to its entry. */
