@@ -49,7 +49,7 @@ export interface TurnEvents {
   'activity.changed': Readonly<Record<string, Activity>>;
   'queue.changed': { readonly sessionId: string; readonly messages: readonly QueuedMessage[] };
   /** A message's turn is starting. The message is not in the log yet. */
-  'queue.sending': { readonly sessionId: string; readonly text: string };
+  'queue.sending': { readonly sessionId: string; readonly text: string; readonly wasQueued: boolean };
   /** The turn of a queued message failed. No call awaits that turn, so the failure is published. */
   'queue.failed': { readonly sessionId: string; readonly failure: Failed };
   /** The user clicked a system notification about this session. */

@@ -142,7 +142,7 @@ test('thousands of files are listed a page at a time, and the pane keeps its pla
   const { app } = await start([game]);
   const pane = await openPane(app);
   await expect(pane.getByRole('listitem')).toHaveCount(100);
-  await pane.getByRole('checkbox', { name: 'Include all files' }).check();
+  await pane.getByRole('checkbox', { name: 'Include all files', exact: true }).check();
   await expect(pane).toContainText('5000 files selected');
   await button(pane, 'and 4900 more').click();
   await expect(pane.getByRole('listitem')).toHaveCount(600);

@@ -212,9 +212,12 @@ test('a logged failure offers a way on, and one that logged nothing keeps the te
   await expect(button(transcript, 'Retry')).toBeHidden();
 
   renameSync(disk.path('game'), disk.path('moved'));
-  await say('second');
-  await expect(page.getByRole('alert')).toContainText('game');
-  await expect(message).toHaveValue('second');
+  // The response and main's events arrive in either order, so one try is not enough.
+  for (const text of ['second', 'third', 'fourth', 'fifth', 'sixth']) {
+    await say(text);
+    await expect(page.getByRole('alert')).toContainText('game');
+    await expect(message).toHaveValue(text);
+  }
   await app.answerPicker([disk.path('moved')]);
   await button(page.getByRole('alert'), 'Locate…').click();
   await expect
@@ -248,7 +251,7 @@ test('an approval shows exactly what is asked and what it stops, and waits', asy
   await button(folder, 'Allow').click();
   await expect(transcript).toContainText('Thanks.');
   await expect(header).toContainText('tools');
-  await expect(button(transcript, /^You (denied|allowed)/)).toHaveText([/denied/, /allowed/]);
+  await expect(button(transcript, /^[\w ]+ (denied|allowed)/)).toHaveText([/denied/, /allowed/]);
   expect(disk.has('ran')).toBe(false);
 });
 

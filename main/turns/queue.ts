@@ -195,7 +195,7 @@ export class TurnQueue {
     const ended = Promise.withResolvers<void>();
     this.active.set(sessionId, { entry, abortController, ended: ended.promise, activity: 'running' });
     publish('activity.changed', this.activity());
-    if (entry) publish('queue.sending', { sessionId, text: entry.message.text });
+    if (entry) publish('queue.sending', { sessionId, text: entry.message.text, wasQueued: !entry.caller });
     if (entry && !entry.caller) this.publishQueue(sessionId);
 
     let result: TurnResult | undefined;

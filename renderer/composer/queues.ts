@@ -42,8 +42,9 @@ async function importLegacyQueues(): Promise<void> {
 export async function mirrorQueues(): Promise<void> {
   banyan.on('queue.changed', ({ sessionId, messages }) => useQueues.setState({ [sessionId]: messages }));
   banyan.on('queue.failed', ({ sessionId, failure }) => reportUnlogged(sessionId, failure));
-  banyan.on('queue.sending', ({ sessionId, text }) => {
-    setFeedback(sessionId, undefined);
+  banyan.on('queue.sending', ({ sessionId, text, wasQueued }) => {
+    // The response to a direct send can overtake this event, and its error must not be cleared.
+    if (wasQueued) setFeedback(sessionId, undefined);
     setPendingMessage(sessionId, text);
   });
   // A turn can end before its message is logged, and the transcript must then stop showing that message.
