@@ -58,3 +58,8 @@ export interface SessionChanges {
   /** New first pages for the lists that gained, lost or reordered a session. The window itself moves up a session that was only used. */
   readonly tops?: readonly ListTop[];
 }
+/** The most files that one message can have attached. */
+export const MAX_ATTACHMENTS = 20;
+
+/** What a session's turn is doing: working, or waiting for the user's approval. A session without a turn has no activity. */
+export type Activity = 'running' | 'waiting';

@@ -1,4 +1,4 @@
-// Wires together all of main that needs no Electron. Every part gets what it needs through its constructor.
+// Wires together all of main that needs no Electron. Each object gets its dependencies through its constructor.
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Handlers, Publish } from '../app/bridge.ts';
@@ -47,7 +47,7 @@ import { TranscriptSearch } from './transcript-search/search.ts';
 import { Approvals } from './turns/approvals.ts';
 import { LiveWork } from './turns/live-work.ts';
 import { TurnQueue } from './turns/queue.ts';
-import { turnRunner } from './turns/run-turn.ts';
+import { turnRunner } from './turns/turn.ts';
 import { startUndo } from './undo/index.ts';
 import { defaultCheckout } from './workspace/checkout.ts';
 import { Commits } from './workspace/commit.ts';
@@ -55,13 +55,13 @@ import { Folders } from './workspace/folders.ts';
 import { Leases } from './workspace/leases.ts';
 import { WorkspaceRegistry } from './workspace/registry.ts';
 
-/** The launcher kills after 400 ms. What is still there after this long is stuck in the kernel, or is not ours. */
+/** The launcher kills its processes after 400 ms. One that outlives this deadline is stuck in the kernel, or is another user's. */
 const SHUTDOWN_DEADLINE_MS = 5000;
 
-/** What the core needs from Electron. Tests that run without a window give their own. */
+/** What the core needs from Electron. Windowless tests provide their own implementation. */
 export interface DesktopServices {
   readonly places: Places;
-  /** The built program, as real files. */
+  /** The folder of the built program, outside the asar archive. */
   readonly outFolder: string;
   readonly t: Translate;
   readonly publish: Publish;
@@ -72,14 +72,14 @@ export interface DesktopServices {
 }
 
 export interface Core {
-  /** Every call of the bridge but those that need a window. */
+  /** The handlers of all bridge calls, except those that need a window. */
   readonly handlers: Omit<Handlers, keyof Handlers<'window' | 'desktop' | 'proposals' | 'exports'>>;
   readonly workspaceOf: (id: string) => Workspace;
   /** One line for each turn, command or program that a quit would end. */
   readonly workAtStake: () => string[];
   /** A text from a session, with masks in place of its secrets. */
   readonly maskText: (sessionId: string, text: string) => Promise<string>;
-  /** For when the page reloads or crashes. */
+  /** Call this when the page reloads or crashes. */
   readonly onPageGone: () => void;
   /** The sandbox's state and a few counts, for a bug report. */
   readonly diagnostics: () => Promise<{ readonly sandbox: SandboxStatus } & Readonly<Record<string, unknown>>>;
@@ -135,7 +135,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
     process.env,
   );
   const sessionModels = new SessionModels(providers, sessionStore, eventStore, publish);
-  // Not even the login shell, which is asked for its variables next, gets the key.
+  // No child process may inherit the key, not even the login shell that `startSandbox` asks for the user's variables.
   delete process.env.BANYAN_API_KEY;
   const sandbox = startSandbox({
     ...{ database, workspaceRegistry, sandboxPolicy, sessionOf, leases, places, publish, t },
@@ -251,7 +251,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
       providers: providers.settings().providers.map(({ kind }) => kind),
     }),
     async shutDown() {
-      // Whatever survives a quit is ended by its launcher when main is gone, and must not keep the store from closing.
+      // A process that survives this must not keep the store from closing. Its launcher ends it when main has exited.
       await Promise.all([terminals.close(), turns.close(), leases.quit().catch(console.error)]);
       // Lets the commands that were just cut short log their results.
       await setImmediate();

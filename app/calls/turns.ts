@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { type Activity, MAX_ATTACHMENTS } from '../agent.ts';
 import type { Failed } from '../failure.ts';
-import { MAX_INPUT_LENGTH } from '../session.ts';
+import { type Activity, MAX_ATTACHMENTS, MAX_INPUT_LENGTH } from '../session.ts';
 import { id, mayStop, path, takes } from './declare.ts';
 
 /** The user's message, and the paths of the files to attach. */

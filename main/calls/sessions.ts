@@ -1,4 +1,4 @@
-import type { Handlers } from '../../app/bridge.ts';
+import type { Handlers, Request } from '../../app/bridge.ts';
 import { parseQuery } from '../../app/text-match.ts';
 import type { SessionModels } from '../agent/providers/session-models.ts';
 import type { Grants } from '../sandbox/grants.ts';
@@ -21,7 +21,7 @@ import { checkoutOf } from '../workspace/checkout.ts';
 import type { WorkspaceRegistry } from '../workspace/registry.ts';
 import type { TurnCallName } from './turns.ts';
 
-interface Parts {
+interface Dependencies {
   readonly sessionStore: SessionStore;
   readonly workspaceRegistry: WorkspaceRegistry;
   readonly sessions: Sessions;
@@ -41,22 +41,25 @@ interface Parts {
   readonly undo: UndoService;
 }
 
-export function sessionCalls(parts: Parts): Omit<Handlers<'sessions' | 'running'>, TurnCallName> {
-  const {
-    sessionStore,
-    workspaceRegistry,
-    sessions,
-    log,
-    grants,
-    scratch,
-    toolHosts,
-    commands,
-    masking,
-    running,
-    liveWork,
-    terminals,
-    turns,
-  } = parts;
+/** Deletes a session, and everything that is kept for it outside the store. */
+async function deleteSession(request: Request<'sessions.delete'>, deps: Dependencies): Promise<void> {
+  const { liveWork, sessionStore, scratch, eventStore, sessions, turns, terminals, erasure, undo } = deps;
+  await liveWork.stopTurn(request.id, request.stopRunning);
+  const checkout = checkoutOf(sessionStore.require(request.id));
+  const { temp } = scratch.of(checkout?.id ?? request.id);
+  const logs = backgroundLogsIn(temp, () => eventStore.toolCallIds(request.id));
+  await sessions.delete(request);
+  turns.onSessionDeleted(request.id);
+  await removeLogs(logs);
+  await terminals.removeOrphans();
+  // A session has a temp of its own for as long as it is unassigned.
+  await scratch.clear(request.id);
+  await Promise.all([erasure.erase(), undo.forgetDeletedSessions(checkout)]);
+}
+
+export function sessionCalls(deps: Dependencies): Omit<Handlers<'sessions' | 'running'>, TurnCallName> {
+  const { sessionStore, workspaceRegistry, sessions, log, grants, toolHosts, commands, masking, running, liveWork } =
+    deps;
   return {
     'sessions.create': (request) => sessions.create(request),
     'sessions.list': ({ workspaceId }) => workspaceRegistry.sessionsOf(workspaceId),
@@ -64,30 +67,18 @@ export function sessionCalls(parts: Parts): Omit<Handlers<'sessions' | 'running'
     'sessions.find': ({ ids }) => ids.flatMap((id) => workspaceRegistry.sessionOf(id) ?? []),
     'sessions.titled': ({ query, limit }) => sessionStore.titled(parseQuery(query), limit),
     'sessions.update': ({ id, ...change }) => sessions.update(id, change),
-    'sessions.delete': async (request) => {
-      await liveWork.stopTurn(request.id, request.stopRunning);
-      const checkout = checkoutOf(sessionStore.require(request.id));
-      const { temp } = scratch.of(checkout?.id ?? request.id);
-      const logs = backgroundLogsIn(temp, () => parts.eventStore.toolCallIds(request.id));
-      await sessions.delete(request);
-      turns.onSessionDeleted(request.id);
-      await removeLogs(logs);
-      await terminals.removeOrphans();
-      // While it was unassigned, it had a temp of its own.
-      await scratch.clear(request.id);
-      await Promise.all([parts.erasure.erase(), parts.undo.forgetDeletedSessions(checkout)]);
-    },
+    'sessions.delete': (request) => deleteSession(request, deps),
     'sessions.reattach': (request) => sessions.reattach(request),
     'sessions.setMode': (request) => sessions.setMode(request),
     'sessions.access': ({ id }) => grants.accessOf(sessionStore.require(id)),
     'sessions.log': ({ id, before, limit }) => log.page(id, before, limit),
     'sessions.warm': ({ id }) => toolHosts.use(id, () => void masking.firstScan(id)),
     'sessions.run': ({ id, command }) => {
-      parts.sessionModels.pin(id);
+      deps.sessionModels.pin(id);
       const session = sessionStore.require(id);
       return masking
         .firstScan(id)
-        .then(() => parts.undo.asUser(checkoutOf(session), session.mode, () => commands.run(id, command)));
+        .then(() => deps.undo.asUser(checkoutOf(session), session.mode, () => commands.run(id, command)));
     },
     'running.list': () => running.list(),
     'running.stop': ({ id, stopRunning }) => running.stop(id, stopRunning),

@@ -1,22 +1,69 @@
+// Takes a tool call from the model, whose name and input may be anything, and validates and runs it.
 import { homedir } from 'node:os';
 import { isAbsolute, resolve, sep } from 'node:path';
+import { z } from 'zod';
+import { textContent } from '../../app/events/content.ts';
+import type { CallSummary } from '../../app/events/events.ts';
 import type { ToolResult } from '../../app/events/results.ts';
 import { Failure } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import { isInPlace } from '../disk/read.ts';
 import type { Launch } from '../sandbox/launch.ts';
 import { presentMembers } from '../sandbox/member-paths.ts';
+import { MASK } from '../secrets/masks.ts';
 import { backgroundLogOf } from '../session/background-logs.ts';
 import type { SessionLog } from '../session/log.ts';
 import type { RunningList } from '../session/running.ts';
 import type { SessionStore } from '../store/session-store.ts';
 import type { Effect, Recording } from '../undo/recording.ts';
-import { effectOf, parseCall, summarizeCall, type ValidCall } from './parse-call.ts';
+import { findTool, TOOLS } from './list.ts';
 import type { CommandTask, KnownFiles, ToolTask } from './protocol.ts';
-import { failedResult, missingDirectoryResult, NOT_RUN, toolResultOf } from './results.ts';
-import type { Tasks } from './tasks.ts';
-import { type CommandOptions, DEFAULT_TIMEOUT_SECONDS, type MainContext } from './tool.ts';
+import { type Tasks, toolResultOf } from './tasks.ts';
+import { type CommandOptions, DEFAULT_TIMEOUT_SECONDS, type MainContext, type Tool, type ToolEffect } from './tool.ts';
 import type { ToolHost, ToolHosts } from './tool-host.ts';
+
+/** A call that can be run. */
+interface ValidCall {
+  readonly tool: Tool;
+  readonly input: Record<string, unknown>;
+}
+
+/** An unknown tool, like one that declares no effect, is assumed to change anything. */
+export const effectOf = (name: string): ToolEffect => findTool(name)?.effect ?? 'execute';
+
+/** The kind, title and paths of a call, valid or not. */
+export function summarizeCall(name: string, input: unknown): CallSummary {
+  const tool = findTool(name);
+  const validFields = Object.entries(tool?.schema.shape ?? {}).map(([field, schema]) => [
+    field,
+    z.safeParse(schema, Object(input)[field]).data,
+  ]);
+  const { kind = 'other', title, paths = [] } = tool?.describe(Object.fromEntries(validFields)) ?? {};
+  if (title === undefined) return { kind: 'other', title: '', paths: [] };
+  return { kind, title, paths: paths.filter((path) => path !== undefined) };
+}
+
+/** The validated call, or a sentence that tells the model what is wrong with it. */
+export function parseCall(name: string, input: unknown): ValidCall | string {
+  const tool = findTool(name);
+  if (!tool) return `There is no tool named ${name}. The tools are ${TOOLS.map((known) => known.name).join(', ')}.`;
+  if (typeof input !== 'object' || input === null)
+    return `Invalid arguments: ${name} takes one JSON object. Send the call again.`;
+  // Models often send null for a field that they mean to leave out.
+  const given = Object.entries(input).filter(([, value]) => value !== null);
+  const { data, error } = tool.schema.safeParse(Object.fromEntries(given));
+  if (error) return `Invalid arguments for ${name}:\n${z.prettifyError(error)}`;
+
+  const restricted = Object.entries(data).flatMap(([field, value]) =>
+    tool.freeTextFields?.includes(field) ? [] : String(value),
+  );
+  if (restricted.some((text) => text.includes('\0')))
+    return 'Invalid arguments: a command, path or pattern cannot contain NUL.';
+  const [mask] = restricted.flatMap((text) => text.match(MASK) ?? []);
+  if (mask)
+    return `Not run: ${mask} is a mask for a secret, and not its value. Have the command take the value from its variable or its file. To change a file that holds it, use edit_file.`;
+  return { tool, input: data };
+}
 
 interface Dependencies extends Pick<MainContext, 'workspaceStore' | 'commits' | 'folders'> {
   readonly sessionStore: SessionStore;
@@ -35,6 +82,17 @@ export interface CallScope extends Pick<MainContext, 'askUser'> {
   readonly recording: Recording;
   readonly knownFiles: () => KnownFiles;
 }
+
+export const NOT_RUN: ToolResult = { outcome: 'stopped', content: [], remark: 'Not run: the turn was stopped.' };
+
+const failedResult = (message: string): ToolResult => ({ outcome: 'failed', content: textContent(message) });
+
+const missingDirectoryResult = (cwd: string): ToolResult => ({
+  outcome: 'failed',
+  content: [],
+  remark: `Not run: the session directory, ${cwd}, is missing. Tell the user, who can locate it if it has moved. Do not recreate it. Other members can still be reached by absolute paths, and by the shell's directory field.`,
+  missingDirectory: cwd,
+});
 
 const HOME_PREFIX = /^~(?=$|[\\/])/;
 const NOTHING_KNOWN: KnownFiles = { seen: {}, masked: [] };

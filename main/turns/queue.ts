@@ -1,14 +1,14 @@
 // Decides when each turn starts. A session runs one turn at a time, and its other messages wait in order.
-import { type Activity, MAX_ATTACHMENTS } from '../../app/agent.ts';
+
 import type { Publish } from '../../app/bridge.ts';
 import type { QueuedMessage } from '../../app/calls/turns.ts';
 import { Failure, toFailed } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
 import { deepestAt } from '../../app/paths.ts';
-import { MAX_INPUT_LENGTH } from '../../app/session.ts';
+import { type Activity, MAX_ATTACHMENTS, MAX_INPUT_LENGTH } from '../../app/session.ts';
 import { newId } from '../store/ids.ts';
 import type { QueueStore } from '../store/queue-store.ts';
-import type { RunTurn, StopReason, TurnInput, TurnResult } from './run-turn.ts';
+import type { RunTurn, StopReason, TurnInput, TurnResult } from './turn.ts';
 
 interface Dependencies {
   readonly runTurn: RunTurn;

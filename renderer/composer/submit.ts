@@ -1,7 +1,7 @@
 // What Enter does in the composer: checks the draft, and hands it to main as a command or as a message.
-import { MAX_ATTACHMENTS } from '../../app/agent.ts';
+
 import { modelOf } from '../../app/models.ts';
-import { MAX_INPUT_LENGTH } from '../../app/session.ts';
+import { MAX_ATTACHMENTS, MAX_INPUT_LENGTH } from '../../app/session.ts';
 import { ensureSession } from '../actions/sessions.ts';
 import { isBusy, reportUnlogged } from '../actions/turns.ts';
 import { banyan, t } from '../bridge.ts';

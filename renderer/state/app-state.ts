@@ -1,9 +1,8 @@
 import { create } from 'zustand';
-import type { Activity } from '../../app/agent.ts';
 import type { Failed } from '../../app/failure.ts';
 import { type ModelSettings, modelOf } from '../../app/models.ts';
 import type { RunningItem, SandboxStatus } from '../../app/sandbox.ts';
-import type { Session } from '../../app/session.ts';
+import type { Activity, Session } from '../../app/session.ts';
 import type { TerminalInfo } from '../../app/terminal.ts';
 import type { Workspace } from '../../app/workspace.ts';
 import { banyan } from '../bridge.ts';

@@ -2,7 +2,7 @@ import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TOOLS } from './list.ts';
-import { effectOf, parseCall, summarizeCall } from './parse-call.ts';
+import { effectOf, parseCall, summarizeCall } from './runner.ts';
 
 test.each([
   ['shell', { command: 'make', directory: '../engine' }, 'execute', 'make', ['../engine']],
