@@ -60,14 +60,17 @@ const SHUTDOWN_DEADLINE_MS = 5000;
 
 /** What the core needs from Electron. Windowless tests provide their own implementation. */
 export interface DesktopServices {
+  /** The home, data and program folders. */
   readonly places: Places;
   /** The folder of the built program, outside the asar archive. */
   readonly outFolder: string;
   readonly t: Translate;
+  /** Sends an event to the window. */
   readonly publish: Publish;
   readonly keyVault: KeyVault;
   readonly fetchForModels: typeof fetch;
   readonly openInEditor: (path: string) => Promise<void>;
+  /** Shows a system notification about a session. */
   readonly notify: (sessionId: string, title: string, body: string) => void;
 }
 
@@ -75,9 +78,9 @@ export interface Core {
   /** The handlers of all bridge calls, except those that need a window. */
   readonly handlers: Omit<Handlers, keyof Handlers<'window' | 'desktop' | 'proposals' | 'exports'>>;
   readonly workspaceOf: (id: string) => Workspace;
-  /** One line for each turn, command or program that a quit would end. */
-  readonly workAtStake: () => string[];
-  /** A text from a session, with masks in place of its secrets. */
+  /** Returns one line for each turn, command or program that a quit would end. */
+  readonly runningWork: () => string[];
+  /** Replaces the secrets in a text from a session with masks. */
   readonly maskText: (sessionId: string, text: string) => Promise<string>;
   /** Call this when the page reloads or crashes. */
   readonly onPageGone: () => void;
@@ -237,7 +240,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
   return {
     handlers,
     workspaceOf,
-    workAtStake: () => liveWork.names({ withTurns: true }),
+    runningWork: () => liveWork.names({ withTurns: true }),
     maskText: (sessionId, text) => masking.maskText(sessionId, text),
     onPageGone() {
       terminals.detachAll();

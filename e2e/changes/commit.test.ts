@@ -293,13 +293,13 @@ test.for(['save', 'quit'])(
     const before = state();
     const committing = commit('new');
     await until(() => expect(disk.has('game/.git/waiting')).toBe(true));
-    expect(app.core.workAtStake()).toEqual(['Git commit “From the pane”']);
+    expect(app.core.runningWork()).toEqual(['Git commit “From the pane”']);
     const members = [game, disk.folder('other')];
     expect(await work.tryCommit(members, { stopRunning: false })).toMatchObject({ code: 'busy' });
     await (how === 'save' ? work.commit(members) : app.quit());
     expect(await committing).toEqual({ root: game, fault: expect.stringContaining('stopped') });
     expect(state()).toBe(before);
-    expect(app.core.workAtStake()).toEqual([]);
+    expect(app.core.runningWork()).toEqual([]);
   },
 );
 

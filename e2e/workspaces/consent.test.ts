@@ -135,7 +135,7 @@ test('a turn is named, and goes on until the user has agreed', async ({ launch, 
   const running = ['Agent in “Go”'];
   for (const name of ['sessions.delete', 'sessions.stopAll'])
     expect(await app.attempt(name, { id: work.session.id, stopRunning: [] })).toMatchObject({ code: 'busy', running });
-  expect(app.core.workAtStake()).toEqual(running);
+  expect(app.core.runningWork()).toEqual(running);
   await app.call('sessions.stopAll', { id: work.session.id, stopRunning: running });
   expect(await turn).toMatchObject({ value: { outcome: 'stopped' } });
 });

@@ -17,7 +17,7 @@ function listOf(work: readonly string[], t: Translate): string {
  * Asks for confirmation if closing the window would end running work. A signal or a logout is never delayed. The dialog
  * is native, so it appears even if the page hangs.
  */
-export function askBeforeClosing(window: BrowserWindow, workAtStake: () => readonly string[], t: Translate): void {
+export function askBeforeClosing(window: BrowserWindow, runningWork: () => readonly string[], t: Translate): void {
   let state: 'open' | 'asking' | 'quitting' = 'open';
   const allowQuit = (): void => {
     state = 'quitting';
@@ -45,14 +45,14 @@ export function askBeforeClosing(window: BrowserWindow, workAtStake: () => reado
       if (state === 'asking') state = 'open';
       return;
     }
-    const now = workAtStake();
+    const now = runningWork();
     if (!isLast && notAgreed(now, work).length > 0) return ask(now, round + 1);
     allowQuit();
     app.quit();
   }
 
   function interceptQuit(event: Electron.Event): void {
-    const work = state === 'quitting' ? [] : workAtStake();
+    const work = state === 'quitting' ? [] : runningWork();
     if (work.length === 0) return;
     event.preventDefault();
     if (state === 'open') void ask(work);

@@ -19,7 +19,7 @@ function start({ places, outFolder, environment, appearance, proposals, t }: Des
   const { publish } = window;
   const notify = window.notify.bind(window);
   const core = startCore(database, { places, outFolder, t, publish, keyVault, fetchForModels, openInEditor, notify });
-  askBeforeClosing(window.window, core.workAtStake, t);
+  askBeforeClosing(window.window, core.runningWork, t);
 
   const handlers: Handlers = {
     ...core.handlers,

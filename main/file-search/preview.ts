@@ -5,7 +5,7 @@ import { Failure } from '../../app/failure.ts';
 import type { FilePreview } from '../../app/search.ts';
 import { codeOf } from '../disk/error-code.ts';
 import { decodeText, withoutBom } from '../disk/text.ts';
-import { isSearchable, type SearchScope } from './searchable.ts';
+import { isSearchable, type SearchScope } from './scope.ts';
 
 const MAX_BYTES = 128 * 1024;
 const MAX_LINES = 2000;

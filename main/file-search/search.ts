@@ -9,7 +9,7 @@ import { IndexThread } from './index-thread.ts';
 import { Listings } from './listing.ts';
 import { requireMemberFile } from './preview.ts';
 import type { Freshness } from './protocol.ts';
-import { type SearchScope, searchScopeOf } from './searchable.ts';
+import { type SearchScope, searchScopeOf } from './scope.ts';
 
 interface Dependencies {
   readonly sandboxPolicy: SandboxPolicy;

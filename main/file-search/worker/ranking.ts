@@ -102,9 +102,10 @@ function keepCheapest(
     let openers = 0;
     for (let n = 0; n < terms.length; n++) {
       const term = terms[n] as Term;
-      const reach = term.maxMatchedIn(parent, cutoff - costOfDepth);
-      needed |= reach < term.folderPart || costOfDepth >= cutoff ? EVERYTHING : (term.remaining[reach] as number);
-      openers ||= term.openers[reach] as number;
+      const matchable = term.maxMatchedIn(parent, cutoff - costOfDepth);
+      needed |=
+        matchable < term.folderPart || costOfDepth >= cutoff ? EVERYTHING : (term.remaining[matchable] as number);
+      openers ||= term.openers[matchable] as number;
     }
     if (needed & ~(runMasks[run] as number)) continue;
     if (openers && !(openers & (runInitials[run] as number)) && costOfDepth + JUMP_INTO_WORD >= cutoff) continue;
