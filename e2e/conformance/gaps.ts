@@ -1,5 +1,6 @@
-// The gaps that each backend is allowed to have. They are pinned here, apart from the backends' own lists, so that a
-// backend cannot become weaker and pass by declaring a new gap. Adding a gap means editing this file and docs/sandbox.md.
+// The gaps that each backend is allowed to have. They are pinned here, separately from the backends' own lists, so that
+// a backend cannot become weaker and still pass by declaring a new gap. To add a gap, edit this file and
+// docs/sandbox.md.
 import type { Gap } from '../../app/sandbox.ts';
 
 /** A Linux backend's gaps. Each maps to the Landlock ABI version that closes it. */

@@ -203,7 +203,7 @@ export class ConfinedService<Process extends ConfinedProcess<unknown, OpenCall, 
 
   constructor(private readonly options: ServiceOptions<Process>) {}
 
-  /** Runs `work` with a process whose grant is up to date. Work that is not repeatable must open its call synchronously. */
+  /** Runs `work` with a process whose grant is valid. Unless it is repeatable, it must open its call synchronously. */
   use<T>(work: (process: Process) => T | Promise<T>): Promise<T> {
     const { admit, isRepeatable } = this.options;
     return isRepeatable ? this.runWithRetry(work) : admit((start) => work(this.reuse() ?? this.replace(start)));
