@@ -11,7 +11,8 @@ import type { GitSource } from '../git/blobs.ts';
 import type { MainServices } from '../main-services.ts';
 import type { Repository, Staged } from '../scan/repository.ts';
 import type { FolderContexts } from '../scan/scan.ts';
-import { type EntryPosition, prefixOf, type TreeDraft } from '../store/tree.ts';
+import { type EntryPosition, entriesByName, prefixOf, type TreeDraft } from '../store/tree.ts';
+import { isUncovered } from './coverage.ts';
 
 /** A file that is new or has changed, and may need a copy. */
 export interface PendingFile extends EntryPosition {
@@ -100,6 +101,28 @@ export class HeldByGit {
       }
     }
     return [...newlyTracked];
+  }
+
+  /**
+   * Gives back its blob id to each file that Git has just stopped holding and that got no copy, because it was deleted
+   * first or did not fit. While a turn runs, the blob is still in the object backup. Returns whether there was such a file.
+   */
+  fallBackToBackup(draft: TreeDraft): boolean {
+    let hasAny = false;
+    for (const [folder, listing] of draft.updates) {
+      if (!listing?.entries.some(isUncovered)) continue;
+      const previous = entriesByName(draft.previous.get(folder));
+      for (const [index, entry] of listing.entries.entries()) {
+        const was = previous.get(listing.names[index] as string);
+        if (!was || !isHeldByGit(was) || !isUncovered(entry) || entry?.changedAt !== was.changedAt) continue;
+        listing.entries[index] = was;
+        // The backup does not keep the blob forever, so the next snapshot must classify the file again.
+        draft.set(folder, { ...listing, rules: '' });
+        hasAny = true;
+      }
+    }
+    if (hasAny) this.reset();
+    return hasAny;
   }
 
   /** Makes the next `recheck` check every repository, for example after a failed snapshot. */

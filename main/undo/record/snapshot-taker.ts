@@ -63,6 +63,8 @@ export class SnapshotTaker {
   private readonly repositories = new Repositories();
   private readonly heldByGit: HeldByGit;
   private readonly tableRefs: TableRefs;
+  /** The Git directories that lost objects on which some files still rely. The next snapshot checks those files again. */
+  private stillPruned: ReadonlySet<string> = new Set();
   private readonly dependencyFolders = new Set<string>();
   private readonly clonePaths = new Set<string>();
   /** The scope of the last snapshot, if it was saved. Only then do `contexts` and the watcher match the stored tree. */
@@ -130,8 +132,10 @@ export class SnapshotTaker {
     };
     // Other threads may still be linking objects. Files that Git holds rely on those links, and are rechecked if one
     // fails.
-    await copy(prunedIn(draft).union(new Set(objects.damaged.map(({ gitDir }) => gitDir))));
+    const pruned = new Set([...this.stillPruned, ...prunedIn(draft), ...objects.damaged.map(({ gitDir }) => gitDir)]);
+    await copy(pruned);
     if (!(await objects.finish(limit * SHARE.objects))) await copy(new Set());
+    this.stillPruned = isInTurn && this.heldByGit.fallBackToBackup(draft) ? pruned : new Set();
 
     const saved = await save({ draft, isFull, isUnreported });
     this.savedScope = JSON.stringify(scope);
