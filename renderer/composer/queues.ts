@@ -54,7 +54,8 @@ export async function mirrorQueues(): Promise<void> {
       if (!isBusy(sessionId)) setPendingMessage(sessionId, undefined);
   });
   const queues = await toastOnFailure(banyan.queue.list());
-  if (queues) useQueues.setState(queues, true);
+  // Events and responses arrive in either order, so a queue that an event has already set is kept.
+  useQueues.setState((fromEvents) => ({ ...queues, ...fromEvents }));
   // Unreadable old data must not keep the window from opening.
   await importLegacyQueues().catch(console.error);
 }
