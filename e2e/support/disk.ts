@@ -27,7 +27,7 @@ export class Disk {
   /** The environment of an app that has this home directory. `firstOnPath` is a folder to search before all others. */
   appVariables(overrides: Record<string, string> = {}, firstOnPath?: string) {
     const variables = { ...BASE_ENV, HOME: this.home, SHELL: '/bin/bash', ...overrides };
-    const path = overrides.PATH ?? process.env.PATH;
+    const path = overrides.PATH ?? BASE_ENV.PATH;
     return { ...variables, PATH: firstOnPath ? `${firstOnPath}${delimiter}${path}` : path };
   }
 
