@@ -42,7 +42,7 @@ export interface ChangeGroup {
   readonly turnId?: string;
   readonly branch?: string;
   /** Git's error output, if Git could not read the repository. */
-  readonly fault?: string;
+  readonly error?: string;
 }
 
 export interface FileDiff {

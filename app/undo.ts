@@ -14,7 +14,7 @@ export interface RecordedTurn {
   /** Whether only part of the turn has been undone, so that the rest can still be undone. */
   readonly isPartlyUndone?: boolean;
   /** The error message, if the turn's snapshot failed. */
-  readonly fault?: string;
+  readonly error?: string;
 }
 
 export type Direction = 'undo' | 'redo';

@@ -48,7 +48,7 @@ export function groupSelection(
   const wanted = new Set(paths);
   const groups = found
     .map((group) => ({ ...group, files: group.files.filter(({ path }) => wanted.has(path)) }))
-    .filter(({ root, files, fault }) => files.length > 0 || (fault && paths.some((path) => isWithin(path, root))));
+    .filter(({ root, files, error }) => files.length > 0 || (error && paths.some((path) => isWithin(path, root))));
   const listed = new Set(groups.flatMap(({ files }) => files.map(({ path }) => path)));
   const places = [...found.map(({ root }) => root), ...roots].map((path) => ({ path }));
   return { groups, unlisted: Map.groupBy(wanted.difference(listed), (path) => deepestAt(places, path)?.path ?? path) };
@@ -133,8 +133,8 @@ export class GitCommits {
       const outcomes = new Map<string, GitCommitOutcome>();
       // Deepest first, because a submodule must be committed before the repository that records its commit.
       for (const group of groups.toSorted((a, b) => b.root.length - a.root.length)) {
-        const { root, fault } = group;
-        outcomes.set(root, fault ? { errorText: fault } : await this.commitIn(group, message, committer));
+        const { root, error } = group;
+        outcomes.set(root, error ? { errorText: error } : await this.commitIn(group, message, committer));
         this.ended++;
       }
       for (const [root, paths] of unlisted) {

@@ -32,7 +32,7 @@ const file = z.object({
   form,
   version: z.string(),
 });
-const group = z.object({ root: z.string(), files: z.array(file), branch: text, fault: text });
+const group = z.object({ root: z.string(), files: z.array(file), branch: text, error: text });
 const fileDiff = z.object({ diff: z.string(), form });
 
 interface Dependencies {
@@ -60,13 +60,13 @@ export class Review {
     const { roots } = readableMemberPaths(grant());
     const found = await this.repositories();
     this.shown = new Map(found.flatMap(({ files }) => files.map(({ path, version }) => [path, version])));
-    const isInRepository = (path: string): boolean => found.some(({ root, fault }) => !fault && isWithin(path, root));
+    const isInRepository = (path: string): boolean => found.some(({ root, error }) => !error && isWithin(path, root));
     const recorded =
       snapshots.exists && !roots.every(isInRepository)
         ? await snapshots.use((store) => store.call('lastGroups', roots))
         : [];
     return [...found, ...recorded.filter(({ root }) => !isInRepository(root))].filter(
-      ({ files, fault }) => files.length > 0 || fault,
+      ({ files, error }) => files.length > 0 || error,
     );
   }
 

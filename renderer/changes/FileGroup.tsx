@@ -23,7 +23,7 @@ interface FileGroupProps {
 }
 
 export function FileGroup({ group, workspace, showsLastTurn, selection }: FileGroupProps): ReactNode {
-  const { root, files, branch, fault } = group;
+  const { root, files, branch, error } = group;
   const [limit, setLimit] = useState(FIRST_ROWS);
   const name = displayName(workspace.members, root);
   const total = (kind: 'added' | 'removed'): number => files.reduce((sum, file) => sum + (file[kind] ?? 0), 0);
@@ -38,12 +38,12 @@ export function FileGroup({ group, workspace, showsLastTurn, selection }: FileGr
           {branch && <GitBranch />}
           <span className="clip">{showsLastTurn ? t('changes.lastTurn') : branch}</span>
         </span>
-        {!fault && <LineCounts added={total('added')} removed={total('removed')} />}
+        {!error && <LineCounts added={total('added')} removed={total('removed')} />}
       </div>
-      {fault && (
+      {error && (
         <Note tone="warning">
           {t('changes.gitFault')}
-          <pre>{fault}</pre>
+          <pre>{error}</pre>
         </Note>
       )}
       <ul>

@@ -48,8 +48,8 @@ function scopeEntries(sessionId: string, turns: readonly RecordedTurn[], turnId?
   ];
 }
 
-function availableDirections({ fault, isUndone, isPartlyUndone }: RecordedTurn): Direction[] {
-  if (fault) return [];
+function availableDirections({ error, isUndone, isPartlyUndone }: RecordedTurn): Direction[] {
+  if (error) return [];
   return isPartlyUndone ? ['undo', 'redo'] : [isUndone ? 'redo' : 'undo'];
 }
 
@@ -109,7 +109,7 @@ export function Pane({ workspace, session }: Selected & { readonly workspace: Wo
     return () => document.body.removeAttribute('data-pane');
   }, [isWide]);
   // While the pane shows uncommitted changes, it reports the latest turn's recording error.
-  const fault = (turnId ? turn : turns[0])?.fault;
+  const error = (turnId ? turn : turns[0])?.error;
   return (
     <aside className="changes" aria-label={t('changes.title')} style={{ width: isWide ? '100%' : width }}>
       {!isWide && (
@@ -152,8 +152,8 @@ export function Pane({ workspace, session }: Selected & { readonly workspace: Wo
         />
         <IconButton icon={X} label={t('changes.close')} onClick={toggleChangesPane} />
       </div>
-      {fault && <Note tone="warning">{t('changes.unrecorded', { detail: fault })}</Note>}
-      {!turn?.fault && <Files key={turnId} workspace={workspace} turnId={turnId} />}
+      {error && <Note tone="warning">{t('changes.unrecorded', { detail: error })}</Note>}
+      {!turn?.error && <Files key={turnId} workspace={workspace} turnId={turnId} />}
     </aside>
   );
 }

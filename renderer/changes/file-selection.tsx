@@ -23,8 +23,8 @@ export function useFileSelection(workspaceId: string): FileSelection {
   };
 }
 
-export function canCommit({ root, turnId, fault }: ChangeGroup, { members }: Workspace): boolean {
-  return !turnId && !fault && deepestAt(members, root)?.access === 'write';
+export function canCommit({ root, turnId, error }: ChangeGroup, { members }: Workspace): boolean {
+  return !turnId && !error && deepestAt(members, root)?.access === 'write';
 }
 
 interface FileCheckboxProps {

@@ -85,7 +85,7 @@ export function useChangeGroups(
     setLoaded(({ groups }) => ({
       groups: groups
         ?.map((group) => ({ ...group, files: group.files.filter(({ path }) => !paths.has(path)) }))
-        .filter(({ files, fault }) => files.length > 0 || fault),
+        .filter(({ files, error }) => files.length > 0 || error),
     }));
   }
 

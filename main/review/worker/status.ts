@@ -160,7 +160,7 @@ async function groupAt(root: string, variables: Variables, excluded: readonly st
 
 const failedGroup =
   (root: string) =>
-  (error: unknown): ChangeGroup => ({ root, files: [], fault: gitErrorMessage(error) });
+  (error: unknown): ChangeGroup => ({ root, files: [], error: gitErrorMessage(error) });
 
 export async function status(variables: Variables, paths: MemberPaths): Promise<ChangeGroup[]> {
   const roots: string[] = [];

@@ -94,8 +94,8 @@ export class UndoableTurns {
     const events = log.follow(sessionId)();
     const turnId = request.turnId ?? events.findLast((event) => event.type === 'turn-end')?.callId;
     if (!turnId) return NOTHING;
-    const fault = this.unrecorded(sessionId).find(({ id }) => id === turnId)?.fault;
-    const unrecorded = fault && new Failure('not-found', 'changes.unrecorded', { detail: fault });
+    const error = this.unrecorded(sessionId).find(({ id }) => id === turnId)?.error;
+    const unrecorded = error && new Failure('not-found', 'changes.unrecorded', { detail: error });
     const snapshots = snapshotsOf(checkout);
     if (unrecorded && !snapshots.exists) throw unrecorded;
 
@@ -198,7 +198,7 @@ export class UndoableTurns {
       .follow(sessionId)()
       .flatMap((event) =>
         event.type === 'notice' && event.about === 'turn-unrecorded'
-          ? [{ id: event.turnId, title: '', at: event.at, isUndone: false, fault: event.message }]
+          ? [{ id: event.turnId, title: '', at: event.at, isUndone: false, error: event.message }]
           : [],
       );
   }
