@@ -1,5 +1,5 @@
-// Entry point of every npm script. Plain JavaScript without dependencies, because it runs in a fresh clone and on a
-// Node that is too old for the rest: it finds a Node that runs TypeScript, and hands over to tasks.ts.
+// Entry point of every npm script. It finds a Node that runs TypeScript, and runs tasks.ts with that Node. It is plain
+// JavaScript without dependencies, because it must work in a fresh clone and on an old Node.
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { condaNode } from './conda-forge.mjs';

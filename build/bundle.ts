@@ -5,13 +5,16 @@ import { build, type InlineConfig } from 'vite';
 import manifest from '../package.json' with { type: 'json' };
 import { ROOT } from './run.ts';
 
-/** Beside each bundle: the packages that went into it, with their licences. */
+/** The name of the file, beside each bundle, that lists the bundled packages and their licences. */
 export const BUNDLED_LICENCES = 'licences.json';
 
 const license = { fileName: BUNDLED_LICENCES };
 const shared: InlineConfig = { configFile: false, logLevel: 'warn', root: ROOT };
 
-/** Everything but Electron and the native packages, which are the `dependencies`, is bundled: one file loads faster than a tree of packages. */
+/**
+ * The configuration of a bundle that runs on Node. One file loads faster than a tree of packages, so everything is
+ * bundled except Electron and the native packages, which are the `dependencies` in package.json.
+ */
 function nodeBundle(entry: string, folder: string): InlineConfig {
   return {
     ...shared,
@@ -23,24 +26,32 @@ function nodeBundle(entry: string, folder: string): InlineConfig {
       license,
       rolldownOptions: {
         external: ['electron', ...Object.keys(manifest.dependencies)],
-        // CommonJS starts sooner, and a sandboxed preload can be nothing else.
+        // CommonJS loads faster, and a sandboxed preload script must be CommonJS.
         output: { format: 'cjs', entryFileNames: 'index.cjs', chunkFileNames: '[name].cjs' },
       },
     },
   };
 }
 
-export async function bundle(): Promise<void> {
-  // For the About panel, which reads it by path.
-  cpSync(join(ROOT, 'build/package/icons/128x128.png'), join(ROOT, 'out/icon/128x128.png'));
+/** Bundles the tool host and the worker threads. */
+export async function bundleWorkers(): Promise<void> {
   await Promise.all([
-    build(nodeBundle('main/index.ts', 'main')),
-    build(nodeBundle('main/desktop/preload.ts', 'preload')),
     build(nodeBundle('main/tools/host/index.ts', 'tool-host')),
     // main/<feature>/worker/index.ts becomes out/<feature>-worker/index.cjs.
     ...globSync('main/*/worker/index.ts', { cwd: ROOT }).map((entry) =>
       build(nodeBundle(entry, `${entry.split(sep)[1]}-worker`)),
     ),
+  ]);
+}
+
+/** Bundles the whole app into out/. */
+export async function bundleAll(): Promise<void> {
+  // The About panel reads this icon from a path.
+  cpSync(join(ROOT, 'build/package/icons/128x128.png'), join(ROOT, 'out/icon/128x128.png'));
+  await Promise.all([
+    build(nodeBundle('main/index.ts', 'main')),
+    build(nodeBundle('main/desktop/preload.ts', 'preload')),
+    bundleWorkers(),
     build({
       ...shared,
       root: join(ROOT, 'renderer'),
@@ -51,7 +62,7 @@ export async function bundle(): Promise<void> {
         target: 'chrome146',
         license,
         chunkSizeWarningLimit: 1500,
-        // Each request is a round trip through main, so all that a start needs is one script and one style sheet.
+        // Each request is a round trip through main, so start-up loads only one script and one style sheet.
         cssCodeSplit: false,
         rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } } },
       },

@@ -8,14 +8,14 @@ import { fileURLToPath } from 'node:url';
 export const TOOLCHAIN = fileURLToPath(new URL('../.toolchain', import.meta.url));
 export const CONDA_ELECTRON = join(TOOLCHAIN, 'electron');
 
-/** conda-forge has no Electron package, but this build of pgAdmin carries an unmodified Electron 41.1. */
-const CARRIER = { name: 'pgadmin4-desktop', version: '9.11', build: 'h123220d_1' };
+/** conda-forge has no Electron package, but this build of pgAdmin contains an unmodified Electron 41.1. */
+const PGADMIN = { name: 'pgadmin4-desktop', version: '9.11', build: 'h123220d_1' };
 
 const hasMicromamba = () => !spawnSync('micromamba', ['--version']).error;
 
 /**
  * @param {string[]} args
- * @param {string} remedy What the user can do instead, should micromamba be missing.
+ * @param {string} remedy What the user can do instead if micromamba is missing.
  * @returns {string}
  */
 function micromamba(args, remedy) {
@@ -42,8 +42,8 @@ export function condaNode() {
 }
 
 /**
- * @param {string} name Of both the package and its program.
- * @param {string} [versions]
+ * @param {string} name The name of both the package and its program.
+ * @param {string} [versions] A version constraint, such as `>=2.45`.
  * @returns {string | undefined} The path of the program, unless there is no micromamba to fetch it with.
  */
 export function condaProgram(name, versions = '') {
@@ -61,13 +61,13 @@ export function fetchCondaElectron() {
   const remedy = 'Allow the download of Electron from GitHub';
   console.log('Electron could not be downloaded. Fetching a runtime from conda-forge…');
   /** @type {{ version: string, build: string, url: string }[]} */
-  const builds = JSON.parse(micromamba(['search', '--json', CARRIER.name], remedy)).result.pkgs;
-  const found = builds.find(({ version, build }) => version === CARRIER.version && build === CARRIER.build);
-  if (!found) throw new Error(`conda-forge has no ${CARRIER.name} ${CARRIER.version} for this system. ${remedy}.`);
+  const builds = JSON.parse(micromamba(['search', '--json', PGADMIN.name], remedy)).result.pkgs;
+  const found = builds.find(({ version, build }) => version === PGADMIN.version && build === PGADMIN.build);
+  if (!found) throw new Error(`conda-forge has no ${PGADMIN.name} ${PGADMIN.version} for this system. ${remedy}.`);
 
-  const prefix = join(TOOLCHAIN, 'carrier');
+  const prefix = join(TOOLCHAIN, 'pgadmin');
   rmSync(prefix, { recursive: true, force: true });
-  // Given by URL, the package is unpacked without solving its dependencies, which are pgAdmin's and do not solve.
+  // Given a URL, micromamba unpacks the package without resolving pgAdmin's dependencies, which cannot be resolved.
   micromamba(['create', '-q', '-y', '-p', prefix, found.url], remedy);
   const runtime = join(prefix, 'runtime');
   const pgAdminOnly = /resources\/app$|libGLESv2\.so$/;

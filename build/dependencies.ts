@@ -8,7 +8,7 @@ const EXECUTABLES: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'electron.exe',
   darwin: 'Electron.app/Contents/MacOS/Electron',
 };
-/** Within the folder of an Electron runtime. */
+/** The executable's path within the folder of an Electron runtime. */
 const EXECUTABLE = EXECUTABLES[process.platform] ?? 'electron';
 
 export const electronFolderOf = (executable: string): string => executable.slice(0, -EXECUTABLE.length - 1);
@@ -20,10 +20,11 @@ export function npm(...args: string[]): void {
   run(cli ? [process.execPath, cli, ...args] : ['npm', ...args], { PATH });
 }
 
+/** Runs `npm ci` if node_modules is missing or older than the lockfile. */
 export function ensureDependencies(): void {
   const installed = statSync(join(ROOT, 'node_modules/.package-lock.json'), { throwIfNoEntry: false });
   if (!installed || installed.mtimeMs < statSync(join(ROOT, 'package-lock.json')).mtimeMs) npm('ci', '--include=dev');
-  // node-pty's package lacks this run bit, and no terminal starts on macOS without it.
+  // node-pty's package ships this file without its execute permission, and then no terminal starts on macOS.
   const spawnHelper = join(ROOT, `node_modules/node-pty/prebuilds/${process.platform}-${process.arch}/spawn-helper`);
   if (existsSync(spawnHelper)) chmodSync(spawnHelper, 0o755);
 }
@@ -35,7 +36,7 @@ export function ensureElectron(): string {
 
   const isDownloaded = existsSync(join(ROOT, 'node_modules/electron/path.txt'));
   if (isDownloaded || !existsSync(CONDA_ELECTRON)) {
-    // Loading the package downloads the binary if need be, and gives its path.
+    // Loading the package downloads the binary if it is missing, and exports its path.
     const official = spawnSync(process.execPath, ['-p', "require('electron')"], { cwd: ROOT, encoding: 'utf8' });
     if (official.status === 0) return official.stdout.trim().split('\n').at(-1) as string;
     if (process.platform !== 'linux') throw new SetupError(`Electron could not be downloaded.\n${official.stderr}`);
@@ -44,12 +45,12 @@ export function ensureElectron(): string {
   return join(CONDA_ELECTRON, EXECUTABLE);
 }
 
-/** The one on PATH, else conda-forge's. Undefined where there is neither. */
+/** The actionlint on PATH, else conda-forge's. Undefined if neither is available. */
 export function findActionlint(): string | undefined {
   return spawnSync('actionlint', ['-version']).error ? condaProgram('actionlint') : 'actionlint';
 }
 
-/** A PATH whose Git knows the reftable format: the present one, else with conda-forge's Git first. Empty if neither. */
+/** A PATH whose Git supports reftable: the current PATH, else one with conda-forge's Git first. Empty if neither works. */
 export function pathWithReftableGit(): string {
   const { PATH = '' } = process.env;
   const [, major, minor] = /(\d+)\.(\d+)/.exec(String(spawnSync('git', ['--version']).stdout)) ?? [];
@@ -58,7 +59,7 @@ export function pathWithReftableGit(): string {
   return git ? dirname(git) + delimiter + PATH : '';
 }
 
-/** The peer that benchmarks compare with. At 400 MB it is no dependency, and is fetched only for them. */
+/** The path of Codex, which the benchmarks compare Banyan with. It takes 400 MB, so only the benchmarks install it. */
 export function ensureCodex(): string {
   const prefix = join(TOOLCHAIN, 'codex');
   const find = (): string | undefined => globSync(join(prefix, 'node_modules/@openai/*/vendor/*/bin/codex'))[0];

@@ -1,4 +1,4 @@
-import { cpSync, globSync, mkdirSync, renameSync } from 'node:fs';
+import { cpSync, globSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ROOT, run } from './run.ts';
 
@@ -10,20 +10,27 @@ const SYSTEMS = {
   win32: { folders: 'windows', flags: ['-municode', '-static', '-D_WIN32_WINNT=0x0A00', '-lws2_32', '-lbcrypt'] },
 } as const;
 
-/** Each program is made aside and moved into place, because a running Banyan keeps the old one busy. */
-function replace(program: string, make: (aside: string) => void): void {
-  const aside = join(dirname(program), `new-${basename(program)}`);
+/** Creates a program under another name and renames it, because a running Banyan keeps the old file busy. */
+function replace(program: string, create: (temporary: string) => void): void {
+  const temporary = join(dirname(program), `new-${basename(program)}`);
   mkdirSync(dirname(program), { recursive: true });
-  make(aside);
-  renameSync(aside, program);
+  create(temporary);
+  renameSync(temporary, program);
 }
 
 export function compileLauncher(system: keyof typeof SYSTEMS, compiler: string, program: string): void {
   const { folders, flags } = SYSTEMS[system];
   const sources = globSync(`native/${folders}/*.c`, { cwd: ROOT });
-  replace(program, (aside) =>
-    run([compiler, '-std=gnu11', '-O2', '-Wall', '-Wextra', '-o', aside, ...sources, ...flags]),
+  replace(program, (temporary) =>
+    run([compiler, '-std=gnu11', '-O2', '-Wall', '-Wextra', '-o', temporary, ...sources, ...flags]),
   );
+}
+
+/** Whether the launcher is newer than its sources, their folders and this file, which has the compiler's flags. */
+function isUpToDate(launcher: string): boolean {
+  const builtAt = statSync(launcher, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const inputs = [import.meta.filename, ...globSync('native/**', { cwd: ROOT }).map((path) => join(ROOT, path))];
+  return inputs.every((path) => statSync(path).mtimeMs < builtAt);
 }
 
 /** Puts the programs that Banyan starts in out/native. */
@@ -32,8 +39,9 @@ export async function buildNative(): Promise<void> {
   const { rgPath } = await import('@vscode/ripgrep');
   const mxc = join(ROOT, 'node_modules/@microsoft/mxc-sdk/bin', process.arch, 'wxc-exec.exe');
   for (const program of isWindows ? [rgPath, mxc] : [rgPath]) {
-    replace(join(NATIVE, basename(program)), (aside) => cpSync(program, aside));
+    replace(join(NATIVE, basename(program)), (temporary) => cpSync(program, temporary));
   }
   const launcher = join(NATIVE, isWindows ? 'banyan-launch.exe' : 'banyan-launch');
+  if (isUpToDate(launcher) && !process.env.CC) return;
   compileLauncher(process.platform as keyof typeof SYSTEMS, process.env.CC ?? (isWindows ? 'gcc' : 'cc'), launcher);
 }

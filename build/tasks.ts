@@ -12,26 +12,27 @@ import { buildNative } from './native.ts';
 import { ROOT, run, SetupError, tool } from './run.ts';
 import { ensureSystemPackages } from './system-packages.ts';
 
-async function build(): Promise<void> {
+async function prepareBundler(): Promise<typeof import('./bundle.ts')> {
   ensureSystemPackages('build');
   ensureDependencies();
   await buildNative();
-  // Imported late: it needs the packages that were just installed.
-  await (await import('./bundle.ts')).bundle();
+  // Imported late, because the bundler is among the packages that were just installed.
+  return import('./bundle.ts');
 }
 
-/** Runs Playwright on a display of its own, so that tests neither need one nor take the user's focus. */
+async function build(): Promise<void> {
+  await (await prepareBundler()).bundleAll();
+}
+
+/** Builds only what main starts at run time, which is all that the windowless tests need. */
+async function buildWorkers(): Promise<void> {
+  await (await prepareBundler()).bundleWorkers();
+}
+
 function playwright(project: string, args: string[]): void {
-  const command = [
-    ...tool('@playwright/test', 'playwright'),
-    'test',
-    '-c',
-    'e2e',
-    `--project=${project}`,
-    ...args,
-  ] as const;
-  const env = { BANYAN_TEST_ELECTRON: ensureElectron() };
-  run(process.platform === 'linux' ? ['xvfb-run', '-a', '-s', '-screen 0 1600x1000x24', ...command] : command, env);
+  run([...tool('@playwright/test', 'playwright'), 'test', '-c', 'e2e', `--project=${project}`, ...args], {
+    BANYAN_TEST_ELECTRON: ensureElectron(),
+  });
 }
 
 function vitest(args: string[]): void {
@@ -49,13 +50,14 @@ function vitest(args: string[]): void {
 
 const tasks: Record<string, (args: string[]) => Promise<void>> = {
   build,
+  'build:workers': buildWorkers,
 
   async start(args) {
     ensureSystemPackages('build', 'run');
     await build();
     // Chromium's own sandbox refuses to start as root.
     const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-    // npm has changed to the repository. Folders among the arguments are relative to where it was run.
+    // npm runs scripts in the repository, but folders among the arguments are relative to where the user ran npm.
     run([ensureElectron(), ROOT, ...flags, ...args], {}, process.env.INIT_CWD);
   },
 
@@ -64,9 +66,9 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
       args,
       options: { output: { type: 'string', default: 'dist' }, quick: { type: 'boolean', default: false } },
     });
-    // Installed files keep the modes that they are made with, and every user must be able to read them.
+    // Installed files keep the modes that they are created with, and every user must be able to read them.
     process.umask(0o022);
-    // All of out/ is shipped, so nothing of an earlier build may be left in it.
+    // All of out/ is shipped, so no file of an earlier build may be left there.
     rmSync(join(ROOT, 'out'), { recursive: true, force: true });
     await build();
     await (await import('./package/installers.ts')).buildInstallers(resolve(ROOT, values.output), values.quick);
@@ -84,23 +86,42 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     else console.log('The workflow was not checked: that needs actionlint or micromamba.');
   },
 
-  /** With arguments, runs only the end-to-end tests that they select. */
+  /** Runs Vitest and then Playwright. With arguments, runs only the Playwright tests that they select. */
   async test(args) {
-    ensureSystemPackages('build', 'run', 'test', 'toolchains');
+    ensureSystemPackages('build', 'run', 'display', 'test', 'toolchains');
     await build();
     if (args.length === 0) vitest([]);
     playwright('e2e', args);
   },
 
-  /** The unit tests, and those that run main without a window. Arguments go to Vitest. */
+  /** Runs the unit and windowless tests, except the slow ones. Arguments go to Vitest. */
   async 'test:quick'(args) {
-    ensureSystemPackages('build', 'run', 'toolchains');
+    ensureSystemPackages('build', 'run', 'test');
+    await buildWorkers();
+    vitest(['--project=!slow', ...args]);
+  },
+
+  /** Runs the `*.slow.test.ts` files. Arguments go to Vitest. */
+  async 'test:slow'(args) {
+    ensureSystemPackages('build', 'run', 'test', 'toolchains');
+    await buildWorkers();
+    vitest(['--project=slow', ...args]);
+  },
+
+  async 'test:wine'(args) {
+    ensureSystemPackages('build', 'run', 'display', 'wine');
     await build();
-    vitest(args);
+    playwright('wine', args);
+  },
+
+  async 'test:package'(args) {
+    ensureSystemPackages('build', 'run', 'display', 'package');
+    await build();
+    playwright('package', args);
   },
 
   async bench(args) {
-    ensureSystemPackages('build', 'run', 'test');
+    ensureSystemPackages('build', 'run', 'display', 'test');
     await build();
     process.env.BANYAN_BENCH_CODEX = ensureCodex();
     playwright('bench', ['--reporter=dot,./e2e/bench/table.ts', ...args]);

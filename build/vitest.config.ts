@@ -1,11 +1,34 @@
+import { globSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join, sep } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { ROOT } from './run.ts';
+
+const ALL = '{app,main,renderer,e2e}/**/*.test.ts';
+const SLOW = '{app,main,renderer,e2e}/**/*.slow.test.ts';
+
+/** `vi.mock` has no effect on a module that an earlier file has loaded, so these files each need a new process. */
+const mocking = globSync(ALL, { cwd: ROOT, exclude: [SLOW] })
+  .filter((file) => readFileSync(join(ROOT, file), 'utf8').includes('vi.mock('))
+  .map((file) => file.replaceAll(sep, '/'));
 
 export default defineConfig({
   test: {
     root: ROOT,
-    include: ['{app,main,renderer,e2e}/**/*.test.ts'],
     testTimeout: 60_000,
+    hookTimeout: 60_000,
     expect: { poll: { timeout: 10_000 } },
+    // The tests also wait for child processes and timers, so one more worker than cores keeps the cores busy.
+    maxWorkers: availableParallelism() + 1,
+    // Loading main takes a second, so a worker keeps its modules from one file to the next.
+    isolate: false,
+    projects: [
+      { extends: true, test: { name: 'quick', include: [ALL], exclude: [SLOW, ...mocking] } },
+      { extends: true, test: { name: 'mocking', include: mocking, isolate: true } },
+      { extends: true, test: { name: 'slow', include: [SLOW], testTimeout: 180_000 } },
+    ],
+    globalSetup: 'build/rebuild-on-rerun.ts',
+    // Vitest cannot see which source files go into the bundles of the worker threads and the tool host.
+    forceRerunTriggers: ['**/{app,main}/**/!(*.test).ts', '**/native/**/*.{c,h}'],
   },
 });

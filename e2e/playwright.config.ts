@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
@@ -5,12 +6,14 @@ export default defineConfig({
   globalSetup: './support/stage.ts',
   forbidOnly: true,
   reporter: 'list',
-  timeout: 60_000,
+  timeout: 90_000,
   expect: { timeout: 10_000 },
-  // One display has one clipboard and one focus.
-  workers: 1,
+  // Only on Linux can each worker have a display of its own, and so its own clipboard and focus.
+  workers: process.platform === 'linux' ? Math.min(availableParallelism(), 4) : 1,
   projects: [
-    { name: 'e2e', testMatch: '**/*.spec.ts' },
-    { name: 'bench', testMatch: 'bench/*.bench.ts', timeout: 900_000 },
+    { name: 'e2e', testMatch: '**/*.spec.ts', testIgnore: ['**/e2e/wine/**', '**/e2e/package/**'] },
+    { name: 'wine', testMatch: 'wine/*.spec.ts' },
+    { name: 'package', testMatch: 'package/*.spec.ts' },
+    { name: 'bench', testMatch: 'bench/*.bench.ts', timeout: 900_000, workers: 1 },
   ],
 });

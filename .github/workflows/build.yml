@@ -16,7 +16,7 @@ jobs:
       matrix:
         system: [ubuntu-24.04, macos-latest, windows-latest]
     runs-on: ${{ matrix.system }}
-    timeout-minutes: 45
+    timeout-minutes: 60
     defaults:
       run:
         # PowerShell would swallow the `--` that npm needs.
@@ -30,16 +30,23 @@ jobs:
           node-version: 24
       - run: npm ci
 
-      # Root installs the system packages, and runs the table both as itself and as an ordinary user. The deb is tried
-      # first, under Ubuntu's restriction on user namespaces, because only an installed Banyan has a profile for it.
-      - name: Installed deb
+      # Linux runs all that .ci/run does. Root installs the system packages, and runs the conformance table both as
+      # itself and as an ordinary user. The deb is tested first, while Ubuntu still restricts user namespaces, because
+      # only an installed Banyan has the AppArmor profile that allows them.
+      - name: Installer tests
         if: runner.os == 'Linux'
-        run: sudo env "PATH=$PATH" npm test -- e2e/package
-      - name: Conformance table, as root
+        run: sudo env "PATH=$PATH" npm run test:package
+      - name: Static checks
+        if: ${{ !cancelled() && runner.os == 'Linux' }}
+        run: sudo env "PATH=$PATH" npm run check
+      - name: Tests
         if: ${{ !cancelled() && runner.os == 'Linux' }}
         run: |
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-          sudo env "PATH=$PATH" npm test -- conformance
+          sudo env "PATH=$PATH" npm test
+      - name: Windows launcher under Wine
+        if: ${{ !cancelled() && runner.os == 'Linux' }}
+        run: sudo env "PATH=$PATH" npm run test:wine
       - name: Take the checkout back from root
         if: ${{ !cancelled() && runner.os == 'Linux' }}
         run: sudo chown -R "$USER" .

@@ -6,7 +6,7 @@ import { BUNDLED_LICENCES } from '../bundle.ts';
 
 export interface Packaging {
   readonly output: string;
-  /** Trades size for time. */
+  /** Compresses less, to finish sooner. */
   readonly isQuick: boolean;
   readonly electronFolder: string;
   readonly electronVersion: string;
@@ -51,7 +51,7 @@ function linux({ isQuick }: Packaging): Configuration {
     rpm: {
       ...scripts,
       compression: isQuick ? 'gzip' : 'xz',
-      // Libraries go by their file names, because each rpm system names their packages differently.
+      // Libraries are named by file, because each rpm-based system names their packages differently.
       depends: [
         'bubblewrap',
         `glibc >= ${glibc}`,
@@ -84,7 +84,7 @@ function windows(): Configuration {
 function mac({ electronFolder }: Packaging): Configuration {
   const hasCertificate = Boolean(process.env.CSC_LINK || process.env.CSC_NAME);
   const entitlements = resource(hasCertificate ? 'entitlements.plist' : 'entitlements-ad-hoc.plist');
-  // The dock accepts a drop only of a declared type. `Alternate` leaves a double click with the app that had it.
+  // The dock accepts a drop only of a declared type. `Alternate` does not make Banyan the type's default app.
   const role = { CFBundleTypeRole: 'Viewer', LSHandlerRank: 'Alternate' };
   return {
     mac: {
@@ -101,7 +101,7 @@ function mac({ electronFolder }: Packaging): Configuration {
           { ...role, CFBundleTypeName: 'VS Code workspace', CFBundleTypeExtensions: ['code-workspace'] },
         ],
       },
-      // It lies beside Electron.app, so it is not copied with it.
+      // This file is beside Electron.app, so it is not copied with the app.
       extraResources: [{ from: join(electronFolder, 'LICENSES.chromium.html'), to: 'LICENSES.chromium.html' }],
     },
     dmg: { writeUpdateInfo: false },
@@ -119,7 +119,7 @@ export function configuration(packaging: Packaging): Configuration {
     compression: packaging.isQuick ? 'store' : 'normal',
     electronDist: packaging.electronFolder,
     electronVersion: packaging.electronVersion,
-    // Both native packages use Node-API, so Electron loads them as they are.
+    // node-pty uses Node-API, so Electron loads it without a rebuild.
     npmRebuild: false,
     files: [
       'out',

@@ -9,7 +9,7 @@ import { ensureSystemPackages, findProgram } from '../system-packages.ts';
 import { configuration } from './configuration.ts';
 import { thirdPartyLicences } from './licences.ts';
 
-/** electron-builder downloads fpm and 7-Zip from where Electron comes from. Without that, the system's tools serve. */
+/** electron-builder downloads fpm and 7-Zip from GitHub, as Electron does. If it cannot, system tools are used. */
 function chooseLinuxTools(canDownload: boolean): void {
   ensureSystemPackages('package');
   if (findProgram('fpm')) process.env.USE_SYSTEM_FPM = 'true';
@@ -29,24 +29,24 @@ export async function buildInstallers(output: string, isQuick: boolean): Promise
   const electronVersion = readFileSync(join(electronFolder, 'version'), 'utf8').trim().replace(/^v/, '');
   if (process.platform === 'linux') {
     chooseLinuxTools(electronFolder === join(ROOT, 'node_modules/electron/dist'));
-    // For the tar.gz. electron-builder would choose 7-Zip's slowest level.
+    // This applies to the tar.gz, for which electron-builder would choose 7-Zip's slowest level.
     process.env.ELECTRON_BUILDER_COMPRESSION_LEVEL ??= isQuick ? '1' : '5';
   }
 
-  const work = mkdtempSync(join(tmpdir(), 'banyan-package-'));
+  const tempFolder = mkdtempSync(join(tmpdir(), 'banyan-package-'));
   try {
-    const licencesFile = join(work, 'licences.txt');
+    const licencesFile = join(tempFolder, 'licences.txt');
     writeFileSync(licencesFile, thirdPartyLicences(electronFolder, electronVersion));
     const config = configuration({ output, isQuick, electronFolder, electronVersion, licencesFile });
     for (const path of await build({ projectDir: ROOT, publish: 'never', config })) {
       console.log(`${path}  ${Math.round(statSync(path).size / 1e6)} MB`);
     }
   } finally {
-    rmSync(work, { recursive: true });
+    rmSync(tempFolder, { recursive: true });
   }
   if (electronFolder === CONDA_ELECTRON) {
     console.warn(
-      `These installers hold the fallback runtime from conda-forge, Electron ${electronVersion}. They are for testing: ` +
+      `These installers contain the fallback runtime from conda-forge, Electron ${electronVersion}. They are for testing: ` +
         'build a release where Electron can be downloaded.',
     );
   }

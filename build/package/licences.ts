@@ -13,28 +13,28 @@ interface Notice {
 
 const read = (...path: string[]): string => readFileSync(join(ROOT, ...path), 'utf8').trim();
 
-function ofPackage(folder: string): Notice {
+function packageNotice(folder: string): Notice {
   const { name, version, license } = JSON.parse(read(folder, 'package.json'));
   const file = readdirSync(join(ROOT, folder)).find((entry) => /^licen[cs]e/i.test(entry));
   return { name, version, identifier: license, text: file && read(folder, file) };
 }
 
-function bundled(): Notice[] {
+function bundledNotices(): Notice[] {
   return globSync(`out/*/${BUNDLED_LICENCES}`, { cwd: ROOT }).flatMap((list) => JSON.parse(read(list)));
 }
 
-/** The `dependencies` and theirs, as far as they are installed for this system. */
-function unbundled(): Notice[] {
+/** The notices of the `dependencies` and their own dependencies, where they are installed for this system. */
+function unbundledNotices(): Notice[] {
   const packages: Record<string, { dev?: boolean }> = JSON.parse(read('package-lock.json')).packages;
   return Object.entries(packages)
     .filter(([folder, { dev }]) => folder !== '' && !dev && existsSync(join(ROOT, folder)))
-    .map(([folder]) => ofPackage(folder));
+    .map(([folder]) => packageNotice(folder));
 }
 
-function programs(): Notice[] {
-  // The package that carries ripgrep has only its own licence.
+function programNotices(): Notice[] {
+  // The npm package that contains ripgrep lacks ripgrep's licence.
   const notices: Notice[] = [{ name: 'ripgrep', identifier: 'MIT', text: read('build/package/ripgrep-licence.txt') }];
-  if (existsSync(join(ROOT, 'out/native/wxc-exec.exe'))) notices.push(ofPackage('node_modules/@microsoft/mxc-sdk'));
+  if (existsSync(join(ROOT, 'out/native/wxc-exec.exe'))) notices.push(packageNotice('node_modules/@microsoft/mxc-sdk'));
   if (process.platform === 'win32') {
     notices.push({ name: 'winpty', identifier: 'MIT', text: read('node_modules/node-pty/deps/winpty/LICENSE') });
   }
@@ -55,7 +55,7 @@ export function thirdPartyLicences(electronFolder: string, electronVersion: stri
     identifier: 'MIT',
     text: `${readFileSync(join(electronFolder, 'LICENSE'), 'utf8').trim()}\n\nChromium, Node.js and their parts: see LICENSES.chromium.html.`,
   };
-  const notices = [electron, ...programs(), ...unbundled(), ...bundled()].sort((a, b) =>
+  const notices = [electron, ...programNotices(), ...unbundledNotices(), ...bundledNotices()].sort((a, b) =>
     a.name.localeCompare(b.name, 'en'),
   );
   return ['Banyan includes the following software.\n', ...new Set(notices.map(format))].join(`\n${'-'.repeat(80)}\n`);

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { chromium, type Page } from '@playwright/test';
 import { App } from '../support/app.ts';
 import type { Disk } from '../support/disk.ts';
+import { displayVariables } from '../support/displays.ts';
 
 /** The `banyan` on PATH. Playwright's Electron driver needs the inspect fuse, so this one goes through DevTools. */
 export class InstalledApp {
@@ -17,10 +18,9 @@ export class InstalledApp {
   ) {}
 
   static async launch(disk: Disk) {
-    const { DISPLAY, XAUTHORITY } = process.env;
     const child = spawn('banyan', ['--remote-debugging-port=0'], {
       cwd: disk.home,
-      env: { DISPLAY, XAUTHORITY, HOME: disk.home, SHELL: '/bin/bash', LANG: 'C.UTF-8', PATH: '/usr/bin:/bin' },
+      env: { ...displayVariables(), HOME: disk.home, SHELL: '/bin/bash', LANG: 'C.UTF-8', PATH: '/usr/bin:/bin' },
       stdio: ['ignore', 'ignore', 'pipe'],
       ...disk.owner,
     });

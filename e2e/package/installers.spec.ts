@@ -54,7 +54,7 @@ function fusesOf(executable: string) {
   return Object.fromEntries(Object.keys(FUSES).map((name, index) => [name, wire[index] === '1'.charCodeAt(0)]));
 }
 
-test.skip(!IS_ROOT || !existsSync('/var/lib/dpkg/status'), 'Installing takes root on a system with dpkg');
+test.skip(process.platform !== 'linux', 'Only the Linux installers have tests');
 test.use({ user: 'ordinary' });
 test.describe.configure({ mode: 'serial', timeout: 300_000 });
 
@@ -90,6 +90,7 @@ test('the tar.gz holds the program, with its run bits and nothing meant for anot
 test('the deb installs, does the main job for an ordinary user, and leaves their data when removed', async ({
   disk,
 }) => {
+  test.skip(!IS_ROOT || !existsSync('/var/lib/dpkg/status'), 'Installing the deb needs root and dpkg');
   const isKnown = spawnSync('dpkg-query', ['--status', 'banyan']).status === 0;
   test.skip(isKnown || leftOnSystem().length > 0, 'A Banyan is installed already');
   const apps: InstalledApp[] = [];

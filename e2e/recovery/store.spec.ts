@@ -2,7 +2,7 @@ import { readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'nod
 import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from '../support/fixtures.ts';
 import { call, KEY } from '../support/model.ts';
-import { launchOnSmallDisk } from '../support/small-disk.ts';
+import { launchOnSmallDisk } from '../support/user-namespace.ts';
 import { Work } from '../support/work.ts';
 import { backupsIn, runAndQuit } from './store.ts';
 

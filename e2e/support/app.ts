@@ -6,6 +6,7 @@ import type { Result } from '../../app/failure.ts';
 import { CALL_CHANNEL } from '../../main/desktop/channels.ts';
 import { BridgeClient } from './bridge-client.ts';
 import { type Disk, IS_ROOT } from './disk.ts';
+import { displayVariables } from './displays.ts';
 
 export interface LaunchOptions {
   env?: Record<string, string>;
@@ -26,8 +27,7 @@ export function commandLine(disk: Disk, { env, args = [], forbidNamespaces }: La
     chromiumSandbox: !runsAsRoot,
     cwd: disk.root,
     env: {
-      DISPLAY: process.env.DISPLAY,
-      XAUTHORITY: process.env.XAUTHORITY,
+      ...displayVariables(),
       ...disk.appVariables(env, forbidNamespaces ? staged('no-namespaces') : undefined),
     },
   };

@@ -1,8 +1,8 @@
 // Undo when the drive of its copies is full.
 import { expect, test } from '../support/fixtures.ts';
 import { call } from '../support/model.ts';
-import { launchOnSmallDisk } from '../support/small-disk.ts';
 import { DONE, workspaceWithAgent } from '../support/turns.ts';
+import { launchOnSmallDisk } from '../support/user-namespace.ts';
 
 async function start(launch, disk, model) {
   const { app, ...drive } = await launchOnSmallDisk(launch, disk, 'data/snapshots', { env: model.env });
