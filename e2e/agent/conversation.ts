@@ -1,4 +1,4 @@
-// For windowless tests: a session whose scripted model makes one call at a time.
+// A session for windowless tests, whose scripted model makes one call at a time.
 import { call, type ScriptedModel } from '../support/model.ts';
 import { expect } from '../support/windowless.ts';
 import { Work } from '../support/work.ts';
@@ -20,7 +20,7 @@ export class Conversation {
     return this.work.session.id;
   }
 
-  /** Goes on in the app that `launch` starts once the present one has quit. */
+  /** Quits the app, and continues in the app that `launch` starts. */
   async restart(launch) {
     await this.app.quit();
     this.app = launch();

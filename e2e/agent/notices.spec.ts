@@ -48,7 +48,7 @@ test('when Git cannot write its config, the model and the user are told why and 
   await expect(app.page.getByText('only you can change them, from a terminal').first()).toBeVisible();
 });
 
-test('a command that fails for want of the network is explained to the model and the user', async ({
+test('a command that fails because the network is off is explained to the model and the user', async ({
   launch,
   disk,
   model,

@@ -3,7 +3,7 @@ import { expect, test } from '../support/windowless.ts';
 import { Work } from '../support/work.ts';
 import { resultsOf } from './steps.ts';
 
-test('glob and grep cover all members once, respect ignore files, and share out their results', async ({
+test('glob and grep cover all members once, respect ignore files, and divide the result limit among them', async ({
   launch,
   disk,
   model,
@@ -59,7 +59,11 @@ test('an ignore file above a member hides nothing from glob and grep, unless it 
   ]);
 });
 
-test('a member’s name is no pattern, and a folder’s path names no file', async ({ launch, disk, model }) => {
+test('a member’s name is not read as a glob pattern, and a folder’s path is not accepted as a file', async ({
+  launch,
+  disk,
+  model,
+}) => {
   const [file, member] = [disk.write('game [old] (2)/src/main.c', ''), disk.path('game [old] (2)')];
   const work = await Work.create(launch({ env: model.env }), [member]);
   expect(

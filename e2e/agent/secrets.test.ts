@@ -4,7 +4,7 @@ import { call, KEY } from '../support/model.ts';
 import { test as base, expect } from '../support/windowless.ts';
 import { Conversation } from './conversation.ts';
 
-/** Made up, and put together here so that no scanner takes this file for a leak. */
+/** A made-up secret. It is computed, so that no secret scanner reports this file. */
 const random = (seed: string, length = 32) => hash('sha512', seed, 'base64').replace(/\W/g, '').slice(0, length);
 const API_KEY = random('api');
 const TOKEN = `ghp_${random('github', 36)}`;
@@ -38,7 +38,7 @@ const shell = (chat, command) => chat.use('shell', { command });
 const maskIn = (text, name) => new RegExp(`\\[masked:${name}:\\w{6}\\]`).exec(text)[0];
 const withoutIds = (text) => text.replace(/(\[masked:[\w.-]+):\w{6}\]/g, '$1]');
 
-/** No request so far holds 12 characters in a row of any of these values. */
+/** Checks that no request so far contains 12 consecutive characters of any of these values. */
 function expectUnsent(model, ...values) {
   const sent = JSON.stringify(model.requests);
   const pieces = values.flatMap((value) =>

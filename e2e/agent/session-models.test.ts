@@ -54,7 +54,7 @@ for (const [loss, lose] of Object.entries(LOSSES)) {
       const log = await work.log();
       expect(await work.send('next')).toEqual(ASKS);
       expect(await app.attempt('sessions.retry', { id: sessionId })).toEqual(ASKS);
-      // A pick for new sessions is not one for this session.
+      // Choosing the default for new sessions does not choose a model for this session.
       await app.call('models.choose', { providerId, model: 'scripted' });
       expect(await work.send('next')).toEqual(ASKS);
       expect([other.requests, await work.log()]).toEqual([[], log]);
@@ -109,7 +109,7 @@ test('commands from before the first provider go to it', async ({ launch, disk, 
   expect(await work.send('hello')).toMatchObject({ ok: true });
 });
 
-/** What released versions stored as a session's model, its history, and whether it goes on unasked while nothing changes. */
+/** What released versions stored as a session's model, its history, and whether it continues without asking. */
 const RELEASED = [
   ['its provider', (providerId) => ({ providerId, model: 'scripted' }), 'message', true],
   ['no model and only commands', () => null, 'command', true],

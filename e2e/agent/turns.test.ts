@@ -60,7 +60,11 @@ test('Stop ends the tool and the turn’s servers, keeps a partial response, and
   ).toEqual(['half a', '[The user stopped this turn.]', 'third']);
 });
 
-test('ten sessions run side by side, and two messages to one session take turns', async ({ launch, disk, model }) => {
+test('ten sessions run side by side, and two messages to one session run one after the other', async ({
+  launch,
+  disk,
+  model,
+}) => {
   const app = launch({ env: model.env });
   const work = await Work.create(app, [disk.folder('a')]);
   const allAsked = Promise.withResolvers();

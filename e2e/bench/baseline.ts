@@ -8,10 +8,10 @@ export function baseline(disk: Disk, name: string, env = {}) {
   return { ...rest, args: [join(import.meta.dirname, 'baselines', `${name}.cjs`), ...args.slice(2)] };
 }
 
-/** With a socket on its input, as Node gives it, bash would otherwise read ~/.bashrc, and slow every baseline. */
+/** The argv prefix that runs a bash command. Node makes stdin a socket, so without `--norc` bash would read ~/.bashrc. */
 export const BASH = ['bash', '--norc', '-c'];
 
-/** bubblewrap as the peers run it, once for each command. */
+/** The arguments for bubblewrap as comparable tools run it, with a new sandbox for each command. */
 export const bwrapArguments = (members: string[]) => [
   ...'--ro-bind / / --dev /dev --unshare-pid --proc /proc --die-with-parent --tmpfs /tmp'.split(' '),
   ...members.flatMap((path) => ['--bind', path, path]),

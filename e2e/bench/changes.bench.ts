@@ -10,11 +10,11 @@ import { interleaved, report, timed } from './measure.ts';
 
 const FOLDERS = 5000;
 const FILES_IN_EACH = 20;
-/** A quick model's first response. */
+/** How long a fast model takes to give its first response. */
 const THINKING_MS = 1000;
 
-/** A repository with one commit. Its folders' contents repeat after `distinct` of them. */
-function plant(disk: Disk, name: string, folders: number, distinct = folders) {
+/** Creates a repository with one commit. The contents of its folders repeat after `distinct` folders. */
+function createFiles(disk: Disk, name: string, folders: number, distinct = folders) {
   const top = disk.folder(name);
   for (let index = 0; index < folders; index++) {
     const folder = join(top, `module-${index % 50}`, `part-${index}`);
@@ -30,7 +30,7 @@ function plant(disk: Disk, name: string, folders: number, distinct = folders) {
   return top;
 }
 
-/** All that a turn of one command takes besides the model's thinking: its snapshots, its command and its two requests. */
+/** The time of a turn without the model's thinking: its snapshots, its commands and its requests. */
 async function timeTurn(work: Work, model, thinkingMs = 0, steps = 1) {
   const edit = call('shell', { command: 'date +%N | tee -a module-0/part-0/file-{0,1,2}.ts' });
   model.play(...Array(steps).fill(() => setTimeout(thinkingMs, edit)), DONE);
@@ -52,14 +52,14 @@ async function reportFirstTurn(name: string, app, model, game: string, status: (
   report(`First turn in ${name}`, times.first, 'git status', times.git, name.includes('no Git') ? undefined : 1 / 8);
 }
 
-/** Loads the model's client, which is no part of a snapshot. */
+/** Loads the model's client, so that its loading time is not counted as part of a snapshot. */
 async function warmUp(app, disk: Disk, model) {
   model.play(DONE);
   await (await Work.create(app, [disk.folder('empty')])).send('Hello');
 }
 
 test('snapshots of 100k files', async ({ start, disk, model }) => {
-  const game = plant(disk, 'game', FOLDERS);
+  const game = createFiles(disk, 'game', FOLDERS);
   const { app, work, undo } = await start([game]);
   const git = () => timed(() => disk.sh('git status --porcelain', game));
   await warmUp(app, disk, model);
@@ -91,7 +91,7 @@ test('snapshots of 100k files', async ({ start, disk, model }) => {
 });
 
 test('snapshots of a million files', async ({ start, disk, model }) => {
-  const game = plant(disk, 'game', FOLDERS * 10, 1000);
+  const game = createFiles(disk, 'game', FOLDERS * 10, 1000);
   disk.sh('git repack -adq --window=0', game);
   const { app, work, turn, undo, notices } = await start([game]);
   const git = () => timed(() => disk.sh('git status --porcelain', game));
@@ -112,7 +112,11 @@ for (const [size, folders, lines, edited] of [
   ['100k files', FOLDERS, 50_000, 2000],
 ] as const) {
   test(`the pane in ${size}`, async ({ start, disk }) => {
-    const members = [plant(disk, 'game', folders), plant(disk, 'engine', 10), plant(disk, 'tools', 10)];
+    const members = [
+      createFiles(disk, 'game', folders),
+      createFiles(disk, 'engine', 10),
+      createFiles(disk, 'tools', 10),
+    ];
     const [game] = members;
     const source = (every: number) =>
       Array.from({ length: lines }, (_, line) => `const value${line} = ${line % every ? line : 'edited'};\n`).join('');
@@ -121,7 +125,7 @@ for (const [size, folders, lines, edited] of [
     const { app, work, turn, sessionId } = await start(members);
     const workspaceId = work.workspace.id;
     const inEach = (command: string) => () => timed(() => members.map((member) => disk.sh(command, member)));
-    /** Timed in the window. `check` is given the value. */
+    /** A contender that times a bridge call from the window, and passes the call's value to `check`. */
     const bridge = (name: string, input: object, check: (value) => void) => async () => {
       const { result, time } = await app.page.evaluate(
         async ([[group, verb], input]) => {

@@ -8,10 +8,10 @@ import { BASH, bwrapArguments } from './baseline.ts';
 import { Codex } from './codex.ts';
 import { interleaved, median, report, timed } from './measure.ts';
 
-/** Before each contender, so that none pays for the last one's cleaning up or drawing. */
+/** The pause before each contender, so that its time does not include the previous contender's clean-up or drawing. */
 const PAUSE_MS = 60;
 
-/** Eight keys a second. */
+/** The delay between keys, for eight keys a second. */
 const KEY_MS = 125;
 
 /** Types a command into a new session, and gives the time from Enter until its output is in the transcript. */

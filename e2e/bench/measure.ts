@@ -6,7 +6,10 @@ export async function timed(work: () => unknown) {
   return performance.now() - start;
 }
 
-/** Runs each contender once a round, so that they share whatever else the machine does. Each returns its own time. */
+/**
+ * Runs each contender once per round, so that other load on the machine affects all of them alike. A contender returns
+ * its own time. The result has each contender's median.
+ */
 export async function interleaved<Name extends string>(
   rounds: number,
   contenders: Record<Name, (round: number) => Promise<number>>,
@@ -22,7 +25,7 @@ export async function interleaved<Name extends string>(
   return Object.fromEntries(samples.map(([name, times]) => [name, median(times)])) as Record<Name, number>;
 }
 
-/** One row of the benchmark's table. A missed target is printed, and fails nothing. */
+/** Prints one row of the benchmark's table. A missed target is shown, and does not fail the benchmark. */
 export function report(work: string, ours: number, peer: string, theirs: number, target?: number, unit = 'ms') {
   const ratio = theirs / ours;
   const verdict = target === undefined ? '' : `target ${target.toFixed(2)}×: ${ratio >= target ? 'met' : 'MISSED'}`;

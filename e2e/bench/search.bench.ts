@@ -7,9 +7,9 @@ import { expect, test } from '../support/fixtures.ts';
 import { Codex } from './codex.ts';
 import { interleaved, median, report, timed } from './measure.ts';
 
-/** Before each contender, so that none pays for the last one's tail. */
+/** The pause before each contender, so that its time does not include the previous contender's clean-up. */
 const PAUSE_MS = 60;
-/** Codex's last update for a query is the one that no other follows within this time. */
+/** An update from Codex counts as its final answer to a query if no other update follows within this time. */
 const QUIET_MS = 250;
 
 const typed = (text: string) => [...text].map((_, index) => text.slice(0, index + 1));
@@ -22,8 +22,8 @@ const QUERIES = {
   ],
 };
 
-/** Copies of the paths in node_modules, so names and depths are real ones. Each copy varies most of its file names. */
-function plant(disk: Disk, count: number) {
+/** Creates empty files by copying the paths in node_modules, for real names and depths. Each copy varies most names. */
+function createFiles(disk: Disk, count: number) {
   const modules = join(import.meta.dirname, '../../node_modules/');
   const sample = globSync('**/*', { cwd: modules, withFileTypes: true })
     .filter((entry) => entry.isFile())
@@ -56,7 +56,7 @@ const treeOf = (pid) => [
 ];
 const megabytesOfTree = (pid) => treeOf(pid).reduce((sum, each) => sum + ownMegabytes(each), 0);
 
-/** When the process last worked. Codex does not say when its walk has ended. */
+/** Waits until a process tree is idle, and returns when it last used the CPU. Codex does not report the end of its scan. */
 async function idleSince(pid) {
   const tree = treeOf(pid);
   let [ticks, since] = ['', performance.now()];
@@ -102,7 +102,7 @@ async function codexOn(codex: Codex, roots: string[]) {
     await codex.call('fuzzyFileSearch/sessionUpdate', { sessionId: 'bench', query });
     const quietFor = () => performance.now() - (last?.query === query ? last.at : start + 4 * QUIET_MS);
     while (quietFor() < QUIET_MS) await setTimeout(20);
-    // It says nothing when its answer has not changed.
+    // Codex sends no update when its answer has not changed.
     return last?.query === query ? last.at - start : undefined;
   }
   const before = megabytesOfTree(codex.child.pid);
@@ -117,7 +117,7 @@ async function codexOn(codex: Codex, roots: string[]) {
 let smaller: { keystroke: number; megabytes: number; cold: number };
 
 test('search in 300k files', async ({ app, disk }) => {
-  const members = plant(disk, 300_000);
+  const members = createFiles(disk, 300_000);
   using server = await Codex.start(disk);
   const banyan = await banyanOn(app, members);
   const codex = await codexOn(server, members);
@@ -153,7 +153,7 @@ test('search in 300k files', async ({ app, disk }) => {
 
 test('search in 1M files', async ({ app, disk }) => {
   test.skip(!smaller, 'It is compared with the 300k run');
-  const banyan = await banyanOn(app, plant(disk, 1_000_000));
+  const banyan = await banyanOn(app, createFiles(disk, 1_000_000));
   const times = [];
   for (const query of Object.values(QUERIES).flat()) {
     times.push(await setTimeout(PAUSE_MS).then(() => banyan.search(query)));

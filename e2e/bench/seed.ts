@@ -11,8 +11,8 @@ const ENGLISH = `the a of to in and is for with shadow render pass engine build 
 const CHINESE =
   '的 了 在 是 修复 阴影 渲染 引擎 构建 测试 崩溃 内存 贴图 函数 配置 发布 窗口 布局 声音 网络 超时 重构'.split(' ');
 
-/** The same text in every run: a few very common words, and a long tail of rare ones. */
-function writer() {
+/** A seeded text generator, with a few very common words and a long tail of rare ones. */
+function textGenerator() {
   let state = 1;
   const next = (below: number) => {
     state = (state * 48_271) % 2_147_483_647;
@@ -51,7 +51,7 @@ export async function seed(launch: () => Promise<App>, disk: Disk, size: { works
   );
   const addEvent = store.prepare('INSERT INTO events (session_id, seq, at, event) VALUES (?, ?, ?, ?)');
   const addToIndex = store.prepare('INSERT INTO passages (rowid, tokens) VALUES (?, ?)');
-  const write = writer();
+  const write = textGenerator();
   const start = Date.now() - size.sessions * 60_000;
   for (let index = 0; index < size.sessions; index++) {
     const [id, at, isChinese] = [`session-${index}`, start + index * 60_000, index % 2 === 1];

@@ -4,7 +4,7 @@ import { seed } from './seed.ts';
 
 const LIMIT_MS = 100;
 const ROUNDS = 7;
-/** Common and rare words, the shortest in each script, a prefix of many words, and some that no passage holds. */
+/** Common and rare words, the shortest in each script, a prefix of many words, and some that no session contains. */
 const QUERIES = [
   's',
   'shadow',
@@ -20,17 +20,17 @@ const QUERIES = [
   'the§',
 ];
 
-/** In the page: from the next `event` until a frame has been drawn in which `selector` matches something new. */
+/** Runs in the page. Measures from the next `event` until a frame has been drawn in which `selector` matches something new. */
 function timeInPage([event, selector]) {
   window.measured = new Promise((resolve) => {
     const old = event === 'input' ? undefined : document.querySelector(selector);
     function start({ timeStamp }) {
-      const look = () => {
+      const check = () => {
         const found = document.querySelector(selector);
-        if (!found || found === old) requestAnimationFrame(look);
+        if (!found || found === old) requestAnimationFrame(check);
         else setTimeout(() => resolve(performance.now() - timeStamp));
       };
-      requestAnimationFrame(look);
+      requestAnimationFrame(check);
     }
     window.addEventListener(event, start, { capture: true, once: true });
   });
@@ -47,7 +47,7 @@ for (const scale of [1, 10]) {
     await expect(page.locator('[role=log] article').first()).toBeVisible({ timeout: 120_000 });
 
     async function time(event, selector, act) {
-      // Whatever the last step left to do is not this one's.
+      // Waits for idle, so that work left over from the previous step is not timed.
       await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestIdleCallback(resolve))));
       await page.evaluate(timeInPage, [event, selector]);
       await act();

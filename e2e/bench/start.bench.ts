@@ -12,10 +12,10 @@ import { baseline } from './baseline.ts';
 import { interleaved, median, report } from './measure.ts';
 import { seed } from './seed.ts';
 
-/** Past the time after which the last idle part, the file index, is let go. */
+/** Longer than the longest idle timeout, which is that of the file index. */
 const IDLE_MS = 135_000;
 
-/** In the page: when its first content was drawn, and when its largest, which in Banyan is the session's text. */
+/** Runs in the page. Returns the times of the first and the largest contentful paint, which is the session's text. */
 async function paintTimes() {
   const largest = await new Promise((resolve) =>
     new PerformanceObserver((list) => resolve(list.getEntries().at(-1))).observe({
@@ -27,14 +27,14 @@ async function paintTimes() {
   return [first, largest].map((entry) => performance.timeOrigin + entry?.startTime);
 }
 
-/** From the spawn to each of those frames. Banyan draws nothing until its sidebar is there and works. */
+/** The times from the spawn to the first and the largest paint. Banyan draws nothing until its sidebar works. */
 async function timeStart({ executablePath, args, env, cwd }, expected: string, quietMs: number) {
   const spawnedAt = Date.now();
   const child = spawn(executablePath, [...args, '--remote-debugging-port=0'], { env, cwd });
   const address = new Promise((resolve) =>
     createInterface(child.stderr).on('line', (line) => /ws:\S+/.test(line) && resolve(/ws:\S+/.exec(line)[0])),
   );
-  // Attaching earlier would be part of what is timed.
+  // Attaching DevTools earlier would slow the start-up that is being timed.
   await setTimeout(quietMs);
   const browser = await chromium.connectOverCDP(await address);
   const [page] = browser.contexts()[0].pages();
@@ -85,7 +85,7 @@ async function workAndLeave(app, disk, model, index: number) {
 for (const count of [5, 50]) {
   test(`idle memory after ${count} workspaces`, async ({ launch, disk, model }) => {
     const memoryOfApp = (pid: number) => memoryOf(...treeOf(pid));
-    // One at a time, since two would share Electron's pages and halve their weight.
+    // The apps run one at a time, because two would share Electron's memory pages, and each would count only half.
     const blank = await _electron.launch(baseline(disk, 'blank'));
     await setTimeout(20_000);
     const theirs = memoryOfApp(blank.process().pid);

@@ -23,7 +23,7 @@ const section = (number: number) =>
     '| pass | before | after |\n|---|---|---|\n| shadow | 4.1 ms | 1.2 ms |\n| light | 2.0 ms | 1.9 ms |',
   ].join('\n\n');
 
-/** Ten events. */
+/** The ten logged events of a typical turn. */
 function turn(number: number, folder: string) {
   const path = join(folder, `render/pass${number}.cpp`);
   const usage = { inputTokens: 9000, cachedTokens: 8000, outputTokens: 400, contextWindow: 128_000 };
@@ -59,7 +59,7 @@ function seed(data: string, { id, cwd }, count: number) {
   database.exec('COMMIT');
 }
 
-/** From a click on the session until the frame after the one that shows `selector`. */
+/** The time from a click on the session until the frame after the one that shows `selector`. */
 function open({ page }: App, title: string, selector: string) {
   return page.evaluate(
     async ([title, selector]) => {
@@ -106,7 +106,7 @@ test('a session of 10,000 events', async ({ launch, disk, model }) => {
   });
   await say('Explain it all');
   await asked.promise;
-  // Watched from inside: a locator's polling would itself stall the page.
+  // Frames are timed inside the page, because a locator's polling would itself stall the page.
   const watching = page.evaluate(async () => {
     const gaps = [];
     let last = await new Promise(requestAnimationFrame);

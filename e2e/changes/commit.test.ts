@@ -103,7 +103,7 @@ test('a file that changed after its row was shown is refused until it is shown a
   sh('echo secret >> new');
   const before = state();
   expect((await commit('new', 'README.md')).fault).toMatch(/changed after.*\nnew$/s);
-  // The pane's own versions count, though main has looked again since.
+  // The versions that the pane showed are what counts, even though main has scanned again since.
   await list();
   const versions = Object.fromEntries(shown.map(({ path, version }) => [path, version]));
   expect((await attempt(['new'], { versions })).value[0].fault).toContain('changed after');
@@ -131,7 +131,7 @@ test('a ticked path without changes is named', async ({ open }) => {
 const SUBMODULE = `git init -q ../lib; git -C ../lib commit -q --allow-empty -m one
   git -c protocol.file.allow=always submodule -q add ../lib; git commit -qm lib`;
 
-/** A set-up, its rows, the ticked ones, what the commit holds, and Git's status afterwards. */
+/** Each case has a set-up, the listed rows, the ticked rows, the commit's contents, and Git's status afterwards. */
 const KINDS: Record<string, [string, string[], string[], string, string]> = {
   'a move with a new file in the old place': [
     'git mv README.md moved; echo secret > README.md',
@@ -312,7 +312,7 @@ test('a commit that is stopped in its post-commit hook is reported, and the inde
   expect(sh('git status -s; find .git -name "*.lock"')).toBe('A  staged\n');
 });
 
-test('the index follows a commit while its post-commit hook still runs', async ({ open, disk }) => {
+test('the index is updated for a commit while its post-commit hook still runs', async ({ open, disk }) => {
   const { sh, commit } = await open(`touch new; ${hook('post-commit', WAITING)}`);
   const committing = commit('new');
   await until(() => expect(sh('git ls-files')).toContain('new'));

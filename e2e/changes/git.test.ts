@@ -85,7 +85,7 @@ test('a commit takes only the chosen files, keeps what else is staged, and repor
   expect(disk.sh('git status -s', engine)).toBe('?? new\n');
 });
 
-test('a look that a change of members cuts short is taken again under the new ones', async ({ start, disk }) => {
+test('a scan that a change of members interrupts is repeated with the new members', async ({ start, disk }) => {
   const [slow, game] = ['slow', 'game'].map((name) => disk.repository(name));
   disk.sh(
     `echo '* filter=x' > .git/info/attributes; git config filter.x.clean 'sleep 50 # ${slow}'; echo x > README.md`,
@@ -100,7 +100,7 @@ test('a look that a change of members cuts short is taken again under the new on
   expect(processesWith(`# ${slow}`)).toEqual([]);
 });
 
-test('a commit waits for no other repository, and a look that it overtakes does not list its files', async ({
+test('a commit waits for no other repository, and a scan that started earlier does not list the committed files', async ({
   start,
   disk,
 }) => {

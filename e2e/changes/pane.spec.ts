@@ -53,7 +53,7 @@ test('the pane follows edits made outside, shows every kind of file, and commits
   expect([game, engine].map(lastCommit)).toEqual(['Light it\n\nlight.ts\n', 'Light it\n\nREADME.md\n']);
 });
 
-test('a commit’s message outlasts the page, and its files leave the list at once and for good', async ({
+test('a commit message survives a reload, and committed files leave the list at once and do not return', async ({
   start,
   disk,
 }) => {
@@ -69,16 +69,16 @@ test('a commit’s message outlasts the page, and its files leave the list at on
   await openPane(app);
   await expect(pane).toContainText('1 file selected');
 
-  const looks = await app.holdAnswers('changes.groups');
+  const scans = await app.holdAnswers('changes.groups');
   disk.sh('touch three', game);
-  await expect.poll(looks.count).toBe(1);
+  await expect.poll(scans.count).toBe(1);
   await pane.getByRole('button', { name: 'Commit', exact: true }).click();
   await expect(pane).toContainText('game: committed');
   await expect(pane.getByRole('listitem')).toHaveText(['Utwo']);
-  await looks.release();
-  await expect.poll(looks.count).toBe(1);
+  await scans.release();
+  await expect.poll(scans.count).toBe(1);
   expect(await pane.getByRole('listitem').allTextContents()).toEqual(['Utwo']);
-  await looks.release();
+  await scans.release();
   await expect(pane.getByRole('listitem')).toHaveText(['Uthree', 'Utwo']);
 });
 

@@ -13,7 +13,10 @@ test('with full access, a command inherits none of Electron’s file descriptors
   expect(await work.run('ls /proc/self/fd')).toMatchObject({ output: '0\n1\n2\n3\n' });
 });
 
-test('a commit interrupts a command, and a crash leaves it exactly one result', async ({ launch, disk }) => {
+test('a commit interrupts a command, and after a crash the command has exactly one result', async ({
+  launch,
+  disk,
+}) => {
   const app = await launch();
   const work = await Work.create(app, [disk.folder('a')]);
   const first = work.run('echo first; sleep 100');

@@ -29,7 +29,7 @@ test('commands run side by side, and input past the limit is refused', async ({ 
   }
 });
 
-test('it returns when the shell exits, though a background child floods the output', async ({ app, disk }) => {
+test('a command returns when its shell exits, though a background child floods the output', async ({ app, disk }) => {
   const work = await Work.create(app, [disk.folder('a')]);
   expect(await work.run('yes & exit 3')).toMatchObject({ exitCode: 3, background: true });
   expect(await work.run('echo next')).toMatchObject({ output: 'next\n' });

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { Work } from '../support/work.ts';
 
-/** A workspace, and one search in it, with paths given from the test's folder. */
+/** Creates a workspace, and returns functions that search it. `find` gives paths relative to the test's folder. */
 export async function searchIn(app, disk, members: string[]) {
   const work = await Work.create(
     app,

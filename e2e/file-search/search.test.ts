@@ -115,7 +115,7 @@ for (const forbidNamespaces of [false, true]) {
   });
 }
 
-test('links are not followed, an unreadable folder is passed over, and a withheld member is left out', async ({
+test('links are not followed, an unreadable folder is skipped, and a withheld member is left out', async ({
   app,
   disk,
 }) => {

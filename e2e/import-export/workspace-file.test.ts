@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from '../support/windowless.ts';
 import { listing } from './workspace-file.ts';
 
-test('a file as people write it gives its members, and the reason for each entry that is skipped', async ({
+test('a hand-written workspace file gives its members, and the reason for each entry that is skipped', async ({
   app,
   disk,
 }) => {

@@ -5,9 +5,9 @@ import { App } from '../support/app.ts';
 import type { Disk } from '../support/disk.ts';
 import { displayVariables } from '../support/displays.ts';
 
-/** The `banyan` on PATH. Playwright's Electron driver needs the inspect fuse, so this one goes through DevTools. */
+/** The `banyan` on PATH. Playwright's Electron driver needs the inspect fuse, so this app is driven through DevTools. */
 export class InstalledApp {
-  // These use nothing but the page.
+  // These methods of `App` need only the page.
   readonly drop = App.prototype.drop;
   readonly attempt = App.prototype.attempt;
   readonly call = App.prototype.call;

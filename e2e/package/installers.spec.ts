@@ -35,7 +35,7 @@ const PROGRAM = [
   'resources/app.asar.unpacked/out/tool-host/index.cjs',
 ];
 
-/** In the order in which Electron keeps them, after a marker, a version and a length. */
+/** The expected fuses, in the order in which Electron stores them after a marker, a version and a length. */
 const FUSES = {
   runAsNode: true,
   cookieEncryption: true,
@@ -77,7 +77,7 @@ test('the rpm holds the program and its desktop entry, needs bubblewrap, and own
   expect(output('rpm', '-qp', '--scripts', built('rpm'))).toContain('ln -sf /opt/Banyan/banyan /usr/bin/banyan');
 });
 
-test('the tar.gz holds the program, with its run bits and nothing meant for another system', () => {
+test('the tar.gz holds the program, with its execute permissions and nothing meant for another system', () => {
   const modes = new Map(
     lines('tar', '-tvzf', built('tar.gz')).map((line) => [line.replace(/^.*? banyan-[^/]+\//, ''), line.slice(0, 10)]),
   );
@@ -87,7 +87,7 @@ test('the tar.gz holds the program, with its run bits and nothing meant for anot
   expect([...modes.keys()].filter((path) => /default_app|win32|darwin|\.exe$/.test(path))).toEqual([]);
 });
 
-test('the deb installs, does the main job for an ordinary user, and leaves their data when removed', async ({
+test('the deb installs, runs the main workflow for an ordinary user, and leaves their data when removed', async ({
   disk,
 }) => {
   test.skip(!IS_ROOT || !existsSync('/var/lib/dpkg/status'), 'Installing the deb needs root and dpkg');

@@ -9,14 +9,14 @@ import { expect, test } from '../support/windowless.ts';
 import { Work } from '../support/work.ts';
 import { backupsIn } from './store.ts';
 
-/** Short, since the search index stores each word without the start that it shares with the one before. */
+/** The marker is short, because the search index omits the prefix that a word shares with the word before it. */
 const GONE = 'zqxj';
 const KEPT = 'kvwy';
 
 const untilErased = (disk) => vi.waitFor(() => expect(disk.filesWith(GONE, 'data')).toEqual([]), { timeout: 30_000 });
 const found = async (app, query) => (await app.call('transcripts.search', { query })).map(({ sessionId }) => sessionId);
 
-/** Two sessions, both indexed and in each of two backups. Returns after a quit. */
+/** Creates two sessions that are both indexed and in each of two backups, and quits the app. */
 async function twoSessions(launch, disk) {
   let app = launch();
   const { workspace, session: gone } = await Work.create(app, [disk.folder('a')]);
@@ -63,7 +63,11 @@ test('a deleted session leaves the store, its index and its backups, and each ba
   }
 });
 
-test('the logs of its background commands go, and those of other sessions stay', async ({ launch, disk, model }) => {
+test('the logs of a deleted session’s background commands are removed, and those of other sessions stay', async ({
+  launch,
+  disk,
+  model,
+}) => {
   const app = launch({ env: model.env });
   const { workspace, session } = await Work.create(app, [disk.folder('a')]);
   const other = await app.call('sessions.create', { workspaceId: workspace.id });
@@ -89,7 +93,7 @@ test('a delete that a crash cut short is finished by the next run', async ({ lau
   expect(disk.filesWith(GONE, 'data')).toEqual([]);
 });
 
-test('a reader only delays it', async ({ launch, disk }) => {
+test('another reader of the store only delays the erasure', async ({ launch, disk }) => {
   const { gone } = await twoSessions(launch, disk);
   const app = launch();
   {
@@ -101,7 +105,7 @@ test('a reader only delays it', async ({ launch, disk }) => {
   await untilErased(disk);
 });
 
-test('a damaged backup that holds the session gives way to a new one', async ({ launch, disk }) => {
+test('a damaged backup that holds the session is replaced by a new one', async ({ launch, disk }) => {
   const { gone } = await twoSessions(launch, disk);
   for (const file of backupsIn(disk)) writeFileSync(file, readFileSync(file).fill(0, 0, 4096));
   await launch().call('sessions.delete', { id: gone.id });
@@ -110,7 +114,7 @@ test('a damaged backup that holds the session gives way to a new one', async ({ 
 });
 
 test.for([0, 10_000_000])(
-  'what an older version left in unused space goes too, beside %i other bytes',
+  'what an older version left in unused space is erased too, beside %i other bytes',
   async (size, { launch, disk }) => {
     const { gone, kept } = await twoSessions(launch, disk);
     // Without secure_delete, as version 0.1.0 wrote it.

@@ -26,13 +26,13 @@ function keepBusy({ committed, sessions, sets, linger }) {
       ...sets[next % 2],
       stopRunning: true,
     });
-    confirmed(result.ok ? { revision: next } : { fault: result.message });
+    confirmed(result.ok ? { revision: next } : { error: result.message });
   });
   for (const id of sessions) {
     forever(async () => {
       const text = crypto.randomUUID();
       const result = await banyan.sessions.send({ id, text });
-      confirmed(result.ok ? { id, text } : { fault: result.message });
+      confirmed(result.ok ? { id, text } : { error: result.message });
     });
   }
 }
@@ -71,7 +71,7 @@ test(`${KILLS} kills during commits and turns leave each workspace whole, all th
     await app.page.exposeFunction('confirmed', (fact) => confirmed.push(fact));
     await app.page.evaluate(keepBusy, { committed: committed.workspace.id, sessions, sets, linger });
     await setTimeout(delay);
-    // Or a slow machine would pass with nothing to lose.
+    // Without this wait, a slow machine would pass the test before anything was confirmed.
     await expect.poll(() => ['revision', 'text'].every((kind) => confirmed.some((fact) => fact[kind]))).toBe(true);
     await app.kill();
     await expect.poll(() => [...processesWith(tag), ...processesWith(disk.root)]).toEqual([]);
@@ -80,7 +80,7 @@ test(`${KILLS} kills during commits and turns leave each workspace whole, all th
     const [{ revision, ...workspace }, other] = await app.call('workspaces.list');
     expect(revision).toBeGreaterThanOrEqual(confirmed.findLast((fact) => fact.revision)?.revision ?? 1);
     expect([workspace, other]).toMatchObject([{ name: `r${revision}`, ...sets[revision % 2] }, steady.workspace]);
-    expect([await app.call('store.notice'), confirmed.filter(({ fault }) => fault)]).toEqual([null, []]);
+    expect([await app.call('store.notice'), confirmed.filter(({ error }) => error)]).toEqual([null, []]);
     for (const id of sessions) {
       const { events, unanswered } = await wholeLog(app, id);
       expect(unanswered).toEqual([]);
@@ -93,7 +93,7 @@ test(`${KILLS} kills during commits and turns leave each workspace whole, all th
   );
 });
 
-test('a hooks folder that a killed app had lent to a repository is taken back at the next start', async ({
+test('a placeholder hooks folder that a killed app left in a repository is removed at the next start', async ({
   launch,
   disk,
 }) => {

@@ -38,7 +38,7 @@ for (const [kind, damage] of Object.entries(DAMAGE)) {
   });
 }
 
-test('a bad backup is passed over, a missing store is restored too, and with no good backup the user is told', async ({
+test('a bad backup is skipped, a missing store is restored too, and with no good backup the user is told', async ({
   launch,
   disk,
 }) => {
@@ -56,14 +56,14 @@ test('a bad backup is passed over, a missing store is restored too, and with no 
   expect(await namesIn(again)).toEqual([]);
 });
 
-test('damage that a start does not look for is reported when it is met, and mended by the next start', async ({
+test('damage that start-up does not check for is reported when it is found, and repaired by the next start', async ({
   launch,
   disk,
 }) => {
   await runAndQuit(launch, disk, 'first');
   const file = disk.path('data/banyan.db');
   const store = new DatabaseSync(file);
-  // Too large for a start to read every page.
+  // This makes the store too large for start-up to check every page.
   store.exec('CREATE TABLE ballast AS SELECT zeroblob(5000000)');
   const { rootpage } = store.prepare("SELECT rootpage FROM sqlite_schema WHERE name = 'sessions'").get();
   store.close();

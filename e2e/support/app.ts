@@ -13,12 +13,14 @@ export interface LaunchOptions {
   args?: string[];
   /** Puts a bwrap on PATH that fails as it does where user namespaces are forbidden. */
   forbidNamespaces?: boolean;
-  /** A program that starts Electron, in place of Electron itself. */
+  /** A wrapper script that starts Electron. */
   executablePath?: string;
 }
 
+/** A path in the folder where `stage.ts` has put the copy of the built app. */
 export const staged = (name: string) => join(process.env.BANYAN_TEST_STAGE, name);
 
+/** The program, arguments and environment that start the app on this test's data folder. */
 export function commandLine(disk: Disk, { env, args = [], forbidNamespaces }: LaunchOptions = {}) {
   const runsAsRoot = IS_ROOT && !disk.owner.uid;
   return {
@@ -75,7 +77,7 @@ export class App extends BridgeClient {
     return this.page.evaluate((id) => window.terminalText[id] ?? '', id);
   }
 
-  /** A real drop of paths on the middle of `target`. With `hover`, the drag stops short of dropping. */
+  /** Drags these paths to the middle of `target` with real drag events, and drops them unless `hover` is set. */
   async drop(paths: string[], target: Locator = this.page.locator('body'), { hover = false } = {}) {
     const box = await target.boundingBox();
     const point = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
@@ -89,7 +91,7 @@ export class App extends BridgeClient {
     }
   }
 
-  /** The native picker cannot be driven, so its answer is set instead. */
+  /** Sets the answer of the native file picker, which a test cannot click. */
   async answerPicker(filePaths: string[]) {
     await this.electron.evaluate(({ dialog }, filePaths) => {
       dialog.showOpenDialog = async (_window, options) => {
@@ -99,14 +101,14 @@ export class App extends BridgeClient {
     }, filePaths);
   }
 
-  /** The same for the save dialog. Without a path, it is cancelled. */
+  /** Sets the answer of the native save dialog. Without a path, the dialog is cancelled. */
   async answerSaveDialog(filePath = '') {
     await this.electron.evaluate(({ dialog }, filePath) => {
       dialog.showSaveDialog = async () => ({ canceled: filePath === '', filePath });
     }, filePath);
   }
 
-  /** From now on, main does the work of these calls at once, but each answer waits for `release`. */
+  /** Delays the answers to this bridge call. Main still does the work at once, but each answer waits for `release`. */
   async holdAnswers(name: CallName) {
     const gate = await this.electron.evaluateHandle(
       ({ ipcMain }, [channel, name]) => {
@@ -123,7 +125,7 @@ export class App extends BridgeClient {
     );
     return {
       count: () => gate.evaluate((waiting) => waiting.length),
-      /** The oldest. */
+      /** Sends the oldest waiting answer. */
       release: () => gate.evaluate((waiting) => waiting.shift()()),
     };
   }

@@ -6,7 +6,7 @@ import { ORDINARY_ID, SCRATCH_PARENT } from './stage.ts';
 export const IS_ROOT = process.getuid?.() === 0;
 export const IS_WINDOWS = process.platform === 'win32';
 
-/** What a program needs from the tests' own environment. Windows programs need all of it. */
+/** The variables that a program inherits from the tests' environment. Windows programs need all of them. */
 export const BASE_ENV = IS_WINDOWS ? process.env : { PATH: process.env.PATH, LANG: 'C.UTF-8' };
 
 /** A test's own folder, with a home directory and a data folder. All of it belongs to the user that the app runs as. */
@@ -14,7 +14,7 @@ export class Disk {
   readonly root = mkdtempSync(join(SCRATCH_PARENT, 'banyan-test-'));
   readonly home = this.path('home');
   readonly data = this.path('data');
-  /** Options for child_process that run a command as that user. */
+  /** The options that make child_process run a command as the app's user. */
   readonly owner: { uid?: number; gid?: number };
 
   constructor(readonly user: 'current' | 'ordinary') {
@@ -31,7 +31,7 @@ export class Disk {
     return { ...variables, PATH: firstOnPath ? `${firstOnPath}${delimiter}${path}` : path };
   }
 
-  /** Takes absolute paths too. */
+  /** The absolute path of `name`, which is either relative to the test's folder or already absolute. */
   path(name: string) {
     return resolve(this.root, name);
   }
@@ -54,7 +54,7 @@ export class Disk {
     return path;
   }
 
-  /** Undefined if it is not there. */
+  /** The file's text, or undefined if the file does not exist. */
   read(name: string) {
     return this.has(name) ? readFileSync(this.path(name), 'utf8') : undefined;
   }
@@ -63,7 +63,10 @@ export class Disk {
     return existsSync(this.path(name));
   }
 
-  /** The files below `folder` whose bytes hold `text`. Another process reads them: closing a file here would drop SQLite's locks. */
+  /**
+   * The files below `folder` that contain `text`. Another process reads them, because closing a file in this process
+   * would release SQLite's locks.
+   */
   filesWith(text: string, folder: string) {
     const { stdout } = spawnSync('grep', ['-rlaFs', '-D', 'skip', '--', text, folder], {
       cwd: this.root,
@@ -84,7 +87,7 @@ export class Disk {
     });
   }
 
-  /** A Git repository with one commit. */
+  /** Creates a Git repository with one commit, and returns its path. */
   repository(name: string) {
     this.write(join(name, 'README.md'), `# ${name}\n`);
     this.sh('git init -q && git add . && git commit -qm first', name);

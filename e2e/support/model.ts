@@ -7,11 +7,11 @@ import { anthropicMessages, chatCompletions, openAiResponses, type Reply } from 
 export interface Step extends Reply {
   /** Answers with this HTTP status and error instead. */
   error?: { status: number; message: string };
-  /** Between the events of the stream. */
+  /** The delay between the events of the stream. */
   pauseMs?: number;
-  /** The stream stays open, with all but its ending sent, until this settles. */
+  /** The stream's final events are not sent until this promise settles. */
   hold?: Promise<unknown>;
-  /** In place of its ending, the socket is reset, or the stream is closed cleanly. */
+  /** Instead of sending the final events, resets the socket or closes the stream cleanly. */
   drop?: 'reset' | 'close';
 }
 
@@ -39,7 +39,7 @@ export class ScriptedModel {
     return `http://127.0.0.1:${this.server.address().port}/v1`;
   }
 
-  /** For `launch({ env })`. */
+  /** The variables that connect the app to this model, for `launch({ env })`. */
   get env() {
     return { BANYAN_BASE_URL: this.url, BANYAN_MODEL: 'scripted', BANYAN_API_KEY: KEY };
   }

@@ -1,6 +1,6 @@
 import { createServer } from 'node:net';
 
-/** A server of the test's own, outside the sandbox, that counts who reaches it. */
+/** Starts a server in the test's process, outside the sandbox, that counts its connections. */
 export async function outsideServer(address: { path: string } | { host: '127.0.0.1'; port: 0 }) {
   let visits = 0;
   const server = createServer((socket) => {
@@ -14,7 +14,7 @@ export async function outsideServer(address: { path: string } | { host: '127.0.0
   const script = `require("net").connect(${JSON.stringify(target)}).on("end", () => process.exit(0)).resume()`;
   return {
     visits: () => visits,
-    /** A script for Node, and a command that runs it, that exit with 0 if they get through. */
+    /** A Node script that exits with 0 if it can connect. `connect` is a shell command that runs the script. */
     script,
     connect: `node -e '${script}' 2>/dev/null`,
     [Symbol.dispose]: () => server.close(),

@@ -4,12 +4,12 @@ function fromProc(pid: number | string, name: string) {
   try {
     return readFileSync(`/proc/${pid}/${name}`, 'utf8');
   } catch {
-    // It has just ended.
+    // The process has just exited.
     return '';
   }
 }
 
-/** A process and all its descendants. */
+/** The ids of a process and all its descendants. */
 export function treeOf(root: number) {
   const parents = readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
@@ -19,7 +19,7 @@ export function treeOf(root: number) {
   return tree;
 }
 
-/** In megabytes, with each shared page divided among the processes that share it. */
+/** The memory of these processes in megabytes (PSS), with each shared page divided among the processes that use it. */
 export const memoryOf = (...pids: number[]) =>
   pids.reduce((sum, pid) => sum + Number(/^Pss:\s+(\d+)/m.exec(fromProc(pid, 'smaps_rollup'))?.[1] ?? 0), 0) / 1024;
 

@@ -1,4 +1,4 @@
-// What tests of turns and undo share, with a window or without.
+// Support for tests of turns and undo, with a window or without.
 import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -18,7 +18,7 @@ export function pause(step = DONE) {
   return { step: wait, reached: arrival.promise, release: release.resolve };
 }
 
-/** Every path below the folders, with its mode and its bytes or target. Of a Git directory, only that it is there. */
+/** A map from every path below the folders to its mode and content hash, or link target. It does not enter `.git`. */
 export function picture(...folders: string[]) {
   const describe = (path) => {
     const stats = lstatSync(path);
@@ -31,7 +31,7 @@ export function picture(...folders: string[]) {
   return Object.fromEntries(folders.flatMap(describe));
 }
 
-/** A new workspace in a running app, whose agent runs the commands that it is given. */
+/** Creates a workspace in a running app, whose agent runs the commands that it is given. */
 export async function workspaceWithAgent(app, model, members, settings = {}) {
   const work = await Work.create(app, members, settings);
   const sessionId = work.session.id;

@@ -18,7 +18,7 @@ export interface StartOptions {
   env?: Record<string, string>;
   /** Puts a bwrap on PATH that fails as it does where user namespaces are forbidden. */
   forbidNamespaces?: boolean;
-  /** In place of the test's own, such as a key store that works. */
+  /** Desktop services that replace the defaults, such as a key store that works. */
   desktop?: Partial<DesktopServices>;
 }
 
@@ -33,7 +33,7 @@ function setVariables(variables: Record<string, string>) {
 
 /** Main, running in this process. */
 export class WindowlessApp extends BridgeClient {
-  /** What main publishes to the window, by name. */
+  /** Emits the events that main publishes to the window. */
   readonly events = new EventEmitter();
   readonly core;
   private terminalTexts?: Record<string, string>;

@@ -1,7 +1,7 @@
 // A scripted reply as each provider streams it. Each function gives the events of one response, in order.
 
 export interface Reply {
-  /** An array is sent piece by piece. */
+  /** The reply's text. Each element of an array is streamed separately. */
   text?: string | string[];
   reasoning?: string;
   /** A string `input` is sent as it is, valid JSON or not. */
@@ -81,17 +81,19 @@ export function anthropicMessages(reply: Reply) {
 }
 
 export function openAiResponses(reply: Reply) {
-  const [thought, said] = [`rs_${++lastId}`, `msg_${++lastId}`];
-  const summary = { item_id: thought, summary_index: 0 };
+  const [reasoningId, messageId] = [`rs_${++lastId}`, `msg_${++lastId}`];
+  const summary = { item_id: reasoningId, summary_index: 0 };
   const thinking = [
     { type: 'response.reasoning_summary_part.added', ...summary },
     { type: 'response.reasoning_summary_text.delta', ...summary, delta: reply.reasoning },
     { type: 'response.reasoning_summary_part.done', ...summary },
   ];
-  const speaking = pieces(reply).map((delta) => ({ type: 'response.output_text.delta', item_id: said, delta }));
+  const speaking = pieces(reply).map((delta) => ({ type: 'response.output_text.delta', item_id: messageId, delta }));
   const items = [
-    ...(reply.reasoning ? [[{ type: 'reasoning', id: thought, encrypted_content: 'signed-reasoning' }, thinking]] : []),
-    ...(reply.text ? [[{ type: 'message', id: said }, speaking]] : []),
+    ...(reply.reasoning
+      ? [[{ type: 'reasoning', id: reasoningId, encrypted_content: 'signed-reasoning' }, thinking]]
+      : []),
+    ...(reply.text ? [[{ type: 'message', id: messageId }, speaking]] : []),
     ...callsOf(reply).map(({ id, name, json }) => [
       { type: 'function_call', id: `fc_${id}`, call_id: id, name, arguments: json, status: 'completed' },
       [],

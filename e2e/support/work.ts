@@ -9,7 +9,7 @@ type Members = (string | CallInput<'workspaces.create'>['members'][number])[];
 const asMembers = (members: Members) =>
   members.map((member) => (typeof member === 'string' ? { path: member } : member));
 
-/** Text that stays one word in a shell command. */
+/** Quotes text as one word of a shell command. */
 export const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** The ids of this machine's processes whose command line holds `text`. */
@@ -23,7 +23,7 @@ export function processesWith(text: string) {
   });
 }
 
-/** Commands that leave three children which outlive a plain kill. Each has `tag` in its command line. */
+/** A shell command that leaves three children which survive SIGTERM or SIGHUP to it. Each has `tag` in its command line. */
 export function stubbornChildren(tag: string, folder: string) {
   const loop = (name: string) => `while :; do echo x >> ${folder}/${name}; sleep 0.05; done # ${tag}`;
   return [
@@ -63,17 +63,17 @@ export class Work {
     return new Work(app, workspace, await app.call('sessions.create', { workspaceId: workspace.id }));
   }
 
-  /** As the agent. */
+  /** Runs a `!` command, which has the agent's permissions. */
   run(command: string) {
     return this.app.call('sessions.run', { id: this.session.id, command });
   }
 
-  /** A whole turn's result. */
+  /** Sends a message, and returns the result when the turn has ended. */
   send(text: string, files?: string[]) {
     return this.app.attempt('sessions.send', { id: this.session.id, text, files });
   }
 
-  /** As a person. */
+  /** Opens a terminal, which has the user's permissions. */
   terminal(cwd?: string) {
     return Terminal.open(this.app, this.session.id, cwd);
   }

@@ -49,7 +49,7 @@ test.describe(() => {
   });
 });
 
-test('among many files, a first snapshot that was taken early and a shared sweep miss nothing', async ({
+test('among many files, an early first snapshot and a scan on several threads miss nothing', async ({
   start,
   disk,
 }) => {
@@ -71,7 +71,10 @@ test('among many files, a first snapshot that was taken early and a shared sweep
   expect(picture(game)).toEqual(before);
 });
 
-test('a failed snapshot fails no turn, and the turn is said not to be undoable', async ({ start, disk }) => {
+test('a failed snapshot does not fail the turn, and the user is told that the turn cannot be undone', async ({
+  start,
+  disk,
+}) => {
   disk.write('data/snapshots', 'in the way');
   const { app, turn, sessionId } = await start([disk.folder('game')]);
   await turn('echo agent > file');

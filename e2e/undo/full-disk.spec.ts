@@ -1,4 +1,4 @@
-// Undo when the drive of its copies is full.
+// Undo when the drive that holds the snapshots is full.
 import { expect, test } from '../support/fixtures.ts';
 import { call } from '../support/model.ts';
 import { DONE, workspaceWithAgent } from '../support/turns.ts';

@@ -5,7 +5,7 @@ import { picture } from '../support/turns.ts';
 
 test.use({ user: 'ordinary' });
 
-test('folders that the turn made read-only are no obstacle to undo or redo', async ({ start, disk }) => {
+test('folders that the turn made read-only do not block undo or redo', async ({ start, disk }) => {
   const game = disk.folder('game');
   for (const name of ['old/edited', 'old/deleted', 'gone/file']) disk.write(`game/${name}`, 'mine');
   disk.sh('chmod 555 gone', game);
@@ -22,7 +22,7 @@ test('folders that the turn made read-only are no obstacle to undo or redo', asy
   expect(picture(game)).toEqual(after);
 });
 
-test('a folder that became unreadable is not taken for deleted, nor for new afterwards', async ({ start, disk }) => {
+test('a folder that became unreadable is not treated as deleted, nor as new afterwards', async ({ start, disk }) => {
   const file = disk.write('game/locked/file', 'mine');
   const { turn, undo } = await start([disk.path('game')]);
   await turn('chmod 000 locked');

@@ -26,7 +26,7 @@ test('a message is in the transcript from the moment that it leaves the composer
   await message.fill('Add a pass');
   const atOnce = await message.evaluate(async (box) => {
     box.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));
-    // Only microtasks, so nothing from main can have arrived.
+    // Only microtasks run here, so no event from main can have arrived.
     for (let step = 0; step < 100; step++) await null;
     return document.querySelector('[role=log]').textContent;
   });
@@ -177,7 +177,7 @@ test('the queue can be edited, and is sent in order while another session is sho
   await expect(unread).toBeHidden();
 });
 
-test('Escape closes a menu before it stops the turn, and a stop holds the queue', async ({ app, model, work }) => {
+test('Escape closes a menu before it stops the turn, and stopping pauses the queue', async ({ app, model, work }) => {
   const { page, transcript, say } = partsOf(app);
   model.play({ text: 'Half', hold: forever }, { text: 'Again', hold: forever });
   await say('first');
@@ -200,7 +200,11 @@ test('Escape closes a menu before it stops the turn, and a stop holds the queue'
   await expect(button(transcript, 'Continue')).toHaveCount(1);
 });
 
-test('a logged failure offers a way on, and one that logged nothing keeps the text', async ({ app, disk, model }) => {
+test('a logged failure offers a next step, and a failure that logged nothing keeps the typed text', async ({
+  app,
+  disk,
+  model,
+}) => {
   const { page, message, transcript, editor, say } = partsOf(app);
   model.play({ error: { status: 401, message: 'Bad key' } }, { text: 'Back again.' });
   await say('first');

@@ -48,7 +48,7 @@ test('text is kept when there is no model, when the call fails, and while an IME
   await expect.poll(() => work.log()).toMatchObject([{ command: 'echo 你' }, { output: '你\n' }]);
 });
 
-test('Escape stops the last command, and a flood says how much of it was not kept', async ({ app, disk }) => {
+test('Escape stops the last command, and very long output says how much was omitted', async ({ app, disk }) => {
   const { page, run } = partsOf(app);
   await Work.create(app, [disk.folder('game')]);
   await expect(await run('cd ..')).toContainText('Each command starts in the session’s working folder');
@@ -71,7 +71,10 @@ test('a command that may not change Git’s settings points to a terminal, which
   await expect.poll(() => disk.read('game/.git/config')).toContain('abbrev = 9');
 });
 
-test('a session that was just left is drawn before main has answered, and then catches up', async ({ app, disk }) => {
+test('a recently viewed session is drawn from the cache before main answers, and then updates', async ({
+  app,
+  disk,
+}) => {
   const { page, sidebar, transcript } = partsOf(app);
   const work = await Work.create(app, [disk.folder('game')]);
   await work.run('true first');
@@ -87,7 +90,7 @@ test('a session that was just left is drawn before main has answered, and then c
   await expect(transcript.locator('code')).toHaveText(['true first', 'true second']);
 });
 
-test('a session that was left while being read back opens at the same place', async ({ app, disk }) => {
+test('a session that was left while scrolled up reopens at the same position', async ({ app, disk }) => {
   const { page, sidebar, transcript, message } = partsOf(app);
   const work = await Work.create(app, [disk.folder('game')]);
   for (let step = 10; step < 30; step++) await work.run(`seq ${step}`);
@@ -170,7 +173,7 @@ test('Running lists work across sessions, and stops each', async ({ app, disk })
   await expect(button(page, 'Running (0)')).toBeVisible();
 });
 
-test('a long log opens at its end, pages back, and holds the reader’s place while output grows', async ({
+test('a long log opens at its end, loads earlier pages, and keeps the scroll position while output grows', async ({
   app,
   disk,
 }) => {

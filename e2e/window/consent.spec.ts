@@ -52,7 +52,7 @@ test('a loop that keeps starting programs is asked about three times, and no mor
   await expect.poll(() => app.call('running.list')).toEqual([]);
 });
 
-test('the questions of other acts name the program too, and Cancel keeps it', async ({ app, disk }) => {
+test('the confirmations of other actions name the program too, and Cancel leaves it running', async ({ app, disk }) => {
   const { page, editor, sidebar, question, choose } = partsOf(app);
   const work = await Work.create(app, [disk.folder('game')]);
   await start(app, await work.terminal(), 'sleep 601', ['sleep 601']);
@@ -83,7 +83,11 @@ test('the questions of other acts name the program too, and Cancel keeps it', as
   expect(await app.call('running.names')).toEqual(['sleep 601']);
 });
 
-test('a request’s card names what allowing will stop, as that changes', async ({ launch, disk, model }) => {
+test('an access request lists the programs that allowing it will stop, and keeps the list current', async ({
+  launch,
+  disk,
+  model,
+}) => {
   const app = await launch({ env: model.env });
   const { transcript, say } = partsOf(app);
   const terminal = await (await Work.create(app, [disk.folder('game')])).terminal();

@@ -52,7 +52,10 @@ test('too many folders are all listed, and can be cut down', async ({ app, disk 
   await expect(button(page, '248 more')).toBeVisible();
 });
 
-test('pasted paths come in as people copy them, and one still in the box is saved too', async ({ app, disk }) => {
+test('pasted paths are accepted in their usual forms, and a path still in the box is saved too', async ({
+  app,
+  disk,
+}) => {
   const { page, pathBox, rowLabels, save } = partsOf(app);
   const paths = ['with space', 'home/tilde', 'slash', '网址', 'last'].map((name) => disk.folder(name));
   const text = [`"${paths[0]}"`, '~/tilde', '/no/such/folder', `${paths[2]}/`, pathToFileURL(paths[3]), ''].join('\n');
@@ -68,7 +71,7 @@ test('pasted paths come in as people copy them, and one still in the box is save
   expect(await storedPaths(app)).toEqual(paths);
 });
 
-test('a drop goes to the workspace or the editor under it, and a file is turned away', async ({ app, disk }) => {
+test('a drop goes to the workspace or the editor under it, and a dropped file is refused', async ({ app, disk }) => {
   const { page, editor, sidebar, rowLabels } = partsOf(app);
   await Work.create(app, [disk.folder('x/app')]);
   await app.drop([disk.write('notes.txt', '')]);
@@ -152,7 +155,7 @@ test('a home directory is granted only after a confirmation', async ({ app, disk
   expect(await storedPaths(app)).toEqual([disk.home]);
 });
 
-test('a stale draft is kept, and is measured against what is stored before it is saved again', async ({
+test('a stale draft is kept, and is compared with the stored workspace before it is saved again', async ({
   app,
   disk,
 }) => {

@@ -18,7 +18,7 @@ async function activate(target, key) {
   await target.page().keyboard.press('Enter');
 }
 
-test('the whole main job is done by keyboard alone', async ({ launch, disk, model }) => {
+test('the main workflow can be done by keyboard alone', async ({ launch, disk, model }) => {
   const app = await launch({ env: model.env });
   const { page, editor, row, message, screen, transcript, header, enter } = partsOf(app);
   const { keyboard } = page;
@@ -116,9 +116,12 @@ test('a session is renamed, pinned, archived, restored, reattached and deleted b
   await expect.poll(stored).toBeUndefined();
 });
 
-test('a native key press acts once, and in a terminal the menus take none of the shell’s', async ({ app, disk }) => {
+test('a native key press acts once, and in a terminal the menus take none of the shell’s keys', async ({
+  app,
+  disk,
+}) => {
   const { page, screen, header, openTerminal, enter } = partsOf(app);
-  // Unlike Playwright's own, these go on to the menu's accelerators if the page leaves them.
+  // Unlike Playwright's key presses, these reach the menu's accelerators if the page does not handle them.
   const press = (keyCode, ...modifiers) =>
     app.electron.evaluate(
       ({ BrowserWindow }, key) => {
@@ -151,7 +154,10 @@ test('a native key press acts once, and in a terminal the menus take none of the
   await expect(screen).toBeHidden();
 });
 
-test('the native menus run commands, but not behind a dialog, and a text box has its own', async ({ app, disk }) => {
+test('the native menus run commands, but not behind a dialog, and a text box has a context menu', async ({
+  app,
+  disk,
+}) => {
   const { page, message, editor } = partsOf(app);
   const choose = (id) =>
     app.electron.evaluate(({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id).click(), id);

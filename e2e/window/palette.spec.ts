@@ -48,7 +48,7 @@ test('sessions are found by title, message, reply and command, archived ones too
   await expect(message).toBeFocused();
 });
 
-test('a hit far back in a long log is shown and marked, and the log reads on from there', async ({
+test('a match far back in a long log is shown and marked, and the log can be read on from there', async ({
   launch,
   disk,
   model,
@@ -108,7 +108,7 @@ test('what a crash left unindexed is found, and a deleted session leaves the ind
   const found = async (query) => (await app.call('transcripts.search', { query })).map(({ sessionId }) => sessionId);
   expect(await found('秘密')).toEqual([work.session.id]);
   await app.call('sessions.delete', { id: work.session.id });
-  // Its events take over the ids of the deleted ones.
+  // The new session's events reuse the row ids of the deleted events.
   const next = await Work.create(app, [disk.folder('engine')]);
   await next.run('echo 公开');
   expect(await found('公开')).toEqual([next.session.id]);

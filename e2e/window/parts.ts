@@ -1,10 +1,10 @@
 import { expect, type Locator, type Page } from '@playwright/test';
 import type { App } from '../support/app.ts';
 
-/** By substring, so a second button whose name contains the phrase fails the test. */
+/** A button, found by a substring of its name. A second button whose name contains the phrase fails the test. */
 export const button = (within: Page | Locator, name: string | RegExp) => within.getByRole('button', { name });
 
-/** The parts of the window, found as a person or a screen reader finds them. */
+/** Locators for the parts of the window, by role and name as a screen reader finds them, and common actions on them. */
 export function partsOf({ page }: App) {
   const editor = page.getByRole('dialog', { name: /^(New|Edit) workspace$/ });
   const message = page.getByRole('textbox', { name: 'Message' });
@@ -31,7 +31,7 @@ export function partsOf({ page }: App) {
       await expect(editor).toBeHidden();
     },
 
-    /** Sends it from the composer, and returns its row. */
+    /** Sends a `!` command from the composer, and returns its row in the transcript. */
     async run(command: string) {
       const count = await transcript.getByRole('article').count();
       await message.fill(`!${command}`);

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { expect, test } from '../support/fixtures.ts';
 import { Work } from '../support/work.ts';
 
-/** The system's dialog cannot be driven, so its answer is set instead. Gives the text that it was to show. */
+/** Sets the answer of the system's dialog, which a test cannot click. Gives the text that the dialog would show. */
 const closeWindow = ({ electron }, response) =>
   electron.evaluate(({ BrowserWindow, dialog }, response) => {
     const asked = Promise.withResolvers();
@@ -14,7 +14,7 @@ const closeWindow = ({ electron }, response) =>
     return asked.promise;
   }, response);
 
-test('closing the window names what is at work, and ends it only if the user agrees', async ({ app, disk }) => {
+test('closing the window names the running work, and ends it only if the user agrees', async ({ app, disk }) => {
   const work = await Work.create(app, [disk.folder('game')]);
   const terminal = await work.terminal();
   await app.call('terminals.write', { id: terminal.id, data: `bash -c 'touch ready; read; touch read; read'\r` });
@@ -76,7 +76,7 @@ test('a terminal at its prompt does not hold up the quit', async ({ app, disk })
 
 test('a launch while Banyan is quitting waits for it, and opens', async ({ app, launch, disk }) => {
   await Work.create(app, [disk.folder('game')]);
-  // Stands in for the last backup of a large store: the quit goes on until the next launch has knocked.
+  // Stands in for the last backup of a large store: the quit lasts until the next launch has signalled this one.
   await app.electron.evaluate(({ app }) => {
     const exit = app.exit.bind(app);
     app.exit = (code) => void app.once('second-instance', () => setTimeout(exit, 0, code));

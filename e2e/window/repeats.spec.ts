@@ -4,7 +4,7 @@ import { call } from '../support/model.ts';
 import { Work } from '../support/work.ts';
 import { button, partsOf } from './parts.ts';
 
-/** A double click whose second half comes once the page has answered the first, as a person's does. */
+/** A double click whose second click comes after the page has reacted to the first, as a person's does. */
 async function doubleClick(page: Page, target: Locator, hasAnswered: () => Promise<unknown>) {
   await target.click();
   await hasAnswered();
@@ -12,7 +12,7 @@ async function doubleClick(page: Page, target: Locator, hasAnswered: () => Promi
   await page.mouse.up({ clickCount: 2 });
 }
 
-/** Presses a key, lets the page answer, and then has the key repeat. */
+/** Presses a key, waits for the page to react, and then auto-repeats the key. */
 async function hold(page: Page, key: string, hasAnswered: () => Promise<unknown>) {
   await page.keyboard.down(key);
   await hasAnswered();
@@ -38,7 +38,7 @@ test('a double click removes one folder, makes one primary, and leaves open what
   const menu = page.getByRole('menu');
   await doubleClick(page, button(row('a'), 'Read & write'), () => expect(menu).toBeVisible());
   await expect(menu).toBeVisible();
-  // A click of its own still dismisses a menu, and nothing behind it.
+  // A separate click still dismisses a menu, and does not reach what is behind the menu.
   await page.mouse.click(5, 5);
   await expect(menu).toBeHidden();
   await expect(page.getByRole('alertdialog')).toBeHidden();

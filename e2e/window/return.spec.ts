@@ -12,7 +12,7 @@ const menusOf = ({ electron }) =>
     ]),
   );
 
-test('after kill -9 the window has its place, zoom, pane, session and draft', async ({ launch, disk }) => {
+test('after kill -9 the window restores its position, zoom, pane, session and draft', async ({ launch, disk }) => {
   const app = await launch();
   const { page, sidebar, message } = partsOf(app);
   for (const name of ['One', 'Two']) await Work.create(app, [disk.folder(name)], { name });
@@ -37,7 +37,7 @@ test('after kill -9 the window has its place, zoom, pane, session and draft', as
   expect(await again.page.evaluate(() => devicePixelRatio)).toBeCloseTo(1.1);
 });
 
-test('what version 0.1.0 kept in localStorage is taken over, and its old values are removed', async ({
+test('what version 0.1.0 stored in localStorage is migrated, and its old values are removed', async ({
   launch,
   disk,
 }) => {
@@ -107,7 +107,7 @@ test('a deleted session leaves no draft, queued message or terminal output in th
   const app = await launch({ env: model.env });
   const { page, message, transcript, screen, say, openTerminal, enter } = partsOf(app);
   const { session } = await Work.create(app, [disk.folder('game')]);
-  // Outside the member, whose files undo has copies of.
+  // This is outside the member, because undo keeps copies of a member's files.
   const file = disk.write('elsewhere/file', 'zqxj-in-a-terminal');
   await openTerminal();
   await enter(`cat ${file}`);

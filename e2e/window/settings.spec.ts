@@ -5,7 +5,11 @@ import { button, partsOf } from './parts.ts';
 
 const settingsOf = ({ page }) => page.getByRole('dialog', { name: 'Settings' });
 
-test('a kept message is sent once DeepSeek is connected, and the key leaves the page', async ({ app, disk, model }) => {
+test('a waiting message is sent once DeepSeek is connected, and the key leaves the page', async ({
+  app,
+  disk,
+  model,
+}) => {
   const { page, message, transcript, say } = partsOf(app);
   const settings = settingsOf(app);
   await Work.create(app, [disk.folder('game')]);

@@ -2,7 +2,7 @@ import { expect, test } from '../support/fixtures.ts';
 import { processesWith, Work } from '../support/work.ts';
 import { button, compose, drag, partsOf } from './parts.ts';
 
-test('a session starts in the primary or in a chosen member, and says when that is a member no more', async ({
+test('a session starts in the primary or in a chosen member, and says when that folder is no longer a member', async ({
   app,
   disk,
 }) => {
@@ -92,7 +92,7 @@ test('archiving a session asks, and then stops its turn, terminal and background
   expect(processesWith(`: ${disk.root}`)).toEqual([]);
 });
 
-test('order, folds, selection and drafts are there after a reload', async ({ app, disk }) => {
+test('order, collapsed groups, selection and drafts survive a reload', async ({ app, disk }) => {
   const { page, sidebar, header, message, run } = partsOf(app);
   for (const name of ['One', 'Two', 'Three']) await Work.create(app, [disk.folder(name)], { name });
   const order = async () => (await app.call('workspaces.list')).map(({ name }) => name);

@@ -64,7 +64,7 @@ test('the smallest window keeps room for the transcript beside a terminal, a que
   await message.fill('a');
   expect(await heightOf(message)).toBe(empty);
 
-  // As when zoomed in.
+  // Zooming in makes the page this small.
   await page.setViewportSize({ width: 720, height: 480 });
   await expect.poll(async () => (await page.getByRole('main').boundingBox()).width).toBeGreaterThan(360);
 });

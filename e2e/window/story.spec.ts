@@ -42,7 +42,7 @@ test('two dropped repositories are writable together and nothing else is, until 
   expect(written('third')).toEqual(['game']);
 });
 
-test('the window speaks Chinese, and takes the full-width ！', async ({ launch, disk }) => {
+test('the window is in Chinese, and accepts the full-width ！', async ({ launch, disk }) => {
   const app = await launch({ env: { LANGUAGE: 'zh_CN' } });
   const { page, header } = partsOf(app);
   await expect(page.locator('html')).toHaveAttribute('lang', 'zh-CN');

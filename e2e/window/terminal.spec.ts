@@ -2,7 +2,7 @@ import { expect, test } from '../support/fixtures.ts';
 import { Work } from '../support/work.ts';
 import { button, compose, partsOf } from './parts.ts';
 
-test('tabs start in any member, and outlast switching sessions and a reload', async ({ app, disk }) => {
+test('tabs start in any member, and survive switching sessions and a reload', async ({ app, disk }) => {
   const { page, sidebar, screen, openTerminal, enter, choose } = partsOf(app);
   await app.call('workspaces.create', { members: [{ path: disk.folder('game') }, { path: disk.folder('engine') }] });
   await openTerminal();
@@ -11,7 +11,7 @@ test('tabs start in any member, and outlast switching sessions and a reload', as
   await choose('engine');
   await expect(screen).toContainText('engine$');
   await expect(page.getByRole('tab')).toHaveText(['game', 'engine']);
-  // The terminal's answer to this query is read here. Answered again after a reload, it would land at the prompt.
+  // The shell reads the terminal's answer to this query. A second answer after a reload would appear at the prompt.
   await enter(`kept=yes; printf '\\e[c'; read -rsd c; echo "asked $((2))"`);
   await expect(screen).toContainText('asked 2');
 
@@ -93,7 +93,10 @@ test('what is typed while a long scrollback is replayed reaches the shell', asyn
   await expect(screen).toContainText('touch typed');
 });
 
-test('what is typed while a terminal opens is the shell’s, and so is a dropped file’s path', async ({ app, disk }) => {
+test('what is typed while a terminal opens reaches the shell, and so does a dropped file’s path', async ({
+  app,
+  disk,
+}) => {
   const { page, message, screen, enter } = partsOf(app);
   await Work.create(app, [disk.folder('game')]);
   const opening = await app.holdAnswers('terminals.open');

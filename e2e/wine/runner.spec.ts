@@ -37,11 +37,11 @@ test.beforeAll(() => {
   compileLauncher('win32', MINGW, disk.path('built/banyan-launch.exe'));
   execFileSync(MINGW, ['-municode', '-o', disk.path('echo.exe'), join(import.meta.dirname, 'echo-arguments.c')]);
   const wine = `export WINEPREFIX=${disk.path('wine')} WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= LANG=C.UTF-8 DISPLAY=`;
-  // Wine has process ids of its own, in which the test's means nothing.
+  // Wine has its own process ids, so the options that pass this process's id are removed.
   const script = `#!/bin/bash\n${wine}\nfor n in 1 1 4; do [[ "\${!n}" = --parent || "\${!n}" = --console ]] && set -- "\${@:1:n-1}" "\${@:n+2}"; done\nexec wine ${disk.path('built/banyan-launch.exe')} "$@"\n`;
   launcher = disk.write('banyan-launch.exe', script, 0o755);
   disk.write('wineserver', `#!/bin/sh\n${wine}\nexec wineserver "$@"\n`, 0o755);
-  // Started apart, so that Wine's own long-lived programs hold no test's pipes.
+  // Wine is started separately, so that its long-lived programs do not keep a test's pipes open.
   disk.sh(`${wine}; exec >/dev/null 2>&1 </dev/null; mkdir wine; wineserver -p120; wine wineboot --init`);
 });
 
@@ -50,7 +50,7 @@ test.afterAll(() => {
   disk.remove();
 });
 
-test('it passes on input, both outputs and the exit code, under a restricted token too', () => {
+test('the launcher passes on stdin, stdout, stderr and the exit code, under a restricted token too', () => {
   for (const options of [[], ['--workspace', 'C:\\a', '--workspace', 'D:\\b', '--scratch', 'C:\\t']]) {
     const command = 'cmd /v:on /c "set /p LINE=& echo !LINE! %GIVEN% %CD%& echo problem>&2& exit 7"';
     const { status, stdout, stderr } = spawnSync(
@@ -131,7 +131,7 @@ test('a terminal’s programs are named from its job, an orphan too', async () =
 });
 
 for (const channel of ['pipes', 'loopback']) {
-  test(`a job over ${channel} reports its exit behind its output, lets a child run on, and stops it`, async () => {
+  test(`a job over ${channel} reports its exit after its output, lets a child run on, and stops it`, async () => {
     const tag = randomUUID();
     disk.write(
       'job.bat',
@@ -157,7 +157,7 @@ for (const channel of ['pipes', 'loopback']) {
   });
 }
 
-test('a launcher without a console gives its program that of another process', () => {
+test('a launcher without a console gives its program the console of another process', () => {
   execFileSync(MINGW, ['-o', disk.path('share.exe'), join(import.meta.dirname, 'share-console.c')]);
   const [probe, built] = ['share.exe', 'built/banyan-launch.exe'].map((name) => `Z:${disk.path(name)}`);
   expect(run('--', `${probe} ${built}`).status).toBe(0);
@@ -197,7 +197,7 @@ test('the self-test rejects the ACL backend, because Wine confines nothing', asy
     scratch: disk.path('scratch'),
     program: [],
   };
-  // Wine has no PowerShell, so the script is put into cmd's words.
+  // Wine has no PowerShell, so the script is translated for cmd.
   async function withCmd(launch, script) {
     const line = script
       .replaceAll('/', '\\')

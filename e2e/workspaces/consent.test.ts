@@ -118,7 +118,7 @@ test('allowing a folder keeps the request waiting until what it stops has been n
     return app.attempt('sessions.answer', { id: work.session.id, callId, isAllowed: true, stopRunning });
   }
 
-  // The network is no concern of a terminal's.
+  // The network setting does not affect terminals.
   expect(await allow(1, [])).toMatchObject({ ok: true });
   expect(await allow(2, [])).toMatchObject({ code: 'busy', running: ['sleep 601'] });
   expect(await allow(2, ['sleep 601'])).toMatchObject({ ok: true });
@@ -161,7 +161,7 @@ for (const [what, line] of [
     const committed = work.commit([disk.path('a'), disk.folder('b')]);
     while ((await names()).length > 0) await new Promise(setImmediate);
 
-    // As fast as main can take them, until the new shell has been started.
+    // Keys are typed as fast as main accepts them, until the new shell has been started.
     do {
       await terminal.type('touch leaked\r');
       await new Promise(setImmediate);

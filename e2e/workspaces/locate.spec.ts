@@ -4,7 +4,7 @@ import { call } from '../support/model.ts';
 import { Work } from '../support/work.ts';
 import { button, partsOf } from '../window/parts.ts';
 
-test('a message to a folder that has gone names it and keeps its text, and Locate carries everything along', async ({
+test('a message to a folder that has gone names the folder and keeps its text, and Locate moves the sessions and terminals', async ({
   launch,
   disk,
   model,

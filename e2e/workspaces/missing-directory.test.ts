@@ -4,7 +4,7 @@ import { Work } from '../support/work.ts';
 
 const SLOWLY = { timeout: 15_000 };
 
-/** Wherever they are, the private temp included. */
+/** The files of this name anywhere in the test's folder, which includes the private temp. */
 const filesNamed = (disk, name) => disk.sh(`find . -name '${name}'`).split('\n').filter(Boolean);
 
 for (const [how, change] of [
@@ -88,7 +88,7 @@ test('no terminal opens in a missing folder, and one that restarts waits for Loc
   expect(filesNamed(disk, 'm[12]')).toEqual(['./moved/m2']);
 });
 
-test('a waiting terminal starts on Enter once its folder is back, and a lost subfolder is only passed over', async ({
+test('a waiting terminal starts on Enter once its folder is back, and a missing subfolder is skipped', async ({
   launch,
   disk,
 }) => {

@@ -1,5 +1,5 @@
-// Windows sends the user's credentials to any share that main so much as looks at. Here main runs with Windows's
-// rules for paths, over a pretend disk that notes each look.
+// Windows sends the user's credentials to any share that main even stats. Here main runs with Windows's
+// rules for paths, over a fake disk that records each access.
 import { beforeEach, expect, test, vi } from 'vitest';
 import { findGitData } from '../../main/git/layout.ts';
 import { findGitProtection } from '../../main/sandbox/git-protection.ts';
@@ -9,9 +9,9 @@ import { directoriesOf } from '../../main/tools/command-directories.ts';
 import { Folders } from '../../main/workspace/folders.ts';
 
 const disk = vi.hoisted(() => {
-  const state = { files: {}, looks: [] };
+  const state = { files: {}, accesses: [] };
   function statSync(path) {
-    state.looks.push(path);
+    state.accesses.push(path);
     const isFile = path in state.files;
     return { size: 0, isFile: () => isFile, isDirectory: () => !isFile };
   }
@@ -33,7 +33,7 @@ vi.mock('node:fs/promises', () => disk.promises);
 vi.mock('node:path', async (real) => (await real()).win32);
 
 beforeEach(() => {
-  Object.assign(disk.state, { files: {}, looks: [] });
+  Object.assign(disk.state, { files: {}, accesses: [] });
   vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
 });
 
@@ -65,9 +65,9 @@ const WAYS = {
     inGitFiles({ [`${GAME}\\.git`]: 'gitdir: E:\\git', 'E:\\git\\HEAD': 'x', 'E:\\git\\config': `worktree = ${path}` }),
 };
 
-test.each(Object.entries(WAYS))('%s is looked at on a drive, and never on a share', async (_, name) => {
+test.each(Object.entries(WAYS))('%s is accessed on a drive, and never on a share', async (_, name) => {
   for (const share of ['\\\\server\\share\\x', '//server/share/x', '\\\\?\\UNC\\server\\share\\x']) await name(share);
-  expect(disk.state.looks.filter((path) => /^[\\/]{2}/.test(path))).toEqual([]);
+  expect(disk.state.accesses.filter((path) => /^[\\/]{2}/.test(path))).toEqual([]);
   await name('D:\\local\\x');
-  expect(disk.state.looks).toContainEqual(expect.stringContaining('D:\\local'));
+  expect(disk.state.accesses).toContainEqual(expect.stringContaining('D:\\local'));
 });

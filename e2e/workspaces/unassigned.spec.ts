@@ -13,7 +13,7 @@ async function fill(app, disk, name: string, count: number) {
   return { id, ids };
 }
 
-test('an unfolded Unassigned takes in all of a removed workspace, the sessions that were never read too', async ({
+test('an expanded Unassigned list shows all sessions of a removed workspace, including those that were never loaded', async ({
   launch,
   disk,
 }) => {

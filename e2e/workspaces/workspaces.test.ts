@@ -193,7 +193,7 @@ test('a commit that cannot be written leaves the old set, and its terminals come
   expect(await terminal.text()).toContain('Restarted with the same folders');
 });
 
-test('a change of mode drains that session alone; full access is unconfined, and still ends whole', async ({
+test('a change of mode stops only that session; full access is unconfined, and its process trees still end', async ({
   app,
   disk,
 }) => {

@@ -3,8 +3,8 @@ set -e
 
 ln -sf /opt/Banyan/banyan /usr/bin/banyan
 
-# Chromium's sandbox falls back on this helper where users may not make namespaces. Root always may, so a test here
-# would tell nothing.
+# Chromium's sandbox falls back on this helper where users may not create namespaces. Root always may, so testing here
+# whether the helper is needed would show nothing.
 chmod 4755 /opt/Banyan/chrome-sandbox
 
 # Ubuntu 24.04 gives user namespaces only to programs with a profile. The launcher and bwrap inherit this one.

@@ -1,7 +1,7 @@
 #!/bin/sh
 set -e
 
-# An upgrade runs this too, and rpm does so after the new version's set-up. dpkg passes a word, rpm the number of
+# An upgrade runs this script too, rpm after the new version's set-up. dpkg passes a word, rpm the number of
 # versions that remain.
 case "$1" in
   remove | purge | 0) ;;
@@ -13,7 +13,7 @@ if [ "$(readlink /usr/bin/banyan)" = /opt/Banyan/banyan ]; then
 fi
 
 if [ -f /etc/apparmor.d/banyan ]; then
-  # It fails where the profile was never loaded.
+  # This command fails if the profile was never loaded.
   apparmor_parser --remove /etc/apparmor.d/banyan 2>/dev/null || true
   rm /etc/apparmor.d/banyan
 fi

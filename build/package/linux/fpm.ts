@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Takes the place of fpm where there is none, over dpkg-deb and rpmbuild. It knows the options that electron-builder
+// A replacement for fpm, built on dpkg-deb and rpmbuild, for machines that lack it. It knows the options that electron-builder
 // passes for Banyan, and refuses any other.
 import { execFileSync } from 'node:child_process';
 import {

@@ -1,4 +1,4 @@
-// The least that an Electron app can be: one window, of Banyan's size, with one word in it.
+// A minimal Electron app: one window, of Banyan's size, with one word in it.
 const { app, BrowserWindow, Menu } = require('electron');
 
 Menu.setApplicationMenu(null);
