@@ -19,7 +19,7 @@ test('bad input is named, changes nothing and stops nothing', async ({ app, disk
     [[a, 'relative/path'], /not an absolute path/],
     [[a, disk.data], /is reserved for Banyan/],
     [Array.from({ length: 257 }, (_, index) => disk.path(`m${index}`)), /257.*up to 256/],
-    [[{ path: a, access: 'root' }], /not valid/],
+    [[{ path: a, access: 'root' }], /Invalid request/],
   ];
   for (const [members, message] of cases) {
     expect(await work.tryCommit(members)).toMatchObject({
