@@ -22,7 +22,7 @@ async function startBusy({ launch, disk, model }) {
 const queued = async (app, id) => (await app.call('queue.list'))[id] ?? [];
 const userEvents = async (app, id) =>
   (await app.call('sessions.log', { id })).events.filter(({ type }) => type === 'user');
-const sent = async (app, id) => (await userEvents(app, id)).map(({ text }) => text);
+const sent = async (app, id) => (await userEvents(app, id)).map(({ content }) => content[0].text);
 const idle = (app) => expect.poll(() => app.call('sessions.activity')).toEqual({});
 
 test('queued messages and a waiting send run in order, and send resolves after its own turn', async ({
@@ -96,7 +96,10 @@ test('after a restart the queue is paused, and it attaches only files that are s
   expect(await again.call('sessions.activity')).toEqual({});
   await again.call('queue.resume', { id });
   await idle(again);
-  expect(await userEvents(again, id)).toMatchObject([{}, { text: 'second', attachments: [{ path: files[0] }] }]);
+  expect(await userEvents(again, id)).toMatchObject([
+    {},
+    { content: [{ text: 'second' }], attachments: [{ path: files[0] }] },
+  ]);
   await again.quit();
   expect(await queued(launch(), id)).toEqual([]);
 });
