@@ -65,7 +65,9 @@ export class WindowlessApp extends BridgeClient {
 
   /** The result passes through JSON, as it does on its way to the window. */
   async attempt<Name extends CallName>(name: Name, input?: CallInput<Name>): Promise<Result<CallValue<Name>>> {
-    return JSON.parse(JSON.stringify(await dispatch(this.core.handlers, t, { isFromWindow: true, name, input })));
+    return JSON.parse(
+      JSON.stringify(await dispatch({ handlers: this.core.handlers, t }, { isFromWindow: true, name, input })),
+    );
   }
 
   async recordTerminals() {

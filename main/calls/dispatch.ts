@@ -3,6 +3,13 @@ import { type CallName, calls, type Handlers } from '../../app/bridge.ts';
 import { Failure, type Result, toFailed } from '../../app/failure.ts';
 import type { Translate } from '../../app/messages/index.ts';
 
+export interface Dispatcher {
+  readonly handlers: Handlers;
+  readonly t: Translate;
+  /** Called when a handler throws. */
+  readonly onFailure?: (name: CallName, error: unknown) => void;
+}
+
 function parse(name: unknown, input: unknown): [CallName, unknown] {
   if (typeof name !== 'string' || !Object.hasOwn(calls, name)) {
     throw new Failure('invalid', 'failure.schema', { detail: String(name) });
@@ -18,15 +25,17 @@ function parse(name: unknown, input: unknown): [CallName, unknown] {
 
 /** Checks a call's sender and schema, runs it, and turns whatever happens into a result. */
 export async function dispatch(
-  handlers: Handlers,
-  t: Translate,
+  { handlers, t, onFailure }: Dispatcher,
   call: { readonly isFromWindow: boolean; readonly name: unknown; readonly input: unknown },
 ): Promise<Result<unknown>> {
+  let validName: CallName | undefined;
   try {
     if (!call.isFromWindow) throw new Failure('invalid', 'failure.sender');
     const [name, request] = parse(call.name, call.input);
+    validName = name;
     return { ok: true, value: await (handlers[name] as (request: unknown) => unknown)(request) };
   } catch (error) {
+    if (validName) onFailure?.(validName, error);
     return toFailed(error, t);
   }
 }

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from 'n
 import { release } from 'node:os';
 import { dirname, join } from 'node:path';
 import { app } from 'electron';
-import type { Handlers } from '../../app/bridge.ts';
+import type { CallName } from '../../app/bridge.ts';
 import { Failure } from '../../app/failure.ts';
 import type { Places } from '../disk/places.ts';
 
@@ -70,18 +70,7 @@ export function startLog({ data, home }: Places): LogFile {
   return log;
 }
 
-/** Wraps handlers so that each failure is logged with the call's name and the failure's message key. */
-export function withFailuresLogged(handlers: Handlers, log: LogFile): Handlers {
-  const logged = Object.entries(handlers).map(([name, handle]) => [
-    name,
-    async (request: never): Promise<unknown> => {
-      try {
-        return await handle(request);
-      } catch (error) {
-        log.write(`${name}: ${traceOf(error).split('\n', 1)}`);
-        throw error;
-      }
-    },
-  ]);
-  return Object.fromEntries(logged);
+/** Logs a failed bridge call, with its name and the failure's message key. */
+export function logFailedCall(log: LogFile, name: CallName, error: unknown): void {
+  log.write(`${name}: ${traceOf(error).split('\n', 1)}`);
 }

@@ -1,13 +1,14 @@
 // Connects the core to Electron: the window, the system's dialogs, its key store and its network.
 import { join } from 'node:path';
 import type { Handlers } from '../../app/bridge.ts';
+import type { Dispatcher } from '../calls/dispatch.ts';
 import { startCore } from '../core.ts';
 import { Database } from '../store/database.ts';
 import { MIGRATIONS } from '../store/schema.ts';
 import { desktopCalls } from './calls.ts';
 import { exportCalls } from './exports.ts';
 import { type Desktop, type RunningApp, runDesktop } from './lifecycle.ts';
-import { startLog, withFailuresLogged } from './log-file.ts';
+import { logFailedCall, startLog } from './log-file.ts';
 import { askBeforeClosing } from './quit-guard.ts';
 import { fetchForModels, keyVault, openInEditor } from './services.ts';
 import { MainWindow } from './window.ts';
@@ -28,7 +29,8 @@ function start({ places, outFolder, environment, appearance, proposals, t }: Des
     ...window.calls,
     ...desktopCalls(window.window, logFile, core.diagnostics),
   };
-  window.serve(withFailuresLogged(handlers, logFile), t, core.onPageGone);
+  const onFailure: Dispatcher['onFailure'] = (name, error) => logFailedCall(logFile, name, error);
+  window.serve({ handlers, t, onFailure }, core.onPageGone);
   return {
     bringToFront: () => window.bringToFront(),
     shutDown: () => window.pageState.close().then(core.shutDown),

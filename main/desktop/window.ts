@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { app, BrowserWindow, ipcMain, Notification, nativeTheme } from 'electron';
 import { calls, type Environment, type Events, type Handlers, type Publish } from '../../app/bridge.ts';
-import type { Translate } from '../../app/messages/index.ts';
-import { dispatch } from '../calls/dispatch.ts';
+import { type Dispatcher, dispatch } from '../calls/dispatch.ts';
 import type { Appearance } from './appearance.ts';
 import { CALL_CHANNEL, EVENT_CHANNEL, type PreloadSetup, SETUP_CHANNEL } from './channels.ts';
 import { installMenu, showTextMenu } from './menu.ts';
@@ -102,15 +101,15 @@ export class MainWindow {
   };
 
   /** Starts answering the bridge's calls. `onPageGone` is called when the page reloads or crashes. */
-  serve(handlers: Handlers, t: Translate, onPageGone: () => void): void {
+  serve(dispatcher: Dispatcher, onPageGone: () => void): void {
     const { webContents } = this.window;
     webContents.on('did-start-loading', onPageGone).on('render-process-gone', onPageGone);
     ipcMain.handle(CALL_CHANNEL, async ({ sender, senderFrame }, name: unknown, input: unknown) => {
       const isFromWindow =
         sender === webContents && senderFrame === webContents.mainFrame && senderFrame.url === PAGE_URL;
-      const result = await dispatch(handlers, t, { isFromWindow, name, input });
-      // The page gets the events that a call caused before the call's result. A `!` command is the exception: see
-      // BATCH_MS.
+      const result = await dispatch(dispatcher, { isFromWindow, name, input });
+      // Sends the events that the call caused now, instead of after BATCH_MS. Electron may still deliver the result first.
+      // A `!` command is the exception: see BATCH_MS.
       if (name !== 'sessions.run') this.flush();
       return JSON.stringify(result);
     });

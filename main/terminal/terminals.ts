@@ -95,7 +95,7 @@ export class Terminals {
   async close(): Promise<void> {
     const saving = [...this.byId.keys()].map((id) => this.save(id));
     this.isQuitting = true;
-    await Promise.all(saving);
+    await Promise.all([...saving, this.restored.catch(console.error)]);
   }
 
   /** Removes the tabs of deleted sessions. */

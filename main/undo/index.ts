@@ -165,7 +165,7 @@ export function startUndo(deps: Dependencies): UndoService {
     recover(sessionIds) {
       const checkouts = sessionIds.flatMap((sessionId) => checkoutOf(sessionOf(sessionId)) ?? []);
       for (const snapshots of new Set(checkouts.map(snapshotsOf)))
-        if (snapshots.exists) snapshots.use(async () => undefined).catch(console.error);
+        if (snapshots.exists) snapshots.use(async () => undefined).catch(snapshots.logError);
     },
     async forgetDeletedSessions(checkout) {
       const snapshots = checkout && snapshotsOf(checkout);

@@ -160,8 +160,14 @@ export class WorkspaceSnapshots {
 
   membersChanged(moves?: readonly MovedMember[]): void {
     this.known = undefined;
-    if (moves && this.exists) this.enqueue((store) => store.call('relocate', moves)).catch(console.error);
+    if (moves && this.exists) this.enqueue((store) => store.call('relocate', moves)).catch(this.logError);
   }
+
+  /** Logs the failure of work that nobody waits for. A quit is expected to cut such work short, so that is not logged. */
+  readonly logError = (error: unknown): void => {
+    const isQuit = this.isClosed || (error instanceof Failure && error.key === 'failure.quitting');
+    if (!isQuit) console.error(error);
+  };
 
   async close(): Promise<void> {
     this.isClosed = true;

@@ -146,13 +146,13 @@ export class TurnRecording implements Recording {
       });
       if (count + repositories > 0)
         this.logNotice({ about: 'turn-changed', turnId, count, ...(repositories > 0 && { repositories }) });
-      snapshots.use((store) => store.call('prune')).catch(console.error);
+      snapshots.use((store) => store.call('prune')).catch(snapshots.logError);
     } catch (error) {
       const failure = asFailure(error);
       // No reader can start during a quit. The next start-up ends the turn, as it does after a crash.
       if (failure.key === 'failure.quitting' || !this.hasWritten) return;
       this.logFailure(failure);
-      snapshots.enqueue((store) => store.call('release', turnId)).catch(console.error);
+      snapshots.enqueue((store) => store.call('release', turnId)).catch(snapshots.logError);
     } finally {
       for (const endSpan of this.background.values()) endSpan();
       snapshots.turns.delete(turnId);
