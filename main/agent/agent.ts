@@ -5,7 +5,7 @@ import { Failure } from '../../app/failure.ts';
 import { maskedValues } from '../secrets/masked-events.ts';
 import type { Masking } from '../secrets/masking.ts';
 import type { Agent, Turn, TurnInput } from '../turns/turn.ts';
-import { latestRequest, recordToSummarize, shouldCompact } from './compaction.ts';
+import { latestUserMessage, shouldCompact, transcriptAsText } from './compaction.ts';
 import { messagesFrom } from './history.ts';
 import { COMPACTION_PROMPT, SYSTEM_PROMPT } from './prompts.ts';
 import type { ModelRequest, ModelResponse } from './providers/client.ts';
@@ -31,6 +31,8 @@ interface Step {
 const MAX_STEPS = 300;
 /** In tokens. A compaction that overflows is retried with less text, down to this. */
 const MIN_COMPACTION_WINDOW = 4000;
+/** The share of the context window that each text of a compaction may fill. */
+const SHARE = { transcript: 1 / 2, userMessage: 1 / 2, fallbackSummary: 1 / 8 };
 
 /** The built-in agent: asks the model and runs its tool calls until it makes none. All of its state is in the log. */
 export class BuiltInAgent implements Agent {
@@ -56,7 +58,7 @@ export class BuiltInAgent implements Agent {
       if (step === 0 && isEmpty) throw new Failure('model', 'model.empty');
       await turn.runCalls(calls, () => ({ seen: seenFiles(turn.events()), masked: maskedValues(turn.events()) }));
       if (calls.length === 0 || turn.signal.aborted) return;
-      await this.refreshContext(turn);
+      await this.logContextChange(turn);
     }
     throw new Failure('model', 'model.tooManySteps', { limit: MAX_STEPS });
   }
@@ -71,23 +73,23 @@ export class BuiltInAgent implements Agent {
     const { sessionModels } = this.deps;
     const { contextWindow } = sessionModels.require(sessionId);
     if (mayCompact && shouldCompact(turn.events(), contextWindow)) await this.compact(turn, contextWindow);
-    const masked = await this.maskedEvents(turn);
+    const events = await this.maskedEvents(turn);
     if (signal.aborted) return { calls: [], isEmpty: false };
 
     const model = sessionModels.require(sessionId);
     const { content, usage, failure, ...response } = await this.askModel({
       model,
       instructions: SYSTEM_PROMPT,
-      messages: messagesFrom(masked),
+      messages: messagesFrom(events),
       hasTools: true,
       signal,
       onDelta: (type, text) => turn.stream(type, text),
     });
-    const event = { type: 'assistant', model: model.model, content, usage, maskedUpTo: masked.at(-1)?.seq } as const;
+    const event = { type: 'assistant', model: model.model, content, usage, maskedUpTo: events.at(-1)?.seq } as const;
     const calls = await turn.logResponse(usage || content.length > 0 ? event : undefined, response.calls);
 
     if (failure?.key === 'model.overflow' && mayCompact) {
-      // The real context window is smaller than the setting says.
+      // The real context window is smaller than the setting says, so assume half.
       await this.compact(turn, model.contextWindow / 2);
       return this.respond(turn, false);
     }
@@ -97,35 +99,37 @@ export class BuiltInAgent implements Agent {
 
   /** Has the model summarise the session, assuming a context window of `window` tokens. */
   private async compact(turn: Turn, window: number): Promise<void> {
-    const masked = await this.maskedEvents(turn);
+    const events = await this.maskedEvents(turn);
     if (turn.signal.aborted) return;
-    const record = recordToSummarize(masked, window / 2);
+    const transcript = transcriptAsText(events, window * SHARE.transcript);
     const { content, usage, failure } = await this.askModel({
       model: this.deps.sessionModels.require(turn.sessionId),
       instructions: COMPACTION_PROMPT,
-      messages: [{ role: 'user', content: `<record>\n${record}\n</record>\nWrite the summary now.` }],
+      messages: [{ role: 'user', content: `<record>\n${transcript}\n</record>\nWrite the summary now.` }],
       hasTools: false,
       signal: turn.signal,
       onDelta: () => undefined,
     });
     if (failure?.key === 'model.overflow' && window > MIN_COMPACTION_WINDOW) return this.compact(turn, window / 4);
     if (failure) throw failure;
+    // A response has no usage if the user stopped the turn.
     if (!usage) return;
     turn.append({
       type: 'compaction',
-      // If the model gives no summary, the start and end of the record are better than nothing.
-      summary: textOf(content) || recordToSummarize(masked, window / 8),
-      request: latestRequest(masked, window / 2),
+      // If the model gives no summary, the start and end of the transcript are better than nothing.
+      summary: textOf(content) || transcriptAsText(events, window * SHARE.fallbackSummary),
+      request: latestUserMessage(events, window * SHARE.userMessage),
       seenHashes: seenHashes(turn.events()),
     });
-    await this.refreshContext(turn);
+    await this.logContextChange(turn);
   }
 
-  private async refreshContext(turn: Turn): Promise<void> {
+  /** Logs a new description of the workspace for the model, if the workspace or its instruction files have changed. */
+  private async logContextChange(turn: Turn): Promise<void> {
     for (const event of await this.deps.reader.contextUpdate(turn.sessionId, turn.events())) turn.append(event);
   }
 
-  /** The log with its secrets masked. Everything sent to a model comes from here. Empty as soon as the turn is stopped. */
+  /** The log with its secrets masked. Everything sent to a model comes from here. If the turn is stopped, it resolves to `[]` at once. */
   private async maskedEvents({ sessionId, signal, events }: Turn): Promise<readonly LoggedEvent[]> {
     if (signal.aborted) return [];
     const done = new AbortController();

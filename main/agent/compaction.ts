@@ -8,7 +8,7 @@ const COMPACT_AT = 0.8;
 /** The size of the system prompt and the tools' schemas. */
 const FIXED_TOKENS = 1500;
 
-/** An estimate. Three bytes per token is about right for Chinese, and too high for code and English, which is safe. */
+/** An estimate. Three bytes per token is about right for Chinese. It overcounts code and English, which is the safe side. */
 const tokensIn = (value: unknown): number => Buffer.byteLength(JSON.stringify(value)) / 3;
 
 /** Uses the provider's token count up to the last response, and an estimate for what has been logged since. */
@@ -21,7 +21,7 @@ export function shouldCompact(events: readonly SessionEvent[], contextWindow: nu
 }
 
 function truncatedToTokens(text: string, tokens: number): string {
-  return truncated(text, Math.floor(text.length * Math.min(1.5, tokens / tokensIn(text))));
+  return tokensIn(text) <= tokens ? text : truncated(text, Math.floor((text.length * tokens) / tokensIn(text)));
 }
 
 function asPlainText({ role, content }: ModelMessage): string {
@@ -36,14 +36,14 @@ function asPlainText({ role, content }: ModelMessage): string {
   return lines.join('\n');
 }
 
-/** The session as plain text, of at most `tokens`. The context is left out, since it is sent again whole. */
-export function recordToSummarize(events: readonly SessionEvent[], tokens: number): string {
+/** The session as plain text, of at most `tokens`. The description of the workspace is left out, since it is sent again. */
+export function transcriptAsText(events: readonly SessionEvent[], tokens: number): string {
   const withoutContext = events.map((event) => (event.type === 'context' ? { ...event, text: '' } : event));
   return truncatedToTokens(messagesFrom(withoutContext).map(asPlainText).join('\n\n'), tokens);
 }
 
 /** The user's latest message. A compaction keeps it word for word, if it fits in `tokens`. */
-export function latestRequest(events: readonly SessionEvent[], tokens: number): string {
+export function latestUserMessage(events: readonly SessionEvent[], tokens: number): string {
   const event = events.findLast(({ type }) => type === 'user' || type === 'compaction');
   return truncatedToTokens(
     event?.type === 'user' ? userText(event) : event?.type === 'compaction' ? event.request : '',

@@ -24,7 +24,7 @@ export interface KnownFiles {
   readonly masked: readonly MaskedValue[];
 }
 
-/** Runs a tool whose `runsIn` is `sandbox`. `paths`, `roots` and `known` are those of its `SandboxContext`. */
+/** Runs a tool whose `runsIn` is `sandbox`. `paths`, `roots` and `knownFiles` are those of its `SandboxContext`. */
 export interface ToolTask {
   readonly type: 'tool';
   readonly name: string;
@@ -32,7 +32,7 @@ export interface ToolTask {
   readonly input: Record<string, unknown>;
   readonly paths: readonly string[];
   readonly roots: readonly string[];
-  readonly known: KnownFiles;
+  readonly knownFiles: KnownFiles;
 }
 
 /** Reads the first `length` characters of a file, or the names in a folder. For instruction files and attachments. */

@@ -145,8 +145,8 @@ export class ToolRunner {
       this.runConfined(scope, paths, ({ grant }) => {
         const absolute = paths.map((path) => absolutePath(grant.policy.cwd, path));
         const roots = absolute.length > 0 ? absolute : presentMembers(grant);
-        const known = effect === 'read' ? NOTHING_KNOWN : scope.knownFiles();
-        return { type: 'tool', name, kind, input, paths: absolute, roots, known };
+        const knownFiles = effect === 'read' ? NOTHING_KNOWN : scope.knownFiles();
+        return { type: 'tool', name, kind, input, paths: absolute, roots, knownFiles };
       });
     if (effect === 'read') return run();
     if (effect === 'execute') return scope.recording.track(this.executeEffect(scope, ''), run);

@@ -55,8 +55,8 @@ export interface SandboxContext {
   readonly paths: readonly string[];
   /** Where a search looks: `paths` or, if there are none, every member that is present. */
   readonly roots: readonly string[];
-  /** Empty for a tool that only reads. */
-  readonly known: KnownFiles;
+  /** Which files the model has read, and which secrets were masked. Empty for a tool that only reads. */
+  readonly knownFiles: KnownFiles;
   readonly ripgrep: StartJob;
   readonly hasOwnAttributes: HasOwnAttributes;
   readonly signal: AbortSignal;
@@ -73,7 +73,10 @@ interface Definition<Schema extends z.ZodObject> {
   readonly effect?: ToolEffect;
   /** The input fields that are free text. No other field may contain NUL, or the mask of a secret. */
   readonly freeTextFields?: readonly (keyof Schema['shape'] & string)[];
-  /** Summarises a call for the log. Invalid calls are logged too, so `input` has only the fields that are valid. */
+  /**
+   * Summarises a call for the log and the window. Invalid calls are logged too, so `input` has only its valid fields.
+   * Without a title, the call is shown by its name and input.
+   */
   describe(input: Partial<z.output<Schema>>): {
     readonly kind: CallSummary['kind'];
     readonly title: string | undefined;

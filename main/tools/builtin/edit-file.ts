@@ -21,13 +21,13 @@ export const editFile: Tool = defineTool({
   freeTextFields: ['old_text', 'new_text'],
   describe: ({ path }) => ({ kind: 'edit', title: path, paths: [path] }),
   runsIn: 'sandbox',
-  run({ old_text, new_text, replace_all = false }, { paths: [path = ''], known, hasOwnAttributes }) {
+  run({ old_text, new_text, replace_all = false }, { paths: [path = ''], knownFiles, hasOwnAttributes }) {
     const old = readText(path);
-    assertUnchanged(old, seenVersionOf(old, path, known));
-    const unmasked = (text: string): string => withRealValues(text, path, old, known.masked);
+    assertUnchanged(old, seenVersionOf(old, path, knownFiles));
+    const unmasked = (text: string): string => withRealValues(text, path, old, knownFiles.masked);
     const text = replaced(old.text, unmasked(old_text), unmasked(new_text), replace_all);
     // Removing a token from source code is a reasonable edit. But an env file probably has the only copy of its secrets.
-    if (isEnvFile(old.path)) assertSecretsKept(old, text, known.masked);
+    if (isEnvFile(old.path)) assertSecretsKept(old, text, knownFiles.masked);
     return writeAndReport('Edited', path, old, text, hasOwnAttributes);
   },
 });

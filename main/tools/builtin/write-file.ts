@@ -29,15 +29,15 @@ export const writeFile: Tool = defineTool({
   freeTextFields: ['content'],
   describe: ({ path }) => ({ kind: 'write', title: path, paths: [path] }),
   runsIn: 'sandbox',
-  run({ content, line_ends }, { paths: [path = ''], known, hasOwnAttributes }) {
+  run({ content, line_ends }, { paths: [path = ''], knownFiles, hasOwnAttributes }) {
     if (path.endsWith('/') || path.endsWith(sep)) throw new ToolError(`${path} names a folder, not a file.`);
     const old = statSync(path, { throwIfNoEntry: false }) && readText(path);
     // Nothing can be lost from a file that is empty, or that has this text already.
     if (old && old.text !== '' && (old.text !== content || line_ends))
-      assertSeenWhole(old, seenVersionOf(old, path, known));
-    const unmasked = withRealValues(content, path, old, known.masked);
+      assertSeenWhole(old, seenVersionOf(old, path, knownFiles));
+    const unmasked = withRealValues(content, path, old, knownFiles.masked);
     const text = rewritten(old?.text ?? '', unmasked, line_ends);
-    if (old) assertSecretsKept(old, text, known.masked);
+    if (old) assertSecretsKept(old, text, knownFiles.masked);
     const { output, file, change } = writeAndReport(old ? 'Replaced' : 'Created', path, old, text, hasOwnAttributes);
     const note =
       text === unmasked || line_ends

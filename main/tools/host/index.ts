@@ -37,10 +37,13 @@ function readExcerpt({ path, length }: ExcerptTask): SandboxOutput {
   return { ...start, file: { ...file, unseen } };
 }
 
-async function runTool({ name, input, paths, roots, known }: ToolTask, services: HostServices): Promise<SandboxOutput> {
+async function runTool(
+  { name, input, paths, roots, knownFiles }: ToolTask,
+  services: HostServices,
+): Promise<SandboxOutput> {
   // Loaded at first use, so that a host which only runs commands starts without the tools and their schemas.
   const { findTool } = await import('../list.ts');
-  return (findTool(name) as SandboxTool).run(input, { ...services, paths, roots, known });
+  return (findTool(name) as SandboxTool).run(input, { ...services, paths, roots, knownFiles });
 }
 
 /** Never rejects. A system error is worded as a shell would word it, and names the requested path, not a temporary file. */
