@@ -11,6 +11,11 @@ import { expect, test } from '../support/windowless.ts';
 
 const IMAGE = Buffer.from('\x89PNG made-up pixels', 'latin1');
 
+function damage(disk, seq: number) {
+  using store = new DatabaseSync(join(disk.data, 'banyan.db'), { timeout: 5000 });
+  store.exec(`DROP TRIGGER log_is_append_only; UPDATE events SET event = '{"type":"notice"}' WHERE seq = ${seq}`);
+}
+
 test('a new tool needs only its definition: it is offered, logged and undone, and its image goes with the session', async ({
   disk,
   model,
@@ -57,15 +62,21 @@ test('a damaged event costs only itself: the session opens, and the model still 
   await turn('echo built');
   const before = await work.log();
   const { seq } = before.find(({ type }) => type === 'tool-result');
-  {
-    using store = new DatabaseSync(join(disk.data, 'banyan.db'), { timeout: 5000 });
-    store.exec(
-      `DROP TRIGGER log_is_append_only; UPDATE events SET event = '{"type":"tool-result"}' WHERE seq = ${seq}`,
-    );
-  }
+  damage(disk, seq);
   const damaged = { type: 'notice', about: 'event-unreadable', seq, at: expect.any(Number) };
   expect(await work.log()).toEqual(before.with(seq - 1, damaged));
   model.play(DONE);
   expect(await work.send('Go on')).toMatchObject({ ok: true });
-  expect(model.results()).toEqual(['[The result was lost.]']);
+  expect(model.results()).toEqual(['[The result was lost. The call may have run.]']);
+});
+
+test('a secret stays masked when the notice that held its mask is damaged', async ({ disk, model, start }) => {
+  const secret = 'x7Kq92mVbT4nR8sLw3Zp';
+  disk.write('game/.env', `API_KEY=${secret}\n`);
+  const { work, turn } = await start([disk.path('game')]);
+  await turn('cat .env');
+  damage(disk, (await work.log()).find(({ about }) => about === 'secrets-masked').seq);
+  await turn('true');
+  expect(model.results()[0]).toContain('API_KEY=[masked:API_KEY:');
+  expect(JSON.stringify(model.requests)).not.toContain(secret);
 });

@@ -43,3 +43,13 @@ test('a longer log only adds messages, and each call is followed at once by its 
     { seed: 4, numRuns: 300 },
   );
 });
+
+test('a result that was logged after its turn failed is the one that the model gets', () => {
+  const messages = messagesFrom([
+    { type: 'assistant', usage, content: [] },
+    { type: 'tool-call', callId: 'c', providerCallId: 'c', name: 'shell', input: {} },
+    { type: 'turn-end', outcome: 'failed' },
+    { type: 'tool-result', callId: 'c', outcome: 'interrupted', content: [], remark: 'It may have run in part.' },
+  ]);
+  expect(messages[1].content[0].output.value).toBe('[It may have run in part.]');
+});

@@ -43,6 +43,7 @@ export function messagesFrom(events: readonly SessionEvent[]): ModelMessage[] {
   const openCalls = new Map<string, SessionEventOf<'tool-call'>>();
   /** User messages wait here while a call is open, because providers allow nothing between a call and its result. */
   const waiting: string[] = [];
+  const answered = new Set(events.flatMap((event) => (event.type === 'tool-result' ? event.callId : [])));
   let response: Parts = [];
   let request = '';
 
@@ -53,9 +54,10 @@ export function messagesFrom(events: readonly SessionEvent[]): ModelMessage[] {
   }
 
   for (const event of events) {
-    // A call is still open here only if its stored result is damaged. Providers refuse a call that has no result.
+    // Providers refuse a call that has no result, so a call whose stored result is damaged gets this one.
     if (event.type === 'assistant' || event.type === 'turn-end')
-      for (const call of openCalls.values()) addResult(call, 'error-text', '[The result was lost.]');
+      for (const call of openCalls.values())
+        if (!answered.has(call.callId)) addResult(call, 'error-text', '[The result was lost. The call may have run.]');
     switch (event.type) {
       case 'compaction':
         waiting.push(`<summary of="the session so far">\n${event.summary}\n</summary>`);

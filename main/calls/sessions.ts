@@ -50,6 +50,7 @@ async function deleteSession(request: Request<'sessions.delete'>, deps: Dependen
   const logs = backgroundLogsIn(temp, () => eventStore.toolCallIds(request.id));
   await sessions.delete(request);
   turns.onSessionDeleted(request.id);
+  deps.toolHosts.onSessionDeleted(request.id);
   await removeLogs(logs);
   await terminals.removeOrphans();
   // A session has a temp of its own for as long as it is unassigned.

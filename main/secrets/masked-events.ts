@@ -44,7 +44,9 @@ function sourcesIn(events: readonly LoggedEvent[]): Map<string, string> {
 /** The texts that have not been in a request yet. Text that was already sent must not change, or the provider's cache is lost. */
 export function uncheckedTexts(events: readonly LoggedEvent[]): EventText[] {
   const last = events.findLast((event) => event.type === 'assistant' && event.maskedUpTo !== undefined);
-  const checkedUpTo = (last?.type === 'assistant' && last.maskedUpTo) || 0;
+  // A damaged event may have been the notice that held the masks, so then everything is searched again.
+  const isDamaged = events.some((event) => event.type === 'notice' && event.about === 'event-unreadable');
+  const checkedUpTo = (!isDamaged && last?.type === 'assistant' && last.maskedUpTo) || 0;
   const sources = sourcesIn(events);
   const texts: EventText[] = [];
   for (const event of events) {

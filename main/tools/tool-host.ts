@@ -129,6 +129,11 @@ export class ToolHosts {
     });
   }
 
+  /** Call this after a session is deleted, which has already ended its host. */
+  onSessionDeleted(sessionId: string): void {
+    this.bySession.delete(sessionId);
+  }
+
   private createService(sessionId: string): ConfinedService<ToolHost> {
     const start = (launch: Launch): ToolHost => {
       const host = new ToolHost(sessionId, launch, this.program);
