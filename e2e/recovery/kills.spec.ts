@@ -84,7 +84,7 @@ test(`${KILLS} kills during commits and turns leave each workspace whole, all th
     for (const id of sessions) {
       const { events, unanswered } = await wholeLog(app, id);
       expect(unanswered).toEqual([]);
-      const texts = new Set(events.map(({ text }) => text));
+      const texts = new Set(events.map(({ content }) => content?.[0]?.text));
       expect(confirmed.filter((fact) => fact.id === id && !texts.has(fact.text))).toEqual([]);
     }
   }
