@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
+import { ROOT } from './run.ts';
 
 /**
  * Vitest's global set-up. Windowless tests import main from its source, but start the built worker threads, tool host
@@ -8,7 +10,9 @@ import type { TestProject } from 'vitest/node';
  */
 export default function rebuildOnRerun(project: TestProject): void {
   project.onTestsRerun(() => {
-    // A failed build prints its error, and must not end the watch.
-    spawnSync(process.execPath, [join(import.meta.dirname, 'tasks.ts'), 'build:workers'], { stdio: 'inherit' });
+    const tasks = join(import.meta.dirname, 'tasks.ts');
+    const { status } = spawnSync(process.execPath, [tasks, 'build:workers'], { stdio: 'inherit' });
+    // A throw would end the watch. Without the tool host, tests fail instead of passing on the previous build.
+    if (status !== 0) rmSync(join(ROOT, 'out/tool-host'), { recursive: true, force: true });
   });
 }
