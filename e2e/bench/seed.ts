@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
+import { serializeEvent } from '../../app/events/upgrades.ts';
 import { searchableTextOf, tokensOf } from '../../main/transcript-search/tokens.ts';
 import type { App } from '../support/app.ts';
 import type { Disk } from '../support/disk.ts';
@@ -58,13 +59,13 @@ export async function seed(launch: () => Promise<App>, disk: Disk, size: { works
     addSession.run(id, workspaceIds[index % size.workspaces], original.anchor, at, write(5, isChinese));
     const result = { outcome: 'exited', exitCode: 0, output: 'ok\n', durationMs: 5, refusals: [], background: false };
     const events = [
-      { type: 'user', text: write(20, isChinese), attachments: [] },
-      { type: 'assistant', model: 'seeded', parts: [{ type: 'text', text: write(60, isChinese) }] },
+      { type: 'user', content: [{ type: 'text', text: write(20, isChinese) }], attachments: [] },
+      { type: 'assistant', model: 'seeded', content: [{ type: 'text', text: write(60, isChinese) }] },
       { type: 'command', callId: id, command: `make ${id}` },
       { type: 'command-result', callId: id, ...result },
     ];
     for (const [position, event] of events.entries()) {
-      const { lastInsertRowid } = addEvent.run(id, position + 1, at, JSON.stringify(event));
+      const { lastInsertRowid } = addEvent.run(id, position + 1, at, serializeEvent(event));
       addToIndex.run(BigInt(lastInsertRowid), tokensOf(searchableTextOf(event)).join(' '));
     }
   }

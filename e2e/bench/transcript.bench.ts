@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
+import { serializeEvent } from '../../app/events/upgrades.ts';
 import type { App } from '../support/app.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { Work } from '../support/work.ts';
@@ -27,20 +28,32 @@ const section = (number: number) =>
 function turn(number: number, folder: string) {
   const path = join(folder, `render/pass${number}.cpp`);
   const usage = { inputTokens: 9000, cachedTokens: 8000, outputTokens: 400, contextWindow: 128_000 };
-  const reply = (type, text) => ({ type: 'assistant', model: 'scripted', parts: [{ type, text }], usage });
-  const tool = (name, input, result) => [
-    { type: 'tool-call', callId: `${name}${number}`, providerCallId: `${name}${number}`, name, input },
+  const reply = (type, text) => ({ type: 'assistant', model: 'scripted', content: [{ type, text }], usage });
+  const tool = (name, input, summary, result) => [
+    { type: 'tool-call', callId: `${name}${number}`, providerCallId: `${name}${number}`, name, input, ...summary },
     { type: 'tool-result', callId: `${name}${number}`, outcome: 'done', ...result },
   ];
   const diff = `@@ -1,9 +1,40 @@\n${lines(9, (index) => `-old(${index});`)}\n${lines(40, (index) => `+draw(${index});`)}`;
-  const change = { diff, added: 40, removed: 9 };
+  const change = { type: 'diff', diff, added: 40, removed: 9 };
+  const text = (text: string) => ({ type: 'text', text });
+  const command = 'make -j8 && ./test';
   const output = lines(80, (index) => `[${index}/80] Building pass${index}.o`);
   return [
-    { type: 'user', text: `Fix the flicker in pass ${number}`, attachments: [] },
+    { type: 'user', content: [text(`Fix the flicker in pass ${number}`)], attachments: [] },
     { type: 'turn', callId: `turn${number}` },
     reply('reasoning', 'The bias is constant, so steep surfaces shadow themselves. '.repeat(8)),
-    ...tool('edit_file', { path, old_text: 'old', new_text: 'draw' }, { output: 'Edited.', change }),
-    ...tool('shell', { command: 'make -j8 && ./test' }, { output, exitCode: 0, durationMs: 2100 }),
+    ...tool(
+      'edit_file',
+      { path, old_text: 'old', new_text: 'draw' },
+      { kind: 'edit', title: path, paths: [path] },
+      { content: [text('Edited.'), change] },
+    ),
+    ...tool(
+      'shell',
+      { command },
+      { kind: 'execute', title: command, paths: [] },
+      { content: [text(output)], exitCode: 0, durationMs: 2100 },
+    ),
     reply('text', section(number)),
     // A log this long has been compacted, or no model could read it.
     number % 10 === 5
@@ -55,7 +68,7 @@ function seed(data: string, { id, cwd }, count: number) {
   const insert = database.prepare('INSERT INTO events (session_id, seq, at, event) VALUES (?, ?, ?, ?)');
   const events = Array.from({ length: count / 10 }, (_, number) => turn(number, cwd)).flat();
   database.exec('BEGIN');
-  for (const [index, event] of events.entries()) insert.run(id, index + 1, Date.now(), JSON.stringify(event));
+  for (const [index, event] of events.entries()) insert.run(id, index + 1, Date.now(), serializeEvent(event));
   database.exec('COMMIT');
 }
 

@@ -108,8 +108,11 @@ describe.runIf(process.platform === 'linux')('with the home closed', () => {
     const sysroot = ask('rustc', '--print', 'sysroot');
     const toolchain = disk.folder(`home/.rustup/toolchains/stable-${host}`);
     disk.sh(
-      `shopt -s nullglob; mkdir -p bin lib/rustlib; cp ${sysroot}/bin/{rustc,cargo} bin
-      cp -aL ${sysroot}/lib/rustlib/${host} lib/rustlib; for f in ${sysroot}/lib/lib{rustc_driver,LLVM}*; do cp -a $f lib; done`,
+      `shopt -s nullglob; mkdir -p bin lib/rustlib/${host}; cp ${sysroot}/bin/{rustc,cargo} bin
+      cp -aL ${sysroot}/lib/rustlib/${host}/lib lib/rustlib/${host}
+      # Debian's linker wrappers are dangling links unless lld is installed, so links are not followed here.
+      for f in ${sysroot}/lib/rustlib/${host}/bi[n]; do cp -a $f lib/rustlib/${host}; done
+      for f in ${sysroot}/lib/lib{rustc_driver,LLVM}*; do cp -a $f lib; done`,
       toolchain,
     );
     disk.write('home/.rustup/settings.toml', `version = "12"\ndefault_toolchain = "stable-${host}"\n`);
