@@ -23,7 +23,7 @@ export type Direction = 'undo' | 'redo';
 export const DOUBTS = ['outside', 'shared', 'background', 'crash', 'only-copy'] as const;
 export type Doubt = (typeof DOUBTS)[number];
 
-/** The reason why an undo skips a path. Each reason has the message `changes.kept.<reason>`. */
+/** The reason why an undo skips a path. Each reason has the message `changes.skipped.<reason>`. */
 export type SkipReason =
   | Doubt
   | 'changed'

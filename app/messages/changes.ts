@@ -37,7 +37,7 @@ export const changes = {
     '本轮只更改了文件夹、构建产物或 Git 数据',
   ],
   'changes.lastTurn': ['No Git · last turn', '无 Git · 上一轮'],
-  'changes.gitFault': ['Git could not read this repository.', 'Git 无法读取此仓库。'],
+  'changes.gitError': ['Git could not read this repository.', 'Git 无法读取此仓库。'],
   'changes.count_one': ['{{count}} file changed', '更改了 {{count}} 个文件'],
   'changes.count_other': ['{{count}} files changed', '更改了 {{count}} 个文件'],
   'changes.review': ['Review', '查看'],

@@ -18,7 +18,7 @@ export function directSnapshots(home: string, roots: string[], maxEntries?: numb
   const main = direct({
     spans: (...since) => activity.since(...since),
     copy: (files) => confined.copy(store.files, files),
-    conversionsIn: (gitDir) => confined.conversionsIn(variables, gitDir),
+    readConversions: (gitDir) => confined.readConversions(variables, gitDir),
     sourcesOf: (...request) => confined.sourcesOf(variables, ...request),
   });
   const snapshots = new Snapshots(store, new HelperThreads('unused for so few files'), main, maxEntries);

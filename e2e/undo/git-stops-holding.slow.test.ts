@@ -10,7 +10,7 @@ test('a file that is deleted just before a snapshot copies it keeps its blob', a
   disk.sh('git init -q; echo mine > a; sleep 0.1; git add .; git commit -qm a', game);
   const blob = disk.sh('git rev-parse HEAD:a', game).trim();
   const { activity, snapshots, store, capture } = directSnapshots(disk.home, [game]);
-  onTestFinished(activity.keepFor('turn'));
+  onTestFinished(activity.retainSpansFor('turn'));
   await capture(true);
   snapshots.begin('turn', 'session', '');
 

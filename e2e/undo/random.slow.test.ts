@@ -140,7 +140,7 @@ class World {
   /** Both turns run from start to end. Returns the state before and after each step. */
   async play(steps) {
     const turns = ['one', 'two'];
-    const forget = turns.map((turn) => this.activity.keepFor(turn));
+    const forget = turns.map((turn) => this.activity.retainSpansFor(turn));
     for (const turn of turns) {
       await this.capture(true);
       this.snapshots.begin(turn, 'session', '');
@@ -172,7 +172,7 @@ class World {
       worker: async () => this.worker,
       isGranted: () => true,
       missingRoots: [],
-      lostObjects: this.snapshots.objectsLostSince(plan.startedAt),
+      deletedObjects: this.snapshots.objectsDeletedSince(plan.startedAt),
     });
     await reversal.check(new Set());
     const preview = reversal.report();

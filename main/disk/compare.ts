@@ -18,8 +18,8 @@ export function compare(before: Side, after: Side): FileDiff & Counts {
   if (old.text === undefined || current.text === undefined)
     return { diff: '', form: old.isBinary || current.isBinary ? 'binary' : 'not-utf8' };
   const change = changeBetween(old.text, current.text, MAX_DIFF_LENGTH);
-  const isCut = change.diff === '' && change.added + change.removed > 0;
-  return { ...change, form: isCut ? 'large' : undefined };
+  const isDiffOmitted = change.diff === '' && change.added + change.removed > 0;
+  return { ...change, form: isDiffOmitted ? 'large' : undefined };
 }
 
 export function countLines(before: Side, after: Side): Counts {

@@ -5,10 +5,10 @@ import type { Stats } from 'node:fs';
 export const CLOCK_LAG_MS = 16;
 
 /** The resolution, in ms, of the clock that wrote this file time. It is a few ms on most file systems, and 2 s on FAT. */
-export const tickAt = (time: number): number => (time % 10 === 0 ? 2100 : 40);
+export const clockTickOf = (time: number): number => (time % 10 === 0 ? 2100 : 40);
 
 /** Whether the file was written within a clock tick of `readAt`, so that a second write could leave the same times. */
-export const isRacy = ({ ctimeMs }: Stats, readAt: number): boolean => readAt - ctimeMs < tickAt(ctimeMs);
+export const isRacy = ({ ctimeMs }: Stats, readAt: number): boolean => readAt - ctimeMs < clockTickOf(ctimeMs);
 
 /** The metadata that changes whenever a file does. */
 export interface FileStamp {

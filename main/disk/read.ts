@@ -105,7 +105,7 @@ export function withRegularFile<T>(path: string, use: (descriptor: number, stats
 }
 
 /** Reads a regular file of at most `maxBytes`, without following a link. Returns undefined for anything else. */
-export function readRegular(path: string, maxBytes: number): { bytes: Buffer; stats: Stats } | undefined {
+export function readRegularFile(path: string, maxBytes: number): { bytes: Buffer; stats: Stats } | undefined {
   return tryFs(() =>
     withRegularFile(path, (descriptor, stats) =>
       stats.size <= maxBytes ? { bytes: readFileSync(descriptor), stats } : undefined,

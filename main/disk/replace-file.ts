@@ -11,7 +11,7 @@ import { chunksOf, lstatOf, withRegularFile } from './read.ts';
  * The errors that prevent an atomic replacement but not a write in place. Their causes are a read-only folder, a name
  * too long for a suffix, an owner or group that cannot be copied, and a file that is a mount point.
  */
-const ONLY_IN_PLACE = ['EACCES', 'EROFS', 'ENAMETOOLONG', 'EPERM', 'EINVAL', 'EBUSY'];
+const IN_PLACE_ERROR_CODES = ['EACCES', 'EROFS', 'ENAMETOOLONG', 'EPERM', 'EINVAL', 'EBUSY'];
 
 /**
  * Writes a file atomically if the system allows that, and otherwise in place. The file's other hard links never change,
@@ -26,7 +26,7 @@ export function replaceFile(
     // The library modifies its options object, so it gets a copy.
     writeFileAtomic.sync(path, content, { ...options });
   } catch (error) {
-    if (!ONLY_IN_PLACE.includes(codeOf(error))) throw error;
+    if (!IN_PLACE_ERROR_CODES.includes(codeOf(error))) throw error;
     if ((statSync(path, { throwIfNoEntry: false })?.nlink ?? 1) > 1) throw error;
     writeFileSync(path, content);
     // Only the owner may call chmod, even if the mode would stay the same.
@@ -40,7 +40,7 @@ const OWNER_WRITE = 0o200;
  * Runs `replace`, after making `path` writable if needed. Windows cannot rename over a read-only file, such as a Git
  * object.
  */
-export function overReadOnly(path: string, replace: () => void): void {
+export function withReadOnlyCleared(path: string, replace: () => void): void {
   const stats = process.platform === 'win32' ? lstatOf(path) : undefined;
   const mode = stats?.isFile() && !(stats.mode & OWNER_WRITE) ? stats.mode : undefined;
   if (mode !== undefined) chmodSync(path, mode | OWNER_WRITE);
@@ -53,7 +53,7 @@ export function overReadOnly(path: string, replace: () => void): void {
 }
 
 /** Creates or replaces a file of any size atomically. If `chunks` throws, the file is unchanged. */
-export function writeInOneStep(path: string, chunks: Iterable<Buffer>, mode: number): void {
+export function writeChunksAtomically(path: string, chunks: Iterable<Buffer>, mode: number): void {
   const temporary = pathOnDisk(join(dirname(path), `.banyan-${randomUUID()}`));
   const descriptor = openSync(temporary, 'wx', mode);
   try {
@@ -62,7 +62,7 @@ export function writeInOneStep(path: string, chunks: Iterable<Buffer>, mode: num
     } finally {
       closeSync(descriptor);
     }
-    overReadOnly(path, () => renameSync(temporary, pathOnDisk(path)));
+    withReadOnlyCleared(path, () => renameSync(temporary, pathOnDisk(path)));
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
@@ -70,9 +70,9 @@ export function writeInOneStep(path: string, chunks: Iterable<Buffer>, mode: num
 }
 
 /** Copies a file atomically, without following a link. Returns false if the source is not a readable regular file. */
-export function copyRegular(from: string, to: string, mode: number): boolean {
+export function copyRegularFile(from: string, to: string, mode: number): boolean {
   const copied = withRegularFile(from, (descriptor, { size }) => {
-    writeInOneStep(to, chunksOf(descriptor, size), mode);
+    writeChunksAtomically(to, chunksOf(descriptor, size), mode);
     return true;
   });
   return copied ?? false;

@@ -22,7 +22,7 @@ export function changeBetween(
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
     ...hunk.lines.map((line) => line.replace(/\r$/, '')),
   ]);
-  const starting = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
+  const countStartingWith = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
   const diff = lines.join('\n');
-  return { diff: diff.length > maxLength ? '' : diff, added: starting('+'), removed: starting('-') };
+  return { diff: diff.length > maxLength ? '' : diff, added: countStartingWith('+'), removed: countStartingWith('-') };
 }

@@ -32,19 +32,19 @@ export class IgnoreRules {
     const parent = dirname(member);
     if (parent === member) return undefined;
     const outer = isRepository(parent) ? IgnoreRules.NONE : IgnoreRules.enclosing(parent);
-    const rules = outer?.inside(parent, ['.git', '.gitignore']);
+    const rules = outer?.withRulesFrom(parent, ['.git', '.gitignore']);
     return rules?.matches(member, true) ? undefined : rules;
   }
 
-  static above(member: string): IgnoreRules {
+  static inheritedBy(member: string): IgnoreRules {
     return IgnoreRules.enclosing(member) ?? IgnoreRules.NONE;
   }
 
-  /** The rules that apply inside a folder that holds `names`. A nested repository does not inherit the outer rules. */
-  inside(folder: string, names: readonly string[]): IgnoreRules {
-    const layout = names.includes('.git') ? gitLayoutAt(folder) : undefined;
+  /** The rules that apply inside a folder that holds `entryNames`. A nested repository does not inherit the outer rules. */
+  withRulesFrom(folder: string, entryNames: readonly string[]): IgnoreRules {
+    const layout = entryNames.includes('.git') ? gitLayoutAt(folder) : undefined;
     const outer = layout ? new IgnoreRules(folder, readSmallFile(join(layout.commonDir, 'info', 'exclude'))) : this;
-    const text = names.includes('.gitignore') ? readSmallFile(join(folder, '.gitignore')) : '';
+    const text = entryNames.includes('.gitignore') ? readSmallFile(join(folder, '.gitignore')) : '';
     return text ? new IgnoreRules(folder, text, outer) : outer;
   }
 

@@ -2,12 +2,12 @@
 // snapshot.
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
-import { readRegular } from '../disk/read.ts';
+import { readRegularFile } from '../disk/read.ts';
 import { commonDirOf, configValues } from './layout.ts';
 
 const HEADER_BYTES = 12;
 /** The byte offset of each field in a record. */
-const AT = { ctime: 0, mtime: 8, mode: 24, size: 36, id: 40 } as const;
+const FIELD_OFFSET = { ctime: 0, mtime: 8, mode: 24, size: 36, id: 40 } as const;
 const HAS_MORE_FLAGS = 0x4000;
 const STAGE = 0x3000;
 const SKIP_WORKTREE = 0x4000;
@@ -22,7 +22,7 @@ export const idBytesOf = (gitDir: string): number =>
 
 /** Reads a Git directory's index, with its mtime. Returns undefined if the file is missing or unreadable. */
 export function readIndex(gitDir: string, name = 'index'): { file: IndexFile; writtenAt: number } | undefined {
-  const read = readRegular(join(gitDir, name), MAX_INDEX_BYTES);
+  const read = readRegularFile(join(gitDir, name), MAX_INDEX_BYTES);
   return read && { file: new IndexFile(read.bytes, idBytesOf(gitDir)), writtenAt: read.stats.mtimeMs };
 }
 
@@ -48,30 +48,30 @@ export class IndexFile {
     return this.bytes.toString('latin1', this.end, this.end + 4) === 'link';
   }
 
-  nameBytesOf(record: number): Buffer {
-    return Buffer.from(this.rawNames[record] ?? '', 'latin1');
+  nameBytesOf(recordIndex: number): Buffer {
+    return Buffer.from(this.rawNames[recordIndex] ?? '', 'latin1');
   }
 
-  nameOf(record: number): string {
-    const raw = this.rawNames[record] ?? '';
-    return NOT_ASCII.test(raw) ? this.nameBytesOf(record).toString() : raw;
+  nameOf(recordIndex: number): string {
+    const raw = this.rawNames[recordIndex] ?? '';
+    return NOT_ASCII.test(raw) ? this.nameBytesOf(recordIndex).toString() : raw;
   }
 
   idAt(offset: number): string {
-    return this.bytes.toString('hex', offset + AT.id, offset + AT.id + this.idBytes);
+    return this.bytes.toString('hex', offset + FIELD_OFFSET.id, offset + FIELD_OFFSET.id + this.idBytes);
   }
 
   modeAt(offset: number): number {
-    return this.bytes.readUInt32BE(offset + AT.mode);
+    return this.bytes.readUInt32BE(offset + FIELD_OFFSET.mode);
   }
 
   /** The record's merge stage, which is 0 unless the path is in conflict. */
   stageAt(offset: number): number {
-    return (this.bytes.readUInt16BE(offset + AT.id + this.idBytes) & STAGE) >> 12;
+    return (this.bytes.readUInt16BE(offset + FIELD_OFFSET.id + this.idBytes) & STAGE) >> 12;
   }
 
   flagsAt(offset: number): { skipsWorktree: boolean; isIntentToAdd: boolean } {
-    const at = offset + AT.id + this.idBytes;
+    const at = offset + FIELD_OFFSET.id + this.idBytes;
     const more = this.bytes.readUInt16BE(at) & HAS_MORE_FLAGS ? this.bytes.readUInt16BE(at + 2) : 0;
     return { skipsWorktree: (more & SKIP_WORKTREE) !== 0, isIntentToAdd: (more & INTENT_TO_ADD) !== 0 };
   }
@@ -82,9 +82,9 @@ export class IndexFile {
   fileStampAt(offset: number): { changedAt: number; modifiedAt: number; size: number } {
     const timeAt = (at: number): number => this.bytes.readUInt32BE(at) * 1000 + this.bytes.readUInt32BE(at + 4) / 1e6;
     return {
-      changedAt: timeAt(offset + AT.ctime),
-      modifiedAt: timeAt(offset + AT.mtime),
-      size: this.bytes.readUInt32BE(offset + AT.size),
+      changedAt: timeAt(offset + FIELD_OFFSET.ctime),
+      modifiedAt: timeAt(offset + FIELD_OFFSET.mtime),
+      size: this.bytes.readUInt32BE(offset + FIELD_OFFSET.size),
     };
   }
 
@@ -92,7 +92,8 @@ export class IndexFile {
   digest(): string {
     const staged = Buffer.from(this.end > 0 && !this.isSplit ? this.bytes.subarray(0, this.end) : this.bytes);
     for (const offset of this.offsets) {
-      for (let at = 0; at < AT.id; at += 4) if (at !== AT.mode) staged.writeUInt32BE(0, offset + at);
+      for (let at = 0; at < FIELD_OFFSET.id; at += 4)
+        if (at !== FIELD_OFFSET.mode) staged.writeUInt32BE(0, offset + at);
     }
     return hash('sha1', staged);
   }
@@ -103,7 +104,7 @@ export class IndexFile {
     let name = '';
     let start = HEADER_BYTES;
     for (let left = bytes.readUInt32BE(8); left > 0; left--) {
-      let at = start + AT.id + this.idBytes;
+      let at = start + FIELD_OFFSET.id + this.idBytes;
       if (at + 2 > bytes.length) return;
       at += bytes.readUInt16BE(at) & HAS_MORE_FLAGS ? 4 : 2;
       // Version 4 stores how many bytes to drop from the previous name, as a varint in which each further byte adds

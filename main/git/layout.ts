@@ -16,7 +16,7 @@ export const localPaths = (base: string, named: readonly string[]): string[] =>
 /**
  * The real path named in a one-line file such as `commondir`. A relative path is resolved against the file's folder.
  */
-function follow(file: string, prefix = ''): string | undefined {
+function readPathFile(file: string, prefix = ''): string | undefined {
   const text = readSmallFile(file).trim();
   const [path] = text !== '' && text.startsWith(prefix) ? localPaths(dirname(file), [text.slice(prefix.length)]) : [];
   return path && realPathOf(path);
@@ -44,9 +44,9 @@ export const isGitDir = (path: string): boolean =>
 
 /** The layout of the repository whose top is `folder`, or undefined if `folder` is not a repository. */
 export function gitLayoutAt(folder: string): GitLayout | undefined {
-  const gitDir = follow(join(folder, '.git'), 'gitdir: ') ?? realPathOf(join(folder, '.git'));
+  const gitDir = readPathFile(join(folder, '.git'), 'gitdir: ') ?? realPathOf(join(folder, '.git'));
   if (!gitDir) return undefined;
-  const commonDir = follow(join(gitDir, 'commondir')) ?? gitDir;
+  const commonDir = readPathFile(join(gitDir, 'commondir')) ?? gitDir;
   return isGitDir(commonDir) ? { gitDir, commonDir } : undefined;
 }
 
@@ -65,7 +65,7 @@ export function repositoryAround(folder: string): string | undefined {
  */
 function pointsBack({ gitDir, commonDir }: GitLayout, member: string): boolean {
   if (gitDir !== commonDir) {
-    const gitFile = follow(join(gitDir, 'gitdir'));
+    const gitFile = readPathFile(join(gitDir, 'gitdir'));
     return (
       dirname(gitDir) === join(commonDir, 'worktrees') && gitFile !== undefined && samePath(dirname(gitFile), member)
     );

@@ -20,11 +20,11 @@ export interface Selection {
   readonly unlisted: ReadonlyMap<string, readonly string[]>;
 }
 
-const MAX_NAMED = 20;
+const MAX_LISTED_FILES = 20;
 
 function listOf(names: readonly string[], t: Translate): string {
-  const rest = names.length > MAX_NAMED ? [t('changes.more', { count: names.length - MAX_NAMED })] : [];
-  return [...names.slice(0, MAX_NAMED), ...rest].join('\n').toWellFormed();
+  const rest = names.length > MAX_LISTED_FILES ? [t('changes.more', { count: names.length - MAX_LISTED_FILES })] : [];
+  return [...names.slice(0, MAX_LISTED_FILES), ...rest].join('\n').toWellFormed();
 }
 
 function resultOf(root: string, outcome: GitCommitOutcome, t: Translate): GitCommitResult {
@@ -100,7 +100,7 @@ export class GitCommitter {
 /** One workspace's Git commits. They run one at a time, because each builds on the previous one. */
 export class GitCommits {
   /** The number of commits that have ended, including failed ones. */
-  ended = 0;
+  endedCount = 0;
   private label: string | undefined;
   private readonly queue = new PQueue({ concurrency: 1 });
 
@@ -135,7 +135,7 @@ export class GitCommits {
       for (const group of groups.toSorted((a, b) => b.root.length - a.root.length)) {
         const { root, error } = group;
         outcomes.set(root, error ? { errorText: error } : await this.commitIn(group, message, committer));
-        this.ended++;
+        this.endedCount++;
       }
       for (const [root, paths] of unlisted) {
         const outcome = outcomes.get(root);

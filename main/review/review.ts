@@ -46,9 +46,9 @@ interface Dependencies {
 
 export class Review {
   private readonly commits: GitCommits;
-  private lastFound: readonly ChangeGroup[] = [];
+  private lastStatus: readonly ChangeGroup[] = [];
   /** The version of each path in the last list sent to the pane. A path is removed once a commit of it is attempted. */
-  private shown = new Map<string, string>();
+  private shownVersions = new Map<string, string>();
 
   constructor(private readonly deps: Dependencies) {
     this.commits = new GitCommits(deps.startCommitter, deps.t);
@@ -58,12 +58,12 @@ export class Review {
   async uncommitted(): Promise<ChangeGroup[]> {
     const { snapshots, grant } = this.deps;
     const { roots } = readableMemberPaths(grant());
-    const found = await this.repositories();
-    this.shown = new Map(found.flatMap(({ files }) => files.map(({ path, version }) => [path, version])));
+    const found = await this.readStatus();
+    this.shownVersions = new Map(found.flatMap(({ files }) => files.map(({ path, version }) => [path, version])));
     const isInRepository = (path: string): boolean => found.some(({ root, error }) => !error && isWithin(path, root));
     const recorded =
       snapshots.exists && !roots.every(isInRepository)
-        ? await snapshots.use((store) => store.call('lastGroups', roots))
+        ? await snapshots.use((store) => store.call('groupsOfLastTurn', roots))
         : [];
     return [...found, ...recorded.filter(({ root }) => !isInRepository(root))].filter(
       ({ files, error }) => files.length > 0 || error,
@@ -83,27 +83,27 @@ export class Review {
     if (!isWithin(path, root) || this.inMembers([{ root }]).length === 0) {
       throw new Failure('invalid', 'changes.notInMember', { path });
     }
-    const status = this.lastFound.flatMap(({ files }) => files).find((row) => row.path === path)?.status;
+    const status = this.lastStatus.flatMap(({ files }) => files).find((row) => row.path === path)?.status;
     const row = { path, from, status };
     return fileDiff.parse(await git.use((worker) => worker.call('diff', worker.variables, root, row)));
   }
 
   gitCommit({ message, paths, versions = {} }: Request<'changes.commit'>): Promise<GitCommitResult[]> {
-    const shown = new Map(paths.map((path) => [path, versions[path] ?? this.shown.get(path)]));
-    for (const path of paths) this.shown.delete(path);
-    return this.commits.commit(message, () => this.selected(shown));
+    const shown = new Map(paths.map((path) => [path, versions[path] ?? this.shownVersions.get(path)]));
+    for (const path of paths) this.shownVersions.delete(path);
+    return this.commits.commit(message, () => this.findSelection(shown));
   }
 
   /**
    * Looks up the selected files. Files in the last list need no new `git status`, which could wait for other
    * repositories. Any other file is taken as it is now.
    */
-  private async selected(shown: ReadonlyMap<string, string | undefined>): Promise<Selection> {
+  private async findSelection(shown: ReadonlyMap<string, string | undefined>): Promise<Selection> {
     const { roots } = readableMemberPaths(this.deps.grant());
     const paths = [...shown.keys()];
-    const known = groupSelection(paths, this.inMembers(this.lastFound), roots);
-    const wereAllShown = known.unlisted.size === 0 && paths.every((path) => shown.get(path));
-    const { groups, unlisted } = wereAllShown ? known : groupSelection(paths, await this.repositories(), roots);
+    const fromLastStatus = groupSelection(paths, this.inMembers(this.lastStatus), roots);
+    const wereAllShown = fromLastStatus.unlisted.size === 0 && paths.every((path) => shown.get(path));
+    const { groups, unlisted } = wereAllShown ? fromLastStatus : groupSelection(paths, await this.readStatus(), roots);
     const asShown = (row: ChangedFile): ChangedFile => ({ ...row, version: shown.get(row.path) ?? row.version });
     return { groups: groups.map((found) => ({ ...found, files: found.files.map(asShown) })), unlisted };
   }
@@ -111,13 +111,13 @@ export class Review {
   /**
    * Runs `git status` in every repository. It runs again if a commit ended meanwhile, since its result would be stale.
    */
-  private async repositories(): Promise<readonly ChangeGroup[]> {
+  private async readStatus(): Promise<readonly ChangeGroup[]> {
     const { git, grant } = this.deps;
-    const commitsBefore = this.commits.ended;
+    const commitsBefore = this.commits.endedCount;
     const found = await git.use((worker) => worker.call('status', worker.variables, readableMemberPaths(grant())));
-    if (commitsBefore !== this.commits.ended) return this.repositories();
-    this.lastFound = this.inMembers(z.array(group).parse(found));
-    return this.lastFound;
+    if (commitsBefore !== this.commits.endedCount) return this.readStatus();
+    this.lastStatus = this.inMembers(z.array(group).parse(found));
+    return this.lastStatus;
   }
 
   private inMembers<T extends { readonly root: string }>(groups: readonly T[]): T[] {

@@ -23,9 +23,9 @@ export class GitState {
   isIgnored(file: string): boolean {
     const top = repositoryAround(dirname(file));
     if (!top) return false;
-    let [folder, rules] = [top, IgnoreRules.above(top)];
+    let [folder, rules] = [top, IgnoreRules.inheritedBy(top)];
     for (const name of relative(top, file).split(sep)) {
-      rules = rules.inside(folder, ['.git', '.gitignore']);
+      rules = rules.withRulesFrom(folder, ['.git', '.gitignore']);
       folder = join(folder, name);
       if (rules.ignores(folder, folder !== file)) return true;
     }

@@ -2,7 +2,7 @@
 // share.
 import { lstatSync, readlinkSync } from 'node:fs';
 import { join, parse, sep } from 'node:path';
-import { readRegular, tryLstat } from '../disk/read.ts';
+import { readRegularFile, tryLstat } from '../disk/read.ts';
 import { localPaths } from '../git/layout.ts';
 
 const MAX_LINKS = 20;
@@ -41,7 +41,7 @@ function followLinks(folder: string, name: string): string | undefined {
  */
 export function readLocalFile(folder: string, name: string, maxBytes: number): Buffer | undefined {
   const path = localTarget(folder, name);
-  // The `lstat` keeps a device from being opened. `readRegular` checks again, since the file can be swapped in between.
-  const bytes = path && tryLstat(path)?.isFile() ? readRegular(path, maxBytes)?.bytes : undefined;
+  // The `lstat` keeps a device from being opened. `readRegularFile` checks again, since the file can be swapped in between.
+  const bytes = path && tryLstat(path)?.isFile() ? readRegularFile(path, maxBytes)?.bytes : undefined;
   return bytes?.length ? bytes : undefined;
 }

@@ -13,7 +13,7 @@ export interface Span {
   /** For a file tool or an undo: the only paths that it writes, apart from their parent folders. */
   readonly paths?: readonly string[];
   /** For a turn's command: whether its text mentions Git or `.git`. */
-  readonly namesGit?: boolean;
+  readonly mentionsGit?: boolean;
   /** Whether the command has returned and left a process running. */
   readonly isBackground?: boolean;
 }
@@ -66,12 +66,14 @@ export class Activity {
    * turn's.
    */
   noteEnter(roots: () => readonly string[]): void {
-    const isCommandRunning = this.spans.entries().some(([span, to]) => to === undefined && span.namesGit !== undefined);
+    const isCommandRunning = this.spans
+      .entries()
+      .some(([span, to]) => to === undefined && span.mentionsGit !== undefined);
     if (isCommandRunning) setTimeout(this.open({ owner: USER, roots: roots() }), AFTER_ENTER_MS).unref();
   }
 
   /** Retains ended spans for this turn's snapshots, until the returned function is called. */
-  keepFor(turnId: string): () => void {
+  retainSpansFor(turnId: string): () => void {
     this.turns.set(turnId, this.now());
     return () => {
       this.turns.delete(turnId);

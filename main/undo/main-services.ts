@@ -12,10 +12,10 @@ export interface MainServices {
   spans(commandsSince: number, writesSince: number): Span[];
   /** Copies files into a pack. `lane` selects the reader, and each reader has its own sandbox. */
   copy(files: readonly CopyRequest[], lane: number): Promise<CopyReply>;
-  conversionsIn(gitDir: string): Promise<Conversions>;
+  readConversions(gitDir: string): Promise<Conversions>;
   sourcesOf(commonDir: string, blobs: readonly string[], sizes: readonly number[]): Promise<GitSource[]>;
   /** The refs of a Git directory in the reftable format, by name, or null if Git cannot read them. */
-  tableRefsIn(gitDir: string): Promise<[string, Ref][] | null>;
+  readReftable(gitDir: string): Promise<[string, Ref][] | null>;
   /** Reads blobs from the object backup, as base64. */
   readBlobs(ids: readonly string[]): Promise<(string | null)[]>;
 }

@@ -54,10 +54,10 @@ export function snapshotScope(grant: Grant): SnapshotScope {
   const members = writableMemberPaths(grant);
   const others = grant.layers.filter(({ access, kind }) => access === 'write' && kind !== 'member');
   const areas = [
-    ...members.roots.map((path) => ({ path, isOpen: true })),
-    ...members.excluded.map((path) => ({ path, isOpen: false })),
+    ...members.roots.map((path) => ({ path, isWritable: true })),
+    ...members.excluded.map((path) => ({ path, isWritable: false })),
   ];
-  const outside = others.filter(({ path }) => !deepestAt(areas, path)?.isOpen);
+  const outside = others.filter(({ path }) => !deepestAt(areas, path)?.isWritable);
   const roots = [...new Set([...members.roots, ...outside.map(({ path }) => path)])];
   return {
     roots,
@@ -75,7 +75,7 @@ export class WorkspaceSnapshots {
   coverage: UndoCoverage | undefined;
   private thread: Thread<Snapshots> | undefined;
   private readonly readers: ReaderService<ConfinedOperations>[] = [];
-  private known: { readonly grant: Grant; readonly scope: SnapshotScope } | undefined;
+  private cachedScope: { readonly grant: Grant; readonly scope: SnapshotScope } | undefined;
   private readonly queue = new PQueue({ concurrency: 1 });
   private idle = new AbortController();
   /**
@@ -159,7 +159,7 @@ export class WorkspaceSnapshots {
   }
 
   membersChanged(moves?: readonly MovedMember[]): void {
-    this.known = undefined;
+    this.cachedScope = undefined;
     if (moves && this.exists) this.enqueue((store) => store.call('relocate', moves)).catch(this.logError);
   }
 
@@ -188,11 +188,11 @@ export class WorkspaceSnapshots {
   }
 
   private scope(): SnapshotScope {
-    if (!this.known?.grant.isCurrent()) {
+    if (!this.cachedScope?.grant.isCurrent()) {
       const grant = this.deps.grant();
-      this.known = { grant, scope: snapshotScope(grant) };
+      this.cachedScope = { grant, scope: snapshotScope(grant) };
     }
-    return this.known.scope;
+    return this.cachedScope.scope;
   }
 
   private read<T>(lane: number, work: (reader: ConfinedWorker<ConfinedOperations>) => Promise<T>): Promise<T> {
@@ -207,9 +207,9 @@ export class WorkspaceSnapshots {
     return {
       spans: (...since) => this.deps.activity.since(...since),
       copy: (files, lane) => this.read(lane, (reader) => reader.call('copy', reader.variables.TMPDIR ?? '', files)),
-      conversionsIn: (gitDir) => this.read(0, (reader) => reader.call('conversionsIn', reader.variables, gitDir)),
+      readConversions: (gitDir) => this.read(0, (reader) => reader.call('readConversions', reader.variables, gitDir)),
       sourcesOf: (...request) => this.read(0, (reader) => reader.call('sourcesOf', reader.variables, ...request)),
-      tableRefsIn: (gitDir) => this.read(0, (reader) => reader.call('tableRefsIn', reader.variables, gitDir)),
+      readReftable: (gitDir) => this.read(0, (reader) => reader.call('readReftable', reader.variables, gitDir)),
       readBlobs: (ids) => this.read(0, (reader) => reader.call('readBlobs', reader.variables, ids)),
     };
   }

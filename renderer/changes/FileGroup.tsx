@@ -42,7 +42,7 @@ export function FileGroup({ group, workspace, showsLastTurn, selection }: FileGr
       </div>
       {error && (
         <Note tone="warning">
-          {t('changes.gitFault')}
+          {t('changes.gitError')}
           <pre>{error}</pre>
         </Note>
       )}

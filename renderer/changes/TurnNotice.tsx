@@ -56,7 +56,7 @@ function LostFilesNote({ count, paths }: NoticeAbout<'turn-lost'>): ReactNode {
 }
 
 function UndoResultRow({ about, restored, kept, repositories = 0, isCutShort }: UndoResult): ReactNode {
-  if (isCutShort) return <Note tone="warning">{t(`changes.${about}.cut`)}</Note>;
+  if (isCutShort) return <Note tone="warning">{t(`changes.${about}.interrupted`)}</Note>;
   const summary = joinParts([
     restored > 0 && t(`changes.${about}`, { count: restored }),
     repositories > 0 && t(`changes.${about}.git`, { count: repositories }),
@@ -64,8 +64,8 @@ function UndoResultRow({ about, restored, kept, repositories = 0, isCutShort }: 
   return (
     <div className="turn-changes">
       {about === 'turn-undone' ? <Undo2 /> : <Redo2 />}
-      <span>{summary || t(`changes.${about}.folders`)}</span>
-      {kept > 0 && <span className="warning">{t('changes.keptCount', { count: kept })}</span>}
+      <span>{summary || t(`changes.${about}.onlyFolders`)}</span>
+      {kept > 0 && <span className="warning">{t('changes.skippedCount', { count: kept })}</span>}
     </div>
   );
 }

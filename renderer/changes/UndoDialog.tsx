@@ -41,7 +41,7 @@ function undoOrRedo(
 }
 
 interface PathSectionProps {
-  readonly heading: 'toRestore' | 'toRestoreInGit' | 'toRemove' | 'toKeep' | 'toChoose';
+  readonly heading: 'toRestore' | 'toRestoreInGit' | 'toRemove' | 'toSkip' | 'toChoose';
   readonly paths: readonly string[];
   readonly reasons: UndoReport['reasons'];
   /** The Git refs and other Git state that would be restored, by path. */
@@ -90,7 +90,7 @@ function PathSection({ heading, paths, reasons, gitItems, members, isChecked, on
             ) : (
               <PathText path={path} text={displayName(members, path)} />
             )}
-            {reasons[path] && <span className="warning">{t(`changes.kept.${reasons[path]}`)}</span>}
+            {reasons[path] && <span className="warning">{t(`changes.skipped.${reasons[path]}`)}</span>}
           </li>
         ))}
       </ul>
@@ -165,7 +165,7 @@ function OpenDialog({ request }: { readonly request: UndoRequest }): ReactNode {
               </p>
             )}
             <PathSection
-              heading="toKeep"
+              heading="toSkip"
               paths={report.kept.filter((path) => isChecked(path) === undefined)}
               {...sectionProps}
             />

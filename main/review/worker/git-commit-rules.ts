@@ -20,7 +20,7 @@ const foldersAbove = (name: string): string[] => Array.from(name.matchAll(/\//g)
 /**
  * The unselected deletions that the selected files require, because a file became a folder or a folder became a file.
  */
-function replacedBy(selected: ReadonlySet<string>, others: readonly StagedChange[]): StagedChange[] {
+function requiredDeletions(selected: ReadonlySet<string>, others: readonly StagedChange[]): StagedChange[] {
   const folders = new Set([...selected].flatMap(foldersAbove));
   return others.filter(
     ({ name, isInCommit }) =>
@@ -42,7 +42,7 @@ export function refusalOf(
   const refusals: GitCommitRefusal[] = [
     { reason: 'partial-merge', names: operation === 'merge' ? [...conflicted, ...namesOf(others)] : [] },
     { reason: 'conflicted', names: [...conflicted, ...namesOf(otherConflicts)] },
-    { reason: 'replaces', names: namesOf(replacedBy(new Set(present), others)) },
+    { reason: 'replaces', names: namesOf(requiredDeletions(new Set(present), others)) },
   ];
   return refusals.find(({ names }) => names.length > 0);
 }

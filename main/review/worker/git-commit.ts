@@ -10,7 +10,7 @@ import { type Git, gitErrorMessage, gitIn, gitPathOf, gitPathsOf } from '../../s
 import { removeTree } from '../../sandbox/scratch.ts';
 import { type GitCommitRefusal, type Operation, refusalOf } from './git-commit-rules.ts';
 import { copyIndex, type StagedChange, stagedChanges, stageFromDisk, stageRemovals, unstage } from './git-index.ts';
-import { type Row, rowsAmong, versionOf } from './status.ts';
+import { type Row, readRowsOf, versionOf } from './status.ts';
 
 export interface GitCommitOutcome {
   /** The new commit's short id. */
@@ -63,13 +63,19 @@ const textOf = async (output: Promise<Buffer>): Promise<string> => (await output
 const namesIn = (changes: readonly StagedChange[]): Set<string> => new Set(changes.map(({ name }) => name));
 
 /** The object id of each ref, or undefined for a ref that does not exist. */
-async function resolve(git: Git, ...refs: string[]): Promise<(string | undefined)[]> {
+async function resolveRefs(git: Git, ...refs: string[]): Promise<(string | undefined)[]> {
   const answers = await textOf(git(['cat-file', '--batch-check=%(objectname)'], `${refs.join('\n')}\n`));
   return answers.split('\n').map((answer) => (answer.includes(' ') ? undefined : answer));
 }
 
 async function stateOf({ git, gitDir }: Repository): Promise<{ base: string; operation: Operation }> {
-  const [head, merge, cherryPick, revert] = await resolve(git, 'HEAD', 'MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD');
+  const [head, merge, cherryPick, revert] = await resolveRefs(
+    git,
+    'HEAD',
+    'MERGE_HEAD',
+    'CHERRY_PICK_HEAD',
+    'REVERT_HEAD',
+  );
   const isRebasing = ['rebase-merge', 'rebase-apply'].some((name) => existsSync(join(gitDir, name)));
   return {
     base: head ?? (await textOf(git(['hash-object', '-t', 'tree', '--stdin']))),
@@ -77,7 +83,7 @@ async function stateOf({ git, gitDir }: Repository): Promise<{ base: string; ope
   };
 }
 
-async function isUnlocked({ gitDir }: Repository): Promise<boolean> {
+async function waitForIndexLock({ gitDir }: Repository): Promise<boolean> {
   const deadline = Date.now() + LOCK_WAIT_MS;
   while (existsSync(join(gitDir, 'index.lock'))) {
     if (Date.now() > deadline) return false;
@@ -92,7 +98,7 @@ async function prepare(
   selected: readonly ChangedFile[],
 ): Promise<PreparedIndex | GitCommitRefusal> {
   const { root, top, abortableGit: git } = repository;
-  const [rows, { base, operation }] = await Promise.all([rowsAmong(git, root, top, selected), stateOf(repository)]);
+  const [rows, { base, operation }] = await Promise.all([readRowsOf(git, root, top, selected), stateOf(repository)]);
   const named = (isWanted: (row: Row) => boolean): string[] => rows.filter(isWanted).map(({ name }) => name);
   const shown = new Map(selected.map(({ path, version }) => [path, version]));
   const changedSinceShown = (): string[] => named((row) => versionOf(row) !== shown.get(row.path));
@@ -126,8 +132,8 @@ async function prepare(
 }
 
 /** The id of HEAD if it has moved to our commit, as opposed to a commit made in a terminal meanwhile. */
-async function landedCommit({ gitOnCopy }: Repository, { base }: PreparedIndex): Promise<string | undefined> {
-  const [head] = await resolve(gitOnCopy, 'HEAD');
+async function findNewCommit({ gitOnCopy }: Repository, { base }: PreparedIndex): Promise<string | undefined> {
+  const [head] = await resolveRefs(gitOnCopy, 'HEAD');
   return head && head !== base && (await stagedChanges(gitOnCopy, head)).length === 0 ? head : undefined;
 }
 
@@ -139,7 +145,7 @@ async function updateIndex(repository: Repository, { base, others }: PreparedInd
   const names = namesIn(committed).difference(others);
   const outdated = staged.filter(({ name }) => names.has(name));
   if (outdated.length === 0) return;
-  await isUnlocked(repository);
+  await waitForIndexLock(repository);
   await unstage(git, outdated);
   // Refreshing the cached sizes and times only speeds up the next `git status`, so a failure is ignored.
   await git(['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh']).catch(gitErrorMessage);
@@ -155,7 +161,7 @@ async function updateIndexEarly(
   gitEnded: Promise<unknown>,
 ): Promise<string | undefined> {
   while (await Promise.race([gitEnded.then(() => false), setTimeout(POLL_MS, true)])) {
-    const landed = await landedCommit(repository, prepared);
+    const landed = await findNewCommit(repository, prepared);
     if (landed) return updateIndex(repository, prepared).then(() => landed);
   }
   return undefined;
@@ -177,7 +183,7 @@ async function commitIn(
   // If this fails, the update below retries and reports the error.
   const early = await updateIndexEarly(repository, prepared, gitEnded).catch(() => undefined);
   const errorText = await gitEnded;
-  if (errorText !== undefined && !early && !(await landedCommit(repository, prepared))) return { errorText };
+  if (errorText !== undefined && !early && !(await findNewCommit(repository, prepared))) return { errorText };
   const commit = await textOf(repository.git(['rev-parse', '--short', 'HEAD']));
   // A post-commit hook may have amended the commit since.
   const indexError = early?.startsWith(commit)
@@ -204,7 +210,8 @@ async function commitThroughCopy(
     abortableGit: gitIn(top, variables, OPTIONS, TIMEOUT_MS, { indexFile, signal: abortController.signal }),
   };
   try {
-    if (!(await isUnlocked(repository))) return { refusal: { reason: 'locked', names: [join(gitDir, 'index.lock')] } };
+    if (!(await waitForIndexLock(repository)))
+      return { refusal: { reason: 'locked', names: [join(gitDir, 'index.lock')] } };
     copyIndex(join(gitDir, 'index'), indexFile);
     return await commitIn(repository, selected, message);
   } catch (error) {

@@ -13,7 +13,7 @@ import {
 import { isWithin } from '../../../app/paths.ts';
 import { ABSENT, type Counts, compare, countLines, type Side } from '../../disk/compare.ts';
 import { decodeNames, pathOnDisk } from '../../disk/file-names.ts';
-import { readRegular, tryFs, tryLstat } from '../../disk/read.ts';
+import { readRegularFile, tryFs, tryLstat } from '../../disk/read.ts';
 import { repositoryAround } from '../../git/layout.ts';
 import type { Variables } from '../../sandbox/environment.ts';
 import type { MemberPaths } from '../../sandbox/member-paths.ts';
@@ -24,7 +24,7 @@ import { findRepositories } from './repositories.ts';
 const TIMEOUT_MS = 60_000;
 const CONCURRENCY = 4;
 /** The time allowed for counting the lines of new files. A later refresh counts the remaining files. */
-const COUNTING_MS = 300;
+const LINE_COUNT_TIMEOUT_MS = 300;
 const READ_ONLY_OPTIONS = ['--no-optional-locks', '--literal-pathspecs'];
 const STATUS = ['status', '--porcelain=v2', '--branch', '-z', '--untracked-files=all', '--ignore-submodules=dirty'];
 const NUMSTAT = ['diff', '--numstat', '-z', '--find-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules'];
@@ -33,7 +33,7 @@ const NUMSTAT = ['diff', '--numstat', '-z', '--find-renames', '--no-ext-diff', '
  * The limits for naming files as pathspecs. Windows limits a command line to 32,767 characters, and Git matches every
  * path against every pathspec.
  */
-const MAX_NAMED = { files: 50, length: 16_000 };
+const PATHSPEC_LIMITS = { files: 50, length: 16_000 };
 
 /** The blob id of the empty file, in SHA-1 and in SHA-256. */
 const EMPTY_FILE = /^(e69de29bb2d1d6434b8b|473a0f4c3be8a93681a2)/;
@@ -44,7 +44,7 @@ export interface Row extends StatusLine {
 }
 
 /** A cache of line counts by path, so that a refresh counts only the files that have changed. */
-const counted = new Map<string, Counts & { readonly version: string }>();
+const lineCountCache = new Map<string, Counts & { readonly version: string }>();
 
 function readOnlyGit(root: string, variables: Variables): Git {
   const options = [
@@ -56,17 +56,17 @@ function readOnlyGit(root: string, variables: Variables): Git {
   return gitIn(root, variables, options, TIMEOUT_MS);
 }
 
-function sideOnDisk(path: string): Side {
+function readSideFromDisk(path: string): Side {
   const stats = tryLstat(path);
   if (!stats || stats.isDirectory()) return ABSENT;
   if (stats.isSymbolicLink()) return tryFs(() => readlinkSync(pathOnDisk(path), 'buffer')) ?? 'no-copy';
-  return stats.size > MAX_FILE_BYTES ? 'large' : (readRegular(path, MAX_FILE_BYTES)?.bytes ?? 'no-copy');
+  return stats.size > MAX_FILE_BYTES ? 'large' : (readRegularFile(path, MAX_FILE_BYTES)?.bytes ?? 'no-copy');
 }
 
 /** Pathspecs that limit a Git command in `folder` to these files if they are few, and otherwise to all of `root`. */
 function pathspecsFor(root: string, files: readonly ChangedFile[], folder = root): string[] {
   const names = gitPathsOf(folder, files);
-  const areFew = files.length <= MAX_NAMED.files && names.join().length <= MAX_NAMED.length;
+  const areFew = files.length <= PATHSPEC_LIMITS.files && names.join().length <= PATHSPEC_LIMITS.length;
   // A command-line argument cannot carry bytes that are not UTF-8.
   return ['--', ...(areFew && names.every((name) => name.isWellFormed()) ? names : [gitPathOf(folder, root)])];
 }
@@ -105,7 +105,7 @@ async function withoutUncommittedDeletions(git: Git, lines: readonly StatusLine[
   return lines.filter((line) => !uncommitted.has(line));
 }
 
-async function rowsAt(
+async function readRows(
   git: Git,
   top: string,
   pathspecs: readonly string[],
@@ -121,25 +121,25 @@ async function rowsAt(
  * The rows of those `files` that still have changes, as `git status` of all of `root` would show them. `git` runs in
  * `top`.
  */
-export async function rowsAmong(git: Git, root: string, top: string, files: readonly ChangedFile[]): Promise<Row[]> {
+export async function readRowsOf(git: Git, root: string, top: string, files: readonly ChangedFile[]): Promise<Row[]> {
   const versions = new Map(files.map(({ path, version }) => [path, version]));
   const among = async (pathspecs: readonly string[]): Promise<Row[]> =>
-    (await rowsAt(git, top, pathspecs)).rows.filter(({ path }) => versions.has(path));
+    (await readRows(git, top, pathspecs)).rows.filter(({ path }) => versions.has(path));
   const rows = await among(pathspecsFor(root, files, top));
   const areAsShown = rows.length === versions.size && rows.every((row) => versionOf(row) === versions.get(row.path));
   // When limited to a few files, Git may pair the old and new names of a rename differently.
   return areAsShown ? rows : among(['--', gitPathOf(top, root)]);
 }
 
-async function groupAt(root: string, variables: Variables, excluded: readonly string[]): Promise<ChangeGroup> {
+async function readGroup(root: string, variables: Variables, excluded: readonly string[]): Promise<ChangeGroup> {
   const git = readOnlyGit(root, variables);
   const top = repositoryAround(root) ?? root;
-  const { head, branch, rows } = await rowsAt(git, top, ['--', '.']);
+  const { head, branch, rows } = await readRows(git, top, ['--', '.']);
   // Git reports the files that the sandbox hides as deleted.
   const files = rows
     .filter(({ path }) => !excluded.some((hidden) => isWithin(path, hidden)))
     .map((row) => fileOf(row, top));
-  const isCounted = ({ path, version }: ChangedFile): boolean => counted.get(path)?.version === version;
+  const isCounted = ({ path, version }: ChangedFile): boolean => lineCountCache.get(path)?.version === version;
   const { fresh = [], tracked = [] } = Object.groupBy(
     files.filter((file) => !file.form && !isCounted(file)),
     ({ status }) => (head && status !== 'untracked' ? 'tracked' : 'fresh'),
@@ -148,13 +148,13 @@ async function groupAt(root: string, variables: Variables, excluded: readonly st
     const counts = parseCounts(
       decodeNames(await git([...NUMSTAT, '--no-relative', head, ...pathspecsFor(root, tracked)])),
     );
-    for (const { path, version } of tracked) counted.set(path, { ...counts.get(gitPathOf(top, path)), version });
+    for (const { path, version } of tracked) lineCountCache.set(path, { ...counts.get(gitPathOf(top, path)), version });
   }
-  const deadline = Date.now() + COUNTING_MS;
+  const deadline = Date.now() + LINE_COUNT_TIMEOUT_MS;
   for (const { path, version } of fresh) {
-    if (Date.now() < deadline) counted.set(path, { ...countLines(ABSENT, sideOnDisk(path)), version });
+    if (Date.now() < deadline) lineCountCache.set(path, { ...countLines(ABSENT, readSideFromDisk(path)), version });
   }
-  const withCounts = files.map((file) => (isCounted(file) ? { ...file, ...counted.get(file.path) } : file));
+  const withCounts = files.map((file) => (isCounted(file) ? { ...file, ...lineCountCache.get(file.path) } : file));
   return { root, branch, files: withCounts.sort(inListOrder) };
 }
 
@@ -170,7 +170,7 @@ export async function status(variables: Variables, paths: MemberPaths): Promise<
   const work = async (): Promise<void> => {
     for (const root of waiting) {
       const index = roots.push(root) - 1;
-      groups[index] = await groupAt(root, variables, paths.excluded).catch(failedGroup(root));
+      groups[index] = await readGroup(root, variables, paths.excluded).catch(failedGroup(root));
     }
   };
   await Promise.all(Array.from({ length: CONCURRENCY }, work));
@@ -182,10 +182,10 @@ export async function status(variables: Variables, paths: MemberPaths): Promise<
   });
 }
 
-/** Reads a file's content from Git. `place` is `HEAD` for the last commit, or `:0` for the index. */
-async function sideInGit(git: Git, place: string, name: string): Promise<Side> {
+/** Reads a file's content from Git. `revision` is `HEAD` for the last commit, or `:0` for the index. */
+async function readSideFromGit(git: Git, revision: string, name: string): Promise<Side> {
   // Unlike `ls-tree`, `cat-file` also works before the first commit.
-  const query = `${place}:./${name}\n`;
+  const query = `${revision}:./${name}\n`;
   const answer = name.includes('\n') ? '' : (await git(['cat-file', '--batch-check'], query)).toString();
   const [, id, size] = /^(\w+) blob (\d+)\n$/.exec(answer) ?? [];
   if (!id) return ABSENT;
@@ -201,7 +201,7 @@ async function sideToCommit(git: Git, root: string, path: string, status: Status
   const name = gitPathOf(root, path);
   // The tag is S for skip-worktree, and in lower case for assume-unchanged.
   const tag = status !== 'untracked' && name.isWellFormed() ? await git(['ls-files', '-v', '--', name]) : '';
-  return /^[Sa-z]/.test(tag.toString()) ? sideInGit(git, ':0', name) : sideOnDisk(path);
+  return /^[Sa-z]/.test(tag.toString()) ? readSideFromGit(git, ':0', name) : readSideFromDisk(path);
 }
 
 export async function diff(
@@ -210,6 +210,6 @@ export async function diff(
   { path, from, status }: Pick<ChangedFile, 'path' | 'from'> & { readonly status?: Status },
 ): Promise<FileDiff> {
   const git = readOnlyGit(root, variables);
-  const before = sideInGit(git, 'HEAD', gitPathOf(root, from ?? path));
+  const before = readSideFromGit(git, 'HEAD', gitPathOf(root, from ?? path));
   return compare(...(await Promise.all([before, sideToCommit(git, root, path, status)])));
 }

@@ -39,13 +39,13 @@ export function chooseCopies<T extends Candidate>(candidates: readonly T[], limi
       room -= candidate.size;
     }
   }
-  for (const [, equals] of [...Map.groupBy(candidates, priorityOf)].sort(([a], [b]) => a - b)) {
-    equals.sort((a, b) => a.size - b.size);
-    const byRoot = [...Map.groupBy(equals, ({ root }) => root).values()]
+  for (const [, samePriority] of [...Map.groupBy(candidates, priorityOf)].sort(([a], [b]) => a - b)) {
+    samePriority.sort((a, b) => a.size - b.size);
+    const byRoot = [...Map.groupBy(samePriority, ({ root }) => root).values()]
       .map((own) => ({ own, bytes: bytesOf(own) }))
       .sort((a, b) => a.bytes - b.bytes);
     for (const [index, { own }] of byRoot.entries()) take(own, Math.floor(room / (byRoot.length - index)));
-    take(equals, room);
+    take(samePriority, room);
   }
   return chosen;
 }

@@ -16,7 +16,7 @@ import { NEEDS_COPY, type PendingFile } from './held-by-git.ts';
 const BATCH = { files: 1000, bytes: 8 * 2 ** 20 };
 export const MAX_READERS = 4;
 /** The number of batches that justifies starting another reader. */
-const BATCHES_FOR_A_READER = 10;
+const BATCHES_PER_READER = 10;
 /** The share of the budget to fill when not everything fits, so that the next edits fit without choosing again. */
 const FILL_RATIO = 0.9;
 /** The factor by which the budget may be exceeded during a turn, when no file may lose its copy. */
@@ -47,13 +47,17 @@ export class Copier {
         const was = before.get(name);
         const isCopied = hasOwnCopy(was) && this.packs.extentOf(was.content as string) !== undefined;
         if (name === 'index' && listing?.gitDir === folder) {
-          const parsed = repositories.find(({ layout }) => layout.gitDir === folder)?.indexAs(entry);
+          const parsed = repositories.find(({ layout }) => layout.gitDir === folder)?.indexMatching(entry);
           const staged = (parsed ?? readIndex(folder)?.file)?.digest();
           const isSame = isCopied && was.staged === staged;
           draft.updateEntry({ folder, index }, { staged, ...(isSame && { content: was.content, skip: undefined }) });
           if (isSame) continue;
         }
-        pending.push({ folder, index, known: isCopied && was.size === entry.size ? [{ content: was.content }] : [] });
+        pending.push({
+          folder,
+          index,
+          savedVersions: isCopied && was.size === entry.size ? [{ content: was.content }] : [],
+        });
       }
     }
     return pending;
@@ -88,7 +92,7 @@ export class Copier {
     for (const [folder, { entries }] of mayDropCopies ? draft : []) {
       for (const [index, entry] of entries.entries())
         if (entry?.skip === 'large' || hasOwnCopy(entry))
-          candidates.push(this.candidateOf({ folder, index, known: [] }));
+          candidates.push(this.candidateOf({ folder, index, savedVersions: [] }));
     }
     const fitsWhole = candidates.reduce((sum, { size }) => sum + size, 0) <= limit;
     const room = mayDropCopies ? limit * (fitsWhole ? 1 : FILL_RATIO) : limit * OVERRUN_FACTOR - copiedBytes;
@@ -111,7 +115,7 @@ export class Copier {
     const work = async (lane: number): Promise<void> => {
       for (const batch of waiting) await this.copyBatch(batch, lane);
     };
-    const readers = Math.min(MAX_READERS, availableParallelism(), Math.ceil(batches.length / BATCHES_FOR_A_READER));
+    const readers = Math.min(MAX_READERS, availableParallelism(), Math.ceil(batches.length / BATCHES_PER_READER));
     // Two loops feed each reader, so that it always has a batch waiting. All loops finish before an error is thrown, so
     // that no reply arrives during a later snapshot.
     const lanes = Array.from({ length: readers * 2 }, (_, lane) => work(lane % readers));
@@ -123,7 +127,7 @@ export class Copier {
     const { draft } = this;
     const requests = batch.map((file) => ({
       path: draft.pathAt(file),
-      known: file.known.map(({ content }) => content as string),
+      savedIds: file.savedVersions.map(({ content }) => content as string),
     }));
     const { pack, copies } = await this.main.call('copy', requests, lane);
     const stored = copies.flatMap((copy) => (copy?.length === undefined ? [] : [[copy.id, copy.length] as const]));
@@ -132,7 +136,7 @@ export class Copier {
       const copy = copies[at];
       if (!copy) continue;
       const pointer =
-        copy.length === undefined ? file.known.find(({ content }) => content === copy.id)?.pointer : undefined;
+        copy.length === undefined ? file.savedVersions.find(({ content }) => content === copy.id)?.pointer : undefined;
       // If the file was written again after the scan, the copy holds the later write, and the next snapshot must
       // recheck it.
       const later = copy.changedAt !== draft.entryAt(file).changedAt && { changedAt: copy.changedAt, isRacy: true };

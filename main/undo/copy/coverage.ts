@@ -42,7 +42,7 @@ export function summaryOf(listing: Listing): Summary {
 }
 
 /** The uncovered files, as one item for each root and reason. */
-export function uncoveredIn(tree: Tree, contexts: FolderContexts): Uncovered[] {
+export function listUncovered(tree: Tree, contexts: FolderContexts): Uncovered[] {
   const found = new Map<string, { root: string; reason: Uncovered['reason']; path: string; size: number }>();
   for (const [folder, listing] of tree) {
     const root = contexts.get(folder)?.context.root ?? folder;

@@ -17,7 +17,7 @@ import { isUncovered } from './coverage.ts';
 /** A file that is new or has changed, and may need a copy. */
 export interface PendingFile extends EntryPosition {
   /** The content ids that the file may have and that need no new copy, each with its LFS pointer if it has one. */
-  readonly known: Pick<Entry, 'content' | 'pointer'>[];
+  readonly savedVersions: Pick<Entry, 'content' | 'pointer'>[];
 }
 
 /**
@@ -25,7 +25,7 @@ export interface PendingFile extends EntryPosition {
  * snapshot.
  */
 const MANY_FILES = 20_000;
-const SAMPLED = 1000;
+const SAMPLE_SIZE = 1000;
 
 export const NEEDS_COPY = { skip: 'unreadable', content: undefined, pointer: undefined } as const;
 
@@ -33,7 +33,7 @@ type PathTest = (path: string) => boolean;
 
 const ATTRIBUTES = '.gitattributes';
 
-function testsIn(folder: string): PathTest[] {
+function readEncodingTests(folder: string): PathTest[] {
   const lines = readSmallFile(join(folder, ATTRIBUTES)).split('\n');
   const patterns = lines.flatMap((line) => /^\s*([^#\s]\S*)\s.*working-tree-encoding=/.exec(line)?.[1] ?? []);
   if (patterns.length === 0) return [];
@@ -54,7 +54,8 @@ function encodedFileTest(draft: TreeDraft, top: string): (folder: string, name: 
     if (!tests) {
       const outer = folder === top || dirname(folder) === folder ? [] : testsFor(dirname(folder));
       // A folder above the root has no listing, so its attributes file is always read.
-      tests = draft.get(folder)?.names.includes(ATTRIBUTES) === false ? outer : [...outer, ...testsIn(folder)];
+      tests =
+        draft.get(folder)?.names.includes(ATTRIBUTES) === false ? outer : [...outer, ...readEncodingTests(folder)];
       byFolder.set(folder, tests);
     }
     return tests;
@@ -64,7 +65,7 @@ function encodedFileTest(draft: TreeDraft, top: string): (folder: string, name: 
 
 export class HeldByGit {
   /** The state of each repository when its files were last checked. */
-  private readonly checked = new Map<Repository, string>();
+  private readonly checkedStates = new Map<Repository, string>();
 
   constructor(
     private readonly contexts: FolderContexts,
@@ -82,20 +83,20 @@ export class HeldByGit {
       const isBackedUp = hasBackedUpObjects(draft, repository);
       const state = `${repository.stamp} ${isBackedUp}`;
       const isPruned = pruned.has(repository.layout.commonDir);
-      if (isPruned || this.checked.get(repository) !== state) outdated.set(repository, isBackedUp && !isPruned);
-      this.checked.set(repository, state);
+      if (isPruned || this.checkedStates.get(repository) !== state) outdated.set(repository, isBackedUp && !isPruned);
+      this.checkedStates.set(repository, state);
     }
     const newlyTracked = new Set<string>();
     for (const [folder, { context }] of outdated.size > 0 ? this.contexts : []) {
       const { repository } = context;
       const listing = draft.get(folder);
       if (!repository || !listing || !outdated.has(repository)) continue;
-      const stagedAs = repository.stagedIn(folder);
+      const indexRecordOf = repository.recordLookupFor(folder);
       for (const [index, entry] of listing.entries.entries()) {
         const name = listing.names[index] as string;
         if (entry?.skip === 'ignored' && repository.tracks(prefixOf(folder) + name)) newlyTracked.add(folder);
         if (!entry || !(isHeldByGit(entry) || entry.skip === 'large')) continue;
-        const staged = stagedAs(name, entry);
+        const staged = indexRecordOf(name, entry);
         const isStillHeld = outdated.get(repository) && staged?.blob === (entry.pointer ?? entry.content);
         if (entry.skip ? staged?.isClean : !isStillHeld) draft.updateEntry({ folder, index }, NEEDS_COPY);
       }
@@ -127,7 +128,7 @@ export class HeldByGit {
 
   /** Makes the next `recheck` check every repository, for example after a failed snapshot. */
   reset(): void {
-    this.checked.clear();
+    this.checkedStates.clear();
   }
 
   /** Sets the content id of each file that Git holds, and returns the files that still have to be read. */
@@ -136,11 +137,11 @@ export class HeldByGit {
     const tracked = new Map<Repository, { file: PendingFile; staged: Staged; size: number }[]>();
     for (const [folder, files] of Map.groupBy(pending, (file) => file.folder)) {
       const repository = this.contexts.get(folder)?.context.repository;
-      const stagedAs = repository?.stagedIn(folder);
+      const indexRecordOf = repository?.recordLookupFor(folder);
       const names = draft.get(folder)?.names ?? [];
       for (const file of files) {
         const entry = draft.entryAt(file);
-        const staged = stagedAs?.(names[file.index] as string, entry);
+        const staged = indexRecordOf?.(names[file.index] as string, entry);
         // `git add -N` stages the id of an empty blob without storing one.
         if (!repository || !staged || entry.size === 0) remaining.push(file);
         else if (tracked.has(repository)) tracked.get(repository)?.push({ file, staged, size: entry.size });
@@ -148,7 +149,7 @@ export class HeldByGit {
       }
     }
     for (const [repository, files] of tracked) {
-      const { sources, mayDiffer } = await this.sourcesIn(draft, repository, files);
+      const { sources, mayDiffer } = await this.matchAgainstBlobs(draft, repository, files);
       const mayBeEncoded = encodedFileTest(draft, repository.top);
       for (const [at, { file, staged }] of files.entries()) {
         const source = sources[at];
@@ -157,12 +158,12 @@ export class HeldByGit {
             ? { content: staged.blob, skip: undefined }
             : source && { content: source, pointer: staged.blob, skip: undefined };
         // A file that already has a copy is read, so that it keeps its id if only its times changed.
-        const isTrusted = held && staged.isClean && !mayDiffer && file.known.length === 0;
+        const isTrusted = held && staged.isClean && !mayDiffer && file.savedVersions.length === 0;
         if (isTrusted && !mayBeEncoded(file.folder, draft.get(file.folder)?.names[file.index] as string)) {
           draft.updateEntry(file, held);
           continue;
         }
-        if (held) file.known.push(held);
+        if (held) file.savedVersions.push(held);
         else if (staged.isClean) draft.updateEntry(file, { rank: draft.entryAt(file).rank ?? 'committed' });
         remaining.push(file);
       }
@@ -174,7 +175,7 @@ export class HeldByGit {
    * Finds out which files match their blobs, by comparing sizes. Line ending conversion and LFS change the size.
    * Encodings and custom filters may not, and `mayDiffer` is then true.
    */
-  private async sourcesIn(
+  private async matchAgainstBlobs(
     draft: TreeDraft,
     repository: Repository,
     files: readonly { staged: Staged; size: number }[],
@@ -183,7 +184,7 @@ export class HeldByGit {
     const isWorthAsking = files.some(({ staged, size }) => staged.isClean || staged.size === size);
     if (!isWorthAsking || !hasBackedUpObjects(draft, repository) || !isBlobId(files[0]?.staged.blob ?? ''))
       return { sources: [], mayDiffer: true };
-    const { mayKeepSize, isConfigured } = await this.main.call('conversionsIn', gitDir);
+    const { mayKeepSize, isConfigured } = await this.main.call('readConversions', gitDir);
     const converts = isConfigured || repository.hasAttributesFile || existsSync(join(repository.top, '.gitattributes'));
     const ask = (some: typeof files): Promise<GitSource[]> =>
       this.main.call(
@@ -194,7 +195,7 @@ export class HeldByGit {
       );
     if (files.length > MANY_FILES && !converts) {
       // A sample still reveals a setting that was removed after the checkout, such as core.autocrlf.
-      const step = Math.ceil(files.length / SAMPLED);
+      const step = Math.ceil(files.length / SAMPLE_SIZE);
       const sample = await ask(files.filter(({ staged }, at) => staged.isClean && at % step === 0));
       if (sample.every((source) => source === true)) return { sources: files.map(() => true), mayDiffer: false };
     }

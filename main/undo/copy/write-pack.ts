@@ -10,7 +10,7 @@ import { hasId } from '../entry.ts';
 export interface CopyRequest {
   readonly path: string;
   /** The content ids that are already saved. If the file has one of them, it is not copied. */
-  readonly known: readonly string[];
+  readonly savedIds: readonly string[];
 }
 
 export interface Copy {
@@ -52,10 +52,10 @@ export function copy(files: string, requests: readonly CopyRequest[]): CopyReply
     return { id: hash.digest('hex'), length };
   }
 
-  function copyOne({ path, known }: CopyRequest): Copy | null {
+  function copyOne({ path, savedIds }: CopyRequest): Copy | null {
     try {
       const copied = withRegularFile(path, (descriptor, { size }) => {
-        const id = known.find((candidate) => hasId(descriptor, size, candidate));
+        const id = savedIds.find((candidate) => hasId(descriptor, size, candidate));
         return { ...(id ? { id } : append(descriptor, size)), changedAt: fstatSync(descriptor).ctimeMs };
       });
       return copied ?? null;

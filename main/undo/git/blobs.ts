@@ -34,12 +34,12 @@ const IDS_AT_ONCE = 30_000;
 export const filesOf = (variables: Variables): string => variables.TMPDIR ?? '';
 
 /** Runs Git in a Git directory, with hooks and fetching disabled. */
-export function gitAt(gitDir: string, variables: Variables): Git {
+export function gitRunnerFor(gitDir: string, variables: Variables): Git {
   const options = ['--git-dir=.', '-c', 'core.hooksPath=/dev/null', '-c', 'protocol.allow=never'];
   return gitIn(gitDir, { ...variables, GIT_NO_LAZY_FETCH: '1' }, options, TIMEOUT_MS);
 }
 
-const backupGit = (variables: Variables): Git => gitAt(join(filesOf(variables), OBJECT_BACKUP), variables);
+const backupGit = (variables: Variables): Git => gitRunnerFor(join(filesOf(variables), OBJECT_BACKUP), variables);
 
 /** Resolves to undefined if Git is missing or fails. */
 export const tryGit = <T>(result: Promise<T>): Promise<T | undefined> =>
@@ -71,13 +71,13 @@ export async function unpackSavedBlob(variables: Variables, id: string): Promise
   return name && join(OBJECT_BACKUP, name.toString().trim());
 }
 
-export async function conversionsIn(variables: Variables, gitDir: string): Promise<Conversions> {
-  const settings = await tryGit(gitAt(gitDir, variables)(['config', '--list']));
+export async function readConversions(variables: Variables, gitDir: string): Promise<Conversions> {
+  const settings = await tryGit(gitRunnerFor(gitDir, variables)(['config', '--list']));
   if (!settings) return { isConfigured: true, mayKeepSize: true };
   const configHome = variables.XDG_CONFIG_HOME ?? join(variables.HOME ?? homedir(), '.config');
   const files = [join(commonDirOf(gitDir), 'info', 'attributes'), join(configHome, 'git', 'attributes')];
   const chosen = /^core\.attributesfile=/m.test(settings.toString())
-    ? await tryGit(gitAt(gitDir, variables)(['config', '--type=path', 'core.attributesfile']))
+    ? await tryGit(gitRunnerFor(gitDir, variables)(['config', '--type=path', 'core.attributesfile']))
     : undefined;
   if (chosen) files.push(resolve(dirname(gitDir), chosen.toString().trim()));
   const hasEncoding = files.some((path) => readSmallFile(realPathOf(path) ?? path).includes('working-tree-encoding'));

@@ -62,7 +62,7 @@ export function gitItemOf({ path, git, before, after }: Change, to: State | unde
  */
 const NOT_COPIED = /\.lock$|^(HEAD|packed-refs|logs\/refs\/stash|gc\.pid|fsmonitor.*|cursor|lfs\/(?!objects$).*)$/;
 
-export const isCopiedInGit = (gitDir: string, path: string): boolean => !NOT_COPIED.test(nameInGit(gitDir, path));
+export const isCopiedGitFile = (gitDir: string, path: string): boolean => !NOT_COPIED.test(nameInGit(gitDir, path));
 
 /**
  * Whether a path is a Git directory, or a folder in one, that is removed together with any content that has no step of

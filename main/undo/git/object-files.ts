@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import { inflateSync } from 'node:zlib';
-import { chunksOf, lstatOf, readRegular, tryFs, tryLstat, withRegularFile } from '../../disk/read.ts';
+import { chunksOf, lstatOf, readRegularFile, tryFs, tryLstat, withRegularFile } from '../../disk/read.ts';
 
 /** The mode of an object file, which Git makes read-only. */
 export const OBJECT_MODE = 0o444;
@@ -19,7 +19,7 @@ export function isIntact(path: string, backup: string): boolean {
   if (!live || !saved) return live !== undefined;
   if (live.size !== saved.size) return false;
   if (live.size > MAX_COMPARED_BYTES || (live.ino === saved.ino && live.dev === saved.dev)) return true;
-  const [bytes, savedBytes] = [path, backup].map((file) => readRegular(file, MAX_COMPARED_BYTES)?.bytes);
+  const [bytes, savedBytes] = [path, backup].map((file) => readRegularFile(file, MAX_COMPARED_BYTES)?.bytes);
   return !savedBytes || savedBytes.equals(bytes ?? Buffer.alloc(0));
 }
 
@@ -36,6 +36,6 @@ export function passesQuickCheck(path: string): boolean {
     return withRegularFile(path, endingOf) === packId;
   }
   const isLoose = /[\\/][0-9a-f]{2}[\\/]([0-9a-f]{38}|[0-9a-f]{62})$/.test(path);
-  const bytes = isLoose ? readRegular(path, MAX_COMPARED_BYTES)?.bytes : undefined;
+  const bytes = isLoose ? readRegularFile(path, MAX_COMPARED_BYTES)?.bytes : undefined;
   return bytes ? tryFs(() => inflateSync(bytes)) !== undefined : lstatOf(path)?.size !== 0;
 }

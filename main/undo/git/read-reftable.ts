@@ -3,12 +3,12 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeNames } from '../../disk/file-names.ts';
-import { lstatOf, readRegular, tryFs } from '../../disk/read.ts';
+import { lstatOf, readRegularFile, tryFs } from '../../disk/read.ts';
 import { commonDirOf } from '../../git/layout.ts';
 import type { Variables } from '../../sandbox/environment.ts';
 import type { Git } from '../../sandbox/run-git.ts';
 import { OBJECT_BACKUP } from '../backup-layout.ts';
-import { filesOf, gitAt, tryGit } from './blobs.ts';
+import { filesOf, gitRunnerFor, tryGit } from './blobs.ts';
 import {
   HEAD_STUB,
   type Ref,
@@ -45,7 +45,7 @@ function isTable(bytes: Buffer): boolean {
 const usesSha256 = (table: Buffer): boolean => table[4] === 2 && table.toString('latin1', 24, 28) === 's256';
 
 function readPart(path: string): { bytes: Buffer; changedAt: number } | 'destroyed' | 'unreadable' {
-  const file = readRegular(path, MAX_TABLE_BYTES);
+  const file = readRegularFile(path, MAX_TABLE_BYTES);
   if (file) return { bytes: file.bytes, changedAt: file.stats.ctimeMs };
   return tryFs(() => lstatOf(path) === undefined) ? 'destroyed' : 'unreadable';
 }
@@ -129,7 +129,7 @@ export async function readTableRefs(variables: Variables, gitDir: string): Promi
   const folder = mkdtempSync(join(files, 'refs-'));
   try {
     makeGitDir(folder, tables, [join(files, OBJECT_BACKUP, 'objects'), join(commonDirOf(gitDir), 'objects')]);
-    const refs = await refsFrom(gitAt(folder, variables), tables.changedAt);
+    const refs = await refsFrom(gitRunnerFor(folder, variables), tables.changedAt);
     // Without the stub HEAD file, Git does not recognize the repository. HEAD counts as missing, so restoring it
     // recreates the stub.
     if (!readLooseRef(gitDir, 'HEAD')) refs?.delete('HEAD');

@@ -3,7 +3,7 @@
 import { readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { decodeNames, pathOnDisk } from '../../disk/file-names.ts';
-import { readRegular, tryFs, tryLstat } from '../../disk/read.ts';
+import { readRegularFile, tryFs, tryLstat } from '../../disk/read.ts';
 import { commonDirOf } from '../../git/layout.ts';
 
 export interface Ref {
@@ -33,7 +33,7 @@ const MAX_BYTES = 256 * 2 ** 20;
 
 /** A file's text and ctime. The text is empty unless the path is a readable regular file. */
 export function readGitFile(path: string): { text: string; changedAt: number } {
-  const file = readRegular(path, MAX_BYTES);
+  const file = readRegularFile(path, MAX_BYTES);
   return { text: file ? decodeNames(file.bytes) : '', changedAt: file?.stats.ctimeMs ?? 0 };
 }
 

@@ -26,7 +26,7 @@ export interface DryRun {
   /** The state of each repository, by Git directory. */
   readonly facts: ReadonlyMap<string, RepositoryFacts>;
   /** The paths of the Git steps that the user is shown. Files such as ORIG_HEAD are not among them. */
-  readonly notable: ReadonlySet<string>;
+  readonly reportedPaths: ReadonlySet<string>;
   /** The paths that the user has selected. */
   readonly selected: ReadonlySet<string>;
 }
@@ -53,7 +53,7 @@ class DependentSteps {
    * Skips HEAD and the index unless the commit that they belong to is restored too. Otherwise the commits in between
    * would appear as staged in reverse, and the user's next commit would revert them.
    */
-  keepCheckoutIfMoved(gitDir: string, steps: readonly Step[]): void {
+  skipHeadIfBranchMoved(gitDir: string, steps: readonly Step[]): void {
     const { direction, facts, selected } = this.dryRun;
     const head = facts.get(gitDir)?.refs.HEAD;
     const headPath = join(gitDir, 'HEAD');
@@ -97,21 +97,21 @@ class DependentSteps {
   }
 
   /** Skips the removal of a branch that is checked out in another worktree. */
-  keepBranchesOfWorktrees(gitDir: string, withSteps: ReadonlySet<string>): void {
+  skipBranchesOfWorktrees(gitDir: string, gitDirsWithSteps: ReadonlySet<string>): void {
     for (const [worktree, head] of Object.entries(this.dryRun.facts.get(gitDir)?.worktreeHeads ?? {})) {
       const step = this.possible.get(join(gitDir, branchOf(head) ?? ''));
       if (
         step?.from?.kind === 'ref' &&
         !step.to &&
-        (!withSteps.has(worktree) || this.isSkipped(join(worktree, 'HEAD')))
+        (!gitDirsWithSteps.has(worktree) || this.isSkipped(join(worktree, 'HEAD')))
       )
         this.skip(step);
     }
   }
 
   /** Skips the removal of a whole repository or worktree if any part of it has to stay. */
-  keepWholeIfInUse(gitDir: string): void {
-    const { possible, facts, notable } = this.dryRun;
+  skipRepositoryInUse(gitDir: string): void {
+    const { possible, facts, reportedPaths } = this.dryRun;
     const isRemoval = (path: string): boolean => {
       const step = this.possible.get(path) ?? this.blocked.get(path);
       return step !== undefined && !step.to;
@@ -119,7 +119,7 @@ class DependentSteps {
     if (!isRemoval(gitDir) && !isRemoval(join(gitDir, 'objects'))) return;
     const isInUse =
       this.isSkipped(gitDir) ||
-      notable.values().some((path) => this.isSkipped(path) && isWithin(path, gitDir)) ||
+      reportedPaths.values().some((path) => this.isSkipped(path) && isWithin(path, gitDir)) ||
       Object.keys(facts.get(gitDir)?.refs ?? {}).some((name) => !isRemoval(join(gitDir, name)));
     for (const step of isInUse ? possible : []) {
       // A worktree or a submodule finds its Git directory through a `.git` file.
@@ -130,7 +130,7 @@ class DependentSteps {
   }
 
   /** If a file cannot be restored, skips the removal of the file or stash that the turn moved its content to. */
-  keepOnlyCopies(): void {
+  skipOnlyCopies(): void {
     const { possible, blocked, selected } = this.dryRun;
     const unrestored = blocked.filter(({ git, to, reason }) => !git && to?.kind === 'file' && reason !== 'outside');
     const contents = new Set(unrestored.map(({ to }) => to?.content));
@@ -144,7 +144,7 @@ class DependentSteps {
   }
 
   /** Skips an SQLite database and its journals together, because a journal from another time corrupts the database. */
-  keepDatabasesWhole(): void {
+  skipDatabasesWithJournals(): void {
     const inUse = new Set(this.blocked.keys().map((path) => path.replace(JOURNAL, '')));
     for (const step of this.dryRun.possible)
       if (inUse.has(step.path.replace(JOURNAL, '')) && !this.dryRun.selected.has(step.path)) this.skip(step);
@@ -154,7 +154,7 @@ class DependentSteps {
    * Skips the removal of a `pyvenv.cfg` whose packages stay. Without that file, the next snapshot would copy all of
    * them.
    */
-  keepEnvironmentMarkers(): void {
+  skipEnvironmentMarkers(): void {
     const { possible, blocked } = this.dryRun;
     for (const step of possible) {
       if (step.to || basename(step.path) !== 'pyvenv.cfg') continue;
@@ -181,13 +181,13 @@ export function dependentStepsToSkip(dryRun: DryRun): Map<string, SkipReason> {
   );
   // Deepest first, because a worktree or submodule that stays also keeps the repository around it.
   const gitDirs = [...byGitDir.keys()].sort((a, b) => b.length - a.length);
-  for (const [gitDir, steps] of byGitDir) rules.keepCheckoutIfMoved(gitDir, steps);
-  rules.keepOnlyCopies();
+  for (const [gitDir, steps] of byGitDir) rules.skipHeadIfBranchMoved(gitDir, steps);
+  rules.skipOnlyCopies();
   for (const gitDir of gitDirs) {
-    rules.keepBranchesOfWorktrees(gitDir, new Set(gitDirs));
-    rules.keepWholeIfInUse(gitDir);
+    rules.skipBranchesOfWorktrees(gitDir, new Set(gitDirs));
+    rules.skipRepositoryInUse(gitDir);
   }
-  rules.keepDatabasesWhole();
-  rules.keepEnvironmentMarkers();
+  rules.skipDatabasesWithJournals();
+  rules.skipEnvironmentMarkers();
   return rules.reasons;
 }

@@ -87,8 +87,8 @@ function whyNoCopy(from: Entry | undefined, to: Entry | undefined): SkipReason |
  * Whether a change is to a reflog or remote-tracking ref and must not be reversed, because those record what happened.
  * They are restored only if the turn destroyed them, and removed only with a repository that the turn created.
  */
-function isHistoryRecord({ path, git, before, after }: Change, created: ReadonlySet<string>): boolean {
-  if (!git || created.has(git.gitDir)) return false;
+function isHistoryRecord({ path, git, before, after }: Change, createdGitDirs: ReadonlySet<string>): boolean {
+  if (!git || createdGitDirs.has(git.gitDir)) return false;
   const name = nameInGit(git.gitDir, path);
   // The `shallow` file belongs with the remote-tracking refs, and a shared index may be in use by now.
   if (/^(refs\/remotes\/|shallow$|sharedindex\.)/.test(name)) return after !== undefined;
@@ -107,7 +107,7 @@ export function planReversal(
   const foldersAbove = (choice: boolean): Set<string> =>
     new Set(Object.keys(chosen).flatMap((path) => (chosen[path] === choice ? ancestorsOf(path) : [])));
   const [aboveDeselected, aboveSelected] = [foldersAbove(false), foldersAbove(true)];
-  const created = new Set(
+  const createdGitDirs = new Set(
     changes.flatMap((change) => (!change.before && change.git?.gitDir === change.path ? [change.path] : [])),
   );
   /**
@@ -139,7 +139,7 @@ export function planReversal(
     const { path, git } = change;
     const [from, to] = sidesOf(change);
     // A redo does not delete the objects that an undo restored, since they do no harm.
-    if (isHistoryRecord(change, created) || from?.kind === 'objects') continue;
+    if (isHistoryRecord(change, createdGitDirs) || from?.kind === 'objects') continue;
     // Somebody may have added to such a folder since, so it is removed only together with its repository.
     if (!to && isRemovedRecursively(change) && !removedGitDirs.has(git?.gitDir ?? '')) continue;
     const ownDoubt = targetsOriginal(change) ? 'outside' : change.doubt;
@@ -164,7 +164,7 @@ export function planReversal(
   return plan;
 }
 
-const opened = (entry?: Entry): Entry | undefined =>
+const withOwnerAccess = (entry?: Entry): Entry | undefined =>
   entry?.kind === 'folder' && (entry.mode & OWNER_ACCESS) !== OWNER_ACCESS
     ? { ...entry, mode: entry.mode | OWNER_ACCESS }
     : entry;
@@ -179,7 +179,7 @@ export function inFileOrder(steps: readonly Step[]): Step[] {
   const byDepth = steps
     .toSorted((a, b) => a.path.length - b.path.length)
     .map((step): Step => {
-      const open = { ...step, from: opened(step.from), to: opened(step.to) };
+      const open = { ...step, from: withOwnerAccess(step.from), to: withOwnerAccess(step.to) };
       if (open.from !== step.from) opening.push({ ...step, to: open.from });
       if (open.to !== step.to) closing.unshift({ ...step, from: open.to });
       return open;

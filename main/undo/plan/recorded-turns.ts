@@ -14,7 +14,7 @@ import type { Tree } from '../store/tree.ts';
 import { type FileRow, fileRows, groupRows } from './file-rows.ts';
 import { type Chosen, type Plan, planReversal } from './plan.ts';
 
-const COUNTING_MS = 1500;
+const LINE_COUNT_TIMEOUT_MS = 1500;
 /** The limits of one batch of rows, whose blobs are read from Git together. */
 const COUNTED_AT_ONCE = { rows: 200, bytes: 8 * 2 ** 20 };
 
@@ -61,7 +61,7 @@ export class RecordedTurns {
   ) {}
 
   turnsOf(sessionId: string): RecordedTurn[] {
-    return this.ended()
+    return this.endedTurns()
       .filter((turn) => turn.sessionId === sessionId)
       .map(({ id, title, startedAt, state }) => ({
         id,
@@ -73,7 +73,7 @@ export class RecordedTurns {
   }
 
   async groupsOf(turnId: string, members: readonly string[]): Promise<ChangeGroup[] | undefined> {
-    if (!this.ended().some(({ id }) => id === turnId)) return undefined;
+    if (!this.endedTurns().some(({ id }) => id === turnId)) return undefined;
     const key = JSON.stringify([turnId, members]);
     if (this.lastGrouped?.key !== key) {
       const rows = fileRows(this.store.changes(turnId));
@@ -83,8 +83,8 @@ export class RecordedTurns {
   }
 
   /** The changes within `members` of the last turn that changed something. There are none if that turn was undone. */
-  async lastGroups(members: readonly string[]): Promise<ChangeGroup[]> {
-    const [last] = this.ended().sort((a, b) => b.aliveAt - a.aliveAt);
+  async groupsOfLastTurn(members: readonly string[]): Promise<ChangeGroup[]> {
+    const [last] = this.endedTurns().sort((a, b) => b.aliveAt - a.aliveAt);
     const groups = last?.state === 'done' ? await this.groupsOf(last.id, members) : undefined;
     return groups?.filter(({ root }) => members.some((member) => isWithin(root, member))) ?? [];
   }
@@ -97,7 +97,7 @@ export class RecordedTurns {
   }
 
   plan(turnId: string, sessionId: string, direction: Direction, chosen?: Chosen): Plan | undefined {
-    const turn = this.ended().find((stored) => stored.id === turnId && stored.sessionId === sessionId);
+    const turn = this.endedTurns().find((stored) => stored.id === turnId && stored.sessionId === sessionId);
     if (!turn) return undefined;
     const plan = planReversal(
       this.store.changes(turnId),
@@ -107,10 +107,10 @@ export class RecordedTurns {
     );
     const uncopied =
       direction === 'undo' && turn.commandAt ? [...changedUncopiedFolders(this.store.tree(), turn.commandAt)] : [];
-    const unseen = uncopied
+    const unrecorded = uncopied
       .filter(([path]) => !this.store.change(turnId, path))
       .map(([path, reason]) => ({ path, reason }));
-    return { ...plan, skipped: [...plan.skipped, ...unseen] };
+    return { ...plan, skipped: [...plan.skipped, ...unrecorded] };
   }
 
   /** The location of each file's saved bytes, or null if they are not saved. */
@@ -125,12 +125,12 @@ export class RecordedTurns {
   }
 
   /** The names of the object files that each Git directory has lost since that time. */
-  objectsLostSince(time: number): Record<string, string[]> {
-    const lost = Map.groupBy(
-      this.store.lostObjects().filter(({ at }) => at >= time),
+  objectsDeletedSince(time: number): Record<string, string[]> {
+    const byGitDir = Map.groupBy(
+      this.store.deletedObjects().filter(({ at }) => at >= time),
       ({ gitDir }) => gitDir,
     );
-    return Object.fromEntries([...lost].map(([gitDir, objects]) => [gitDir, objects.map(({ name }) => name)]));
+    return Object.fromEntries([...byGitDir].map(([gitDir, objects]) => [gitDir, objects.map(({ name }) => name)]));
   }
 
   /** Stores a turn's state. `undone` holds the new values of `Change.undone`, by path. */
@@ -148,7 +148,7 @@ export class RecordedTurns {
     });
   }
 
-  private ended(): StoredTurn[] {
+  private endedTurns(): StoredTurn[] {
     return this.store.turns().filter(({ state }) => state !== 'open');
   }
 
@@ -158,10 +158,10 @@ export class RecordedTurns {
     return length === undefined ? null : { file, offset: 0, length };
   }
 
-  /** Counts added and removed lines, for as many rows as `COUNTING_MS` allows. */
+  /** Counts added and removed lines, for as many rows as `LINE_COUNT_TIMEOUT_MS` allows. */
   private async countsOf(rows: readonly FileRow[]): Promise<Map<FileRow, Counts>> {
     const counts = new Map<FileRow, Counts>();
-    const deadline = Date.now() + COUNTING_MS;
+    const deadline = Date.now() + LINE_COUNT_TIMEOUT_MS;
     while (counts.size < rows.length && Date.now() < deadline) {
       let bytes = 0;
       const next = rows.slice(counts.size, counts.size + COUNTED_AT_ONCE.rows).filter(({ before, after }) => {

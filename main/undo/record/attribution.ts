@@ -1,7 +1,7 @@
 // Decides who made a change. A snapshot is taken before and after each tool, so usually only one writer was active
 // between two snapshots. File times decide the other cases.
 import { ancestorsOf, isWithin, pathKey } from '../../../app/paths.ts';
-import { tickAt } from '../../disk/file-stamp.ts';
+import { clockTickOf } from '../../disk/file-stamp.ts';
 import { type Span, USER } from '../activity.ts';
 import { type Change, isOutsideChange, isUnchanged } from '../entry.ts';
 import { nameInGit } from '../git/items.ts';
@@ -14,7 +14,7 @@ export interface Period {
   /** The start time of the last snapshot. */
   readonly from: number;
   /** The start time of the last full scan. The watcher may have missed any change since then. */
-  readonly walkedAt: number;
+  readonly fullScanAt: number;
   readonly now: number;
   /**
    * Whether the watcher certainly reported nothing for this file since `from`, as happens for a write through `mmap`.
@@ -39,7 +39,7 @@ function timeOf(
 ): { latest: number; isExact: boolean } | undefined {
   const { before, after } = change;
   const isPossible = (time: number): boolean =>
-    time >= period.walkedAt - tickAt(time) && time <= period.now + tickAt(time);
+    time >= period.fullScanAt - clockTickOf(time) && time <= period.now + clockTickOf(time);
   // A folder's ctime only shows its latest added or removed name, and a file keeps its ctime when its parent is moved.
   const hasOwnTime = after && after.kind !== 'folder' && (before || after.changedAt >= period.from);
   const latest = hasOwnTime ? after.changedAt : before && after ? Number.NaN : folderChangedAt;
@@ -75,15 +75,15 @@ export class Attribution {
     return this.commands.some((span) => this.isRecent(span));
   }
 
-  verdictOn(difference: Difference): Verdict {
+  attribute(difference: Difference): Verdict {
     const { path, before, after } = difference.change;
     const time = timeOf(difference, this.period);
-    const slack = Math.max(CLOCK_SLACK_MS, tickAt(time?.latest ?? 1));
+    const slack = Math.max(CLOCK_SLACK_MS, clockTickOf(time?.latest ?? 1));
     const endedBefore = ({ to }: Span): boolean => time !== undefined && to !== undefined && to + slack < time.latest;
     const beganAfter = ({ from }: Span): boolean => time !== undefined && from - slack > time.latest;
     // If the watcher did not report the change in time, only the ctime shows which tool was running.
     const isUnreported = before?.kind === 'file' && after?.kind === 'file' && this.period.isUnreported?.(path);
-    const isLate = time !== undefined && time.latest < this.period.from - (isUnreported ? 0 : tickAt(time.latest));
+    const isLate = time !== undefined && time.latest < this.period.from - (isUnreported ? 0 : clockTickOf(time.latest));
     const possible = this.commands.filter(
       (span) =>
         (isLate || this.isRecent(span)) &&
@@ -105,8 +105,9 @@ export class Attribution {
     const running = possible.filter((span) => !endedBefore(span));
     if (running.length === 0) return { owners, doubt: 'outside' };
     // A commit that appears during a command without Git, such as a test run, is probably the user's.
-    const isOfCommit = difference.isAfterCommit && (after?.kind === 'ref' || after?.staged !== undefined);
-    if (isOfCommit && running.every(({ namesGit }) => namesGit === false)) return { owners, doubt: 'outside' };
+    const isPartOfCommit = difference.isAfterCommit && (after?.kind === 'ref' || after?.staged !== undefined);
+    if (isPartOfCommit && running.every(({ mentionsGit }) => mentionsGit === false))
+      return { owners, doubt: 'outside' };
     return running.every(({ isBackground }) => isBackground) ? { owners, doubt: 'background' } : { owners };
   }
 
@@ -117,9 +118,9 @@ export class Attribution {
 
 /** Whether the tool that was running at a crash made this change, before Banyan's last heartbeat. */
 export function wasMadeBeforeCrash(difference: Difference, tool: Span, aliveAt: number): boolean {
-  const period = { from: tool.from, walkedAt: tool.from, now: aliveAt };
+  const period = { from: tool.from, fullScanAt: tool.from, now: aliveAt };
   const time = timeOf(difference, period);
-  const { owners } = new Attribution([tool], period).verdictOn(difference);
+  const { owners } = new Attribution([tool], period).attribute(difference);
   return owners.length > 0 && time !== undefined && time.latest <= aliveAt;
 }
 
@@ -133,7 +134,7 @@ export function wasMadeBeforeCrash(difference: Difference, tool: Span, aliveAt: 
  * | turn: a to b   | user: b to c   | a to c, in doubt                                                 |
  * | the row above  | turn: c to d   | c to d, with `original` a                                        |
  */
-export function combined(first: Change | undefined, second: Change): Change | undefined {
+export function mergeChanges(first: Change | undefined, second: Change): Change | undefined {
   if (!first || second.before?.kind === 'objects') return second;
   const wasInterrupted = first.doubt === 'outside' || !isUnchanged(first.after, second.before);
   if (isOutsideChange(first) && !isOutsideChange(second)) return second;

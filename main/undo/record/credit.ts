@@ -1,6 +1,6 @@
 // Stores the differences that a snapshot found as changes of the turns that made them.
 import { dirname } from 'node:path';
-import { tickAt } from '../../disk/file-stamp.ts';
+import { clockTickOf } from '../../disk/file-stamp.ts';
 import { tryLstat } from '../../disk/read.ts';
 import type { Span } from '../activity.ts';
 import { isUncovered } from '../copy/coverage.ts';
@@ -9,29 +9,29 @@ import { objectsPathOf } from '../git/items.ts';
 import type { ObjectBackup } from '../store/object-backup.ts';
 import type { SnapshotStore, StoredTurn } from '../store/store.ts';
 import type { TreeDraft } from '../store/tree.ts';
-import { type Attribution, combined, wasMadeBeforeCrash } from './attribution.ts';
+import { type Attribution, mergeChanges, wasMadeBeforeCrash } from './attribution.ts';
 import type { Difference, Differences } from './differences.ts';
 
 /** The paths that each turn deleted or overwrote and that have no copy, by turn id. */
 export type Losses = Record<string, string[]>;
 
 /** Records the object files that were deleted or damaged, and returns one difference for each affected repository. */
-export function recordLostObjects(
+export function recordDeletedObjects(
   store: SnapshotStore,
   objects: ObjectBackup,
-  { lostObjects }: Differences,
+  { deletedObjects }: Differences,
   now: number,
 ): Difference[] {
-  const lost = [
-    ...lostObjects,
+  const deleted = [
+    ...deletedObjects,
     ...objects.damaged.splice(0).map((object) => ({ ...object, folderChangedAt: Number.NaN })),
   ];
-  return [...Map.groupBy(lost, ({ gitDir }) => gitDir)].map(([gitDir, inRepository]) => {
+  return [...Map.groupBy(deleted, ({ gitDir }) => gitDir)].map(([gitDir, inRepository]) => {
     let isComplete = true;
     for (const object of inRepository) {
       const size = objects.statsOf(object.name)?.size;
       isComplete &&= size !== undefined;
-      store.addLostObject(object, now, size ?? 0);
+      store.addDeletedObject(object, now, size ?? 0);
     }
     const before = bareEntry('objects', { skip: isComplete ? undefined : 'large' });
     const folderChangedAt = inRepository[0]?.folderChangedAt ?? Number.NaN;
@@ -49,13 +49,13 @@ export function writesOutside(draft: TreeDraft, spans: readonly Span[], running:
       const changedAt = draft.get(dirname(path)) ? 0 : (tryLstat(path)?.ctimeMs ?? 0);
       const entry = bareEntry('file', { skip: 'unseen', changedAt });
       const change = { path, before: entry, after: entry };
-      return changedAt >= from - tickAt(changedAt) ? [{ change, folderChangedAt: changedAt }] : [];
+      return changedAt >= from - clockTickOf(changedAt) ? [{ change, folderChangedAt: changedAt }] : [];
     }),
   );
 }
 
 function credit(store: SnapshotStore, turnId: string, change: Change): void {
-  store.saveChange(turnId, change.path, combined(store.change(turnId, change.path), change));
+  store.saveChange(turnId, change.path, mergeChanges(store.change(turnId, change.path), change));
 }
 
 export function creditRunning(
@@ -68,7 +68,7 @@ export function creditRunning(
   const wasMoved = uncopiedMoveTest(differences.map(({ change }) => change));
   for (const difference of running.size > 0 ? differences : []) {
     const { change } = difference;
-    const { owners, doubt } = attribution.verdictOn(difference);
+    const { owners, doubt } = attribution.attribute(difference);
     for (const turnId of running) {
       if (owners.includes(turnId)) {
         credit(store, turnId, { ...change, doubt, isMixed: doubt === 'outside' || undefined });
@@ -99,7 +99,7 @@ export function creditBackground(
   for (const difference of differences) {
     const { change } = difference;
     const isDestroyed = change.before && change.before.skip !== 'ignored' && (!change.git || !change.after);
-    if (isDestroyed && attribution.verdictOn(difference).owners.length === 0 && !store.change(turnId, change.path))
+    if (isDestroyed && attribution.attribute(difference).owners.length === 0 && !store.change(turnId, change.path))
       credit(store, turnId, { ...change, doubt: 'outside' });
   }
 }
@@ -113,13 +113,13 @@ export function creditInterrupted(
   differences: readonly Difference[],
   interruptedTurns: readonly StoredTurn[],
 ): void {
-  const busy = interruptedTurns.flatMap(({ id, aliveAt, unsettled }) =>
+  const turnsWithTool = interruptedTurns.flatMap(({ id, aliveAt, unsettled }) =>
     unsettled ? [{ id, aliveAt, tool: JSON.parse(unsettled) as Span }] : [],
   );
-  for (const difference of busy.length > 0 ? differences : []) {
-    const makers = busy.filter(({ tool, aliveAt }) => wasMadeBeforeCrash(difference, tool, aliveAt));
-    for (const turn of busy) {
-      const doubt = makers.includes(turn) ? (makers.length > 1 ? 'shared' : undefined) : 'crash';
+  for (const difference of turnsWithTool.length > 0 ? differences : []) {
+    const authors = turnsWithTool.filter(({ tool, aliveAt }) => wasMadeBeforeCrash(difference, tool, aliveAt));
+    for (const turn of turnsWithTool) {
+      const doubt = authors.includes(turn) ? (authors.length > 1 ? 'shared' : undefined) : 'crash';
       // A change already recorded for the turn is left as it is. An undo detects by itself that the file changed later.
       if (doubt !== 'crash' || !store.change(turn.id, difference.change.path))
         credit(store, turn.id, { ...difference.change, doubt });

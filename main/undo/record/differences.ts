@@ -6,7 +6,7 @@ import { bareEntry, type Change, type Entry, type GitLocation, isUnchanged } fro
 import { branchOf } from '../git/items.ts';
 import { isObjectFile } from '../git/object-files.ts';
 import { readGitFile } from '../git/refs.ts';
-import type { LostObject } from '../store/store.ts';
+import type { DeletedGitObject } from '../store/store.ts';
 import { entriesByName, type Listing, prefixOf, type TreeDraft } from '../store/tree.ts';
 
 export interface Difference {
@@ -37,7 +37,7 @@ export interface Comparison {
 const VANISHED = bareEntry('folder', { skip: 'unreadable' });
 
 /** A Git directory's HEAD in a tree, and the commit that HEAD resolves to. */
-function checkoutIn(tree: Pick<TreeDraft, 'get'>, gitDir: string): { head?: string; commit?: string } {
+function headStateOf(tree: Pick<TreeDraft, 'get'>, gitDir: string): { head?: string; commit?: string } {
   const refValue = (folder: string, name: string): string | undefined => {
     const listing = tree.get(folder);
     return listing?.entries[listing.names.indexOf(name.replaceAll('/', sep))]?.content;
@@ -49,7 +49,7 @@ function checkoutIn(tree: Pick<TreeDraft, 'get'>, gitDir: string): { head?: stri
 
 export class Differences {
   readonly found: Difference[] = [];
-  readonly lostObjects: (LostObject & { readonly folderChangedAt: number })[] = [];
+  readonly deletedObjects: (DeletedGitObject & { readonly folderChangedAt: number })[] = [];
   private readonly heads = new Map<string, { git: GitLocation; isAfterCommit: boolean }>();
 
   constructor(
@@ -126,7 +126,11 @@ export class Differences {
     const [before, after] = [entriesByName(old), entriesByName(current)];
     for (const [name, entry] of before) {
       if (old?.unsaved && old.gitDir && isObjectFile(name) && !after.has(name))
-        this.lostObjects.push({ gitDir: old.gitDir, name: relative(old.gitDir, prefix + name), folderChangedAt: time });
+        this.deletedObjects.push({
+          gitDir: old.gitDir,
+          name: relative(old.gitDir, prefix + name),
+          folderChangedAt: time,
+        });
       else this.compareEntries(prefix + name, entry, after.get(name), gitDir, time, holdsObjects);
     }
     // Refs that Git could not read until now do not count as new.
@@ -174,7 +178,7 @@ export class Differences {
   private headOf(gitDir: string): { git: GitLocation; isAfterCommit: boolean } {
     let found = this.heads.get(gitDir);
     if (!found) {
-      const [before, after] = [checkoutIn(this.draft.previous, gitDir), checkoutIn(this.draft, gitDir)];
+      const [before, after] = [headStateOf(this.draft.previous, gitDir), headStateOf(this.draft, gitDir)];
       const hasMoved = before.commit !== undefined && before.commit !== after.commit;
       const lastMove = hasMoved
         ? readGitFile(join(gitDir, 'logs', 'HEAD'))

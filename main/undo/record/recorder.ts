@@ -18,16 +18,16 @@ import type { RemoteStore, WorkspaceSnapshots } from '../workspace-snapshots.ts'
 const TITLE_LENGTH = 80;
 const MAX_LOGGED_LOSSES = 20;
 /** The interval between snapshots while a command runs, so that few changes are in doubt after a crash. */
-const PERIOD_MS = 500;
+const SNAPSHOT_INTERVAL_MS = 500;
 /** The largest share of the time that those periodic snapshots may take. */
-const BUSY_SHARE = 0.05;
+const MAX_TIME_SHARE = 0.05;
 /**
  * How long a tool's result waits for its snapshot, so that a loss is logged next to it. Only Linux reports changes fast
  * enough.
  */
 const RESULT_WAIT_MS = process.platform === 'linux' ? 250 : 0;
-const MAX_LINKS = 40;
-const NAMES_GIT = /\b(git|gh|glab|jj)\b/i;
+const MAX_SYMLINK_DEPTH = 40;
+const MENTIONS_GIT = /\b(git|gh|glab|jj)\b/i;
 
 interface Dependencies {
   readonly snapshots: WorkspaceSnapshots;
@@ -39,7 +39,7 @@ interface Dependencies {
 }
 
 /** The real path that a write to `path` would reach. Neither the file nor a link's target has to exist yet. */
-function destinationOf(path: string, linksLeft = MAX_LINKS): string {
+function destinationOf(path: string, linksLeft = MAX_SYMLINK_DEPTH): string {
   // Accessing a network share would send the user's credentials to a server that the model chose.
   const real = isNetworkPath(path) || dirname(path) === path ? path : realPathOf(path);
   if (real !== undefined) return real;
@@ -52,7 +52,7 @@ export class TurnRecording implements Recording {
   /** Resolves when the first snapshot ends, to its failure if it failed. */
   private readonly firstSnapshot: Promise<Failure | undefined>;
   private readonly stopped: Promise<unknown>;
-  private readonly forgetActivity: () => void;
+  private readonly releaseSpans: () => void;
   /**
    * The background processes that commands left. Each key tests whether one still runs, and its value ends that one's
    * span.
@@ -70,7 +70,7 @@ export class TurnRecording implements Recording {
     const { sessionId, turnId, request, signal } = turn;
     const { snapshots, activity } = deps;
     this.stopped = once(signal, 'abort');
-    this.forgetActivity = activity.keepFor(turnId);
+    this.releaseSpans = activity.retainSpansFor(turnId);
     snapshots.turns.set(turnId, (paths) =>
       this.logNotice({ about: 'turn-lost', turnId, count: paths.length, paths: paths.slice(0, MAX_LOGGED_LOSSES) }),
     );
@@ -106,8 +106,8 @@ export class TurnRecording implements Recording {
 
     this.hasWritten = true;
     this.hasRunCommand ||= effect.kind === 'execute';
-    const namesGit = effect.kind === 'execute' ? NAMES_GIT.test(effect.command) : undefined;
-    const endSpan = activity.open({ owner, roots, paths, namesGit });
+    const mentionsGit = effect.kind === 'execute' ? MENTIONS_GIT.test(effect.command) : undefined;
+    const endSpan = activity.open({ owner, roots, paths, mentionsGit });
     const running = new AbortController();
     if (effect.kind === 'execute') void this.captureUntil(running.signal);
     try {
@@ -156,7 +156,7 @@ export class TurnRecording implements Recording {
     } finally {
       for (const endSpan of this.background.values()) endSpan();
       snapshots.turns.delete(turnId);
-      this.forgetActivity();
+      this.releaseSpans();
     }
   }
 
@@ -177,10 +177,10 @@ export class TurnRecording implements Recording {
   }
 
   private async captureUntil(signal: AbortSignal): Promise<void> {
-    for (let pause = PERIOD_MS; await setTimeout(pause, true, { signal }).catch(() => false); ) {
+    for (let pause = SNAPSHOT_INTERVAL_MS; await setTimeout(pause, true, { signal }).catch(() => false); ) {
       const startedAt = performance.now();
       await this.capture({});
-      pause = Math.max(PERIOD_MS, (performance.now() - startedAt) / BUSY_SHARE);
+      pause = Math.max(SNAPSHOT_INTERVAL_MS, (performance.now() - startedAt) / MAX_TIME_SHARE);
     }
   }
 

@@ -30,7 +30,7 @@ export interface SnapshotRequest {
   /** Whether to scan every file, rather than only the folders in which the watcher reported a change. */
   readonly isFull: boolean;
   /** The paths that file tools write, and their parent folders. They are copied even if they look rebuildable. */
-  readonly covered: ReadonlySet<string>;
+  readonly fileToolPaths: ReadonlySet<string>;
   /** Folders to scan even if the watcher did not report them. */
   readonly folders: readonly string[];
   readonly isInTurn: boolean;
@@ -46,7 +46,7 @@ export interface Snapshot {
 }
 
 /** The Git directories that have lost object files. */
-function prunedIn({ updates, previous }: TreeDraft): Set<string> {
+function findPrunedGitDirs({ updates, previous }: TreeDraft): Set<string> {
   const pruned = new Set<string>();
   for (const [folder, listing] of updates) {
     const old = previous.get(folder);
@@ -85,7 +85,7 @@ export class SnapshotTaker {
   async take<T>(request: SnapshotRequest, save: (snapshot: Snapshot) => Promise<T>): Promise<T> {
     const { store, objects, contexts, repositories, tableRefs, dependencyFolders, clonePaths, watch, maxEntries } =
       this;
-    const { scope, limit, covered, isInTurn, isBeforeCommand } = request;
+    const { scope, limit, fileToolPaths, isInTurn, isBeforeCommand } = request;
     const folders = isBeforeCommand ? [...request.folders, ...dependencyFolders] : request.folders;
     const draft = new TreeDraft(store.tree());
     const { reported, isComplete } = watch.take();
@@ -112,7 +112,7 @@ export class SnapshotTaker {
       watch,
       reported,
       objects,
-      covered,
+      fileToolPaths,
       isInTurn,
       maxEntries,
     });
@@ -132,7 +132,11 @@ export class SnapshotTaker {
     };
     // Other threads may still be linking objects. Files that Git holds rely on those links, and are rechecked if one
     // fails.
-    const pruned = new Set([...this.stillPruned, ...prunedIn(draft), ...objects.damaged.map(({ gitDir }) => gitDir)]);
+    const pruned = new Set([
+      ...this.stillPruned,
+      ...findPrunedGitDirs(draft),
+      ...objects.damaged.map(({ gitDir }) => gitDir),
+    ]);
     await copy(pruned);
     if (!(await objects.finish(limit * SHARE.objects))) await copy(new Set());
     this.stillPruned = isInTurn && this.heldByGit.fallBackToBackup(draft) ? pruned : new Set();

@@ -8,7 +8,7 @@ import type { MovedMember } from '../../../app/workspace.ts';
 import { realPathOf } from '../../disk/read.ts';
 import type { Remote } from '../../threads/remote.ts';
 import type { Span } from '../activity.ts';
-import { hasOwnCopy, uncoveredIn } from '../copy/coverage.ts';
+import { hasOwnCopy, listUncovered } from '../copy/coverage.ts';
 import { NEEDS_COPY } from '../copy/held-by-git.ts';
 import { isOutsideChange, isUnchanged } from '../entry.ts';
 import { gitItemOf } from '../git/items.ts';
@@ -27,7 +27,7 @@ import {
   creditInterrupted,
   creditRunning,
   type Losses,
-  recordLostObjects,
+  recordDeletedObjects,
   writesOutside,
 } from './credit.ts';
 import { Differences } from './differences.ts';
@@ -72,10 +72,10 @@ export class Snapshots extends RecordedTurns {
   private readonly taker: SnapshotTaker;
   /** This field and the next two are cleared when no turn is running. */
   private turnRoots: readonly string[] = [];
-  private readonly covered = new Set<string>();
+  private readonly fileToolPaths = new Set<string>();
   private readonly deletedRoots = new Set<string>();
   private capturedAt = 0;
-  private walkedAt = 0;
+  private fullScanAt = 0;
   /** The limit that the user chose. `limit` is lower if the disk is nearly full, and restricts only new copies. */
   private chosenLimit = 0;
   private limit = 0;
@@ -101,7 +101,7 @@ export class Snapshots extends RecordedTurns {
 
   /** Updates the store from the disk, and records each difference for the turn that made it. */
   async capture({
-    scope: granted,
+    scope: grantedScope,
     startedAt,
     limit,
     isFull = false,
@@ -119,9 +119,9 @@ export class Snapshots extends RecordedTurns {
     if (interruptedTurns.length > 0)
       this.turnRoots = [...this.store.tree()].flatMap(([folder, { root }]) => (root ? [folder] : []));
     // A root that was deleted or removed from the scope during a turn is still scanned.
-    const lost = this.turnRoots.filter((root) => [root, undefined].includes(realPathOf(root)));
-    const scope = { ...granted, roots: [...new Set([...lost, ...granted.roots])].sort() };
-    for (const path of paths) for (const covered of [...ancestorsOf(path), path]) this.covered.add(covered);
+    const earlierRoots = this.turnRoots.filter((root) => [root, undefined].includes(realPathOf(root)));
+    const scope = { ...grantedScope, roots: [...new Set([...earlierRoots, ...grantedScope.roots])].sort() };
+    for (const path of paths) for (const ancestor of [...ancestorsOf(path), path]) this.fileToolPaths.add(ancestor);
     this.chosenLimit = limit;
     if (isFull || this.limit === 0) this.limit = Math.min(limit, this.diskLimit());
 
@@ -129,18 +129,18 @@ export class Snapshots extends RecordedTurns {
       scope,
       limit: this.limit,
       isFull,
-      covered: this.covered,
+      fileToolPaths: this.fileToolPaths,
       folders: paths.map(dirname),
       isInTurn,
       isBeforeCommand,
     };
     const { hasChanged, ...captured } = await this.taker.take(request, async (snapshot) => {
-      const spans = this.running.size > 0 ? await this.main.call('spans', this.walkedAt, this.capturedAt) : [];
+      const spans = this.running.size > 0 ? await this.main.call('spans', this.fullScanAt, this.capturedAt) : [];
       const recorded = this.store.transaction(() =>
         this.recordDifferences(snapshot, scope, spans, interruptedTurns, startedAt, backgroundTurn),
       );
       this.capturedAt = startedAt;
-      if (snapshot.isFull) this.walkedAt = startedAt;
+      if (snapshot.isFull) this.fullScanAt = startedAt;
       return { ...recorded, hasChanged: snapshot.isFull || snapshot.draft.updates.size > 0 };
     });
     this.turnRoots = scope.roots;
@@ -150,7 +150,7 @@ export class Snapshots extends RecordedTurns {
   }
 
   coverage(): Omit<UndoCoverage, 'limitGb'> {
-    const uncovered = uncoveredIn(this.store.tree(), this.taker.contexts);
+    const uncovered = listUncovered(this.store.tree(), this.taker.contexts);
     return { usedBytes: usedBytes(this.store, this.objects), limitBytes: this.limit, uncovered };
   }
 
@@ -162,7 +162,7 @@ export class Snapshots extends RecordedTurns {
 
   startTool(span: Span): void {
     if (!this.running.has(span.owner)) throw new Error('the snapshot thread was restarted');
-    this.store.setUnsettled(span.owner, span);
+    this.store.setPendingToolRun(span.owner, span);
   }
 
   /** Ends a turn. A turn with nothing to undo is deleted, unless it left a process running. */
@@ -173,7 +173,7 @@ export class Snapshots extends RecordedTurns {
       .filter((change) => !isOutsideChange(change) && (change.original || !isUnchanged(change.before, change.after)));
     const certain = changes.filter(({ doubt }) => doubt !== 'crash');
     const repositories = new Set(changes.flatMap((change) => gitItemOf(change, change.after)?.repository ?? [])).size;
-    this.store.setUnsettled(turnId, undefined);
+    this.store.setPendingToolRun(turnId, undefined);
     if (hasBackgroundProcess || repositories > 0 || changes.some(({ git }) => !git))
       this.store.setState(turnId, 'done');
     else this.store.dropTurn(turnId);
@@ -189,9 +189,9 @@ export class Snapshots extends RecordedTurns {
 
   /** Moves the records of members to their new paths, after the user has located them. */
   relocate(members: readonly MovedMember[]): void {
-    const placeOf = (path: string): string => pathAfterMoves(path, members);
-    this.store.relocate(placeOf);
-    this.turnRoots = this.turnRoots.map(placeOf);
+    const newPathOf = (path: string): string => pathAfterMoves(path, members);
+    this.store.relocate(newPathOf);
+    this.turnRoots = this.turnRoots.map(newPathOf);
     this.taker.reset();
   }
 
@@ -245,7 +245,12 @@ export class Snapshots extends RecordedTurns {
     const { store, running } = this;
     const now = Date.now();
     const open = store.openTurns();
-    const attribution = new Attribution(spans, { from: this.capturedAt, walkedAt: this.walkedAt, now, isUnreported });
+    const attribution = new Attribution(spans, {
+      from: this.capturedAt,
+      fullScanAt: this.fullScanAt,
+      now,
+      isUnreported,
+    });
     const differences = new Differences(draft, {
       unseenSince: Math.min(...open.map(({ commandAt }) => commandAt ?? Number.POSITIVE_INFINITY)),
       roots: scope.roots,
@@ -254,7 +259,7 @@ export class Snapshots extends RecordedTurns {
     });
     const found = [
       ...differences.found,
-      ...recordLostObjects(store, this.objects, differences, now),
+      ...recordDeletedObjects(store, this.objects, differences, now),
       ...writesOutside(draft, spans, running),
     ];
     const losses = creditRunning(store, found, attribution, running);
@@ -265,7 +270,7 @@ export class Snapshots extends RecordedTurns {
       const isToolRunning = spans.some(
         (span) => span.owner === id && !span.isBackground && (span.to ?? Number.POSITIVE_INFINITY) > startedAt,
       );
-      if (unsettled && running.has(id) && !isToolRunning) store.setUnsettled(id, undefined);
+      if (unsettled && running.has(id) && !isToolRunning) store.setPendingToolRun(id, undefined);
     }
     return {
       losses,
@@ -281,7 +286,7 @@ export class Snapshots extends RecordedTurns {
 
   private forgetTurns(): void {
     this.turnRoots = [];
-    this.covered.clear();
+    this.fileToolPaths.clear();
     this.deletedRoots.clear();
   }
 

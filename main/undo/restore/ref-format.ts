@@ -2,8 +2,8 @@
 // would no longer see any ref.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { lstatOf, readRegular, tryFs } from '../../disk/read.ts';
-import { writeInOneStep } from '../../disk/replace-file.ts';
+import { lstatOf, readRegularFile, tryFs } from '../../disk/read.ts';
+import { writeChunksAtomically } from '../../disk/replace-file.ts';
 import type { Variables } from '../../sandbox/environment.ts';
 import { bareEntry, type Entry, permissionsOf } from '../entry.ts';
 import { currentRefs, readTableRefs } from '../git/read-reftable.ts';
@@ -50,12 +50,12 @@ export async function restoreConfigWithRefs(
   const oldFormat = usesReftable(gitDir) ? 'reftable' : 'files';
   const refs = await currentRefs(variables, gitDir);
   const paths = [join(gitDir, 'config'), join(gitDir, 'HEAD')];
-  const saved = paths.map((path) => ({ path, file: readRegular(path, MAX_CONFIG_BYTES) }));
+  const saved = paths.map((path) => ({ path, file: readRegularFile(path, MAX_CONFIG_BYTES) }));
   const outcome = restoreConfig();
   const format = configuredFormat(gitDir) ?? oldFormat;
   if (outcome !== 'done' || format === oldFormat || refs?.size === 0) return outcome;
   if (refs && (await moveRefs(variables, gitDir, refs, format === 'reftable'))) return outcome;
   for (const { path, file } of saved)
-    if (file) tryFs(() => writeInOneStep(path, [file.bytes], permissionsOf(file.stats)));
+    if (file) tryFs(() => writeChunksAtomically(path, [file.bytes], permissionsOf(file.stats)));
   return 'refused';
 }

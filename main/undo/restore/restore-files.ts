@@ -20,12 +20,12 @@ import { codeOf } from '../../disk/error-code.ts';
 import { decodeNames, pathOnDisk } from '../../disk/file-names.ts';
 import { isUntouched } from '../../disk/file-stamp.ts';
 import { canAccess, chunksOf, listFolder, lstatOf, readLink, tryFs, withRegularFile } from '../../disk/read.ts';
-import { overReadOnly, replaceFile, writeInOneStep } from '../../disk/replace-file.ts';
+import { replaceFile, withReadOnlyCleared, writeChunksAtomically } from '../../disk/replace-file.ts';
 import type { Variables } from '../../sandbox/environment.ts';
 import type { Extent, Source } from '../backup-layout.ts';
 import { type Entry, hasId, isBlobId, isSameState, kindOf, permissionsOf } from '../entry.ts';
 import { filesOf, savedBlobs, unpackSavedBlob } from '../git/blobs.ts';
-import { isCopiedInGit, isRemovedRecursively } from '../git/items.ts';
+import { isCopiedGitFile, isRemovedRecursively } from '../git/items.ts';
 import type { Outcome, Step } from '../plan/plan.ts';
 import { restoreConfigWithRefs } from './ref-format.ts';
 
@@ -92,10 +92,10 @@ function writeFile(path: string, to: Entry, chunks: Iterable<Buffer>, clear: () 
     if (isInPlace && lstatOf(path)?.nlink === 1 && canAccess(path, constants.W_OK)) {
       overwriteInPlace(path, bytes);
       if (permissionsOf(statSync(path)) !== to.mode) chmodSync(path, to.mode);
-    } else overReadOnly(path, () => replaceFile(path, bytes, { mode: to.mode, fsync: false }));
+    } else withReadOnlyCleared(path, () => replaceFile(path, bytes, { mode: to.mode, fsync: false }));
   } else {
     clear();
-    writeInOneStep(path, checked, to.mode);
+    writeChunksAtomically(path, checked, to.mode);
     chmodSync(pathOnDisk(path), to.mode);
   }
   // With a new mtime, restored build output would look newer than its sources, and would not be rebuilt.
@@ -232,7 +232,7 @@ export class FileRestorer {
     const isGone = (path: string): boolean => this.simulated.has(path) && !this.simulated.get(path);
     // Refs and the index are removed by separate steps.
     const goesWithIt = (name: string): boolean =>
-      isGitDir && (name === 'index' || !isCopiedInGit(folder, join(folder, name)));
+      isGitDir && (name === 'index' || !isCopiedGitFile(folder, join(folder, name)));
     return listFolder(folder).every((name) => goesWithIt(name) || isGone(join(folder, name)));
   }
 }

@@ -3,12 +3,12 @@ import { existsSync, mkdirSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { decodeNames } from '../../disk/file-names.ts';
 import { namesIn, tryFs } from '../../disk/read.ts';
-import { copyRegular } from '../../disk/replace-file.ts';
+import { copyRegularFile } from '../../disk/replace-file.ts';
 import { IndexFile, idBytesOf, readIndex } from '../../git/index-file.ts';
 import { commonDirOf, configValues } from '../../git/layout.ts';
 import type { Variables } from '../../sandbox/environment.ts';
 import { type Extent, objectBackupPath, readExtent } from '../backup-layout.ts';
-import { filesOf, gitAt, tryGit } from '../git/blobs.ts';
+import { filesOf, gitRunnerFor, tryGit } from '../git/blobs.ts';
 import { nameInGit } from '../git/items.ts';
 import { isIntact, OBJECT_MODE, passesQuickCheck } from '../git/object-files.ts';
 import { currentRefs } from '../git/read-reftable.ts';
@@ -18,7 +18,7 @@ import type { Outcome, Plan, Step } from '../plan/plan.ts';
 import { rewriteLocked } from './restore-refs.ts';
 
 /** The refs and indexes that are about to be restored, and whose objects must exist. */
-interface Needs {
+interface NeededObjects {
   readonly refs: readonly Step[];
   readonly indexes: readonly (Extent | null)[];
 }
@@ -26,7 +26,7 @@ interface Needs {
 const SUBMODULE_MODE = 0o160000;
 const isId = (value = ''): boolean => /^[0-9a-f]{40,64}$/.test(value);
 
-async function hasAllObjects(variables: Variables, gitDir: string, { refs, indexes }: Needs): Promise<boolean> {
+async function hasAllObjects(variables: Variables, gitDir: string, { refs, indexes }: NeededObjects): Promise<boolean> {
   const tips = refs.map(({ path, to }) => (isId(to?.content) ? to?.content : basename(path))).filter(isId);
   const blobs = indexes.flatMap((extent) => {
     const file = new IndexFile(
@@ -37,24 +37,25 @@ async function hasAllObjects(variables: Variables, gitDir: string, { refs, index
   });
   const walk = ['rev-list', '--objects', '--quiet', '--stdin', '--not', '--all'];
   return (
-    (await tryGit(gitAt(gitDir, variables)(walk, [...tips, ...blobs].map((id) => `${id}\n`).join('')))) !== undefined
+    (await tryGit(gitRunnerFor(gitDir, variables)(walk, [...tips, ...blobs].map((id) => `${id}\n`).join('')))) !==
+    undefined
   );
 }
 
 /**
- * Restores the `lost` object files, whose names are relative to the Git directory. With `needs`, Git's own objects are
+ * Restores the `deletedNames` object files, whose names are relative to the Git directory. With `needs`, Git's own objects are
  * restored only if one that is needed is missing. LFS objects are always restored, because Git cannot check them.
  */
 export async function restoreObjects(
   variables: Variables,
   gitDir: string,
-  lost: readonly string[],
+  deletedNames: readonly string[],
   isPreview: boolean,
-  needs: Needs | null,
+  needs: NeededObjects | null,
 ): Promise<Outcome> {
   const hasAllNeeded = needs !== null && (await hasAllObjects(variables, gitDir, needs));
   const hasBackup = (name: string): boolean => existsSync(objectBackupPath(filesOf(variables), name));
-  const names = hasAllNeeded ? lost.filter((name) => name.startsWith('lfs') && hasBackup(name)) : lost;
+  const names = hasAllNeeded ? deletedNames.filter((name) => name.startsWith('lfs') && hasBackup(name)) : deletedNames;
   let outcome: Outcome = 'already-done';
   // The .idx files come last, because Git assumes that a pack exists once its .idx does.
   for (const name of names.toSorted((a, b) => Number(a.endsWith('.idx')) - Number(b.endsWith('.idx')))) {
@@ -62,7 +63,7 @@ export async function restoreObjects(
     if (isIntact(path, backup) && (existsSync(backup) || passesQuickCheck(path))) continue;
     const putBack = (): boolean => {
       mkdirSync(dirname(path), { recursive: true });
-      return copyRegular(backup, path, OBJECT_MODE);
+      return copyRegularFile(backup, path, OBJECT_MODE);
     };
     const isSaved = existsSync(backup) && (!name.endsWith('.idx') || existsSync(backup.replace(/idx$/, 'pack')));
     if (!isSaved) outcome = 'no-copy';
@@ -118,36 +119,36 @@ export async function restoreIndex(
   const files = [current, ...[fromBytes, toBytes].map((bytes) => bytes && new IndexFile(bytes, idBytes))];
   if (!current || (from && !fromBytes) || files.some((file) => file?.isSplit)) return 'changed';
   const [now, old, wanted] = files.map(recordsOf) as [Map<string, string>, Map<string, string>, Map<string, string>];
-  const touched = [...new Set([...old.keys(), ...wanted.keys()])].filter(
+  const differing = [...new Set([...old.keys(), ...wanted.keys()])].filter(
     (name) => old.get(name) !== wanted.get(name) && now.get(name) !== wanted.get(name),
   );
-  const [intended, outsideSparse] = (['isIntentToAdd', 'skipsWorktree'] as const).map((flag) =>
+  const [intentToAdd, outsideSparse] = (['isIntentToAdd', 'skipsWorktree'] as const).map((flag) =>
     namesWith(files[2], flag),
   ) as [Set<string>, Set<string>];
   // `--index-info` would stage an empty file for a path that is only marked with `git add -N`.
-  const due = touched.filter((name) => now.get(name) === old.get(name) && !intended.has(name));
-  if (due.length === 0) return touched.length > 0 ? 'changed' : 'already-done';
+  const restorable = differing.filter((name) => now.get(name) === old.get(name) && !intentToAdd.has(name));
+  if (restorable.length === 0) return differing.length > 0 ? 'changed' : 'already-done';
   // Mode 0 removes every stage of a path.
   const input =
-    due.map((name) => `0 ${'00'.repeat(idBytes)} 0\t${name}\0`).join('') +
-    due.map((name) => wanted.get(name) ?? '').join('');
+    restorable.map((name) => `0 ${'00'.repeat(idBytes)} 0\t${name}\0`).join('') +
+    restorable.map((name) => wanted.get(name) ?? '').join('');
   if (isPreview) return 'done';
-  const git = gitAt(gitDir, variables);
+  const git = gitRunnerFor(gitDir, variables);
   if (!(await tryGit(git(['update-index', '-z', '--index-info'], input)))) return 'refused';
-  const skipped = due.flatMap((name) => (outsideSparse.has(name) ? [`${name}\0`] : [])).join('');
+  const skipped = restorable.flatMap((name) => (outsideSparse.has(name) ? [`${name}\0`] : [])).join('');
   if (skipped) await tryGit(git(['update-index', '--skip-worktree', '-z', '--stdin'], skipped));
   return 'done';
 }
 
 /** The paths of the steps that would remove a commit which was made during the turn and has been pushed. */
-async function pushedAmong(
+async function findPushedSteps(
   variables: Variables,
   gitDir: string,
   steps: readonly Step[],
   turn: Pick<Plan, 'startedAt' | 'endedAt'>,
   refNames: readonly string[],
 ): Promise<string[]> {
-  const git = gitAt(gitDir, variables);
+  const git = gitRunnerFor(gitDir, variables);
   const during = [`--max-age=${Math.floor(turn.startedAt / 1000)}`, `--min-age=${Math.ceil(turn.endedAt / 1000)}`];
   const recent = async (...revisions: string[]): Promise<string[]> => {
     const output = await tryGit(git(['rev-list', '--ignore-missing', ...during, ...revisions, '--']));
@@ -188,6 +189,6 @@ export async function inspect(
   return {
     refs: Object.fromEntries([...refs].map(([name, { value }]) => [name, value])),
     worktreeHeads,
-    pushed: refs.has('HEAD') ? await pushedAmong(variables, gitDir, moves, turn, [...refs.keys()]) : [],
+    pushed: refs.has('HEAD') ? await findPushedSteps(variables, gitDir, moves, turn, [...refs.keys()]) : [],
   };
 }

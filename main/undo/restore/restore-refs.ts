@@ -15,7 +15,7 @@ import { dirname, join } from 'node:path';
 import { encodeNames, pathOnDisk } from '../../disk/file-names.ts';
 import { lstatOf, tryFs } from '../../disk/read.ts';
 import type { Variables } from '../../sandbox/environment.ts';
-import { gitAt, tryGit } from '../git/blobs.ts';
+import { gitRunnerFor, tryGit } from '../git/blobs.ts';
 import { nameInGit } from '../git/items.ts';
 import { readTableRefs } from '../git/read-reftable.ts';
 import {
@@ -61,7 +61,7 @@ export function rewriteLocked(path: string, contentOf: () => Buffer | null | und
  * Removes these refs from `packed-refs`. Invalid lines are removed too, because a single one stops Git from reading any
  * ref.
  */
-function unpack(gitDir: string, names: ReadonlySet<string>): void {
+function removePackedRefs(gitDir: string, names: ReadonlySet<string>): void {
   const path = join(gitDir, 'packed-refs');
   const cleaned = (): Buffer | null | undefined => {
     const lines = readGitFile(path).text.split('\n');
@@ -132,7 +132,7 @@ function editStashes(gitDir: string, steps: readonly Step[]): void {
   rewriteLocked(join(gitDir, STASH), () => {
     const list = stashesAfter(gitDir, readRefs(gitDir), steps);
     const lines = list.map(([id, line], at) => `${list[at - 1]?.[0] ?? '0'.repeat(id.length)} ${id} ${line}\n`);
-    unpack(gitDir, new Set([STASH]));
+    removePackedRefs(gitDir, new Set([STASH]));
     if (lines.length > 0 || existsSync(log))
       rewriteLocked(log, () => (lines.length > 0 ? encodeNames(lines.join('')) : null));
     return list.length > 0 ? Buffer.from(`${list.at(-1)?.[0]}\n`) : null;
@@ -171,7 +171,7 @@ export function restoreFileRefs(gitDir: string, steps: readonly Step[], isPrevie
     const result = some.length > 0 ? tryFs(() => write() ?? true) : true;
     if (!result) for (const step of some) outcomes.set(step, result === false ? 'changed' : 'refused');
   }
-  attempt(others, () => unpack(gitDir, new Set(others.filter(({ to }) => !to).map(nameOf))));
+  attempt(others, () => removePackedRefs(gitDir, new Set(others.filter(({ to }) => !to).map(nameOf))));
   for (const step of others)
     if (outcomes.get(step) === 'done') attempt([step], () => setRef(gitDir, nameOf(step), step));
   attempt(stashes, () => editStashes(gitDir, stashes));
@@ -193,7 +193,7 @@ export async function restoreTableRefs(
     if (some.length === 0 || (isRepaired && (await tryGit(write().then(() => true))))) return;
     for (const step of some) outcomes.set(step, 'refused');
   }
-  const git = gitAt(gitDir, variables);
+  const git = gitRunnerFor(gitDir, variables);
   for (const step of others)
     await attempt([step], () => setTableRef(git, nameInGit(gitDir, step.path), step.from?.content, step.to?.content));
   await attempt(stashes, () => setTableStashes(variables, gitDir, stashesAfter(gitDir, refs, stashes)));

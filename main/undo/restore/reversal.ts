@@ -26,7 +26,7 @@ export interface ReversalDependencies {
   /** The steps that recreate deleted roots. Main applies them, because no sandbox can. */
   readonly missingRoots: readonly Step[];
   /** The object files that each Git directory has lost since the turn began. */
-  readonly lostObjects: Readonly<Record<string, readonly string[]>>;
+  readonly deletedObjects: Readonly<Record<string, readonly string[]>>;
 }
 
 /**
@@ -59,19 +59,19 @@ export class Reversal {
     private readonly plan: Plan,
     private readonly deps: ReversalDependencies,
   ) {
-    const { open = [], closed = [] } = Object.groupBy(plan.steps, ({ path }) =>
-      deps.isGranted(path) ? 'open' : 'closed',
+    const { granted = [], notGranted = [] } = Object.groupBy(plan.steps, ({ path }) =>
+      deps.isGranted(path) ? 'granted' : 'notGranted',
     );
-    this.steps = open;
-    this.skipped = [...plan.skipped, ...closed.map((step): Skipped => ({ ...step, reason: 'not-granted' }))];
+    this.steps = granted;
+    this.skipped = [...plan.skipped, ...notGranted.map((step): Skipped => ({ ...step, reason: 'not-granted' }))];
   }
 
   /** Does the dry run, which finds out what would happen and writes nothing. */
   async check(selected: ReadonlySet<string>): Promise<void> {
     const facts = await this.inspectRepositories();
     await this.run(true);
-    const sent = new Set([...facts.values()].flatMap((repository) => repository.pushed));
-    const commits = new Set(this.steps.flatMap(({ path, from }) => (sent.has(path) ? [from?.content] : [])));
+    const pushedPaths = new Set([...facts.values()].flatMap((repository) => repository.pushed));
+    const commits = new Set(this.steps.flatMap(({ path, from }) => (pushedPaths.has(path) ? [from?.content] : [])));
     // The remote may itself be in the workspace. Its branch, which has the same commit, is then skipped too.
     const pushed = new Set(
       this.steps.flatMap(({ path, from }) => (from?.kind === 'ref' && commits.has(from.content) ? [path] : [])),
@@ -81,23 +81,23 @@ export class Reversal {
       isSuccess(this.outcomes.get(path)) && !isPushed(path) ? 'possible' : 'failing',
     );
     const blocked = [...this.skipped, ...failing];
-    const notable = new Set(this.plan.items.map(({ path }) => path));
+    const reportedPaths = new Set(this.plan.items.map(({ path }) => path));
     const reasons = dependentStepsToSkip({
       direction: this.plan.direction,
       possible,
       blocked,
       facts,
-      notable,
+      reportedPaths,
       selected,
     });
     for (const { path } of failing) if (isPushed(path)) reasons.set(path, 'pushed');
 
     const isSkipped = ({ path }: Step): boolean => reasons.has(path) && this.outcomes.get(path) === 'done';
-    const further = this.steps.filter(isSkipped).map((step) => ({ ...step, reason: reasons.get(step.path) }));
-    this.skipped = this.skipped.concat(further);
+    const dependentSteps = this.steps.filter(isSkipped).map((step) => ({ ...step, reason: reasons.get(step.path) }));
+    this.skipped = this.skipped.concat(dependentSteps);
     this.steps = this.steps.filter((step) => !isSkipped(step));
     // The dry run is repeated, because a folder that was to be removed may now hold a skipped file.
-    if (further.length > 0) await this.run(true);
+    if (dependentSteps.length > 0) await this.run(true);
   }
 
   async apply(): Promise<void> {
@@ -113,11 +113,11 @@ export class Reversal {
   get isPartial(): boolean {
     const isFinal = (reason?: SkipReason): boolean =>
       reason !== undefined && [...WHOLE_FOLDER, 'large', 'outside', 'pushed', 'depends'].includes(reason);
-    const notable = new Set(this.plan.items.map(({ path }) => path));
+    const reportedPaths = new Set(this.plan.items.map(({ path }) => path));
     return (
-      this.plan.partial.some((path) => !notable.has(path)) ||
+      this.plan.partial.some((path) => !reportedPaths.has(path)) ||
       this.notReversed().some(
-        ({ path, git, reason }) => (!git || notable.has(path)) && !isFinal(reason) && reason !== 'not-empty',
+        ({ path, git, reason }) => (!git || reportedPaths.has(path)) && !isFinal(reason) && reason !== 'not-empty',
       )
     );
   }
@@ -222,10 +222,10 @@ export class Reversal {
    * needs them.
    */
   private async restoreObjects(steps: readonly Step[], isPreview: boolean): Promise<void> {
-    const { store, lostObjects } = this.deps;
+    const { store, deletedObjects } = this.deps;
     const worker = await this.deps.worker();
     for (const [gitDir, own] of Map.groupBy(steps, ({ git }) => commonDirOf(git?.gitDir ?? ''))) {
-      const names = lostObjects[gitDir] ?? [];
+      const names = deletedObjects[gitDir] ?? [];
       const wereRemoved = own.some((step) => phaseOf(step) === 'objects');
       if (!wereRemoved && names.length === 0) continue;
       const indexes = (await store.call(
@@ -233,8 +233,8 @@ export class Reversal {
         own.filter((step) => phaseOf(step) === 'index').map(({ to }) => to),
       )) as (Extent | null)[];
       const needs = wereRemoved ? undefined : { refs: own.filter((step) => phaseOf(step) === 'writeRefs'), indexes };
-      const isThere = await worker.call('willBeFolder', gitDir);
-      const outcome = isThere
+      const folderExists = await worker.call('willBeFolder', gitDir);
+      const outcome = folderExists
         ? await worker.call('restoreObjects', worker.variables, gitDir, names, isPreview, needs ?? null)
         : 'changed';
       this.setOutcome(objectsPathOf(gitDir), outcome);
@@ -246,8 +246,8 @@ export class Reversal {
   private async restoreRefs(steps: readonly Step[], isPreview: boolean): Promise<void> {
     const worker = await this.deps.worker();
     for (const [gitDir, refs] of byGitDir(steps)) {
-      const isThere = await worker.call('willBeFolder', gitDir);
-      const outcomes = isThere ? await worker.call('restoreRefs', worker.variables, gitDir, refs, isPreview) : [];
+      const folderExists = await worker.call('willBeFolder', gitDir);
+      const outcomes = folderExists ? await worker.call('restoreRefs', worker.variables, gitDir, refs, isPreview) : [];
       for (const [at, { path, to }] of refs.entries())
         this.setOutcome(path, outcomes[at] ?? (to ? 'changed' : 'already-done'));
     }
@@ -257,8 +257,8 @@ export class Reversal {
     const worker = await this.deps.worker();
     for (const step of steps) {
       const extents = (await this.deps.store.call('sourcesOf', [step.from, step.to])) as (Extent | null)[];
-      const isThere = await worker.call('willBeFolder', dirname(step.path));
-      const outcome = isThere
+      const folderExists = await worker.call('willBeFolder', dirname(step.path));
+      const outcome = folderExists
         ? await worker.call('restoreIndex', worker.variables, step, extents, isPreview)
         : undefined;
       this.setOutcome(step.path, outcome ?? (step.to ? 'changed' : 'already-done'));

@@ -48,12 +48,12 @@ const changedBy = ({ restored, git, kept }: UndoReport): string[] => [
 ];
 
 /** The steps that recreate a root which the turn deleted, if nothing has taken its place since. */
-function missingRootsIn({ steps }: Plan, grant: Grant): Step[] {
+function findMissingRoots({ steps }: Plan, grant: Grant): Step[] {
   const roots = writableRoots(grant.policy).map(({ path }) => path);
   const made = new Set(steps.flatMap(({ path, from, to }) => (!from && to?.kind === 'folder' ? [path] : [])));
-  const hasPlace = (path: string): boolean =>
-    made.has(path) && !tryLstat(path) && (realPathOf(dirname(path)) === dirname(path) || hasPlace(dirname(path)));
-  return steps.filter(({ path }) => roots.includes(path) && hasPlace(path));
+  const canBeCreated = (path: string): boolean =>
+    made.has(path) && !tryLstat(path) && (realPathOf(dirname(path)) === dirname(path) || canBeCreated(dirname(path)));
+  return steps.filter(({ path }) => roots.includes(path) && canBeCreated(path));
 }
 
 /**
@@ -124,11 +124,11 @@ export class UndoableTurns {
     const { sessionOf, grantOf, startWriter, activity, log } = this.deps;
     const grant = grantOf(checkout);
     const isReadOnly = sessionOf(sessionId).mode === 'read-only';
-    const missingRoots = isReadOnly ? [] : missingRootsIn(plan, grant);
+    const missingRoots = isReadOnly ? [] : findMissingRoots(plan, grant);
     const { roots, excluded } = snapshotScope(grant);
     const areas = [
-      ...excluded.map((path) => ({ path, isOpen: false })),
-      ...[...roots, ...missingRoots.map(({ path }) => path)].map((path) => ({ path, isOpen: !isReadOnly })),
+      ...excluded.map((path) => ({ path, isWritable: false })),
+      ...[...roots, ...missingRoots.map(({ path }) => path)].map((path) => ({ path, isWritable: !isReadOnly })),
     ];
     let isWriting = false;
     let writer: Promise<Writer> | undefined;
@@ -145,8 +145,8 @@ export class UndoableTurns {
         writer ??= startWriter(checkout, actorFor(plan, grant), () => isWriting);
         return writer;
       },
-      isGranted: (path) => deepestAt(areas, path)?.isOpen === true,
-      lostObjects: await store.call('objectsLostSince', plan.startedAt),
+      isGranted: (path) => deepestAt(areas, path)?.isWritable === true,
+      deletedObjects: await store.call('objectsDeletedSince', plan.startedAt),
     };
     const logNotice = (notice: UndoNotice): Promise<void> =>
       bestEffort(() => log.append(sessionId, { type: 'notice', ...notice }));

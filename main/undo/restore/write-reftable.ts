@@ -2,11 +2,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lstatOf } from '../../disk/read.ts';
-import { writeInOneStep } from '../../disk/replace-file.ts';
+import { writeChunksAtomically } from '../../disk/replace-file.ts';
 import { commonDirOf } from '../../git/layout.ts';
 import type { Variables } from '../../sandbox/environment.ts';
 import type { Git } from '../../sandbox/run-git.ts';
-import { gitAt } from '../git/blobs.ts';
+import { gitRunnerFor } from '../git/blobs.ts';
 import { readTables } from '../git/read-reftable.ts';
 import { HEAD_STUB, MOVE_MESSAGE, readLooseRef, STASH, TABLES, tableListPath } from '../git/refs.ts';
 
@@ -15,7 +15,7 @@ const LOG_LINE = /^(.*?) ?<(.*?)> (\d+ [+-]\d+)\t?(.*)$/s;
 
 /** Repairs the files and folders that Git needs in order to recognize the directory. */
 export function repairSkeleton(gitDir: string): void {
-  const write = (path: string, text: string): void => writeInOneStep(path, [Buffer.from(text)], 0o666);
+  const write = (path: string, text: string): void => writeChunksAtomically(path, [Buffer.from(text)], 0o666);
   for (const folder of new Set([commonDirOf(gitDir), gitDir])) {
     for (const name of ['refs', TABLES]) mkdirSync(join(folder, name), { recursive: true });
     if (readLooseRef(folder, 'HEAD')?.value !== HEAD_STUB) write(join(folder, 'HEAD'), `${HEAD_STUB}\n`);
@@ -39,13 +39,13 @@ export async function setTableStashes(
   gitDir: string,
   stashes: readonly (readonly [id: string, line: string])[],
 ): Promise<void> {
-  const git = gitAt(gitDir, variables);
+  const git = gitRunnerFor(gitDir, variables);
   if (stashes.length === 0) return setTableRef(git, STASH);
   for (const [id, line] of stashes) {
     const [, name = '', email = '', date = '0 +0000', message] = LOG_LINE.exec(line) ?? [];
     const person = { GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email, GIT_COMMITTER_DATE: `@${date}` };
     const args = ['update-ref', '--create-reflog', '-m', message || 'stash', STASH, id];
-    await gitAt(gitDir, { ...variables, ...person })(args);
+    await gitRunnerFor(gitDir, { ...variables, ...person })(args);
   }
   const count = Number(await git(['rev-list', '--walk-reflogs', '--count', STASH, '--']));
   const old = Array.from({ length: count - stashes.length }, () => `${STASH}@{${stashes.length}}`);

@@ -1,7 +1,7 @@
 // Finds the installed packages in a Python or conda environment. An environment can be created in any folder, including
 // a project's own, so its `lib` and `bin` may also hold a person's files. Those folders are never skipped as a whole.
 import { join, relative, sep } from 'node:path';
-import { namesIn, readRegular, tryLstat } from '../../disk/read.ts';
+import { namesIn, readRegularFile, tryLstat } from '../../disk/read.ts';
 
 export interface Environment {
   readonly folder: string;
@@ -26,14 +26,14 @@ export const isEnvironment = (names: readonly string[]): boolean =>
 /** The files that one of conda's package records lists. A damaged record lists none, so its files are copied. */
 function filesInRecord(path: string): string[] {
   try {
-    const { files } = JSON.parse(readRegular(path, MAX_RECORD_BYTES)?.bytes.toString() ?? '');
+    const { files } = JSON.parse(readRegularFile(path, MAX_RECORD_BYTES)?.bytes.toString() ?? '');
     return Array.isArray(files) ? files.filter((name) => typeof name === 'string') : [];
   } catch {
     return [];
   }
 }
 
-export function environmentAt(folder: string): Environment {
+export function readEnvironment(folder: string): Environment {
   const records = join(folder, CONDA_RECORDS);
   const stats = tryLstat(records);
   const stamp = stats?.isDirectory() ? `${stats.ino} ${stats.ctimeMs}` : '';

@@ -4,7 +4,7 @@ import { IgnoreRules } from '../../git/ignore-rules.ts';
 import { gitLayoutAt, repositoryAround } from '../../git/layout.ts';
 import type { Rank } from '../entry.ts';
 import { nameInGit } from '../git/items.ts';
-import { type Environment, environmentAt, isEnvironment, isPackageFolder } from './environments.ts';
+import { type Environment, isEnvironment, isPackageFolder, readEnvironment } from './environments.ts';
 import {
   isAlwaysToolFolderName,
   isBuildFolderName,
@@ -46,7 +46,7 @@ export function keyOf(context: FolderContext): string {
   return rules.key + flags.reduce((bits, flag) => bits * 2 + (flag ? 1 : 0), 0) + (environment?.stamp ?? '');
 }
 
-export function rankIn({ gitDir, buildFolder, isExtra }: FolderContext): Rank | undefined {
+export function rankOf({ gitDir, buildFolder, isExtra }: FolderContext): Rank | undefined {
   if (gitDir) return 'git';
   return buildFolder ? 'output' : isExtra ? 'extra' : undefined;
 }
@@ -56,7 +56,7 @@ export function contextOfRoot(root: string, isExtra: boolean, repositories: Repo
   const top = repositoryAround(root);
   const layout = top === undefined ? undefined : gitLayoutAt(top);
   const repository = top !== undefined && layout ? repositories.at(top, layout) : undefined;
-  return { root, rules: IgnoreRules.above(root), repository, isExtra };
+  return { root, rules: IgnoreRules.inheritedBy(root), repository, isExtra };
 }
 
 /** The context that a subfolder inherits from its parent, before its own content is known. */
@@ -107,12 +107,12 @@ export function contextInside(
   if (inherited.holdsObjects) return inherited;
   if (wasGitDir || isGitDir(inherited, folder, names)) return { root, rules, isExtra, gitDir: folder };
   if (inherited.gitDir) return inherited;
-  const inner = rules.inside(folder, names);
+  const inner = rules.withRulesFrom(folder, names);
   const layout = names.includes('.git') ? gitLayoutAt(folder) : undefined;
   if (layout) return { root, rules: inner, isExtra, repository: repositories.at(folder, layout) };
   const context = inner === rules ? inherited : { ...inherited, rules: inner };
   if (folder === root || inherited.isRebuildable) return context;
-  if (isEnvironment(names)) return { ...context, environment: environmentAt(folder) };
+  if (isEnvironment(names)) return { ...context, environment: readEnvironment(folder) };
   if (!isTaggedAsCache(names)) return context;
   // A cache such as `.mypy_cache` ignores itself with a .gitignore of its own, so its parent does not list it as ignored.
   const isRebuildable = isAlwaysToolFolderName(basename(folder));

@@ -6,7 +6,7 @@ import { readLink, tryFs, tryLstat } from '../../disk/read.ts';
 import { bareEntry, type Entry, entryOf, isHeldByGit, kindOf, type Skip } from '../entry.ts';
 import { readRefs, TABLES, usesReftable } from '../git/refs.ts';
 import { entriesByName, type Listing } from '../store/tree.ts';
-import { type FolderContext, rankIn } from './folder-context.ts';
+import { type FolderContext, rankOf } from './folder-context.ts';
 import { isCompiled, isCompiledName } from './rebuildable.ts';
 import type { TableRefs } from './table-refs.ts';
 import type { ChangeWatch } from './watch.ts';
@@ -37,12 +37,12 @@ export function fileEntryOf(
   if (!kind) return null;
   const entry: { -readonly [Field in keyof Entry]: Entry[Field] } = entryOf(kind, stats);
   if (isRacy(stats, scannedAt)) entry.isRacy = true;
-  const rank = context.buildFolder && context.repository?.tracks(path) ? undefined : rankIn(context);
+  const rank = context.buildFolder && context.repository?.tracks(path) ? undefined : rankOf(context);
   if (rank) entry.rank = rank;
   if (skip) return Object.assign(entry, { skip });
   if (kind === 'link') entry.content = tryFs(() => readLink(path));
-  const isSettled = was && (was.content || was.skip === 'large') && (context.repository || !isHeldByGit(was));
-  if (isSettled && isUntouched(was, stats))
+  const wasProcessed = was && (was.content || was.skip === 'large') && (context.repository || !isHeldByGit(was));
+  if (wasProcessed && isUntouched(was, stats))
     return was.rank === rank || was.rank === 'committed' ? was : { ...was, rank };
   if (!entry.content) entry.skip = 'unreadable';
   return entry;

@@ -9,7 +9,7 @@ import { isEnvironment } from './environments.ts';
 const TOOL_FOLDER =
   /^(node_modules|bower_components|\.pnpm-store|__pycache__|\.(mypy|pytest|ruff)_cache|\.tox|\.nox|\.gradle|\.next|\.nuxt|\.svelte-kit|\.turbo|\.angular|\.parcel-cache|\.dart_tool|\.stack-work|\.?zig-cache|\.ccache|CMakeFiles|_deps|DerivedData|DerivedDataCache|Pods|vcpkg_installed)$/;
 /** Folder names that belong to a tool only beside a matching name, as in a Unity, Unreal, .NET, Go or PHP project. */
-const TOOL_FOLDER_BESIDE: Readonly<Record<string, RegExp>> = {
+const TOOL_FOLDER_SIBLINGS: Readonly<Record<string, RegExp>> = {
   Library: /^ProjectSettings$/,
   Temp: /^ProjectSettings$/,
   Intermediate: /\.(uproject|uplugin)$|^Source$/,
@@ -56,7 +56,7 @@ const OBJECT_FILE_START = /^(4c01|6486|64aa|0000ffff|7f454c46|4243c0de)/;
 export const isToolFolderName = (name: string, parentName: string, siblings: readonly string[]): boolean =>
   TOOL_FOLDER.test(name) ||
   EDITOR_FOLDERS.includes(parentName) ||
-  (Object.hasOwn(TOOL_FOLDER_BESIDE, name) && siblings.some((sibling) => TOOL_FOLDER_BESIDE[name]?.test(sibling)));
+  (Object.hasOwn(TOOL_FOLDER_SIBLINGS, name) && siblings.some((sibling) => TOOL_FOLDER_SIBLINGS[name]?.test(sibling)));
 
 /** Whether a folder holds a CACHEDIR.TAG. Some tools also tag any folder in which they create a Python environment. */
 export const isTaggedAsCache = (names: readonly string[]): boolean =>
@@ -98,7 +98,7 @@ const subfoldersOf = (folder: string): string[] =>
 export const mayHoldClones = (folder: string): boolean => MAY_HOLD_CLONES.test(basename(folder));
 
 /** The repositories one or two levels inside a dependency folder. They may hold commits that exist nowhere else. */
-export function clonesIn(folder: string): string[] {
+export function findClones(folder: string): string[] {
   const isClone = (path: string): boolean => existsSync(join(path, '.git'));
   // In `node_modules`, only a scope such as `@types` has packages on the second level.
   const mayHoldPackages = (path: string): boolean => basename(folder) !== 'node_modules' || basename(path)[0] === '@';

@@ -66,7 +66,7 @@ export class Repository {
   }
 
   /** The parsed index, if `entry` describes the same version of the index file. */
-  indexAs(entry: Entry): IndexFile | undefined {
+  indexMatching(entry: Entry): IndexFile | undefined {
     return stampOf(entry) === this.stamp ? this.read().file : undefined;
   }
 
@@ -77,7 +77,7 @@ export class Repository {
   }
 
   /** Returns a function that looks up the index records of one folder's files. */
-  stagedIn(folder: string): (name: string, entry: Entry) => Staged | undefined {
+  recordLookupFor(folder: string): (name: string, entry: Entry) => Staged | undefined {
     const { file, folders, writtenAt } = this.read();
     const offsets = folders.get(this.keyOfFolder(folder));
     return (name, entry) => {

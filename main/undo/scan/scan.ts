@@ -8,14 +8,14 @@ import { isRacy, isUntouched } from '../../disk/file-stamp.ts';
 import { listFolder, lstatOf, tryFs, tryLstat } from '../../disk/read.ts';
 import type { MemberPaths } from '../../sandbox/member-paths.ts';
 import { type Entry, entryOf, type Skip } from '../entry.ts';
-import { isCopiedInGit } from '../git/items.ts';
+import { isCopiedGitFile } from '../git/items.ts';
 import { isObjectFile, isObjectSubfolder } from '../git/object-files.ts';
 import { TABLES } from '../git/refs.ts';
 import type { ObjectBackup } from '../store/object-backup.ts';
 import { entriesByName, type Listing, prefixOf, type TreeDraft } from '../store/tree.ts';
 import { contextInside, contextOfRoot, type FolderContext, inheritedContext, keyOf } from './folder-context.ts';
 import { fileEntryOf, isRebuildableFile, refEntriesOf } from './new-entries.ts';
-import { clonesIn, mayHoldClones } from './rebuildable.ts';
+import { findClones, mayHoldClones } from './rebuildable.ts';
 import type { Repositories } from './repository.ts';
 import { isSwept } from './sweep.ts';
 import type { TableRefs } from './table-refs.ts';
@@ -47,7 +47,7 @@ interface Dependencies {
   readonly reported: Reported;
   readonly objects: ObjectBackup;
   /** The paths that are copied even if they look rebuildable, and their parent folders. */
-  readonly covered: ReadonlySet<string>;
+  readonly fileToolPaths: ReadonlySet<string>;
   /**
    * Whether a turn is running. A copied file then keeps its copy even if it now looks rebuildable, since the turn may
    * have caused that.
@@ -102,12 +102,12 @@ export class Scan {
    */
   scanFolders(folders: Iterable<string>): void {
     const { contexts } = this.deps;
-    const listedAt = (path: string): string[] => {
+    const nearestListed = (path: string): string[] => {
       if (contexts.has(path)) return [path];
-      return dirname(path) === path ? [] : listedAt(dirname(path));
+      return dirname(path) === path ? [] : nearestListed(dirname(path));
     };
     this.visited.clear();
-    for (const folder of [...new Set([...folders].flatMap(listedAt))].sort((a, b) => a.length - b.length))
+    for (const folder of [...new Set([...folders].flatMap(nearestListed))].sort((a, b) => a.length - b.length))
       if (!this.visited.has(folder)) this.revisit(folder);
   }
 
@@ -186,17 +186,19 @@ export class Scan {
     const prefix = prefixOf(folder);
     const refs = gitDir === folder ? refEntriesOf(folder, old, this.deps.watch, this.deps.tableRefs) : undefined;
     const files = gitDir
-      ? listed.filter((name) => isCopiedInGit(gitDir, prefix + name) && !refs?.entries.has(name))
+      ? listed.filter((name) => isCopiedGitFile(gitDir, prefix + name) && !refs?.entries.has(name))
       : listed;
     const all = refs ? [...files, ...refs.entries.keys()] : files;
     const isAsBefore =
       all === old?.names || (old?.names.length === all.length && all.every((name, at) => name === old.names[at]));
     const names = isAsBefore ? old.names : all;
     let rules = keyOf(context) + this.boundariesKey;
-    const hasSameRules = old?.rules === rules && !this.deps.covered.has(folder);
-    const settled = hasSameRules && names === old.names && this.unchangedListings?.has(old) ? old.entries : [];
-    if (settled === old?.entries && settled.every(isSwept)) return { rules, names, entries: settled };
-    const found = tryFs(() => files.map((name, at) => (isSwept(settled[at]) ? undefined : lstatOf(prefix + name))));
+    const hasSameRules = old?.rules === rules && !this.deps.fileToolPaths.has(folder);
+    const sweptEntries = hasSameRules && names === old.names && this.unchangedListings?.has(old) ? old.entries : [];
+    if (sweptEntries === old?.entries && sweptEntries.every(isSwept)) return { rules, names, entries: sweptEntries };
+    const found = tryFs(() =>
+      files.map((name, at) => (isSwept(sweptEntries[at]) ? undefined : lstatOf(prefix + name))),
+    );
     if (!found) return undefined;
 
     const byName = names === old?.names ? undefined : entriesByName(old);
@@ -206,13 +208,14 @@ export class Scan {
       const was = (byName ? byName.get(name) : old?.entries[index]) ?? undefined;
       const ref = refs?.entries.get(name);
       if (ref) entries[index] = ref.content === was?.content && ref.position === was?.position ? (was as Entry) : ref;
-      else if (!stats) entries[index] = (isSwept(settled[index]) && was) || null;
+      else if (!stats) entries[index] = (isSwept(sweptEntries[index]) && was) || null;
       else if (stats.isDirectory()) entries[index] = this.describeFolder(folder, name, stats, was, context, names);
       else if (hasSameRules && was && was.skip !== 'unreadable' && isUntouched(was, stats)) entries[index] = was;
       else {
         const path = prefix + name;
         const isRebuildable = isRebuildableFile(path, name, context);
-        const keepsCopy = isRebuildable && (this.deps.covered.has(path) || (this.deps.isInTurn && was && !was.skip));
+        const keepsCopy =
+          isRebuildable && (this.deps.fileToolPaths.has(path) || (this.deps.isInTurn && was && !was.skip));
         if (keepsCopy) rules = '';
         const skip = this.boundaries.has(path) ? 'outside' : isRebuildable && !keepsCopy ? 'ignored' : undefined;
         entries[index] = fileEntryOf(path, stats, was, context, skip, this.startedAt);
@@ -263,7 +266,7 @@ export class Scan {
     context: FolderContext,
     siblings: readonly string[],
   ): Entry {
-    const { contexts, reported, covered } = this.deps;
+    const { contexts, reported, fileToolPaths } = this.deps;
     const path = prefixOf(folder) + name;
     let skip: Skip | undefined;
     if (this.boundaries.has(path)) skip = 'outside';
@@ -277,7 +280,7 @@ export class Scan {
         was?.inode === stats.ino &&
         was.mode === entryOf('folder', stats).mode &&
         !reported.get(folder)?.get(name) &&
-        !covered.has(path) &&
+        !fileToolPaths.has(path) &&
         !(this.deps.findsClones && this.deps.clonePaths.has(path)) &&
         (was.skip === 'too-many' ||
           (known && known.repository === inherited.repository && keyOf(known) === keyOf(inherited)));
@@ -291,12 +294,14 @@ export class Scan {
   private noteDependencyFolder(folder: string): void {
     const { dependencyFolders, clonePaths, findsClones } = this.deps;
     dependencyFolders.add(folder);
-    for (const clone of findsClones ? clonesIn(folder) : [])
+    for (const clone of findsClones ? findClones(folder) : [])
       for (const path of [...ancestorsOf(clone), clone]) clonePaths.add(path);
   }
 
   private isNeeded(folder: string, { repository }: FolderContext): boolean {
-    return this.deps.covered.has(folder) || this.deps.clonePaths.has(folder) || Boolean(repository?.tracks(folder));
+    return (
+      this.deps.fileToolPaths.has(folder) || this.deps.clonePaths.has(folder) || Boolean(repository?.tracks(folder))
+    );
   }
 
   /** Drops the listings of subfolders that are gone or now skipped. A full scan does this at its end instead. */

@@ -8,7 +8,7 @@ import { type HelperThreads, sharedCounter } from '../helper-threads.ts';
 import { type Listing, prefixOf, type Tree } from '../store/tree.ts';
 
 /** The number of files that justifies another thread. */
-const FILES_FOR_A_THREAD = 10_000;
+const FILES_PER_THREAD = 10_000;
 const NUMBERS_PER_STAMP = 4;
 
 /** A sweep in a form that is cheap to send to threads: one string for each folder, and numbers in shared memory. */
@@ -85,11 +85,11 @@ export function sweepPart({ folders, starts, stamps, next, isUnchanged }: SweepJ
 /** The listings in which every file that the sweep covers is unchanged. */
 export async function findUnchangedListings(tree: Tree, threads: HelperThreads): Promise<Set<Listing>> {
   const job = jobFor(tree);
-  const helped = threads.share(
+  const helpersDone = threads.share(
     { sweep: job },
-    Math.floor(job.stamps.length / NUMBERS_PER_STAMP / FILES_FOR_A_THREAD) - 1,
+    Math.floor(job.stamps.length / NUMBERS_PER_STAMP / FILES_PER_THREAD) - 1,
   );
   sweepPart(job);
-  await helped;
+  await helpersDone;
   return new Set([...tree.values()].filter((_, folder) => job.isUnchanged[folder]));
 }

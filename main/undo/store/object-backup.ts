@@ -6,11 +6,11 @@ import { copyFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { codeOf } from '../../disk/error-code.ts';
 import { lstatOf, tryFs, tryLstat } from '../../disk/read.ts';
-import { copyRegular } from '../../disk/replace-file.ts';
+import { copyRegularFile } from '../../disk/replace-file.ts';
 import { OBJECT_BACKUP, objectBackupPath } from '../backup-layout.ts';
 import { isIntact, isObjectFile, passesQuickCheck } from '../git/object-files.ts';
 import { type HelperThreads, sharedCounter } from '../helper-threads.ts';
-import type { LostObject, SnapshotStore } from './store.ts';
+import type { DeletedGitObject, SnapshotStore } from './store.ts';
 
 /** The most that one snapshot copies, since a tool is waiting for it. Further files are linked. */
 const COPY_LIMIT_PER_SNAPSHOT = { files: 2000, bytes: 64 * 2 ** 20 };
@@ -47,10 +47,10 @@ export function linkPart({ groups, next, hasFailed }: LinkJob): void {
 
 export class ObjectBackup {
   /** The object files that the current snapshot found to be overwritten. */
-  damaged: LostObject[] = [];
+  damaged: DeletedGitObject[] = [];
   private waiting: (Group & { readonly unsaved: string[] })[] = [];
   private replacing: Promise<void> | undefined;
-  private linking: { job: LinkJob; groups: ObjectBackup['waiting']; helped: Promise<unknown> } | undefined;
+  private linking: { job: LinkJob; groups: ObjectBackup['waiting']; helpersDone: Promise<unknown> } | undefined;
 
   constructor(
     private readonly store: SnapshotStore,
@@ -63,7 +63,7 @@ export class ObjectBackup {
 
   /** The total size of the copies. A hard link counts only once the original has been deleted. */
   get bytes(): number {
-    return this.store.number('objectBytes');
+    return this.store.getStat('objectBytes');
   }
 
   /** The stats of an object file's backup, or undefined if it has none. */
@@ -104,9 +104,9 @@ export class ObjectBackup {
     this.linking = {
       job,
       groups,
-      helped: this.threads.share({ link: job }, Math.floor(count / COPY_LIMIT_PER_SNAPSHOT.files)),
+      helpersDone: this.threads.share({ link: job }, Math.floor(count / COPY_LIMIT_PER_SNAPSHOT.files)),
     };
-    this.store.setNumber('hasLinks', 1);
+    this.store.setStat('hasLinks', 1);
   }
 
   /**
@@ -118,7 +118,7 @@ export class ObjectBackup {
     this.linking = undefined;
     if (linking) {
       linkPart(linking.job);
-      await linking.helped;
+      await linking.helpersDone;
       groups.push(...linking.groups.filter((_, at) => linking.job.hasFailed[at]));
     }
     if (groups.length === 0) return true;
@@ -129,19 +129,19 @@ export class ObjectBackup {
         return stats?.isFile() && !isSaved ? [{ from, to, name, unsaved, size: stats.size }] : [];
       }),
     );
-    const quick = { ...COPY_LIMIT_PER_SNAPSHOT };
+    const copyAllowance = { ...COPY_LIMIT_PER_SNAPSHOT };
     let bytes = this.bytes;
     // Smallest first, because a repository's recent work is in its loose objects and small packs.
     for (const { from, to, name, unsaved, size } of files.sort((a, b) => a.size - b.size)) {
       const [source, backup] = [join(from, name), join(to, name)];
       const fits = bytes + size <= limit;
-      quick.bytes -= size;
-      if (!(fits && --quick.files >= 0 && quick.bytes >= 0) && link(source, backup))
-        this.store.setNumber('hasLinks', 1);
-      else if (fits && tryFs(() => copyRegular(source, backup, FILE_MODE))) bytes += size;
+      copyAllowance.bytes -= size;
+      if (!(fits && --copyAllowance.files >= 0 && copyAllowance.bytes >= 0) && link(source, backup))
+        this.store.setStat('hasLinks', 1);
+      else if (fits && tryFs(() => copyRegularFile(source, backup, FILE_MODE))) bytes += size;
       else unsaved.push(name);
     }
-    this.store.setNumber('objectBytes', bytes);
+    this.store.setStat('objectBytes', bytes);
     return groups.every(({ unsaved }) => unsaved.length === 0);
   }
 
@@ -153,7 +153,7 @@ export class ObjectBackup {
       if (!needed.has(path)) rmSync(path, { force: true });
       else if (stats?.nlink === 1) bytes += stats.size;
     }
-    this.store.setNumber('objectBytes', bytes);
+    this.store.setStat('objectBytes', bytes);
   }
 
   /** Replaces hard links with copies, as long as they fit in `limit` bytes and `isIdle` returns true. */
@@ -165,7 +165,7 @@ export class ObjectBackup {
   }
 
   private async replaceEachLink(limit: number, isIdle: () => boolean): Promise<void> {
-    if (!this.store.number('hasLinks')) return;
+    if (!this.store.getStat('hasLinks')) return;
     const temporary = join(this.store.files, OBJECT_BACKUP, 'copying');
     for (const path of this.paths()) {
       if (!isIdle()) return;
@@ -177,10 +177,10 @@ export class ObjectBackup {
       // Windows cannot rename over a read-only file.
       if (process.platform === 'win32') rmSync(path);
       renameSync(temporary, path);
-      this.store.setNumber('objectBytes', this.bytes + stats.size);
+      this.store.setStat('objectBytes', this.bytes + stats.size);
     }
     rmSync(temporary, { force: true });
-    this.store.setNumber('hasLinks', 0);
+    this.store.setStat('hasLinks', 0);
   }
 
   private *paths(folder: string = join(this.store.files, OBJECT_BACKUP)): Generator<string> {

@@ -4,7 +4,7 @@ import { CLOCK_LAG_MS } from '../../disk/file-stamp.ts';
 import { objectBackupPath } from '../backup-layout.ts';
 import { objectsPathOf } from '../git/items.ts';
 import type { ObjectBackup } from './object-backup.ts';
-import type { LostObject, SnapshotStore, StoredTurn } from './store.ts';
+import type { DeletedGitObject, SnapshotStore, StoredTurn } from './store.ts';
 
 const MAX_TURNS = 200;
 /** The share of its limit by which a store must grow before it is pruned again. Pruning has to visit every entry. */
@@ -28,11 +28,16 @@ const sizeOf = (objects: readonly { size: number }[]): number => objects.reduce(
 /** Forgets the lost objects that were created during the `dropped` turns, unless a remaining turn may need them. */
 export function forgetObjectsOf(dropped: readonly StoredTurn[], store: SnapshotStore, objects: ObjectBackup): void {
   const others = store.turns();
-  for (const object of store.lostObjects()) {
+  for (const object of store.deletedObjects()) {
     const madeAt = objects.statsOf(object.name)?.mtimeMs ?? 0;
-    const maker = dropped.find(({ startedAt, aliveAt }) => madeAt >= startedAt - CLOCK_LAG_MS && madeAt <= aliveAt);
-    if (maker && !others.some(({ startedAt, aliveAt }) => aliveAt >= maker.startedAt && startedAt <= object.at))
-      store.dropLostObject(object);
+    const creatingTurn = dropped.find(
+      ({ startedAt, aliveAt }) => madeAt >= startedAt - CLOCK_LAG_MS && madeAt <= aliveAt,
+    );
+    if (
+      creatingTurn &&
+      !others.some(({ startedAt, aliveAt }) => aliveAt >= creatingTurn.startedAt && startedAt <= object.at)
+    )
+      store.dropDeletedObject(object);
   }
 }
 
@@ -44,24 +49,24 @@ export function prune(store: SnapshotStore, objects: ObjectBackup, limit: number
   const ended = store.turns().filter(({ state }) => state !== 'open');
   for (const { id } of ended.slice(MAX_TURNS)) store.dropTurn(id);
   // A hard link starts to take space when the repository deletes the original.
-  const size = (): number => usedBytes(store, objects) + store.lostObjectBytes();
-  if (!isThorough && size() - store.number('bytesAtPrune') < limit * PRUNE_THRESHOLD) return;
+  const size = (): number => usedBytes(store, objects) + store.deletedObjectBytes();
+  if (!isThorough && size() - store.getStat('bytesAtPrune') < limit * PRUNE_THRESHOLD) return;
 
   const needed = new Set<string>();
   let bytes = 0;
   const lengthOf = (id: string): number => store.packs.extentOf(id)?.length ?? 0;
-  function need(id = ''): void {
+  function markNeeded(id = ''): void {
     if (!needed.has(id)) bytes += lengthOf(id);
     needed.add(id);
   }
   for (const { entries } of store.tree().values())
-    for (const entry of entries) if (entry?.kind === 'file') need(entry.content);
+    for (const entry of entries) if (entry?.kind === 'file') markNeeded(entry.content);
   const neededObjects = currentObjects(store);
-  const pathOf = ({ name }: LostObject): string => objectBackupPath(store.files, name);
-  const lost = store.lostObjects().filter((object) => !neededObjects.has(pathOf(object)));
-  bytes += Math.max(0, objects.bytes - sizeOf(lost));
+  const pathOf = ({ name }: DeletedGitObject): string => objectBackupPath(store.files, name);
+  const deleted = store.deletedObjects().filter((object) => !neededObjects.has(pathOf(object)));
+  bytes += Math.max(0, objects.bytes - sizeOf(deleted));
   const turns = store.turns().map((turn) => {
-    const removed = lost.filter(
+    const removed = deleted.filter(
       ({ gitDir, at }) =>
         turn.state !== 'undone' &&
         at >= turn.startedAt &&
@@ -88,20 +93,20 @@ export function prune(store: SnapshotStore, objects: ObjectBackup, limit: number
       store.dropTurn(id);
       continue;
     }
-    for (const copy of ids) need(copy);
+    for (const copy of ids) markNeeded(copy);
     for (const object of removed) neededObjects.add(pathOf(object));
     bytes += objectBytes;
     oldestStart = Math.min(oldestStart, startedAt);
   }
-  store.dropLostObjects(oldestStart);
+  store.dropDeletedObjectsBefore(oldestStart);
   // Objects that others removed were mostly just repacked, so they get only the remaining space.
-  for (const object of lost.filter(({ at }) => at >= oldestStart).sort((a, b) => a.size - b.size)) {
+  for (const object of deleted.filter(({ at }) => at >= oldestStart).sort((a, b) => a.size - b.size)) {
     if (neededObjects.has(pathOf(object)) || bytes + object.size > limit) continue;
     neededObjects.add(pathOf(object));
     bytes += object.size;
   }
   store.packs.keepOnly(needed, isThorough);
   objects.keepOnly(neededObjects);
-  store.setNumber('bytesAtPrune', size());
+  store.setStat('bytesAtPrune', size());
   store.database.shrink();
 }

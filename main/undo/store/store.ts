@@ -28,13 +28,13 @@ export interface StoredTurn {
   readonly unsettled: string | null;
 }
 
-export interface LostObject {
+export interface DeletedGitObject {
   readonly gitDir: string;
   /** The path relative to the Git directory. */
   readonly name: string;
 }
 
-type NumberName = 'objectBytes' | 'hasLinks' | 'bytesAtPrune';
+type StatName = 'objectBytes' | 'hasLinks' | 'bytesAtPrune';
 
 /** Encodes a path as a key. SQLite's text cannot hold the lone surrogates that stand for bytes which are not UTF-8. */
 const keyOf = (path: string): string => (path.isWellFormed() ? path : JSON.stringify(path));
@@ -105,7 +105,7 @@ export class SnapshotStore {
     this.database.run('UPDATE turns SET aliveAt = ? WHERE id = ?', at, turnId);
   }
 
-  setUnsettled(turnId: string, span: Span | undefined): void {
+  setPendingToolRun(turnId: string, span: Span | undefined): void {
     this.database.run(
       'UPDATE turns SET unsettled = ?, commandAt = coalesce(commandAt, ?) WHERE id = ?',
       span ? JSON.stringify(span) : null,
@@ -138,53 +138,53 @@ export class SnapshotStore {
   /**
    * The object files that were deleted from their repository, by anyone. Turns that began earlier may still need them.
    */
-  lostObjects(): (LostObject & { readonly at: number; readonly size: number })[] {
+  deletedObjects(): (DeletedGitObject & { readonly at: number; readonly size: number })[] {
     return this.database.run('SELECT * FROM lostObjects');
   }
 
-  lostObjectBytes(): number {
+  deletedObjectBytes(): number {
     return this.database.run<{ bytes: number }>('SELECT total(size) AS bytes FROM lostObjects')[0]?.bytes ?? 0;
   }
 
-  addLostObject({ gitDir, name }: LostObject, at: number, size: number): void {
+  addDeletedObject({ gitDir, name }: DeletedGitObject, at: number, size: number): void {
     this.database.run('REPLACE INTO lostObjects VALUES (?, ?, ?, ?)', gitDir, name, at, size);
   }
 
-  dropLostObject({ gitDir, name }: LostObject): void {
+  dropDeletedObject({ gitDir, name }: DeletedGitObject): void {
     this.database.run('DELETE FROM lostObjects WHERE gitDir = ? AND name = ?', gitDir, name);
   }
 
-  dropLostObjects(before: number): void {
+  dropDeletedObjectsBefore(before: number): void {
     this.database.run('DELETE FROM lostObjects WHERE at < ?', Math.min(before, Number.MAX_SAFE_INTEGER));
   }
 
-  number(name: NumberName): number {
+  getStat(name: StatName): number {
     return this.database.run<{ value: number }>('SELECT value FROM numbers WHERE name = ?', name)[0]?.value ?? 0;
   }
 
-  setNumber(name: NumberName, value: number): void {
-    if (value !== this.number(name)) this.database.run('REPLACE INTO numbers VALUES (?, ?)', name, value);
+  setStat(name: StatName, value: number): void {
+    if (value !== this.getStat(name)) this.database.run('REPLACE INTO numbers VALUES (?, ?)', name, value);
   }
 
-  /** Rewrites every stored path with `placeOf`. If a moved path collides with an existing one, the moved one wins. */
-  relocate(placeOf: (path: string) => string): void {
-    const hasMoved = (path: string): boolean => placeOf(path) !== path;
+  /** Rewrites every stored path with `newPathOf`. If a moved path collides with an existing one, the moved one wins. */
+  relocate(newPathOf: (path: string) => string): void {
+    const hasMoved = (path: string): boolean => newPathOf(path) !== path;
     this.transaction(() => {
       const moved = [...this.tree()].filter(([path]) => hasMoved(path));
       const updates = new Map<string, Listing | undefined>(moved.map(([path]) => [path, undefined]));
       for (const [path, listing] of moved)
-        updates.set(placeOf(path), { ...listing, gitDir: listing.gitDir && placeOf(listing.gitDir) });
+        updates.set(newPathOf(path), { ...listing, gitDir: listing.gitDir && newPathOf(listing.gitDir) });
       this.saveTree({ updates });
       for (const { id } of this.turns()) {
         const changes = this.changes(id).filter(({ path }) => hasMoved(path));
         for (const { path } of changes) this.saveChange(id, path, undefined);
         for (const { path, git, ...rest } of changes) {
-          const change = { ...rest, path: placeOf(path), git: git && { ...git, gitDir: placeOf(git.gitDir) } };
+          const change = { ...rest, path: newPathOf(path), git: git && { ...git, gitDir: newPathOf(git.gitDir) } };
           this.saveChange(id, change.path, change);
         }
       }
-      for (const gitDir of new Set(this.lostObjects().map((lost) => lost.gitDir)))
-        this.database.run('UPDATE OR REPLACE lostObjects SET gitDir = ? WHERE gitDir = ?', placeOf(gitDir), gitDir);
+      for (const gitDir of new Set(this.deletedObjects().map((object) => object.gitDir)))
+        this.database.run('UPDATE OR REPLACE lostObjects SET gitDir = ? WHERE gitDir = ?', newPathOf(gitDir), gitDir);
     });
   }
 }

@@ -2,7 +2,7 @@
 // access.
 import type { Variables } from '../../sandbox/environment.ts';
 import { copy } from '../copy/write-pack.ts';
-import { conversionsIn, savedBlobs, sourcesOf } from '../git/blobs.ts';
+import { readConversions, savedBlobs, sourcesOf } from '../git/blobs.ts';
 import { readTableRefs } from '../git/read-reftable.ts';
 import type { Ref } from '../git/refs.ts';
 import { FileRestorer } from '../restore/restore-files.ts';
@@ -13,11 +13,11 @@ const files = new FileRestorer();
 
 export const confined = {
   copy,
-  conversionsIn,
+  readConversions,
   sourcesOf,
   readBlobs: async (variables: Variables, ids: readonly string[]): Promise<(string | null)[]> =>
     (await savedBlobs(variables, ids)).map((bytes) => bytes?.toString('base64') ?? null),
-  tableRefsIn: async (variables: Variables, gitDir: string): Promise<[string, Ref][] | null> =>
+  readReftable: async (variables: Variables, gitDir: string): Promise<[string, Ref][] | null> =>
     (await readTableRefs(variables, gitDir))?.entries().toArray() ?? null,
   inspect,
   start: files.start.bind(files),
