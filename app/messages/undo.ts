@@ -34,7 +34,7 @@ export const undo = {
   'changes.skipped.large': ['Not enough space to save a copy', '空间不足，未保存副本'],
   'changes.skipped.lost': ['Deleted, with no copy to restore', '已删除，且没有可恢复的副本'],
   'changes.skipped.no-copy': ['No copy was saved', '未保存副本'],
-  'changes.skipped.only-copy': ['May be the only copy of its content', '可能是其内容的唯一副本'],
+  'changes.skipped.only-copy': ['Could delete the only copy of some content', '可能会删除某些内容的唯一副本'],
   'changes.skipped.outside': ['Changed by you or another program', '由你或其他程序更改'],
   'changes.skipped.shared': ['Another session or command may have changed it', '可能由其他会话或命令更改'],
   'changes.skipped.background': ['Changed by you or a background command', '由你或后台命令更改'],
@@ -42,8 +42,8 @@ export const undo = {
   'changes.skipped.pushed': ['Already pushed', '已推送'],
   'changes.skipped.depends': ['Depends on a skipped item', '依赖于已跳过的内容'],
   'changes.skipped.partly': [
-    'Restored only to the last edit not made by the agent',
-    '仅恢复到最近一次非智能体编辑的版本',
+    'Restored to the version that you or another program saved during this turn',
+    '恢复到本轮中你或其他程序保存的版本',
   ],
   'changes.skipped.not-granted': ['No write access in this session', '此会话没有写入权限'],
   'changes.skipped.not-empty': ['Contains other files', '包含其他文件'],
@@ -55,7 +55,7 @@ export const undo = {
   'changes.git.stash': ['Stash “{{name}}”', '储藏“{{name}}”'],
   'changes.git.head': ['HEAD', 'HEAD'],
   'changes.git.index': ['Staged changes', '暂存的更改'],
-  'changes.git.objects': ['Deleted history', '已删除的历史记录'],
+  'changes.git.objects': ['Deleted Git commits and objects', '已删除的 Git 提交和对象'],
   'changes.git.file': ['.git/{{name}}', '.git/{{name}}'],
   'changes.git.removed': ['delete', '删除'],
 
@@ -119,8 +119,8 @@ export const undo = {
   'coverage.title': ['Undo storage', '撤销功能的存储空间'],
   'coverage.open': ['Undo storage…', '撤销功能的存储空间…'],
   'coverage.about': [
-    'To support undo, Banyan saves a copy of anything that is not stored elsewhere, including ignored files and Git history. Small files take priority. Dependencies and build output are not copied.',
-    '为支持撤销，Banyan 会为没有其他备份的内容保存副本，包括被忽略的文件和 Git 历史。优先保存小文件，不保存依赖项和构建产物。',
+    'To support undo, Banyan saves a copy of anything that is not stored elsewhere, including ignored files and Git history. Small files take priority. Dependencies, caches and intermediate build files are not copied.',
+    '为支持撤销，Banyan 会为没有其他备份的内容保存副本，包括被忽略的文件和 Git 历史。优先保存小文件，不保存依赖项、缓存和构建中间文件。',
   ],
   'coverage.used': ['{{used}} of {{limit}} used', '已用 {{used}}，共 {{limit}}'],
   'coverage.limit': ['Limit for this workspace', '此工作区的上限'],
@@ -131,5 +131,5 @@ export const undo = {
   ],
   'coverage.lower.confirm': ['Lower limit', '降低上限'],
   'coverage.lowDisk': ['The limit was reduced because the disk is nearly full.', '磁盘剩余空间不足，上限已降低。'],
-  'coverage.complete': ['Undo covers everything in this workspace.', '此工作区的所有内容都在撤销范围内。'],
+  'coverage.complete': ['Every file that needs a copy has one.', '需要副本的文件均已保存副本。'],
 } as const satisfies Catalogue;

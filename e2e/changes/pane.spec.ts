@@ -158,7 +158,7 @@ test('the storage dialog opens from the pane, and closes again', async ({ start,
   for (const close of [() => button(dialog, 'Done').click(), () => app.page.keyboard.press('Escape')]) {
     await button(pane, 'Uncommitted').click();
     await partsOf(app).choose('Undo storage…');
-    await expect(dialog).toContainText('Undo covers everything in this workspace.');
+    await expect(dialog).toContainText('Every file that needs a copy has one.');
     await close();
     await expect(dialog).toBeHidden();
     await expect(pane).toHaveCount(1);
