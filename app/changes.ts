@@ -22,6 +22,7 @@ export interface ChangedFile {
   readonly from?: string;
   readonly added?: number;
   readonly removed?: number;
+  /** Why the file has no diff, if it has none. */
   readonly form?: Form;
   /** A value that changes whenever the file's diff may have changed. */
   readonly version: string;
@@ -33,7 +34,7 @@ const isNew = ({ status }: ChangedFile): number => Number(status === 'added' || 
 export const inListOrder = (a: ChangedFile, b: ChangedFile): number =>
   isNew(a) - isNew(b) || (a.path < b.path ? -1 : 1);
 
-/** The changes in one repository, or in a member's files outside any. */
+/** The changes in one repository, or in a member's files outside any repository. */
 export interface ChangeGroup {
   /** The repository's top folder, or the member if the repository only encloses the member. */
   readonly root: string;
@@ -53,9 +54,8 @@ export interface FileDiff {
 
 export interface GitCommitResult {
   readonly root: string;
-  /**
-   * The new commit's short id. If it is missing, `fault` gives the reason. Otherwise `fault` lists any files left out.
-   */
+  /** The new commit's short id, or undefined if nothing was committed. */
   readonly commit?: string;
+  /** Without `commit`: why nothing was committed. With `commit`: a warning, such as a list of files left out. */
   readonly fault?: string;
 }

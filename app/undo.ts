@@ -1,13 +1,15 @@
-// Types for what undo covers, and for the result of an undo or a redo. Paths are absolute.
+// Types for what undo can restore, and for the result of an undo or a redo. Paths are absolute.
 
 /** The choices for how much disk space a workspace's undo data may take. */
 export const UNDO_LIMITS_GB = [1, 10, 50, 200] as const;
 export const DEFAULT_UNDO_LIMIT_GB = 10;
 
+/** A turn as the Changes pane lists it. */
 export interface RecordedTurn {
   readonly id: string;
   /** The start of the user's message that began the turn. */
   readonly title: string;
+  /** The turn's start time. */
   readonly at: number;
   /** Whether the turn has been undone, fully or in part, so that it can be redone. */
   readonly isUndone: boolean;
@@ -19,7 +21,10 @@ export interface RecordedTurn {
 
 export type Direction = 'undo' | 'redo';
 
-/** The skip reasons that the user can override by selecting the path. */
+/**
+ * A doubt is a skip reason that the user can override by selecting the path. docs/undo.md lists them under "What is
+ * skipped".
+ */
 export const DOUBTS = ['outside', 'shared', 'background', 'crash', 'only-copy'] as const;
 export type Doubt = (typeof DOUBTS)[number];
 
@@ -52,6 +57,7 @@ export interface GitItem {
   readonly isRemoved?: boolean;
 }
 
+/** What an undo or a redo did or, for a preview, would do. */
 export interface UndoReport {
   /** The files that were restored or removed. */
   readonly restored: readonly string[];
@@ -60,15 +66,15 @@ export interface UndoReport {
   /** The skipped files, folders and Git items. */
   readonly kept: readonly string[];
   /**
-   * The reason for each path in `kept`. A restored file has the reason `partly` if it went back only as far as somebody
-   * else's edit.
+   * The reason for each path in `kept`. A restored file has the reason `partly` if it got the version that somebody
+   * else saved during the turn, and not the version from before the turn.
    */
   readonly reasons: Readonly<Record<string, SkipReason>>;
   /** The Git items that were changed, and the skipped ones, whose paths are also in `kept`. */
   readonly git: readonly GitItem[];
 }
 
-/** A group of files in one root that have no undo copy and cannot be rebuilt. */
+/** A group of files in one root that undo could not restore: they have no copy, and no tool can rebuild them. */
 export interface Uncovered {
   readonly root: string;
   readonly reason: 'no-room' | 'too-many' | 'unreadable' | 'git-history';
@@ -79,6 +85,7 @@ export interface Uncovered {
   readonly examples: readonly string[];
 }
 
+/** How much space a workspace's undo data uses, and which files undo could not restore. */
 export interface UndoCoverage {
   readonly usedBytes: number;
   /** The limit that the user chose. */

@@ -19,7 +19,7 @@ export function directSnapshots(home: string, roots: string[], maxEntries?: numb
     spans: (...since) => activity.since(...since),
     copy: (files) => confined.copy(store.files, files),
     readConversions: (gitDir) => confined.readConversions(variables, gitDir),
-    sourcesOf: (...request) => confined.sourcesOf(variables, ...request),
+    compareWithBlobs: (...request) => confined.compareWithBlobs(variables, ...request),
   });
   const snapshots = new Snapshots(store, new HelperThreads('unused for so few files'), main, maxEntries);
   const scope = { roots, excluded: [], extras: [] };

@@ -6,6 +6,7 @@ import { closeSync, fstatSync, fsyncSync, ftruncateSync, openSync, writeSync } f
 /** Tests whether any of these files has extended attributes or an ACL of its own. */
 export type HasOwnAttributes = (...paths: string[]) => boolean;
 
+/** Returns a test that asks the launcher program at this path, which can read what Node cannot. */
 export function attributeCheckUsing(launcher: string): HasOwnAttributes {
   // Under a restricted token, Windows can start a program only without a console and without pipes.
   const options: SpawnOptions = { stdio: 'ignore', detached: process.platform === 'win32', windowsHide: true };

@@ -11,6 +11,7 @@ export type Counts = Pick<ChangedFile, 'added' | 'removed' | 'form'>;
 export const ABSENT: Buffer = Buffer.alloc(0);
 const MAX_DIFF_LENGTH = 1_000_000;
 
+/** The diff and line counts of two versions of a file. If there can be no diff, `form` gives the reason. */
 export function compare(before: Side, after: Side): FileDiff & Counts {
   if (typeof before === 'string') return { diff: '', form: before };
   if (typeof after === 'string') return { diff: '', form: after };

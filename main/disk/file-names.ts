@@ -6,6 +6,7 @@ const ESCAPE_BASE = 0xdc00;
 const ESCAPED_BYTE = /([\udc80-\udcff])/u;
 const CHARACTER_LENGTHS = [1, 2, 3, 4];
 
+/** Decodes bytes that hold file names, such as Git's output, and escapes each byte that is not UTF-8. */
 export function decodeNames(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
   let text = '';
@@ -17,6 +18,7 @@ export function decodeNames(bytes: Buffer): string {
   return text;
 }
 
+/** The reverse of `decodeNames`. */
 export function encodeNames(text: string): Buffer {
   // `split` puts what the pattern captured at the odd positions.
   const parts = text.split(ESCAPED_BYTE);

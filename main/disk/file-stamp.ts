@@ -4,10 +4,16 @@ import type { Stats } from 'node:fs';
 /** The clock that sets file times lags behind the system clock by up to this much. */
 export const CLOCK_LAG_MS = 16;
 
-/** The resolution, in ms, of the clock that wrote this file time. It is a few ms on most file systems, and 2 s on FAT. */
+/**
+ * The resolution, in ms, of the clock that wrote this file time. It is a few ms on most file systems, and 2 s on FAT. A
+ * time that is a multiple of 10 ms is assumed to come from FAT. Both results include a margin.
+ */
 export const clockTickOf = (time: number): number => (time % 10 === 0 ? 2100 : 40);
 
-/** Whether the file was written within a clock tick of `readAt`, so that a second write could leave the same times. */
+/**
+ * Whether the file was written so shortly before `readAt` that the file system's clock may not have advanced yet. A
+ * second write could then change the content and leave the same times.
+ */
 export const isRacy = ({ ctimeMs }: Stats, readAt: number): boolean => readAt - ctimeMs < clockTickOf(ctimeMs);
 
 /** The metadata that changes whenever a file does. */

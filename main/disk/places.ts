@@ -1,9 +1,12 @@
 /** The real paths of the folders that grants treat specially. */
 export interface Places {
   readonly home: string;
+  /** The user's folder for settings, such as `~/.config`. */
   readonly configHome: string;
+  /** Banyan's data folder. */
   readonly data: string;
   /** The folder that holds each workspace's private temp and caches. */
   readonly scratch: string;
+  /** The folders of Banyan's own program. */
   readonly program: readonly string[];
 }

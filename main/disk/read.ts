@@ -20,7 +20,10 @@ import { decodeNames, pathOnDisk } from './file-names.ts';
 const SMALL_FILE_BYTES = 1_000_000;
 const MAY_BE_MISSING = { throwIfNoEntry: false } as const;
 
-/** A file's text, or '' if the file is missing, unreadable, over 1 MB or not a regular file. A FIFO would block forever. */
+/**
+ * A file's text, or '' if the file is missing, unreadable, over 1 MB or not a regular file. Reading a FIFO would block
+ * forever.
+ */
 export function readSmallFile(path: string): string {
   try {
     const stats = statSync(path);

@@ -4,7 +4,10 @@ import type { FileChange } from '../../app/events/blocks.ts';
 const MAX_DIFF_LENGTH = 60_000;
 const DIFF_TIMEOUT_MS = 300;
 
-/** The unified diff of two texts, with line counts. The diff is empty if it would be longer than `maxLength`. */
+/**
+ * The unified diff of two texts, with line counts. The diff is empty if it would be longer than `maxLength`. It is also
+ * empty if computing it times out, and every line of both texts then counts as removed or added.
+ */
 export function changeBetween(
   before: string,
   after: string,

@@ -11,6 +11,7 @@ import { gitLayoutAt, isRepository } from './layout.ts';
  */
 export const RIPGREP_OUTSIDE_REPOSITORY: readonly string[] = ['--no-require-git', '--no-ignore-parent'];
 
+/** The ignore rules in force in one folder: those of one ignore file, linked to the rules of the folders above. */
 export class IgnoreRules {
   private static readonly NONE = new IgnoreRules('', '');
   /** A hash of the rules. Rules with equal keys ignore the same paths. */
@@ -26,7 +27,8 @@ export class IgnoreRules {
   }
 
   /**
-   * The rules that an enclosing repository sets for a member. Undefined if there is none, or if it ignores the member.
+   * The rules that an enclosing repository sets for a member. Returns undefined if no repository encloses the member,
+   * or if that repository ignores the member.
    */
   static enclosing(member: string): IgnoreRules | undefined {
     const parent = dirname(member);
@@ -36,11 +38,16 @@ export class IgnoreRules {
     return rules?.matches(member, true) ? undefined : rules;
   }
 
+  /** The rules that a member inherits from an enclosing repository. They are empty if `enclosing` finds none. */
   static inheritedBy(member: string): IgnoreRules {
     return IgnoreRules.enclosing(member) ?? IgnoreRules.NONE;
   }
 
-  /** The rules that apply inside a folder that holds `entryNames`. A nested repository does not inherit the outer rules. */
+  /**
+   * These rules, plus those that `folder` adds. A nested repository does not inherit the outer rules. `entryNames` is
+   * the folder's listing, which saves looking for a `.git` or `.gitignore` that is not there. A caller without a
+   * listing passes both names.
+   */
   withRulesFrom(folder: string, entryNames: readonly string[]): IgnoreRules {
     const layout = entryNames.includes('.git') ? gitLayoutAt(folder) : undefined;
     const outer = layout ? new IgnoreRules(folder, readSmallFile(join(layout.commonDir, 'info', 'exclude'))) : this;

@@ -1,5 +1,6 @@
 // Parses Git's index file, as gitformat-index(5) describes it. Running Git instead would take longer than a whole
-// snapshot.
+// snapshot. A "record" is what Git calls an index entry: one staged file. Methods that end in `At` take a record's byte
+// offset, and those that end in `Of` take its position in `offsets`.
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { readRegularFile } from '../disk/read.ts';
@@ -31,6 +32,7 @@ export class IndexFile {
   readonly offsets: number[] = [];
   /** Each record's path, relative to the repository's top, as Latin-1 so that every byte is preserved. */
   private readonly rawNames: string[] = [];
+  /** The byte offset after the last record, or 0 if the index is damaged. */
   private end = 0;
 
   constructor(

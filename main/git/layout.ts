@@ -60,8 +60,8 @@ export function repositoryAround(folder: string): string | undefined {
 }
 
 /**
- * Whether the Git data names the member as its work tree. A `.git` file can name any folder, so it proves nothing
- * alone.
+ * Whether the Git data names the member as its work tree. The member's `.git` file alone proves nothing, because anyone
+ * who can write that file can make it name any folder.
  */
 function pointsBack({ gitDir, commonDir }: GitLayout, member: string): boolean {
   if (gitDir !== commonDir) {
@@ -75,7 +75,10 @@ function pointsBack({ gitDir, commonDir }: GitLayout, member: string): boolean {
   );
 }
 
-/** Finds the Git data outside a member that a Git commit in the member writes to. `writable` is set to its default. */
+/**
+ * Finds the Git data outside a member that a Git commit in the member writes to. By default it is writable if it is the
+ * member's own, as for a linked worktree, and read-only if it belongs to an enclosing repository.
+ */
 export function findGitData(member: string): GitData | undefined {
   for (let folder = member; ; folder = dirname(folder)) {
     const layout = gitLayoutAt(folder);

@@ -38,7 +38,8 @@ function resultOf(root: string, outcome: GitCommitOutcome, t: Translate): GitCom
 }
 
 /**
- * Assigns each path to the group that lists it. An unlisted path goes to the deepest group or root that contains it.
+ * Assigns each selected path to the group that lists it as changed. A path that no group lists goes into `unlisted`,
+ * under the deepest group or root that contains it.
  */
 export function groupSelection(
   paths: readonly string[],
@@ -62,7 +63,9 @@ const outcome = z.object({
   unchanged: names.optional(),
 });
 
-/** The sandboxed worker that makes a Git commit. Unlike Banyan's other workers, it counts as running work. */
+/**
+ * The sandboxed worker that makes a Git commit. It counts as running work, so Banyan asks the user before stopping it.
+ */
 export class GitCommitter {
   readonly ended: Promise<void>;
   wasStopped = false;
@@ -99,7 +102,7 @@ export class GitCommitter {
 
 /** One workspace's Git commits. They run one at a time, because each builds on the previous one. */
 export class GitCommits {
-  /** The number of commits that have ended, including failed ones. */
+  /** The number of commit attempts that have ended. `Review` uses it to detect a stale `git status`. */
   endedCount = 0;
   private label: string | undefined;
   private readonly queue = new PQueue({ concurrency: 1 });
@@ -124,7 +127,8 @@ export class GitCommits {
   }
 
   private async commitNow(message: string, selected: Promise<Selection>): Promise<GitCommitResult[]> {
-    // The sandbox starts while `git status` runs. If one of them fails, the other is still awaited.
+    // The sandbox starts while `git status` runs. Both are awaited even if one fails, so that no sandbox is left
+    // running.
     const starting = this.start(this.liveWork);
     await Promise.allSettled([starting, selected]);
     const committer = await starting;

@@ -36,7 +36,10 @@ const group = z.object({ root: z.string(), files: z.array(file), branch: text, e
 const fileDiff = z.object({ diff: z.string(), form });
 
 interface Dependencies {
-  /** The worker that runs Git. It is separate from undo's reader, because a repository's filters could take it over. */
+  /**
+   * The worker that runs Git. It is separate from undo's reader, because Git runs a repository's filter programs, and
+   * those could take control of the worker.
+   */
   readonly git: ReaderService<ReviewOperations>;
   readonly startCommitter: (liveWork: GitCommitter['liveWork']) => Promise<GitCommitter>;
   readonly snapshots: WorkspaceSnapshots;
@@ -95,8 +98,8 @@ export class Review {
   }
 
   /**
-   * Looks up the selected files. Files in the last list need no new `git status`, which could wait for other
-   * repositories. Any other file is taken as it is now.
+   * Looks up the selected files. If the pane's last list had them all, no new `git status` is run, since that could
+   * wait for other repositories. A file that was never shown gets its current version.
    */
   private async findSelection(shown: ReadonlyMap<string, string | undefined>): Promise<Selection> {
     const { roots } = readableMemberPaths(this.deps.grant());

@@ -1,5 +1,5 @@
-// Tracks who may be writing to which paths, and when. The whole app has one `Activity`, since workspaces can share a
-// folder.
+// Tracks, as a list of spans, who may be writing to which paths, and when. The whole app has one `Activity`, since
+// workspaces can share a folder.
 
 /** A time interval in which one writer may have changed files. */
 export interface Span {
@@ -24,8 +24,8 @@ export const UNDO = 'undo';
 export const USER = 'user';
 
 /**
- * How long changes may be the user's after Enter in a terminal. It covers a `git commit` or `mv`, but not the later
- * writes of a server.
+ * How long changes may be the user's after Enter in a terminal. It is long enough for a `git commit` or `mv`, and
+ * excludes the later writes of a server.
  */
 const AFTER_ENTER_MS = 2000;
 
@@ -66,6 +66,7 @@ export class Activity {
    * turn's.
    */
   noteEnter(roots: () => readonly string[]): void {
+    // Only the span of a turn's foreground command has `mentionsGit`.
     const isCommandRunning = this.spans
       .entries()
       .some(([span, to]) => to === undefined && span.mentionsGit !== undefined);
@@ -82,8 +83,8 @@ export class Activity {
   }
 
   /**
-   * The command spans that had not ended by `commandsSince`, and the other spans that had not by `writesSince`. Oldest
-   * first.
+   * The spans that are open or ended recently, oldest first. "Recently" is since `commandsSince` for a command's span,
+   * and since `writesSince` for the span of a file tool or an undo.
    */
   since(commandsSince: number, writesSince: number): Span[] {
     return [...this.spans].flatMap(([span, to]) =>

@@ -2,7 +2,10 @@
 import { join } from 'node:path';
 import { chunksOf, withRegularFile } from '../disk/read.ts';
 
-/** The folder of a snapshot store that holds the copies. Confined workers get it as their temp. */
+/**
+ * The folder of a snapshot store that holds the copies. Confined workers get it as their temp folder, which lets them
+ * write there.
+ */
 export const filesFolderOf = (store: string): string => join(store, 'files');
 
 /** The folder of packs. A pack holds the copy of one large file, or the copies of many small files concatenated. */
@@ -12,7 +15,7 @@ export const OBJECT_BACKUP = 'git';
 
 /**
  * The backup path of an object file. `name` is relative to the Git directory, such as `objects/ab/cd…`. SHA-256 packs
- * get their own folder, because Git rejects packs of another hash beside its own.
+ * get their own folder, because the backup is a SHA-1 repository, and Git rejects SHA-256 packs in its `pack` folder.
  */
 export const objectBackupPath = (files: string, name: string): string =>
   join(files, OBJECT_BACKUP, name.replace(/pack(?=[\\/]\w+-[0-9a-f]{64}\.)/, 'pack-sha256'));

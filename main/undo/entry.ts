@@ -51,6 +51,7 @@ export type Rank = 'git' | 'committed' | 'output' | 'extra';
  */
 export type Skip = 'ignored' | 'large' | 'too-many' | 'unreadable' | 'unseen' | 'outside';
 
+/** Everything that a snapshot records about one path. */
 export interface Entry extends State, FileStamp {
   /** The birth time. */
   readonly bornAt: number;
@@ -76,7 +77,7 @@ export interface Change {
   readonly git?: GitLocation;
   /** Set if somebody other than the turn made the change, or may have made it. */
   readonly doubt?: Doubt;
-  /** With the doubt `outside`: whether the turn also changed this path. */
+  /** Set only if `doubt` is `outside`: whether the turn also changed this path. */
   readonly isMixed?: boolean;
   /**
    * The state before the turn's first edit. It is set if somebody else saved the file between two of the turn's edits,
@@ -84,7 +85,8 @@ export interface Change {
    */
   readonly original?: { readonly entry?: Entry };
   /**
-   * How many times the change has been undone since the last redo. It is counted only with a `doubt` or an `original`.
+   * How many times the change has been undone since the last redo: 1 means back to `before`, and 2 back to `original`.
+   * It is counted only for a change that has a `doubt` or an `original`.
    */
   readonly undone?: number;
 }
@@ -137,6 +139,7 @@ export function bareEntry(kind: State['kind'], fields: Partial<Entry> = {}): Ent
   return { kind, mode: 0, size: 0, inode: 0, modifiedAt: 0, changedAt: 0, bornAt: 0, ...fields };
 }
 
+/** Whether two states have the same kind, mode and content. */
 export function isSameState(a: State | undefined, b: State | undefined): boolean {
   return a?.kind === b?.kind && a?.mode === b?.mode && a?.content === b?.content;
 }
@@ -155,7 +158,10 @@ export function isUnchanged(a: Entry | undefined, b: Entry | undefined): boolean
 /** A key that stays the same for as long as a file exists, wherever it is moved on its drive. */
 export const identityOf = ({ inode, bornAt }: Entry): string => `${inode} ${bornAt}`;
 
-/** Returns a test for whether a deleted file that had no copy was really moved to another path among `changes`. */
+/**
+ * Returns a test for whether a seemingly deleted file that had no copy was really moved to another path among
+ * `changes`.
+ */
 export function uncopiedMoveTest(changes: readonly Change[]): (change: Change) => boolean {
   const arrived = new Set(changes.flatMap(({ after }) => (after?.skip === 'large' ? [identityOf(after)] : [])));
   return ({ before, after }) =>

@@ -14,7 +14,10 @@ export class HelperThreads {
   /** `script` must reply to each job with one message. */
   constructor(private readonly script: string) {}
 
-  /** Sends a job to at most `wanted` threads. The caller works on the job too, and then awaits the returned promise. */
+  /**
+   * Sends a job to at most `wanted` threads. The caller must work on the job too, since there may be no threads, and
+   * then await the returned promise.
+   */
   share(job: object, wanted: number): Promise<unknown> {
     const count = Math.max(0, Math.min(wanted, MAX_HELPERS, availableParallelism() - 1));
     while (this.threads.length < count) this.threads.push(new Worker(this.script));

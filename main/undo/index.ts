@@ -58,7 +58,10 @@ export interface UndoService {
    * running turn.
    */
   asUser<T>(checkout: Checkout | undefined, mode: Mode, work: () => T | Promise<T>): Promise<T>;
-  /** Records that the user pressed Enter in one of this session's terminals, for the same purpose as `asUser`. */
+  /**
+   * Records that the user pressed Enter in one of this session's terminals, so that the next changes are not taken for
+   * certain to be a running turn's.
+   */
   noteEnter(sessionId: string): void;
   /** Called at start-up, to record the changes of these sessions' turns that a crash interrupted. */
   recover(sessionIds: readonly string[]): void;
@@ -134,7 +137,7 @@ export function startUndo(deps: Dependencies): UndoService {
   }
 
   function snapshotsOf(checkout: Checkout): WorkspaceSnapshots {
-    // The id becomes a folder name, so this call first throws for an unknown checkout.
+    // This call throws for an unknown checkout. The check matters because the id becomes a folder name.
     sandboxPolicy.rootsOf(checkout);
     const found = byCheckout.get(checkout.id) ?? createSnapshots(checkout);
     byCheckout.set(checkout.id, found);
@@ -172,11 +175,11 @@ export function startUndo(deps: Dependencies): UndoService {
       if (!snapshots?.exists) return;
       await snapshots.enqueue(async (store) => {
         const deleted = (await store.call('sessionIds')).filter((id) => !hasSession(id));
-        // This snapshot finds files that have left the members since. If it fails, the turns and their copies are still
-        // deleted.
+        // This snapshot notices files that were deleted since the last one, so that their copies can go too. If it
+        // fails, the turns and their copies are still deleted.
         if (deleted.length > 0) await snapshots.capture(store, {}).catch(console.error);
-        // This runs even with no deleted sessions, because turns dropped earlier leave titles in the WAL and copies in
-        // packs.
+        // This runs even with no deleted sessions, because turns dropped earlier can leave their titles in SQLite's
+        // write-ahead log, and their copies in packs.
         await store.call('forgetSessions', deleted);
       });
     },

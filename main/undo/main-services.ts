@@ -13,7 +13,7 @@ export interface MainServices {
   /** Copies files into a pack. `lane` selects the reader, and each reader has its own sandbox. */
   copy(files: readonly CopyRequest[], lane: number): Promise<CopyReply>;
   readConversions(gitDir: string): Promise<Conversions>;
-  sourcesOf(commonDir: string, blobs: readonly string[], sizes: readonly number[]): Promise<GitSource[]>;
+  compareWithBlobs(commonDir: string, blobs: readonly string[], sizes: readonly number[]): Promise<GitSource[]>;
   /** The refs of a Git directory in the reftable format, by name, or null if Git cannot read them. */
   readReftable(gitDir: string): Promise<[string, Ref][] | null>;
   /** Reads blobs from the object backup, as base64. */

@@ -15,10 +15,11 @@ export type Effect =
     };
 
 export interface Recording {
-  /** Resolves once the first snapshot has been taken, and any files that it does not cover have been logged. */
+  /** Resolves once the first snapshot has been taken, and any files that undo could not restore have been logged. */
   ready(): Promise<void>;
   /**
-   * Runs a tool between two snapshots. Once the turn has been stopped, the tool no longer waits for the first of them.
+   * Runs a tool between two snapshots. Once the turn has been stopped, the tool runs without waiting for the snapshot
+   * before it.
    */
   track(effect: Effect, run: () => Promise<ToolResult>): Promise<ToolResult>;
   /** Called when no tool is running any more. The turn ends when the promise resolves. */

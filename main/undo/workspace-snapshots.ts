@@ -1,5 +1,5 @@
-// Main's interface to one workspace's snapshots. The snapshot thread scans the roots and owns the store. Confined
-// workers read the members' files, so the kernel checks every read.
+// Main's interface to one checkout's snapshots. Today each workspace has one checkout. The snapshot thread scans the
+// roots and owns the store. Confined workers read the members' files, so the kernel checks every read.
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
@@ -49,7 +49,7 @@ const HEAP = { maxYoungGenerationSizeMb: 192 };
 
 const failed = (detail: string): Failure => new Failure('store', 'changes.failed', { detail });
 
-/** The paths that snapshots cover under this grant. */
+/** The paths that snapshots scan under this grant. */
 export function snapshotScope(grant: Grant): SnapshotScope {
   const members = writableMemberPaths(grant);
   const others = grant.layers.filter(({ access, kind }) => access === 'write' && kind !== 'member');
@@ -91,8 +91,8 @@ export class WorkspaceSnapshots {
   }
 
   /**
-   * Queues work on the store, after ending any turns that a crash interrupted. Work runs one at a time, so that no
-   * snapshot sees half of an undo.
+   * Queues work on the store, after ending any turns that a crash interrupted. Only one piece of work runs at a time,
+   * so that no snapshot sees half of an undo.
    */
   use<T>(work: (store: RemoteStore) => Promise<T>): Promise<T> {
     return this.enqueue(async (store) => {
@@ -208,7 +208,8 @@ export class WorkspaceSnapshots {
       spans: (...since) => this.deps.activity.since(...since),
       copy: (files, lane) => this.read(lane, (reader) => reader.call('copy', reader.variables.TMPDIR ?? '', files)),
       readConversions: (gitDir) => this.read(0, (reader) => reader.call('readConversions', reader.variables, gitDir)),
-      sourcesOf: (...request) => this.read(0, (reader) => reader.call('sourcesOf', reader.variables, ...request)),
+      compareWithBlobs: (...request) =>
+        this.read(0, (reader) => reader.call('compareWithBlobs', reader.variables, ...request)),
       readReftable: (gitDir) => this.read(0, (reader) => reader.call('readReftable', reader.variables, gitDir)),
       readBlobs: (ids) => this.read(0, (reader) => reader.call('readBlobs', reader.variables, ids)),
     };

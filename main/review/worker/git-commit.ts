@@ -23,6 +23,7 @@ export interface GitCommitOutcome {
 }
 
 interface Repository {
+  /** The group's folder: `top`, or a member that the repository encloses. */
   readonly root: string;
   readonly top: string;
   readonly gitDir: string;
@@ -30,7 +31,7 @@ interface Repository {
   readonly git: Git;
   /** Runs Git on the copy of the index. */
   readonly gitOnCopy: Git;
-  /** Runs Git on the copy of the index, and kills Git when the commit is stopped. */
+  /** Like `gitOnCopy`, but Git is killed when the commit is stopped. */
   readonly abortableGit: Git;
 }
 
@@ -83,6 +84,7 @@ async function stateOf({ git, gitDir }: Repository): Promise<{ base: string; ope
   };
 }
 
+/** Waits for `index.lock` to disappear. Returns false if the lock is still there after `LOCK_WAIT_MS`. */
 async function waitForIndexLock({ gitDir }: Repository): Promise<boolean> {
   const deadline = Date.now() + LOCK_WAIT_MS;
   while (existsSync(join(gitDir, 'index.lock'))) {
@@ -92,7 +94,9 @@ async function waitForIndexLock({ gitDir }: Repository): Promise<boolean> {
   return true;
 }
 
-/** Makes the copy of the index equal to the last commit plus the selected files. */
+/**
+ * Makes the copy of the index equal to the last commit plus the selected files, or returns why the commit is refused.
+ */
 async function prepare(
   repository: Repository,
   selected: readonly ChangedFile[],
@@ -131,7 +135,10 @@ async function prepare(
   return { base, committed, unchanged, others: namesIn(others), operation };
 }
 
-/** The id of HEAD if it has moved to our commit, as opposed to a commit made in a terminal meanwhile. */
+/**
+ * The id of the commit made from the copy of the index, or undefined if HEAD has not moved to it. A commit made in a
+ * terminal meanwhile does not count.
+ */
 async function findNewCommit({ gitOnCopy }: Repository, { base }: PreparedIndex): Promise<string | undefined> {
   const [head] = await resolveRefs(gitOnCopy, 'HEAD');
   return head && head !== base && (await stagedChanges(gitOnCopy, head)).length === 0 ? head : undefined;
@@ -140,7 +147,7 @@ async function findNewCommit({ gitOnCopy }: Repository, { base }: PreparedIndex)
 /** Updates the real index for every file in the new commit. Other staged changes stay staged. */
 async function updateIndex(repository: Repository, { base, others }: PreparedIndex): Promise<void> {
   const { git, gitOnCopy } = repository;
-  // This covers more than the selected files, because a hook may have added some.
+  // The commit is read back, because a hook may have added files to those selected.
   const [committed, staged] = await Promise.all([stagedChanges(gitOnCopy, base), stagedChanges(git, 'HEAD')]);
   const names = namesIn(committed).difference(others);
   const outdated = staged.filter(({ name }) => names.has(name));

@@ -22,7 +22,10 @@ interface StatusRecord {
   readonly line: Omit<StatusLine, 'status'>;
 }
 
-/** The number of fields before the file name, for each kind of record. */
+/**
+ * The number of fields before the file name, by kind of record: changed (1), renamed or copied (2), unmerged (u) and
+ * untracked (?).
+ */
 const FIELDS: Readonly<Record<string, number>> = { '1': 8, '2': 9, u: 10, '?': 1 };
 
 function statusOf(kind: string, letters: string): Status {

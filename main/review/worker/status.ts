@@ -50,7 +50,8 @@ function readOnlyGit(root: string, variables: Variables): Git {
   const options = [
     ...READ_ONLY_OPTIONS,
     ...['-c', `core.bigFileThreshold=${MAX_FILE_MB}m`],
-    // LFS stores a changed file in order to compare it, and the repository is read-only in this sandbox.
+    // To compare a changed file, LFS first saves it in the repository. That is read-only here, so LFS gets the temp
+    // instead.
     ...['-c', `lfs.storage=${join(variables.TMPDIR ?? '', 'banyan-lfs')}`],
   ];
   return gitIn(root, variables, options, TIMEOUT_MS);
@@ -74,8 +75,8 @@ function pathspecsFor(root: string, files: readonly ChangedFile[], folder = root
 const statsAt = (path: string): Stats | undefined => tryLstat(path);
 
 /**
- * A string that changes when either side of the row's diff does. Staging the file or committing others does not change
- * it.
+ * A string that changes when either side of the row's diff does. The string stays the same if the file is staged, or
+ * other files are committed.
  */
 export function versionOf({ path, status, from, committedId = '', isSubmodule }: Row, stats = statsAt(path)): string {
   const disk = status === 'deleted' || isSubmodule ? '' : `${stats?.ctimeMs} ${stats?.size}`;
@@ -118,8 +119,8 @@ async function readRows(
 }
 
 /**
- * The rows of those `files` that still have changes, as `git status` of all of `root` would show them. `git` runs in
- * `top`.
+ * The rows of those `files` that still have changes, as a `git status` of all of `root` would show them. `git` must run
+ * in `top`, the repository's top folder.
  */
 export async function readRowsOf(git: Git, root: string, top: string, files: readonly ChangedFile[]): Promise<Row[]> {
   const versions = new Map(files.map(({ path, version }) => [path, version]));

@@ -1,6 +1,7 @@
 // Chooses which files get a copy when the limit is too small for all of them.
 import type { Rank } from '../entry.ts';
 
+/** A file that could get a copy. */
 export interface Candidate {
   readonly root: string;
   readonly size: number;

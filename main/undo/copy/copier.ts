@@ -1,5 +1,5 @@
-// Copies each file that needs a copy and fits in the budget. Runs in the snapshot thread, and has confined readers do
-// the reading.
+// Copies each file that needs a copy and fits in the budget. Runs in the snapshot thread, but the files are read by
+// readers: workers in a read-only sandbox.
 import { availableParallelism } from 'node:os';
 import { readIndex } from '../../git/index-file.ts';
 import type { Remote } from '../../threads/remote.ts';
@@ -17,9 +17,15 @@ const BATCH = { files: 1000, bytes: 8 * 2 ** 20 };
 export const MAX_READERS = 4;
 /** The number of batches that justifies starting another reader. */
 const BATCHES_PER_READER = 10;
-/** The share of the budget to fill when not everything fits, so that the next edits fit without choosing again. */
+/**
+ * The share of the budget to fill when not everything fits. The spare room lets the next edits be copied without a new
+ * `chooseCopies`.
+ */
 const FILL_RATIO = 0.9;
-/** The factor by which the budget may be exceeded during a turn, when no file may lose its copy. */
+/**
+ * The factor by which new copies may exceed the budget when old copies cannot be dropped to make room, as during a
+ * turn.
+ */
 const OVERRUN_FACTOR = 1.25;
 
 const NO_ROOM = { skip: 'large', content: undefined } as const;
@@ -79,8 +85,8 @@ export class Copier {
     let copiedBytes = 0;
     let hasUncovered = false;
     for (const [folder, listing] of draft) {
-      // Summaries are cached by listing. An updated listing may change again, so it is summarized through a throwaway
-      // copy.
+      // `summaryOf` caches by listing object. An updated listing may change again, so a throwaway copy is passed
+      // instead.
       const summary = summaryOf(draft.updates.has(folder) ? { ...listing } : listing);
       copiedBytes += summary.copiedBytes;
       hasUncovered ||= summary.uncovered.some((index) => listing.entries[index]?.skip === 'large');
@@ -116,8 +122,8 @@ export class Copier {
       for (const batch of waiting) await this.copyBatch(batch, lane);
     };
     const readers = Math.min(MAX_READERS, availableParallelism(), Math.ceil(batches.length / BATCHES_PER_READER));
-    // Two loops feed each reader, so that it always has a batch waiting. All loops finish before an error is thrown, so
-    // that no reply arrives during a later snapshot.
+    // Two loops send batches to each reader, so that it always has a batch waiting. All loops finish before an error is
+    // thrown, so that no reply arrives during a later snapshot.
     const lanes = Array.from({ length: readers * 2 }, (_, lane) => work(lane % readers));
     await Promise.allSettled(lanes);
     await Promise.all(lanes);

@@ -1,4 +1,4 @@
-// Adds up which files in a tree have a copy, and which are left unprotected.
+// Totals the size of a tree's copies, and lists the uncovered files: those that have no copy and cannot be rebuilt.
 import type { Uncovered } from '../../../app/undo.ts';
 import { type Entry, isHeldByGit } from '../entry.ts';
 import type { FolderContexts } from '../scan/scan.ts';

@@ -16,7 +16,10 @@ import { isUncovered } from './coverage.ts';
 
 /** A file that is new or has changed, and may need a copy. */
 export interface PendingFile extends EntryPosition {
-  /** The content ids that the file may have and that need no new copy, each with its LFS pointer if it has one. */
+  /**
+   * The already saved versions that the file may be equal to: an earlier copy, or what Git holds. If the file matches
+   * one, it needs no new copy.
+   */
   readonly savedVersions: Pick<Entry, 'content' | 'pointer'>[];
 }
 
@@ -27,6 +30,7 @@ export interface PendingFile extends EntryPosition {
 const MANY_FILES = 20_000;
 const SAMPLE_SIZE = 1000;
 
+/** The fields that mark an entry as waiting for a copy. Here `unreadable` means "not read yet". */
 export const NEEDS_COPY = { skip: 'unreadable', content: undefined, pointer: undefined } as const;
 
 type PathTest = (path: string) => boolean;
@@ -78,6 +82,7 @@ export class HeldByGit {
    * has no copy.
    */
   recheck(draft: TreeDraft, repositories: readonly Repository[], pruned: ReadonlySet<string>): string[] {
+    // The repositories to check again. The value is whether all of their objects are still there and have a backup.
     const outdated = new Map<Repository, boolean>();
     for (const repository of repositories) {
       const isBackedUp = hasBackedUpObjects(draft, repository);
@@ -105,8 +110,9 @@ export class HeldByGit {
   }
 
   /**
-   * Gives back its blob id to each file that Git has just stopped holding and that got no copy, because it was deleted
-   * first or did not fit. While a turn runs, the blob is still in the object backup. Returns whether there was such a file.
+   * Handles files that Git has just stopped holding and that got no copy, because they were deleted first or did not
+   * fit. Each gets its previous entry back, with the blob id, because the blob stays in the object backup while a turn
+   * runs. Returns whether there was such a file.
    */
   fallBackToBackup(draft: TreeDraft): boolean {
     let hasAny = false;
@@ -157,7 +163,8 @@ export class HeldByGit {
           source === true
             ? { content: staged.blob, skip: undefined }
             : source && { content: source, pointer: staged.blob, skip: undefined };
-        // A file that already has a copy is read, so that it keeps its id if only its times changed.
+        // A file that already has a copy is read even so. If only its times changed, it then keeps the copy's id, and
+        // does not look modified.
         const isTrusted = held && staged.isClean && !mayDiffer && file.savedVersions.length === 0;
         if (isTrusted && !mayBeEncoded(file.folder, draft.get(file.folder)?.names[file.index] as string)) {
           draft.updateEntry(file, held);
@@ -173,7 +180,7 @@ export class HeldByGit {
 
   /**
    * Finds out which files match their blobs, by comparing sizes. Line ending conversion and LFS change the size.
-   * Encodings and custom filters may not, and `mayDiffer` is then true.
+   * Encodings and custom filters may keep the size, so `mayDiffer` is true if any is configured.
    */
   private async matchAgainstBlobs(
     draft: TreeDraft,
@@ -188,13 +195,14 @@ export class HeldByGit {
     const converts = isConfigured || repository.hasAttributesFile || existsSync(join(repository.top, '.gitattributes'));
     const ask = (some: typeof files): Promise<GitSource[]> =>
       this.main.call(
-        'sourcesOf',
+        'compareWithBlobs',
         commonDir,
         some.map(({ staged }) => staged.blob),
         some.map(({ size }) => size),
       );
     if (files.length > MANY_FILES && !converts) {
-      // A sample still reveals a setting that was removed after the checkout, such as core.autocrlf.
+      // Even with no conversion configured now, one such as core.autocrlf may have applied at checkout. A sample
+      // reveals that.
       const step = Math.ceil(files.length / SAMPLE_SIZE);
       const sample = await ask(files.filter(({ staged }, at) => staged.isClean && at % step === 0));
       if (sample.every((source) => source === true)) return { sources: files.map(() => true), mayDiffer: false };

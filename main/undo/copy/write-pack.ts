@@ -17,7 +17,7 @@ export interface Copy {
   readonly id: string;
   /** The file's ctime after it was read. */
   readonly changedAt: number;
-  /** The number of bytes written to the pack, or undefined if the id was known. */
+  /** The number of bytes written to the pack, or undefined if the id was among `savedIds`. */
   readonly length?: number;
 }
 

@@ -10,11 +10,12 @@ import { type Git, GitError, gitIn } from '../../sandbox/run-git.ts';
 import { OBJECT_BACKUP } from '../backup-layout.ts';
 
 /**
- * Where Git holds a file: true if its blob has the file's size, the id of an LFS object of that size, or false for
- * neither.
+ * How Git holds a file's bytes. True means as a blob of the file's size. A string is the id of an LFS object of that
+ * size. False means that Git does not hold the exact bytes.
  */
 export type GitSource = boolean | string;
 
+/** Which of Git's content conversions, such as line endings or filters, a repository may apply. */
 export interface Conversions {
   /** Whether a setting or an attributes file outside the work tree may make files differ from their blobs. */
   readonly isConfigured: boolean;
@@ -33,7 +34,7 @@ const IDS_AT_ONCE = 30_000;
 /** The store's `files` folder, which is the temp of the sandbox that this code runs in. */
 export const filesOf = (variables: Variables): string => variables.TMPDIR ?? '';
 
-/** Runs Git in a Git directory, with hooks and fetching disabled. */
+/** Returns a function that runs Git in a Git directory, with hooks and fetching disabled. */
 export function gitRunnerFor(gitDir: string, variables: Variables): Git {
   const options = ['--git-dir=.', '-c', 'core.hooksPath=/dev/null', '-c', 'protocol.allow=never'];
   return gitIn(gitDir, { ...variables, GIT_NO_LAZY_FETCH: '1' }, options, TIMEOUT_MS);
@@ -60,6 +61,7 @@ async function blobsFrom(git: Git, ids: readonly string[]): Promise<(Buffer | un
   });
 }
 
+/** Reads blobs from the object backup. A missing blob is undefined. */
 export const savedBlobs = (variables: Variables, ids: readonly string[]): Promise<(Buffer | undefined)[]> =>
   blobsFrom(backupGit(variables), ids);
 
@@ -88,9 +90,10 @@ export async function readConversions(variables: Variables, gitDir: string): Pro
 }
 
 /**
- * Compares each blob with its file's size. It reads the repository's own objects, since their backup may be incomplete.
+ * Finds how Git holds each file, by comparing the size of `blobs[i]` with the file size `sizes[i]`. It reads the
+ * repository's own objects, since their backup may be incomplete.
  */
-export async function sourcesOf(
+export async function compareWithBlobs(
   variables: Variables,
   commonDir: string,
   blobs: readonly string[],

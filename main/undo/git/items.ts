@@ -58,15 +58,16 @@ export function gitItemOf({ path, git, before, after }: Change, to: State | unde
 }
 
 /**
- * The files that are not copied: locks, caches, the files of running programs, and those that are read as refs instead.
+ * The files in a Git directory that are not copied: locks, caches, the files of running programs, and those that are
+ * read as refs instead.
  */
 const NOT_COPIED = /\.lock$|^(HEAD|packed-refs|logs\/refs\/stash|gc\.pid|fsmonitor.*|cursor|lfs\/(?!objects$).*)$/;
 
 export const isCopiedGitFile = (gitDir: string, path: string): boolean => !NOT_COPIED.test(nameInGit(gitDir, path));
 
 /**
- * Whether a path is a Git directory, or a folder in one, that is removed together with any content that has no step of
- * its own.
+ * Whether an undo removes this folder with everything in it, rather than only when it is empty. That applies to a Git
+ * directory and its main folders, whose files do not all have steps of their own.
  */
 export const isRemovedRecursively = ({ path, git }: Pick<Change, 'path' | 'git'>): boolean =>
   git !== undefined && ['', 'objects', 'refs', 'reftable', 'logs', 'lfs'].includes(nameInGit(git.gitDir, path));

@@ -1,5 +1,5 @@
-// Reads refs in the reftable format, in a confined worker. Git rejects a repository that has lost its HEAD, config or
-// objects, so it runs on a copy of the tables in a temporary Git directory.
+// Reads refs in the reftable format, in a confined worker. Git rejects a repository whose HEAD, config or objects were
+// deleted. To read such a repository too, Git is run on a copy of the tables in a temporary Git directory.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeNames } from '../../disk/file-names.ts';
@@ -34,8 +34,8 @@ const TABLE_NAME = /^[\w-]+\.(ref|log)$/;
 const TRIES = 5;
 
 /**
- * Whether the bytes are a whole table. Its header and its footer begin with `REFT`, and the version sets the footer's
- * length.
+ * Whether the bytes are a whole table. Byte 4 is the format version. Its header and its footer begin with `REFT`, and
+ * the version sets the footer's length.
  */
 function isTable(bytes: Buffer): boolean {
   const footer = bytes.length - (bytes[4] === 1 ? 68 : 72);

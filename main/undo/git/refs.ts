@@ -27,7 +27,9 @@ const VALUE = new RegExp(`^(${ID}|ref: ${NAME})[ \\t\\r\\n]*$`);
 const PACKED_REF = new RegExp(`^(${ID}) (${NAME})$`);
 const PACKED_OTHER = new RegExp(`^(# pack-refs with:.*|\\^${ID}|)$`);
 const LOG_LINE = new RegExp(`^${ID} (${ID}) (.*)$`, 's');
-/** Git forbids these in a ref name, and here they could escape from the Git directory. */
+/**
+ * Git forbids these in a ref name. Undo uses the name as a path, which could otherwise lead out of the Git directory.
+ */
 const FORBIDDEN_IN_NAME = /\.\.|\\|\.lock$/;
 const MAX_BYTES = 256 * 2 ** 20;
 
@@ -53,8 +55,8 @@ export function readLooseRef(gitDir: string, name: string): Ref | undefined {
 }
 
 /**
- * Replaces `refs/stash` with one ref for each stash. Git keeps only the newest in the ref, and the whole list in its
- * `log`.
+ * Replaces `refs/stash` with one ref for each stash. Git keeps only the newest stash in that ref, and the whole list in
+ * the ref's reflog, which is passed as `log`.
  */
 export function withStashes(
   refs: Map<string, Ref>,

@@ -13,7 +13,7 @@ export interface RepositoryFacts {
   readonly refs: Readonly<Record<string, string>>;
   /** The value of HEAD in each linked worktree, by its Git directory. */
   readonly worktreeHeads: Readonly<Record<string, string | undefined>>;
-  /** The paths of the refs from which an undo would remove a commit that has been pushed. */
+  /** The paths of the refs that contain a pushed commit which the undo would remove from them. */
   readonly pushed: readonly string[];
 }
 
@@ -31,7 +31,7 @@ export interface DryRun {
   readonly selected: ReadonlySet<string>;
 }
 
-/** Matches Git's files for the current checkout, and for a merge, rebase or bisect in progress. */
+/** Matches Git's files for the checked-out commit, and for a merge, rebase or bisect in progress. */
 const CHECKOUT_STATE = /^(HEAD|index|[A-Z_]+|rebase-(merge|apply)(\/.*)?|sequencer(\/.*)?)$/;
 /** Matches the suffix of the files in which SQLite keeps a database's latest changes. */
 const JOURNAL = /-(wal|journal)$/;
@@ -50,8 +50,9 @@ class DependentSteps {
   }
 
   /**
-   * Skips HEAD and the index unless the commit that they belong to is restored too. Otherwise the commits in between
-   * would appear as staged in reverse, and the user's next commit would revert them.
+   * Skips HEAD and the index unless the commit that they belong to is restored too. For example, if the user has
+   * committed since the turn, the old index would stage the reverse of that commit, and the user's next commit would
+   * revert it.
    */
   skipHeadIfBranchMoved(gitDir: string, steps: readonly Step[]): void {
     const { direction, facts, selected } = this.dryRun;
@@ -129,7 +130,10 @@ class DependentSteps {
     }
   }
 
-  /** If a file cannot be restored, skips the removal of the file or stash that the turn moved its content to. */
+  /**
+   * Skips removals that could destroy the last copy of a file that cannot be restored: those of a new file with the
+   * same content, and of any new stash.
+   */
   skipOnlyCopies(): void {
     const { possible, blocked, selected } = this.dryRun;
     const unrestored = blocked.filter(({ git, to, reason }) => !git && to?.kind === 'file' && reason !== 'outside');
@@ -143,7 +147,10 @@ class DependentSteps {
     }
   }
 
-  /** Skips an SQLite database and its journals together, because a journal from another time corrupts the database. */
+  /**
+   * Skips an SQLite database and its journals together, because a journal that belongs to another version corrupts the
+   * database.
+   */
   skipDatabasesWithJournals(): void {
     const inUse = new Set(this.blocked.keys().map((path) => path.replace(JOURNAL, '')));
     for (const step of this.dryRun.possible)
@@ -151,8 +158,8 @@ class DependentSteps {
   }
 
   /**
-   * Skips the removal of a `pyvenv.cfg` whose packages stay. Without that file, the next snapshot would copy all of
-   * them.
+   * Skips the removal of a `pyvenv.cfg` if the environment's packages stay, because they have no copy. That file marks
+   * the folder as a Python environment. Without it, the next snapshot would copy every package.
    */
   skipEnvironmentMarkers(): void {
     const { possible, blocked } = this.dryRun;
@@ -179,7 +186,8 @@ export function dependentStepsToSkip(dryRun: DryRun): Map<string, SkipReason> {
     dryRun.possible.filter(({ git }) => git),
     ({ git }) => git?.gitDir ?? '',
   );
-  // Deepest first, because a worktree or submodule that stays also keeps the repository around it.
+  // Deepest first, because if a worktree or submodule is not removed, the repository around it must not be removed
+  // either.
   const gitDirs = [...byGitDir.keys()].sort((a, b) => b.length - a.length);
   for (const [gitDir, steps] of byGitDir) rules.skipHeadIfBranchMoved(gitDir, steps);
   rules.skipOnlyCopies();

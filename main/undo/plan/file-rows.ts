@@ -54,7 +54,9 @@ function statusOf({ before, after, from }: FileRow): ChangedFile['status'] {
   return after ? 'modified' : 'deleted';
 }
 
-/** Groups rows by repository, and by member outside any repository. A former member's files are grouped by folder. */
+/**
+ * Groups rows by repository, or by member if they are in no repository. A former member's files are grouped by folder.
+ */
 export function groupRows(
   turnId: string,
   rows: readonly FileRow[],

@@ -27,9 +27,11 @@ export interface Plan {
   readonly endedAt: number;
   readonly steps: readonly Step[];
   readonly skipped: readonly Skipped[];
-  /** The new value of `Change.undone` for each path at which it is counted. */
+  /** The new value of `Change.undone` by path, for the changes that have a doubt or an `original`. */
   readonly undone: Readonly<Record<string, number>>;
-  /** The paths of the steps that go back only as far as somebody else's edit. */
+  /**
+   * The paths that get the version which somebody else saved during the turn, and not the version from before the turn.
+   */
   readonly partial: readonly string[];
   /** The Git items to report, for both `steps` and `skipped`. */
   readonly items: readonly GitItem[];
@@ -40,7 +42,10 @@ export type Chosen = Readonly<Record<string, boolean>>;
 
 const OWNER_ACCESS = 0o700;
 
-/** Returns a test for a file or a Git directory that may hold the only copy of something which the turn moved or packed. */
+/**
+ * Returns a test for whether undoing a change could destroy the only copy of some content. For example, the turn moved
+ * a file out of `node_modules`, or packed files that had no copy into an archive and deleted them.
+ */
 function onlyCopyTest(changes: readonly Change[], startedAt: number): (change: Change) => boolean {
   const copied = changes.flatMap(({ before }) => (before && before.kind !== 'ref' && !before.skip ? [before] : []));
   const contents = new Set(copied.map(({ content }) => content));
@@ -84,8 +89,8 @@ function whyNoCopy(from: Entry | undefined, to: Entry | undefined): SkipReason |
 }
 
 /**
- * Whether a change is to a reflog or remote-tracking ref and must not be reversed, because those record what happened.
- * They are restored only if the turn destroyed them, and removed only with a repository that the turn created.
+ * Whether a change is to a reflog or remote-tracking ref and must not be reversed, because those are Git's log of past
+ * events. They are restored only if the turn destroyed them, and removed only with a repository that the turn created.
  */
 function isHistoryRecord({ path, git, before, after }: Change, createdGitDirs: ReadonlySet<string>): boolean {
   if (!git || createdGitDirs.has(git.gitDir)) return false;
@@ -96,6 +101,7 @@ function isHistoryRecord({ path, git, before, after }: Change, createdGitDirs: R
   return !before || (after !== undefined && after.size >= before.size && after.bornAt === before.bornAt);
 }
 
+/** Turns a turn's changes into the steps of an undo or a redo, and lists the changes that are skipped. */
 export function planReversal(
   changes: readonly Change[],
   { startedAt, endedAt }: Pick<Plan, 'startedAt' | 'endedAt'>,
@@ -111,11 +117,12 @@ export function planReversal(
     changes.flatMap((change) => (!change.before && change.git?.gitDir === change.path ? [change.path] : [])),
   );
   /**
-   * Whether this undo targets the state before the turn. That is the second undo of a file that somebody else also
-   * edited.
+   * Whether the step uses `original`. If somebody else saved a file between two of the turn's edits, the first undo
+   * restores their version, and only a second undo restores `original`, the state before the turn.
    */
   const targetsOriginal = ({ original, git, undone = 0 }: Change): boolean =>
     original !== undefined && !git && undone > (direction === 'undo' ? 0 : 1);
+  /** The `from` and `to` of a change's step. */
   function sidesOf(change: Change): (Entry | undefined)[] {
     const { before, after, original } = change;
     if (direction === 'undo') return targetsOriginal(change) ? [before, original?.entry] : [after, before];
@@ -140,7 +147,8 @@ export function planReversal(
     const [from, to] = sidesOf(change);
     // A redo does not delete the objects that an undo restored, since they do no harm.
     if (isHistoryRecord(change, createdGitDirs) || from?.kind === 'objects') continue;
-    // Somebody may have added to such a folder since, so it is removed only together with its repository.
+    // Somebody may have added to a folder such as `.git/refs` since the turn, so it is removed only together with its
+    // repository.
     if (!to && isRemovedRecursively(change) && !removedGitDirs.has(git?.gitDir ?? '')) continue;
     const ownDoubt = targetsOriginal(change) ? 'outside' : change.doubt;
     const doubt = to?.kind === 'objects' ? undefined : (ownDoubt ?? (isOnlyCopy(change) ? 'only-copy' : undefined));
@@ -171,7 +179,7 @@ const withOwnerAccess = (entry?: Entry): Entry | undefined =>
 
 /**
  * Orders file steps so that a folder is emptied before it is removed, and created before it is filled. A folder that
- * its owner cannot access is opened first, and gets its final mode last.
+ * its owner cannot access is made accessible first, and gets its final mode last.
  */
 export function inFileOrder(steps: readonly Step[]): Step[] {
   const opening: Step[] = [];

@@ -19,8 +19,8 @@ const LINE_COUNT_TIMEOUT_MS = 1500;
 const COUNTED_AT_ONCE = { rows: 200, bytes: 8 * 2 ** 20 };
 
 /**
- * The most paths checked in each uncopied folder, breadth first. It is not a timeout, so that an undo matches its
- * preview.
+ * The most paths checked in each uncopied folder, breadth first. A count is used rather than a timeout, so that an undo
+ * gets the same result as its preview.
  */
 const MAX_STATS = 30_000;
 
@@ -39,8 +39,8 @@ function hasChanged(top: string, since: number, tree: Tree): boolean {
 }
 
 /**
- * Yields the dependency and build folders that have no copy and have changed since that time, so that an undo can
- * report them.
+ * Yields the dependency and build folders that have no copy and have changed since the time `since`, so that an undo
+ * can report them.
  */
 function* changedUncopiedFolders(tree: Tree, since: number): Generator<readonly [string, SkipReason]> {
   for (const [folder, { names, entries }] of tree) {
@@ -72,6 +72,7 @@ export class RecordedTurns {
       }));
   }
 
+  /** A turn's changes as groups for the Changes pane, or undefined if the turn is not stored or has not ended. */
   async groupsOf(turnId: string, members: readonly string[]): Promise<ChangeGroup[] | undefined> {
     if (!this.endedTurns().some(({ id }) => id === turnId)) return undefined;
     const key = JSON.stringify([turnId, members]);
@@ -124,7 +125,7 @@ export class RecordedTurns {
     });
   }
 
-  /** The names of the object files that each Git directory has lost since that time. */
+  /** The names of the object files that were deleted or damaged since `time`, by Git directory. */
   objectsDeletedSince(time: number): Record<string, string[]> {
     const byGitDir = Map.groupBy(
       this.store.deletedObjects().filter(({ at }) => at >= time),

@@ -7,9 +7,10 @@ import { type Change, isOutsideChange, isUnchanged } from '../entry.ts';
 import { nameInGit } from '../git/items.ts';
 import type { Difference } from './differences.ts';
 
-/** The tolerance for file times. A virtual machine's shared folder gets its times from another clock. */
+/** The tolerance for file times, which may come from another clock. A virtual machine's shared folder is an example. */
 const CLOCK_SLACK_MS = 100;
 
+/** The time in which the changes that a snapshot found must have happened. */
 export interface Period {
   /** The start time of the last snapshot. */
   readonly from: number;
@@ -17,11 +18,13 @@ export interface Period {
   readonly fullScanAt: number;
   readonly now: number;
   /**
-   * Whether the watcher certainly reported nothing for this file since `from`, as happens for a write through `mmap`.
+   * Whether the watcher, without losing any events, has reported nothing for this file since `from`. A write through
+   * `mmap` is never reported.
    */
   readonly isUnreported?: (path: string) => boolean;
 }
 
+/** Who made a change. */
 export interface Verdict {
   /** The owners of the spans that may have made the change. If there are none, the user or another program made it. */
   readonly owners: readonly string[];
@@ -40,7 +43,8 @@ function timeOf(
   const { before, after } = change;
   const isPossible = (time: number): boolean =>
     time >= period.fullScanAt - clockTickOf(time) && time <= period.now + clockTickOf(time);
-  // A folder's ctime only shows its latest added or removed name, and a file keeps its ctime when its parent is moved.
+  // An entry's own ctime is useless in two cases. A folder's ctime shows only when a name was last added or removed.
+  // And a file that arrived because its parent folder was moved still has its old ctime.
   const hasOwnTime = after && after.kind !== 'folder' && (before || after.changedAt >= period.from);
   const latest = hasOwnTime ? after.changedAt : before && after ? Number.NaN : folderChangedAt;
   return isPossible(latest) ? { latest, isExact: Boolean(hasOwnTime) } : undefined;
@@ -104,7 +108,8 @@ export class Attribution {
     if (owners.length === 0 || owners[0] === USER) return { owners: [] };
     const running = possible.filter((span) => !endedBefore(span));
     if (running.length === 0) return { owners, doubt: 'outside' };
-    // A commit that appears during a command without Git, such as a test run, is probably the user's.
+    // If a Git commit appears during a command whose text does not mention Git, such as `npm test`, the user probably
+    // made it.
     const isPartOfCommit = difference.isAfterCommit && (after?.kind === 'ref' || after?.staged !== undefined);
     if (isPartOfCommit && running.every(({ mentionsGit }) => mentionsGit === false))
       return { owners, doubt: 'outside' };

@@ -1,4 +1,4 @@
-// Stores the differences that a snapshot found as changes of the turns that made them.
+// Credits each difference that a snapshot found to the turn that made it, which means storing it as that turn's change.
 import { dirname } from 'node:path';
 import { clockTickOf } from '../../disk/file-stamp.ts';
 import { tryLstat } from '../../disk/read.ts';
@@ -40,8 +40,8 @@ export function recordDeletedObjects(
 }
 
 /**
- * The files that file tools wrote outside the snapshots' scope, which full access allows. An undo reports them as
- * skipped.
+ * The differences for files that file tools wrote outside the scanned roots, which full access allows. They have no
+ * copy, so an undo reports them as skipped.
  */
 export function writesOutside(draft: TreeDraft, spans: readonly Span[], running: ReadonlySet<string>): Difference[] {
   return spans.flatMap(({ owner, from, paths = [] }) =>
@@ -58,6 +58,7 @@ function credit(store: SnapshotStore, turnId: string, change: Change): void {
   store.saveChange(turnId, change.path, mergeChanges(store.change(turnId, change.path), change));
 }
 
+/** Credits the differences to the turns that are running, and returns what those turns destroyed without a copy. */
 export function creditRunning(
   store: SnapshotStore,
   differences: readonly Difference[],

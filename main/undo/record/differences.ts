@@ -12,7 +12,8 @@ import { entriesByName, type Listing, prefixOf, type TreeDraft } from '../store/
 export interface Difference {
   readonly change: Change;
   /**
-   * The ctime of the nearest parent folder that both trees have. The path was created or deleted no later than that.
+   * The ctime (NaN if unknown) of the nearest parent folder that both trees have. The path was created or deleted no
+   * later than that.
    */
   readonly folderChangedAt: number;
   /** Whether the path is in a Git directory whose HEAD `git commit` has just moved. */
@@ -25,8 +26,8 @@ export interface Comparison {
   /** The roots that the next tree should hold. */
   readonly roots: readonly string[];
   /**
-   * Whether a command has run that could have deleted a root. Otherwise a missing root was moved or its drive
-   * unplugged.
+   * Whether a command has run that could have deleted a root. If none has, a missing root is assumed to have been moved
+   * or to be on an unplugged drive.
    */
   readonly mayDeleteRoots: boolean;
   /** The roots that commands have deleted. The comparison updates this set. */
@@ -88,8 +89,8 @@ export class Differences {
   }
 
   /**
-   * Records a newly scanned entry if it changed recently. That includes a folder, which may have lost a file. A clone
-   * counts as one change, however many of its files changed.
+   * Records a newly scanned entry if it changed recently. A recently changed folder is recorded too, because a file may
+   * have been deleted from it. A clone counts as one change, however many of its files changed.
    */
   private discoverEntry(path: string, after: Entry): void {
     const listing = after.kind === 'folder' ? this.draft.get(path) : undefined;

@@ -17,13 +17,16 @@ import type { RemoteStore, WorkspaceSnapshots } from '../workspace-snapshots.ts'
 
 const TITLE_LENGTH = 80;
 const MAX_LOGGED_LOSSES = 20;
-/** The interval between snapshots while a command runs, so that few changes are in doubt after a crash. */
+/**
+ * The interval between snapshots while a command runs. After a crash, the changes that a snapshot has already
+ * attributed are not in doubt.
+ */
 const SNAPSHOT_INTERVAL_MS = 500;
 /** The largest share of the time that those periodic snapshots may take. */
 const MAX_TIME_SHARE = 0.05;
 /**
- * How long a tool's result waits for its snapshot, so that a loss is logged next to it. Only Linux reports changes fast
- * enough.
+ * How long a tool's result waits for its snapshot, so that a notice about files that the tool destroyed appears next to
+ * that result. Only Linux reports changes fast enough.
  */
 const RESULT_WAIT_MS = process.platform === 'linux' ? 250 : 0;
 const MAX_SYMLINK_DEPTH = 40;
@@ -54,8 +57,8 @@ export class TurnRecording implements Recording {
   private readonly stopped: Promise<unknown>;
   private readonly releaseSpans: () => void;
   /**
-   * The background processes that commands left. Each key tests whether one still runs, and its value ends that one's
-   * span.
+   * The background processes that commands left running. Each key is a function that tests whether a process still
+   * runs, and its value is a function that ends that process's span.
    */
   private readonly background = new Map<() => boolean, () => void>();
   private hasWritten = false;
@@ -94,7 +97,8 @@ export class TurnRecording implements Recording {
     const { activity, writableRoots } = this.deps;
     const paths = effect.kind === 'write' ? effect.paths.map((path) => destinationOf(path)) : undefined;
     const roots = effect.kind === 'execute' ? writableRoots(effect.isUnconfined ?? false) : undefined;
-    // This snapshot attributes changes since the last tool to others, and is the state that an undo returns to.
+    // Changes made since the last tool are not the turn's. This snapshot records them as such, and saves the state that
+    // an undo returns to.
     await Promise.race([
       this.capture({ paths, isBeforeCommand: effect.kind === 'execute' }, (store) =>
         store.call('startTool', { owner, from: Date.now(), roots, paths }),

@@ -45,7 +45,7 @@ export interface Snapshot {
   readonly isUnreported: (path: string) => boolean;
 }
 
-/** The Git directories that have lost object files. */
+/** The Git directories from which object files have been deleted. */
 function findPrunedGitDirs({ updates, previous }: TreeDraft): Set<string> {
   const pruned = new Set<string>();
   for (const [folder, listing] of updates) {
@@ -63,7 +63,10 @@ export class SnapshotTaker {
   private readonly repositories = new Repositories();
   private readonly heldByGit: HeldByGit;
   private readonly tableRefs: TableRefs;
-  /** The Git directories that lost objects on which some files still rely. The next snapshot checks those files again. */
+  /**
+   * The Git directories whose deleted objects some files still rely on, through the object backup. The next snapshot
+   * checks those files again.
+   */
   private stillPruned: ReadonlySet<string> = new Set();
   private readonly dependencyFolders = new Set<string>();
   private readonly clonePaths = new Set<string>();
@@ -125,13 +128,14 @@ export class SnapshotTaker {
     if (isFirst) copier.findMissingCopies();
     const copy = async (pruned: ReadonlySet<string>): Promise<void> => {
       const newlyTracked = this.heldByGit.recheck(draft, repositories.all(), pruned);
+      // An empty `rules` makes the scan classify the folder's files again.
       for (const folder of newlyTracked) draft.set(folder, { ...(draft.get(folder) as Listing), rules: '' });
       scan.scanFolders(newlyTracked);
       const pending = await this.heldByGit.resolve(draft, copier.pending(repositories.all()));
       await copier.copy(copier.applyBudget(pending, limit * SHARE.files, isFull && !isInTurn));
     };
-    // Other threads may still be linking objects. Files that Git holds rely on those links, and are rechecked if one
-    // fails.
+    // Other threads may still be making hard links to back up Git's objects. The first `copy` assumes that they
+    // succeed. If one fails, the second `copy` copies the files that relied on it.
     const pruned = new Set([
       ...this.stillPruned,
       ...findPrunedGitDirs(draft),

@@ -35,6 +35,7 @@ import { SHARE, type Snapshot, SnapshotTaker } from './snapshot-taker.ts';
 
 const HEARTBEAT_MS = 500;
 
+/** The request for one snapshot. */
 export interface Capture {
   readonly scope: SnapshotScope;
   /** The start time, from `Activity.now`. */
@@ -58,6 +59,7 @@ export interface TurnSummary {
   readonly repositories: number;
 }
 
+/** The result of one snapshot. */
 export interface Captured {
   readonly losses: Losses;
   /** The turns that a crash or quit had interrupted, and that this snapshot has ended. */
@@ -70,7 +72,9 @@ export class Snapshots extends RecordedTurns {
   private readonly running = new Set<string>();
   private readonly objects: ObjectBackup;
   private readonly taker: SnapshotTaker;
-  /** This field and the next two are cleared when no turn is running. */
+  /**
+   * The roots scanned since the running turns began. This field and the next two are cleared when no turn is running.
+   */
   private turnRoots: readonly string[] = [];
   private readonly fileToolPaths = new Set<string>();
   private readonly deletedRoots = new Set<string>();
@@ -88,8 +92,8 @@ export class Snapshots extends RecordedTurns {
   }
 
   /**
-   * Starts recording that the running turns are alive. After a crash, only changes before the last heartbeat are a
-   * turn's own.
+   * Starts the heartbeat, which regularly stores the time for each running turn. After a crash, only changes before the
+   * last heartbeat count as the turn's own.
    */
   startHeartbeat(): void {
     setInterval(() => this.recordHeartbeat(), HEARTBEAT_MS);
@@ -144,7 +148,7 @@ export class Snapshots extends RecordedTurns {
       return { ...recorded, hasChanged: snapshot.isFull || snapshot.draft.updates.size > 0 };
     });
     this.turnRoots = scope.roots;
-    // Each tool of a turn can leave a copy that the next tool makes obsolete.
+    // Pruning cannot wait for the turn's end: a file that is edited many times leaves an obsolete copy each time.
     if (usedBytes(this.store, this.objects) > limit) this.prune();
     return hasChanged ? { ...captured, coverage: this.coverage() } : captured;
   }
@@ -187,7 +191,10 @@ export class Snapshots extends RecordedTurns {
     if (this.running.size === 0) this.taker.watch.closeUntilNextTurn();
   }
 
-  /** Moves the records of members to their new paths, after the user has located them. */
+  /**
+   * Moves the records of members to their new paths, after the user has pointed Banyan to the moved folders with
+   * Locate.
+   */
   relocate(members: readonly MovedMember[]): void {
     const newPathOf = (path: string): string => pathAfterMoves(path, members);
     this.store.relocate(newPathOf);
@@ -200,8 +207,8 @@ export class Snapshots extends RecordedTurns {
   }
 
   /**
-   * Replaces object links with copies in the background. Other calls may run meanwhile, and the next `capture` stops
-   * it.
+   * Replaces the object backup's hard links with copies in the background. Other calls may run meanwhile, and the next
+   * `capture` stops it.
    */
   runIdleWork(): Promise<void> {
     this.isIdle = true;

@@ -43,7 +43,10 @@ class DamagedCopy extends Error {}
 const realPathOf = (path: string): string | undefined =>
   tryFs(() => decodeNames(realpathSync.native(pathOnDisk(path), 'buffer')));
 
-/** Whether a path is a folder that is reached without a link. Through a link, the same name would be another file. */
+/**
+ * Whether a path is a folder that is reached without a link. If a link has replaced a folder, a path below it leads to
+ * a different file than the turn changed.
+ */
 export const isRealFolder = (path: string): boolean =>
   samePath(realPathOf(path) ?? '', path) && lstatOf(path)?.isDirectory() === true;
 

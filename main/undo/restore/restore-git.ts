@@ -43,8 +43,9 @@ async function hasAllObjects(variables: Variables, gitDir: string, { refs, index
 }
 
 /**
- * Restores the `deletedNames` object files, whose names are relative to the Git directory. With `needs`, Git's own objects are
- * restored only if one that is needed is missing. LFS objects are always restored, because Git cannot check them.
+ * Restores deleted object files, whose names are relative to the Git directory. If `needs` is null, all are restored.
+ * Otherwise Git's own objects are restored only if an object in `needs` is missing. LFS objects are always restored,
+ * because Git cannot check them.
  */
 export async function restoreObjects(
   variables: Variables,
@@ -110,7 +111,8 @@ export async function restoreIndex(
     const isWritten = tryFs(() =>
       rewriteLocked(path, () => (readIndex(gitDir)?.file.digest() === staged ? (toBytes ?? null) : undefined)),
     );
-    // Git trusts the records of files that are older than the index, so the index must get its old mtime back.
+    // Git rereads a file that is as new as the index, in case it was edited within the same clock tick. A new mtime on
+    // the index would turn that check off, so the index gets its old mtime back.
     if (isWritten && to) utimesSync(path, new Date(), to.modifiedAt / 1000);
     return isWritten ? 'done' : isWritten === false ? 'changed' : 'refused';
   }

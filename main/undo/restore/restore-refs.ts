@@ -168,6 +168,7 @@ export function restoreFileRefs(gitDir: string, steps: readonly Step[], isPrevie
   if (isPreview) return [...outcomes.values()];
   const nameOf = ({ path }: Step): string => nameInGit(gitDir, path);
   function attempt(some: readonly Step[], write: () => unknown): void {
+    // The result is false if the ref has moved, and undefined after a system error.
     const result = some.length > 0 ? tryFs(() => write() ?? true) : true;
     if (!result) for (const step of some) outcomes.set(step, result === false ? 'changed' : 'refused');
   }

@@ -23,9 +23,11 @@ export interface ReversalDependencies {
   readonly worker: () => Promise<UndoWorker>;
   /** Whether the session may write this path now. */
   readonly isGranted: (path: string) => boolean;
-  /** The steps that recreate deleted roots. Main applies them, because no sandbox can. */
+  /**
+   * The steps that recreate deleted roots. Main applies them, because a sandbox cannot write in a root's parent folder.
+   */
   readonly missingRoots: readonly Step[];
-  /** The object files that each Git directory has lost since the turn began. */
+  /** The object files that were deleted or damaged since the turn began, by Git directory. */
   readonly deletedObjects: Readonly<Record<string, readonly string[]>>;
 }
 
@@ -72,7 +74,8 @@ export class Reversal {
     await this.run(true);
     const pushedPaths = new Set([...facts.values()].flatMap((repository) => repository.pushed));
     const commits = new Set(this.steps.flatMap(({ path, from }) => (pushedPaths.has(path) ? [from?.content] : [])));
-    // The remote may itself be in the workspace. Its branch, which has the same commit, is then skipped too.
+    // The remote repository may itself be in the workspace. The branch that was pushed to there has the same commit,
+    // and is skipped too.
     const pushed = new Set(
       this.steps.flatMap(({ path, from }) => (from?.kind === 'ref' && commits.has(from.content) ? [path] : [])),
     );
@@ -192,6 +195,7 @@ export class Reversal {
     await this.restoreIndexes(removeIndex, isPreview);
     await this.restoreFiles(inFileOrder(files), isPreview);
     await this.restoreObjects([...objects, ...writeRefs, ...writeIndex], isPreview);
+    // At this point, a ref or index has an outcome only if `restoreObjects` failed to restore its objects.
     const hasObjects = ({ path }: Step): boolean => !this.outcomes.has(path);
     await this.restoreRefs(writeRefs.filter(hasObjects), isPreview);
     await this.restoreIndexes(writeIndex.filter(hasObjects), isPreview);
@@ -218,8 +222,8 @@ export class Reversal {
   }
 
   /**
-   * Restores the objects that the turn removed. Objects lost later, as by `git gc`, are restored only if a ref or index
-   * needs them.
+   * Restores the objects that the turn removed. Objects deleted after the turn, as by `git gc`, are restored only if a
+   * ref or index needs them.
    */
   private async restoreObjects(steps: readonly Step[], isPreview: boolean): Promise<void> {
     const { store, deletedObjects } = this.deps;

@@ -29,8 +29,8 @@ interface Dependencies {
   /** The agent's grant in the default mode. */
   readonly grantOf: (checkout: Checkout) => Grant;
   /**
-   * Starts the worker that writes. While `isLive` returns true, a commit of the member set asks before it ends the
-   * worker.
+   * Starts the worker that writes. While `isLive` returns true, the worker counts as running work, so saving the
+   * workspace asks the user before stopping it.
    */
   readonly startWriter: (checkout: Checkout, actor: Actor, isLive: () => boolean) => Promise<Writer>;
   readonly isInTurn: (sessionId: string) => boolean;
@@ -108,7 +108,7 @@ export class UndoableTurns {
       );
       if (!plan && (request.turnId || hadChanges)) throw new Failure('not-found', 'changes.pruned');
       if (!plan) return NOTHING;
-      // This snapshot finds the objects that the repositories have lost since, and backs up the new ones.
+      // This snapshot finds the Git objects that were deleted since the last snapshot, and backs up the new objects.
       if (plan.steps.some(({ git }) => git)) await bestEffort(() => snapshots.capture(store, {}));
       return this.execute(direction, { ...request, turnId }, checkout, plan, store);
     });
@@ -156,8 +156,8 @@ export class UndoableTurns {
       const preview = reversal.report();
       if (isPreview || !reversal.hasWork) return preview;
 
-      // If the undo is interrupted, the turn can then be both undone and redone, and the next start-up logs the
-      // interruption.
+      // These two writes prepare for an interruption. A partly undone turn can be both undone and redone, and the next
+      // start-up reports an `undo-started` notice that has no result.
       await bestEffort(() => store.call('setState', turnId, 'partly-undone', direction === 'undo' ? plan.undone : {}));
       await logNotice({ about: 'undo-started', turnId, direction, paths: changedBy(preview).slice(0, LOGGED_PATHS) });
       isWriting = true;
@@ -193,6 +193,7 @@ export class UndoableTurns {
     }
   }
 
+  /** The session's turns whose snapshot failed, according to its log. */
   private unrecorded(sessionId: string): RecordedTurn[] {
     return this.deps.log
       .follow(sessionId)()

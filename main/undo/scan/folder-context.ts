@@ -21,6 +21,7 @@ export interface FolderContext {
   readonly repository?: Repository;
   /** The Git directory that is or contains the folder. */
   readonly gitDir?: string;
+  /** Whether this is a folder of Git or LFS object files. */
   readonly holdsObjects?: boolean;
   readonly isIgnored?: boolean;
   /**
@@ -34,6 +35,7 @@ export interface FolderContext {
   readonly environment?: Environment;
   /** Whether a tool can rebuild the folder. Only files that Git tracks or a file tool writes are then copied. */
   readonly isRebuildable?: boolean;
+  /** Whether the root is an extra writable path. */
   readonly isExtra?: boolean;
 }
 
@@ -83,8 +85,8 @@ export function inheritedContext(
 }
 
 /**
- * Whether a folder is a Git directory. A `.git` folder always is, even if damaged. A bare repository tracked as test
- * data is not.
+ * Whether a folder is a Git directory. A `.git` folder always is, even if damaged. A bare repository that an outer
+ * repository tracks, such as a test fixture, is treated as ordinary files.
  */
 function isGitDir(inherited: FolderContext, folder: string, names: readonly string[]): boolean {
   if (basename(folder) === '.git') return true;

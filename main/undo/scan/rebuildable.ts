@@ -8,7 +8,10 @@ import { isEnvironment } from './environments.ts';
 /** The names of folders in which only tools write. */
 const TOOL_FOLDER =
   /^(node_modules|bower_components|\.pnpm-store|__pycache__|\.(mypy|pytest|ruff)_cache|\.tox|\.nox|\.gradle|\.next|\.nuxt|\.svelte-kit|\.turbo|\.angular|\.parcel-cache|\.dart_tool|\.stack-work|\.?zig-cache|\.ccache|CMakeFiles|_deps|DerivedData|DerivedDataCache|Pods|vcpkg_installed)$/;
-/** Folder names that belong to a tool only beside a matching name, as in a Unity, Unreal, .NET, Go or PHP project. */
+/**
+ * Folder names that belong to a tool only if the parent folder also holds a matching name. For example, `Library` is
+ * Unity's only next to `ProjectSettings`. The others are for Unreal, .NET, Go and PHP.
+ */
 const TOOL_FOLDER_SIBLINGS: Readonly<Record<string, RegExp>> = {
   Library: /^ProjectSettings$/,
   Temp: /^ProjectSettings$/,
@@ -58,7 +61,10 @@ export const isToolFolderName = (name: string, parentName: string, siblings: rea
   EDITOR_FOLDERS.includes(parentName) ||
   (Object.hasOwn(TOOL_FOLDER_SIBLINGS, name) && siblings.some((sibling) => TOOL_FOLDER_SIBLINGS[name]?.test(sibling)));
 
-/** Whether a folder holds a CACHEDIR.TAG. Some tools also tag any folder in which they create a Python environment. */
+/**
+ * Whether a folder holds a CACHEDIR.TAG. A Python environment does not count: some tools tag any folder in which they
+ * create one, even a project's own.
+ */
 export const isTaggedAsCache = (names: readonly string[]): boolean =>
   names.includes('CACHEDIR.TAG') && !isEnvironment(names);
 

@@ -89,7 +89,8 @@ export class Repository {
         Math.abs(modifiedAt - entry.modifiedAt) < SAME_TIME_MS &&
         // Git for Windows stores the birth time as the ctime.
         (process.platform === 'win32' || Math.abs(changedAt - entry.changedAt) < SAME_TIME_MS) &&
-        // Otherwise the file could have been written again in the clock tick in which Git checked it.
+        // The file must be older than the index. Otherwise it could have been written again in the clock tick in which
+        // Git checked it.
         entry.modifiedAt < writtenAt;
       return { blob: file.idAt(offset), size, isClean };
     };

@@ -21,7 +21,7 @@ import { isSwept } from './sweep.ts';
 import type { TableRefs } from './table-refs.ts';
 import type { ChangeWatch, Reported } from './watch.ts';
 
-/** The paths that snapshots cover: everything that a confined turn can write, except its temp and caches. */
+/** The paths that snapshots scan: everything that a confined turn can write, except its temp and caches. */
 export interface SnapshotScope extends MemberPaths {
   /** The roots that are extra writable paths. Their files are the last to get copies. */
   readonly extras: readonly string[];
@@ -46,11 +46,11 @@ interface Dependencies {
   readonly watch: ChangeWatch;
   readonly reported: Reported;
   readonly objects: ObjectBackup;
-  /** The paths that are copied even if they look rebuildable, and their parent folders. */
+  /** The paths that file tools write, and their parent folders. They are copied even if they look rebuildable. */
   readonly fileToolPaths: ReadonlySet<string>;
   /**
    * Whether a turn is running. A copied file then keeps its copy even if it now looks rebuildable, since the turn may
-   * have caused that.
+   * have made it look so, for example by editing `.gitignore`.
    */
   readonly isInTurn: boolean;
   /**
@@ -73,10 +73,12 @@ const indexesWithGitFirst = (names: readonly string[]): number[] => {
 };
 
 export class Scan {
+  /** The paths that a walk does not enter: other roots, which are scanned separately, and excluded paths. */
   private readonly boundaries: ReadonlySet<string>;
   private readonly boundariesKey: string;
   private readonly startedAt = Date.now();
   private readonly visited = new Set<string>();
+  /** The number of entries scanned so far: by build folder, and by root and whether they are ignored. */
   private readonly counts = new Map<string, number>();
   /** Set during a full scan: the listings whose files are known to be unchanged. */
   private unchangedListings: ReadonlySet<Listing> | undefined;
@@ -124,7 +126,7 @@ export class Scan {
     return stats?.isDirectory() === true && this.visit(folder, stats, inherited) === undefined;
   }
 
-  /** Scans a folder and updates its listing. Returns the reason if the folder is skipped. */
+  /** Scans a folder and updates its listing. Returns undefined on success, or the reason why the folder is skipped. */
   private visit(folder: string, stats: Stats, inherited: FolderContext): Skip | undefined {
     const { draft, contexts, repositories, watch, isInTurn, maxEntries } = this.deps;
     const old = draft.get(folder);
@@ -258,6 +260,7 @@ export class Scan {
     return { rules: '', names, entries, unsaved: objects.add(gitDir, folder, [...retried, ...added]) };
   }
 
+  /** The entry for a subfolder. The subfolder is scanned too, unless its listing is known to be up to date. */
   private describeFolder(
     folder: string,
     name: string,
@@ -298,6 +301,7 @@ export class Scan {
       for (const path of [...ancestorsOf(clone), clone]) clonePaths.add(path);
   }
 
+  /** Whether a folder must be scanned even if it is rebuildable or in an oversized build folder. */
   private isNeeded(folder: string, { repository }: FolderContext): boolean {
     return (
       this.deps.fileToolPaths.has(folder) || this.deps.clonePaths.has(folder) || Boolean(repository?.tracks(folder))

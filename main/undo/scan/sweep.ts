@@ -29,7 +29,7 @@ interface FolderStamps {
 }
 
 /**
- * Whether the sweep covers an entry. It covers the files that need no further work as long as their stamp is unchanged.
+ * Whether the sweep checks an entry. It checks the files that need no further work as long as their stamp is unchanged.
  */
 export const isSwept = (entry?: Entry | null): entry is Entry =>
   entry?.kind === 'file' && entry.skip !== 'unreadable' && !entry.isRacy;
@@ -69,6 +69,7 @@ function jobFor(tree: Tree): SweepJob {
   };
 }
 
+/** Claims and checks folders until none is left. Every thread runs this on the same job. */
 export function sweepPart({ folders, starts, stamps, next, isUnchanged }: SweepJob): void {
   const stampAt = (at: number): FileStamp =>
     ({ changedAt: stamps[at], modifiedAt: stamps[at + 1], size: stamps[at + 2], inode: stamps[at + 3] }) as FileStamp;
@@ -82,7 +83,7 @@ export function sweepPart({ folders, starts, stamps, next, isUnchanged }: SweepJ
   }
 }
 
-/** The listings in which every file that the sweep covers is unchanged. */
+/** The listings in which every file that the sweep checks is unchanged. */
 export async function findUnchangedListings(tree: Tree, threads: HelperThreads): Promise<Set<Listing>> {
   const job = jobFor(tree);
   const helpersDone = threads.share(

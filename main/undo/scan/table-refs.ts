@@ -1,5 +1,5 @@
-// A cache of refs in the reftable format. Reading them takes Git, and a scan is synchronous, so the scan uses the
-// cached refs. Git directories whose tables have changed are read afterwards, and then scanned again.
+// A cache of refs in the reftable format. Reading them means waiting for Git, but a scan is synchronous, so the scan
+// uses the cached refs. Git directories whose tables have changed are read afterwards, and then scanned again.
 import type { Remote } from '../../threads/remote.ts';
 import type { Ref } from '../git/refs.ts';
 import { stampOfTables } from '../git/refs.ts';

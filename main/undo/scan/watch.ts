@@ -26,7 +26,7 @@ const maxWatches = (): number =>
   Number(tryFs(() => readFileSync('/proc/sys/fs/inotify/max_user_watches', 'utf8')) ?? 8192) / 2;
 
 export class ChangeWatch {
-  /** The watchers by folder. A watch follows its inode, so a folder that was replaced needs a new watch. */
+  /** The watchers by folder. A watch is tied to an inode, so a folder that was replaced needs a new watch. */
   private readonly watchers = new Map<string, { readonly identity: string; readonly watcher: FSWatcher }>();
   private readonly watchesTrees = process.platform !== 'linux';
   private readonly limit = maxWatches();
@@ -56,7 +56,10 @@ export class ChangeWatch {
     this.watchers.delete(folder);
   }
 
-  /** Waits for pending events. The noticeable delay of Windows and macOS is awaited only with `isAfterCommand`. */
+  /**
+   * Waits for pending events. Windows and macOS deliver events late, but the wait for them is noticeable, so it happens
+   * only after a command.
+   */
   async flush(isAfterCommand: boolean): Promise<void> {
     if (this.watchesTrees && isAfterCommand) await setTimeout(LATENCY_MS);
     // The second iteration of the event loop polls for events that arrived during the first.
@@ -64,7 +67,7 @@ export class ChangeWatch {
     await setImmediate();
   }
 
-  /** Returns the events since the last call, and whether they cover every change. */
+  /** Returns the events since the last call, and whether it is certain that none was lost. */
   take(): { readonly reported: Reported; readonly isComplete: boolean } {
     const taken = { reported: this.reported, isComplete: !this.hasFailed && this.events <= MAX_TRUSTED_EVENTS };
     this.reported = new Map();

@@ -1,7 +1,8 @@
-// The SQLite database of one workspace's snapshots.
+// The SQLite database of one checkout's snapshots.
 import { renameSync, rmSync } from 'node:fs';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 
+/** The result codes SQLITE_CORRUPT and SQLITE_NOTADB. */
 const SQLITE_DAMAGED = [11, 26];
 
 const SCHEMA = `

@@ -38,6 +38,7 @@ function link(from: string, to: string): boolean {
   }
 }
 
+/** Claims groups and links their files until none is left. Every thread runs this on the same job. */
 export function linkPart({ groups, next, hasFailed }: LinkJob): void {
   for (let at = Atomics.add(next, 0, 1); at < groups.length; at = Atomics.add(next, 0, 1)) {
     const { from, to, names } = groups[at] as Group;
@@ -72,7 +73,8 @@ export class ObjectBackup {
   }
 
   /**
-   * Queues files of one folder for backup. Returns an array to which `finish` adds the names that it could not save.
+   * Queues object files of one folder for backup. Returns an array to which `finish` adds the names that it could not
+   * save.
    */
   add(gitDir: string, folder: string, names: readonly string[]): string[] {
     const unsaved: string[] = [];
@@ -84,6 +86,7 @@ export class ObjectBackup {
     return unsaved;
   }
 
+  /** Adds to `damaged` those of these object files that have been overwritten. */
   checkForDamage(gitDir: string, folder: string, names: readonly string[]): void {
     for (const path of names.map((name) => join(folder, name))) {
       const name = relative(gitDir, path);

@@ -18,8 +18,8 @@ export class Packs {
   private readonly extents = new Map<string, Extent>();
 
   /**
-   * Loads the index. It drops packs without a row, which a crash can leave, and rows of incomplete packs, which a power
-   * cut can leave.
+   * Loads the index. It deletes any pack file that the database does not list, which a crash can leave behind. It also
+   * deletes any pack whose file is incomplete, as after a power cut.
    */
   constructor(
     private readonly database: SnapshotDatabase,
@@ -59,8 +59,8 @@ export class Packs {
   }
 
   /**
-   * Deletes the copies that are not in `needed`. Unless `isThorough`, a pack is rewritten only if that frees half of
-   * it.
+   * Deletes the copies that are not in `needed`. Unless `isThorough`, a pack is rewritten only if that frees at least
+   * half of its bytes.
    */
   keepOnly(needed: ReadonlySet<string>, isThorough: boolean): void {
     for (const [name, contents] of [...this.contents]) {

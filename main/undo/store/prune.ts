@@ -25,7 +25,9 @@ function currentObjects(store: SnapshotStore): Set<string> {
 
 const sizeOf = (objects: readonly { size: number }[]): number => objects.reduce((sum, { size }) => sum + size, 0);
 
-/** Forgets the lost objects that were created during the `dropped` turns, unless a remaining turn may need them. */
+/**
+ * Forgets the deleted Git objects that were created during the `dropped` turns, unless a remaining turn may need them.
+ */
 export function forgetObjectsOf(dropped: readonly StoredTurn[], store: SnapshotStore, objects: ObjectBackup): void {
   const others = store.turns();
   for (const object of store.deletedObjects()) {
@@ -75,7 +77,8 @@ export function prune(store: SnapshotStore, objects: ObjectBackup, limit: number
     );
     return { ...turn, removed };
   });
-  // That turn's backup may be all that is left of a history, and takes no more space than the history did before.
+  // The turn that deleted the most Git objects always stays. Their backup may be all that is left of a history, and
+  // takes no more space than the history did before.
   const mostDestructive = turns.reduce<(typeof turns)[number] | undefined>(
     (most, turn) => (sizeOf(turn.removed) > sizeOf(most?.removed ?? []) ? turn : most),
     undefined,
@@ -99,7 +102,8 @@ export function prune(store: SnapshotStore, objects: ObjectBackup, limit: number
     oldestStart = Math.min(oldestStart, startedAt);
   }
   store.dropDeletedObjectsBefore(oldestStart);
-  // Objects that others removed were mostly just repacked, so they get only the remaining space.
+  // Objects that no stored turn deleted were mostly just repacked by `git gc`, and still exist in a pack. Their backups
+  // get only the remaining space.
   for (const object of deleted.filter(({ at }) => at >= oldestStart).sort((a, b) => a.size - b.size)) {
     if (neededObjects.has(pathOf(object)) || bytes + object.size > limit) continue;
     neededObjects.add(pathOf(object));

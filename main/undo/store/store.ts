@@ -1,4 +1,4 @@
-// One workspace's snapshots on disk: the latest tree, each turn's changes, and the copies that both refer to.
+// One checkout's snapshots on disk: the latest tree, each turn's changes, and the copies that both refer to.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLOCK_LAG_MS } from '../../disk/file-stamp.ts';
@@ -19,22 +19,32 @@ export interface StoredTurn {
   /** The last time at which the turn was known to be running. */
   readonly aliveAt: number;
   readonly state: 'open' | 'done' | 'partly-undone' | 'undone';
-  /** The earliest file time that the turn's first command could have written, or null if the turn ran no command. */
+  /**
+   * When the turn's first command started, minus the lag of the file system's clock, so that it can be compared with
+   * file times. It is null if the turn ran no command.
+   */
   readonly commandAt: number | null;
   /**
-   * The `Span`, as JSON, of a tool whose changes no snapshot has seen yet. After a crash, it shows which changes may be
-   * the turn's.
+   * The pending tool run: a tool that has started, and whose changes no snapshot has seen yet. It is a `Span` from
+   * `activity.ts`, as JSON. After a crash, it shows which changes may be the turn's.
    */
   readonly unsettled: string | null;
 }
 
+/** An object file that was deleted from its repository, or damaged. The object backup may still have it. */
 export interface DeletedGitObject {
   readonly gitDir: string;
   /** The path relative to the Git directory. */
   readonly name: string;
 }
 
-type StatName = 'objectBytes' | 'hasLinks' | 'bytesAtPrune';
+type StatName =
+  /** The total size of the copies in the object backup. */
+  | 'objectBytes'
+  /** 1 if the object backup may hold hard links that should be replaced with copies, and otherwise 0. */
+  | 'hasLinks'
+  /** The store's size just after it was last pruned. */
+  | 'bytesAtPrune';
 
 /** Encodes a path as a key. SQLite's text cannot hold the lone surrogates that stand for bytes which are not UTF-8. */
 const keyOf = (path: string): string => (path.isWellFormed() ? path : JSON.stringify(path));
@@ -72,7 +82,10 @@ export class SnapshotStore {
     return this.loadedTree;
   }
 
-  /** Stores a draft's updates. This modifies the loaded tree, so the draft's `previous` then holds the new state. */
+  /**
+   * Stores a draft's updates, and applies them to the loaded tree in place. The draft's `previous` is that same tree,
+   * so compare the two states before calling this.
+   */
   saveTree({ updates }: Pick<TreeDraft, 'updates'>): void {
     const tree = this.tree() as Map<string, Listing>;
     for (const [path, listing] of updates) {
@@ -105,6 +118,10 @@ export class SnapshotStore {
     this.database.run('UPDATE turns SET aliveAt = ? WHERE id = ?', at, turnId);
   }
 
+  /**
+   * Sets or clears a turn's `unsettled`. The turn's first command, which is a span without `paths`, also sets
+   * `commandAt`.
+   */
   setPendingToolRun(turnId: string, span: Span | undefined): void {
     this.database.run(
       'UPDATE turns SET unsettled = ?, commandAt = coalesce(commandAt, ?) WHERE id = ?',
@@ -158,6 +175,7 @@ export class SnapshotStore {
     this.database.run('DELETE FROM lostObjects WHERE at < ?', Math.min(before, Number.MAX_SAFE_INTEGER));
   }
 
+  /** Reads a stored statistic, which is 0 until it is set. */
   getStat(name: StatName): number {
     return this.database.run<{ value: number }>('SELECT value FROM numbers WHERE name = ?', name)[0]?.value ?? 0;
   }
@@ -166,7 +184,10 @@ export class SnapshotStore {
     if (value !== this.getStat(name)) this.database.run('REPLACE INTO numbers VALUES (?, ?)', name, value);
   }
 
-  /** Rewrites every stored path with `newPathOf`. If a moved path collides with an existing one, the moved one wins. */
+  /**
+   * Rewrites every stored path after members have moved, using `newPathOf`. If a moved path collides with an existing
+   * one, the moved one wins.
+   */
   relocate(newPathOf: (path: string) => string): void {
     const hasMoved = (path: string): boolean => newPathOf(path) !== path;
     this.transaction(() => {

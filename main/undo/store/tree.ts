@@ -5,8 +5,8 @@ import type { Entry } from '../entry.ts';
 
 export interface Listing {
   /**
-   * The folder's inode and times. While they are unchanged, so are its names. It is empty if the times were too recent
-   * to trust.
+   * The folder's inode and times. While they are unchanged, the folder holds the same names. The stamp is empty if the
+   * times were too recent to trust.
    */
   readonly stamp: string;
   /**
@@ -25,7 +25,10 @@ export interface Listing {
   readonly changedAt?: number;
   /** The Git directory that is or contains the folder. */
   readonly gitDir?: string;
-  /** Set only in a folder of Git objects: the files that have no backup. */
+  /**
+   * Set only in a folder of Git objects: the files that have no backup. Other code tests for this field to recognize
+   * such a folder.
+   */
   readonly unsaved?: string[];
   /** For a root: the folder's own entry and its device number. */
   readonly root?: { readonly entry: Entry; readonly device: number };
@@ -40,6 +43,7 @@ export interface EntryPosition {
   readonly index: number;
 }
 
+/** A folder's path with a separator at the end. */
 export const prefixOf = (folder: string): string => (folder.endsWith(sep) ? folder : folder + sep);
 
 export function entriesByName(listing: Listing | undefined): Map<string, Entry | null | undefined> {
@@ -81,8 +85,8 @@ export class TreeDraft {
     if (old && !this.updates.has(folder)) this.updates.set(folder, { ...old, entries: [...old.entries] });
     const { entries } = this.get(folder) as Listing;
     const entry = entries[index] as Entry;
-    // An entry that awaits its copy is changed in place. The previous tree does not need it, and a first snapshot has
-    // very many.
+    // An entry that awaits its copy is changed in place, to save an allocation for each file of a first snapshot. The
+    // previous tree does not need that entry's old fields.
     entries[index] = entry.skip === 'unreadable' ? Object.assign(entry, fields) : { ...entry, ...fields };
   }
 }

@@ -2,7 +2,7 @@
 // access.
 import type { Variables } from '../../sandbox/environment.ts';
 import { copy } from '../copy/write-pack.ts';
-import { readConversions, savedBlobs, sourcesOf } from '../git/blobs.ts';
+import { compareWithBlobs, readConversions, savedBlobs } from '../git/blobs.ts';
 import { readTableRefs } from '../git/read-reftable.ts';
 import type { Ref } from '../git/refs.ts';
 import { FileRestorer } from '../restore/restore-files.ts';
@@ -14,7 +14,7 @@ const files = new FileRestorer();
 export const confined = {
   copy,
   readConversions,
-  sourcesOf,
+  compareWithBlobs,
   readBlobs: async (variables: Variables, ids: readonly string[]): Promise<(string | null)[]> =>
     (await savedBlobs(variables, ids)).map((bytes) => bytes?.toString('base64') ?? null),
   readReftable: async (variables: Variables, gitDir: string): Promise<[string, Ref][] | null> =>
