@@ -16,6 +16,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
+// System call numbers, and then the flags that those calls and statx() use.
 enum { OPENAT2 = 437, CREATE_RULESET = 444, ADD_RULE = 445, RESTRICT_SELF = 446 };
 enum { QUERY_VERSION = 1, RULE_PATH_BENEATH = 1, NO_SYMLINKS = 0x04, MOUNT_ROOT = 0x2000 };
 
@@ -23,16 +24,19 @@ enum { QUERY_VERSION = 1, RULE_PATH_BENEATH = 1, NO_SYMLINKS = 0x04, MOUNT_ROOT 
 // The kernel rejects a rule that gives a file any other right, since those apply only to directories.
 static const uint64_t FILE_RIGHTS = 1 << 0 | 1 << 1 | 1 << 2 | 1 << 14 | 1 << 15 | 1 << 16;
 
+// The descriptor of the Landlock rule set, or -1 without --landlock.
 static int ruleset = -1;
 
+// Returns the kernel's Landlock version, or 0 if it has no Landlock.
 static int landlock_abi(void) {
   long version = syscall(CREATE_RULESET, NULL, 0, QUERY_VERSION);
   return version < 0 ? 0 : (int)version;
 }
 
+// Creates a rule set that denies the given rights wherever no rule allows them. Returns its descriptor.
 static int landlock_begin(uint64_t filesystem, uint64_t network, uint64_t scopes) {
-  uint64_t handled[] = {filesystem, network, scopes};
-  long created = syscall(CREATE_RULESET, handled, sizeof handled, 0);
+  uint64_t denied_by_default[] = {filesystem, network, scopes};
+  long created = syscall(CREATE_RULESET, denied_by_default, sizeof denied_by_default, 0);
   if (created < 0) fail("Landlock", strerror(errno));
   return (int)created;
 }
@@ -103,9 +107,9 @@ bool take_system_option(char ***cursor) {
   else if ((values = take(cursor, "--mounted", 2))) expect_mount(values[0], values[1]);
   else if ((values = take(cursor, "--keep", 2))) keep_mounted(values[0], values[1]);
   else if ((values = take(cursor, "--link", 2))) make_link(values[0], values[1]);
-  else if ((values = take(cursor, "--landlock", 3))) ruleset = landlock_begin(number(values[0]), number(values[1]), number(values[2]));
-  else if ((values = take(cursor, "--allow", 2))) landlock_allow(number(values[0]), values[1], true);
-  else if ((values = take(cursor, "--allow-try", 2))) landlock_allow(number(values[0]), values[1], false);
+  else if ((values = take(cursor, "--landlock", 3))) ruleset = landlock_begin(parse_number(values[0]), parse_number(values[1]), parse_number(values[2]));
+  else if ((values = take(cursor, "--allow", 2))) landlock_allow(parse_number(values[0]), values[1], true);
+  else if ((values = take(cursor, "--allow-try", 2))) landlock_allow(parse_number(values[0]), values[1], false);
   else if (take(cursor, "--drop-privileges", 0)) drop_privileges();
   else return take_entries_option(cursor);
   return true;

@@ -20,6 +20,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+// Kernel constants: a system call number, the ioctl NS_GET_USERNS, and flags of the mount API.
 enum { MOVE_MOUNT = 429, OWNING_USER_NAMESPACE = 0xb701 };
 enum { SLAVE = 1 << 19, WHOLE_TREE = 0x8000, BY_DESCRIPTORS = 0x44, READ_ONLY_NO_SUID_NO_DEVICES = 7 };
 
@@ -34,6 +35,8 @@ static struct kept_mount {
   struct kept_mount *next;
 } *kept_mounts;
 
+// `outside_root` is the real root folder, through which the keeper still sees the real files after it has joined the
+// sandbox. It stays -1 if no option needs a keeper. A `timeout_ms` of -1 means that the keeper waits only for inotify.
 static int outside_root = -1, inotify = -1, timeout_ms = -1;
 
 static int open_outside(const char *path) { return openat(outside_root, path + 1, O_PATH | O_NOFOLLOW | O_CLOEXEC); }
@@ -59,7 +62,7 @@ void keep_mounted(const char *source, const char *path) {
 bool is_same_file(const struct stat *a, const struct stat *b) { return a->st_dev == b->st_dev && a->st_ino == b->st_ino; }
 
 // Whether /proc/PID/ENTRY is the same file for `pid` as for this process.
-static bool shares(pid_t pid, const char *entry) {
+static bool shares_proc_entry(pid_t pid, const char *entry) {
   char path[64];
   struct stat own, other;
   snprintf(path, sizeof path, "/proc/self/%s", entry);
@@ -69,8 +72,9 @@ static bool shares(pid_t pid, const char *entry) {
 }
 
 // The inner launcher starts only after bubblewrap has finished its mounts and detached them from those outside.
-static bool is_inner_launcher(pid_t pid) { return shares(pid, "exe") && !shares(pid, "ns/mnt"); }
+static bool is_inner_launcher(pid_t pid) { return shares_proc_entry(pid, "exe") && !shares_proc_entry(pid, "ns/mnt"); }
 
+// Moves the keeper into the mount namespace of `pid`, and returns whether that succeeded.
 static bool join_mounts_of(pid_t pid) {
   char path[64];
   snprintf(path, sizeof path, "/proc/%d/ns/mnt", pid);
@@ -87,21 +91,21 @@ int clone_read_only(const char *path) {
   int tree = (int)syscall(OPEN_TREE, source, "", CLONE_TREE | WHOLE_TREE | AT_EMPTY_PATH);
   close(source);
   // Slave propagation keeps the sandbox's mounts from spreading outside.
-  uint64_t attributes[4] = {READ_ONLY_NO_SUID_NO_DEVICES, 0, SLAVE};
+  uint64_t attributes[4] = {[FLAGS_TO_SET] = READ_ONLY_NO_SUID_NO_DEVICES, [PROPAGATION] = SLAVE};
   if (syscall(MOUNT_SETATTR, tree, "", WHOLE_TREE | AT_EMPTY_PATH, attributes, sizeof attributes) == 0) return tree;
   close(tree);
   return -1;
 }
 
-// A path that does not exist in the sandbox needs no cover, so that counts as success.
-bool attach(int tree, const char *path) {
+// A path that does not exist in the sandbox needs no protection, so that counts as success.
+bool attach_mount(int tree, const char *path) {
   int target = open_without_links(path);
   bool is_done = target < 0 ? errno == ENOENT : syscall(MOVE_MOUNT, tree, "", target, "", BY_DESCRIPTORS) == 0;
   close(target), close(tree);
   return is_done;
 }
 
-bool mount_read_only(const char *source, const char *path) { return attach(clone_read_only(source), path); }
+bool mount_read_only(const char *source, const char *path) { return attach_mount(clone_read_only(source), path); }
 
 static bool was_replaced(const struct kept_mount *kept) {
   struct stat then, now;
@@ -117,7 +121,7 @@ static _Noreturn void give_up(pid_t launcher, const char *path) {
 static _Noreturn void run_keeper(pid_t launcher) {
   pid_t inner;
   while (!(inner = find_descendant(launcher, is_inner_launcher))) poll(NULL, 0, START_INTERVAL_MS);
-  bool has_joined = join_mounts_of(inner);
+  bool is_in_sandbox_namespace = join_mounts_of(inner);
   // Joining a user namespace clears the parent-death signal, so set it again.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   while (getppid() == launcher) {
@@ -126,12 +130,12 @@ static _Noreturn void run_keeper(pid_t launcher) {
         close(kept->file);
         kept->file = open_outside(kept->path);
         // A mount also fails if the file has just been replaced again. In that case, retry.
-        if ((has_joined && mount_read_only(kept->source, kept->path)) || was_replaced(kept)) continue;
+        if ((is_in_sandbox_namespace && mount_read_only(kept->source, kept->path)) || was_replaced(kept)) continue;
         give_up(launcher, kept->path);
       }
     }
-    const char *uncovered = update_entries(has_joined);
-    if (uncovered) give_up(launcher, uncovered);
+    const char *exposed_folder = update_entries(is_in_sandbox_namespace);
+    if (exposed_folder) give_up(launcher, exposed_folder);
     char events[4096];
     poll(&(struct pollfd){.fd = inotify, .events = POLLIN}, 1, timeout_ms);
     while (read(inotify, events, sizeof events) > 0) continue;

@@ -19,7 +19,8 @@ void watch_tree(void) {
 
 void watch_parent(void) { prctl(PR_SET_PDEATHSIG, SIGTERM); }
 
-bool strays_remain(void) { return false; }
+// A subreaper adopts every orphan, so waitpid() already reports them all.
+bool orphans_remain(void) { return false; }
 
 struct pids {
   pid_t *items;
@@ -38,6 +39,7 @@ static void add(struct pids *pids, pid_t pid) {
   pids->items[pids->count++] = pid;
 }
 
+// Adds the children that the kernel lists for each thread of `parent`.
 static void add_listed_children(struct pids *pids, pid_t parent) {
   char path[320];
   snprintf(path, sizeof path, "/proc/%d/task", parent);
@@ -76,10 +78,10 @@ static void add_scanned_children(struct pids *pids, pid_t parent) {
 
 // Lists the tree breadth-first, beginning with `ancestor` itself.
 static struct pids tree_of(pid_t ancestor) {
-  bool is_listed = access("/proc/thread-self/children", R_OK) == 0;
+  bool has_children_files = access("/proc/thread-self/children", R_OK) == 0;
   struct pids tree = {0};
   add(&tree, ancestor);
-  for (size_t index = 0; index < tree.count; index++) (is_listed ? add_listed_children : add_scanned_children)(&tree, tree.items[index]);
+  for (size_t index = 0; index < tree.count; index++) (has_children_files ? add_listed_children : add_scanned_children)(&tree, tree.items[index]);
   return tree;
 }
 

@@ -1,6 +1,7 @@
 // Finds and signals the process tree on macOS. There is no subreaper and no PID namespace, so launchd adopts orphans,
-// and the tree has to be found by scanning all processes. It consists of this process's descendants and its session or,
-// inside Seatbelt, of every process that the sandbox allows it to signal.
+// and the tree has to be found by scanning all processes. Without a sandbox, the tree is this process's descendants
+// plus the processes in its POSIX session (see setsid). Inside Seatbelt, which allows signals only within one sandbox,
+// the tree is every process that this process may signal.
 #include "../posix/launch.h"
 
 #include <libproc.h>
@@ -23,23 +24,23 @@ void confine_command(void) {}
 
 bool take_system_option(char ***cursor) {
   if (!take(cursor, "--whole-sandbox", 0)) return false;
-  // If signals were not confined, "every process it can signal" would be all of the user's.
+  // The parent is outside the sandbox. If it can be signalled, the tree would include all of the user's processes.
   if (kill(getppid(), 0) == 0) fail("--whole-sandbox", "this sandbox does not confine signals");
   return is_whole_sandbox = true;
 }
 
-static bool look_up(pid_t pid, struct proc_bsdshortinfo *info) {
+static bool read_process_info(pid_t pid, struct proc_bsdshortinfo *info) {
   return proc_pidinfo(pid, PROC_PIDT_SHORTBSDINFO, 0, info, sizeof *info) == sizeof *info;
 }
 
 static bool is_in_tree(pid_t pid) {
   struct proc_bsdshortinfo info;
-  if (pid <= 1 || pid == getpid() || !look_up(pid, &info) || info.pbsi_status == SZOMB) return false;
+  if (pid <= 1 || pid == getpid() || !read_process_info(pid, &info) || info.pbsi_status == SZOMB) return false;
   if (is_whole_sandbox) return kill(pid, 0) == 0;
   if (getsid(pid) == getpid()) return true;
   for (int depth = 0; depth < MAX_DEPTH && info.pbsi_ppid > 1; depth++) {
     if ((pid_t)info.pbsi_ppid == getpid()) return true;
-    if (!look_up((pid_t)info.pbsi_ppid, &info)) break;
+    if (!read_process_info((pid_t)info.pbsi_ppid, &info)) break;
   }
   return false;
 }
@@ -59,6 +60,6 @@ static int signal_tree(int signal_number, pid_t spared) {
   return found;
 }
 
-bool strays_remain(void) { return signal_tree(0, 0) > 0; }
+bool orphans_remain(void) { return signal_tree(0, 0) > 0; }
 
 void signal_descendants(int signal_number, pid_t spared) { signal_tree(signal_number, spared); }

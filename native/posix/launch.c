@@ -49,7 +49,7 @@ char **take(char ***cursor, const char *name, int count) {
   return option + 1;
 }
 
-unsigned long long number(const char *text) {
+unsigned long long parse_number(const char *text) {
   char *end;
   unsigned long long value = strtoull(text, &end, 10);
   if (end == text || *end) fail(text, "not a number");
@@ -61,7 +61,7 @@ static struct launch read_options(char **cursor) {
   for (char **values; *cursor && !take(&cursor, "--", 0);) {
     if ((values = take(&cursor, "--parent", 1))) {
       watch_parent();
-      launch.supervision.parent = (pid_t)number(values[0]);
+      launch.supervision.parent = (pid_t)parse_number(values[0]);
       if (getppid() != launch.supervision.parent) fail("--parent", "already gone");
     } else if (take(&cursor, "--wrapper", 0)) {
       launch.supervision.child_is_wrapper = true;
@@ -79,6 +79,7 @@ static struct launch read_options(char **cursor) {
       if (chdir(values[0]) != 0) fail(values[0], strerror(errno));
     } else if ((values = take(&cursor, "--has-attributes", 1))) {
       if (has_own_attributes(values[0])) _exit(0);
+      // Exit with 1 only after the last file has been checked.
       if (!*cursor) _exit(1);
     } else if (!take_system_option(&cursor)) {
       fail(*cursor, "unknown option");
@@ -129,14 +130,14 @@ int main(int count, char **arguments) {
   (void)count;
   close_inherited();
   block_supervisor_signals();
-  // Detach from the terminal that Banyan itself was started in. When this process leads a new terminal's session, it
-  // has to stay there.
+  // Detach from the terminal that Banyan itself was started in. If stdin is a terminal, it is one that Banyan has
+  // created for this command, and the launcher must stay attached to it.
   if (!isatty(0)) setsid();
   watch_tree();
   struct launch launch = read_options(arguments + 1);
   before_command();
   int exit_code;
   do exit_code = run(&launch);
-  while (launch.runs_again && is_asked_again());
+  while (launch.runs_again && await_rerun_request());
   return exit_code;
 }

@@ -74,7 +74,7 @@ static void exit_on_signal(int signal_number) {
 
 // Writes the end mark and waits for main to send a signal. Output that is still in a terminal's buffer is lost when
 // the terminal closes, so the launcher keeps it open until main has read the mark.
-static void await_reader(const char *mark) {
+static void await_main_reading_mark(const char *mark) {
   sigset_t releasing = signal_set((int[]){SIGTERM, SIGHUP, SIGALRM, 0});
   signal(SIGTERM, exit_on_signal);
   signal(SIGHUP, exit_on_signal);
@@ -117,10 +117,11 @@ static bool await_event(int output, int timeout_ms) {
 int supervise(const struct supervision *supervision) {
   int output = supervision->job_output;
   bool child_exited = false, reported = false;
+  // When to send SIGKILL, or 0 until the tree has been asked to stop.
   long long kill_at = 0;
 
   for (;;) {
-    bool any_left = reap(supervision->child, &child_exited) || strays_remain();
+    bool any_left = reap(supervision->child, &child_exited) || orphans_remain();
     if (child_exited && supervision->job_mark && !reported) {
       relay_pending(output);
       dprintf(1, "%s %d %d\n", supervision->job_mark, exit_code, any_left);
@@ -131,7 +132,7 @@ int supervise(const struct supervision *supervision) {
     if (kill_at == 0 && (asked_to_stop || (child_exited && !supervision->job_mark))) {
       kill_at = now_ms() + GRACE_MS;
       pid_t spared = supervision->child_is_wrapper ? supervision->child : 0;
-      // An interactive shell ignores SIGTERM, and a stopped job acts on neither until it is continued.
+      // An interactive shell ignores SIGTERM, and a suspended process acts on neither signal until it gets SIGCONT.
       for (int *graceful = (int[]){SIGHUP, SIGTERM, SIGCONT, 0}; *graceful; graceful++) signal_descendants(*graceful, spared);
     } else if (kill_at != 0 && now_ms() >= kill_at) {
       signal_descendants(SIGKILL, 0);
@@ -142,13 +143,13 @@ int supervise(const struct supervision *supervision) {
   }
 
   relay_pending(output);
-  if (supervision->ended_mark) await_reader(supervision->ended_mark);
+  if (supervision->ended_mark) await_main_reading_mark(supervision->ended_mark);
   return exit_code;
 }
 
 // With --again: waits for the byte 1 on stdin, which asks for another run. Any other byte is input that the last run
-// left unread. The launcher then exits, so that the next run cannot receive that input.
-bool is_asked_again(void) {
+// left unread. The function then returns false and the launcher exits, so that no later run receives that input.
+bool await_rerun_request(void) {
   while (!asked_to_stop && !await_event(0, -1)) continue;
   char request;
   return !asked_to_stop && read(0, &request, 1) == 1 && request == '\1';

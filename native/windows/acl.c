@@ -1,4 +1,4 @@
-// Adds or removes one ACE on a folder, and touches nothing else in its security descriptor.
+// Adds or removes one access control entry (ACE) on a folder, and touches nothing else in its security descriptor.
 #include "launch.h"
 
 #include <aclapi.h>
@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <wchar.h>
 
-// Write, append, attributes and delete. Not WRITE_DAC or WRITE_OWNER, with which a command could widen its own grant.
+// The rights to write, append, change attributes and delete. WRITE_DAC and WRITE_OWNER are left out, because a command
+// could widen its own grant with them.
 #define WRITE_MASK 0x00110156
 #define REPORT_EVERY 1000
 
@@ -31,7 +32,8 @@ static HANDLE hold_folder(const wchar_t *folder) {
 
 void change_ace(const wchar_t *sid_text, const wchar_t *folder, bool is_granted) {
   PSID sid;
-  // Revoking any other kind of SID would take away a real account's access.
+  // Banyan's SIDs start with S-1-4, Windows's "non-unique" authority, which no account uses (see sid_of in token.c).
+  // Revoking any other SID would take away a real account's access.
   if (wcsncmp(sid_text, L"S-1-4-", 6) != 0 || !ConvertStringSidToSidW(sid_text, &sid)) fail(sid_text, ERROR_INVALID_SID);
   HANDLE handle = hold_folder(folder);
   PACL old, changed;
@@ -49,12 +51,12 @@ void change_ace(const wchar_t *sid_text, const wchar_t *folder, bool is_granted)
   SECURITY_DESCRIPTOR_CONTROL control;
   DWORD revision;
   if (!GetSecurityDescriptorControl(descriptor, &control, &revision)) fail(folder, GetLastError());
-  SECURITY_INFORMATION parts = DACL_SECURITY_INFORMATION | (control & SE_DACL_PROTECTED ? PROTECTED_DACL_SECURITY_INFORMATION : UNPROTECTED_DACL_SECURITY_INFORMATION);
+  SECURITY_INFORMATION what_to_set = DACL_SECURITY_INFORMATION | (control & SE_DACL_PROTECTED ? PROTECTED_DACL_SECURITY_INFORMATION : UNPROTECTED_DACL_SECURITY_INFORMATION);
   unsigned long files = 0;
   // Both functions propagate the change to the whole tree. Only the first reports progress, but not every system has
   // it.
   typeof(TreeSetNamedSecurityInfoW) *set_tree = (void *)GetProcAddress(GetModuleHandleW(L"advapi32"), "TreeSetNamedSecurityInfoW");
-  error = set_tree ? set_tree((LPWSTR)folder, SE_FILE_OBJECT, parts, NULL, NULL, changed, NULL, TREE_SEC_INFO_SET, count_file, ProgressInvokeEveryObject, &files)
-                   : SetSecurityInfo(handle, SE_FILE_OBJECT, parts, NULL, NULL, changed, NULL);
+  error = set_tree ? set_tree((LPWSTR)folder, SE_FILE_OBJECT, what_to_set, NULL, NULL, changed, NULL, TREE_SEC_INFO_SET, count_file, ProgressInvokeEveryObject, &files)
+                   : SetSecurityInfo(handle, SE_FILE_OBJECT, what_to_set, NULL, NULL, changed, NULL);
   if (error != ERROR_SUCCESS) fail(folder, error);
 }

@@ -1,4 +1,5 @@
-// The launcher's entry point on Windows, where it is also the ACL runner. ../README.md describes its options.
+// The launcher's entry point on Windows, where it also implements the Windows ACL backend. ../README.md describes its
+// options. Here "a job" is a command run with --job, and "the job object" is the kernel object that holds a tree.
 #include "launch.h"
 
 #include <sddl.h>
@@ -6,7 +7,7 @@
 #include <stdlib.h>
 #include <wchar.h>
 
-// A job's completion port may drop its messages, so the count of processes is polled instead.
+// A job object's completion port may drop its messages, so the count of processes is polled instead.
 #define WATCH_INTERVAL_MS 50
 // --stop retries, because it can run before the target launcher has created its stop event.
 #define STOP_ATTEMPTS 200
@@ -34,7 +35,7 @@ _Noreturn void fail(const wchar_t *what, DWORD error) {
   exit(LAUNCH_FAILED);
 }
 
-// Consumes the option at the cursor if it is `name`, and returns its values.
+// Consumes the option at the cursor if it is `name`, and returns its `count` values. Otherwise returns NULL.
 static wchar_t **take(wchar_t ***cursor, const wchar_t *name, int count) {
   wchar_t **option = *cursor;
   if (wcscmp(*option, name) != 0) return NULL;
@@ -50,6 +51,7 @@ static void add(struct folders *folders, const wchar_t *path) {
   folders->paths[folders->count++] = path;
 }
 
+// Implements --stop: signals the stop event of the launcher that was started with `--name name`.
 static _Noreturn void stop(const wchar_t *name) {
   for (int attempt = 0; attempt < STOP_ATTEMPTS; attempt++, Sleep(10)) {
     HANDLE event = OpenEventW(EVENT_MODIFY_STATE, FALSE, name);
@@ -157,7 +159,7 @@ static bool pass_handles(STARTUPINFOEXW *startup) {
   return true;
 }
 
-// The command stays suspended until it is in the job object, so that it cannot start a process outside the job.
+// The command stays suspended until it is in the job object, so that it cannot start a process outside the tree.
 static HANDLE start_command(struct launch *launch, HANDLE tree) {
   STARTUPINFOEXW startup = {.StartupInfo.cb = sizeof startup};
   bool inherits = pass_handles(&startup);
@@ -183,6 +185,7 @@ static HANDLE start_command(struct launch *launch, HANDLE tree) {
   return child.hProcess;
 }
 
+// Whether any process is still in the job object.
 static bool any_left(HANDLE tree) {
   // There is room for one id, so with several left the call fails with ERROR_MORE_DATA.
   JOBOBJECT_BASIC_PROCESS_ID_LIST list;
@@ -211,7 +214,7 @@ int wmain(int count, wchar_t **arguments) {
   SetConsoleCtrlHandler(ignore_interrupt, TRUE);
 
   // However this process ends, its handle to the job object closes, and the kernel then kills the tree. No process is
-  // allowed to break away from the job.
+  // allowed to break away from the job object.
   HANDLE tree = CreateJobObjectW(NULL, launch.tree_name);
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
   if (!tree || !SetInformationJobObject(tree, JobObjectExtendedLimitInformation, &limits, sizeof limits)) {
@@ -230,6 +233,7 @@ int wmain(int count, wchar_t **arguments) {
     char report[256];
     snprintf(report, sizeof report, "%s %lu %d\n", to_utf8(launch.job_mark), exit_code, any_left(tree));
     relay_after_output(report);
+    // This process's own handle is never signalled, so must_stop() waits only for a stop or the timeout.
     while (!is_stopping && any_left(tree)) is_stopping = must_stop(&launch, GetCurrentProcess(), WATCH_INTERVAL_MS);
   }
   TerminateJobObject(tree, 1);

@@ -1,5 +1,6 @@
-// The write-restricted token, and the SIDs that it carries. No integrity label is ever set: one would stay on the
-// user's folders and break the programs in them.
+// The write-restricted token, and the security identifiers (SIDs) that it carries. A process with this token can write
+// only where an ACL allows both the user and one of these SIDs. No integrity label is ever set, because a label would
+// stay on the user's folders and break the programs in them.
 #include "launch.h"
 
 #include <aclapi.h>
@@ -29,6 +30,7 @@ PSID sid_of(const wchar_t *const *paths, int count) {
   }
   if (is_failed || BCryptFinishHash(hash, (UCHAR *)words, sizeof words, 0)) fail(L"SHA-256", ERROR_INTERNAL_ERROR);
 
+  // The result is S-1-4-a-b, where a and b come from the hash. ../README.md gives the format.
   const DWORD modulus = (1 << 30) - 1;
   SID_IDENTIFIER_AUTHORITY non_unique = {SECURITY_NON_UNIQUE_AUTHORITY};
   PSID sid;
