@@ -48,7 +48,7 @@ export const sandbox = {
     '请更新或重新安装 {{backend}}，然后重新检查。',
   ],
   'selfTest.refusedInside': ['a write to a workspace folder failed', '无法写入工作区文件夹'],
-  'selfTest.readHidden': ['a hidden file could be read', '应被屏蔽的文件仍可读取'],
+  'selfTest.readHidden': ['a file that should be blocked could be read', '应被屏蔽的文件仍可读取'],
   'selfTest.allowedOutside': ['a file outside the workspace was changed', '工作区之外的文件被修改'],
 
   'gap.metadata': [
@@ -64,7 +64,7 @@ export const sandbox = {
     '智能体可以更改可写文件夹中的 Git 钩子和配置。',
   ],
   'gap.names-visible': [
-    'Commands can list the names of hidden files and of processes outside the sandbox, but cannot read their contents.',
+    'Commands can list the names of blocked files and of processes outside the sandbox, but cannot read their contents.',
     '命令可以列出被屏蔽的文件和沙箱外进程的名称，但无法读取其内容。',
   ],
   'gap.signals': [
@@ -100,17 +100,20 @@ export const sandbox = {
 
   'gap.host-loopback': [
     'Even when network access is off, the agent can connect to servers on this computer and accept incoming connections.',
-    '即使已关闭网络访问，智能体仍可连接本机上的服务器，也可接受外部连接。',
+    '即使已关闭网络访问，智能体仍可连接本机上的服务器，也可接受传入连接。',
   ],
   'gap.temp-sockets': [
     'The agent can connect to sockets that a terminal creates in the private temp folder, such as tmux’s.',
     '智能体可以连接终端在私有临时目录中创建的套接字（例如 tmux 的套接字）。',
   ],
   'gap.daemons': [
-    'A command that kills its supervisor process and detaches can keep running after you change the workspace’s folders.',
-    '如果命令终止其监管进程并转入后台，则在你更改工作区文件夹后，它仍可能继续运行。',
+    'A command that kills its supervisor process and detaches from its parent can keep running after you change the workspace’s folders.',
+    '如果命令终止其监管进程并脱离父进程，则在你更改工作区文件夹后，它仍可能继续运行。',
   ],
-  'gap.unproven': ['Microsoft has not declared MXC a security boundary.', '微软尚未声明 MXC 可作为安全边界。'],
+  'gap.unproven': [
+    'Microsoft does not yet guarantee that MXC can contain a malicious program.',
+    '微软尚未保证 MXC 能够防范恶意程序。',
+  ],
   'gap.ancestors': [
     'A read-only folder inside a writable folder can lose its protection if a command renames one of its parent folders.',
     '如果命令重命名了上级文件夹，位于可写文件夹内的只读文件夹可能失去保护。',
@@ -176,11 +179,11 @@ export const sandbox = {
   'withheld.unreadable': ['Cannot be read', '无法读取'],
   'withheld.protected': ['Part of Banyan and never writable', '属于 Banyan 自身，始终不可写'],
   'withheld.holds-protected': [
-    'Contains Banyan’s own files or credentials, which this sandbox cannot exclude',
-    '包含 Banyan 自身的文件或凭据，而此沙箱无法将其排除',
+    'Contains Banyan’s own files or credentials, which this sandbox cannot protect inside a writable folder',
+    '包含 Banyan 自身的文件或凭据，而此沙箱无法在可写文件夹内保护它们',
   ],
   'withheld.holds-read-only': [
-    'Contains a read-only folder, which this sandbox cannot exclude',
-    '包含只读文件夹，而此沙箱无法将其排除',
+    'Contains a read-only folder, which this sandbox cannot protect inside a writable folder',
+    '包含只读文件夹，而此沙箱无法在可写文件夹内使其保持只读',
   ],
 } as const satisfies Catalogue;
