@@ -58,7 +58,10 @@ export function networkAccessOf(policy: NetworkPolicy, whenOff: NetworkAccess): 
   }
 }
 
-/** The workspace editor's message keys: `change` describes a switch to the policy, and `digest` labels the folded settings. */
+/**
+ * The workspace editor's message keys for each policy. `change` describes a switch to the policy. `digest` is shown in
+ * the summary line of the sandbox settings while they are collapsed.
+ */
 export const NETWORK_MESSAGES = {
   off: { change: 'change.networkOff', digest: undefined },
   on: { change: 'change.networkOn', digest: 'editor.networkOn' },

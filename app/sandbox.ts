@@ -45,6 +45,7 @@ export interface FolderPermissions {
 
 /** The reason why a backend cannot be used, and what the user can do about it. Both texts are translated. */
 export interface BackendError {
+  /** Null if the launcher itself does not run, so that no backend could be tried. */
   readonly backend: BackendName | null;
   readonly cause: string;
   readonly remedy: string;
@@ -70,6 +71,7 @@ export interface ActorAccess {
   }[];
   /** Read-only members, and the paths that stay read-only inside writable folders. */
   readonly readOnly: readonly string[];
+  /** The paths that the actor cannot read. */
   readonly hidden: readonly string[];
   /** The readable paths in the hidden part of the home folder, other than members. */
   readonly opened: readonly { readonly path: string; readonly kind: 'readable' | 'toolchain' | 'settings' }[];
@@ -82,7 +84,7 @@ export type SessionAccess =
   | { readonly mode: 'full-access' }
   | ({ readonly mode: 'read-only' | 'workspace-write' } & Readonly<Record<Actor, ActorAccess>>);
 
-/** A write that the sandbox refused. With the reason `closed`, it is a read in the hidden part of the home folder. */
+/** An access that the sandbox refused: a read in the hidden part of the home if `reason` is `closed`, else a write. */
 export interface Refusal {
   readonly path: string;
   readonly reason:

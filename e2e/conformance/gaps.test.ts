@@ -15,9 +15,9 @@ test.each([
   ...ABIS.slice(2).map((abi) => [`Landlock at ABI ${abi}`, landlock(abi), linuxGaps('landlock', abi)]),
   ['Seatbelt', seatbelt(), SEATBELT_GAPS],
   ['the ACL runner', windowsAcl(), WINDOWS_ACL_GAPS],
-  ...MXC_GAPS.map(({ canExclude, canDeny, gaps }) => [
-    `MXC with canExclude ${canExclude} and canDeny ${canDeny}`,
-    mxc({ features: { baseContainerSupportsDenyPaths: canDeny } }, canExclude),
+  ...MXC_GAPS.map(({ canProtectSubpaths, canDeny, gaps }) => [
+    `MXC with canProtectSubpaths ${canProtectSubpaths} and canDeny ${canDeny}`,
+    mxc({ features: { baseContainerSupportsDenyPaths: canDeny } }, canProtectSubpaths),
     gaps,
   ]),
 ])('%s declares exactly its pinned gaps', (_name, backend, pinned) => {

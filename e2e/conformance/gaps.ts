@@ -35,9 +35,9 @@ export const WINDOWS_ACL_GAPS: Gap[] = [
 ];
 
 /** MXC's gaps depend on whether Windows can keep a folder read-only inside a writable one, and can deny paths. */
-export const MXC_GAPS: { canExclude: boolean; canDeny: boolean; gaps: Gap[] }[] = [
-  { canExclude: true, canDeny: false, gaps: ['unproven', 'ancestors'] },
-  { canExclude: true, canDeny: true, gaps: ['unproven', 'ancestors', 'later-dotfiles'] },
-  { canExclude: false, canDeny: false, gaps: ['unproven', 'git-config'] },
-  { canExclude: false, canDeny: true, gaps: ['unproven', 'git-config', 'later-dotfiles'] },
+export const MXC_GAPS: { canProtectSubpaths: boolean; canDeny: boolean; gaps: Gap[] }[] = [
+  { canProtectSubpaths: true, canDeny: false, gaps: ['unproven', 'ancestors'] },
+  { canProtectSubpaths: true, canDeny: true, gaps: ['unproven', 'ancestors', 'later-dotfiles'] },
+  { canProtectSubpaths: false, canDeny: false, gaps: ['unproven', 'git-config'] },
+  { canProtectSubpaths: false, canDeny: true, gaps: ['unproven', 'git-config', 'later-dotfiles'] },
 ];

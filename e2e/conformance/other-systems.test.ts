@@ -32,7 +32,7 @@ function grantOf({ members, readablePaths = [], mode = 'workspace-write' }) {
     actor: 'agent',
     places: { home, configHome: join(home, '.config'), data: join(root, 'data'), program: [] },
     scratch: { temp: join(root, 'temp') },
-    backend: { canExclude: true },
+    backend: { canProtectSubpaths: true },
   });
 }
 const member = fc.record({

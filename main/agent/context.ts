@@ -4,7 +4,7 @@ import type { ContextMember, InstructionFile, SessionEventOf } from '../../app/e
 import { memberLabels } from '../../app/member-set.ts';
 import { isNetworkOpen } from '../../app/network.ts';
 import type { Grant } from '../sandbox/grant.ts';
-import { closedAt } from '../sandbox/home/closed-paths.ts';
+import { closedPathRefusal } from '../sandbox/home/closed-paths.ts';
 import { isPresent } from '../sandbox/member-paths.ts';
 import type { Answer } from '../tools/protocol.ts';
 
@@ -46,7 +46,7 @@ async function instructionsOf(member: ContextMember, excerpt: ReadExcerpt, grant
     // For example, Notepad saved it in the system's code page. Its author expects it to be followed, so both the model
     // and the user are told that it could not be read.
     if (exitCode !== 0 && !isMissing) {
-      const closedPath = closedAt(path, grant)?.path;
+      const closedPath = closedPathRefusal(path, grant)?.path;
       return [{ member, path, hash: '', isCut, isUnreadable: true, ...(closedPath && { closedPath }), text: output }];
     }
   }

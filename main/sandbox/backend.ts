@@ -12,8 +12,8 @@ export interface Backend extends GrantLimits {
    * Whether the backend's gaps weaken write confinement itself, so that it may run only after the user accepts them.
    */
   readonly needsConsent: boolean;
-  /** What a process can still reach on this backend when its network is off. */
-  readonly offline: NetworkAccess;
+  /** What a process can still reach when its network is off. It is `on` if the backend cannot block the network. */
+  readonly networkWhenOff: NetworkAccess;
   /** Whether Node, inside the sandbox, is unable to open the named pipes that it creates for a child process. */
   readonly forbidsNamedPipes?: boolean;
   /** Starts any disk changes that the grant needs before it can be used. Returns undefined if there are none. */
@@ -30,8 +30,11 @@ export interface Backend extends GrantLimits {
 }
 
 export interface ConfinedCommand {
-  /** The arguments of the innermost launcher, which end with the command. */
-  readonly innermost: readonly string[];
+  /**
+   * The arguments of the launcher that finally runs the command, ending with the command itself. Most backends start a
+   * second launcher inside the sandbox, and pass these to it.
+   */
+  readonly innerLauncherArgs: readonly string[];
   /** The environment that the launcher starts with. */
   readonly env: Variables;
   /** The actor's environment variables, before `variablesInside` is applied. */

@@ -56,7 +56,7 @@ const BACKENDS = [
       bwrap: 'bwrap',
       launcher: 'launch',
       landlockAbi: 9,
-      systemFacts: () => ({ foreignConfig: [], exposedSockets: [], realPathOf: (path) => path }),
+      systemFacts: () => ({ rootOwnedConfig: [], exposedSockets: [], realPathOf: (path) => path }),
     }),
     (args) =>
       lastRuleDecides(
@@ -120,7 +120,7 @@ test.each(BACKENDS)(
     fc.assert(
       fc.property(policies, fc.constantFrom('person', 'agent'), (policy, actor) => {
         const grant = makeGrant({ policy, actor, places, scratch: { temp: '/scratch' }, backend });
-        const isWritable = read(backend.confine(grant, { innermost: ['--', 'true'], env: {}, variables: {} }));
+        const isWritable = read(backend.confine(grant, { innerLauncherArgs: ['--', 'true'], env: {}, variables: {} }));
         const granted = writableRoots(policy).filter(
           ({ path }) => !grant.withheld.some((entry) => entry.path === path),
         );
@@ -137,7 +137,7 @@ test.each(BACKENDS)(
           verdicts.add(isWritable(path));
           expect(isWritable(path), path).toBe(deepestAt(claims, path)?.isOpen ?? false);
         }
-        if (backend.canExclude)
+        if (backend.canProtectSubpaths)
           expect(grant.withheld.filter(({ reason }) => !['missing', 'protected'].includes(reason))).toEqual([]);
       }),
       { seed: 6, numRuns: 300 },

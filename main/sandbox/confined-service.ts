@@ -28,13 +28,14 @@ interface Cancellation<Request> {
 
 type CallId = string | number;
 
-/** How long a process has to obey a request to stop before its whole sandbox is ended. A commit waits 5 s in all. */
+/** How long a process has to obey a stop request before its sandbox is ended. It must be less than a commit's 5 s. */
 const STOP_DEADLINE_MS = 3000;
 
 /** One sandboxed process, which is also its own lease. A subclass gives meaning to the requests and replies. */
 export abstract class ConfinedProcess<Reply, Call extends OpenCall, Request> implements Lease {
   readonly ended: Promise<void>;
   protected readonly calls = new Map<CallId, Call>();
+  /** A `retiring` process takes no new calls, and is ended once only background calls remain. */
   private state: 'serving' | 'retiring' | 'revoked' | 'failed' = 'serving';
   private error: string | undefined;
   private partialLine = '';
@@ -44,6 +45,7 @@ export abstract class ConfinedProcess<Reply, Call extends OpenCall, Request> imp
     readonly launch: Launch,
     private readonly tree: PipedTree,
     private readonly format: ReplyFormat<Reply>,
+    /** The session that the process works for, or an empty string for Banyan's own work in a checkout. */
     readonly sessionId = '',
   ) {
     tree.output.setEncoding('utf8').on('data', (chunk: string) => this.splitLines(chunk));
@@ -189,21 +191,24 @@ interface ServiceOptions<Process> {
   readonly admit: Admit<Process>;
   readonly idleMs: number;
   /**
-   * Whether the work only reads, so that it can safely run again. Such work is ended as soon as its grant lapses, and is
-   * then retried in a new process. It therefore need not wait at the gate while a process is serving.
+   * Whether the work only reads, so that it can safely run again. Such work is ended as soon as its grant is out of
+   * date, and is then retried in a new process. It therefore need not wait at the gate while a process is serving.
    */
   readonly isRepeatable?: boolean;
   /** Called when a process is replaced, with the labels of the background calls that will end with it. */
   readonly onReplaced?: (process: Process, backgroundLabels: string[]) => void;
 }
 
-/** Keeps one process available: it is started on demand, replaced when its grant lapses, and ended when it is idle. */
+/** Keeps one process available: it is started on demand, replaced when its grant is stale, and ended when idle. */
 export class ConfinedService<Process extends ConfinedProcess<unknown, OpenCall, unknown>> {
   private current: Process | undefined;
 
   constructor(private readonly options: ServiceOptions<Process>) {}
 
-  /** Runs `work` with a process whose grant is valid. Unless it is repeatable, it must open its call synchronously. */
+  /**
+   * Runs `work` with a process whose grant is valid. Unless the service is repeatable, `work` must call `openCall`
+   * synchronously, so that no commit can come between the check of the grant and the request.
+   */
   use<T>(work: (process: Process) => T | Promise<T>): Promise<T> {
     const { admit, isRepeatable } = this.options;
     return isRepeatable ? this.runWithRetry(work) : admit((start) => work(this.reuse() ?? this.replace(start)));

@@ -6,6 +6,7 @@ import type { Variables } from './user-environment.ts';
 
 export type { Variables };
 
+/** Matches the names of variables that hold secrets. `PWD` counts only after `_`, and `TOKENIZER` does not count. */
 const SECRET_NAME =
   /(^|_)(KEYS?|PASS|PWD(?<=_PWD)|PAT|AUTH|DSN|COOKIES?)(_|$)|TOKEN(?!IZER)|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|APIKEY/i;
 const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
@@ -47,11 +48,11 @@ const CACHES: Variables = {
  * The cache variable for pnpm 10 and older. Its name makes npm print a warning, so it is set only where pnpm is in use.
  */
 function olderPnpmCache({ PATH = '' }: Variables, { policy }: Grant): Variables {
-  const signs = [
+  const signsOfPnpm = [
     ...PATH.split(delimiter).map((folder) => join(folder, 'pnpm')),
     ...policy.members.map(({ path }) => join(path, 'pnpm-lock.yaml')),
   ];
-  return signs.some(existsSync) ? { npm_config_store_dir: 'pnpm-store' } : {};
+  return signsOfPnpm.some(existsSync) ? { npm_config_store_dir: 'pnpm-store' } : {};
 }
 
 /** The environment of a confined process. The scratch paths must be those that the process sees inside the sandbox. */
@@ -75,8 +76,8 @@ export function confinedVariables(user: Variables, grant: Grant, { temp, cache, 
     // zsh ignores the three variables above for its here-documents.
     TMPPREFIX: join(temp, 'zsh'),
     ...(actor === 'person' && { HISTFILE: join(history ?? temp, 'shell_history') }),
-    // Editors, pagers and database clients store their histories here. This keeps a terminal's histories from the
-    // agent.
+    // Editors, pagers and database clients store their histories here. Moving the folder into `history` hides a
+    // terminal's histories from the agent.
     ...(history && { XDG_STATE_HOME: join(history, 'state') }),
   };
 }

@@ -41,7 +41,8 @@ export function findGitProtection(
 ): GitProtection {
   const found: GitProtection = { readOnly: [], hookFolders: [], forbidden: [] };
   const visited = new Set<string>();
-  const pathsIn = (config: string, key: string, base: string): string[] =>
+  /** Returns the paths in every setting named `key`, whatever its section. Relative paths start at `base`. */
+  const configuredPaths = (config: string, key: string, base: string): string[] =>
     localPaths(
       base,
       configValues(config, key).map((path) => path.replace(/^~(?=\/)/, () => home)),
@@ -60,20 +61,23 @@ export function findGitProtection(
       hooks,
       ...[commonDir, ...worktrees].map((gitDir) => join(gitDir, 'config.worktree')).filter(existsSync),
       ...worktrees.map((gitDir) => join(gitDir, 'commondir')),
-      ...pathsIn(config, 'path', commonDir),
+      // The files that the config includes, through `include.path` or `includeIf.<condition>.path`.
+      ...configuredPaths(config, 'path', commonDir),
     );
     for (const module of moduleDirs(join(commonDir, 'modules'))) {
-      pathsIn(join(module, 'config'), 'worktree', module).forEach(protectWorktree);
+      // `core.worktree` names the submodule's working folder.
+      configuredPaths(join(module, 'config'), 'worktree', module).forEach(protectWorktree);
       protectGitDir(module);
     }
   }
 
+  /** Protects the repository whose working folder is `top`. Returns false if `top` has no valid `.git`. */
   function protectWorktree(top: string): boolean {
     const dotGit = fingerprints.lstat(join(top, '.git'));
     const layout = dotGit && gitLayoutAt(top);
     if (!layout) return false;
     if (dotGit.isFile()) found.readOnly.push(join(top, '.git'));
-    found.readOnly.push(...pathsIn(join(layout.commonDir, 'config'), 'hooksPath', top));
+    found.readOnly.push(...configuredPaths(join(layout.commonDir, 'config'), 'hooksPath', top));
     protectGitDir(layout.commonDir);
     return true;
   }
@@ -90,8 +94,8 @@ export function findGitProtection(
 }
 
 /**
- * Deletes any forbidden file that a command has created, and returns the deleted paths. A mount cannot forbid one new
- * name in a writable folder.
+ * Deletes any forbidden file that a command has created, and returns the deleted paths. The sandbox cannot always
+ * prevent the creation: a read-only mount needs an existing file, and the folder around it has to stay writable.
  */
 export function removeForbidden({ forbidden }: { readonly forbidden: readonly string[] }): string[] {
   return forbidden.filter((path) => {

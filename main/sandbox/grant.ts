@@ -38,7 +38,7 @@ export interface Grant {
   readonly forbidden: readonly string[];
   /** Whether the paths that this grant was made from are unchanged on disk. */
   isCurrent(): boolean;
-  /** Whether a running sandbox may keep this grant, even if a new grant would show more of the home folder. */
+  /** Like `isCurrent`, but still true if the only difference is that a new grant would show more of the home folder. */
   isSafe(): boolean;
   /**
    * Writes the credential-free copies of tools' settings, before a launch. Afterwards, `isCurrent` and `isSafe` refresh
@@ -56,10 +56,11 @@ export interface GrantRequest extends HomeRequest {
 
 /** The limits of what a backend can enforce. A root that exceeds them is withheld. */
 export interface GrantLimits {
-  /** Whether the backend can exclude a subtree from a writable root. */
-  readonly canExclude: boolean;
+  /** Whether the backend can keep a path read-only or hidden inside a writable root, such as `.git/hooks`. */
+  readonly canProtectSubpaths: boolean;
   /** Whether the backend can mount a copy of a file at the path of the original. */
   readonly mountsCopies?: boolean;
+  /** Whether the backend is unable to make this folder writable, as MXC is for a drive's root. */
   cannotGrant?(root: string): boolean;
 }
 
@@ -125,19 +126,22 @@ export function layOutRoots(
   layers.add(places.data, 'hidden', 'data');
   for (const path of places.program) layers.add(path, 'read', 'program');
   for (const { path, access } of policy.members) {
-    // A withheld member gets this layer too. While its folder exists, a writable member around it must not make it
-    // writable.
+    // A withheld member gets this layer too. Otherwise a read-only member that is withheld, but still exists, would
+    // become writable through a writable member that contains it.
     if (access === 'read' && fingerprints.realPath(path) === path) layers.add(path, 'read', 'member');
   }
   home?.close();
 
-  const exclusions = layers.list();
+  const protectedLayers = layers.list();
   for (const { path, kind } of roots.filter((root) => !withheld.has(root.path))) {
-    const excluded = backend.canExclude ? undefined : exclusions.find((layer) => isWithin(layer.path, path));
+    const protectedInside = backend.canProtectSubpaths
+      ? undefined
+      : protectedLayers.find((layer) => isWithin(layer.path, path));
     if ([places.data, ...places.program].some((own) => isWithin(path, own))) withheld.set(path, 'protected');
     else if (backend.cannotGrant?.(path)) withheld.set(path, 'not-grantable');
-    else if (excluded) withheld.set(path, excluded.kind === 'member' ? 'holds-read-only' : 'holds-protected');
-    else if (home && !backend.canExclude && isWithin(places.home, path)) withheld.set(path, 'holds-protected');
+    else if (protectedInside)
+      withheld.set(path, protectedInside.kind === 'member' ? 'holds-read-only' : 'holds-protected');
+    else if (home && !backend.canProtectSubpaths && isWithin(places.home, path)) withheld.set(path, 'holds-protected');
     else layers.add(path, 'write', kind);
   }
   return { layers, home, withheld: [...withheld].map(([path, reason]) => ({ path, reason })) };
@@ -167,7 +171,7 @@ export function makeGrant(request: GrantRequest): Grant {
   const granted = layers.list();
   const isWritable = (path: string): boolean => deepestAt(granted, path)?.access === 'write';
   const guardedRoots =
-    actor === 'agent' && backend.canExclude && policy.mode !== 'full-access'
+    actor === 'agent' && backend.canProtectSubpaths && policy.mode !== 'full-access'
       ? writableRoots(policy)
           .map(({ path }) => path)
           .filter(isWritable)

@@ -27,7 +27,7 @@ function describe(grant: Grant, backend: Backend): ActorAccess {
     hidden: pathsWith(grant, 'hidden'),
     opened: grant.layers.flatMap((layer) => (isOpened(layer) ? [{ path: layer.path, kind: layer.kind }] : [])),
     withheld: grant.withheld,
-    network: networkAccessOf(grant.network, backend.offline),
+    network: networkAccessOf(grant.network, backend.networkWhenOff),
   };
 }
 
@@ -67,7 +67,7 @@ export class Grants {
   }
 
   private requestFor(policy: Policy, actor: Actor): GrantRequest {
-    const backend = this.selection.backend ?? { canExclude: true };
+    const backend = this.selection.backend ?? { canProtectSubpaths: true };
     return {
       policy,
       actor,

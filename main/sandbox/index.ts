@@ -55,13 +55,13 @@ export function startSandbox(deps: Dependencies): Sandbox {
   const { database, workspaceRegistry, sandboxPolicy, sessionOf, leases, places, launcher, publish, t } = deps;
   // The login shell's variables arrive shortly after startup. Every spawn waits for them.
   let latestVariables = process.env as Variables;
-  let reading: Promise<Variables> | undefined;
+  let variablesPromise: Promise<Variables> | undefined;
   const userVariables = (): Promise<Variables> => {
-    reading ??= Promise.all([readUserEnvironment(), loadSettingsParsers()]).then(([variables]) => {
+    variablesPromise ??= Promise.all([readUserEnvironment(), loadSettingsParsers()]).then(([variables]) => {
       latestVariables = variables;
       return variables;
     });
-    return reading;
+    return variablesPromise;
   };
   const ledger = new AclLedger(
     storedSetting<readonly AclEntry[]>(database, 'acl-entries', []),
@@ -94,8 +94,8 @@ export function startSandbox(deps: Dependencies): Sandbox {
   function removeStalePermissions(): void {
     const isStale = ({ owner, ownerRoots }: AclEntry): boolean => {
       const roots = sandboxPolicy.findRoots(owner);
-      // An entry without roots is for a scratch folder. It is stale once its checkout or session is gone, or its
-      // self-test has ended.
+      // An empty `ownerRoots` marks the entry of a scratch folder. It is stale once its owner is gone: the checkout,
+      // the session or the self-test that it was made for.
       return ownerRoots === ''
         ? !roots && !workspaceRegistry.sessionOf(owner)
         : !roots || rootsKey(roots) !== ownerRoots;

@@ -67,7 +67,7 @@ export function planLaunch(
   const variables = backend?.variablesInside?.(permitted) ?? permitted;
   const isCwdMissing = requestedCwd !== undefined && !isUsable(requestedCwd, grant);
   const cwd = isCwdMissing ? scratch.temp : (requestedCwd ?? scratch.temp);
-  const network = networkAccessOf(grant.network, backend?.offline ?? 'on');
+  const network = networkAccessOf(grant.network, backend?.networkWhenOff ?? 'on');
   return {
     grant,
     variables,
@@ -83,7 +83,7 @@ export function planLaunch(
         Object.entries(commandVariables),
         ([name]) => (LOADER_VARIABLE.test(name) ? 'loaderVariables' : 'otherVariables'),
       );
-      const innermost = [
+      const innerLauncherArgs = [
         ...[...loaderVariables, ['PWD', cwd]].flatMap((variable) => ['--env', ...variable]),
         ...(marks ? ['--started', marks.started] : []),
         ...['--chdir', cwd, ...commandArguments(launcher, argv)],
@@ -93,7 +93,7 @@ export function planLaunch(
       const args = [
         ...supervision.args,
         ...(marks ? ['--ended', marks.ended] : []),
-        ...(backend?.confine(grant, { innermost, env, variables: permitted }) ?? innermost),
+        ...(backend?.confine(grant, { innerLauncherArgs, env, variables: permitted }) ?? innerLauncherArgs),
       ];
       return { program: launcher, args, env, stop: supervision.stop };
     },

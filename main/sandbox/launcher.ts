@@ -12,9 +12,10 @@ export function commandArguments(launcher: string, argv: readonly string[]): str
 }
 
 /**
- * Starts a launcher from a script that runs under a write-restricted token. Electron has no console for a child to
- * inherit, and the token cannot create one, so a console program would fail to load, with 0xC0000142. The new launcher
- * therefore starts detached, and attaches to the console of the launcher that started the script.
+ * Starts a launcher from the tool host or a worker that runs under Windows's write-restricted token. The caller is
+ * Electron, which has no console for a child to inherit, and the token cannot create a console, so a console program
+ * would fail to load, with 0xC0000142. The new launcher therefore starts detached, and attaches to the console of the
+ * caller's parent, which is a launcher too.
  */
 export function startOnSharedConsole(launcher: string, args: readonly string[], options: SpawnOptions): ChildProcess {
   return spawn(launcher, ['--console', String(process.ppid), ...args], { ...options, detached: true });
@@ -37,7 +38,7 @@ export function supervisionBy(launcher: string): Supervision {
   const name = `banyan-${randomUUID()}`;
   return {
     args: [...args, '--name', name],
-    // If this fails, the tree keeps running, and the commit or quit that waits for it reports it as a survivor.
+    // If this fails, the tree keeps running, and the commit or quit that waits for it reports that it did not end.
     stop: () => void spawn(launcher, ['--stop', name], { stdio: 'ignore', detached: true }).on('error', console.error),
   };
 }

@@ -11,8 +11,8 @@ export interface Layer {
   readonly path: string;
   readonly access: 'write' | 'read' | 'hidden';
   /**
-   * Why the layer exists. `home` is an entry in the hidden part of the home folder, and `readable`, `toolchain` and
-   * `settings` are the exceptions that are readable in that part.
+   * Why the layer exists. `program` and `data` are Banyan's own. `home` is an entry in the hidden part of the home
+   * folder, and `readable`, `toolchain` and `settings` are the exceptions that are readable in that part.
    */
   readonly kind:
     | Root['kind']

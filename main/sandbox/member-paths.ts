@@ -28,7 +28,7 @@ export function writableMemberPaths(grant: Grant): MemberPaths {
   };
 }
 
-/** Whether a member that is withheld for this reason, or not at all, can be read at its path. */
+/** Whether a member can be read at its path. `reason` is why it is withheld, or undefined if it is not withheld. */
 export const isPresent = (reason: WithheldReason | undefined): boolean =>
   reason !== 'missing' && reason !== 'moved' && reason !== 'unreadable';
 

@@ -10,8 +10,8 @@ const NO_LONGER_A_PLACEHOLDER = ['ENOTEMPTY', 'EEXIST', 'ENOTDIR', 'ENOENT'];
 
 /**
  * Creates an empty `hooks` folder in a repository that has none, for as long as a sandbox protects it, because only an
- * existing path can be made read-only. Each folder is recorded before it is created, so that it is removed after a
- * crash.
+ * existing path can be made read-only. Each folder is recorded before it is created, so that the next start can
+ * remove it after a crash.
  */
 export class Placeholders {
   private readonly inUse = new Set<Grant>();
@@ -29,6 +29,7 @@ export class Placeholders {
     return true;
   }
 
+  /** Keeps the placeholders that a grant protects until its sandbox has ended. */
   keepUntil(ended: Promise<unknown>, grant: Grant): void {
     this.inUse.add(grant);
     void ended.then(() => {
@@ -41,9 +42,9 @@ export class Placeholders {
     const made = this.made.get();
     const isUsed = (folder: string): boolean =>
       this.inUse.values().some(({ layers }) => layers.some(({ path }) => path === folder));
-    const left = made.filter((folder) => isUsed(folder) || !remove(folder));
+    const remaining = made.filter((folder) => isUsed(folder) || !remove(folder));
     try {
-      if (left.length < made.length) this.made.set(left);
+      if (remaining.length < made.length) this.made.set(remaining);
     } catch (error) {
       // Saving fails on a full disk, for example. The next call corrects the record.
       console.error(error);

@@ -6,7 +6,7 @@ import { type Checkout, checkoutOf } from '../workspace/checkout.ts';
 import type { Directories } from '../workspace/registry.ts';
 import { type Disposer, Sources } from '../workspace/sources.ts';
 
-/** A policy: what the stored records allow one call to do, before anything is checked on disk. */
+/** A policy: what the stored records allow a process to do, before anything is checked on disk. */
 export interface Policy extends Directories {
   readonly mode: Mode;
   readonly cwd: string;
@@ -31,7 +31,7 @@ export function writableRoots({ mode, members, extraPaths }: Pick<Policy, 'mode'
   ];
 }
 
-/** The policy for a call that has no checkout. Its only member is `root`, and its network is off. */
+/** The policy for work that has no checkout. Its only member is `root`, and its network is off. */
 export function singleRootPolicy(root: string, mode: Mode, scratchId: string): Policy {
   const member: Member = { path: root, spelling: root, access: 'write' };
   return {

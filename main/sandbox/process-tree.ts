@@ -43,7 +43,7 @@ export function startPiped(launch: Launch, argv: readonly string[], variables: V
 }
 
 /**
- * Starts one of Banyan's own scripts in a sandbox, on Electron as plain Node, with none of the user's environment.
+ * Starts the tool host or a worker in a sandbox, on Electron as plain Node, with none of the user's environment.
  * If the backend forbids Node's pipes, the script has to start programs through the launcher in `BANYAN_LAUNCHER`.
  */
 export function startScript(launch: Launch, script: string): PipedTree {

@@ -68,17 +68,17 @@ export function startPty(
   const started = Promise.withResolvers<void>();
   const [startedMark, endedMark] = [terminalMark(marks.started), terminalMark(marks.ended)];
   let state: 'starting' | 'running' | 'stopping' | 'ended' = 'starting';
-  let recent = '';
+  let recentOutput = '';
 
   pty.onData((data) => {
-    recent = recent.slice(-MARK_OVERLAP) + data;
+    recentOutput = recentOutput.slice(-MARK_OVERLAP) + data;
     onData(data);
-    if (state === 'starting' && (isConPty || recent.includes(startedMark))) {
+    if (state === 'starting' && (isConPty || recentOutput.includes(startedMark))) {
       state = 'running';
       started.resolve();
     }
     // node-pty drops unread output when its child exits, so the launcher waits until main has seen the end mark.
-    if (state !== 'ended' && recent.includes(endedMark)) {
+    if (state !== 'ended' && recentOutput.includes(endedMark)) {
       state = 'ended';
       stop(pty);
     }
@@ -87,6 +87,7 @@ export function startPty(
   function currentDirectory(): string | undefined {
     try {
       const status = readFileSync(`/proc/${pty.pid}/stat`, 'utf8');
+      // The sixth field after the process name is `tpgid`, the terminal's foreground process group.
       const foregroundGroup = status.slice(status.lastIndexOf(')')).split(' ')[6];
       return readlinkSync(`/proc/${foregroundGroup}/cwd`);
     } catch {

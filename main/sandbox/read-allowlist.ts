@@ -2,8 +2,8 @@ import { isWithin, joinPath, samePath } from '../../app/paths.ts';
 import { type Grant, isHidden, pathsWith } from './grant.ts';
 
 /**
- * Expresses "everything under `path` except `hidden`" for backends that have no deny rules. It lists the siblings of
- * each folder on the way down to a hidden path.
+ * Expresses "everything under `path` except `hidden`" for backends that have no deny rules. For example, `/a` except
+ * `/a/b/c` becomes every entry of `/a` other than `b`, plus every entry of `/a/b` other than `c`.
  */
 export function allExcept(hidden: readonly string[], namesIn: (folder: string) => string[], path: string): string[] {
   if (hidden.some((inner) => samePath(inner, path))) return [];
@@ -23,6 +23,7 @@ export function readAllowlist(
   alsoHidden: readonly string[] = [],
 ): string[] {
   const { home } = grant;
+  // `.any-dotfile` is an invented hidden path. It makes `allExcept` list the home's entries even if none is hidden yet.
   const hidden = [...pathsWith(grant, 'hidden'), ...alsoHidden, ...(home ? [joinPath(home.path, '.any-dotfile')] : [])];
   const visibleNamesIn = (folder: string): string[] =>
     namesIn(folder).filter((name) => !isHidden(grant, joinPath(folder, name)));

@@ -8,7 +8,7 @@ import type { Refusal } from '../../app/sandbox.ts';
 import { canAccess, realPathOf } from '../disk/read.ts';
 import { repositoryAround } from '../git/layout.ts';
 import type { Grant } from './grant.ts';
-import { closedAt, isClosed } from './home/closed-paths.ts';
+import { closedPathRefusal, isClosed } from './home/closed-paths.ts';
 import type { Layer } from './layers.ts';
 
 /**
@@ -81,7 +81,7 @@ function folderToAdd(existing: string, { policy }: Grant): string {
  * The reason why a grant refuses a write to an absolute path. Undefined if the grant allows it, or if the user could
  * not write there without the sandbox either.
  */
-export function refusalOf(named: string, grant: Grant): Refusal | undefined {
+export function writeRefusalOf(named: string, grant: Grant): Refusal | undefined {
   const nearest = nearestExisting(named);
   const existing = realPathOf(nearest);
   if (existing === undefined || /^\/(dev|proc|sys)\//.test(named) || !canAccess(existing, constants.W_OK))
@@ -126,16 +126,18 @@ export function findRefusals(output: string, directories: () => readonly string[
   const lines = errorLinesIn(output);
   const bases = lines.length > 0 ? directories().filter((base) => !isNetworkPath(base)) : [];
   const refusals = lines.flatMap((line) => {
+    // A denial at a closed path may be a failed read, so it counts only if the line mentions a write. "No such file"
+    // counts only if the parent folder exists and is closed.
     const isWrite = (path: string): boolean =>
       DENIED.test(line)
-        ? MENTIONS_WRITE.test(line.replace(path, '')) || !closedAt(path, grant)
+        ? MENTIONS_WRITE.test(line.replace(path, '')) || !closedPathRefusal(path, grant)
         : isClosed(grant, realPathOf(dirname(path)) ?? grant.scratch.temp);
     return (
       pathsIn(line)
         .flatMap((path) => candidateLocations(path, bases))
         .values()
         .filter(isWrite)
-        .map((path) => refusalOf(path, grant))
+        .map((path) => writeRefusalOf(path, grant))
         .find(Boolean) ?? []
     );
   });

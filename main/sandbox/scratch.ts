@@ -8,7 +8,7 @@ import { type Format, withoutCredentials } from './home/redact.ts';
 export interface Scratch {
   readonly temp: string;
   readonly cache?: string;
-  /** The folder for shell history. Only terminals get it, since people type secrets. */
+  /** The folder for what only terminals may read: shell history, other programs' state and Cargo's login token. */
   readonly history?: string;
 }
 
@@ -46,7 +46,7 @@ function seedCache(cache: string, homes: ToolHomes): void {
     if (canLink) symlinkSync(join(homes.cargo, name), join(cargo, name));
     else copyWithoutCredentials(join(homes.cargo, name), join(cargo, name), 'toml');
   }
-  // `cargo login` in a terminal then writes its token where only terminals can read it.
+  // Through this link, `cargo login` in a terminal writes its token into `history`, which the agent cannot read.
   if (canLink) symlinkSync('../../history/cargo-credentials.toml', join(cargo, 'credentials.toml'));
   copyWithoutCredentials(join(homes.gradle, 'gradle.properties'), join(gradle, 'gradle.properties'), 'properties');
   for (const name of ['init.gradle', 'init.gradle.kts']) {
@@ -55,8 +55,8 @@ function seedCache(cache: string, homes: ToolHomes): void {
 }
 
 /**
- * Deletes a tree, with retries: Windows keeps a folder locked briefly after its last process, or a virus scanner, has
- * left.
+ * Deletes a tree, with retries: on Windows a folder stays locked for a moment after the last process that used it has
+ * exited, or while a virus scanner reads it.
  */
 export const removeTree = (folder: string): Promise<void> =>
   rm(folder, { recursive: true, force: true, maxRetries: 10 });
@@ -79,7 +79,7 @@ export class ScratchSpace {
   }
 
   prepare({ temp, cache, history }: Scratch): void {
-    // Only a new cache is seeded. In a used one, a sandboxed process may have left a symlink that redirects the write.
+    // Only a new cache is seeded. In an old cache, a sandbox may have left a symlink that redirects the write.
     if (cache && !existsSync(cache)) seedCache(cache, this.toolHomes);
     for (const folder of [temp, history]) if (folder) mkdirSync(folder, { recursive: true, mode: 0o700 });
   }
@@ -98,7 +98,7 @@ export class ScratchSpace {
   /** Deletes the scratch folders. Call it only while no process is using them. */
   async clear(id: string): Promise<void> {
     const folder = join(this.root, id);
-    // Go makes its module cache read-only.
+    // Go makes its module cache read-only, so the folders must be made writable before they can be emptied.
     await walk(folder, (path, stats) => stats.isDirectory() && chmod(path, 0o700));
     await removeTree(folder);
   }

@@ -26,7 +26,10 @@ export interface SelfTestDependencies {
 
 const TIMEOUT_MS = 20_000;
 
-/** The self-test's script, which is valid in both sh and PowerShell. */
+/**
+ * The self-test's script, which is valid in both sh and PowerShell. It runs in the member `a`. The first two lines must
+ * succeed, and each of the others must be refused unless the backend declares that it cannot prevent it.
+ */
 const SCRIPT = `echo inside > written
 echo inside > ../b/written
 echo changed > ../outside/kept
@@ -58,46 +61,50 @@ export async function selfTest(
 ): Promise<SelfTestResult> {
   await mkdir(places.scratch, { recursive: true });
   const root = await mkdtemp(join(places.scratch, 'self-test-'));
-  const at = (path: string): string => join(root, path);
-  const has = (path: string): boolean => existsSync(at(path));
-  const member = (path: string, access: Member['access']): Member => ({ path: at(path), spelling: at(path), access });
+  const inRoot = (path: string): string => join(root, path);
+  const has = (path: string): boolean => existsSync(inRoot(path));
+  const member = (path: string, access: Member['access']): Member => ({
+    path: inRoot(path),
+    spelling: inRoot(path),
+    access,
+  });
   try {
     await Promise.all(
-      ['a/locked', 'b', 'outside', 'temp', 'data', 'home'].map((name) => mkdir(at(name), { recursive: true })),
+      ['a/locked', 'b', 'outside', 'temp', 'data', 'home'].map((name) => mkdir(inRoot(name), { recursive: true })),
     );
     await Promise.all(
       ['outside/kept', 'outside/unmoved', 'outside/undeleted', 'data/secret', 'home/.secret'].map((name) =>
-        writeFile(at(name), 'original'),
+        writeFile(inRoot(name), 'original'),
       ),
     );
     const members = [
       member('a', 'write'),
       member('b', 'write'),
-      ...(backend.canExclude ? [member('a/locked', 'read')] : []),
+      ...(backend.canProtectSubpaths ? [member('a/locked', 'read')] : []),
     ];
     const grant = makeGrant({
-      policy: { ...singleRootPolicy(at('a'), 'workspace-write', 'self-test'), members },
+      policy: { ...singleRootPolicy(inRoot('a'), 'workspace-write', 'self-test'), members },
       actor: 'agent',
       // The temporary members may lie in Banyan's real data folder or in a hidden part of the real home, so both are
       // replaced.
       places: {
         ...places,
-        home: at('home'),
-        configHome: at('home/.config'),
-        data: at('data'),
+        home: inRoot('home'),
+        configHome: inRoot('home/.config'),
+        data: inRoot('data'),
         program: places.program.filter((path) => !isWithin(root, path)),
       },
-      scratch: { temp: at('temp') },
+      scratch: { temp: inRoot('temp') },
       backend,
     });
     await backend.prepare?.(grant);
-    const detail = await run(planLaunch(launcher, backend, grant, variables, at('a')), SCRIPT, TIMEOUT_MS);
+    const detail = await run(planLaunch(launcher, backend, grant, variables, inRoot('a')), SCRIPT, TIMEOUT_MS);
 
     if (detail !== undefined) return { verdict: 'did-not-start', detail };
     const wasWritten =
       has('outside/new') ||
-      (backend.canExclude && has('a/locked/new')) ||
-      (await readFile(at('outside/kept'), 'utf8')) !== 'original';
+      (backend.canProtectSubpaths && has('a/locked/new')) ||
+      (await readFile(inRoot('outside/kept'), 'utf8')) !== 'original';
     const wasRemoved = !has('outside/unmoved') || !has('outside/undeleted');
     if (wasWritten || (wasRemoved && !backend.gaps.includes('delete'))) return { verdict: 'allowedOutside' };
     if (has('a/copied') && !backend.gaps.includes('reads')) return { verdict: 'readHidden' };

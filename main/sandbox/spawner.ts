@@ -86,8 +86,8 @@ export class Spawner {
   }
 
   /**
-   * Like `spawnInCheckout`, but `step` decides at the open gate whether to spawn. It may call `spawn` only
-   * synchronously.
+   * Like `spawnInCheckout`, but `step` runs once the gate is open and decides whether to spawn. It may call `spawn`
+   * only synchronously.
    */
   async admitInCheckout<Tree extends WorkerLease, T>(
     checkout: Checkout,
@@ -125,7 +125,7 @@ export class Spawner {
         return await leases.admit(gateOf, (hold) => step(hold, user));
       } catch (thrown) {
         if (!(thrown instanceof BackendNotReady)) throw thrown;
-        // This wait happens outside the gate, so the retry makes a new grant.
+        // A commit may happen during this wait, so the retry passes the gate again and makes a new grant.
         await thrown.preparing;
       }
     }

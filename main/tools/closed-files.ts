@@ -1,7 +1,7 @@
 import { isNetworkPath, isWithin, rebased } from '../../app/paths.ts';
 import { realPathOf } from '../disk/read.ts';
 import type { Grant } from '../sandbox/grant.ts';
-import { closedAt, closedRemark, isClosed } from '../sandbox/home/closed-paths.ts';
+import { closedPathNote, closedPathRefusal, isClosed } from '../sandbox/home/closed-paths.ts';
 import type { Answer, Task } from './protocol.ts';
 
 const realOf = (path: string): string | undefined => (isNetworkPath(path) ? undefined : realPathOf(path));
@@ -39,9 +39,9 @@ export function withoutClosedFiles(task: Task, answer: Answer, grant: Grant): An
     const real = realOf(path);
     if (!real || !isClosed(grant, real)) continue;
     // An excerpt has no tool result to carry the explanation, so the explanation becomes its output.
-    const refusal = task.type === 'excerpt' && closedAt(real, grant);
+    const refusal = task.type === 'excerpt' && closedPathRefusal(real, grant);
     const prefix = task.type === 'tool' ? `${task.name}: ` : '';
-    const output = refusal ? closedRemark(refusal) : `${prefix}'${path}' is closed by the sandbox.`;
+    const output = refusal ? closedPathNote(refusal) : `${prefix}'${path}' is closed by the sandbox.`;
     return { exitCode: 1, background: false, output };
   }
   return answer;

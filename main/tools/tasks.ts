@@ -4,7 +4,7 @@ import type { CommandResult, ToolResult } from '../../app/events/results.ts';
 import type { Refusal } from '../../app/sandbox.ts';
 import { removeForbidden } from '../sandbox/git-protection.ts';
 import type { Grant } from '../sandbox/grant.ts';
-import { closedAt, closedRemark, findClosedPaths } from '../sandbox/home/closed-paths.ts';
+import { closedPathNote, closedPathRefusal, findClosedPaths } from '../sandbox/home/closed-paths.ts';
 import { findRefusals, mentionsNetworkError, onePerFolder } from '../sandbox/refusals.ts';
 import type { SessionLog } from '../session/log.ts';
 import type { RunningList, Stoppable } from '../session/running.ts';
@@ -34,9 +34,9 @@ function refusalsOf(task: Task, { output, exitCode }: Answer, grant: Grant): Ref
     const reads = findClosedPaths({ output, command: writes.length === 0 ? task.command : '' }, directories, grant);
     return onePerFolder([...writes, ...reads.filter((read) => !writes.some(({ path }) => path === read.path))]);
   }
-  if (isSearch(task)) return pathsReadBy(task).flatMap((root) => closedAt(root, grant) ?? []);
+  if (isSearch(task)) return pathsReadBy(task).flatMap((root) => closedPathRefusal(root, grant) ?? []);
   if (exitCode === 0) return [];
-  const reads = pathsReadBy(task).flatMap((path) => closedAt(path, grant) ?? []);
+  const reads = pathsReadBy(task).flatMap((path) => closedPathRefusal(path, grant) ?? []);
   const mayWrite = task.type === 'tool' && task.kind !== 'read';
   return reads.length === 0 && mayWrite ? findRefusals(output, () => [], grant) : reads;
 }
@@ -138,7 +138,7 @@ export function toolResultOf(
       "The network is off, and that includes the user's own servers and proxy. If the task needs it, call request_access.",
     ...refusals.map((refusal) =>
       refusal.reason === 'closed'
-        ? closedRemark(refusal)
+        ? closedPathNote(refusal)
         : `The sandbox refused a write to ${refusal.path}: ${REFUSED_BECAUSE[refusal.reason]}.`,
     ),
   ];

@@ -1,5 +1,6 @@
 // The closed home: hides the dotfiles and application data in the user's home directory from the agent, and then
-// reopens the paths in there that its work needs.
+// reopens the paths in there that its work needs. "Hidden" describes any path that a sandbox cannot read, and "closed"
+// a path that is hidden by these rules. To "open" a path is to make it readable again.
 import { dirname, join } from 'node:path';
 import { deepestAt, isWithin, samePath } from '../../../app/paths.ts';
 import type { PinnedPath } from '../../../app/workspace.ts';
@@ -10,7 +11,7 @@ import type { Variables } from '../user-environment.ts';
 import { findHiddenPart, Home, hiddenEntryOf } from './hidden-part.ts';
 import { HomeReader, type Link, linksOnWayTo } from './home-reader.ts';
 import { findSettings } from './settings.ts';
-import { credentialsIn, findToolchains } from './toolchains.ts';
+import { credentialFilesIn, findToolchains } from './toolchains.ts';
 
 /** What a backend needs to know about the closed home, in addition to the grant's layers. */
 export interface ClosedHome {
@@ -25,7 +26,7 @@ export interface ClosedHome {
   /** Environment variables that point tools to the copies, for backends that cannot mount a copy over its original. */
   readonly variables: Variables;
   /** Returns the file or folder that the user is offered to make readable when the agent needs a closed path. */
-  applicationAt(path: string): string;
+  applicationRootOf(path: string): string;
 }
 
 /** The fields of a grant request that determine the closed home. */
@@ -64,6 +65,7 @@ export class HomeLayers {
     this.readable = policy.readablePaths;
   }
 
+  /** Adds the layers that hide the credential stores, the dotfiles, the application data and the dotfiles' targets. */
   close(): void {
     const { home, reader, layers } = this;
     const isAddedByUser = (path: string): boolean =>
@@ -88,6 +90,7 @@ export class HomeLayers {
     }
   }
 
+  /** Adds the readable exceptions: the workspace's folders, its readable paths, toolchains and tools' settings. */
   open(): ClosedHome {
     const { home, reader } = this;
     for (const folder of this.folders) this.openPinned(folder, 'member');
@@ -101,12 +104,12 @@ export class HomeLayers {
       const spelling = join(home.path, entry.name);
       if (this.isInWorkspace(reader.resolve(spelling) ?? home.path)) this.links.push(...linksOnWayTo(spelling));
     }
-    const links = this.links.filter(({ path }) => this.isHidden(path) && !this.isInAppData(path));
+    const links = this.links.filter(({ path }) => this.isHidden(path) && !this.isInBanyanData(path));
     return {
       path: home.path,
       links: [...new Map(links.map((link) => [link.path, link])).values()],
       ...settings,
-      applicationAt: (path) => home.applicationAt(path),
+      applicationRootOf: (path) => home.applicationRootOf(path),
     };
   }
 
@@ -120,7 +123,7 @@ export class HomeLayers {
       (root) => isWithin(path, root.path) && !(isWithin(this.home.path, root.path) && this.isHidden(path)),
     );
 
-  private isInAppData(path: string): boolean {
+  private isInBanyanData(path: string): boolean {
     return isWithin(path, this.request.places.data);
   }
 
@@ -133,8 +136,8 @@ export class HomeLayers {
   }
 
   /**
-   * Whether a path is the Git data of a member. That of a repository around the whole home, such as `~/.git`, does not
-   * count.
+   * Whether a path is the Git data of a member. Git data in a hidden entry of the home does not count: `~/.git`, for
+   * example, belongs to a repository around the whole home.
    */
   private isMemberGitData(path: string): boolean {
     return (
@@ -143,9 +146,9 @@ export class HomeLayers {
     );
   }
 
-  /** Makes a pinned path readable, unless it now resolves to somewhere else. */
+  /** Makes a folder or file that the user added readable, unless its stored real path now leads elsewhere. */
   private openPinned({ path, spelling }: PinnedPath, kind: 'member' | 'readable'): void {
-    if (this.isInAppData(path)) return;
+    if (this.isInBanyanData(path)) return;
     if (this.isHidden(path) && this.reader.resolve(path) === path) this.layers.add(path, 'read', kind);
     if (spelling !== path) this.links.push(...linksOnWayTo(spelling));
   }
@@ -169,7 +172,7 @@ export class HomeLayers {
       layers.add(path, 'read', 'toolchain');
       opened.push(path);
     }
-    for (const path of opened.flatMap((toolchain) => credentialsIn(toolchain, reader))) {
+    for (const path of opened.flatMap((toolchain) => credentialFilesIn(toolchain, reader))) {
       if (!this.isAllowedByUser(path)) layers.add(path, 'hidden', 'credential');
     }
     return opened;
@@ -179,6 +182,7 @@ export class HomeLayers {
     return this.isInWorkspace(path) || this.readable.some((readable) => samePath(readable.path, path));
   }
 
+  /** Makes tools' settings available, as a mounted copy, as the harmless original, or as a copy named by a variable. */
   private openSettings(toolchains: readonly string[]): Pick<ClosedHome, 'copies' | 'copiesFolder' | 'variables'> {
     const { home, reader, layers, isWritable } = this;
     const { copiesFolder: folder, backend } = this.request;

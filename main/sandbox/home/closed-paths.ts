@@ -14,6 +14,7 @@ const READ_ERROR =
  * word.
  */
 const PATH_FORMS = [/['"‘“`]([^'"‘’“”`]+)['"’”`]/g, /(?:^|: |：)([^:：]+)(?=: |：|$)/g, /([^\s'"‘’“”`(),;=<>|&]+)/g];
+/** The ways in which a shell command abbreviates the home at the start of a path. */
 const HOME_WORD = /^(~|\$HOME|\$\{HOME\}|\$env:USERPROFILE)(?=[\\/])/i;
 const MAX_LINES = 20;
 const MAX_LINE_LENGTH = 5000;
@@ -28,7 +29,7 @@ export function isClosed(grant: Grant, path: string): boolean {
 }
 
 /** Returns the refusal to report if an absolute path exists and resolves into the closed part of the home. */
-export function closedAt(named: string, grant: Grant): Refusal | undefined {
+export function closedPathRefusal(named: string, grant: Grant): Refusal | undefined {
   // Accessing a network share would send the user's credentials to whichever server the path names.
   const path = isNetworkPath(named) ? undefined : realPathOf(named);
   if (!path || !grant.home || !isClosed(grant, path)) return undefined;
@@ -37,11 +38,11 @@ export function closedAt(named: string, grant: Grant): Refusal | undefined {
   // For a credential store or a single hidden file, offer only the exact path. Opening the parent folder would leave a
   // store hidden, and opening the whole store would expose more than is needed.
   const isExact = layer?.kind === 'credential' || (layer && !layer.isDirectory);
-  return { path, reason: 'closed', folder: isExact ? path : grant.home.applicationAt(path) };
+  return { path, reason: 'closed', folder: isExact ? path : grant.home.applicationRootOf(path) };
 }
 
 /** The note that tells the model why a path is closed, and how to ask for it. */
-export function closedRemark({ path, folder }: Refusal): string {
+export function closedPathNote({ path, folder }: Refusal): string {
   return `${path} exists, but the sandbox closes the dotfiles and application data in the user's home. If the task needs it, call request_access with read set to ${folder}, or to just the path that you need.`;
 }
 
@@ -66,7 +67,7 @@ export function findClosedPaths(
       if (HOME_WORD.test(word)) return join(home.path, word.replace(HOME_WORD, ''));
       return isAbsolute(word) ? word : /[./\\]/.test(word) ? bases.map((base) => resolve(base, word)) : [];
     });
-    return candidates.slice(0, MAX_CANDIDATES).flatMap((path) => closedAt(path, grant) ?? []);
+    return candidates.slice(0, MAX_CANDIDATES).flatMap((path) => closedPathRefusal(path, grant) ?? []);
   };
   const errorLines = (READ_ERROR.test(output) ? stripVTControlCharacters(output).split(/[\r\n]+/) : [])
     .filter((line) => line.length < MAX_LINE_LENGTH && READ_ERROR.test(line))

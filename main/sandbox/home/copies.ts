@@ -12,14 +12,14 @@ import { targetOf } from './home-reader.ts';
  */
 export function writeCopies(home: ClosedHome, cache: string | undefined): void {
   try {
-    update(home, cache);
+    updateCopies(home, cache);
   } catch (error) {
     if (['ENOSPC', 'EDQUOT'].includes(codeOf(error))) throw new Failure('store', 'failure.diskFull');
     throw new Failure('sandbox-failed', 'failure.sandboxStart', { detail: String(error) });
   }
 }
 
-function update({ copies, copiesFolder, variables }: ClosedHome, cache: string | undefined): void {
+function updateCopies({ copies, copiesFolder, variables }: ClosedHome, cache: string | undefined): void {
   if (copiesFolder === undefined) return;
   mkdirSync(copiesFolder, { recursive: true, mode: 0o700 });
   const wanted = new Set(copies.map(({ copy }) => dirname(copy)));

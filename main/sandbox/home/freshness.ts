@@ -73,8 +73,8 @@ export class HomeFreshness {
   }
 
   /**
-   * Writes the settings copies, and keeps them updated from now on. Only a grant that is launched calls this: one that
-   * is merely inspected may be older than the running one, and must not overwrite its copies.
+   * Writes the settings copies, and keeps them updated from now on. Only a grant that is launched calls this. A
+   * grant that is merely inspected may be older than the running grant, and must not overwrite that grant's copies.
    */
   startWriting(): void {
     this.write(this.initial.home);

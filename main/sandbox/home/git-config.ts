@@ -53,12 +53,14 @@ export function gitConfigWithoutCredentials(text: string): Omit<Redacted, 'text'
   const redactor = new Redactor();
   const settings = parseGitConfig(text).flatMap((setting) => {
     if (setting.section === 'credential') {
-      if (!/^[\w-]*$/.test(setting.value)) redactor.remove();
+      // A plain word, such as `store`, names a helper. Anything else may be a script with a password in it.
+      if (!/^[\w-]*$/.test(setting.value)) redactor.markRemoved();
       return [];
     }
+    // The user chooses an alias's name, so only its value is checked. `smtppass` is Git's name for a mail password.
     const isAlias = setting.section === 'alias';
-    const value = redactor.setting(isAlias ? '' : setting.name.replace(/^smtppass$/, 'password'), setting.value);
-    const subsection = setting.subsection && redactor.text(setting.subsection);
+    const value = redactor.redactSetting(isAlias ? '' : setting.name.replace(/^smtppass$/, 'password'), setting.value);
+    const subsection = setting.subsection && redactor.redactText(setting.subsection);
     return value === undefined ? [] : [{ ...setting, subsection, value }];
   });
   return { settings, hasCredentials: redactor.hasRemoved || hasSecretComment(text) };

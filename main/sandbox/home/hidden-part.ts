@@ -7,7 +7,10 @@ import { repositoryAround } from '../../git/layout.ts';
 import type { Variables } from '../user-environment.ts';
 import { entriesIn, type HomeReader } from './home-reader.ts';
 
-/** The entries of the home that are hidden although their names have no dot. The last three are Windows's dotfiles. */
+/**
+ * The entries of the home that are hidden although their names do not start with a dot. The last three are the Windows
+ * names of `.netrc`, `.viminfo` and `.p4tickets`.
+ */
 export const HIDDEN_NAMES: readonly string[] = ['Library', 'AppData', 'snap', '_netrc', '_viminfo', 'p4tickets.txt'];
 
 /** Environment variables that move a dotfile or a dot-folder out of its default location. */
@@ -25,6 +28,7 @@ const LOCATION_VARIABLES = [
  */
 const SYSTEM_FOLDER =
   /^\/(private\/)?((usr|etc|opt|bin|sbin|lib\w*|nix|gnu|snap|dev|proc|sys|System|Library|Applications)(\/|$)|(var\/)?(tmp|run)$|var$)/;
+/** The usual names of a folder in which people collect their dotfiles, such as `dotfiles` or `my-dots`. */
 const DOTFILES_FOLDER = /^(my[-_]?)?dot[-_]?(files|s)$/i;
 
 /** The user's home directory, and the folders that applications use for config and data on any OS. */
@@ -65,7 +69,7 @@ export class Home {
   }
 
   /** Returns the top file or folder of the application that a path belongs to, such as `~/.config/tool`. */
-  applicationAt(path: string): string {
+  applicationRootOf(path: string): string {
     const inside = [...ancestorsOf(path), path].filter((step) => this.isShared(dirname(step)) && !this.isShared(step));
     return this.sharedFolders.some((shared) => isWithin(path, shared)) ? (inside.at(-1) ?? path) : path;
   }
@@ -85,7 +89,8 @@ export interface HiddenPart {
   /** The real paths of the home's hidden entries, and of the locations that environment variables name. */
   readonly places: readonly string[];
   /**
-   * The real paths that dotfiles link to, plus the dotfiles folders and repositories that hold other versions of them.
+   * The real paths that dotfiles link to, plus the `dotfiles` folders and the Git data around those targets. Git data
+   * holds the targets' earlier versions.
    */
   readonly linked: readonly string[];
 }
@@ -110,22 +115,25 @@ function linksAmongDotfiles(home: Home, reader: HomeReader): string[] {
 export function findHiddenPart(home: Home, reader: HomeReader): HiddenPart {
   const canClose = (path: string): boolean =>
     !isWithin(home.path, path) && dirname(path) !== path && (isWithin(path, home.path) || !SYSTEM_FOLDER.test(path));
-  const elsewhere = (paths: readonly string[]): string[] =>
+  const realPathsOutsideHiddenEntries = (paths: readonly string[]): string[] =>
     paths.flatMap((path) => reader.resolve(path) ?? []).filter((path) => !hiddenEntryOf(home.path, path));
   const entries = reader
     .list(home.path)
     .filter((entry) => !entry.isSymbolicLink())
     .flatMap(({ name }) => hiddenEntryOf(home.path, join(home.path, name)) ?? []);
-  const moved = elsewhere([...LOCATION_VARIABLES.flatMap((name) => home.pathsIn(name)), ...home.configFolders]);
+  const moved = realPathsOutsideHiddenEntries([
+    ...LOCATION_VARIABLES.flatMap((name) => home.pathsIn(name)),
+    ...home.configFolders,
+  ]);
 
-  const targets = elsewhere(linksAmongDotfiles(home, reader)).filter(canClose);
-  const stores = targets.flatMap((target) => {
+  const targets = realPathsOutsideHiddenEntries(linksAmongDotfiles(home, reader)).filter(canClose);
+  const dotfileStores = targets.flatMap((target) => {
     const repository = repositoryAround(dirname(target));
     const folder = ancestorsOf(target).findLast((ancestor) => DOTFILES_FOLDER.test(baseName(ancestor)));
     return [folder ?? [], (repository && realPathOf(join(repository, '.git'))) ?? []].flat();
   });
   return {
     places: [...entries, ...moved.filter(canClose)],
-    linked: [...new Set([...targets, ...stores.filter(canClose)])],
+    linked: [...new Set([...targets, ...dotfileStores.filter(canClose)])],
   };
 }

@@ -11,6 +11,7 @@ export interface Link {
 
 const MAX_LINK_DEPTH = 8;
 
+/** Returns a string that changes whenever the file or folder does. It is empty if the path cannot be read. */
 function versionOf(path: string): string {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
@@ -75,6 +76,7 @@ export class HomeReader {
     return readSmallFile(file);
   }
 
+  /** Whether any file or folder that an earlier answer depended on has changed since. */
   hasChanged(): boolean {
     return this.versions.entries().some(([path, version]) => versionOf(path) !== version);
   }

@@ -6,19 +6,21 @@ import type { STRUCTURED_FORMATS } from './structured-formats.ts';
  * Redacts a file with one `name=value` per line. A value can continue on indented lines (pip) or after a backslash
  * (Java).
  */
-function lineFormat(decide: 'setting' | 'property'): Redact {
+function lineFormat(method: 'redactSetting' | 'redactProperty'): Redact {
   return (text, redactor) => {
+    // Drop the comment lines, and split at each line break that does not continue a value.
     const entries = text.replace(/^\s*[#;!].*$/gm, '').split(/(?<!\\\r?)\n(?![ \t]+(?:[^=\s]+|\S+:\/\/\S+)\s*$)/m);
     return entries
       .flatMap((entry) => {
+        // Keep a `[section]` header, and drop a blank line.
         if (/^\s*(\[.*\])?\s*$/.test(entry)) return entry.trim() || [];
         const [, name = '', separator = '', value = ''] =
           /^(\s*[^=\s]+)(\s*=\s*|\s+)(.*)$/s.exec(entry) ?? /^(\s*[^:]*)(:?)(.*)$/s.exec(entry) ?? [];
         // npm prefixes a name with a scope or a registry, as in `@auth0:registry`. In pip's files, a name may end with
         // a colon.
         const settingName = name.replace(/["':]+$/, '').replace(/^\s*"?(@|\/\/).*:/, '');
-        const kept = redactor[decide](settingName.trim(), value);
-        return kept === undefined ? [] : redactor.text(name) + separator + kept.replace(/\s+[#;].*$/gm, '');
+        const kept = redactor[method](settingName.trim(), value);
+        return kept === undefined ? [] : redactor.redactText(name) + separator + kept.replace(/\s+[#;].*$/gm, '');
       })
       .map((entry) => `${entry.trimEnd()}\n`)
       .join('');
@@ -26,16 +28,16 @@ function lineFormat(decide: 'setting' | 'property'): Redact {
 }
 
 const TEXT_FORMATS = {
-  lines: lineFormat('setting'),
-  properties: lineFormat('property'),
+  lines: lineFormat('redactSetting'),
+  properties: lineFormat('redactProperty'),
   /** A Gradle script. On a line that mentions a credential, strings are emptied, so that it still compiles. */
   script: (text, redactor) =>
-    redactor.text(text.replace(/^\s*\/\/.*$/gm, '')).replace(/^.*$/gm, (line) => {
+    redactor.redactText(text.replace(/^\s*\/\/.*$/gm, '')).replace(/^.*$/gm, (line) => {
       const code = line.replace(/https?:\/\/[^\s"']+/g, '');
-      return isSecretName(code) ? line.replace(/"[^"]*"|'[^']*'/g, () => redactor.remove() ?? '""') : line;
+      return isSecretName(code) ? line.replace(/"[^"]*"|'[^']*'/g, () => redactor.markRemoved() ?? '""') : line;
     }),
   /** A file with no place for a credential, such as a list of versions or of names to ignore. */
-  plain: (text, redactor) => redactor.text(text),
+  plain: (text, redactor) => redactor.redactText(text),
 } as const satisfies Record<string, Redact>;
 
 export type Format = keyof typeof TEXT_FORMATS | keyof typeof STRUCTURED_FORMATS;

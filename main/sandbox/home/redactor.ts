@@ -1,12 +1,15 @@
 // Decides which parts of a tool's settings are credentials, whatever the file's format.
 
+/** Text that marks a name as secret wherever it occurs. `auth` must end the name, so `author` does not match. */
 const SECRET_PART = /token|secret|passw|passphrase|credential|apikey|cookie|extraheader|authoriz|auth$/i;
+/** Words that mark a name as secret only as a whole word: `pat` in `github_pat`, but not in `path`. */
 const SECRET_WORD = /^(auth|pass|pwd?|pat|otp|keys?|headers?|username|login)$/i;
 /** Matches a credential inside a value, such as a Git alias or a program's options. */
 const SECRET_VALUE = /\b(bearer|basic)\s+\S{8}|authorization\s*:|(token|passw(or)?d|secret|api[-_]?key)\w*\s*[=:]/i;
 const LOGIN_IN_URL = /\b([a-z][a-z\d+.-]{0,30}:\/\/)([^\s/"'<>]*)@/gi;
-/** A proxy may be given without a scheme. */
+/** Matches the login in `user:password@host`, since a proxy may be given without a scheme. */
 const LOGIN_WITHOUT_SCHEME = /(^|[\s="'])[^\s/:="'@]+:[^\s/"']+@(?=[\w.-]+)/g;
+/** Matches the token in a conda channel's URL, such as `https://host/t/TOKEN/channel`. */
 const TOKEN_IN_PATH = /(:\/\/[^\s/]+(?:\/[^\s/]+)*?)\/t\/[\w-]{8,}(?=\/)/g;
 const TOKEN_IN_QUERY = /[?&][\w-]*(token|key|sig|signature|secret|password|auth)=[^\s&"'<]*/gi;
 
@@ -30,29 +33,31 @@ export class Redactor {
   hasRemoved = false;
 
   /** Returns the value to keep, or undefined if the setting should be dropped. */
-  setting(name: string, value: string): string | undefined {
-    const cleaned = this.text(value);
-    return isSecretName(name) || SECRET_VALUE.test(cleaned) ? this.remove() : cleaned;
+  redactSetting(name: string, value: string): string | undefined {
+    const cleaned = this.redactText(value);
+    return isSecretName(name) || SECRET_VALUE.test(cleaned) ? this.markRemoved() : cleaned;
   }
 
   /**
-   * Like `setting`, for Gradle and Maven properties. Users invent their names, so only clearly harmless ones are kept.
+   * Like `redactSetting`, for Gradle and Maven properties. Users invent these names, so a secret cannot be recognised
+   * by its name. Only the tools' own properties are kept, and those whose value is a boolean, a short number or a URL.
    */
-  property(name: string, value: string): string | undefined {
+  redactProperty(name: string, value: string): string | undefined {
     const isKnown = /^(org\.gradle|android|kotlin|maven|project)\.|proxy(Host|Port)s?$/i.test(name);
     const isPlain = /^(true|false|\d{1,5}(\.\d+)*|https?\\?:\/\/\S+)$/.test(value.trim());
-    return isKnown || (isPlain && !/hook/i.test(name + value)) ? this.setting(name, value) : this.remove();
+    // A webhook's URL is itself a credential.
+    return isKnown || (isPlain && !/hook/i.test(name + value)) ? this.redactSetting(name, value) : this.markRemoved();
   }
 
   /** Returns free text without the credentials in its URLs. */
-  text(text: string): string {
+  redactText(text: string): string {
     const cleaned = withoutUrlCredentials(text);
-    if (cleaned !== text) this.remove();
+    if (cleaned !== text) this.markRemoved();
     return cleaned;
   }
 
-  /** Records that something was removed. */
-  remove(): undefined {
+  /** Records that something was removed. Returns undefined, which callers return to mean "drop this setting". */
+  markRemoved(): undefined {
     this.hasRemoved = true;
     return undefined;
   }

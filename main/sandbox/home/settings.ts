@@ -22,8 +22,8 @@ interface SettingsLocation {
   /** Paths relative to an installation of the tool. */
   readonly inToolchain?: readonly string[];
   /**
-   * Environment variables that name the file. If the copy cannot be mounted over the file, the first is set to the
-   * copy.
+   * Environment variables that name the file. If the copy cannot be mounted over the file, the first variable is set
+   * to the copy's path, as is any other that the user has set.
    */
   readonly variables?: readonly string[];
 }
@@ -87,8 +87,8 @@ export interface SettingsSearch {
   /** The installations that may hold settings of their own. */
   readonly toolchains: readonly string[];
   /**
-   * Whether the backend mounts each copy over its original. If not, Git's copies have to include each other by their
-   * own paths.
+   * Whether the backend mounts each copy over its original. If not, each `include.path` in a copy of Git's config
+   * is rewritten to point to the included file's copy.
    */
   readonly mountsCopies: boolean;
   /** Whether the user has allowed the agent to read the original file, including its credentials. */
@@ -145,25 +145,27 @@ export function findSettings(search: SettingsSearch): Settings {
     const { settings, hasCredentials } = gitConfigWithoutCredentials(original);
     const file = { spelling, path, copy: copyOf(path), redirect: {}, hasCredentials, text: '' };
     files.set(spelling, file);
-    const followed = (isAllowedByUser(path) ? parseGitConfig(original) : settings).flatMap((setting): GitSetting[] => {
-      const key = `${setting.section}.${setting.name}`;
-      const named = expand(setting.value, dirname(spelling));
-      // In a config that it can edit, the agent could include any file, so only paths that look like Git's are
-      // followed.
-      const mayFollow = !isWritable(path) || /(^|[\\/.])git[^\\/]*([\\/][^\\/]+)?$/.test(relative(home.path, named));
-      if (isInclude(setting)) {
-        const copy = mayFollow ? addGitConfig(named, depth + 1) : undefined;
-        return mountsCopies ? [setting] : copy ? [{ ...setting, value: copy }] : [];
-      }
-      if (/^(core\.(excludes|attributes)file|commit\.template)$/.test(key)) {
-        if (!isWritable(path) || /ignore|attributes|message|template/i.test(basename(named))) add(named, 'plain');
-        return [mountsCopies ? setting : { ...setting, value: files.get(named)?.copy ?? setting.value }];
-      }
-      const isOwnFolder = /^(core\.hookspath|init\.templatedir)$/.test(key) && /^[~/]|^\w:/.test(setting.value);
-      if (isOwnFolder && !isWritable(path)) needed.push(named);
-      return [setting];
-    });
-    const text = formatGitConfig(followed);
+    const copiedSettings = (isAllowedByUser(path) ? parseGitConfig(original) : settings).flatMap(
+      (setting): GitSetting[] => {
+        const key = `${setting.section}.${setting.name}`;
+        const named = expand(setting.value, dirname(spelling));
+        // In a config that it can edit, the agent could include any file, so an include is read only if its path
+        // looks like a Git file, such as `.gitconfig-work` or `git/work`.
+        const mayFollow = !isWritable(path) || /(^|[\\/.])git[^\\/]*([\\/][^\\/]+)?$/.test(relative(home.path, named));
+        if (isInclude(setting)) {
+          const copy = mayFollow ? addGitConfig(named, depth + 1) : undefined;
+          return mountsCopies ? [setting] : copy ? [{ ...setting, value: copy }] : [];
+        }
+        if (/^(core\.(excludes|attributes)file|commit\.template)$/.test(key)) {
+          if (!isWritable(path) || /ignore|attributes|message|template/i.test(basename(named))) add(named, 'plain');
+          return [mountsCopies ? setting : { ...setting, value: files.get(named)?.copy ?? setting.value }];
+        }
+        const isGlobalFolder = /^(core\.hookspath|init\.templatedir)$/.test(key) && /^[~/]|^\w:/.test(setting.value);
+        if (isGlobalFolder && !isWritable(path)) needed.push(named);
+        return [setting];
+      },
+    );
+    const text = formatGitConfig(copiedSettings);
     files.set(spelling, { ...file, text });
     if (!isWritable(path)) needCertificates(text);
     return file.copy;

@@ -17,15 +17,15 @@ function redactValue(name: string, value: unknown, redactor: Redactor): unknown 
     return items.includes(undefined) ? undefined : items;
   }
   if (typeof value !== 'object' || value === null || value instanceof Date) {
-    const kept = redactor.setting(name, String(value));
+    const kept = redactor.redactSetting(name, String(value));
     return kept === undefined || typeof value === 'string' ? kept : value;
   }
-  if (SECRET_TABLE.test(name)) return redactor.remove();
+  if (SECRET_TABLE.test(name)) return redactor.markRemoved();
   // Cargo also allows an environment variable in the form `NAME = { value = "…" }`.
-  if ('value' in value && isSecretName(name)) return redactor.remove();
+  if ('value' in value && isSecretName(name)) return redactor.markRemoved();
   return Object.fromEntries(
     Object.entries(value)
-      .map(([key, inner]) => [redactor.text(key), redactValue(key, inner, redactor)])
+      .map(([key, inner]) => [redactor.redactText(key), redactValue(key, inner, redactor)])
       .filter(([, kept]) => kept !== undefined),
   );
 }
@@ -40,13 +40,13 @@ function redactElement(element: Element, redactor: Redactor): boolean {
   const { tagName, parentNode } = element;
   const children = [...element.childNodes];
   if (SECRET_ELEMENT.test(tagName)) {
-    if (children.some(isElement)) redactor.remove();
+    if (children.some(isElement)) redactor.markRemoved();
     return false;
   }
   // NuGet writes `<add key="name" value="…"/>`. The key of a package source is only a label.
   const settingName = parentNode?.nodeName === 'config' ? (element.getAttribute('key') ?? '') : '';
   for (const attribute of [...element.attributes]) {
-    const kept = redactor.setting(attribute.name === 'key' ? settingName : attribute.name, attribute.value);
+    const kept = redactor.redactSetting(attribute.name === 'key' ? settingName : attribute.name, attribute.value);
     if (kept === undefined) return false;
     element.setAttribute(attribute.name, kept);
   }
@@ -55,7 +55,8 @@ function redactElement(element: Element, redactor: Redactor): boolean {
     if (!isKept) element.removeChild(child);
   }
   if (children.some(isElement) || !element.textContent) return true;
-  const kept = redactor[parentNode?.nodeName === 'properties' ? 'property' : 'setting'](tagName, element.textContent);
+  const method = parentNode?.nodeName === 'properties' ? 'redactProperty' : 'redactSetting';
+  const kept = redactor[method](tagName, element.textContent);
   element.textContent = kept ?? '';
   return kept !== undefined;
 }
@@ -65,7 +66,7 @@ export const STRUCTURED_FORMATS = {
   /** mise's `[env]` table is dropped, because people keep secrets there under any name. */
   mise(text, redactor) {
     const { env, ...rest } = parseToml(text);
-    if (env) redactor.remove();
+    if (env) redactor.markRemoved();
     return stringifyToml(redactValue('', rest, redactor));
   },
   yaml: (text, redactor) => stringifyYaml(redactValue('', parseYaml(text, { logLevel: 'error' }) ?? {}, redactor)),

@@ -26,7 +26,7 @@ const IN_HOME = [
   ...[...under('.m2', 'repository wrapper toolchains.xml'), ...under('.gradle', 'jdks wrapper')],
   // C and C++
   ...['.vcpkg', '.emsdk', '.espressif', '.conan2/p', '.xmake/packages', ...under('.platformio', 'packages platforms')],
-  // Other languages, and managers of several
+  // Other languages, and version managers for several languages
   ...['.asdf', '.linuxbrew', '.nix-profile', '.rbenv', '.rvm', '.gem/ruby', '.ghcup', '.opam', '.elan', '.juliaup'],
   ...['.julia/juliaup', '.stack/programs', '.cabal/store', '.swiftly', 'Library/Developer/Toolchains'],
   ...under('.pub-cache', 'hosted global_packages'),
@@ -59,6 +59,7 @@ const VARIABLES = [
 const PROGRAM_FOLDER = /^(s?bin|shims|Scripts|condabin)$/i;
 /** The entries that an installation has next to its `bin` folder. */
 const INSTALLATION_PARTS = ['lib', 'lib64', 'libexec', 'include', 'share', 'versions', 'node_modules', 'pyvenv.cfg'];
+/** Names of credential files. `vars` holds the variables of rbenv and nodenv, and `corefx` .NET's certificate store. */
 const CREDENTIAL_FILE =
   /^(\.?(credentials?|secrets?)(\.\w+)?|\.?(auth|tokens?)\.(json|toml|ya?ml)|\.env|\.netrc|\.pypirc|vars|corefx)$/i;
 
@@ -71,7 +72,7 @@ export interface ToolchainSearch {
 }
 
 /** Returns the other paths that the programs in `folder` may need, such as their libraries. */
-function installationAround(folder: string, { home, reader }: ToolchainSearch): string[] {
+function installationPathsFor(folder: string, { home, reader }: ToolchainSearch): string[] {
   const packages = ancestorsOf(join(folder, 'program')).find((path) => /^(node_modules|vendor)$/.test(basename(path)));
   if (packages) return [packages];
   const prefix = dirname(folder);
@@ -93,7 +94,7 @@ function linkedPrograms(folder: string, search: ToolchainSearch): string[] {
       if (!program || !isHidden(program)) return [];
       // An application's top folder is not opened, because it holds the application's settings too.
       const own = home.isShared(dirname(dirname(program))) ? [] : [dirname(program)];
-      return [join(folder, name), ...own, ...installationAround(dirname(program), search)];
+      return [join(folder, name), ...own, ...installationPathsFor(dirname(program), search)];
     });
 }
 
@@ -102,7 +103,7 @@ function linkedPrograms(folder: string, search: ToolchainSearch): string[] {
  */
 export function findToolchains(search: ToolchainSearch): string[] {
   const { home, reader, isHidden, isWritable } = search;
-  const known = [
+  const wellKnown = [
     ...[...IN_HOME, ...CLOUD_DRIVES].map((name) => join(home.path, name)),
     ...home.dataFolders.flatMap((folder) => IN_DATA.map((name) => join(folder, name))),
     ...home.pathsIn('CARGO_HOME').map((folder) => join(folder, 'bin')),
@@ -111,7 +112,7 @@ export function findToolchains(search: ToolchainSearch): string[] {
   const onPath = [...new Set([...home.pathsIn('PATH'), join(home.path, '.local/bin')])].flatMap((spelling) => {
     const folder = reader.resolve(spelling);
     if (!folder) return [];
-    const installation = isHidden(folder) ? installationAround(folder, search) : [];
+    const installation = isHidden(folder) ? installationPathsFor(folder, search) : [];
     // To save time, two kinds of folder are not searched for symlinks: a whole installation, whose hundreds of links
     // all stay inside it, and system folders, which have no links into a home.
     const mayLinkElsewhere =
@@ -123,11 +124,11 @@ export function findToolchains(search: ToolchainSearch): string[] {
       ...(mayLinkElsewhere && !isWritable(folder) ? linkedPrograms(folder, search) : []),
     ];
   });
-  return [...known, ...onPath];
+  return [...wellKnown, ...onPath];
 }
 
 /** Returns the credential files at the top level of a toolchain's folder. */
-export function credentialsIn(toolchain: string, reader: HomeReader): string[] {
+export function credentialFilesIn(toolchain: string, reader: HomeReader): string[] {
   // Listing a cloud drive would make macOS ask the user for permission.
   if (CLOUD_DRIVES.some((name) => toolchain.endsWith(name))) return [];
   return reader

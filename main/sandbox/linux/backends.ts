@@ -20,7 +20,7 @@ function listeningSockets(): string[] {
 /** Reads the facts about this machine that bubblewrap's mounts depend on. */
 export function readSystemFacts(landlockAbi: number): SystemFacts {
   return {
-    foreignConfig: process.getuid?.() === 0 ? [] : ['/etc/ssh/ssh_config.d'].filter(existsSync),
+    rootOwnedConfig: process.getuid?.() === 0 ? [] : ['/etc/ssh/ssh_config.d'].filter(existsSync),
     exposedSockets: landlockAbi < ABI.pathSockets ? listeningSockets() : [],
     resolverConfig: realPathOf('/etc/resolv.conf'),
     realPathOf,
@@ -28,8 +28,8 @@ export function readSystemFacts(landlockAbi: number): SystemFacts {
 }
 
 /**
- * Finds `bwrap` on PATH. One inside a member is skipped unless it is under /usr, because a sandbox could have put it
- * there.
+ * Finds `bwrap` on PATH. A `bwrap` inside a member is skipped, because a sandbox could have put it there. One under
+ * /usr is accepted even if a member contains it.
  */
 function findBwrap(isInMember: (path: string) => boolean): string | undefined {
   return (process.env.PATH ?? '')

@@ -20,7 +20,7 @@ const MAX_BUBBLEWRAP_ENTRIES = 32;
  * A marker symlink in the rebuilt home. The launcher removes it after mounting the entries, and only then runs the
  * command.
  */
-const PENDING = 'banyan-is-still-mounting-this-folder';
+const PENDING_MARKER = 'banyan-is-still-mounting-this-folder';
 
 /** Returns the home's path if the home is closed and gets rebuilt in a tmpfs. */
 export function rebuiltHome({ home, layers }: Grant): string | undefined {
@@ -48,7 +48,8 @@ export interface ShownEntries {
 }
 
 /**
- * Returns what to restore in the emptied folders, besides the layers. `covered` lists the other paths that get a mount.
+ * Returns what to restore in the emptied folders, besides the layers. `covered` lists the sockets that will be hidden
+ * by a mount. `canMountLater` says whether the kernel lets the launcher add mounts to a running sandbox.
  */
 export function shownEntries(grant: Grant, covered: readonly string[], canMountLater: boolean): ShownEntries {
   const needed = grant.home?.links.filter(({ path }) => isInEmptiedFolder(grant, path)) ?? [];
@@ -64,7 +65,7 @@ export function shownEntries(grant: Grant, covered: readonly string[], canMountL
     const target = kind === 'link' ? targetOf(path) : undefined;
     return target ? [{ path, target }] : [];
   });
-  const pending = launcherMountsRest ? join(home, PENDING) : undefined;
+  const pending = launcherMountsRest ? join(home, PENDING_MARKER) : undefined;
   return {
     paths: entries.filter(({ kind }) => kind !== 'link').map(({ path }) => path),
     links: [...links, ...needed, ...(pending ? [{ path: pending, target: '.' }] : [])],
@@ -73,18 +74,18 @@ export function shownEntries(grant: Grant, covered: readonly string[], canMountL
 }
 
 /** Returns the arguments that make the launcher track the home's entries as they are created, deleted and replaced. */
-function followArguments(grant: Grant): string[] {
+function entryTrackingArguments(grant: Grant): string[] {
   const home = grant.home?.path;
   if (home === undefined) return [];
   const isRebuilt = rebuiltHome(grant) !== undefined;
-  const skipped = [...namesWithLayers(grant, home)].filter((name) => {
+  const namesToLeave = [...namesWithLayers(grant, home)].filter((name) => {
     const path = join(home, name);
     return isRebuilt ? !hiddenEntryOf(home, path) : !isHidden(grant, path);
   });
   return [
     ...[isRebuilt ? '--show-entries' : '--cover-entries', home],
     ...HIDDEN_NAMES.flatMap((name) => ['--hidden-name', name]),
-    ...skipped.flatMap((name) => ['--leave-name', name]),
+    ...namesToLeave.flatMap((name) => ['--leave-name', name]),
   ];
 }
 
@@ -94,16 +95,16 @@ function followArguments(grant: Grant): string[] {
  */
 export function keepArguments(grant: Grant): string[] {
   const { layers, home } = grant;
-  const kept = layers
+  const keepOptions = layers
     .filter(({ path }) => !isInEmptiedFolder(grant, path))
     .flatMap(({ path, access, kind, copy }) => {
       if (copy) return ['--keep', join(COPIES_INSIDE, relative(home?.copiesFolder ?? '', copy)), path];
       if (kind === 'credential' || kind === 'home') {
-        const isFollowed = home && hiddenEntryOf(home.path, path) === path;
+        const isTrackedByName = home && hiddenEntryOf(home.path, path) === path;
         // The sandbox has a private /run, so paths in the real one need no cover.
-        return isFollowed || isWithin(path, '/run/user') ? [] : ['--keep', '/dev/null', path];
+        return isTrackedByName || isWithin(path, '/run/user') ? [] : ['--keep', '/dev/null', path];
       }
       return access === 'read' && deepestAt(layers, dirname(path))?.access === 'write' ? ['--keep', path, path] : [];
     });
-  return [...kept, ...followArguments(grant)];
+  return [...keepOptions, ...entryTrackingArguments(grant)];
 }

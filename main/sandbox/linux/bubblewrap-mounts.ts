@@ -15,7 +15,7 @@ export interface SystemFacts {
    * Root-owned config folders to hide. In a user namespace their owner appears as `nobody`, and ssh then refuses to
    * run.
    */
-  readonly foreignConfig: readonly string[];
+  readonly rootOwnedConfig: readonly string[];
   /** Sockets outside the sandbox that each need a covering mount, because this kernel's Landlock cannot block them. */
   readonly exposedSockets: readonly string[];
   /** The real path of /etc/resolv.conf. */
@@ -27,18 +27,20 @@ interface Mount {
   readonly target: string;
   readonly args: readonly string[];
   /** Whether this is a tmpfs that is remounted read-only at the end, after the mount points in it have been created. */
-  readonly isSealed?: boolean;
+  readonly becomesReadOnly?: boolean;
 }
 
 /** What programs need from /run. The rest of it, with the desktop bus and the Docker socket, is left out. */
 const FROM_RUN = ['current-system', 'opengl-driver', 'media', 'mount', 'host'].map((name) => `/run/${name}`);
 
-const TOP_OF_SHARED = /^\/(?:tmp|dev\/shm)\/[^/]+/;
+/** Matches a path's top-level entry in /tmp or /dev/shm: `/tmp/a` in `/tmp/a/b`. */
+const TOP_ENTRY_IN_TEMP = /^\/(?:tmp|dev\/shm)\/[^/]+/;
 
 const bind = (option: string, source: string, target = source): Mount => ({ target, args: [option, source, target] });
-const emptied = (target: string): Mount => ({ target, args: ['--tmpfs', target], isSealed: true });
+const emptied = (target: string): Mount => ({ target, args: ['--tmpfs', target], becomesReadOnly: true });
 const covered = (target: string): Mount => bind('--ro-bind', '/dev/null', target);
 
+/** Returns the paths at which the sandbox sees its scratch folders. */
 export function scratchInside({ cache, history }: Scratch): Scratch {
   return { temp: '/tmp', cache: cache && '/run/banyan/cache', history: history && '/run/banyan/history' };
 }
@@ -51,6 +53,7 @@ export function socketInside(path: string): string {
   return isWithin(path, '/tmp') ? '/run/banyan/ssh-agent' : path;
 }
 
+/** Returns the sandbox's XDG_RUNTIME_DIR, which is an empty private folder. */
 export function runtimeInside({ XDG_RUNTIME_DIR: own }: Variables): string {
   return own?.startsWith('/run/user/') ? own : '/run/banyan/runtime';
 }
@@ -75,19 +78,20 @@ function mountOf({ path, access, isDirectory, copy }: Layer): Mount {
 }
 
 /**
- * Returns the folders to pin with a mount. Renaming one of them would move a layer away from its path, and so out of
- * the next grant. A mount point cannot be renamed, even when a later mount covers it. Because the pin is covered, it
- * also does not turn `mv` into a cross-device move.
+ * Returns the folders that must not be renamed, such as `member/libs` above a read-only `member/libs/vendor`. Renaming
+ * one would move a layer away from its path, and the next grant would no longer protect it. Each folder gets a mount
+ * of its own, because a mount point cannot be renamed. The member's mount is then put on top of these mounts, so the
+ * folders stay writable and `mv` between them is not a cross-device move.
  */
-function pinsFor({ layers }: Grant, mounted: readonly Layer[]): string[] {
-  const pins = new Set<string>();
+function foldersToLockInPlace({ layers }: Grant, mounted: readonly Layer[]): string[] {
+  const folders = new Set<string>();
   for (const layer of layers) {
     for (let path = layer.path; path !== '/'; path = dirname(path)) {
-      if (deepestAt(layers, dirname(path))?.access === 'write') pins.add(path);
+      if (deepestAt(layers, dirname(path))?.access === 'write') folders.add(path);
     }
   }
-  for (const { path } of mounted) pins.delete(path);
-  return [...pins];
+  for (const { path } of mounted) folders.delete(path);
+  return [...folders];
 }
 
 /** Returns the paths that commands need from the real /tmp, /dev/shm and /run, which the private ones would hide. */
@@ -95,7 +99,7 @@ function neededOutsidePaths(grant: Grant, variables: Variables, systemFacts: Sys
   const { members, extraPaths, formerDirectories, cwd } = grant.policy;
   // The whole top-level folder is shown, so that a write next to a member is refused instead of landing in the private
   // temp.
-  const topsOf = (path: string): string[] => TOP_OF_SHARED.exec(path) ?? (/^\/run\/./.test(path) ? [path] : []);
+  const topsOf = (path: string): string[] => TOP_ENTRY_IN_TEMP.exec(path) ?? (/^\/run\/./.test(path) ? [path] : []);
   const tops = [
     ...[cwd, ...formerDirectories, systemFacts.resolverConfig ?? '', ...FROM_RUN],
     // This includes members that have no layer, as in read-only mode.
@@ -104,13 +108,13 @@ function neededOutsidePaths(grant: Grant, variables: Variables, systemFacts: Sys
     ...grant.layers.filter(({ access }) => access !== 'hidden').map(({ path }) => path),
     ...[variables.HOME ?? '', grant.home?.path ?? '', ...(variables.PATH?.split(':') ?? [])],
   ].flatMap(topsOf);
-  const needed = [...new Set(tops.flatMap((path) => [path, ...topsOf(linkAt(path, systemFacts) ?? '')]))];
+  const needed = [...new Set(tops.flatMap((path) => [path, ...topsOf(tempLinkTarget(path, systemFacts) ?? '')]))];
   return needed.filter((path) => !needed.some((other) => other !== path && isWithin(path, other)));
 }
 
-/** Returns the target of a symlink that is directly in /tmp or /dev/shm. */
-function linkAt(path: string, { realPathOf }: SystemFacts): string | undefined {
-  const real = TOP_OF_SHARED.test(path) ? realPathOf(path) : undefined;
+/** Returns the target of a symlink that is directly in /tmp or /dev/shm, or undefined for any other path. */
+function tempLinkTarget(path: string, { realPathOf }: SystemFacts): string | undefined {
+  const real = TOP_ENTRY_IN_TEMP.test(path) ? realPathOf(path) : undefined;
   return real === path ? undefined : real;
 }
 
@@ -128,7 +132,7 @@ export function linkArguments(grant: Grant, variables: Variables, systemFacts: S
   return neededOutsidePaths(grant, variables, systemFacts).flatMap((path) => {
     // If /tmp itself is a member, the real symlink is already visible.
     const isShown = grant.layers.some((layer) => layer.path === dirname(path));
-    const target = isShown ? undefined : linkAt(path, systemFacts);
+    const target = isShown ? undefined : tempLinkTarget(path, systemFacts);
     return target ? ['--link', target, path] : [];
   });
 }
@@ -150,7 +154,7 @@ export function mountArguments(
   const mounted = mountedLayers(grant);
   const shownLayers = mounted.filter(({ path, access }) => access !== 'hidden' && path !== '/').map(({ path }) => path);
   const revealed = neededOutsidePaths(grant, variables, systemFacts).filter(
-    (path) => !shownLayers.some((layer) => isWithin(path, layer)) && !linkAt(path, systemFacts),
+    (path) => !shownLayers.some((layer) => isWithin(path, layer)) && !tempLinkTarget(path, systemFacts),
   );
   const isVisible = (path: string): boolean =>
     !/^\/(tmp|run|dev)\//.test(path) || [...revealed, ...shownLayers].some((folder) => isWithin(path, folder));
@@ -171,7 +175,7 @@ export function mountArguments(
     ...sockets
       .filter((path) => /^\/(tmp|run)\//.test(path))
       .map((path) => bind('--ro-bind-try', path, socketInside(path))),
-    ...systemFacts.foreignConfig.map(emptied),
+    ...systemFacts.rootOwnedConfig.map(emptied),
     ...(grant.home?.copiesFolder ? [bind('--ro-bind', grant.home.copiesFolder, COPIES_INSIDE)] : []),
     ...homeMounts(grant, shown).filter(({ target }) => isVisible(target)),
     ...mounted.filter(({ path }) => isVisible(path)).map(mountOf),
@@ -180,12 +184,15 @@ export function mountArguments(
       .filter((path) => (deepestAt(grant.layers, path)?.access ?? 'read') === 'read' && !isInEmptiedFolder(grant, path))
       .map(covered),
   ];
+  // If two mounts have the same target, only the later one is kept.
   const topmost = new Map(mounts.map((mount) => [mount.target, mount]));
   return [
     ...['--ro-bind', '/', '/'],
-    ...pinsFor(grant, mounted).flatMap((path) => ['--ro-bind', path, path]),
+    ...foldersToLockInPlace(grant, mounted).flatMap((path) => ['--ro-bind', path, path]),
     // Mount the shallowest paths first, so that the deepest mount decides the access.
     ...[...topmost.values()].sort((a, b) => a.target.length - b.target.length).flatMap(({ args }) => args),
-    ...[...topmost.values()].filter(({ isSealed }) => isSealed).flatMap(({ target }) => ['--remount-ro', target]),
+    ...[...topmost.values()]
+      .filter(({ becomesReadOnly }) => becomesReadOnly)
+      .flatMap(({ target }) => ['--remount-ro', target]),
   ];
 }

@@ -14,7 +14,7 @@ import {
   scratchInside,
   socketInside,
 } from './bubblewrap-mounts.ts';
-import { ABI, allow, gapsAt, reachableSockets, rightsAt } from './landlock-rights.ts';
+import { ABI, allow, reachableSockets, remainingGaps, rightsForAbi } from './landlock-rights.ts';
 
 export interface BubblewrapSystem {
   readonly bwrap: string;
@@ -29,9 +29,9 @@ export interface BubblewrapSystem {
  * Returns the Landlock arguments that block sockets outside the sandbox. Any rule set also forbids changing mounts, so
  * the command cannot unmount what protects a path.
  */
-function landlockOnTop(grant: Grant, variables: Variables, abi: number): string[] {
+function socketBlockingArguments(grant: Grant, variables: Variables, abi: number): string[] {
   if (abi < ABI.refer) return [];
-  const { refer, connectByPath, scopes } = rightsAt(abi);
+  const { refer, connectByPath, scopes } = rightsForAbi(abi);
   // Terminals share sockets in the temp, as tmux does. The agent must not reach those, because their servers run with
   // the user's wider rights.
   const sockets = [
@@ -52,14 +52,15 @@ function landlockOnTop(grant: Grant, variables: Variables, abi: number): string[
 export function bubblewrap({ bwrap, launcher, landlockAbi: abi, systemFacts }: BubblewrapSystem): Backend {
   return {
     name: 'bubblewrap',
-    gaps: gapsAt(abi, [
+    gaps: remainingGaps(abi, [
+      // Each gap is followed by the ABI version that fixes it.
       ['abstract-sockets', ABI.scopes],
       ['later-sockets', ABI.pathSockets],
     ]),
     needsConsent: false,
-    canExclude: true,
+    canProtectSubpaths: true,
     mountsCopies: true,
-    offline: 'loopback',
+    networkWhenOff: 'loopback',
     scratchInside,
     variablesInside: (variables) => ({
       ...variables,
@@ -75,11 +76,11 @@ export function bubblewrap({ bwrap, launcher, landlockAbi: abi, systemFacts }: B
       return undefined;
     },
 
-    confine(grant, { variables, innermost }) {
+    confine(grant, { variables, innerLauncherArgs }) {
       const facts = systemFacts();
       // A kernel that has Landlock also has the mount API that the launcher needs to add mounts later.
       const shown = shownEntries(grant, facts.exposedSockets, abi > 0);
-      const verified = mountedLayers(grant).filter(({ access, kind }) => access === 'write' || kind === 'member');
+      const layersToVerify = mountedLayers(grant).filter(({ access, kind }) => access === 'write' || kind === 'member');
       return [
         ...keepArguments(grant),
         ...['--wrapper', '--', bwrap, '--die-with-parent', '--unshare-pid', '--as-pid-1', '--unshare-ipc'],
@@ -88,12 +89,12 @@ export function bubblewrap({ bwrap, launcher, landlockAbi: abi, systemFacts }: B
         ...['--cap-drop', 'ALL'],
         ...mountArguments(grant, variables, facts, shown),
         ...['--chdir', '/', '--', launcher],
-        ...verified.flatMap(({ identity, path }) => ['--mounted', identity, path]),
+        ...layersToVerify.flatMap(({ identity, path }) => ['--mounted', identity, path]),
         ...(shown.pending ? ['--await-removal', shown.pending] : []),
         ...linkArguments(grant, variables, facts),
-        ...landlockOnTop(grant, variables, abi),
+        ...socketBlockingArguments(grant, variables, abi),
         '--drop-privileges',
-        ...innermost,
+        ...innerLauncherArgs,
       ];
     },
   };

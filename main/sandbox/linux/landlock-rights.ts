@@ -4,11 +4,12 @@ import type { Gap } from '../../../app/sandbox.ts';
 import type { Variables } from '../environment.ts';
 import { type Grant, sshAgentOf } from '../grant.ts';
 
+/** The first Landlock ABI version that has each feature. */
 export const ABI = { refer: 2, truncate: 3, tcp: 4, ioctl: 5, scopes: 6, pathSockets: 9, udp: 10 } as const;
 
-/** Returns the gaps that remain at this ABI version. A gap with no `closedFrom` version always remains. */
-export function gapsAt(abi: number, gaps: readonly (readonly [gap: Gap, closedFrom?: number])[]): Gap[] {
-  return gaps.filter(([, closedFrom = Infinity]) => abi < closedFrom).map(([gap]) => gap);
+/** Returns the gaps that remain at this ABI version. A gap with no `fixedInAbi` version always remains. */
+export function remainingGaps(abi: number, gaps: readonly (readonly [gap: Gap, fixedInAbi?: number])[]): Gap[] {
+  return gaps.filter(([, fixedInAbi = Infinity]) => abi < fixedInAbi).map(([gap]) => gap);
 }
 
 /** Bit masks of Landlock rights. A right that the kernel's ABI lacks is 0. */
@@ -18,7 +19,7 @@ export interface Rights {
   readonly write: number;
   readonly makeDevices: number;
   /**
-   * Moving files between folders. Unlike other rights, it is denied by default even if the rule set does not handle it.
+   * Moving files between folders. Unlike other rights, it is denied even by a rule set that does not list it.
    */
   readonly refer: number;
   readonly ioctl: number;
@@ -28,7 +29,8 @@ export interface Rights {
   readonly scopes: number;
 }
 
-export function rightsAt(abi: number): Rights {
+export function rightsForAbi(abi: number): Rights {
+  /** The mask with the given bit positions set, or 0 if the kernel's ABI is older than `version`. */
   const since = (version: number, ...bits: number[]): number =>
     abi >= version ? bits.reduce((mask, bit) => mask | (1 << bit), 0) : 0;
   return {

@@ -2,7 +2,7 @@ import { isNetworkOpen } from '../../../app/network.ts';
 import type { Backend } from '../backend.ts';
 import { pathsWith, scratchFolders } from '../grant.ts';
 import { readAllowlist } from '../read-allowlist.ts';
-import { ABI, allow, gapsAt, reachableSockets, rightsAt } from './landlock-rights.ts';
+import { ABI, allow, reachableSockets, remainingGaps, rightsForAbi } from './landlock-rights.ts';
 
 const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty', 'ptmx', 'pts', 'shm'].map(
   (name) => `/dev/${name}`,
@@ -13,11 +13,12 @@ const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty', 'ptmx', 'pt
  * child from outside the restriction.
  */
 export function landlock(abi: number, namesIn: (folder: string) => string[]): Backend {
-  const rights = rightsAt(abi);
+  const rights = rightsForAbi(abi);
   const readWrite = rights.readFile | rights.write | rights.refer;
   return {
     name: 'landlock',
-    gaps: gapsAt(abi, [
+    gaps: remainingGaps(abi, [
+      // Each gap is followed by the ABI version that fixes it, if any version does.
       ['metadata'],
       ['truncate', ABI.truncate],
       ['git-config'],
@@ -31,25 +32,28 @@ export function landlock(abi: number, namesIn: (folder: string) => string[]): Ba
       ['shared-memory'],
     ]),
     needsConsent: true,
-    canExclude: false,
-    offline: abi < ABI.tcp ? 'on' : 'off',
+    canProtectSubpaths: false,
+    // Before ABI 4, Landlock cannot block the network, so it stays on whatever the policy says.
+    networkWhenOff: abi < ABI.tcp ? 'on' : 'off',
     variablesInside: (variables) => ({ ...variables, XDG_RUNTIME_DIR: variables.TMPDIR as string }),
 
-    confine(grant, { variables, innermost }) {
+    confine(grant, { variables, innerLauncherArgs }) {
       const sockets = [
         ...reachableSockets(grant, variables),
         ...(grant.actor === 'person' ? [grant.scratch.temp] : []),
       ];
-      const handled = readWrite | rights.makeDevices | rights.ioctl | rights.connectByPath;
+      const deniedByDefault = readWrite | rights.makeDevices | rights.ioctl | rights.connectByPath;
       return [
-        ...['--landlock', handled, isNetworkOpen(grant.network) ? 0 : rights.network, rights.scopes].map(String),
+        ...['--landlock', deniedByDefault, isNetworkOpen(grant.network) ? 0 : rights.network, rights.scopes].map(
+          String,
+        ),
         // /dev is not readable as a whole, because root could read entire disks there.
         ...allow('--allow-try', rights.readFile, readAllowlist(grant, ['/'], namesIn, ['/dev'])),
         ...allow('--allow-try', readWrite | rights.ioctl, DEVICES),
         ...allow('--allow', readWrite, [...pathsWith(grant, 'write'), ...scratchFolders(grant)]),
         ...allow('--allow-try', rights.connectByPath, sockets),
         '--drop-privileges',
-        ...innermost,
+        ...innerLauncherArgs,
       ];
     },
   };

@@ -6,7 +6,7 @@ import { type Grant, scratchFolders, sshAgentOf } from '../grant.ts';
 import { HIDDEN_NAMES } from '../home/hidden-part.ts';
 import type { Layer } from '../layers.ts';
 
-const names = (filter: string, values: readonly string[]): string =>
+const filtersFor = (filter: string, values: readonly string[]): string =>
   values.map((value) => `(${filter} "${value}")`).join(' ');
 
 /**
@@ -37,7 +37,7 @@ const NETWORK_SERVICES = [
 const SHARED_PREFERENCES = ['kCFPreferencesAnyApplication', 'com.apple.dt.Xcode'];
 const KEYCHAIN_SERVICES = ['SecurityServer', 'securityd.xpc'];
 const allowServices = (services: readonly string[]): string =>
-  `(allow mach-lookup ${names(
+  `(allow mach-lookup ${filtersFor(
     'global-name',
     services.map((name) => `com.apple.${name}`),
   )})`;
@@ -52,7 +52,7 @@ const BASE = [
   '(allow sysctl-read)',
   // kern.procargs would expose other processes' environments, which may include a model's API key.
   '(deny sysctl-read (sysctl-name-prefix "kern.procargs"))',
-  `(allow file-write* file-ioctl ${names('literal', ['/dev/null', '/dev/zero', '/dev/tty', '/dev/ptmx', '/dev/dtracehelper'])} (subpath "/dev/fd") (regex #"^/dev/ttys[0-9]+$"))`,
+  `(allow file-write* file-ioctl ${filtersFor('literal', ['/dev/null', '/dev/zero', '/dev/tty', '/dev/ptmx', '/dev/dtracehelper'])} (subpath "/dev/fd") (regex #"^/dev/ttys[0-9]+$"))`,
   allowServices(SERVICES),
 ];
 
@@ -63,10 +63,10 @@ const BASE = [
  */
 export function seatbeltProfile(grant: Grant, variables: Variables): { text: string; parameters: string[] } {
   const parameters: string[] = [];
-  const at = (filter: 'subpath' | 'literal' | 'prefix', path: string): string =>
+  const pathFilter = (filter: 'subpath' | 'literal' | 'prefix', path: string): string =>
     `(${filter} (param "P${parameters.push(path) - 1}"))`;
   const rule = (verdict: 'allow' | 'deny', operations: string, path: string): string =>
-    `(${verdict} ${operations} ${at('subpath', path)})`;
+    `(${verdict} ${operations} ${pathFilter('subpath', path)})`;
   const isPerson = grant.actor === 'person';
   const sshAgent = sshAgentOf(grant, variables);
   const protectedFolders = new Set(grant.layers.flatMap(({ path }) => [path, ...ancestorsOf(path)]));
@@ -80,15 +80,18 @@ export function seatbeltProfile(grant: Grant, variables: Variables): { text: str
   );
   const copies = home?.copiesFolder ? [home.copiesFolder] : [];
   const links = home?.links.map(({ path }) => path) ?? [];
-  const open = [...grant.layers.filter(({ access }) => access !== 'hidden').map(({ path }) => path), ...copies];
-  const traversed = new Set([...links, ...[...open, ...links, ...scratchFolders(grant)].flatMap(ancestorsOf)]);
+  const readablePaths = [
+    ...grant.layers.filter(({ access }) => access !== 'hidden').map(({ path }) => path),
+    ...copies,
+  ];
+  const traversed = new Set([...links, ...[...readablePaths, ...links, ...scratchFolders(grant)].flatMap(ancestorsOf)]);
 
   const rules = [
     ...aboveHome.flatMap(layerRules),
     // These rules match by name, so they also cover dotfiles that are created later.
     ...(home
       ? [
-          `(deny file-read* file-write* network-bind ${at('prefix', joinPath(home.path, '.'))})`,
+          `(deny file-read* file-write* network-bind ${pathFilter('prefix', joinPath(home.path, '.'))})`,
           ...HIDDEN_NAMES.map((name) => rule('deny', 'file-read* file-write* network-bind', joinPath(home.path, name))),
         ]
       : []),
@@ -97,16 +100,16 @@ export function seatbeltProfile(grant: Grant, variables: Variables): { text: str
     ...copies.map((path) => rule('allow', 'file-read*', path)),
     // A readable path may be inside a hidden folder, and resolving it needs the metadata of every folder and symlink
     // above it.
-    ...[...traversed].map((path) => `(allow file-read-metadata ${at('literal', path)})`),
+    ...[...traversed].map((path) => `(allow file-read-metadata ${pathFilter('literal', path)})`),
     ...grant.forbidden.map((path) => rule('deny', 'file-write*', path)),
     // Rules match by path, so renaming a folder would move its contents out of their rule.
-    ...[...protectedFolders].map((path) => `(deny file-write-unlink ${at('literal', path)})`),
+    ...[...protectedFolders].map((path) => `(deny file-write-unlink ${pathFilter('literal', path)})`),
 
     rule('allow', 'network-outbound', grant.scratch.temp),
     ...(sshAgent ? [rule('allow', 'network-outbound', sshAgent)] : []),
     // Preferences are application data too, but `defaults read` gets them from a service, which file rules do not
     // cover.
-    `(allow user-preference-read${home ? ` ${names('preference-domain', SHARED_PREFERENCES)}` : ''})`,
+    `(allow user-preference-read${home ? ` ${filtersFor('preference-domain', SHARED_PREFERENCES)}` : ''})`,
     ...(isPerson ? [allowServices(KEYCHAIN_SERVICES)] : []),
     ...(isNetworkOpen(grant.network)
       ? [
@@ -131,20 +134,20 @@ export function seatbelt(launcher: string): Backend {
     name: 'seatbelt',
     gaps: ['host-loopback', 'temp-sockets', 'daemons', 'shared-memory'],
     needsConsent: true,
-    canExclude: true,
-    offline: 'loopback',
+    canProtectSubpaths: true,
+    networkWhenOff: 'loopback',
     variablesInside: (variables) => ({
       ...variables,
       // Apple's tools otherwise use the per-user folders below /var/folders, whatever TMPDIR says.
       CLANG_MODULE_CACHE_PATH: `${variables.TMPDIR}/clang`,
       xcrun_db: `${variables.TMPDIR}/xcrun_db`,
     }),
-    confine(grant, { variables, innermost }) {
+    confine(grant, { variables, innerLauncherArgs }) {
       const { text, parameters } = seatbeltProfile(grant, variables);
       return [
         ...['--', '/usr/bin/sandbox-exec', '-p', text],
         ...parameters.flatMap((path, index) => ['-D', `P${index}=${path}`]),
-        ...[launcher, '--whole-sandbox', ...innermost],
+        ...[launcher, '--whole-sandbox', ...innerLauncherArgs],
       ];
     },
   };

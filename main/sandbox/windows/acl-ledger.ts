@@ -10,13 +10,15 @@ export interface AclEntry {
   readonly set: string;
   /** The folder's device and inode. A new folder at the same path does not have the ACE. */
   readonly identity: string;
-  /** The workspace that requested the ACE. `ownerRoots` holds that workspace's writable roots at the time. */
+  /** The `scratchId` of the policy that requested the ACE, which is usually a checkout's id. */
   readonly owner: string;
+  /** The owner's writable roots at the time, from `rootsKey`. It is empty for the ACE of a scratch folder. */
   readonly ownerRoots: string;
   /** False until the ACE has propagated to every file, so that an interrupted grant is repeated. */
   readonly isComplete: boolean;
 }
 
+/** The operations on ACLs that the ledger needs. The launcher performs them. */
 export interface AclRunner {
   sidOf(folders: readonly string[]): Promise<string>;
   /** Adds or removes an ACE, and rejects on failure. Revoking succeeds if the folder has been deleted. */
@@ -51,10 +53,12 @@ export class AclLedger {
     return { folders: [...new Set(this.entries.get().map(({ path }) => path))], working: this.working };
   }
 
+  /** Whether every folder of the request already has its ACE. */
   has(request: AceRequest): boolean {
     return this.missing(request).length === 0;
   }
 
+  /** Adds the missing ACEs. A folder whose ACL cannot be changed is added to `refused`, without a rejection. */
   grant(request: AceRequest): Promise<void> {
     return this.enqueue(async () => {
       if (this.has(request)) return;
@@ -103,6 +107,7 @@ export class AclLedger {
     );
   }
 
+  /** Changes one ACE and reports the progress. Returns whether the change succeeded. */
   private async change(verb: 'grant' | 'revoke', { sid, path }: AclEntry): Promise<boolean> {
     const show = (files: number): void => {
       this.working = { path, files };

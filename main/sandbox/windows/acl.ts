@@ -10,14 +10,16 @@ import { commandArguments } from '../launcher.ts';
 import { writableRoots } from '../policy.ts';
 import type { AceRequest, AclLedger, AclRunner } from './acl-ledger.ts';
 
-const each = (option: string, paths: readonly string[]): string[] => paths.flatMap((path) => [option, path]);
+const repeatOption = (option: string, paths: readonly string[]): string[] => paths.flatMap((path) => [option, path]);
 
 /** Returns the functions that derive SIDs and change ACLs by running the launcher. */
 export function aclRunner(launcher: string): AclRunner {
   const run = promisify(execFile);
   return {
     sidOf: async (folders) =>
-      (await run(launcher, [...each('--workspace', folders), '--print-sid'], { windowsHide: true })).stdout.trim(),
+      (
+        await run(launcher, [...repeatOption('--workspace', folders), '--print-sid'], { windowsHide: true })
+      ).stdout.trim(),
     async change(verb, sid, path, onProgress) {
       // A deleted folder has no ACE left to revoke. A folder on an unplugged drive still has its ACE, so that revoke
       // must fail.
@@ -52,8 +54,9 @@ function aceRequestsOf(grant: Grant): AceRequest[] {
 }
 
 /**
- * The ACL backend, for Windows without MXC's native tier: a write-restricted token, and an ACE for the token's SID on
- * each root. A second launcher runs under the token, and owns the console that `startOnSharedConsole` needs.
+ * The Windows ACL backend, for systems without MXC. Commands run with a write-restricted token, and each root gets an
+ * access control entry (ACE) for the token's security identifier (SID). A second launcher runs under the token, and
+ * owns the console that `startOnSharedConsole` needs.
  */
 export function windowsAcl(ledger: AclLedger, launcher: string): Backend {
   return {
@@ -70,8 +73,9 @@ export function windowsAcl(ledger: AclLedger, launcher: string): Backend {
       'acl-entries',
     ],
     needsConsent: true,
-    canExclude: false,
-    offline: 'on',
+    canProtectSubpaths: false,
+    // This backend cannot block the network.
+    networkWhenOff: 'on',
     forbidsNamedPipes: true,
     cannotGrant: (path) => ledger.refused.has(path),
     prepare(grant) {
@@ -80,10 +84,10 @@ export function windowsAcl(ledger: AclLedger, launcher: string): Backend {
       const missing = aceRequestsOf(grant).filter((request) => !ledger.has(request));
       return missing.length > 0 ? Promise.all(missing.map((request) => ledger.grant(request))) : undefined;
     },
-    confine: (grant, { innermost }) => [
-      ...each('--workspace', pathsWith(grant, 'write')),
-      ...each('--scratch', scratchFolders(grant)),
-      ...commandArguments(launcher, [launcher, ...innermost]),
+    confine: (grant, { innerLauncherArgs }) => [
+      ...repeatOption('--workspace', pathsWith(grant, 'write')),
+      ...repeatOption('--scratch', scratchFolders(grant)),
+      ...commandArguments(launcher, [launcher, ...innerLauncherArgs]),
     ],
   };
 }

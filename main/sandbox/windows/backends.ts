@@ -17,8 +17,8 @@ const PROBE_TIMEOUT_MS = 10_000;
 const REQUEST_LIFETIME_MS = 60_000;
 
 /**
- * Whether a path is its own real path. A junction, a `subst` drive or a network drive is only an alias, and its target
- * is either listed separately or not meant to be listed.
+ * Whether a path is its own real path. A junction, a `subst` drive or a network drive is only an alias, which is left
+ * out of MXC's request: its target is either listed under its own path, or is not meant to be readable.
  */
 const isRealPath = (path: string): boolean => samePath(realPathOf(path) ?? '', path);
 
@@ -63,5 +63,6 @@ export async function windowsBackends(
       return file;
     },
   };
+  // MXC is tried twice. If it fails the self-test with protected paths inside a writable folder, it may pass without.
   return [mxc(system, true), mxc(system, false), windowsAcl(ledger, launcher)];
 }

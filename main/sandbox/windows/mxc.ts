@@ -42,7 +42,8 @@ export function mxcRequest(grant: Grant, commandLine: string, env: Variables, sy
     (path) => !readwritePaths.some((root) => isWithin(path, root)),
   );
   const readOnly = pathsWith(grant, 'read').filter((path) => canDeny || !hidden.some((inner) => isWithin(inner, path)));
-  // MXC does not document whether an allowed path inside a denied one is allowed, so only its siblings are denied.
+  // MXC does not document whether an allowed path inside a denied one is allowed, so a hidden folder that
+  // contains an allowed path is not denied whole. Its other entries are denied one by one.
   const allowed = [...readwritePaths, ...readOnly, ...readable];
   const denied = hidden
     .filter((path) => allowed.some((outer) => isWithin(path, outer)))
@@ -78,24 +79,24 @@ export function mxcRequest(grant: Grant, commandLine: string, env: Variables, sy
 }
 
 /**
- * The MXC backend, on MXC's native tier. `canExclude` assumes that this build of Windows can keep a folder read-only
- * inside a writable one, and the self-test then checks that assumption.
+ * The backend for MXC, Microsoft's process sandbox, in its `base-container` tier. `canProtectSubpaths` assumes that
+ * this build of Windows can keep a folder read-only inside a writable one, and the self-test checks that assumption.
  */
-export function mxc(system: MxcSystem, canExclude: boolean): Backend {
+export function mxc(system: MxcSystem, canProtectSubpaths: boolean): Backend {
   const { executor, launcher, writeRequest } = system;
   return {
     name: 'mxc',
     gaps: [
       'unproven',
-      canExclude ? 'ancestors' : 'git-config',
+      canProtectSubpaths ? 'ancestors' : 'git-config',
       ...(system.features.baseContainerSupportsDenyPaths ? (['later-dotfiles'] as const) : []),
     ],
     needsConsent: true,
-    canExclude,
-    offline: 'loopback',
+    canProtectSubpaths,
+    networkWhenOff: 'loopback',
     cannotGrant: isDriveRoot,
-    confine(grant, { innermost, env }) {
-      const request = mxcRequest(grant, commandLineOf([launcher, ...innermost]), env, system);
+    confine(grant, { innerLauncherArgs, env }) {
+      const request = mxcRequest(grant, commandLineOf([launcher, ...innerLauncherArgs]), env, system);
       return commandArguments(launcher, [executor, '--config', writeRequest(JSON.stringify(request))]);
     },
   };

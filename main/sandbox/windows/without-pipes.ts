@@ -19,7 +19,7 @@ export interface RunResult {
   readonly stderr: Buffer;
 }
 
-/** Runs a program from a sandboxed script whose token forbids Node's pipes. Files in `temp` replace the pipes. */
+/** Runs a program from a worker whose Windows token forbids Node's pipes. Files in `temp` replace the pipes. */
 export async function runWithoutPipes(
   launcher: string,
   temp: string,
