@@ -14,7 +14,7 @@ test.each([
   // Below ABI 2, the Landlock backend is not offered.
   ...ABIS.slice(2).map((abi) => [`Landlock at ABI ${abi}`, landlock(abi), linuxGaps('landlock', abi)]),
   ['Seatbelt', seatbelt(), SEATBELT_GAPS],
-  ['the ACL runner', windowsAcl(), WINDOWS_ACL_GAPS],
+  ['Windows ACL', windowsAcl(), WINDOWS_ACL_GAPS],
   ...MXC_GAPS.map(({ canProtectSubpaths, canDeny, gaps }) => [
     `MXC with canProtectSubpaths ${canProtectSubpaths} and canDeny ${canDeny}`,
     mxc({ features: { baseContainerSupportsDenyPaths: canDeny } }, canProtectSubpaths),
