@@ -1,4 +1,5 @@
-// The IPC contract. Each call is declared once, in calls/. Its validation, preload method and handler type derive from that.
+// The IPC contract between the window and main. Each call is declared once, in calls/. Its validation, preload method
+// and handler type derive from that declaration.
 import type { z } from 'zod';
 import { type ChangeEvents, changeCalls } from './calls/changes.ts';
 import type { Call } from './calls/declare.ts';
@@ -68,7 +69,7 @@ export interface Environment {
   readonly language: Language;
   readonly platform: string;
   readonly home: string;
-  /** All that `window.remember` had been given when the page loaded. Undefined if it was never called. */
+  /** The values saved with `window.remember`, as of this page load. Undefined if none were ever saved. */
   readonly remembered?: Readonly<Record<string, string>>;
 }
 
@@ -78,14 +79,14 @@ type Method<Name extends CallName> = (
 
 type GroupOf<Name> = Name extends `${infer Group}.${string}` ? Group : never;
 
-/** `window.banyan`. */
+/** The type of `window.banyan`. The call `sessions.list` is the method `banyan.sessions.list`. */
 export type Bridge = {
   readonly [Group in GroupOf<CallName>]: {
     readonly [Name in CallName as Name extends `${Group}.${infer Verb}` ? Verb : never]: Method<Name>;
   };
 } & {
   readonly environment: Environment;
-  /** Returns a function that unsubscribes. */
+  /** Subscribes to an event from main. Returns a function that unsubscribes. */
   on<Name extends keyof Events>(name: Name, listener: (payload: Events[Name]) => void): () => void;
   /** The path of a dropped `File`. Empty if it is not on disk. */
   pathOf(file: object): string;

@@ -12,7 +12,7 @@ export type StopRunning = boolean | readonly string[];
  * The most confirmations that one action asks for. A loop that keeps starting programs would otherwise block the action
  * forever, so the last confirmation says that it covers whatever is running by then.
  */
-export const MAX_QUESTIONS = 3;
+export const MAX_CONFIRMATIONS = 3;
 
 /** The names in `running` that `agreed` does not cover. Agreeing to stop one `vim` does not cover a second. */
 export function notAgreed(running: readonly string[], agreed: readonly string[]): string[] {
@@ -40,6 +40,6 @@ export interface RunningScope {
  * The programs that end if an access request is allowed. Allowing one unconfined command ends nothing, and only a new
  * folder restarts terminals.
  */
-export function stoppedByAllowing({ kind }: AccessRequest, workspaceId: string | null): RunningScope | undefined {
+export function scopeStoppedByApproval({ kind }: AccessRequest, workspaceId: string | null): RunningScope | undefined {
   return kind === 'command' || workspaceId === null ? undefined : { workspaceId, sparesTerminals: kind !== 'folder' };
 }

@@ -10,6 +10,7 @@ export function memberLabels(members: readonly Pick<Member, 'spelling' | 'alias'
     const names = [...tails, spelling];
     return alias ? [alias, ...names.map((name) => `${alias} (${name})`)] : names;
   });
+  // Each member starts with its shortest candidate. Members whose labels clash move on to their next candidate.
   let depths = members.map(() => 0);
   for (;;) {
     const labels = candidates.map((names, index) => names[depths[index] ?? 0] as string);
@@ -54,7 +55,7 @@ export interface ScopeChange {
   readonly moved: readonly MovedMember[];
   /** Members that switch between writable and read-only. */
   readonly accessChanged: readonly Member[];
-  /** Members whose outside Git directory becomes or stops being writable. */
+  /** Members whose Git directory lies outside them, and switches between writable and read-only. */
   readonly gitDataChanged: readonly Member[];
   /** Removed members that lie inside a writable member, and so remain writable. */
   readonly stillWritable: readonly { readonly member: Member; readonly inside: Member }[];

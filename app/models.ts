@@ -12,7 +12,7 @@ export const PROVIDER_DEFAULTS: Readonly<
   compatible: { name: '', baseUrl: '', contextWindow: 128_000 },
 };
 
-/** A provider as the window sees it. Its key never comes back. */
+/** A provider as the window sees it. Main never sends the API key to the window. */
 export interface Provider {
   readonly id: string;
   readonly kind: ProviderKind;
@@ -37,9 +37,12 @@ export interface SessionModel extends ModelChoice {
 
 export interface ModelSettings {
   readonly providers: readonly Provider[];
-  /** What a session uses until its first message or command, or until a model is picked for it. Null when there is no model at all. */
+  /**
+   * The default model. A session uses it until the user picks a model, or until the session's first message or command
+   * stores the default on the session. Null if no model is connected.
+   */
   readonly preferred: ModelChoice | null;
-  /** False where the system has no real key store: keys then last until Banyan quits. */
+  /** False if the system has no secure key store. API keys are then kept in memory until Banyan quits. */
   readonly keysPersist: boolean;
 }
 
@@ -47,11 +50,15 @@ export const originOf = (baseUrl: string): string => URL.parse(baseUrl)?.origin 
 
 /**
  * The model that a session's next request goes to. Null if there is none, or if the user has to pick again because the
- * session's provider is gone or has moved to another host. It stays with a provider that no longer offers its model.
+ * session's provider is gone or has moved to another host. If the provider no longer offers the session's model, the
+ * provider's first model is used.
  */
-export function modelOf(own: SessionModel | null, { providers, preferred }: ModelSettings): ModelChoice | null {
-  if (!own) return preferred;
-  const { providerId, model, origin } = own;
+export function modelOf(
+  sessionModel: SessionModel | null,
+  { providers, preferred }: ModelSettings,
+): ModelChoice | null {
+  if (!sessionModel) return preferred;
+  const { providerId, model, origin } = sessionModel;
   const provider = providers.find(({ id }) => id === providerId);
   if (!provider || (origin !== undefined && origin !== originOf(provider.baseUrl))) return null;
   return { providerId, model: provider.models.includes(model) ? model : (provider.models[0] ?? model) };

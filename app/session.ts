@@ -37,7 +37,7 @@ export function inListOrder(a: Session, b: Session): number {
 }
 
 /** How many rows the sidebar first shows for a workspace. If there are more sessions, the last row says so. */
-export const FIRST_LISTED = 6;
+export const FIRST_PAGE_SIZE = 6;
 
 /** Counts of a workspace's sessions, which the window gets without loading them all. */
 export interface SessionTotals {
@@ -46,8 +46,8 @@ export interface SessionTotals {
   readonly hasFullAccess: boolean;
 }
 
-/** The first page of a workspace's sessions. With a null `workspaceId`, of the unassigned sessions. */
-export interface ListTop extends SessionTotals {
+/** The totals and the first page of a workspace's sessions. A null `workspaceId` stands for the unassigned sessions. */
+export interface FirstPage extends SessionTotals {
   readonly workspaceId: string | null;
   readonly sessions: readonly Session[];
 }
@@ -55,8 +55,11 @@ export interface ListTop extends SessionTotals {
 export interface SessionChanges {
   readonly changed: readonly Session[];
   readonly deleted: readonly string[];
-  /** New first pages for the lists that gained, lost or reordered a session. The window itself moves up a session that was only used. */
-  readonly tops?: readonly ListTop[];
+  /**
+   * New first pages for the lists that gained, lost or reordered a session. None is sent if only a session's
+   * `updatedAt` changed, since the window can reorder the list itself.
+   */
+  readonly tops?: readonly FirstPage[];
 }
 /** The most files that one message can have attached. */
 export const MAX_ATTACHMENTS = 20;

@@ -20,8 +20,8 @@ const SYMBOLS: Readonly<Record<string, string>> = {
 };
 
 /**
- * Names a key by its character, if a shortcut could use that character. Otherwise it names the key by its position,
- * because keyboard layouts and input methods put other characters there.
+ * Returns a key's name as shortcuts spell it: its character, if a shortcut could use that character. Otherwise the name
+ * comes from the key's physical position, so that Ctrl+N also works on a Cyrillic layout or in an input method.
  */
 function nameOf({ key, code }: KeyPress): string {
   if (key === '+') return '=';

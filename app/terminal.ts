@@ -14,8 +14,8 @@ export interface TerminalData {
   readonly id: string;
   readonly data: string;
   /**
-   * True for scrollback that a window has shown before, sent in answer to `terminals.attach`. The window must neither
-   * acknowledge it nor answer the terminal queries in it.
+   * True for scrollback that a window has shown before, sent in answer to `terminals.attach`. The window must not
+   * acknowledge this data, nor answer the escape sequences in it that ask for a reply, such as the cursor position.
    */
   readonly replay: boolean;
 }

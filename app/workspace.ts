@@ -9,7 +9,9 @@ export const WORKSPACE_EXTENSION = 'code-workspace';
 
 export type Access = 'write' | 'read';
 
-/** A path that was resolved when it was granted. A later change to a symlink cannot redirect the grant. */
+/**
+ * A path whose symlinks were resolved once, when it was granted. A later change to a symlink cannot redirect the grant.
+ */
 export interface PinnedPath {
   /** The native realpath, which is what grants use. */
   readonly path: string;
@@ -19,10 +21,7 @@ export interface PinnedPath {
 
 /** A Git directory that a member needs, and that lies outside the member. */
 export interface GitData {
-  /**
-   * `own` means that the member is a linked worktree or a submodule. `enclosing` means that it is a repository's
-   * subfolder.
-   */
+  /** `own`: the member is a linked worktree or a submodule. `enclosing`: the member is a subfolder of a repository. */
   readonly kind: 'own' | 'enclosing';
   readonly path: string;
   readonly writable: boolean;
@@ -61,7 +60,7 @@ export interface Scope {
   readonly members: readonly Member[];
   /** Folders that are writable but are not members, such as an SDK or a shared build cache. */
   readonly extraPaths: readonly PinnedPath[];
-  /** Files and folders that the agent may read although they lie in the hidden part of the home folder. */
+  /** Files and folders that the agent may read although they are closed: dotfiles and application data in the home. */
   readonly readablePaths: readonly PinnedPath[];
   readonly network: NetworkPolicy;
 }
@@ -105,6 +104,7 @@ export const WITHHELD_REASONS = [
   'protected',
   // The member contains a protected path, and the backend cannot exclude a subtree.
   'holds-protected',
+  // The member contains a read-only member, and the backend cannot exclude a subtree.
   'holds-read-only',
   // The backend cannot make the member writable: it is a drive's root, or the user may not change its ACL.
   'not-grantable',

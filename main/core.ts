@@ -195,7 +195,7 @@ export function startCore(database: Database, desktop: DesktopServices): Core {
   function afterCommit(id: string, moves?: readonly MovedMember[]): void {
     const workspace = workspaceStore.byId.get(id);
     const checkout = defaultCheckout(id);
-    const reread = moves || !workspace ? sessions.rereadIn(id) : [];
+    const reread = moves || !workspace ? sessions.reloadCached(id) : [];
     if (moves) terminals.followMoves(checkout, moves);
     if (!workspace) void turns.stop((sessionId) => reread.includes(sessionId), 'interrupted');
     sandbox.removeStalePermissions();

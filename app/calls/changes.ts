@@ -11,8 +11,8 @@ import { id, path, takes } from './declare.ts';
 
 /**
  * The input of an undo or a redo. `turnId` defaults to the session's last turn. With `isPreview`, the call only reports
- * what it would do. In `chosen`, false skips a path, and true includes a path that would be skipped for one of the
- * `DOUBTS`.
+ * what it would do. `chosen` holds the user's choices by path: false skips the path, and true includes a path that is
+ * skipped by default for a reason that the user may override (see app/undo.ts).
  */
 const reversal = {
   sessionId: id,
@@ -25,8 +25,8 @@ export const changeCalls = {
   /** Lists uncommitted changes. Outside any repository, it lists the changes of the last turn that made some. */
   'changes.list': takes({ workspaceId: id }).gives<ChangedFile[]>(),
   /**
-   * Lists uncommitted changes by repository or, with `turnId`, that turn's changes. `groups` is omitted if `version`
-   * equals `known`.
+   * Lists uncommitted changes by repository or, with `turnId`, that turn's changes. `known` is the `version` from the
+   * caller's previous result. If the version is still the same, `groups` is omitted.
    */
   'changes.groups': takes({ workspaceId: id, turnId: id.optional(), known: id.optional() }).gives<{
     version: string;

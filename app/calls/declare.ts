@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { MAX_NAME_LENGTH } from '../workspace.ts';
 
+/** The declaration of a bridge call: the schema of its input, and the type of its result. */
 export interface Call<Schema extends z.ZodType, Value> {
   readonly schema: Schema;
-  /** Carries the type alone. */
+  /** Never set. It exists only so that TypeScript can infer the result type. */
   readonly value?: Value;
 }
 
+/** Declares a bridge call, as in `takes({ id }).gives<Session>()`: first the input's fields, then the result type. */
 export function takes<Shape extends z.ZodRawShape>(
   shape: Shape,
 ): { gives<Value = void>(): Call<z.ZodObject<Shape>, Value> } {
@@ -16,8 +18,9 @@ export function takes<Shape extends z.ZodRawShape>(
 export const id = z.string().min(1).max(64);
 export const path = z.string().max(32_767);
 export const name = z.string().trim().max(MAX_NAME_LENGTH);
-/** See `StopRunning`. */
+/** The schema of `StopRunning`: the user's consent to stop running programs. */
 const consent = z.union([z.boolean(), z.array(z.string()).readonly()]);
+/** Consent that defaults to none, so the call fails with `busy` if it would stop a program or a terminal. */
 export const stopRunning = consent.default(false);
-/** For a call whose very purpose is to stop something, or to agree. Left out, it stops everything. */
-export const mayStop = consent.default(true);
+/** Consent that defaults to stopping everything, for calls such as Stop, Close and Allow, which imply it. */
+export const stopByDefault = consent.default(true);

@@ -12,7 +12,7 @@ export const fileCalls = {
     query: z.string().max(MAX_QUERY_LENGTH),
     partial: z.boolean().default(false),
   }).gives<FileHit[]>(),
-  /** Starts the index, or checks it for changes that no watch reports. Resolves when that is done. */
+  /** Builds the search index, or rescans it for changes that the file watchers do not report. Resolves when done. */
   'files.warm': takes({ workspaceId: id }).gives(),
   /** This call and `files.openInEditor` accept only a file whose real path is in a current member. */
   'files.preview': takes({ workspaceId: id, path }).gives<FilePreview>(),

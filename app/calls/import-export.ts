@@ -8,9 +8,12 @@ import { id, path, takes } from './declare.ts';
 export const importExportCalls = {
   /** Reads a `.code-workspace` file. Stores nothing. */
   'workspaces.draftFromFile': takes({ path }).gives<FileDraft>(),
-  /** Takes the paths of each launch, or drop on the dock, that the window has not taken yet. Oldest first. */
+  /**
+   * Returns and clears the paths that wait to be opened: one list for each launch from a command line, or drop on the
+   * Dock icon. The oldest list comes first.
+   */
   'proposals.take': takes({}).gives<string[][]>(),
-  /** Asks for a `.code-workspace` file. Empty when the user cancels. */
+  /** Shows a picker for a `.code-workspace` file. Returns an empty list if the user cancels. */
   'proposals.pickFile': takes({}).gives<string[]>(),
   /** Both exports show a save dialog, and return the chosen path, or null if the user cancels. */
   'exports.workspace': takes({ id }).gives<string | null>(),

@@ -5,11 +5,14 @@ import { id, name, takes } from './declare.ts';
 
 const modelName = z.string().trim().min(1).max(MAX_NAME_LENGTH);
 const provider = {
-  /** Left out for a new one. */
+  /** Omitted for a provider that has not been saved yet. */
   id: id.optional(),
   kind: z.enum(PROVIDER_KINDS),
   baseUrl: z.string().max(2000),
-  /** Left out, the stored key is kept, unless the address has changed. Empty removes it. */
+  /**
+   * If omitted, the stored key is used, unless the URL's scheme, host or port has changed. An empty string means no
+   * key, and saving it deletes the stored key.
+   */
   apiKey: z.string().max(8000).optional(),
 };
 
@@ -24,7 +27,7 @@ export const modelCalls = {
     models: z.array(modelName).min(1).max(2000),
   }).gives(),
   'models.remove': takes({ id }).gives(),
-  /** It becomes the preferred model too. */
+  /** Makes a model the default for new sessions and, with `sessionId`, that session's model. */
   'models.choose': takes({ sessionId: id.optional(), providerId: id, model: modelName }).gives(),
 } as const;
 

@@ -1,12 +1,15 @@
 import { z } from 'zod';
 import type { RunningItem } from '../sandbox.ts';
-import { id, mayStop, takes } from './declare.ts';
+import { id, stopByDefault, takes } from './declare.ts';
 
 export const runningCalls = {
   'running.list': takes({}).gives<RunningItem[]>(),
-  /** A command's id is its call id. Resolves when its whole process tree has ended. */
-  'running.stop': takes({ id, stopRunning: mayStop }).gives(),
-  /** The names of the programs that run in a workspace or a session, as `stopRunning` takes them. */
+  /** Stops an item of the Running list, and resolves when its process tree has ended. A command's id is its call id. */
+  'running.stop': takes({ id, stopRunning: stopByDefault }).gives(),
+  /**
+   * Lists the programs that run in a workspace, in a session or, with neither id, anywhere. The names can be passed as
+   * `stopRunning`. `sparesTerminals` leaves out programs in terminals, and `withTurns` adds the running turns.
+   */
   'running.names': takes({
     workspaceId: id.optional(),
     sessionId: id.optional(),

@@ -7,7 +7,9 @@ export const sandboxCalls = {
   'sandbox.recheck': takes({}).gives<SandboxStatus>(),
   'sandbox.acceptGaps': takes({}).gives<SandboxStatus>(),
   'sandbox.folderPermissions': takes({}).gives<FolderPermissions>(),
-  /** Removes every ACE that Banyan has written. Answers `busy` while anything runs. */
+  /**
+   * Removes every permission entry (ACE) that Banyan added to Windows folders. Fails with `busy` while anything runs.
+   */
   'sandbox.restorePermissions': takes({}).gives(),
 } as const;
 

@@ -3,16 +3,22 @@ import type { LoggedEvent, LogPage } from '../events/events.ts';
 import type { CommandResult } from '../events/results.ts';
 import type { SessionAccess } from '../sandbox.ts';
 import { MAX_QUERY_LENGTH } from '../search.ts';
-import { type ListTop, MAX_INPUT_LENGTH, MODES, type Session, type SessionChanges } from '../session.ts';
+import { type FirstPage, MAX_INPUT_LENGTH, MODES, type Session, type SessionChanges } from '../session.ts';
 import { id, name, path, stopRunning, takes } from './declare.ts';
 
 export const sessionCalls = {
   'sessions.create': takes({ workspaceId: id, cwd: path.optional() }).gives<Session>(),
   'sessions.list': takes({ workspaceId: id.nullable() }).gives<Session[]>(),
-  'sessions.tops': takes({ workspaceIds: z.array(id.nullable()), limit: z.int().min(1) }).gives<ListTop[]>(),
-  /** Those of them that exist. */
+  /**
+   * Returns the first page and the totals of each workspace's session list. Null stands for the unassigned sessions.
+   */
+  'sessions.tops': takes({ workspaceIds: z.array(id.nullable()), limit: z.int().min(1) }).gives<FirstPage[]>(),
+  /** Returns the sessions with these ids. Unknown ids are skipped. */
   'sessions.find': takes({ ids: z.array(id) }).gives<Session[]>(),
-  /** The most recently used ones whose title has each word of the query. With none, those that are not archived. */
+  /**
+   * Finds sessions whose title contains every word of the query, most recently used first. An empty query matches all
+   * sessions that are not archived.
+   */
   'sessions.titled': takes({ query: z.string().max(MAX_QUERY_LENGTH), limit: z.int().min(1) }).gives<Session[]>(),
   'sessions.update': takes({
     id,
@@ -21,10 +27,12 @@ export const sessionCalls = {
     archived: z.boolean().optional(),
   }).gives(),
   'sessions.delete': takes({ id, stopRunning }).gives(),
+  /** Moves an unassigned session into a workspace. */
   'sessions.reattach': takes({ id, workspaceId: id, stopRunning }).gives(),
   'sessions.setMode': takes({ id, mode: z.enum(MODES), stopRunning }).gives(),
+  /** Reports what the session's sandbox currently allows. */
   'sessions.access': takes({ id }).gives<SessionAccess>(),
-  /** The newest events, or those before `before`. */
+  /** Returns a page of the log: the newest `limit` events or, with `before`, the newest whose `seq` is below it. */
   'sessions.log': takes({
     id,
     before: z.int().optional(),
@@ -32,14 +40,18 @@ export const sessionCalls = {
   }).gives<LogPage>(),
   /** Starts the tool host early, so that the first command does not wait for it. */
   'sessions.warm': takes({ id }).gives(),
-  /** The composer's `!command`. A command that fails is still `ok`; a sandbox that fails is not. */
+  /**
+   * Runs a `!` command from the composer. The result is `ok` even if the command fails, but not if the sandbox fails.
+   */
   'sessions.run': takes({ id, command: z.string().min(1).max(MAX_INPUT_LENGTH) }).gives<CommandResult>(),
 } as const;
 
 export interface SessionEvents {
   'sessions.changed': SessionChanges;
   'sessions.logged': { readonly sessionId: string; readonly event: LoggedEvent };
-  /** More output of a running call. With `replace`, `text` is all there is to show. */
+  /**
+   * More output of a running command or tool. `text` is appended to the output so far or, with `replace`, replaces it.
+   */
   'sessions.output': {
     readonly sessionId: string;
     readonly callId: string;

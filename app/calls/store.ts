@@ -1,7 +1,10 @@
 import { takes } from './declare.ts';
 
 export type StoreNotice =
-  /** The store was damaged or missing at start-up. Without `restoredFrom`, there was no good backup. */
+  /**
+   * The store was damaged or missing at start-up. `setAside` is the folder that the damaged files were moved to.
+   * `restoredFrom` is the time of the restored backup, and is omitted if there was no good backup.
+   */
   | {
       readonly about: 'recovered';
       readonly setAside?: string;
@@ -9,7 +12,7 @@ export type StoreNotice =
       readonly workspaces: number;
       readonly sessions: number;
     }
-  /** A backup found damage while Banyan was running. */
+  /** Damage was found while Banyan was running. */
   | { readonly about: 'damaged' };
 
 export const storeCalls = {

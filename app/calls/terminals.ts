@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Refusal } from '../sandbox.ts';
 import { MAX_TERMINAL_WRITE, type TerminalData, type TerminalInfo } from '../terminal.ts';
-import { id, mayStop, path, takes } from './declare.ts';
+import { id, path, stopByDefault, takes } from './declare.ts';
 
 const cells = z.int().min(1).max(10_000);
 
 export const terminalCalls = {
   'terminals.list': takes({}).gives<TerminalInfo[]>(),
-  /** `cwd` is a current member, or by default the session's directory. */
+  /** Opens a terminal in `cwd`, which must be a current member. The default is the session's directory. */
   'terminals.open': takes({
     sessionId: id,
     cwd: path.optional(),
@@ -22,7 +22,7 @@ export const terminalCalls = {
   'terminals.resize': takes({ id, cols: cells, rows: cells }).gives(),
   /** Returns the name of the first program running in the terminal, or null for an idle shell. */
   'terminals.job': takes({ id }).gives<string | null>(),
-  'terminals.close': takes({ id, stopRunning: mayStop }).gives(),
+  'terminals.close': takes({ id, stopRunning: stopByDefault }).gives(),
 } as const;
 
 export interface TerminalEvents {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Failed } from '../failure.ts';
 import { type Activity, MAX_ATTACHMENTS, MAX_INPUT_LENGTH } from '../session.ts';
-import { id, mayStop, path, takes } from './declare.ts';
+import { id, path, stopByDefault, takes } from './declare.ts';
 
 /** The user's message, and the paths of the files to attach. */
 const input = {
@@ -17,16 +17,22 @@ export type QueuedMessage = z.infer<typeof queuedMessage>;
 
 /** In every call, `id` is a session's id. */
 export const turnCalls = {
-  /** Runs a turn, and resolves when it has ended. During another turn it waits, and a paused queue does not hold it back. */
+  /**
+   * Runs a turn, and resolves when the turn has ended. If another turn is running, the message waits for it. The
+   * message is sent even if the queue is paused.
+   */
   'sessions.send': takes({ id, ...input }).gives<{ outcome: 'done' | 'stopped' | 'interrupted' }>(),
   /** Runs a turn without a new message: the model continues from the end of the log. Refused during another turn. */
   'sessions.retry': takes({ id }).gives<{ outcome: 'done' | 'stopped' | 'interrupted' }>(),
   /** Stops the turn and any processes that its commands left running, and pauses the queue. */
   'sessions.stop': takes({ id }).gives(),
   /** Stops the session's turn, commands and terminals. */
-  'sessions.stopAll': takes({ id, stopRunning: mayStop }).gives(),
-  /** Answers an approval request. Allowing it can commit the workspace, and `stopRunning` applies to that commit. */
-  'sessions.answer': takes({ id, callId: id, isAllowed: z.boolean(), stopRunning: mayStop }).gives(),
+  'sessions.stopAll': takes({ id, stopRunning: stopByDefault }).gives(),
+  /**
+   * Answers an approval request. Allowing it may change the workspace, for example by adding a folder. `stopRunning` is
+   * the consent to stop the programs that this change ends.
+   */
+  'sessions.answer': takes({ id, callId: id, isAllowed: z.boolean(), stopRunning: stopByDefault }).gives(),
   'sessions.activity': takes({}).gives<Record<string, Activity>>(),
 
   /** During a turn, queues the message and resolves at once. Otherwise runs its turn, and resolves when that has ended. */
@@ -39,7 +45,9 @@ export const turnCalls = {
   'queue.setEditing': takes({ messageId: id.nullable() }).gives(),
   /** Continues a queue that a stop, a failure or a restart has paused. */
   'queue.resume': takes({ id }).gives(),
-  /** Takes over messages that version 0.1.0 persisted in the window. Messages that are already queued are skipped. */
+  /**
+   * Migrates the queued messages that version 0.1.0 stored in the window. Messages already in the queue are skipped.
+   */
   'queue.import': takes({ id, messages: z.array(queuedMessage) }).gives(),
 } as const;
 

@@ -2,17 +2,23 @@ import { z } from 'zod';
 import { type FolderReport, MAX_MEMBERS, type MemberSet, type Withheld, type Workspace } from '../workspace.ts';
 import { id, name, path, stopRunning, takes } from './declare.ts';
 
-/** With a `spelling`, `path` is a real path that the user was shown, and is refused if it has come to lead elsewhere. */
+/**
+ * A folder in a draft. `spelling` is the path as the user gave it, possibly through a symlink. If `spelling` is sent,
+ * `path` must be the real path that the user was shown, and a new folder is refused if `path` now resolves elsewhere.
+ */
 const folder = z.object({ path, spelling: path.optional() });
 const member = folder.extend({
   access: z.enum(['write', 'read']).default('write'),
   alias: name.nullish(),
-  /** Locate: the `path` of the current member that this one is, in its new place. Its sessions follow. */
+  /** Set when the user has moved a member with Locate: the member's old `path`. Its sessions move with it. */
   movedFrom: path.optional(),
-  /** Left out, a member keeps its setting, and a new one gets the default. Main finds the path itself. */
+  /**
+   * Whether the member's outside Git directory is writable. If omitted, an existing member keeps its setting, and a new
+   * one gets the default. Main finds the directory's path itself.
+   */
   gitData: z.object({ writable: z.boolean() }).nullish(),
 });
-/** In a commit, what is left out stays as it is. */
+/** The editable fields of a workspace. In a commit, an omitted field keeps its value. */
 const draft = {
   name: name.optional(),
   members: z.array(member),
@@ -27,16 +33,20 @@ export const workspaceCalls = {
   'workspaces.commit': takes({ ...draft, id, revision: z.int(), stopRunning }).gives<Workspace>(),
   'workspaces.remove': takes({ id, stopRunning }).gives(),
   'workspaces.reorder': takes({ ids: z.array(id) }).gives(),
-  /** The latest sets of members, newest first. */
+  /** Returns the workspace's recent member lists, newest first. */
   'workspaces.history': takes({ id }).gives<MemberSet[]>(),
+  /** Finds the workspaces that have a member at or above `path`, deepest member first. */
   'workspaces.resolveByPath': takes({ path }).gives<Workspace[]>(),
-  /** Takes paths as people paste them: quoted, with `~`, a trailing slash or `file://`. Stores nothing. */
+  /**
+   * Checks whether paths can be members. They may be quoted, or have `~`, `file://` or a trailing slash. Stores
+   * nothing.
+   */
   'workspaces.inspectFolders': takes({ paths: z.array(path).max(MAX_MEMBERS) }).gives<FolderReport[]>(),
-  /** The same for readable paths, which may be files too. */
+  /** Like `inspectFolders`, but for readable paths, which may also be files. */
   'workspaces.inspectReadable': takes({ paths: z.array(path).max(MAX_MEMBERS) }).gives<FolderReport[]>(),
-  /** Looks at the disk now. */
+  /** Checks the disk, and returns the members that cannot be granted now, such as missing ones. */
   'workspaces.withheld': takes({ id }).gives<readonly Withheld[]>(),
-  /** Bytes in the private temp and tool caches. */
+  /** Returns the size in bytes of the workspace's scratch folders: its private temp and tool caches. */
   'workspaces.scratchSize': takes({ id }).gives<number>(),
   'workspaces.clearScratch': takes({ id, stopRunning }).gives(),
 } as const;

@@ -56,8 +56,8 @@ export const failures = {
     '{{path}} 与列表中的 {{other}} 是同一个文件夹，不能重复添加。',
   ],
   'failure.stale': [
-    'This workspace changed while you were editing it (from revision {{given}} to {{current}}). Review it and save again.',
-    '此工作区在你编辑期间已被更改（从版本 {{given}} 变为 {{current}}）。请检查后重新保存。',
+    'This workspace changed while you were editing it. Review it and save again.',
+    '此工作区在你编辑期间已被更改。请检查后重新保存。',
   ],
   'failure.busy_one': [
     'This is still running and must be stopped first: {{names}}',
@@ -93,15 +93,15 @@ export const failures = {
 
   'failure.noSandbox': [
     'Nothing was run because there is no working sandbox. {{detail}}',
-    '没有可用的沙箱，无法运行。{{detail}}',
+    '没有可用的沙箱，未运行任何命令。{{detail}}',
   ],
   'failure.needsConsent': [
     'Nothing was run. {{detail}} To use {{backend}}, open Sandbox in the sidebar, then review and accept its limitations.',
-    '无法运行。{{detail}}如需使用 {{backend}}，请在侧边栏中打开“沙箱”，查看并接受其局限。',
+    '未运行任何命令。{{detail}}如需使用 {{backend}}，请在侧边栏中打开“沙箱”，查看并接受其局限。',
   ],
   'failure.sandboxStart': [
     'The sandbox failed to start, so nothing was run: {{detail}}',
-    '沙箱启动失败，无法运行：{{detail}}',
+    '沙箱启动失败，未运行任何命令：{{detail}}',
   ],
   'failure.hostDied': [
     'The sandbox process exited unexpectedly ({{detail}}). The command may have run only partly. The sandbox will restart for the next command.',
@@ -113,8 +113,8 @@ export const failures = {
     '尚未连接模型，请在“设置”中连接。以“!”开头的命令无需模型。',
   ],
   'failure.chooseModel': [
-    'Choose a model for this session. Its previous provider was removed, has a new URL or is unknown. The session’s history will be sent to the provider you choose.',
-    '请为此会话选择模型。之前的服务商已被移除、地址已更改或无法确认。会话记录将发送给你选择的服务商。',
+    'Choose a model for this session. Its previous provider was removed, has a new URL or was never recorded. The session’s history will be sent to the provider you choose.',
+    '请为此会话选择模型。之前的服务商已被移除、地址已更改或未曾记录。会话记录将发送给你选择的服务商。',
   ],
   'failure.noProvider': ['This provider no longer exists.', '此服务商已不存在。'],
   'failure.badAddress': [
@@ -139,8 +139,8 @@ export const failures = {
   ],
   'failure.noQuestion': ['This request is no longer waiting for approval.', '此请求已失效，无需再确认。'],
   'failure.masking': [
-    'The text could not be checked for secrets, so it was not sent or saved: {{detail}}',
-    '无法检查文本是否包含敏感信息，因此未发送或保存：{{detail}}',
+    'The session could not be checked for secrets, so it was not sent to the model or exported: {{detail}}',
+    '无法检查会话是否包含敏感信息，因此未发送给模型或导出：{{detail}}',
   ],
   'failure.nothingToRetry': ['There is no turn to retry.', '没有可重试的轮次。'],
 

@@ -54,7 +54,7 @@ function inGitFiles(files) {
 }
 
 const WAYS = {
-  'a folder that is asked for': (path) => new Folders(places).pin(path).catch(() => undefined),
+  'a folder that is asked for': (path) => new Folders(places).pinFolder(path).catch(() => undefined),
   'a command’s complaint': (path) => explain('make', `Access to the path '${path}' is denied.`),
   'a command’s directory': (path) => explain(`cd ${path}; git gc`, "cannot lock '.git/config': Permission denied"),
   'a .git file': (path) => inGitFiles({ [`${GAME}\\.git`]: `gitdir: ${path}` }),

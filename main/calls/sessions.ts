@@ -64,9 +64,9 @@ export function sessionCalls(deps: Dependencies): Omit<Handlers<'sessions' | 'ru
   return {
     'sessions.create': (request) => sessions.create(request),
     'sessions.list': ({ workspaceId }) => workspaceRegistry.sessionsOf(workspaceId),
-    'sessions.tops': ({ workspaceIds, limit }) => workspaceIds.map((id) => workspaceRegistry.topOf(id, limit)),
+    'sessions.tops': ({ workspaceIds, limit }) => workspaceIds.map((id) => workspaceRegistry.firstPageOf(id, limit)),
     'sessions.find': ({ ids }) => ids.flatMap((id) => workspaceRegistry.sessionOf(id) ?? []),
-    'sessions.titled': ({ query, limit }) => sessionStore.titled(parseQuery(query), limit),
+    'sessions.titled': ({ query, limit }) => sessionStore.searchByTitle(parseQuery(query), limit),
     'sessions.update': ({ id, ...change }) => sessions.update(id, change),
     'sessions.delete': (request) => deleteSession(request, deps),
     'sessions.reattach': (request) => sessions.reattach(request),

@@ -1,6 +1,6 @@
 import type { Handlers } from '../../app/bridge.ts';
 import type { turnCalls as declared } from '../../app/calls/turns.ts';
-import { requireConsent, stoppedByAllowing } from '../../app/consent.ts';
+import { requireConsent, scopeStoppedByApproval } from '../../app/consent.ts';
 import type { Masking } from '../secrets/masking.ts';
 import type { SessionStore } from '../store/session-store.ts';
 import type { Approvals } from '../turns/approvals.ts';
@@ -35,7 +35,7 @@ export function turnCalls(deps: Dependencies): Pick<Handlers, TurnCallName> {
     'sessions.stopAll': ({ id, stopRunning }) => liveWork.stopSession(id, stopRunning),
     'sessions.answer': ({ id, callId, isAllowed, stopRunning }) => {
       const { request, answer } = approvals.require(id, callId);
-      const scope = isAllowed && stoppedByAllowing(request, sessionStore.require(id).workspaceId);
+      const scope = isAllowed && scopeStoppedByApproval(request, sessionStore.require(id).workspaceId);
       // The commit checks consent too, but by then the request has been answered, and the user could not be asked again.
       if (scope) requireConsent(liveWork.names(scope), stopRunning);
       answer(isAllowed ? { stopRunning } : undefined);

@@ -40,7 +40,7 @@ export function workspaceCalls(deps: Dependencies): Handlers<'workspaces'> {
     'workspaces.history': ({ id }) => store.history(id),
     'workspaces.draftFromFile': ({ path }) => draftFromFile(path, folders, t),
     'workspaces.resolveByPath': async ({ path }) =>
-      workspaceRegistry.resolveByPath(await folders.locate(path)).map((id) => store.require(id)),
+      workspaceRegistry.resolveByPath(await folders.toRealPath(path)).map((id) => store.require(id)),
     'workspaces.inspectFolders': ({ paths }) => Promise.all(paths.map((path) => folders.inspect(path, 'folder', t))),
     'workspaces.inspectReadable': ({ paths }) => Promise.all(paths.map((path) => folders.inspect(path, 'readable', t))),
     'workspaces.withheld': ({ id }) => grants.withheldIn(defaultCheckout(id)),

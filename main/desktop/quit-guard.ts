@@ -1,5 +1,5 @@
 import { app, type BrowserWindow, dialog, powerMonitor } from 'electron';
-import { MAX_QUESTIONS, notAgreed } from '../../app/consent.ts';
+import { MAX_CONFIRMATIONS, notAgreed } from '../../app/consent.ts';
 import type { Translate } from '../../app/messages/index.ts';
 
 const MAX_LISTED = 20;
@@ -40,7 +40,7 @@ export function askBeforeClosing(window: BrowserWindow, runningWork: () => reado
   /** Shows the question, and shows it again if more work started while it was open. */
   async function ask(work: readonly string[], round = 1): Promise<void> {
     state = 'asking';
-    const isLast = round === MAX_QUESTIONS;
+    const isLast = round === MAX_CONFIRMATIONS;
     if (!(await confirm(work, isLast))) {
       if (state === 'asking') state = 'open';
       return;

@@ -40,17 +40,17 @@ test('a session is listed from its header alone, and has one source', () => {
     totalsOf: () => ({ active: headers.length, archived: 0, hasFullAccess: false }),
   };
   const dispose = registry.registerSessionSource(source);
-  expect(registry.topOf('w', 5)).toMatchObject({ active: 0, sessions: [] });
+  expect(registry.firstPageOf('w', 5)).toMatchObject({ active: 0, sessions: [] });
   headers.push(session('s', 'w'));
   registry.refreshSessionHeaders();
-  expect(registry.topOf('w', 5)).toMatchObject({ active: 1, sessions: [session('s', 'w')] });
+  expect(registry.firstPageOf('w', 5)).toMatchObject({ active: 1, sessions: [session('s', 'w')] });
 
   const disposeSecond = registry.registerSessionSource(source);
   expect(() => registry.sessionOf('s')).toThrow('Two sources claim session s');
   disposeSecond();
   expect(registry.sessionOf('s')).toEqual(session('s', 'w'));
   dispose();
-  expect(registry.topOf('w', 5)).toMatchObject({ active: 0, sessions: [] });
+  expect(registry.firstPageOf('w', 5)).toMatchObject({ active: 0, sessions: [] });
 });
 
 test('a session’s roots are its workspace’s members, never its directory', () => {

@@ -24,7 +24,8 @@ const ASSIGNMENT = /^([\w.-]+)(?:\s*=\s*|:\s+(?=["']|\S+$))(.*)$/;
 export function secretsInEnvLine(line: string): Secret[] {
   const [, name, rest = ''] = ASSIGNMENT.exec(line.replace(LINE_PREFIX, '').trimEnd()) ?? [];
   if (!name) return [];
-  // Parsers disagree about a `#` inside a word and about escaped quotes, so the longest reading is used.
+  // Env file parsers disagree on whether a `#` inside a word or an escaped quote ends the value. The longest possible
+  // value is used, so that no part of the secret stays visible.
   const longest = /^"((?:\\.|[^"\\])*)"/.exec(rest)?.[1] ?? /^[^\s"'`#]\S*#\S*/.exec(rest)?.[0];
   const opensQuote = /^(["'`])(?!.*\1)/.test(rest);
   const value = longest ?? (opensQuote ? rest.slice(1) : parseEnv(`NAME=${rest}`).NAME);

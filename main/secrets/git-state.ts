@@ -9,14 +9,17 @@ import { gitLayoutAt, repositoryAround } from '../git/layout.ts';
 export class GitState {
   private readonly indexes = new Map<string, IndexFile | undefined>();
 
-  /** Returns undefined if the index is split and does not name the file, since the shared index may name it. */
+  /**
+   * Whether Git tracks the file. Returns undefined if the repository uses a split index and the file is not in its main
+   * part: the file may be in the shared part, which is not read.
+   */
   isTracked(file: string): boolean | undefined {
     const top = repositoryAround(dirname(file));
     if (!top) return false;
     if (!this.indexes.has(top)) this.indexes.set(top, readIndex(gitLayoutAt(top)?.gitDir ?? top)?.file);
     const index = this.indexes.get(top);
     const name = relative(top, file).replaceAll(sep, '/');
-    if (index?.offsets.some((_, record) => index.nameOf(record) === name)) return true;
+    if (index?.offsets.some((_, entryIndex) => index.nameOf(entryIndex) === name)) return true;
     return index?.isSplit ? undefined : false;
   }
 

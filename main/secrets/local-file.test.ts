@@ -1,7 +1,7 @@
 // Windows sends the user's credentials to any share that main accesses. This test uses Windows path rules on a fake
 // disk that records each lstat.
 import { expect, test, vi } from 'vitest';
-import { localTarget } from './local-file.ts';
+import { resolveLocalPath } from './local-file.ts';
 
 const disk = vi.hoisted(() => ({
   lstatCalls: [],
@@ -19,7 +19,7 @@ vi.mock('node:fs', () => ({
 }));
 
 test('a link is followed on a local drive, but never to or through a network share', () => {
-  const targets = ['direct.env', 'indirect.env', 'local.env'].map((name) => localTarget('C:\\game', name));
+  const targets = ['direct.env', 'indirect.env', 'local.env'].map((name) => resolveLocalPath('C:\\game', name));
   expect(targets).toEqual([undefined, undefined, 'C:\\secrets\\.env']);
   expect(disk.lstatCalls.filter((path) => /server|shared\\/.test(path))).toEqual([]);
 });

@@ -11,7 +11,7 @@ const MAX_LINKS = 20;
  * Resolves the links in `folder/name` one at a time, because Windows sends the user's credentials to any share that is
  * accessed. Returns undefined if a link leads to a share, or to a missing or inaccessible path.
  */
-export function localTarget(folder: string, name: string): string | undefined {
+export function resolveLocalPath(folder: string, name: string): string | undefined {
   try {
     return followLinks(folder, name);
   } catch {
@@ -40,7 +40,7 @@ function followLinks(folder: string, name: string): string | undefined {
  * on a share.
  */
 export function readLocalFile(folder: string, name: string, maxBytes: number): Buffer | undefined {
-  const path = localTarget(folder, name);
+  const path = resolveLocalPath(folder, name);
   // The `lstat` keeps a device from being opened. `readRegularFile` checks again, since the file can be swapped in between.
   const bytes = path && tryLstat(path)?.isFile() ? readRegularFile(path, maxBytes)?.bytes : undefined;
   return bytes?.length ? bytes : undefined;

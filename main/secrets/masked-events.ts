@@ -9,7 +9,7 @@ export interface EventText {
   readonly seq: number;
   readonly field: string;
   readonly text: string;
-  /** The command or the path that it came from, if any. */
+  /** The command that printed the text, or the path of the file that it was read from. Empty if there is neither. */
   readonly source: string;
 }
 
@@ -41,7 +41,10 @@ function sourcesIn(events: readonly LoggedEvent[]): Map<string, string> {
   return sources;
 }
 
-/** The texts that have not been in a request yet. Text that was already sent must not change, or the provider's cache is lost. */
+/**
+ * Returns the texts that have not been sent to the model yet. Masking text that was already sent would invalidate the
+ * provider's prompt cache.
+ */
 export function uncheckedTexts(events: readonly LoggedEvent[]): EventText[] {
   const last = events.findLast((event) => event.type === 'assistant' && event.maskedUpTo !== undefined);
   // A damaged event may have been the notice that held the masks, so then everything is searched again.
@@ -53,7 +56,8 @@ export function uncheckedTexts(events: readonly LoggedEvent[]): EventText[] {
     if (event.seq <= checkedUpTo || UNSENT_EVENTS.includes(event.type)) continue;
     mapTexts(event, (text, field) => {
       const [key, index] = field.split('.');
-      // Reasoning is signed, so it must go back as it came. It holds no secret if its request was masked.
+      // The provider signs its reasoning, so the reasoning must be sent back unchanged. It holds no secret, because the
+      // request that produced it was masked.
       if (event === last && event.type === 'assistant' && event.content[Number(index)]?.type === 'reasoning')
         return text;
       let source = '';

@@ -27,7 +27,7 @@ interface Dependencies {
   readonly userVariables: () => Promise<Readonly<Record<string, string>>>;
   /** The API keys of all model providers. */
   readonly apiKeys: () => readonly string[];
-  /** Empty until the first mask is made. */
+  /** The salt of the ids in masks. It is empty until the first mask is made. */
   readonly salt: Setting<string>;
 }
 
@@ -89,8 +89,8 @@ export class Masking {
   }
 
   /**
-   * Checks output as soon as it is logged, if no request to the model follows at once. By the next message, its env
-   * file may be gone.
+   * Checks output for secrets as soon as it is logged, if no request to the model follows: after a `!` command, or a
+   * turn that did not finish. By the next message, the env file that identifies a secret may have been deleted.
    */
   onLogged(sessionId: string, event: LoggedEvent): void {
     if (event.type === 'command') {

@@ -23,14 +23,15 @@ const SECRET_NAME = /(KEY|PASS|PWD|SALT|PEPPER|SIGNATURE|MNEMONIC)$|(^|_)(PW|PIN
 const SETTING_NAME =
   /(^|_)(ID|NAME|USER(NAME)?|EMAIL|HOST|DOMAIN|PORT|PATH|FILE|DIR|SOCK|REGION|BUCKET|MODEL?|TYPE|METHOD|PROVIDER|DRIVER|BACKEND|STORE|ALGO(RITHM)?|HEADER|PREFIX|SCOPES?|ISSUER|AUDIENCE|TTL|TIMEOUT|EXPIR\w+|LENGTH|LIMIT|POLICY|STRATEGY|SAMESITE|LANG|LOCALE|ENABLED|VERSION|SHA|COMMIT|BRANCH|TARGET|IMAGE|TAG)$|^(OLD)?PWD$|^GIT_CONFIG_KEY_|^GO(NO)?PRIVATE$/i;
 /**
- * The last word of a name that identifies a resource. It is disregarded if the name also suggests a secret, as
- * `PASSWORD_DB` does.
+ * The last word of a name that identifies a resource, as in `USERS_TABLE`. A name that also suggests a secret, such as
+ * `PASSWORD_DB`, still counts as a secret's name.
  */
 const RESOURCE_NAME = /(^|_)(DB|DATABASE|SCHEMA|TABLE|QUEUE|TOPIC|PROJECT|ENV)$/i;
 const NUMERIC_SECRET_NAME = /PASS|PWD?$|PIN$|SECRET$/i;
 
 const FLAG_OR_IP = /^(true|false|yes|no|on|off|null|none|undefined|localhost|\d{1,3}(\.\d{1,3}){3})$/i;
 const NUMBER = /^\d{1,9}(\.\d+)?(ms|[smhd])?$/;
+/** A reference to a value that is defined elsewhere: `$NAME`, `${NAME}`, `$(command)`, `%NAME%` or `<name>`. */
 const REFERENCE = /^\$(\{.*\}|\(.*\)|[A-Z_]+)$|^%\w+%$|^<.*>$/;
 const PATH = /^(\.{0,2}\/|~\/|[a-z]:[\\/])|^[\w./-]+\.(pem|key|crt|json|p8|p12|pfx|jks|keystore)$/i;
 const URL_START = /^[a-z][\w+.:-]*:\/\//i;
@@ -57,7 +58,7 @@ export const randomRunsIn = (value: string): string[] =>
  * Whether a value is a default or a placeholder, such as `password` or `your-key-here`. Source code and manuals are
  * full of these.
  */
-export function isCommonplace(value: string): boolean {
+export function isDefaultOrPlaceholder(value: string): boolean {
   if (value.length < 4) return true;
   return (
     randomRunsIn(value).length === 0 && ((value.length <= 24 && COMMON_WORD.test(value)) || PLACEHOLDER.test(value))
@@ -66,7 +67,7 @@ export function isCommonplace(value: string): boolean {
 
 export function isDistinctive(value: string): boolean {
   const couldBeWords = value.length < 16 && /^([\p{L}_ .-]+|\d+)$/u.test(value) && !isRandom(value);
-  return value.length >= MIN_DISTINCTIVE_LENGTH && !couldBeWords && !isCommonplace(value);
+  return value.length >= MIN_DISTINCTIVE_LENGTH && !couldBeWords && !isDefaultOrPlaceholder(value);
 }
 
 export const secretOf = (name: string, value: string): Secret => ({ name, value, isDistinctive: isDistinctive(value) });
@@ -99,7 +100,10 @@ function secretsInUrl(name: string, url: string, isNamedSecret: boolean): string
 const suggestsSecret = (name: string): boolean => looksSecret(name, '') || SECRET_NAME.test(name);
 const hasSecretName = (name: string): boolean => suggestsSecret(name) && !SETTING_NAME.test(name);
 
-function isOrdinary(name: string, value: string): boolean {
+/**
+ * Whether a value is a path, a flag, an IP address or a number. Four or more digits under a name like `PIN` are not.
+ */
+function isPlainSetting(name: string, value: string): boolean {
   const isPath = PATH.test(value) && !(/^[\w+/]{20,}=*$/.test(value) && isRandom(value));
   return (
     isPath || FLAG_OR_IP.test(value) || (NUMBER.test(value) && !(NUMERIC_SECRET_NAME.test(name) && value.length > 3))
@@ -129,7 +133,8 @@ export function secretsInVariable(name: string, whole: string, origin: 'env-file
   const mayBeSecret = suggestsSecret(name) || (origin === 'env-file' && !SETTING_NAME.test(name));
   const lines = whole.split(/\r?\n|\\n/).map((line) => line.trim());
   return lines.flatMap((value): Secret[] => {
-    if (value === '' || value.includes('[masked:') || PEM_BOUNDARY.test(value) || isOrdinary(name, value)) return [];
+    if (value === '' || value.includes('[masked:') || PEM_BOUNDARY.test(value) || isPlainSetting(name, value))
+      return [];
     // The password in a URL, or in a connection string such as `Server=db;Password=…`.
     const password = /[;\s](?:password|pwd|\w*key)=([^;\s]+)/i.exec(value)?.[1] ?? passwordIn(value);
     if (URL_START.test(value) || (password && !isNamedSecret)) {

@@ -56,6 +56,7 @@ function interruptionOf(event: SessionEvent): SessionEvent | undefined {
 
 /** Each session's append-only log, and the output of its calls that have no result yet. */
 export class SessionLog {
+  /** The output so far of each running call, by session id and then by call id. */
   private readonly live = new Map<string, Map<string, string>>();
 
   constructor(
@@ -85,7 +86,7 @@ export class SessionLog {
         }
       }
     };
-    const session = this.sessions.use(sessionId, at, title, write);
+    const session = this.sessions.touchAndWrite(sessionId, at, title, write);
     const logged = events.map((event, index) => ({ ...event, seq: first + index, at }));
     for (const event of logged) this.publish('sessions.logged', { sessionId, event });
     if (session) this.publish('sessions.changed', { changed: [session], deleted: [] });
@@ -128,8 +129,8 @@ export class SessionLog {
   }
 
   /**
-   * Logs a result for each call that was cut short: every open call after a crash, or the chosen ones after a failed
-   * write. Returns the ids of their sessions.
+   * Logs an `interrupted` result for each command, tool call, turn or undo that has no result. After a crash this
+   * applies to all of them; after a failed write, `isCutShort` selects them. Returns the ids of their sessions.
    */
   closeOpenCalls(isCutShort: (sessionId: string, event: LoggedEvent) => boolean = () => true): string[] {
     return this.events.openCalls().flatMap(({ sessionId, event }) => {
@@ -144,6 +145,7 @@ export class SessionLog {
   private titleAfter(sessionId: string, events: readonly SessionEvent[]): string {
     const { title } = this.sessions.require(sessionId);
     const isFromCommand = (): boolean =>
+      // These are the session's first two events: up to 2 events with a `seq` below 3.
       this.events.page(sessionId, 3, 2).some((event) => event.type === 'command' && titleFrom(event) === title);
     const isReplaceable = title === '' || (events.some(({ type }) => type === 'user') && isFromCommand());
     return (isReplaceable && events.map(titleFrom).find(Boolean)) || title;

@@ -2,7 +2,7 @@ import type { Publish, Request } from '../../app/bridge.ts';
 import type { StopRunning } from '../../app/consent.ts';
 import { Failure } from '../../app/failure.ts';
 import { samePath } from '../../app/paths.ts';
-import { FIRST_LISTED, type Session } from '../../app/session.ts';
+import { FIRST_PAGE_SIZE, type Session } from '../../app/session.ts';
 import type { SandboxPolicy } from '../sandbox/policy.ts';
 import { newId } from '../store/ids.ts';
 import type { SessionChange, SessionStore } from '../store/session-store.ts';
@@ -12,8 +12,8 @@ import type { Leases } from '../workspace/leases.ts';
 import type { WorkspaceRegistry } from '../workspace/registry.ts';
 
 /**
- * Creates and changes sessions. A change to a session's grant first ends its processes behind the gate, as a commit
- * does.
+ * Creates and changes sessions. Before a session's grant changes, its workspace's gate is closed and the session's
+ * processes are ended, as in a commit.
  */
 export class Sessions {
   constructor(
@@ -26,20 +26,20 @@ export class Sessions {
   ) {}
 
   async create({ workspaceId, cwd }: Request<'sessions.create'>): Promise<Session> {
-    const directory = await this.memberAt(defaultCheckout(workspaceId), cwd);
+    const directory = await this.requireMemberPath(defaultCheckout(workspaceId), cwd);
     const session = this.store.insert(newId(), workspaceId, directory, Date.now());
     this.publishChanges([workspaceId], [session]);
     return session;
   }
 
   /**
-   * The real path of the member that `text` names, by its real path or its spelling. Without `text`, the primary
-   * member.
+   * Returns the real path of the member that `text` names, by its real path or as the user spelled it. Without `text`,
+   * returns the primary member's path. Throws if `text` names no member.
    */
-  async memberAt(checkout: Checkout | undefined, text?: string): Promise<string> {
+  async requireMemberPath(checkout: Checkout | undefined, text?: string): Promise<string> {
     if (!checkout) throw new Failure('not-found', 'failure.noWorkspace');
     const named =
-      text === undefined ? undefined : [...this.folders.candidatePaths(text), await this.folders.locate(text)];
+      text === undefined ? undefined : [...this.folders.candidatePaths(text), await this.folders.toRealPath(text)];
     const member = this.sandboxPolicy
       .rootsOf(checkout)
       .members.find(({ path }) => named?.some((name) => samePath(name, path)) ?? true);
@@ -85,8 +85,8 @@ export class Sessions {
    * Reloads a workspace's sessions after its removal or a Locate has changed their rows. Returns the ids of the cached
    * sessions that were reloaded.
    */
-  rereadIn(workspaceId: string): string[] {
-    const changed = this.store.rereadIn(workspaceId);
+  reloadCached(workspaceId: string): string[] {
+    const changed = this.store.reloadCached(workspaceId);
     this.publishChanges([workspaceId, null], changed);
     return changed.map(({ id }) => id);
   }
@@ -109,7 +109,7 @@ export class Sessions {
     deleted: readonly string[] = [],
   ): void {
     this.registry.refreshSessionHeaders();
-    const tops = workspaceIds.map((workspaceId) => this.registry.topOf(workspaceId, FIRST_LISTED));
+    const tops = workspaceIds.map((workspaceId) => this.registry.firstPageOf(workspaceId, FIRST_PAGE_SIZE));
     this.publish('sessions.changed', { changed, deleted, tops });
   }
 }

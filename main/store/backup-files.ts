@@ -13,14 +13,14 @@ export interface Backup {
 const DAY_MS = 86_400_000;
 const RETENTION = { newest: 3, days: 4 };
 
-const folderOf = (store: string): string => join(dirname(store), 'backups');
+const backupFolder = (store: string): string => join(dirname(store), 'backups');
 
 /** Lists the store's backups, newest first. */
-export function backupsOf(store: string): Backup[] {
-  mkdirSync(folderOf(store), { recursive: true, mode: 0o700 });
-  return readdirSync(folderOf(store))
+export function listBackups(store: string): Backup[] {
+  mkdirSync(backupFolder(store), { recursive: true, mode: 0o700 });
+  return readdirSync(backupFolder(store))
     .filter((name) => /^banyan-\d+\.db$/.test(name))
-    .map((name) => ({ file: join(folderOf(store), name), takenAt: Number(/\d+/.exec(name)) }))
+    .map((name) => ({ file: join(backupFolder(store), name), takenAt: Number(/\d+/.exec(name)) }))
     .sort((a, b) => b.takenAt - a.takenAt);
 }
 
@@ -37,11 +37,11 @@ export function expiredBackups(newestFirst: readonly Backup[]): Backup[] {
 
 /**
  * Returns the path for a temporary copy of the store, and deletes any earlier copy there. The copy becomes a backup
- * only when `adoptCopy` has checked it.
+ * only when `promoteToBackup` has checked it.
  */
-export function freshCopyPath(store: string): string {
-  const copy = join(folderOf(store), 'unchecked.db');
-  mkdirSync(folderOf(store), { recursive: true, mode: 0o700 });
+export function resetTempCopy(store: string): string {
+  const copy = join(backupFolder(store), 'unchecked.db');
+  mkdirSync(backupFolder(store), { recursive: true, mode: 0o700 });
   for (const suffix of ['', '-wal', '-shm', '-journal']) rmSync(copy + suffix, { force: true });
   return copy;
 }
@@ -64,7 +64,7 @@ export const isHealthy = (file: string): boolean =>
  * Turns a copy into the newest backup, and deletes expired backups. Returns false, and changes no backup, if the copy
  * shows that the store is damaged.
  */
-export function adoptCopy(store: string, copy: string): boolean {
+export function promoteToBackup(store: string, copy: string): boolean {
   if (!isHealthy(copy)) return false;
   const connection = new DatabaseSync(copy);
   // A backup is a single file, with no write-ahead log beside it.
@@ -72,8 +72,8 @@ export function adoptCopy(store: string, copy: string): boolean {
   connection.close();
   flushFile(copy);
   // The new backup must sort as the newest, even if the clock was set back.
-  const takenAt = Math.max(Date.now(), (backupsOf(store)[0]?.takenAt ?? 0) + 1);
-  renameSync(copy, join(folderOf(store), `banyan-${takenAt}.db`));
-  for (const { file } of expiredBackups(backupsOf(store))) rmSync(file);
+  const takenAt = Math.max(Date.now(), (listBackups(store)[0]?.takenAt ?? 0) + 1);
+  renameSync(copy, join(backupFolder(store), `banyan-${takenAt}.db`));
+  for (const { file } of expiredBackups(listBackups(store))) rmSync(file);
   return true;
 }

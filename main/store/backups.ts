@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import PQueue from 'p-queue';
 import { Failure } from '../../app/failure.ts';
 import { startThread, type Thread } from '../threads/thread.ts';
-import { backupsOf } from './backup-files.ts';
+import { listBackups } from './backup-files.ts';
 import type { Database } from './database.ts';
 import type { BackupWork } from './worker/index.ts';
 
@@ -12,10 +12,11 @@ const BACKUP_INTERVAL_MS = 10 * 60_000;
 /** Backs the store up in the background when it has changed, at most every ten minutes, and at quit. */
 export class Backups {
   private readonly timer = setInterval(
-    () => Date.now() - this.lastAttemptAt > BACKUP_INTERVAL_MS && this.take(),
+    () => Date.now() - this.lastAttemptAt > BACKUP_INTERVAL_MS && this.enqueueBackup(),
     CHECK_INTERVAL_MS,
   ).unref();
   private lastAttemptAt: number;
+  /** The value of `database.changes` at the last backup. -1 matches no value, and so forces a backup. */
   private changesBackedUp = 0;
   private readonly queue = new PQueue({ concurrency: 1 });
 
@@ -23,20 +24,20 @@ export class Backups {
     private readonly database: Database,
     private readonly workerScript: string,
   ) {
-    this.lastAttemptAt = backupsOf(database.file)[0]?.takenAt ?? 0;
+    this.lastAttemptAt = listBackups(database.file)[0]?.takenAt ?? 0;
     // A run that crashed took no backup at quit, so treat the store as changed.
     if (database.wasLeftOpen) this.changesBackedUp = -1;
   }
 
   close(): Promise<void> {
     clearInterval(this.timer);
-    return this.take();
+    return this.enqueueBackup();
   }
 
   /** Removes the given sessions from every backup. If `signal` aborts, the work stops before the next backup. */
   erase(ids: readonly string[], signal: AbortSignal): Promise<void> {
     return this.queue.add(async () => {
-      const backups = backupsOf(this.database.file);
+      const backups = listBackups(this.database.file);
       if (backups.length === 0) return;
       const damaged: string[] = [];
       await this.inThread(async (thread) => {
@@ -46,16 +47,16 @@ export class Backups {
         }
       });
       // A damaged backup can be neither rewritten nor restored. It is deleted once a new backup has replaced it.
-      if (damaged.length > 0) await this.copy();
+      if (damaged.length > 0) await this.backUpIfChanged();
       if (!this.database.isDamaged) for (const file of damaged) rmSync(file, { force: true });
     });
   }
 
-  private take(): Promise<void> {
-    return this.queue.add(() => this.copy()).catch(console.error);
+  private enqueueBackup(): Promise<void> {
+    return this.queue.add(() => this.backUpIfChanged()).catch(console.error);
   }
 
-  private async copy(): Promise<void> {
+  private async backUpIfChanged(): Promise<void> {
     const { changes } = this.database;
     if (changes === this.changesBackedUp) return;
     this.lastAttemptAt = Date.now();

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { backupsOf, expiredBackups, flushFile } from './backup-files.ts';
+import { expiredBackups, flushFile, listBackups } from './backup-files.ts';
 import { Database } from './database.ts';
 import { rewriteIndex } from './deleted-sessions.ts';
 import { MIGRATIONS } from './schema.ts';
@@ -35,7 +35,7 @@ test('a migration is preceded by a backup', () => {
   const file = storeWithSetting();
   Database.open(file, [...MIGRATIONS, 'UPDATE settings SET value = 1;']).close();
   expect(stateOf(file)).toEqual({ version: MIGRATIONS.length + 1, value: '1' });
-  expect(backupsOf(file).map((backup) => stateOf(backup.file))).toEqual([
+  expect(listBackups(file).map((backup) => stateOf(backup.file))).toEqual([
     { version: MIGRATIONS.length, value: '"yes"' },
   ]);
 });

@@ -2,11 +2,12 @@ import { copyFileSync } from 'node:fs';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { Failure } from '../../app/failure.ts';
 import type { MessageKey } from '../../app/messages/index.ts';
-import { adoptCopy, flushFile, freshCopyPath } from './backup-files.ts';
-import { isDamage, isSqliteError } from './health.ts';
+import { flushFile, promoteToBackup, resetTempCopy } from './backup-files.ts';
+import { isCorruptionError, isSqliteError } from './health.ts';
 import { markDamaged, type Recovery, recover, wasLeftOpen } from './recovery.ts';
 
 const FLUSH_DELAY_MS = 500;
+/** SQLite's result code SQLITE_FULL. */
 const DISK_FULL = 13;
 
 interface Checkpoint {
@@ -19,9 +20,9 @@ interface Checkpoint {
 function migrate(connection: DatabaseSync, file: string, version: number, migrations: readonly string[]): void {
   if (version > 0) {
     connection.exec('PRAGMA wal_checkpoint(TRUNCATE)');
-    const copy = freshCopyPath(file);
+    const copy = resetTempCopy(file);
     copyFileSync(file, copy);
-    adoptCopy(file, copy);
+    promoteToBackup(file, copy);
   }
   connection.exec(`BEGIN; ${migrations.slice(version).join('')} PRAGMA user_version = ${migrations.length}; COMMIT`);
 }
@@ -33,7 +34,7 @@ export class Database {
   isDamaged = false;
   onDamage: (() => void) | undefined;
   private readonly statements = new Map<string, StatementSync>();
-  private isFlushing = true;
+  private commitsWaitForFsync = true;
   private flushTimer: NodeJS.Timeout | undefined;
 
   private constructor(
@@ -91,13 +92,13 @@ export class Database {
   }
 
   /**
-   * Runs `write` atomically. With `flush: false`, the commit does not wait for fsync: it survives a crash of the app at
-   * once, and a power cut after FLUSH_DELAY_MS.
+   * Runs `write` atomically. With `flush: false`, the commit does not wait for fsync. The data then survives a crash of
+   * the app, but a power cut within FLUSH_DELAY_MS can lose it.
    */
   transaction<T>(write: () => T, { flush = true } = {}): T {
     try {
-      if (flush !== this.isFlushing) this.connection.exec(`PRAGMA synchronous = ${flush ? 'FULL' : 'NORMAL'}`);
-      this.isFlushing = flush;
+      if (flush !== this.commitsWaitForFsync) this.connection.exec(`PRAGMA synchronous = ${flush ? 'FULL' : 'NORMAL'}`);
+      this.commitsWaitForFsync = flush;
       this.run('BEGIN IMMEDIATE');
       const value = write();
       this.run('COMMIT');
@@ -137,7 +138,7 @@ export class Database {
 
   private failureOf(error: unknown, otherwise: MessageKey = 'failure.storeRead'): unknown {
     if (!isSqliteError(error)) return error;
-    if (isDamage(error)) this.reportDamage();
+    if (isCorruptionError(error)) this.reportDamage();
     return new Failure('store', error.errcode === DISK_FULL ? 'failure.diskFull' : otherwise, {
       detail: error.message,
     });
@@ -160,8 +161,8 @@ export class Database {
   }
 
   /**
-   * Returns true only if the whole log was flushed. While a reader holds a snapshot, as a backup does, a checkpoint may
-   * do nothing.
+   * Checkpoints the write-ahead log, and returns true only if all of it was flushed. While another connection is
+   * reading, as during a backup, a checkpoint may do nothing.
    */
   private checkpoint(): boolean {
     try {

@@ -41,16 +41,18 @@ function merge(sql: Sql, pages: number): boolean {
   const changes = (): number => sql.all<{ count: number }>('SELECT total_changes() AS count')[0]?.count ?? 0;
   const before = changes();
   sql.run(`INSERT INTO passages (passages, rank) VALUES ('merge', ${pages})`);
+  // FTS5 documents that a merge which did any work raises total_changes() by at least 2.
   return changes() - before > 1;
 }
 
 /**
- * Rewrites the transcript index without its deleted rows. FTS5 only marks a row as deleted, and keeps its words until
- * the segments are merged. Each `next()` does one short step, and must run in a transaction.
+ * Rewrites the transcript index (the `passages` table) without its deleted rows. FTS5 only marks a row as deleted, and
+ * keeps its words until the segments are merged. Each `next()` does one short step, and must run in a transaction.
  */
 export function* rewriteIndex(sql: Sql): Generator<void> {
-  // FTS5 moves a lone segment up one level with each merge, and reports corruption at level 2,000. With a second
-  // segment, the merge starts from a lower level. No event has the id 0, so a search never returns this row.
+  // Add a dummy row, so that the index has a second segment. FTS5 moves a lone segment up one level with each merge,
+  // and reports corruption at level 2,000. With a second segment, the merge starts from a lower level. No event has the
+  // id 0, so a search never returns this row.
   sql.run("INSERT OR REPLACE INTO passages (rowid, tokens) VALUES (0, 'placeholder')");
   yield;
   // A merge that was already in progress may have copied the deleted words. The second pass removes those copies.

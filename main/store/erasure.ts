@@ -30,7 +30,7 @@ export class Erasure {
   private readonly abortController = new AbortController();
   private readonly queue = new PQueue({ concurrency: 1 });
   /** The sessions that are gone from the index and the backups, and only wait for the VACUUM. */
-  private erased = new Set<string>();
+  private awaitingVacuum = new Set<string>();
   private isWalDirty = false;
 
   constructor(
@@ -56,16 +56,16 @@ export class Erasure {
   }
 
   private enqueue(maxVacuumBytes = SMALL_STORE_BYTES): Promise<void> {
-    return this.queue.add(() => this.work(maxVacuumBytes)).catch(console.error);
+    return this.queue.add(() => this.erasePending(maxVacuumBytes)).catch(console.error);
   }
 
-  private async work(maxVacuumBytes: number): Promise<void> {
+  private async erasePending(maxVacuumBytes: number): Promise<void> {
     const { database, backups } = this;
     const { signal } = this.abortController;
     // If the store is damaged, its backups are about to be needed, so they are not touched.
     if (database.isDamaged || signal.aborted) return;
     const ids = pendingErasures(database);
-    if (ids.some((id) => !this.erased.has(id))) {
+    if (ids.some((id) => !this.awaitingVacuum.has(id))) {
       // Clear the deleted rows from the write-ahead log first, since the remaining steps are slower.
       await setImmediate();
       database.truncateWal();
@@ -73,7 +73,7 @@ export class Erasure {
       const results = await Promise.allSettled([this.rewriteIndex(), backups.erase(ids, signal)]);
       for (const result of results) if (result.status === 'rejected') throw result.reason;
       if (signal.aborted) return;
-      this.erased = new Set(ids);
+      this.awaitingVacuum = new Set(ids);
       this.isWalDirty = true;
     }
     // SQLite overwrites deleted rows, but old copies can remain where it once moved a row between pages. VACUUM removes

@@ -49,7 +49,7 @@ export class EventStore {
     this.database.run('DELETE FROM open_calls WHERE session_id = ? AND call_id = ?', sessionId, callId);
   }
 
-  /** The events that opened the calls which have no result, innermost first. */
+  /** Returns the events that started calls which have no result, newest first, so a tool call comes before its turn. */
   openCalls(): { sessionId: string; event: LoggedEvent }[] {
     return this.database
       .all<Row & { session_id: string }>(

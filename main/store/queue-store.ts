@@ -27,13 +27,13 @@ export class QueueStore {
     });
   }
 
-  /** Runs on every keystroke of an edit, so it does not wait for an fsync. */
+  /** Saves an edited message. Skips fsync, because this is called on every keystroke. */
   update({ id, text, files }: QueuedMessage): void {
     const sql = 'UPDATE queued_messages SET text = ?, files = ? WHERE id = ?';
     this.database.transaction(() => this.database.run(sql, text, JSON.stringify(files), id), { flush: false });
   }
 
-  /** Runs at the start of a turn, so it does not wait for an fsync. */
+  /** Removes a message. Skips fsync, to avoid delaying the turn that sends the message. */
   remove(id: string): void {
     const sql = 'DELETE FROM queued_messages WHERE id = ?';
     this.database.transaction(() => this.database.run(sql, id), { flush: false });

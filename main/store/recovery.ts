@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../../app/failure.ts';
-import { backupsOf, flushFile } from './backup-files.ts';
+import { flushFile, listBackups } from './backup-files.ts';
 import { checkStore } from './health.ts';
 
 /**
@@ -54,7 +54,7 @@ export function recover(file: string, knownVersion: number): { version: number; 
   rmSync(markerPathOf(file), { force: true });
   if (found > 0) return { version: found };
 
-  const backups = backupsOf(file);
+  const backups = listBackups(file);
   if (size === undefined && backups.length === 0) return { version: 0 };
   for (const backup of backups) {
     const version = checkStore(backup.file, { knownVersion, isThorough: true });

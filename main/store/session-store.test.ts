@@ -45,7 +45,7 @@ test('SQLite gives the same lists, totals and title matches as the window’s ow
     const query = parseQuery(typed);
     const wanted = all.filter(({ title, archived }) => (query.words.length > 0 ? query.matches(title) : !archived));
     const newest = wanted.map(({ updatedAt }) => updatedAt).sort((a, b) => b - a);
-    expect(reader.titled(query, 3).map(({ updatedAt }) => updatedAt)).toEqual(newest.slice(0, 3));
+    expect(reader.searchByTitle(query, 3).map(({ updatedAt }) => updatedAt)).toEqual(newest.slice(0, 3));
   });
   fc.assert(property, { seed: 8, numRuns: 300 });
 });
@@ -68,7 +68,7 @@ test('sessions are ordered by last use, even when uses are a millisecond apart',
   const property = fc.property(fc.constantFrom(...'abc'), fc.constantFrom(1, 9000), (id, gap) => {
     now += gap;
     let writes = 0;
-    store.use(id, now, '', () => writes++);
+    store.touchAndWrite(id, now, '', () => writes++);
     order = [id, ...order.filter((other) => other !== id)];
     const listed = new SessionStore(database).listIn('w');
     expect([listed.map((session) => session.id), writes]).toEqual([order, 1]);

@@ -7,13 +7,17 @@ import { addPendingErasure } from './deleted-sessions.ts';
 
 export type SessionChange = Partial<Omit<Session, 'id' | 'cwd' | 'directory' | 'createdAt'>>;
 
+/**
+ * Selects each session as JSON. The `owner` column is the workspace's id. `located_sessions` is a view of `sessions`
+ * that adds `directory`: the path that Locate moved the session to, or else `cwd`, the path that it was created in.
+ */
 const SELECT = `SELECT json_object(
   'id', id, 'workspaceId', owner, 'cwd', cwd, 'directory', directory, 'createdAt', created_at, 'updatedAt', updated_at,
   'mode', iif(owner IS NULL, 'read-only', mode), 'title', title, 'model', json(model),
   'pinned', json(iif(pinned, 'true', 'false')), 'archived', json(iif(archived, 'true', 'false'))
 ) AS session FROM located_sessions`;
 
-/** How stale the newest session's `updatedAt` may be. The sidebar shows ages in minutes, so nobody can tell. */
+/** How stale the most recently used session's `updatedAt` may be. The sidebar shows only whole minutes. */
 const MAX_STALENESS_MS = 5000;
 
 /**
@@ -28,7 +32,7 @@ const likePattern = (word: string): string => `%${word.replace(/%|(?![a-zA-Z])\p
  */
 export class SessionStore {
   private readonly records = new Map<string, Session>();
-  private newestId: string | undefined;
+  private lastUsedId: string | undefined;
 
   constructor(private readonly database: Database) {}
 
@@ -61,7 +65,7 @@ export class SessionStore {
   }
 
   /** Finds sessions by title, most recently used first. An empty query returns all but the archived sessions. */
-  titled({ words, matches }: TextQuery, limit: number): Session[] {
+  searchByTitle({ words, matches }: TextQuery, limit: number): Session[] {
     if (words.length === 0) return this.read('WHERE NOT archived ORDER BY updated_at DESC LIMIT ?', limit);
     // Filtering by the two longest words is selective enough, and needs only one prepared statement.
     const [first = '', second = ''] = words.toSorted((a, b) => b.length - a.length);
@@ -86,7 +90,7 @@ export class SessionStore {
         now,
       ),
     );
-    this.newestId = id;
+    this.lastUsedId = id;
     return this.require(id);
   }
 
@@ -112,18 +116,18 @@ export class SessionStore {
   }
 
   /**
-   * Runs `write`, and sets the session's title and `updatedAt` in the same transaction. Returns the session if its
-   * record changed. The row of the newest session is rewritten only every few seconds, because the row and its indexes
-   * cost as much to write as the event.
+   * Runs `write`, which appends events to the session's log, and sets the session's title and `updatedAt` in the same
+   * transaction. Returns the session if its record changed. The row of the most recently used session is rewritten only
+   * every few seconds, because the row and its indexes cost as much to write as an event.
    */
-  use(id: string, now: number, title: string, write: () => void): Session | undefined {
+  touchAndWrite(id: string, now: number, title: string, write: () => void): Session | undefined {
     const session = this.require(id);
-    if (id === this.newestId && title === session.title && now - session.updatedAt < MAX_STALENESS_MS) {
+    if (id === this.lastUsedId && title === session.title && now - session.updatedAt < MAX_STALENESS_MS) {
       return void this.database.transaction(write, { flush: false });
     }
-    const used = this.update(id, { updatedAt: now, title }, write, { flush: false });
-    this.newestId = id;
-    return used;
+    const touched = this.update(id, { updatedAt: now, title }, write, { flush: false });
+    this.lastUsedId = id;
+    return touched;
   }
 
   delete(id: string): void {
@@ -135,10 +139,10 @@ export class SessionStore {
   }
 
   /**
-   * Reloads and returns a workspace's cached sessions, after SQL outside this class changed them. Nobody can hold a
-   * stale copy of a session that was never cached.
+   * Reloads and returns a workspace's cached sessions, after SQL outside this class changed them. Uncached sessions
+   * need no reload: no caller has been given them, so no stale copy exists.
    */
-  rereadIn(workspaceId: string): Session[] {
+  reloadCached(workspaceId: string): Session[] {
     const cached = [...this.records.values()].filter((session) => session.workspaceId === workspaceId);
     return cached.flatMap(({ id }) => this.read('WHERE id = ?', id));
   }

@@ -53,8 +53,8 @@ export class TerminalOutput {
     this.detach();
     this.flush();
     this.isAttached = true;
-    // A shell's first output may contain queries that still need an answer, so the first attach is not marked as a
-    // replay.
+    // A shell's first output may contain escape sequences that still await a reply, such as a query of the cursor
+    // position. The window does not reply to a replay, so the first attach is not marked as one.
     if (this.wasShown) this.sink.send(this.text(), true);
     else this.send(this.text());
     this.wasShown = true;

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { listWithPs } from '../sandbox/tree-processes.ts';
-import { programsAmong } from './programs.ts';
+import { findUserPrograms } from './programs.ts';
 import { PromptTracker } from './prompt.ts';
 
 const processes = (...rows) => rows.map(([pid, parent, command]) => ({ pid, parent, command }));
@@ -16,7 +16,7 @@ test('on Windows, the shell and the sandbox are not programs, and an orphan is',
     [4, 2, 'conhost.exe'],
   ];
   const among = (...rows) =>
-    programsAmong(processes(...idle, ...rows), 'C:\\Banyan\\banyan-launch.exe', [
+    findUserPrograms(processes(...idle, ...rows), 'C:\\Banyan\\banyan-launch.exe', [
       'C:\\W/v1.0/powershell.exe',
       '-NoLogo',
     ]);
@@ -35,7 +35,7 @@ test('a subshell counts as a program, and so does a command whose arguments ment
     [4, 2, `vim ${launcher} ./bwrap`],
     [5, 2, 'bash'],
   );
-  expect(programsAmong(tree, launcher, ['/bin/zsh', '-l'])).toEqual(['/bin/zsh -l', `vim ${launcher} ./bwrap`]);
+  expect(findUserPrograms(tree, launcher, ['/bin/zsh', '-l'])).toEqual(['/bin/zsh -l', `vim ${launcher} ./bwrap`]);
 });
 
 test.skipIf(process.platform === 'win32')(
@@ -67,9 +67,9 @@ test('the last mark says whether the shell is at its prompt, however the output 
   fc.assert(
     fc.property(pieces, fc.integer({ min: 1, max: 20 }), (output, size) => {
       const watch = new PromptTracker();
-      watch.typed('\r');
+      watch.onInput('\r');
       const text = output.join('');
-      for (let start = 0; start < text.length; start += size) watch.printed(text.slice(start, start + size));
+      for (let start = 0; start < text.length; start += size) watch.onOutput(text.slice(start, start + size));
       expect(watch.state).toBe(STATES[output.findLast((piece) => piece in STATES)] ?? 'unknown');
     }),
     { seed: 2027, numRuns: 500 },

@@ -10,7 +10,7 @@ const WRAPPER = /^(\S*\/)?(bwrap|wxc-exec\.exe|conhost\.exe|OpenConsole\.exe)( |
 const BARE_SHELL = /^-?(\S*\/)?((ba|z|da|k|tc|c|fi)?sh|nu|pwsh|powershell|cmd)(\.exe)?( -[il]+| --login)*$/i;
 
 /** Returns the command line that the process list shows for these arguments. */
-function listedAs([program = '', ...args]: readonly string[]): string {
+function toListedCommand([program = '', ...args]: readonly string[]): string {
   return /\.exe$/i.test(program) ? win32.basename(program) : [program, ...args].join(' ');
 }
 
@@ -18,27 +18,27 @@ function listedAs([program = '', ...args]: readonly string[]): string {
  * Returns the names of the programs that a terminal's shell started, whether foreground, background, suspended or
  * detached. Their own children are not listed, and neither is a shell that waits at its prompt.
  */
-export function programsAmong(
+export function findUserPrograms(
   processes: readonly ProcessInfo[],
   launcher: string,
   shellArgv: readonly string[],
 ): string[] {
-  const launcherCommand = listedAs([launcher]);
-  const shellCommand = listedAs(shellArgv).toLowerCase();
-  const isLikeShell = ({ command }: ProcessInfo): boolean => command.toLowerCase() === shellCommand;
-  const shell = processes.find(isLikeShell);
+  const launcherCommand = toListedCommand([launcher]);
+  const shellCommand = toListedCommand(shellArgv).toLowerCase();
+  const hasShellCommandLine = ({ command }: ProcessInfo): boolean => command.toLowerCase() === shellCommand;
+  const shell = processes.find(hasShellCommandLine);
   const childrenOf = Map.groupBy(processes, ({ parent }) => parent);
 
   function namesFrom(process: ProcessInfo): string[] {
     const { pid, command } = process;
     const isWrapper = command.startsWith(launcherCommand) || WRAPPER.test(command);
     const name = command.slice(0, MAX_NAME_LENGTH).toWellFormed();
-    if (!isWrapper && !isLikeShell(process) && !BARE_SHELL.test(command)) return [name];
+    if (!isWrapper && !hasShellCommandLine(process) && !BARE_SHELL.test(command)) return [name];
     const descendants = (childrenOf.get(pid) ?? []).flatMap(namesFrom);
     if (descendants.length > 0 || isWrapper || process === shell) return descendants;
-    // A process with the shell's own command line is a running subshell. A different shell, started at the prompt, is
-    // idle.
-    return isLikeShell(process) || /\.exe$/i.test(command) ? [name] : [];
+    // This shell has no running children. If it has the command line of the terminal's own shell, it is a subshell at
+    // work. Any other shell was started at the prompt and is idle, except on Windows, where it may be running a script.
+    return hasShellCommandLine(process) || /\.exe$/i.test(command) ? [name] : [];
   }
 
   const pids = new Set(processes.map(({ pid }) => pid));

@@ -15,11 +15,11 @@ export class PromptTracker {
   state: 'untouched' | 'unknown' | 'prompt' | 'command' = 'untouched';
   private tail = '';
 
-  typed(data: string): void {
+  onInput(data: string): void {
     if (this.state === 'untouched' && /[\r\n]/.test(data)) this.state = 'unknown';
   }
 
-  printed(data: string): void {
+  onOutput(data: string): void {
     // A mark may be split between two chunks.
     const text = this.tail + data;
     this.tail = text.slice(1 - LONGEST_MARK);

@@ -16,7 +16,7 @@ import { terminalShell } from '../sandbox/shells.ts';
 import type { Spawner } from '../sandbox/spawner.ts';
 import type { Lease } from '../workspace/leases.ts';
 import { TerminalOutput } from './output.ts';
-import { programsAmong } from './programs.ts';
+import { findUserPrograms } from './programs.ts';
 import { PromptTracker } from './prompt.ts';
 import type { SavedTab } from './saved-tabs.ts';
 
@@ -89,6 +89,7 @@ export class Terminal {
     });
   }
 
+  /** The tab as the window sees it. Every state but `exited` is reported as `running`. */
   get info(): TerminalInfo {
     return { ...this.identity, state: this.state === 'exited' ? 'exited' : 'running' };
   }
@@ -144,7 +145,7 @@ export class Terminal {
     if (this.state === 'exited') throw new Failure('not-found', 'failure.noTerminal');
     this.wake();
     if (this.state === 'running') {
-      this.shell?.prompt.typed(data);
+      this.shell?.prompt.onInput(data);
       this.shell?.tree.write(data);
     } else if (this.state === 'waiting') {
       if (/[\r\n]/.test(data)) void this.restart();
@@ -189,7 +190,7 @@ export class Terminal {
     const variables = { ...launch.variables, COLORTERM: 'truecolor', TERM_PROGRAM: 'Banyan' };
     const prompt = new PromptTracker();
     const tree = startPty(launch, argv, variables, this.size, (data) => {
-      prompt.printed(data);
+      prompt.onOutput(data);
       this.receive(data);
     });
     let wasBusy = false;
@@ -201,7 +202,7 @@ export class Terminal {
       sessionId: session.id,
       isTerminal: true,
       ended: tree.ended,
-      liveWork: () => (this.state === 'running' ? this.programsIn(shell, launch.launcher, argv) : []),
+      liveWork: () => (this.state === 'running' ? this.listPrograms(shell, launch.launcher, argv) : []),
       revoke: () => {
         wasBusy = shell.liveWork().length > 0;
         if (this.state === 'running') this.inputBlock = Promise.withResolvers();
@@ -209,17 +210,17 @@ export class Terminal {
         this.state = 'restarting';
         tree.stop();
       },
-      // A user who was typing into a program does not know that it has ended until the new shell appears, so input
-      // stays blocked until then.
+      // If a program was running, the user may still be typing into it, unaware that it has ended. Those keys must not
+      // reach the new shell, so input stays blocked until that shell has started.
       afterChange: () => (wasBusy ? this.inputBlock?.promise : this.unblockInput()),
     };
     return shell;
   }
 
   /** Lists the shell's programs. If it is unclear whether a command is running, the shell counts as busy. */
-  private programsIn({ tree, prompt }: Shell, launcher: string, argv: readonly string[]): string[] {
+  private listPrograms({ tree, prompt }: Shell, launcher: string, argv: readonly string[]): string[] {
     const processes = tree.processes();
-    const programs = programsAmong(processes ?? [], launcher, argv);
+    const programs = findUserPrograms(processes ?? [], launcher, argv);
     // PowerShell runs scripts and cmdlets in its own process, so there an empty list proves nothing.
     const isUnclear = processes
       ? prompt.state === 'unknown' && process.platform === 'win32'

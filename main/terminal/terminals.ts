@@ -63,7 +63,7 @@ export class Terminals {
     const cwd =
       member === undefined || member === session.directory
         ? session.directory
-        : await sessions.memberAt(checkoutOf(session), member);
+        : await sessions.requireMemberPath(checkoutOf(session), member);
     const id = newId();
     const terminal = this.create({ id, sessionId, cwd }, size);
     await this.restored;

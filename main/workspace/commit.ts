@@ -10,7 +10,8 @@ import type { Leases } from './leases.ts';
 import { type Draft, EMPTY_SCOPE, validateDraft } from './validation.ts';
 
 /**
- * Creates, changes and removes workspaces. Nothing else changes what they grant, and a failure leaves the old record.
+ * Creates, changes and removes workspaces. No other code changes what a workspace grants. If a change fails, the stored
+ * workspace stays as it was.
  */
 export class Commits {
   constructor(
@@ -58,7 +59,7 @@ export class Commits {
   private requireRevision(id: string, revision: number): Workspace {
     const workspace = this.store.require(id);
     if (workspace.revision !== revision) {
-      throw new Failure('stale', 'failure.stale', { current: workspace.revision, given: revision });
+      throw new Failure('stale', 'failure.stale');
     }
     return workspace;
   }

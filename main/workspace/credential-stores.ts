@@ -24,7 +24,7 @@ const IN_CONFIG = [
 ];
 
 /**
- * The best-known files and folders that hold credentials, whether or not they exist. They stay hidden even inside a
+ * The best-known files and folders that hold credentials, whether or not they exist. They stay closed even inside a
  * folder that the agent may read, and the window warns before one of them is added to a workspace.
  */
 export function credentialStores(home: string, configHome: string): string[] {

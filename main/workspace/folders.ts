@@ -19,7 +19,11 @@ const KERNEL_FOLDERS = /^\/(proc|sys|dev(?!\/shm\/))(\/|$)/;
 
 const isAbsent = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(codeOf(error));
 
-/** Validates paths that were typed or pasted, and pins them: resolves each to the real path that will be granted. */
+/**
+ * Validates paths that were typed or pasted, and pins them. To pin a path is to resolve its symlinks once, so that a
+ * later change to a symlink cannot redirect the grant. The result has the real `path`, and the `spelling`: the absolute
+ * path as the user gave it.
+ */
 export class Folders {
   constructor(private readonly places: Pick<Places, 'home' | 'configHome' | 'data'>) {}
 
@@ -29,12 +33,13 @@ export class Folders {
   }
 
   /** Pins a folder. Throws `invalid`, with the reason, if the text names no folder that can be granted. */
-  pin(text: string): Promise<PinnedPath> {
+  pinFolder(text: string): Promise<PinnedPath> {
     return this.pinEntry(text, { allowsFile: false });
   }
 
   /**
-   * Pins a file or folder as a readable path. It refuses the home folder, which would expose everything hidden in it.
+   * Pins a file or folder as a readable path. It refuses the home folder and its parents, which would expose every
+   * closed file in the home.
    */
   async pinReadable(text: string): Promise<PinnedPath> {
     const pinned = await this.pinEntry(text, { allowsFile: true });
@@ -51,7 +56,7 @@ export class Folders {
         const pinned = await this.pinReadable(text);
         return { ok: true, ...pinned, broad: this.mayHoldCredentials(pinned.path) };
       }
-      const pinned = await this.pin(text);
+      const pinned = await this.pinFolder(text);
       return { ok: true, ...pinned, broad: this.isBroad(pinned.path), gitData: findGitData(pinned.path) };
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
@@ -87,12 +92,12 @@ export class Folders {
   }
 
   /** The real path that typed text names, even if it does not exist: symlinks are resolved in the part that exists. */
-  async locate(text: string): Promise<string> {
+  async toRealPath(text: string): Promise<string> {
     const resolve = (path: string): Promise<string> =>
       realpath(path).catch(async () =>
         dirname(path) === path ? path : join(await resolve(dirname(path)), basename(path)),
       );
-    return this.pin(text).then(
+    return this.pinFolder(text).then(
       ({ path }) => path,
       () => resolve(this.candidatePaths(text)[0]),
     );
@@ -108,8 +113,8 @@ export class Folders {
   }
 
   /**
-   * Whether granting a path needs confirmation: it is a whole drive, the home folder or above, or in a credential
-   * store.
+   * Whether a path is so broad or sensitive that granting it needs confirmation: it is a whole drive (such as `/`,
+   * `D:\` or `/mnt/d`), the home folder or a parent of it, or in a credential store such as `~/.ssh`.
    */
   isBroad(path: string): boolean {
     const { home, configHome } = this.places;

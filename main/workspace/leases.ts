@@ -12,7 +12,8 @@ export interface Lease {
   /** Asks the process tree to end. */
   revoke(): void;
   /**
-   * Called after the change that revoked this lease has finished. That change returns once this promise has settled.
+   * Called when the change that revoked this lease, such as a commit, has reopened the gate. The change does not return
+   * until this promise settles or the deadline passes.
    */
   afterChange?(): Promise<unknown> | undefined;
   /** Settles when the whole process tree has ended. Nothing else releases the lease. */
@@ -22,7 +23,7 @@ export interface Lease {
 /** The id of the workspace that a gate guards. Sessions without a workspace share the gate `null`. */
 type GateKey = string | null;
 
-/** A filter on leases. An omitted field matches every lease. */
+/** A filter on leases. An omitted field matches every lease. `sparesTerminals` excludes the leases of terminals. */
 interface LeaseFilter {
   readonly workspaceId?: GateKey;
   readonly sessionId?: string;
@@ -49,8 +50,9 @@ export class Leases {
   constructor(private readonly deadlineMs: number) {}
 
   /**
-   * Runs `step` once the gate is open. `step` must read the grant and take its lease synchronously, since an `await`
-   * would let a commit run in between. `keyOf` is called again after each wait, as a session's workspace can change.
+   * Runs `step` once the gate is open. `step` must read the grant and register its lease with `hold` synchronously,
+   * since an `await` would let a commit run in between. `keyOf` is called again after each wait, as a session's
+   * workspace can change.
    */
   async admit<T>(keyOf: () => GateKey, step: (hold: (lease: Lease) => void) => T): Promise<T> {
     while (this.closedGates.has(keyOf())) await this.closedGates.get(keyOf());

@@ -1,5 +1,5 @@
 import { deepestAt, segmentsOf } from '../../app/paths.ts';
-import { inListOrder, type ListTop, type Session, type SessionTotals } from '../../app/session.ts';
+import { type FirstPage, inListOrder, type Session, type SessionTotals } from '../../app/session.ts';
 import { type Scope, type StoredScope, scopeOf } from '../../app/workspace.ts';
 import { type Disposer, Sources } from './sources.ts';
 
@@ -10,7 +10,9 @@ export interface Directories extends Scope {
   readonly formerDirectories: readonly string[];
 }
 
+/** Returns the current scope of each workspace, by id. */
 type DirectorySource = () => ReadonlyMap<string, StoredScope & { readonly revision: number }>;
+/** Returns a workspace's former directories. */
 type HistoricalSource = (workspaceId: string) => readonly string[];
 
 interface SessionSource {
@@ -62,7 +64,8 @@ export class WorkspaceRegistry {
   }
 
   /**
-   * Clears the cached totals. Call it when a source adds or removes a session, or changes more than its title and time.
+   * Clears the cached totals. Call this when a source adds or removes a session, or changes any field of a session
+   * other than `title` and `updatedAt`.
    */
   refreshSessionHeaders(): void {
     this.totals.clear();
@@ -82,7 +85,7 @@ export class WorkspaceRegistry {
   }
 
   /** A workspace's session totals and its first `limit` sessions. */
-  topOf(workspaceId: string | null, limit: number): ListTop {
+  firstPageOf(workspaceId: string | null, limit: number): FirstPage {
     const totals = this.totals.get(workspaceId) ?? this.count(workspaceId);
     this.totals.set(workspaceId, totals);
     return { workspaceId, ...totals, sessions: this.sessionsOf(workspaceId, limit) };

@@ -17,8 +17,8 @@ export class Sources<Source> {
   }
 
   /**
-   * Asks every source, and returns the only answer. It throws on two answers, since two owners of one subject are a
-   * bug.
+   * Asks every source, and returns the one answer that is not undefined, if any. Two answers are a bug, and throw an
+   * error that names `subject`.
    */
   findUnique<Answer>(subject: string, ask: (source: Source) => Answer | undefined): Answer | undefined {
     const answers = this.list()

@@ -47,6 +47,7 @@ export function candidatePaths(text: string, home: string, windows: boolean): [s
   // Node treats `\code` as absolute on Windows, but it means a different folder on each drive.
   const isFullyQualified = (path: string): boolean =>
     windows ? /^([a-z]:[\\/]|[\\/]{2})/i.test(path) : path.startsWith('/');
+  // On POSIX, try the raw text, then the cleaned text, then that without shell escapes such as `My\ Project`.
   const forms = windows ? [plain] : [text, plain, plain.replace(/\\(.)/g, '$1')];
   const [first, ...others] = new Set(forms.filter(isFullyQualified).map((path) => paths.resolve(path)));
   if (first === undefined) throw new Failure('invalid', 'failure.notAbsolute', { path: text });

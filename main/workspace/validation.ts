@@ -19,15 +19,16 @@ import type { Folders } from './folders.ts';
 export type Draft = Request<'workspaces.create'>;
 type DraftFolder = Pick<Draft['members'][number], 'path' | 'spelling' | 'movedFrom'>;
 /** The functions that parse and pin the paths of one list. */
-type PathPinner = Pick<Folders, 'pin' | 'candidatePaths'>;
+type PathPinner = Pick<Folders, 'pinFolder' | 'candidatePaths'>;
 
 export const EMPTY_SCOPE: Scope = { members: [], extraPaths: [], readablePaths: [], network: NETWORK_OFF };
 
 /**
- * Pins a folder that is not granted yet. A `path` sent with a `spelling` must still be the real path that the user saw.
+ * Pins (resolves to its real path) a folder that is not granted yet. If the draft gives a `spelling`, its `path` is the
+ * real path that the user was shown, and is refused if it now resolves to another path.
  */
 async function pinNew(given: DraftFolder, folders: PathPinner): Promise<PinnedPath> {
-  const pinned = await folders.pin(given.path);
+  const pinned = await folders.pinFolder(given.path);
   if (given.spelling !== undefined && !samePath(pinned.path, pinned.spelling)) {
     throw new Failure('invalid', 'failure.leadsElsewhere', { path: pinned.spelling, target: pinned.path });
   }
@@ -35,18 +36,22 @@ async function pinNew(given: DraftFolder, folders: PathPinner): Promise<PinnedPa
 }
 
 /**
- * Pins one folder of a draft. A folder that is already granted keeps its pin without any disk access: it may be
- * missing, and if it has become a symlink, resolving it again would grant the link's target.
+ * Pins one folder of a draft. A folder that is already granted keeps its stored real path without any disk access: it
+ * may be missing, and if it has become a symlink, resolving it again would grant the link's target.
  */
-async function pinFolder(given: DraftFolder, granted: readonly PinnedPath[], folders: PathPinner): Promise<PinnedPath> {
+async function pinDraftFolder(
+  given: DraftFolder,
+  granted: readonly PinnedPath[],
+  folders: PathPinner,
+): Promise<PinnedPath> {
   const candidates = folders.candidatePaths(given.path);
   const matching = (field: keyof PinnedPath): PinnedPath | undefined =>
-    granted.find((folder) => candidates.some((reading) => samePath(reading, folder[field])));
+    granted.find((folder) => candidates.some((candidate) => samePath(candidate, folder[field])));
   const existing = given.movedFrom === undefined ? (matching('path') ?? matching('spelling')) : undefined;
   const { path, spelling } = existing ?? (await pinNew(given, folders));
   if (given.spelling === undefined || given.spelling === spelling) return { path, spelling };
   // A spelling is only for display, but it must not name one folder while another is granted.
-  const other = await folders.pin(given.spelling).catch(() => undefined);
+  const other = await folders.pinFolder(given.spelling).catch(() => undefined);
   return other && samePath(other.path, path) ? other : { path, spelling };
 }
 
@@ -56,7 +61,7 @@ async function pinAll(
   folders: PathPinner,
 ): Promise<PinnedPath[]> {
   const pinned = new Map<string, PinnedPath>();
-  for (const outcome of await Promise.allSettled(given.map((folder) => pinFolder(folder, granted, folders)))) {
+  for (const outcome of await Promise.allSettled(given.map((folder) => pinDraftFolder(folder, granted, folders)))) {
     if (outcome.status === 'rejected') throw outcome.reason;
     const { path, spelling } = outcome.value;
     const duplicate = pinned.get(pathKey(path));
@@ -67,8 +72,8 @@ async function pinAll(
 }
 
 /**
- * A member's outside Git directory. It is detected when the member is added or its switch is turned on, and stays
- * pinned otherwise.
+ * Returns the Git directory that a member needs outside itself. The disk is searched only when the member is added, or
+ * when the user makes that directory writable. Otherwise the stored path is kept.
  */
 function gitDataFor(path: string, old: Member | undefined, writable: boolean | undefined): GitData | undefined {
   const isSwitchedOn = writable === true && !old?.gitData?.writable;
@@ -77,10 +82,10 @@ function gitDataFor(path: string, old: Member | undefined, writable: boolean | u
 }
 
 /**
- * For each member of the draft, the path of the current member that its `movedFrom` names. Two cannot name the same
- * one.
+ * For each member of the draft, returns the path of the current member that its `movedFrom` names. Throws if it names
+ * no member, or if two members claim the same old path.
  */
-function originsOf(draft: Draft, before: Scope): (string | undefined)[] {
+function movedFromPaths(draft: Draft, before: Scope): (string | undefined)[] {
   const unclaimed = new Map(before.members.map(({ path }) => [pathKey(path), path]));
   return draft.members.map(({ movedFrom }) => {
     if (movedFrom === undefined) return undefined;
@@ -104,13 +109,13 @@ export async function validateDraft(draft: Draft, before: Scope, folders: Folder
   requireAtMost(extraPaths, MAX_EXTRA_PATHS, 'failure.tooManyExtraPaths');
   requireAtMost(readablePaths, MAX_READABLE_PATHS, 'failure.tooManyReadablePaths');
 
-  const origins = originsOf(draft, before);
+  const oldPaths = movedFromPaths(draft, before);
   const pinned = await pinAll(draft.members, before.members, folders);
   const members = draft.members.map(({ access, alias, gitData: gitSwitch }, index): MovedMember => {
     const folder = pinned[index] as PinnedPath;
     const old = before.members.find(({ path }) => samePath(path, folder.path));
     const gitData = gitDataFor(folder.path, old, gitSwitch?.writable);
-    const origin = origins[index];
+    const origin = oldPaths[index];
     const move = origin !== undefined && origin !== folder.path && { movedFrom: origin };
     return { ...folder, access, ...(alias && { alias }), ...(gitData && { gitData }), ...move };
   });
@@ -118,7 +123,7 @@ export async function validateDraft(draft: Draft, before: Scope, folders: Folder
     members,
     extraPaths: await pinAll(extraPaths, before.extraPaths, folders),
     readablePaths: await pinAll(readablePaths, before.readablePaths, {
-      pin: (text) => folders.pinReadable(text),
+      pinFolder: (text) => folders.pinReadable(text),
       candidatePaths: (text) => folders.candidatePaths(text),
     }),
     network: networkPolicyOf(draft, before.network),

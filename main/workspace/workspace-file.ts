@@ -61,7 +61,7 @@ function parseStrictly(text: string, path: string): Node | undefined {
 }
 
 /** The file's `folders` array. */
-function foldersIn(text: string, path: string): Node {
+function parseFoldersArray(text: string, path: string): Node {
   const root = parseStrictly(text, path);
   const properties = root?.type === 'object' ? (root.children ?? []) : [];
   const [list, ...others] = properties.flatMap(({ children: [key, value] = [] }) =>
@@ -72,7 +72,7 @@ function foldersIn(text: string, path: string): Node {
 }
 
 const optionalText = z.string().optional().catch(undefined);
-/** An entry of `folders`. `access` is Banyan's own key, and can only narrow what the file proposes. */
+/** An entry of `folders`. `access` is Banyan's own key. Its only effect is that `"read"` makes the folder read-only. */
 const entrySchema = z
   .object({ path: optionalText, uri: optionalText, name: optionalText, access: optionalText })
   .catch({});
@@ -103,7 +103,7 @@ export function absoluteEntry(written: string, base: string, windows: boolean): 
 export async function draftFromFile(given: string, folders: Folders, t: Translate): Promise<FileDraft> {
   const [file] = folders.candidatePaths(given);
   const text = await readWorkspaceText(file);
-  const nodes = foldersIn(text, file).children ?? [];
+  const nodes = parseFoldersArray(text, file).children ?? [];
   if (nodes.length > MAX_MEMBERS) {
     throw new Failure('invalid', 'failure.tooManyMembers', { given: nodes.length, limit: MAX_MEMBERS });
   }
@@ -119,7 +119,7 @@ export async function draftFromFile(given: string, folders: Folders, t: Translat
       .slice(0, MAX_NAME_LENGTH);
     try {
       if (written === undefined) throw new Failure('invalid', 'failure.entryShape', positionAt(text, node.offset));
-      const pinned = await folders.pin(absoluteEntry(written, dirname(file), process.platform === 'win32'));
+      const pinned = await folders.pinFolder(absoluteEntry(written, dirname(file), process.platform === 'win32'));
       const duplicate = members.get(pathKey(pinned.path));
       if (duplicate) throw new Failure('invalid', 'failure.duplicate', { path: written, other: duplicate.path });
       members.set(pathKey(pinned.path), {
@@ -147,13 +147,13 @@ export function entryPath(folder: string, file: string, windows: boolean): strin
   return paths.relative(paths.dirname(file), folder).replaceAll(paths.sep, '/') || '.';
 }
 
-function withFolders(text: string, file: string): string {
+function ensureFoldersKey(text: string, file: string): string {
   const root = parseStrictly(text, file);
   const lacksFolders = root?.type === 'object' && !findNodeAtLocation(root, ['folders']);
   return lacksFolders ? applyEdits(text, modify(text, ['folders'], [], { getInsertionIndex: () => 0 })) : text;
 }
 
-function isEntryOf(members: readonly Member[], entry: unknown, file: string): boolean {
+function entryNamesMember(members: readonly Member[], entry: unknown, file: string): boolean {
   const { path, uri } = entrySchema.parse(entry);
   try {
     const folder = absoluteEntry(path ?? uri ?? '', dirname(file), process.platform === 'win32');
@@ -171,15 +171,15 @@ function isEntryOf(members: readonly Member[], entry: unknown, file: string): bo
  */
 export async function exportedText(members: readonly Member[], file: string): Promise<string> {
   const old = existsSync(file) ? await readWorkspaceText(file) : '';
-  const text = old.trim() === '' ? NEW_FILE : withFolders(old, file);
-  const { offset, length, children = [] } = foldersIn(text, file);
+  const text = old.trim() === '' ? NEW_FILE : ensureFoldersKey(old, file);
+  const { offset, length, children = [] } = parseFoldersArray(text, file);
   const list = text.slice(offset, offset + length);
 
   // jsonc-parser's `modify` would drop the comments in the list, where people keep folders that they have commented
   // out.
   const comments = children
     .map(getNodeValue)
-    .flatMap((entry) => (isEntryOf(members, entry, file) ? [] : `// ${JSON.stringify(entry)}`));
+    .flatMap((entry) => (entryNamesMember(members, entry, file) ? [] : `// ${JSON.stringify(entry)}`));
   visit(list, { onComment: (start, size) => void comments.push(list.slice(start, start + size)) });
   const entries = members.map(({ spelling, alias, access }, index) => {
     const name = alias ? `"name": ${JSON.stringify(alias)}, ` : '';

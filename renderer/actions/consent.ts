@@ -1,7 +1,7 @@
 // Asks the user before an action stops running programs. Main checks the confirmed list, so it stops only the programs
 // that the user saw.
 import type { CallInput } from '../../app/bridge.ts';
-import { MAX_QUESTIONS, notAgreed, type StopRunning } from '../../app/consent.ts';
+import { MAX_CONFIRMATIONS, notAgreed, type StopRunning } from '../../app/consent.ts';
 import type { Result } from '../../app/failure.ts';
 import { banyan, t } from '../bridge.ts';
 import { askToConfirm, type Question } from '../ui/Confirm.tsx';
@@ -27,7 +27,7 @@ export async function withConsent<T>(
   for (let round = 1; ; round++) {
     const result = await call(confirmed);
     if (result.ok || !result.running) return result;
-    const isLast = round === MAX_QUESTIONS;
+    const isLast = round === MAX_CONFIRMATIONS;
     const paragraphs = [confirmed.length > 0 ? t('busy.more') : '', isLast ? t('busy.keepsChanging') : ''];
     if (!(await askToConfirm({ ...wording, paragraphs, stops: result.running }))) return undefined;
     if (isLast) return call(true);

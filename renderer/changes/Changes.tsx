@@ -8,7 +8,7 @@ import { type Selected, useSelected } from '../state/selection.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { shortcutOf } from '../ui/keys.ts';
 import { lazyModule, useLazyModule } from '../ui/lazy-module.ts';
-import { StorageDialog, useStorageShown } from './Coverage.tsx';
+import { StorageDialog, useStorageShown } from './UndoCoverage.tsx';
 
 const paneModule = lazyModule(() => import('./Pane.tsx'));
 

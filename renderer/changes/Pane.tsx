@@ -13,10 +13,10 @@ import { type MenuEntry, openMenu } from '../ui/Menu.tsx';
 import { Note } from '../ui/Note.tsx';
 import { Splitter } from '../ui/Splitter.tsx';
 import { CommitBox } from './CommitBox.tsx';
-import { setStorageShown } from './Coverage.tsx';
 import { FileGroup } from './FileGroup.tsx';
 import { canCommit, useFileSelection } from './file-selection.tsx';
 import { useChangeGroups, useRecordedTurns } from './polling.ts';
+import { setStorageShown } from './UndoCoverage.tsx';
 import { openUndoDialog, useIsUndoDialogOpen } from './UndoDialog.tsx';
 
 const MIN_WIDTH = 280;

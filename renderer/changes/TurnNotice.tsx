@@ -10,7 +10,7 @@ import { useSelected } from '../state/selection.ts';
 import { useLog } from '../state/transcript/log.ts';
 import { Button } from '../ui/Button.tsx';
 import { Note } from '../ui/Note.tsx';
-import { UncoveredNote } from './Coverage.tsx';
+import { UncoveredNote } from './UndoCoverage.tsx';
 import { openUndoDialog } from './UndoDialog.tsx';
 
 type NoticeAbout<Kind extends UndoNotice['about']> = Extract<UndoNotice, { about: Kind }>;

@@ -4,7 +4,7 @@ import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, use
 import { unmaximiseDrawer } from '../actions/terminals.ts';
 import { stopLatest, useIsBusy } from '../actions/turns.ts';
 import { banyan, t } from '../bridge.ts';
-import { CoverageWarning } from '../changes/Coverage.tsx';
+import { CoverageWarning } from '../changes/UndoCoverage.tsx';
 import { FilePicker } from '../file-search/FilePicker.tsx';
 import { useMentionMenu } from '../file-search/MentionMenu.tsx';
 import { useAppState } from '../state/app-state.ts';

@@ -9,7 +9,7 @@ import { useAppState } from '../state/app-state.ts';
 import { type Feedback, sayFailed, setFeedback } from '../state/composer-feedback.ts';
 import { attachmentsOf } from '../state/mentions.ts';
 import type { Selected } from '../state/selection.ts';
-import { setFollowing, setPendingMessage, useLog } from '../state/transcript/log.ts';
+import { setAtEnd, setPendingMessage, useLog } from '../state/transcript/log.ts';
 import { restoreDraft, setDraft } from './drafts.ts';
 
 /** Returns the text after a leading `!`, or undefined if there is none. Chinese input methods type the full-width `！`. */
@@ -59,7 +59,7 @@ async function sendDraft(selected: Selected, draft: string, send: (id: string) =
   setDraft(selected, '');
   setFeedback(selected.session?.id, undefined);
   const target = await ensureSession();
-  setFollowing(true);
+  setAtEnd(true);
   if (!target.ok) sayFailed(selected.session?.id, target);
   else if (await send(target.value.id)) return;
   restoreDraft({ ...selected, session: target.ok ? target.value : selected.session }, draft);

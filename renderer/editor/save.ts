@@ -23,7 +23,7 @@ async function confirmBroad(draft: Draft): Promise<boolean> {
   });
 }
 
-async function create(draft: Draft): Promise<Result<Workspace>> {
+async function saveNew(draft: Draft): Promise<Result<Workspace>> {
   const result = await banyan.workspaces.create(toRequest(draft));
   if (!result.ok) return result;
   const { id } = result.value;
@@ -38,13 +38,13 @@ async function create(draft: Draft): Promise<Result<Workspace>> {
   return result;
 }
 
-async function commit(draft: Draft, { id, revision }: Workspace): Promise<Result<Workspace> | undefined> {
+async function saveExisting(draft: Draft, { id, revision }: Workspace): Promise<Result<Workspace> | undefined> {
   const request = { ...toRequest(draft), id, revision };
   const wording = { title: t('busy.title'), confirm: t('editor.stopAndSave') };
   const result = await withConsent((stopRunning) => banyan.workspaces.commit({ ...request, stopRunning }), { wording });
   if (result?.ok === false && result.code === 'stale') {
-    // The draft is kept and compared with the stored workspace, so the summary shows all that a second Save would
-    // overwrite.
+    // The workspace changed while the editor was open. Keep the user's draft, but make the latest stored workspace its
+    // `base`. The editor's summary of changes compares the two, so the user sees what saving again would overwrite.
     editDraft({ base: workspaceOf(useAppState.getState(), id) ?? draft.base });
   }
   return result;
@@ -54,10 +54,12 @@ export async function save(): Promise<void> {
   if (useEditor.getState().saving) return;
   useEditor.setState({ saving: true, error: undefined });
   try {
-    const typedAreFolders = (await Promise.all(LIST_NAMES.map(addTypedPaths))).every(Boolean);
+    // Paths left in a path box are added first. Saving stops if one is invalid, or is a workspace file whose folders
+    // the user has not seen yet.
+    const allTypedPathsAreFolders = (await Promise.all(LIST_NAMES.map(addTypedPaths))).every(Boolean);
     const { draft } = useEditor.getState();
-    if (!draft || !typedAreFolders || !(await confirmBroad(draft))) return;
-    const result = await (draft.base ? commit(draft, draft.base) : create(draft));
+    if (!draft || !allTypedPathsAreFolders || !(await confirmBroad(draft))) return;
+    const result = await (draft.base ? saveExisting(draft, draft.base) : saveNew(draft));
     if (result?.ok) {
       closeEditor();
       if (!draft.base) requestFocus('composer');

@@ -36,8 +36,8 @@ function findRemedy(
   const showAccess = { label: t('refusal.showAccess'), run: showSandbox };
   if (reason === 'closed') {
     const open = [...workspace.readablePaths, ...workspace.members, ...workspace.extraPaths];
-    // Only an entry inside `folder` counts. One above it, such as a parent of the whole home, may leave the path
-    // closed.
+    // `folder` is the closed path that would have to become readable, such as `~/.config/tool`. The refusal is resolved
+    // only by an entry at or below `folder`. An entry above it, such as `/home`, may still leave the path closed.
     if (open.some((entry) => isWithin(path, entry.path) && isWithin(entry.path, folder))) return undefined;
     const run = (): Promise<void> => {
       openEditor({ workspaceId });

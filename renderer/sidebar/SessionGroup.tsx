@@ -32,7 +32,7 @@ export function SessionGroup({
   const current = useSelection((selection) => selection.workspaceId === workspaceId);
   const selectedId = useSelection((selection) => (selection.workspaceId === workspaceId ? selection.sessionId : null));
   const folded = useFolded(workspaceId);
-  const extent = useAppState((state) => state.sessions.extents.get(workspaceId));
+  const counts = useAppState((state) => state.sessions.listCounts.get(workspaceId));
   useEffect(() => void loadFirstSessions([workspaceId]), [workspaceId]);
 
   // Selecting a session unfolds its group. The selection that is restored at start-up does not.
@@ -69,14 +69,14 @@ export function SessionGroup({
           <span className="row-title clip" title={name}>
             {name}
           </span>
-          {folded && <ActivityIcons sessions={sessions} hasFullAccess={extent?.hasFullAccess} />}
+          {folded && <ActivityIcons sessions={sessions} hasFullAccess={counts?.hasFullAccess} />}
           <span className="row-detail">{detail}</span>
         </button>
         {action}
       </div>
       {!folded &&
-        (extent ? (
-          <SessionList workspaceId={workspaceId} extent={extent} selectedId={selectedId} />
+        (counts ? (
+          <SessionList workspaceId={workspaceId} counts={counts} selectedId={selectedId} />
         ) : (
           <div className="list-space" />
         ))}

@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import { FIRST_LISTED, type Session } from '../../app/session.ts';
+import { FIRST_PAGE_SIZE, type Session } from '../../app/session.ts';
 import { t } from '../bridge.ts';
 import { useAppState } from '../state/app-state.ts';
-import { type ListExtent, sessionsOf } from '../state/session-index.ts';
+import { type ListCounts, sessionsOf } from '../state/session-index.ts';
 import { loadFirstSessions } from '../state/sessions.ts';
 import { SessionRow } from './SessionRow.tsx';
 
@@ -20,18 +20,18 @@ function TextRow({ children, onClick }: { readonly children: string; readonly on
 
 interface SessionListProps {
   readonly workspaceId: string | null;
-  readonly extent: ListExtent;
+  readonly counts: ListCounts;
   readonly selectedId: string | null;
 }
 
-export function SessionList({ workspaceId, extent, selectedId }: SessionListProps): ReactNode {
+export function SessionList({ workspaceId, counts, selectedId }: SessionListProps): ReactNode {
   const sessions = useAppState((state) => sessionsOf(state.sessions, workspaceId));
-  const [{ limit, withArchived }, setView] = useState({ limit: FIRST_LISTED, withArchived: false });
-  const { active, archived } = extent;
+  const [{ limit, withArchived }, setView] = useState({ limit: FIRST_PAGE_SIZE, withArchived: false });
+  const { active, archived } = counts;
   // After a change, main sends only the first page of the list, so any further rows in view are loaded again.
   useEffect(() => {
-    if (extent.known < limit) void loadFirstSessions([workspaceId], limit);
-  }, [workspaceId, limit, extent]);
+    if (counts.cachedCount < limit) void loadFirstSessions([workspaceId], limit);
+  }, [workspaceId, limit, counts]);
 
   const isListed = (session: Session): boolean => withArchived || !session.archived;
   const total = withArchived ? active + archived : active;
@@ -41,7 +41,8 @@ export function SessionList({ workspaceId, extent, selectedId }: SessionListProp
   const rest = total - shown.filter(isListed).length;
 
   async function show(limit: number, withArchived: boolean): Promise<void> {
-    if (await loadFirstSessions([workspaceId], limit)) setView({ limit: Math.max(FIRST_LISTED, limit), withArchived });
+    if (await loadFirstSessions([workspaceId], limit))
+      setView({ limit: Math.max(FIRST_PAGE_SIZE, limit), withArchived });
   }
 
   return (
@@ -55,8 +56,8 @@ export function SessionList({ workspaceId, extent, selectedId }: SessionListProp
           {t('sidebar.showMore', { count: rest })}
         </TextRow>
       )}
-      {!withArchived && limit > FIRST_LISTED && active > FIRST_LISTED && (
-        <TextRow onClick={() => show(FIRST_LISTED, false)}>{t('sidebar.showFewer')}</TextRow>
+      {!withArchived && limit > FIRST_PAGE_SIZE && active > FIRST_PAGE_SIZE && (
+        <TextRow onClick={() => show(FIRST_PAGE_SIZE, false)}>{t('sidebar.showFewer')}</TextRow>
       )}
       {archived > 0 && (rest <= 0 || withArchived) && (
         <TextRow onClick={() => show(active + (withArchived ? 0 : MORE_LISTED), !withArchived)}>

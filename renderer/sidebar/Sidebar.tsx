@@ -69,7 +69,7 @@ function NoWorkspaces(): ReactNode {
 }
 
 function Unassigned(): ReactNode {
-  const { active = 0, archived = 0 } = useAppState((state) => state.sessions.extents.get(null)) ?? {};
+  const { active = 0, archived = 0 } = useAppState((state) => state.sessions.listCounts.get(null)) ?? {};
   const count = active + archived;
   const folded = useFolded(null);
   if (count === 0) return null;
@@ -113,7 +113,8 @@ export function Rail(): ReactNode {
 }
 
 /**
- * How many workspaces are rendered in full without waiting to scroll into view. Even folded, they fill most windows.
+ * How many workspaces are rendered in full without waiting to scroll into view. Even if each is collapsed to one row,
+ * this many rows fill most windows.
  */
 const RENDERED_AT_ONCE = 30;
 

@@ -1,5 +1,5 @@
 // Decides how much of the sidebar is loaded and rendered for the first frame.
-import { FIRST_LISTED } from '../../app/session.ts';
+import { FIRST_PAGE_SIZE } from '../../app/session.ts';
 import { useAppState } from '../state/app-state.ts';
 import { loadFirstSessions } from '../state/sessions.ts';
 import { isFolded } from '../state/sidebar.ts';
@@ -21,10 +21,10 @@ export async function loadFirstLists(): Promise<void> {
 
 /** Returns how many workspaces, with their sessions, fill the window. */
 export function groupsInView(): number {
-  const { extents } = useAppState.getState().sessions;
+  const { listCounts } = useAppState.getState().sessions;
   let remainingRows = window.innerHeight / ROW_HEIGHT;
   const last = firstIds().findIndex((id) => {
-    remainingRows -= 1 + (isFolded(id) ? 0 : Math.min(extents.get(id)?.active ?? 0, FIRST_LISTED));
+    remainingRows -= 1 + (isFolded(id) ? 0 : Math.min(listCounts.get(id)?.active ?? 0, FIRST_PAGE_SIZE));
     return remainingRows <= 0;
   });
   return last === -1 ? MAX_GROUPS : last + 1;

@@ -20,6 +20,6 @@ export function resolveSelection(
   const session = wanted.sessionId === null ? undefined : sessions.byId.get(wanted.sessionId);
   if (session) return { workspaceId: session.workspaceId, sessionId: session.id };
   const workspaceId = (workspaces.find(({ id }) => id === wanted.workspaceId) ?? workspaces[0])?.id ?? null;
-  const first = sessions.extents.has(workspaceId) ? sessionsOf(sessions, workspaceId)[0] : undefined;
+  const first = sessions.listCounts.has(workspaceId) ? sessionsOf(sessions, workspaceId)[0] : undefined;
   return { workspaceId, sessionId: first && !first.archived ? first.id : null };
 }

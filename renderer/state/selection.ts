@@ -26,7 +26,7 @@ export async function select({ workspaceId = null, sessionId = null }: Partial<S
   const wanted = { workspaceId, sessionId };
   const { sessions } = useAppState.getState();
   latestRequest = wanted;
-  if (sessionId === null ? !sessions.extents.has(workspaceId) : !sessions.byId.has(sessionId)) {
+  if (sessionId === null ? !sessions.listCounts.has(workspaceId) : !sessions.byId.has(sessionId)) {
     await Promise.all([loadSessions(sessionId === null ? [] : [sessionId]), loadFirstSessions([workspaceId])]);
   }
   if (latestRequest === wanted) resolve(wanted);

@@ -2,9 +2,9 @@
 import { inListOrder, type Session, type SessionChanges, type SessionTotals } from '../../app/session.ts';
 
 /** The totals of one workspace's session list, and how much of the list is cached. */
-export interface ListExtent extends SessionTotals {
+export interface ListCounts extends SessionTotals {
   /** How many sessions from the start of the list are all cached. After them, some may be missing. */
-  readonly known: number;
+  readonly cachedCount: number;
 }
 
 export interface SessionIndex {
@@ -12,10 +12,10 @@ export interface SessionIndex {
   /** The cached sessions in list order, by workspace id. The key for Unassigned is null. */
   readonly byWorkspace: ReadonlyMap<string | null, readonly Session[]>;
   /** The totals of each list whose first page has loaded, by workspace id. */
-  readonly extents: ReadonlyMap<string | null, ListExtent>;
+  readonly listCounts: ReadonlyMap<string | null, ListCounts>;
 }
 
-export const EMPTY_INDEX: SessionIndex = { byId: new Map(), byWorkspace: new Map(), extents: new Map() };
+export const EMPTY_INDEX: SessionIndex = { byId: new Map(), byWorkspace: new Map(), listCounts: new Map() };
 const NONE: readonly Session[] = [];
 
 export function sessionsOf(index: SessionIndex, workspaceId: string | null): readonly Session[] {
@@ -24,8 +24,8 @@ export function sessionsOf(index: SessionIndex, workspaceId: string | null): rea
 
 /** Whether the first `count` sessions of a list are cached, or all of them if the list is shorter. */
 export function hasFirstSessions(index: SessionIndex, workspaceId: string | null, count: number): boolean {
-  const extent = index.extents.get(workspaceId);
-  return extent !== undefined && extent.known >= Math.min(count, extent.active + extent.archived);
+  const counts = index.listCounts.get(workspaceId);
+  return counts !== undefined && counts.cachedCount >= Math.min(count, counts.active + counts.archived);
 }
 
 /**
@@ -33,7 +33,7 @@ export function hasFirstSessions(index: SessionIndex, workspaceId: string | null
  */
 export function applyChanges(index: SessionIndex, changes: readonly SessionChanges[]): SessionIndex {
   const byId = new Map(index.byId);
-  const extents = new Map(index.extents);
+  const listCounts = new Map(index.listCounts);
   const ids = new Set<string>();
   function put(session: Session): void {
     byId.set(session.id, session);
@@ -47,7 +47,7 @@ export function applyChanges(index: SessionIndex, changes: readonly SessionChang
     }
     for (const { workspaceId, sessions, ...totals } of tops) {
       for (const session of sessions) if (!byId.has(session.id)) put(session);
-      extents.set(workspaceId, { ...totals, known: sessions.length });
+      listCounts.set(workspaceId, { ...totals, cachedCount: sessions.length });
     }
   }
   const touchedIn = (sessions: ReadonlyMap<string, Session>): Map<string | null, Session[]> =>
@@ -61,5 +61,5 @@ export function applyChanges(index: SessionIndex, changes: readonly SessionChang
     const untouched = sessionsOf(index, workspaceId).filter(({ id }) => !ids.has(id));
     byWorkspace.set(workspaceId, untouched.concat(arrived.get(workspaceId) ?? []).sort(inListOrder));
   }
-  return { byId, byWorkspace, extents };
+  return { byId, byWorkspace, listCounts };
 }

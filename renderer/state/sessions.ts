@@ -1,5 +1,5 @@
 // Loads sessions from main into the cache: those that change, and those that a view is about to show.
-import { FIRST_LISTED, type Mode, type Session, type SessionChanges } from '../../app/session.ts';
+import { FIRST_PAGE_SIZE, type Mode, type Session, type SessionChanges } from '../../app/session.ts';
 import { banyan, t } from '../bridge.ts';
 import { toastOnFailure } from '../ui/Toasts.tsx';
 import { useAppState } from './app-state.ts';
@@ -32,7 +32,7 @@ export async function loadSessions(ids: readonly string[]): Promise<void> {
 /** Loads the first `limit` sessions of each list, unless they are cached. Resolves to false if loading fails. */
 export async function loadFirstSessions(
   lists: readonly (string | null)[],
-  limit: number = FIRST_LISTED,
+  limit: number = FIRST_PAGE_SIZE,
 ): Promise<boolean> {
   const workspaceIds = lists.filter((id) => !hasFirstSessions(useAppState.getState().sessions, id, limit));
   if (workspaceIds.length === 0) return true;

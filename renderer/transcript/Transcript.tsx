@@ -7,7 +7,7 @@ import type { Notice } from '../../app/events/notices.ts';
 import { banyan, t } from '../bridge.ts';
 import { TurnNotice } from '../changes/TurnNotice.tsx';
 import type { Selected } from '../state/selection.ts';
-import { followIfAtEnd, loadPage, type SearchHit, setFollowing, useLog } from '../state/transcript/log.ts';
+import { followIfAtEnd, loadPage, type SearchHit, setAtEnd, useLog } from '../state/transcript/log.ts';
 import { type Row, rowsOf, unloadedBefore } from '../state/transcript/rows.ts';
 import { holdScrollPosition, scrollToBookmark } from '../state/transcript/scrolling.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
@@ -113,15 +113,15 @@ export function Transcript({ workspace }: Selected): ReactNode {
   const events = useLog((log) => log.events);
   const loading = useLog((log) => log.loading);
   const error = useLog((log) => log.error);
-  const following = useLog((log) => log.following);
+  const isAtEnd = useLog((log) => log.isAtEnd);
   const sending = useLog((log) => log.sending);
   const searchHit = useLog((log) => log.searchHit);
   const rows = useMemo(() => renderLog(events, searchHit), [events, searchHit]);
   const scroller = useRef<HTMLDivElement>(null);
 
   useLayoutEffect(() => {
-    if (following) scroller.current?.scrollTo({ top: 0 });
-  }, [following]);
+    if (isAtEnd) scroller.current?.scrollTo({ top: 0 });
+  }, [isAtEnd]);
 
   useLayoutEffect(() => {
     const { bookmark } = useLog.getState();
@@ -136,7 +136,7 @@ export function Transcript({ workspace }: Selected): ReactNode {
         className="transcript-scroller"
         role="log"
         aria-label={t('transcript.label')}
-        data-following={following}
+        data-following={isAtEnd}
         onClickCapture={keepExpandingRowInPlace}
         onScroll={({ currentTarget }) => followIfAtEnd(currentTarget)}
       >
@@ -160,12 +160,12 @@ export function Transcript({ workspace }: Selected): ReactNode {
           {events.length === 0 && !sending && !loading && !error && <Welcome name={workspace?.name} />}
         </div>
       </div>
-      {!following && (
+      {!isAtEnd && (
         <IconButton
           icon={ArrowDown}
           label={t('transcript.latest')}
           className="transcript-latest"
-          onClick={() => setFollowing(true)}
+          onClick={() => setAtEnd(true)}
         />
       )}
     </div>

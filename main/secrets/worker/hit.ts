@@ -6,7 +6,7 @@ export interface Hit {
 }
 
 /** Sorts hits, and merges those that overlap. */
-export function merged(hits: readonly Hit[]): Hit[] {
+export function mergeHits(hits: readonly Hit[]): Hit[] {
   const result: Hit[] = [];
   for (const hit of hits.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
     const last = result.at(-1);

@@ -1,6 +1,6 @@
 import { isEnvFile } from '../env-files.ts';
 import {
-  isCommonplace,
+  isDefaultOrPlaceholder,
   isRandom,
   MIN_DISTINCTIVE_LENGTH,
   MIN_FRAGMENT_LENGTH,
@@ -23,17 +23,18 @@ const TRUNCATION_MARKER =
   /\n\[… \d+ characters omitted …\]\n|\[… line cut\]| \[\.\.\. (omitted end of long line|\d+ more match(es)?)\]|\n\[Cut here\./g;
 /** Keeps the search fast when many probes share the same characters. Whole values are still always found. */
 const MAX_PROBES_PER_KEY = 8;
+/** The shortest piece of a secret that is masked beside a truncation marker. */
 const MIN_CUT_LENGTH = 4;
 const MAX_TOKEN_LENGTH = 300;
 
-const escaped = (text: string): string =>
+const escapeForRegExp = (text: string): string =>
   text.replace(/[^\w]/g, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 /**
  * Returns a value's base64 when 0, 1 or 2 bytes precede it, without the characters that depend on the neighbouring
  * bytes.
  */
-function inBase64(value: string): string[] {
+function base64Forms(value: string): string[] {
   return [0, 1, 2].map((shift) => {
     const bytes = Buffer.from(' '.repeat(shift) + value);
     return bytes.toString('base64').slice(Math.ceil((shift * 4) / 3), Math.floor((bytes.length * 4) / 3));
@@ -51,7 +52,7 @@ function encodingsOf(value: string): Set<string> {
     JSON.stringify(value).slice(1, -1),
     encodeURIComponent(value.toWellFormed()),
     decoded,
-    ...inBase64(value),
+    ...base64Forms(value),
   ]);
 }
 
@@ -60,11 +61,11 @@ export class KnownSecrets {
   /** By the first MIN_DISTINCTIVE_LENGTH characters at the probe's position. */
   private readonly probes = new Map<string, Probe[]>();
   private readonly distinctive: Secret[] = [];
-  private readonly weak: Secret[] = [];
+  private readonly ambiguous: Secret[] = [];
 
   constructor(secrets: Iterable<Secret>) {
     for (const secret of secrets) {
-      if (!secret.isDistinctive) this.weak.push(secret);
+      if (!secret.isDistinctive) this.ambiguous.push(secret);
       // Private keys have many lines, and keys of one kind share a prefix, so only whole lines are matched.
       else if (secret.name === PRIVATE_KEY) this.addProbe(secret, 0, false);
       else for (const value of encodingsOf(secret.value)) this.index({ ...secret, value });
@@ -77,8 +78,8 @@ export class KnownSecrets {
    */
   find(text: string, source: string, isEnvText: boolean): Hit[] {
     return [
-      ...this.distinctiveIn(text),
-      ...this.weak.flatMap((secret) => weakSecretIn(text, secret, source, isEnvText)),
+      ...this.findDistinctive(text),
+      ...this.ambiguous.flatMap((secret) => findAmbiguousSecret(text, secret, source, isEnvText)),
       ...[...text.matchAll(TRUNCATION_MARKER)].flatMap(({ 0: cut, index }) =>
         this.fragmentsAround(text, index, index + cut.length),
       ),
@@ -103,7 +104,7 @@ export class KnownSecrets {
     if (!isInRandomRun || probes.length < MAX_PROBES_PER_KEY) probes.push({ secret, offset, isInRandomRun });
   }
 
-  private distinctiveIn(text: string): Hit[] {
+  private findDistinctive(text: string): Hit[] {
     const hits: Hit[] = [];
     /** Where each secret's last hit ends. The secret's later probes would only find the same hit again. */
     const ends = new Map<Secret, number>();
@@ -161,16 +162,17 @@ function isQuotedFromEnvFile(text: string, at: number): boolean {
 }
 
 /** Finds a secret that could also be ordinary text. It counts only where it is clearly the value of its variable. */
-function weakSecretIn(text: string, { name, value }: Secret, source: string, isEnvText: boolean): Hit[] {
+function findAmbiguousSecret(text: string, { name, value }: Secret, source: string, isEnvText: boolean): Hit[] {
   if (value === '' || !text.includes(value)) return [];
-  const valuePattern = escaped(value);
+  const valuePattern = escapeForRegExp(value);
+  // The value must follow its name or `password=`, or be the password in a URL.
   const patterns = [
-    `(?<=(?<!\\w)(?:${escaped(name)}|[Pp]assword(?==)|[Pp]wd(?==))["']?[ \\t]{0,9}[=:][ \\t]{0,9}["'\`]?)${valuePattern}(?![^\\s"'\`,;&#])`,
+    `(?<=(?<!\\w)(?:${escapeForRegExp(name)}|[Pp]assword(?==)|[Pp]wd(?==))["']?[ \\t]{0,9}[=:][ \\t]{0,9}["'\`]?)${valuePattern}(?![^\\s"'\`,;&#])`,
     `(?<=://[^/\\s:@]{0,99}:)${valuePattern}(?=@)`,
     // A value alone on a line: part of a multi-line value, or the output of `echo $NAME`.
     ...(isEnvText || source.includes(name) ? [`(?<=^|^ {0,9}\\d{1,9}\\t)${valuePattern}(?=["']?\\r?$)`] : []),
   ];
   return [...text.matchAll(new RegExp(patterns.join('|'), 'gm'))]
-    .filter(({ index }) => isEnvText || !isCommonplace(value) || isQuotedFromEnvFile(text, index))
+    .filter(({ index }) => isEnvText || !isDefaultOrPlaceholder(value) || isQuotedFromEnvFile(text, index))
     .map(({ index }) => ({ start: index, end: index + value.length, name }));
 }

@@ -3,12 +3,15 @@ import { join, sep } from 'node:path';
 import { stampOf } from '../../disk/file-stamp.ts';
 import { isEnvFile, secretsInEnvFile } from '../env-files.ts';
 import { GitState } from '../git-state.ts';
-import { localTarget, readLocalFile } from '../local-file.ts';
+import { readLocalFile, resolveLocalPath } from '../local-file.ts';
 import { keyOf, type Secret, secretOf } from '../values.ts';
 import { privateKeysIn } from './private-keys.ts';
 
 interface Listing {
-  /** Undefined if the folder changed so recently that another change might leave its timestamps the same. */
+  /**
+   * The folder's stamp, which changes when its entries do. Undefined if the folder changed so recently that another
+   * change might leave its timestamps the same.
+   */
   readonly stamp: string | undefined;
   readonly folders: readonly string[];
   readonly files: readonly string[];
@@ -30,7 +33,7 @@ function stampAt(path: string): string | undefined {
   }
 }
 
-/** Windows PowerShell writes UTF-16. */
+/** Decodes UTF-8 or, after a byte order mark, UTF-16, which Windows PowerShell writes. */
 function textOf(bytes: Buffer): string {
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
   return new TextDecoder(encoding).decode(bytes);
@@ -43,7 +46,7 @@ export class MemberSecrets {
   /** A secret is kept after its file changes or is deleted, because a log or a running server may still print it. */
   readonly secrets = new Map<string, Secret>();
   /** The keys of secret-looking values in env files that Git tracks. Such files count as ordinary source. */
-  readonly committed = new Set<string>();
+  readonly trackedKeys = new Set<string>();
   private scannedAt = 0;
   private listings = new Map<string, Listing>();
   private readonly fileStamps = new Map<string, string | undefined>();
@@ -89,9 +92,10 @@ export class MemberSecrets {
 
   private read(folder: string, name: string, git: GitState): void {
     const path = join(folder, name);
-    const target = localTarget(folder, name);
+    const target = resolveLocalPath(folder, name);
     if (!target) return;
-    // The ignore files count too: a tracked file becomes secret when it is ignored, even though it has not changed.
+    // The stamp includes the `.gitignore` files. A tracked env file counts as ordinary source only while it is not
+    // ignored, so a new ignore rule can make its values secret although the file has not changed.
     const stamps = [target, join(folder, '.gitignore'), join(this.root, '.gitignore')].map(stampAt);
     const stamp = stamps.includes(undefined) ? undefined : stamps.join();
     if (stamp && this.fileStamps.get(path) === stamp) return;
@@ -102,7 +106,7 @@ export class MemberSecrets {
       : privateKeysIn(text).map((hit) => secretOf(hit.name, text.slice(hit.start, hit.end)));
     const isSource = found.length > 0 && isEnvFile(name) && git.isTracked(target) && !git.isIgnored(target);
     for (const secret of found) {
-      if (isSource) this.committed.add(keyOf(secret));
+      if (isSource) this.trackedKeys.add(keyOf(secret));
       else this.secrets.set(keyOf(secret), secret);
     }
   }

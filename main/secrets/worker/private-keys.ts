@@ -6,7 +6,10 @@ import type { Hit } from './hit.ts';
 export const PRIVATE_KEY = 'private-key';
 
 const BOUNDARY = /-----(BEGIN|END) [A-Z\d ]{0,20}PRIVATE KEY( BLOCK)?-----/g;
-/** A line ends with a line end or, inside a string, with an escaped one. */
+/**
+ * Matches a line's text. A line ends at a real newline or, in a string literal, at `\n` or `\r`, which is matched
+ * separately.
+ */
 const LINE = /(?:(?!\\[rn])[^\r\n])+|\\[rn]/g;
 /**
  * Base64 at the end of a line. A line number, a path or a quote may precede it, and the end of a string literal may
@@ -19,11 +22,12 @@ const MAX_KEY_LENGTH = 30_000;
 const MAX_OTHER_LINES = 6;
 
 interface Line extends Hit {
+  /** Whether the line is as long as a key's lines are. Only a key's last line is shorter. */
   readonly isFull: boolean;
 }
 
 /** For each line of `text` between `from` and `to`, returns the line's base64, if it has any. */
-function bodiesIn(text: string, from: number, to: number): (Line | undefined)[] {
+function base64Lines(text: string, from: number, to: number): (Line | undefined)[] {
   const lines = [...text.slice(from, to).matchAll(LINE)].filter(([line]) => !/^(\\[rn]|\W*)$/.test(line));
   return lines.map(({ 0: line, index }) => {
     const body = BODY.exec(line);
@@ -49,10 +53,10 @@ export function privateKeysIn(text: string): Hit[] {
     if (kind === 'BEGIN') {
       const from = index + boundary.length;
       const next = boundaries[at + 1];
-      const lines = bodiesIn(text, from, Math.min(next?.index ?? text.length, from + MAX_KEY_LENGTH));
+      const lines = base64Lines(text, from, Math.min(next?.index ?? text.length, from + MAX_KEY_LENGTH));
       return leadingKeyLines(lines).filter(({ isFull }) => isFull || next?.[1] === 'END');
     }
-    const lines = bodiesIn(text, Math.max(boundaries[at - 1]?.index ?? 0, index - MAX_KEY_LENGTH), index).reverse();
+    const lines = base64Lines(text, Math.max(boundaries[at - 1]?.index ?? 0, index - MAX_KEY_LENGTH), index).reverse();
     const full = leadingKeyLines(lines).filter(({ isFull }) => isFull);
     // The lines are reversed here, so the key's short last line comes just before its full lines.
     const last = lines[lines.indexOf(full[0]) - 1];

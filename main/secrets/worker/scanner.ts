@@ -1,6 +1,6 @@
 import { isEnvFile, secretsInEnvLine } from '../env-files.ts';
 import { distinct, keyOf, type Secret, secretsInVariable } from '../values.ts';
-import { type Hit, merged } from './hit.ts';
+import { type Hit, mergeHits } from './hit.ts';
 import { KnownSecrets } from './known-secrets.ts';
 import { MemberSecrets } from './member-secrets.ts';
 import { privateKeysIn } from './private-keys.ts';
@@ -27,14 +27,14 @@ const VARIABLE_LINE = /^(?: *\d+[\t:]|[+-])?((?:# ?)?(?:export |declare -x )?[A-
  */
 const MAY_HOLD_TOKEN = /[\w+/.-]{20}|:\/\//;
 
-const namesEnvFile = (source: string): boolean => source.split(/[\s"'`;&|<>()=*\\]+/).some(isEnvFile);
+const mentionsEnvFile = (source: string): boolean => source.split(/[\s"'`;&|<>()=*\\]+/).some(isEnvFile);
 
 /**
  * Returns the secrets in a text that shows an env file or the environment. The file may be outside the members, or
  * already deleted.
  */
 function secretsShownIn({ text, source }: Text): Secret[] {
-  const isFile = namesEnvFile(source);
+  const isFile = mentionsEnvFile(source);
   if (!isFile && !PRINTS_ENVIRONMENT.test(source)) return [];
   const lines = [...text.replace(INVISIBLE, '').matchAll(VARIABLE_LINE)];
   const secrets = lines.flatMap(([, line = '']) => secretsInEnvLine(line));
@@ -79,17 +79,17 @@ export class Scanner {
     const members = memberPaths.map((path) => this.scanMember(path, since));
     const shown = texts
       .flatMap(secretsShownIn)
-      .filter((secret) => !members.some(({ committed }) => committed.has(keyOf(secret))));
-    const known = this.indexOf([...members.flatMap(({ secrets }) => [...secrets.values()]), ...given, ...shown]);
+      .filter((secret) => !members.some(({ trackedKeys }) => trackedKeys.has(keyOf(secret))));
+    const known = this.matcherFor([...members.flatMap(({ secrets }) => [...secrets.values()]), ...given, ...shown]);
     const found: Hit[][] = [];
     for (const { text, source } of texts) {
-      const isEnvText = namesEnvFile(source) || PRINTS_ENVIRONMENT.test(source);
+      const isEnvText = mentionsEnvFile(source) || PRINTS_ENVIRONMENT.test(source);
       const find = async (form: string): Promise<Hit[]> => [
         ...known.find(form, source, isEnvText),
         ...privateKeysIn(form),
         ...(MAY_HOLD_TOKEN.test(form) ? await (await import('./token-formats.ts')).tokensIn(form) : []),
       ];
-      found.push(merged(await findIgnoringInvisible(text, find)));
+      found.push(mergeHits(await findIgnoringInvisible(text, find)));
     }
     return found;
   }
@@ -101,7 +101,7 @@ export class Scanner {
     return member;
   }
 
-  private indexOf(secrets: readonly Secret[]): KnownSecrets {
+  private matcherFor(secrets: readonly Secret[]): KnownSecrets {
     const unique = distinct(secrets);
     const key = unique.map(keyOf).join('\n');
     if (this.cache?.key !== key) this.cache = { key, known: new KnownSecrets(unique) };

@@ -2,14 +2,15 @@
 import { lintSource } from '@secretlint/core';
 import { secretLintProfiler } from '@secretlint/profiler';
 import { rules as recommended } from '@secretlint/secretlint-rule-preset-recommend';
-import { isCommonplace, isDistinctive, passwordIn, randomRunsIn } from '../values.ts';
+import { isDefaultOrPlaceholder, isDistinctive, passwordIn, randomRunsIn } from '../values.ts';
 import type { Hit } from './hit.ts';
 
 // secretlint's profiler is on by default. It takes most of the run time, and never frees its measurements.
 secretLintProfiler.setEnabled(false);
 
 /**
- * Rules that are not used. A comment in the text must not switch masking off, and `private-keys.ts` finds private keys.
+ * The secretlint rules that are turned off. `filter-comments` would let a comment in the text switch masking off. The
+ * other two find private keys, which `private-keys.ts` does instead.
  */
 const UNUSED_RULES = /-(filter-comments|privatekey|gcp)$/;
 const rules = recommended
@@ -42,7 +43,7 @@ async function foundBySecretlint(text: string): Promise<Hit[]> {
     );
     const token = (reported as string | undefined) ?? text.slice(...range);
     const password = passwordIn(token);
-    if (password ? !isDistinctive(password) : isCommonplace(token) || IDENTIFIER.test(token)) return [];
+    if (password ? !isDistinctive(password) : isDefaultOrPlaceholder(token) || IDENTIFIER.test(token)) return [];
     const start = password ? text.indexOf(`:${password}@`, range[0]) + 1 : text.indexOf(token, range[0]);
     return [{ start, end: start + (password ?? token).length, name: messageId }];
   });

@@ -3,9 +3,9 @@ import { copyFileSync, renameSync } from 'node:fs';
 import { backup, DatabaseSync } from 'node:sqlite';
 import { parentPort, workerData as store } from 'node:worker_threads';
 import { serve } from '../../threads/remote.ts';
-import { adoptCopy, backupsOf, flushFile, freshCopyPath, isHealthy } from '../backup-files.ts';
+import { flushFile, isHealthy, listBackups, promoteToBackup, resetTempCopy } from '../backup-files.ts';
 import { pendingErasures, removePendingErasures, rewriteIndex, type Sql } from '../deleted-sessions.ts';
-import { isDamage } from '../health.ts';
+import { isCorruptionError } from '../health.ts';
 
 const FROM_GIVEN_SESSIONS = 'FROM sessions WHERE id IN (SELECT value FROM json_each(?))';
 
@@ -30,7 +30,7 @@ export function eraseFrom(backupFile: string, ids: readonly string[]): boolean {
   const needsErasing = (sql: Sql): boolean =>
     pendingErasures(sql).length > 0 || sql.all(`SELECT 1 ${FROM_GIVEN_SESSIONS}`, list).length > 0;
   if (!withConnection(backupFile, true, needsErasing)) return true;
-  const copy = freshCopyPath(store);
+  const copy = resetTempCopy(store);
   copyFileSync(backupFile, copy);
   withConnection(copy, false, (sql) => {
     // The copy needs no durability: if this work is interrupted, the copy is discarded.
@@ -51,23 +51,23 @@ async function falseIfDamaged(work: () => boolean | Promise<boolean>): Promise<b
   try {
     return await work();
   } catch (error) {
-    if (isDamage(error)) return false;
+    if (isCorruptionError(error)) return false;
     throw error;
   } finally {
     // This deletes the temporary copy. On a full disk, a partial copy would use up the remaining space.
-    freshCopyPath(store);
+    resetTempCopy(store);
   }
 }
 
 async function take(): Promise<boolean> {
   const source = new DatabaseSync(store, { readOnly: true });
-  const copy = freshCopyPath(store);
+  const copy = resetTempCopy(store);
   // Copy in one step, because SQLite restarts a backup whenever main writes between two steps.
   await backup(source, copy, { rate: 2 ** 31 - 1 }).finally(() => source.close());
-  // The store may still hold traces of sessions that were just deleted.
+  // The copy may hold traces of sessions that were just deleted, so erase those from the new backup.
   return (
-    adoptCopy(store, copy) &&
-    backupsOf(store)
+    promoteToBackup(store, copy) &&
+    listBackups(store)
       .slice(0, 1)
       .every(({ file }) => eraseFrom(file, []))
   );

@@ -62,7 +62,7 @@ async function requestFrom(
   }
   if (!path) return isNetworkOpen(networkPolicyOf(workspace)) ? 'The network is already on.' : { kind: 'network' };
   if (mode === 'read-only') return 'This session is read-only. Only the user can change its mode.';
-  const pinned = await folders.pin(absolutePath(path));
+  const pinned = await folders.pinFolder(absolutePath(path));
   if (deepestAt(workspace.members, pinned.path)?.access === 'write')
     return `${pinned.path} is already inside a writable member. To change what is protected in one, such as Git's config, ask for the command.`;
   return { kind: 'folder', path: pinned.path, broad: folders.isBroad(pinned.path) };
@@ -78,7 +78,7 @@ async function commitRequest(
   // The user allowed this real path. If it has become a link to somewhere else since, the request fails.
   if (readable && !samePath((await folders.pinReadable(readable)).path, readable))
     throw new Failure('invalid', 'failure.missingFolder', { path: readable });
-  if (folder && !samePath((await folders.pin(folder)).path, folder))
+  if (folder && !samePath((await folders.pinFolder(folder)).path, folder))
     throw new Failure('invalid', 'failure.missingFolder', { path: folder });
   const { id, revision, members, readablePaths } = workspaceStore.require(session().workspaceId ?? '');
   const isRequested = ({ path }: { path: string }): boolean => folder !== undefined && samePath(path, folder);

@@ -6,13 +6,13 @@ import { realPathOf } from '../../disk/read.ts';
 import { isEnvFile } from '../../secrets/env-files.ts';
 import { GitState } from '../../secrets/git-state.ts';
 import { MASK, type MaskedValue } from '../../secrets/masks.ts';
-import { isCommonplace } from '../../secrets/values.ts';
+import { isDefaultOrPlaceholder } from '../../secrets/values.ts';
 import type { TextFile } from './text-file.ts';
 import { ToolError } from './tool-error.ts';
 
 /** Whether the file holds a secret. Outside an env file, a common value such as `password` does not count. */
 const holds = (file: TextFile, value: string): boolean =>
-  file.text.includes(value) && (isEnvFile(file.path) || !isCommonplace(value));
+  file.text.includes(value) && (isEnvFile(file.path) || !isDefaultOrPlaceholder(value));
 
 /** Only an env file that stays out of Git may be given a secret that it does not hold yet. */
 function mayReceiveSecrets(path: string, old: TextFile | undefined): boolean {

@@ -66,7 +66,7 @@ interface Log {
   /** A message that has been sent from the composer but is not in the log yet. */
   readonly sending: string | undefined;
   /** Whether the view is at the end of the transcript, or has been asked to scroll there. */
-  readonly following: boolean;
+  readonly isAtEnd: boolean;
 }
 
 const EMPTY: Log = {
@@ -78,7 +78,7 @@ const EMPTY: Log = {
   searchHit: undefined,
   bookmark: undefined,
   sending: undefined,
-  following: true,
+  isAtEnd: true,
 };
 
 export const useLog = create<Log>(() => EMPTY);
@@ -87,15 +87,15 @@ export const useLog = create<Log>(() => EMPTY);
  * Sets whether the view follows the end. Returning to the end drops any page before an unloaded range, because a call
  * on that page may be missing its result.
  */
-export function setFollowing(following: boolean): void {
+export function setAtEnd(isAtEnd: boolean): void {
   const log = useLog.getState();
-  if (following === log.following) return;
-  const events = following ? lastLoadedRange(log.events) : log.events;
-  useLog.setState({ following, ...(events !== log.events && { events, searchHit: undefined }) });
+  if (isAtEnd === log.isAtEnd) return;
+  const events = isAtEnd ? lastLoadedRange(log.events) : log.events;
+  useLog.setState({ isAtEnd, ...(events !== log.events && { events, searchHit: undefined }) });
 }
 
 export function followIfAtEnd(scroller: Element): void {
-  setFollowing(scroller.scrollTop > -END_TOLERANCE_PX);
+  setAtEnd(scroller.scrollTop > -END_TOLERANCE_PX);
 }
 
 export function setPendingMessage(sessionId: string, sending: string | undefined): void {
@@ -140,7 +140,7 @@ const updates = createBatch<Events['sessions.logged' | 'sessions.output']>((batc
     }
   }
   const events = mergeEvents(log.events, arrived);
-  const trim = log.following && !log.loading && events.length > MAX_FOLLOWED;
+  const trim = log.isAtEnd && !log.loading && events.length > MAX_FOLLOWED;
   useLog.setState({
     live,
     sending,
@@ -165,7 +165,7 @@ export async function loadPage(before?: number, extraState?: Partial<Log>): Prom
   else {
     const events = mergeEvents(log.events, result.value.events);
     const newest = before === undefined && {
-      events: log.following ? lastLoadedRange(events) : events,
+      events: log.isAtEnd ? lastLoadedRange(events) : events,
       live: result.value.live,
     };
     useLog.setState({ loading: false, events, ...newest, ...extraState });
@@ -174,12 +174,12 @@ export async function loadPage(before?: number, extraState?: Partial<Log>): Prom
 
 /** Scrolls to a search hit in the selected session. It loads only the hit's page, however far back that is. */
 export function showSearchHit(searchHit: SearchHit): Promise<void> {
-  return loadPage(searchHit.seq + PAGE_SIZE / 2, { searchHit, following: false });
+  return loadPage(searchHit.seq + PAGE_SIZE / 2, { searchHit, isAtEnd: false });
 }
 
-function toCacheEntry({ sessionId, events, following }: Log): Partial<Log> {
-  const bookmark = following || events.length > MAX_FOLLOWED ? undefined : readBookmark();
-  return bookmark ? { sessionId, events, following, bookmark } : { sessionId, events: events.slice(-PAGE_SIZE) };
+function toCacheEntry({ sessionId, events, isAtEnd }: Log): Partial<Log> {
+  const bookmark = isAtEnd || events.length > MAX_FOLLOWED ? undefined : readBookmark();
+  return bookmark ? { sessionId, events, isAtEnd, bookmark } : { sessionId, events: events.slice(-PAGE_SIZE) };
 }
 
 /** Keeps `useLog` on the selected session, and applies that session's new events and output. */

@@ -1,6 +1,6 @@
 import { Ban, Check, ShieldQuestion } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useRef, useState, useTransition } from 'react';
-import { type RunningScope, stoppedByAllowing } from '../../../app/consent.ts';
+import { type RunningScope, scopeStoppedByApproval } from '../../../app/consent.ts';
 import { textOf } from '../../../app/events/content.ts';
 import type { AccessRequest } from '../../../app/events/events.ts';
 import type { ToolResult } from '../../../app/events/results.ts';
@@ -82,9 +82,9 @@ function Request({ event: { request, reason } }: { readonly event: EventOf<'appr
 function Question({ event }: { readonly event: EventOf<'approval'> }): ReactNode {
   const { request, callId } = event;
   const { session } = useSelected();
-  const scope = stoppedByAllowing(request, session?.workspaceId ?? null);
-  const stops = useRunningNames(scope);
-  const restarts = useAppState((state) =>
+  const scope = scopeStoppedByApproval(request, session?.workspaceId ?? null);
+  const programsToStop = useRunningNames(scope);
+  const restartWarning = useAppState((state) =>
     scope && !scope.sparesTerminals ? restartSentence(runningIn(state, scope.workspaceId), t) : '',
   );
   const [answering, startAnswering] = useTransition();
@@ -94,7 +94,7 @@ function Question({ event }: { readonly event: EventOf<'approval'> }): ReactNode
 
   // A question that is taller than the view is scrolled to its start, so that Allow never shows without the request.
   useEffect(() => {
-    if (useLog.getState().following) heading.current?.scrollIntoView({ block: 'nearest' });
+    if (useLog.getState().isAtEnd) heading.current?.scrollIntoView({ block: 'nearest' });
   }, []);
 
   function answer(isAllowed: boolean): void {
@@ -102,7 +102,9 @@ function Question({ event }: { readonly event: EventOf<'approval'> }): ReactNode
     const { id } = session;
     startAnswering(() =>
       toastOnFailure(
-        withConsent((stopRunning) => banyan.sessions.answer({ id, callId, isAllowed, stopRunning }), { agreed: stops }),
+        withConsent((stopRunning) => banyan.sessions.answer({ id, callId, isAllowed, stopRunning }), {
+          agreed: programsToStop,
+        }),
       ),
     );
   }
@@ -119,8 +121,8 @@ function Question({ event }: { readonly event: EventOf<'approval'> }): ReactNode
       <footer>
         <div className="approval-effect">
           <p>{t(`approval.${request.kind}.effect`)}</p>
-          {restarts && <strong>{restarts}</strong>}
-          <StopList names={stops} />
+          {restartWarning && <strong>{restartWarning}</strong>}
+          <StopList names={programsToStop} />
         </div>
         <Button disabled={answering} onClick={() => answer(false)}>
           {t('approval.deny')}

@@ -4,7 +4,7 @@ import { ChooseModelButton, SettingsButton } from '../../actions/buttons.tsx';
 import { retryTurn, useIsBusy } from '../../actions/turns.ts';
 import { t } from '../../bridge.ts';
 import { useAppState } from '../../state/app-state.ts';
-import { setFollowing, useLog } from '../../state/transcript/log.ts';
+import { setAtEnd, useLog } from '../../state/transcript/log.ts';
 import { type EventOf, lastTurnEvent } from '../../state/transcript/rows.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Note } from '../../ui/Note.tsx';
@@ -39,7 +39,7 @@ export function TurnEndRow({ event: { outcome, fault }, isLatest }: TurnEndRowPr
   const isOpen = isLatest && !isBusy;
 
   function retry(): void {
-    setFollowing(true);
+    setAtEnd(true);
     if (sessionId !== null) void retryTurn(sessionId);
   }
 
