@@ -11,8 +11,8 @@ import { codeOf } from '../disk/error-code.ts';
 import { exportedText } from '../workspace/workspace-file.ts';
 
 /**
- * The longest file name before its extension, in characters. A character can take four bytes, and a name is limited to
- * 255.
+ * The longest file name before its extension, in characters. A character can take four bytes, and file systems limit a
+ * name to 255 bytes.
  */
 const MAX_STEM_LENGTH = 50;
 
@@ -25,7 +25,7 @@ interface Export {
 }
 
 /** Turns a title into a file name that every operating system accepts. */
-function stemOf(title: string): string {
+function toSafeFileName(title: string): string {
   const plain = title.replace(/[\p{Cc}<>:"/\\|?*\s]+/gu, ' ').replace(/^[. ]+/, '');
   return [...plain].slice(0, MAX_STEM_LENGTH).join('').trim() || 'Banyan';
 }
@@ -37,7 +37,7 @@ export function exportCalls(
 ): Handlers<'exports'> {
   async function save({ folder, title, typeName, extension, textFor }: Export): Promise<string | null> {
     const { canceled, filePath: path } = await dialog.showSaveDialog(window, {
-      defaultPath: join(folder, `${stemOf(title)}.${extension}`),
+      defaultPath: join(folder, `${toSafeFileName(title)}.${extension}`),
       filters: [{ name: typeName, extensions: [extension] }],
       properties: ['createDirectory', 'showOverwriteConfirmation'],
     });

@@ -16,8 +16,8 @@ import { becomeOnlyInstance, markQuitting } from './single-instance.ts';
 export interface Desktop {
   readonly places: Places;
   /**
-   * The folder of built files that must exist on disk. When installed, main and the page are in an asar archive
-   * instead.
+   * The folder of built files that must be real files on disk, such as the launcher and the workers. In an installed
+   * app this is the unpacked folder beside the asar archive that holds main and the page.
    */
   readonly outFolder: string;
   readonly environment: Omit<Environment, 'language'>;
@@ -32,7 +32,8 @@ export interface RunningApp {
 }
 
 /**
- * Returns the folder for temp files and caches. On Windows it is outside the data folder, which roams with the account.
+ * Returns the folder for temp files and caches. On Windows it is under %LOCALAPPDATA%, because the data folder is part
+ * of the roaming profile, which may be synced to a server.
  */
 function scratchFolder(): string {
   const { LOCALAPPDATA } = process.env;
@@ -86,7 +87,7 @@ export function runDesktop(start: (desktop: Desktop) => RunningApp): void {
     return;
   }
   const proposals = new Proposals();
-  if (!becomeOnlyInstance(proposals.ownLaunch)) {
+  if (!becomeOnlyInstance(proposals.packedLaunchPaths)) {
     app.exit(0);
     return;
   }

@@ -12,7 +12,7 @@ const MAX_BYTES = 1_000_000;
  * Describes an error by its name, code and stack. The message is left out, because it may quote a key, a command or the
  * user's text.
  */
-export function traceOf(error: unknown): string {
+export function describeError(error: unknown): string {
   if (error instanceof Failure) return `${error.code} ${error.key}`;
   if (!(error instanceof Error)) return `a thrown ${typeof error}`;
   const { name, code, syscall, message, stack = '' } = error as NodeJS.ErrnoException;
@@ -58,11 +58,11 @@ export function startLog({ data, home }: Places): LogFile {
   log.write(`start: ${versions()}`);
   const print = console.error;
   console.error = (...parts: unknown[]): void => {
-    for (const part of parts) if (part instanceof Error) log.write(`error: ${traceOf(part)}`);
+    for (const part of parts) if (part instanceof Error) log.write(`error: ${describeError(part)}`);
     print(...parts);
   };
   process.on('unhandledRejection', (reason) => console.error(reason));
-  process.on('uncaughtExceptionMonitor', (error) => log.write(`uncaught: ${traceOf(error)}`));
+  process.on('uncaughtExceptionMonitor', (error) => log.write(`uncaught: ${describeError(error)}`));
   app.on('render-process-gone', (_event, _contents, { reason, exitCode }) =>
     log.write(`window: ${reason} ${exitCode}`),
   );
@@ -72,5 +72,5 @@ export function startLog({ data, home }: Places): LogFile {
 
 /** Logs a failed bridge call, with its name and the failure's message key. */
 export function logFailedCall(log: LogFile, name: CallName, error: unknown): void {
-  log.write(`${name}: ${traceOf(error).split('\n', 1)}`);
+  log.write(`${name}: ${describeError(error).split('\n', 1)}`);
 }

@@ -1,6 +1,6 @@
 // The native menus. They only display shortcuts: the page handles every shortcut, because only the page knows whether a
-// terminal has the focus. macOS always registers menu shortcuts, but passes the menu only keys that the page left
-// alone.
+// terminal has the focus. macOS registers menu shortcuts regardless, but a key reaches the menu only if the page did
+// not handle it.
 import { app, type ContextMenuParams, Menu, type MenuItemConstructorOptions } from 'electron';
 import { type CommandId, commandsIn, MENUS, type MenuName } from '../../app/commands.ts';
 import type { MessageKey, Translate } from '../../app/messages/index.ts';

@@ -21,6 +21,7 @@ export class Placement {
 
   constructor(dataFolder: string) {
     this.stored = settingsFile(join(dataFolder, 'window.json'), schema, { isMaximized: false });
+    // With no saved bounds, a position that is on no display makes `fitBounds` centre the window.
     const wanted = this.stored.get().bounds ?? { x: Infinity, y: Infinity, ...DEFAULT_SIZE };
     const areas = screen.getAllDisplays().map(({ workArea }) => workArea);
     this.bounds = fitBounds(wanted, screen.getPrimaryDisplay().workArea, areas);

@@ -10,8 +10,9 @@ import { launchPaths } from './launch-paths.ts';
 const DROP_GAP_MS = 100;
 
 /**
- * Compresses a second launch's paths into short ASCII. Electron's parser fails on a space beside Chinese text, and on a
- * message over 32 kB. The second instance would then kill the first for not answering.
+ * Compresses a second launch's paths into short ASCII, for sending to the running instance. Electron cannot parse that
+ * message if it has a space beside Chinese text, or exceeds 32 kB. The running instance then does not answer, and the
+ * second instance kills it.
  */
 const pack = (paths: readonly string[]): object => ({ packed: deflateSync(JSON.stringify(paths)).toString('base64') });
 
@@ -28,14 +29,14 @@ export class Proposals {
   private readonly ownPaths = launchPaths({
     argv: process.argv,
     cwd: process.cwd(),
-    namesApp: !app.isPackaged,
+    hasAppPath: !app.isPackaged,
     windows: process.platform === 'win32',
   });
   /**
    * This launch's paths, to send to an instance that is already running. The argv that Chromium forwards is no use: it
    * is reordered, and mixed with Chromium's own switches.
    */
-  readonly ownLaunch: object = pack(this.ownPaths);
+  readonly packedLaunchPaths: object = pack(this.ownPaths);
   private readonly waiting: string[][] = [];
   private announce: (() => void) | undefined;
 

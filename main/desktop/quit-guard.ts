@@ -59,8 +59,8 @@ export function askBeforeClosing(window: BrowserWindow, runningWork: () => reado
   }
 
   window.on('close', interceptQuit);
-  // On macOS, Quit in the Dock or the app switcher arrives as `before-quit`. So do a signal and a logout, which the two
-  // listeners below let through.
+  // On macOS, Quit in the Dock or the app switcher arrives as `before-quit`, and must ask first. SIGTERM and a logout
+  // also cause `before-quit`, but must not ask: the two listeners below call `allowQuit` for them.
   app.on('before-quit', (event) =>
     process.platform === 'darwin' && !window.isDestroyed() ? interceptQuit(event) : allowQuit(),
   );

@@ -5,7 +5,7 @@ import type { KeyVault } from '../agent/providers/providers.ts';
 
 /** Encrypts API keys with the operating system's key store. */
 export const keyVault: KeyVault = {
-  // On Linux without a keyring, Chromium "encrypts" with a password that is in its source.
+  // On Linux without a keyring, Chromium encrypts with a hard-coded password, which protects nothing.
   isReal: () =>
     (process.platform !== 'linux' || safeStorage.getSelectedStorageBackend() !== 'basic_text') &&
     safeStorage.isEncryptionAvailable(),

@@ -15,9 +15,7 @@ import { Placement } from './placement.ts';
  */
 const BATCH_MS = 12;
 
-/**
- * If the page crashes twice within this time, the reload waits this long, so that a crash during loading cannot spin.
- */
+/** If the page crashes twice within this time, the reload is delayed by this long, to avoid a tight crash loop. */
 const RELOAD_BACKOFF_MS = 5000;
 
 /** Reloads the page after a crash. Terminals and turns live in main, so nothing is lost. */
@@ -75,9 +73,9 @@ export class MainWindow {
     reloadAfterCrash(this.window);
     this.window.webContents.on('context-menu', (_event, target) => showTextMenu(target, appearance.t));
     void this.window.loadURL(PAGE_URL);
-    this.drawMenu();
-    // If shown earlier, the window has the system theme's colour until Chromium can draw. This event also follows a
-    // failed load.
+    this.rebuildMenu();
+    // The window is shown only after loading, or it would flash in the system theme's colour until Chromium can draw.
+    // This event also fires after a failed load.
     this.window.webContents.once('did-stop-loading', () => placement.show(this.window));
     const iconPath = join(outFolder, 'icon/128x128.png');
     app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: app.getVersion(), iconPath });
@@ -87,7 +85,7 @@ export class MainWindow {
     'window.preferences': () => this.appearance.preferences,
     'window.prefer': (change) => {
       this.appearance.change(change);
-      if (change.language) this.drawMenu();
+      if (change.language) this.rebuildMenu();
       if (change.zoom) this.window.webContents.setZoomFactor(change.zoom);
       return this.appearance.preferences;
     },
@@ -133,7 +131,7 @@ export class MainWindow {
     this.window.focus();
   }
 
-  private drawMenu(): void {
+  private rebuildMenu(): void {
     installMenu(
       this.appearance.t,
       (id) => this.publish('command.chosen', id),

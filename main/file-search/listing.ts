@@ -49,8 +49,8 @@ export class Listings {
     if (repositoryAround(root)) {
       this.rules.delete(root);
       const isComplete = await this.run([], root, forward);
-      // An empty listing may mean that the surrounding repository ignores the whole member, so list it again by its own
-      // rules.
+      // An empty listing may mean that the surrounding repository ignores the whole member. The member is then listed
+      // again, using only the ignore files inside it.
       if (!isComplete || !isEmpty) return isComplete;
     }
     this.rules.set(root, RIPGREP_OUTSIDE_REPOSITORY);

@@ -36,7 +36,8 @@ function previewOf(head: Buffer, bytes: number): FilePreview {
 }
 
 export async function readPreview(realPath: string): Promise<FilePreview> {
-  // A command may have replaced the file with a link or a FIFO since it was checked.
+  // A command may have replaced the file since it was checked. These flags refuse a symlink, and do not block on a
+  // FIFO.
   const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
   const file = await open(realPath, flags).catch(unreadable(realPath));
   try {

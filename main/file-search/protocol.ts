@@ -13,8 +13,8 @@ export interface SearchRoot {
 }
 
 /**
- * How current a search must be. `partial` answers at once. `current` first applies known changes. `warm` also lists
- * again a member whose index is old.
+ * How up to date the index must be for a search. `partial` answers at once from the index as it is. `current` first
+ * applies the changes that the watches reported. `warm` also lists a member again if its index is old.
  */
 export type Freshness = 'partial' | 'current' | 'warm';
 

@@ -9,8 +9,8 @@ const DELAY_MS = 2000;
 const SLICE_MS = 3;
 
 /**
- * Adds logged events to the transcript index, which is the `passages` table. Every event gets a row, even without text,
- * so the last row shows how far indexing has come, also after a crash.
+ * Adds logged events to the transcript index, which is the `passages` table. Every event gets a row, even one without
+ * text. The last row therefore shows where to resume indexing, even after a crash.
  */
 export class Indexer {
   private timer: NodeJS.Timeout | undefined;

@@ -1,6 +1,6 @@
 // Splits text into tokens for the transcript index. Chinese and Japanese have no spaces, and FTS5's trigram tokenizer
-// cannot find words of one or two characters. So each such character forms a token together with the next one, if there
-// is one.
+// cannot find words of one or two characters. Each such character therefore forms a token with the next one, if there
+// is one: `设计图` becomes `设计`, `计图` and `图`.
 import { textOf } from '../../app/events/content.ts';
 import type { SessionEvent } from '../../app/events/events.ts';
 
@@ -38,8 +38,8 @@ export function matchExpression(words: readonly string[]): string {
     .flatMap((word) => {
       const tokens = tokensOf(word);
       if (tokens.length === 0) return [];
-      // Drop the final one-character token. The last pair already contains that character, and in the text it may be
-      // paired with what follows.
+      // Drop the final one-character token. The query `设计` gives `设计` and `计`, but the text `设计图` has `计图` instead of
+      // `计`. The last pair already contains that character.
       if (ENDS_IN_PAIR.test(word)) return `"${tokens.slice(0, -1).join(' ')}"`;
       return `"${tokens.join(' ')}"${ENDS_IN_TOKEN.test(word) ? '*' : ''}`;
     })

@@ -18,18 +18,19 @@ interface Trail {
  */
 export class Alignment {
   /**
-   * Finds a character's positions in the term. `lastPlace` maps a low byte to its last position, counted from 1, and
-   * `earlierPlace` links each position to the previous one with the same low byte.
+   * Finds a character's positions in the term. `lastPosition` maps a low byte to its last position, counted from 1, and
+   * `previousPosition` links each position to the previous one with the same low byte.
    */
-  private readonly lastPlace = new Uint16Array(LOW_BYTE + 1);
-  private readonly earlierPlace: Uint16Array;
+  private readonly lastPosition = new Uint16Array(LOW_BYTE + 1);
+  private readonly previousPosition: Uint16Array;
   /**
-   * By count of matched characters: the lowest cost (`best`), and the cost and position of the latest match (`run`,
-   * `runEnd`).
+   * These three are indexed by the number of the term's characters matched so far. `best` is the lowest cost. `run` and
+   * `runEnd` are the cost and position of the most recent match, which the next character can extend at no cost.
    */
   private readonly best: Int32Array;
   private readonly run: Int32Array;
   private readonly runEnd: Int32Array;
+  /** The matched positions behind `best` and `run`. They are recorded only during `positions`, for highlighting. */
   private trails: { best: (Trail | undefined)[]; run: (Trail | undefined)[] } | undefined;
   /** A cache by depth: the last folder computed at that depth, and the state after it. */
   private readonly rows: { folder: number; readonly state: Int32Array }[] = [];
@@ -39,13 +40,13 @@ export class Alignment {
     private readonly table: PathTable,
   ) {
     const width = term.length + 1;
-    this.earlierPlace = new Uint16Array(width);
+    this.previousPosition = new Uint16Array(width);
     this.best = new Int32Array(width);
     this.run = new Int32Array(width);
     this.runEnd = new Int32Array(width);
     for (const [index, unit] of term.units.entries()) {
-      this.earlierPlace[index + 1] = this.lastPlace[unit & LOW_BYTE] as number;
-      this.lastPlace[unit & LOW_BYTE] = index + 1;
+      this.previousPosition[index + 1] = this.lastPosition[unit & LOW_BYTE] as number;
+      this.lastPosition[unit & LOW_BYTE] = index + 1;
     }
     this.rows.push({ folder: NO_FOLDER, state: new Int32Array(width).fill(NO_MATCH, 1) });
   }
@@ -58,7 +59,7 @@ export class Alignment {
     for (let matched = term.length; matched >= 0 && !((term.remaining[matched] as number) & absent); matched--) {
       const before = (state[matched] as number) + term.costInFolders(matched);
       if (before < budget && before + lowerBoundInName(table, entry, term.next[matched] as number) < budget) {
-        this.read(state, entry, true, 0);
+        this.matchName(state, entry, true, 0);
         return this.best[term.length] as number;
       }
     }
@@ -70,8 +71,8 @@ export class Alignment {
     this.trails = { best: [], run: [] };
     this.best.set(this.stateAfter(NO_FOLDER));
     let offset = 0;
-    for (const part of this.table.lineage(entry, parent))
-      offset += this.read(this.best, part, part === entry, offset) + 1;
+    for (const part of this.table.entriesFromRoot(entry, parent))
+      offset += this.matchName(this.best, part, part === entry, offset) + 1;
     const positions = [];
     for (let trail = this.trails.best[this.term.length]; trail; trail = trail.before) positions.push(trail.position);
     this.trails = undefined;
@@ -84,7 +85,7 @@ export class Alignment {
     let row = rows[depth];
     if (row?.folder === folder) return row.state;
     const entry = table.folderEntries[folder] as number;
-    this.read(this.stateAfter(table.folderParents[folder] as number), entry, false, 0);
+    this.matchName(this.stateAfter(table.folderParents[folder] as number), entry, false, 0);
     row ??= { folder, state: new Int32Array(best.length) };
     rows[depth] = row;
     row.folder = folder;
@@ -96,8 +97,8 @@ export class Alignment {
    * Advances `state` over one name, and over the following slash unless `isLast`. Writes the new state to `best`, and
    * returns the name's length.
    */
-  private read(state: Int32Array, entry: number, isLast: boolean, offset: number): number {
-    const { best, run, runEnd, term, lastPlace, earlierPlace, trails } = this;
+  private matchName(state: Int32Array, entry: number, isLast: boolean, offset: number): number {
+    const { best, run, runEnd, term, lastPosition, previousPosition, trails } = this;
     const { units, starts } = this.table;
     const start = starts[entry] as number;
     const end = starts[entry + 1] as number;
@@ -112,7 +113,11 @@ export class Alignment {
     for (let at = start; at < (isLast ? end : end + 1); at++) {
       const unit = at === end ? SLASH : (units[at] as number);
       const folded = FOLDED[unit] as number;
-      for (let place = lastPlace[folded & LOW_BYTE] as number; place > 0; place = earlierPlace[place] as number) {
+      for (
+        let place = lastPosition[folded & LOW_BYTE] as number;
+        place > 0;
+        place = previousPosition[place] as number
+      ) {
         if ((best[place - 1] as number) >= NO_MATCH || term.units[place - 1] !== folded) continue;
         const isWordStart = at === start || startsWord(units[at - 1] as number, unit);
         const jumpCost = (best[place - 1] as number) + (isWordStart ? JUMP_TO_WORD : JUMP_INTO_WORD);

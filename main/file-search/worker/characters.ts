@@ -8,6 +8,7 @@ export const HAN: RegExp = /[\u3400-\u9fff]/;
 
 const UNITS = 0x10000;
 const [SEPARATOR, LOWER, UPPER, DIGIT, IDEOGRAPH] = [0, 1, 2, 3, 4];
+/** The start of Hiragana. Letters from here on are treated like Chinese characters: each can start a word. */
 const FIRST_IDEOGRAPH = 0x3040;
 
 /**

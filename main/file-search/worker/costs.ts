@@ -3,6 +3,10 @@
 
 export const NO_MATCH = 30_000;
 
+/**
+ * The JUMP costs apply when a match skips characters. They depend on where it resumes: at the start of a later folder's
+ * name, at the start of a word, or inside a word.
+ */
 export const JUMP_TO_FOLDER = 20;
 export const JUMP_TO_WORD = 30;
 export const JUMP_INTO_WORD = 90;
@@ -14,6 +18,7 @@ export const FOLDER_PASSED = 6;
  */
 export const PARTLY_IN_FOLDER = 65;
 export const WHOLLY_IN_FOLDER = 120;
+/** The ENDS costs apply when a match stops short of the name's end: before a dot, between words, or inside a word. */
 export const ENDS_AT_DOT = 2;
 export const ENDS_AT_WORD = 20;
 export const ENDS_IN_WORD = 30;

@@ -1,7 +1,7 @@
 import { type FSWatcher, lstatSync, readdirSync, watch } from 'node:fs';
 import { join, sep } from 'node:path';
 import { codeOf } from '../../disk/error-code.ts';
-import { below, isAtOrBelow, nameOf, parentOf } from './relative-paths.ts';
+import { childPath, isAtOrBelow, nameOf, parentOf } from './relative-paths.ts';
 
 /** A change to one of these can change what is listed anywhere below its folder. */
 const RULE_FILES = ['.gitignore', '.ignore', '.rgignore', '.git'];
@@ -46,9 +46,9 @@ export class FolderWatch {
   ) {}
 
   /**
-   * Starts watching a folder, and returns its contents. If the folder was not watched yet and changed after `since`,
-   * that is reported. If its link count shows exactly `knownSubfolders` subfolders, the folder is not read, and no
-   * subfolders are returned.
+   * Starts watching a folder, and returns its contents. If the folder was not watched yet and changed after the time
+   * `since`, `onChange` is called, because no watch saw that change. If the folder's link count shows exactly
+   * `knownSubfolders` subfolders, the caller already knows them all, so the folder is not read and none are returned.
    */
   scan(folder: string, since: number, knownSubfolders = Number.NaN): Contents {
     const path = join(this.root, folder);
@@ -74,6 +74,7 @@ export class FolderWatch {
     this.replaced.clear();
   }
 
+  /** Closes the watches of all folders for which `isWanted` returns false. */
   keepOnly(isWanted: (folder: string) => boolean): void {
     for (const [folder, watcher] of this.folders) {
       if (isWanted(folder)) continue;
@@ -92,7 +93,7 @@ export class FolderWatch {
   private start(folder: string): FSWatcher | undefined {
     if (this.hasGivenUp || this.treeWatcher) return undefined;
     const watcher = watch(join(this.root, folder), { recursive: this.isRecursive }, (event, name) =>
-      this.onEvent(event, name === null ? null : below(folder, name.replaceAll(sep, '/'))),
+      this.onEvent(event, name === null ? null : childPath(folder, name.replaceAll(sep, '/'))),
     ).on('error', this.giveUp);
     if (!this.isRecursive) return watcher;
     this.treeWatcher = watcher;

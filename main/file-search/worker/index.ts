@@ -4,7 +4,7 @@ import { type MessagePort, parentPort } from 'node:worker_threads';
 import PQueue from 'p-queue';
 import { serve } from '../../threads/remote.ts';
 import type { FromWorker, Index, SearchRoot, ToWorker } from '../protocol.ts';
-import { type List, MemberIndex } from './member-index.ts';
+import { type ListFiles, MemberIndex } from './member-index.ts';
 import { rank } from './ranking.ts';
 
 /** How long a search waits for a current index. After that, it uses the index as it is. */
@@ -22,7 +22,7 @@ let lastListingId = 0;
 let members = new Map<string, MemberIndex>();
 let isReportScheduled = false;
 
-const list: List = (root, skipped, onChunk) =>
+const list: ListFiles = (root, skipped, onChunk) =>
   listingQueue.add(() => {
     const id = ++lastListingId;
     const { promise, resolve } = Promise.withResolvers<boolean>();

@@ -6,15 +6,19 @@ import { type Freshness, type SearchRoot, VERSION_CONTROL_FOLDERS } from '../pro
 import { FolderWatch } from './folder-watch.ts';
 import { PathTable } from './path-table.ts';
 import type { Pinyin } from './pinyin.ts';
-import { below, isAtOrBelow, nameOf, parentOf } from './relative-paths.ts';
+import { childPath, isAtOrBelow, nameOf, parentOf } from './relative-paths.ts';
 import { unchangedFolders } from './unchanged.ts';
 
 /** Lists a member's files, apart from the `skipped` folders. Resolves to false if the listing was interrupted. */
-export type List = (root: string, skipped: readonly string[], onChunk: (chunk: Uint8Array) => void) => Promise<boolean>;
+export type ListFiles = (
+  root: string,
+  skipped: readonly string[],
+  onChunk: (chunk: Uint8Array) => void,
+) => Promise<boolean>;
 
 /**
- * Opening the picker lists a member again after this long. That catches changes that no watch reports, as in a global
- * ignore file or on a network drive.
+ * A `warm` search, made when the picker opens, lists a member again if its last full listing is older than this. That
+ * catches changes that no watch reports, as in a global ignore file or on a network drive.
  */
 const MAX_AGE_MS = 30_000;
 /** Adding watches yields to the event loop this often, so that searches can run. */
@@ -45,12 +49,13 @@ export class MemberIndex {
   private isClosed = false;
   /** When the last full listing started. */
   private listedAt = 0;
+  /** The inode and birth time of the member's folder at the last check. */
   private identity = '';
   private refreshing: Promise<void> | undefined;
 
   constructor(
     private readonly root: SearchRoot,
-    private readonly list: List,
+    private readonly list: ListFiles,
     private readonly onChanged: () => void,
   ) {
     this.path = root.path;
@@ -103,9 +108,9 @@ export class MemberIndex {
       if (this.isClosed) return;
       table = new PathTable(this.root.label);
       if (this.listedAt === 0) this.table = table;
-    } while (!(await this.list(this.path, [...skipped], this.readerInto(table, skipped))));
+    } while (!(await this.list(this.path, [...skipped], this.createListingParser(table, skipped))));
     // Add the parents of skipped folders, since a parent may contain nothing else.
-    for (const folder of skipped) table.folderAt(parentOf(folder));
+    for (const folder of skipped) table.ensureFolder(parentOf(folder));
     await this.watchFolders(table, skipped, startedAt);
     if (skipped.size > 0) table.copy(this.table, skipped);
     else this.listedAt = startedAt;
@@ -120,7 +125,7 @@ export class MemberIndex {
     return this.excluded.some((prefix) => `${folder}/`.startsWith(prefix));
   }
 
-  private readerInto(table: PathTable, skipped: ReadonlySet<string>): (chunk: Uint8Array) => void {
+  private createListingParser(table: PathTable, skipped: ReadonlySet<string>): (chunk: Uint8Array) => void {
     const decoder = new StringDecoder();
     let unfinished = '';
     let lastFolder = '';
@@ -129,7 +134,7 @@ export class MemberIndex {
       skipped.size > 0 && isAtOrBelow(folder, skipped)
         ? undefined
         : // The string is copied, because V8 would keep the whole chunk alive for a slice of it.
-          table.folderAt(Buffer.from(folder).toString());
+          table.ensureFolder(Buffer.from(folder).toString());
     return (chunk) => {
       const paths = (unfinished + decoder.write(chunk)).split('\0');
       unfinished = paths.pop() as string;
@@ -160,7 +165,7 @@ export class MemberIndex {
       if (this.isClosed) return;
       for (const child of this.childrenOf(folder, this.watch.scan(folder, since, subfolders[number]).subfolders)) {
         if (table.folders.has(child) || skipped.has(child)) continue;
-        for (const empty of this.emptyTree(child, since, unlisted)) table.folderAt(empty);
+        for (const empty of this.scanEmptyTree(child, since, unlisted)) table.ensureFolder(empty);
       }
     }
     this.watch.keepOnly((folder) => table.folders.has(folder) || unlisted.has(folder) || isAtOrBelow(folder, skipped));
@@ -169,15 +174,16 @@ export class MemberIndex {
   private childrenOf(folder: string, names: readonly string[]): string[] {
     return names
       .filter((name) => !VERSION_CONTROL_FOLDERS.includes(name))
-      .map((name) => below(folder, name))
+      .map((name) => childPath(folder, name))
       .filter((child) => !this.isExcluded(child));
   }
 
   /**
-   * Returns `top` and all folders below it if none contains a file, and otherwise nothing: a file that ripgrep did not
-   * list is ignored. It adds the folders that it scans to `scanned`.
+   * Scans `top`, a folder in which ripgrep listed no file. If it really contains no file at any depth, returns it and
+   * all folders below it. Otherwise its files must be ignored ones, and nothing is returned. Every scanned folder is
+   * added to `scanned`.
    */
-  private emptyTree(top: string, since: number, scanned: Set<string>): string[] {
+  private scanEmptyTree(top: string, since: number, scanned: Set<string>): string[] {
     const folders = [top];
     for (const folder of folders) {
       scanned.add(folder);

@@ -1,10 +1,13 @@
 import { bitOf, FOLDED, HAN, startsWord } from './characters.ts';
-import { below, nameOf, parentOf } from './relative-paths.ts';
+import { childPath, nameOf, parentOf } from './relative-paths.ts';
 
 export const NO_FOLDER = -1;
 
 const INITIAL_CAPACITY = 256;
-/** A flag in `heads`. It lies above the low five bits, which are all that a shift operator reads. */
+/**
+ * A flag in `heads`. It lies above the low five bits, so `1 << head` ignores it: JavaScript shifts by the count modulo
+ * 32.
+ */
 const IS_FOLDER = 0x20;
 
 /** Resizes a column. `transfer` frees the old memory at once, without waiting for garbage collection. */
@@ -27,8 +30,8 @@ export class PathTable {
   units: Uint8Array<ArrayBuffer> | Uint16Array<ArrayBuffer> = new Uint8Array(INITIAL_CAPACITY);
   starts = new Int32Array(INITIAL_CAPACITY);
   /**
-   * By entry. `masks` has the name's characters, and `initials` those that start a word. `heads` has the number of the
-   * first character's highest mask bit, and the IS_FOLDER flag.
+   * By entry. `masks` is the mask of the name's characters, and `initials` the mask of those that start a word. `heads`
+   * describes the name's first character: the index (0 to 31) of its highest mask bit, plus the IS_FOLDER flag.
    */
   masks = new Int32Array(INITIAL_CAPACITY);
   initials = new Int32Array(INITIAL_CAPACITY);
@@ -56,8 +59,8 @@ export class PathTable {
   }
 
   /** Returns the number of the folder at `path`. A new folder is added, along with its ancestors. */
-  folderAt(path: string): number {
-    const folder = this.folders.get(path) ?? this.addFolder(this.folderAt(parentOf(path)), nameOf(path));
+  ensureFolder(path: string): number {
+    const folder = this.folders.get(path) ?? this.addFolder(this.ensureFolder(parentOf(path)), nameOf(path));
     this.folders.set(path, folder);
     return folder;
   }
@@ -93,7 +96,7 @@ export class PathTable {
     const ownFolders: (number | undefined)[] = [];
     for (const [folder, path] of other.folderPaths().entries()) {
       const isWanted = tops.has(path) || ownFolders[other.folderParents[folder] as number] !== undefined;
-      ownFolders.push(isWanted ? this.folderAt(path) : undefined);
+      ownFolders.push(isWanted ? this.ensureFolder(path) : undefined);
     }
     if (other.units instanceof Uint16Array) this.widen();
     const { units, starts, masks, initials, heads } = other;
@@ -129,14 +132,14 @@ export class PathTable {
     const paths: string[] = [];
     for (const [folder, entry] of this.folderEntries.entries()) {
       paths.push(
-        folder === 0 ? '' : below(paths[this.folderParents[folder] as number] as string, this.spellingOf(entry)),
+        folder === 0 ? '' : childPath(paths[this.folderParents[folder] as number] as string, this.spellingOf(entry)),
       );
     }
     return paths;
   }
 
   /** Returns the number of files in each folder, at any depth. */
-  filesBelow(): Int32Array {
+  fileCounts(): Int32Array {
     const counts = new Int32Array(this.folderEntries.length);
     const count = (folder: number, more: number): void => {
       counts[folder] = (counts[folder] as number) + more;
@@ -162,9 +165,9 @@ export class PathTable {
   }
 
   /** Returns the entries on the path from the member down to `entry`, whose folder is `parent`. */
-  lineage(entry: number, parent: number): number[] {
+  entriesFromRoot(entry: number, parent: number): number[] {
     if (parent === NO_FOLDER) return [entry];
-    return [...this.lineage(this.folderEntries[parent] as number, this.folderParents[parent] as number), entry];
+    return [...this.entriesFromRoot(this.folderEntries[parent] as number, this.folderParents[parent] as number), entry];
   }
 
   nameOf(entry: number): string {

@@ -60,7 +60,7 @@ export class Pinyin {
   }
 
   /** Maps each position in `spell(text)` to its position in `text`. */
-  positionsIn(text: string): number[] {
+  originalPositions(text: string): number[] {
     const syllables = (text.match(HAN_RUNS) ?? [])
       .flatMap((run) => readingOf(run).match(/[A-Z][a-z]*|./g) ?? [])
       .values();

@@ -15,7 +15,7 @@ function member(label, paths) {
   const table = new PathTable(label);
   for (const path of paths) {
     const cut = path.lastIndexOf('/');
-    table.add(table.folderAt(path.slice(0, Math.max(0, cut))), path.slice(cut + 1));
+    table.add(table.ensureFolder(path.slice(0, Math.max(0, cut))), path.slice(cut + 1));
   }
   return { path: `/${label}`, table };
 }

@@ -77,7 +77,7 @@ const cutoffOf = (best: readonly Candidate[], limit: number): number => (best[li
  * Adds a member's matches to `best`, the cheapest candidates so far. Once that list is full, most entries are rejected
  * by their masks alone. The loops use indexes, because iterators would cost more than the loop bodies.
  */
-function keepCheapest(
+function collectBestMatches(
   best: Candidate[],
   member: SearchedMember,
   terms: readonly Term[],
@@ -87,7 +87,7 @@ function keepCheapest(
   const { table } = pinyin ?? member;
   const { masks, runCount, runParents, runEnds, runMasks, runInitials } = table;
   const alignments = terms.map((term) => new Alignment(term, table));
-  const costOfFolder = terms.some(({ folderPart, length }) => folderPart < length) ? IS_FOLDER : 0;
+  const costOfFolder = terms.some(({ folderPartLength, length }) => folderPartLength < length) ? IS_FOLDER : 0;
   for (const term of terms) term.prepareFor(table);
   let cutoff = cutoffOf(best, limit);
 
@@ -96,24 +96,24 @@ function keepCheapest(
     end = runEnds[run] as number;
     const parent = runParents[run] as number;
     const costOfDepth = table.depthOf(parent) * DEPTH;
-    // `needed` has the characters that a name in this run must contain. `openers` has those with which its match could
+    // `needed` has the characters that a name in this run must contain. `startChars` has those with which its match could
     // begin.
     let needed = 0;
-    let openers = 0;
+    let startChars = 0;
     for (let n = 0; n < terms.length; n++) {
       const term = terms[n] as Term;
       const matchable = term.maxMatchedIn(parent, cutoff - costOfDepth);
       needed |=
-        matchable < term.folderPart || costOfDepth >= cutoff ? EVERYTHING : (term.remaining[matchable] as number);
-      openers ||= term.openers[matchable] as number;
+        matchable < term.folderPartLength || costOfDepth >= cutoff ? EVERYTHING : (term.remaining[matchable] as number);
+      startChars ||= term.startChars[matchable] as number;
     }
     if (needed & ~(runMasks[run] as number)) continue;
-    if (openers && !(openers & (runInitials[run] as number)) && costOfDepth + JUMP_INTO_WORD >= cutoff) continue;
+    if (startChars && !(startChars & (runInitials[run] as number)) && costOfDepth + JUMP_INTO_WORD >= cutoff) continue;
 
     for (let entry = first; entry < end; entry++) {
       const budget = cutoff - costOfDepth;
       const lacksCharacter = +((needed & ~(masks[entry] as number)) !== 0);
-      if (lacksCharacter * NO_MATCH + lowerBoundInName(table, entry, openers) >= budget) continue;
+      if (lacksCharacter * NO_MATCH + lowerBoundInName(table, entry, startChars) >= budget) continue;
       let lowerBound = 0;
       for (let n = 0; n < terms.length && lowerBound < budget; n++) {
         lowerBound += (terms[n] as Term).lowerBound(table, entry, parent, budget - lowerBound);
@@ -145,11 +145,11 @@ function hitOf(candidate: Candidate): FileHit {
   const { member, pinyin, alignments, entry, parent, isDirectory } = candidate;
   const { path, table } = member;
   const below = (pinyin ?? member).table
-    .lineage(entry, parent)
+    .entriesFromRoot(entry, parent)
     .slice(1)
     .map((part) => originalEntry(candidate, part));
   const names = { member: table.nameOf(0), relativePath: below.map((part) => table.nameOf(part)).join('/') };
-  const originalPositions = pinyin?.positionsIn(labelledName(names));
+  const originalPositions = pinyin?.originalPositions(labelledName(names));
   const positions = alignments.flatMap((alignment) => alignment.positions(entry, parent));
   return {
     path: join(path, ...below.map((part) => table.spellingOf(part))),
@@ -159,17 +159,18 @@ function hitOf(candidate: Candidate): FileHit {
   };
 }
 
-function hitsIn(members: readonly SearchedMember[], text: string, limit: number): FileHit[] {
+function findHits(members: readonly SearchedMember[], text: string, limit: number): FileHit[] {
   const words = (text.match(/\S+/g) ?? []).slice(0, MAX_TERMS);
   const terms = words.map((word) => new Term(word));
   const best: Candidate[] = [];
   for (const member of members) {
-    keepCheapest(best, member, terms, limit);
+    collectBestMatches(best, member, terms, limit);
     const { pinyin } = member;
     if (!pinyin || !/[a-z]/.test(text)) continue;
-    // Entering a folder puts its Chinese name in the query, so the folder part is converted to pinyin too.
+    // When the user goes into a folder in the picker, its Chinese name becomes part of the query, as in `文档/sheji`. The
+    // folder part is therefore converted to pinyin too.
     const spelled = words.map((word) => new Term(word.replace(/.*\//, (folders) => fold(pinyin.spell(folders)))));
-    keepCheapest(best, member, spelled, limit, pinyin);
+    collectBestMatches(best, member, spelled, limit, pinyin);
   }
   return best.map(hitOf);
 }
@@ -181,10 +182,10 @@ function hitsIn(members: readonly SearchedMember[], text: string, limit: number)
 export function rank(members: readonly SearchedMember[], query: string, limit = MAX_HITS): FileHit[] {
   const text = normalizeQuery(query, members);
   const named = members.filter(({ table }) => text.startsWith(`${fold(table.label)}/`));
-  if (named.length === 0) return hitsIn(members, text, limit);
-  const hits = hitsIn(named, text, limit);
+  if (named.length === 0) return findHits(members, text, limit);
+  const hits = findHits(named, text, limit);
   if (hits.length > 0) return hits;
   // `docs/setup` may mean a folder called docs, although a member is called that too.
   const folder = `/${text.slice(0, text.indexOf('/'))}/`;
-  return hitsIn(members, text, limit).filter((hit) => fold(labelledName(hit)).includes(folder));
+  return findHits(members, text, limit).filter((hit) => fold(labelledName(hit)).includes(folder));
 }

@@ -12,16 +12,16 @@ import {
 import type { PathTable } from './path-table.ts';
 
 /**
- * A lower bound on the cost of a name whose match begins with a character in the mask `openers`. An empty mask means
+ * A lower bound on the cost of a name whose match begins with a character in the mask `startChars`. An empty mask means
  * that nothing is left to match.
  */
-export function lowerBoundInName(table: PathTable, entry: number, openers: number): number {
-  if (openers === 0) return 0;
+export function lowerBoundInName(table: PathTable, entry: number, startChars: number): number {
+  if (startChars === 0) return 0;
   const size = (table.starts[entry + 1] as number) - (table.starts[entry] as number);
   // This uses arithmetic instead of branches, which are unpredictable here and would cost more than the rest of the
   // function.
-  const missesHead = +(((1 << (table.heads[entry] as number)) & openers) === 0);
-  const missesWords = +(((table.initials[entry] as number) & openers) === 0);
+  const missesHead = +(((1 << (table.heads[entry] as number)) & startChars) === 0);
+  const missesWords = +(((table.initials[entry] as number) & startChars) === 0);
   return size + missesHead * JUMP_TO_WORD + missesWords * (JUMP_INTO_WORD - JUMP_TO_WORD);
 }
 
@@ -37,16 +37,16 @@ export class Term {
   readonly length: number;
   readonly units: Uint16Array;
   /** The length of the term up to and including its last slash. */
-  readonly folderPart: number;
+  readonly folderPartLength: number;
   /** By count of matched characters: a mask of the characters that are still unmatched. */
   readonly remaining: Int32Array;
   /** By count of matched characters: a mask of the next character. */
   readonly next: Int32Array;
   /**
-   * By the count that a folder's path can match: a mask of the characters with which a match in a name could begin. It
-   * is 0 if the path can match the whole term.
+   * Indexed by how many of the term's characters a folder's path can match: a mask of the characters with which the
+   * rest of the match could begin in an entry's name. It is 0 if the folder's path can match the whole term.
    */
-  readonly openers: Int32Array;
+  readonly startChars: Int32Array;
   /** By folder number plus one: the most characters of the term that the folder's path can match. */
   private maxMatched = new Uint16Array(0);
 
@@ -54,11 +54,11 @@ export class Term {
   constructor(text: string) {
     this.length = text.length;
     this.units = Uint16Array.from(text.split(''), (unit) => unit.charCodeAt(0));
-    this.folderPart = text.lastIndexOf('/') + 1;
+    this.folderPartLength = text.lastIndexOf('/') + 1;
     this.next = Int32Array.from([...Array.from(this.units, bitOf), 0]);
     const union = (from: number, to?: number): number => this.next.subarray(from, to).reduce((a, b) => a | b, 0);
     this.remaining = this.next.map((_, matched) => union(matched));
-    this.openers = this.next.map((bit, matchable) => bit && union(this.folderPart, matchable + 1));
+    this.startChars = this.next.map((bit, matchable) => bit && union(this.folderPartLength, matchable + 1));
   }
 
   /** Computes `maxMatched` for a table's folders. Call it before asking about that table's entries. */
@@ -75,7 +75,7 @@ export class Term {
 
   /** The cost of having matched this many characters in folders, before the entry's own name. */
   costInFolders(matched: number): number {
-    if (matched <= this.folderPart) return 0;
+    if (matched <= this.folderPartLength) return 0;
     return matched === this.length ? WHOLLY_IN_FOLDER : PARTLY_IN_FOLDER;
   }
 
@@ -83,17 +83,17 @@ export class Term {
   maxMatchedIn(folder: number, budget: number): number {
     const matchable = this.maxMatched[folder + 1] as number;
     if (this.costInFolders(matchable) < budget) return matchable;
-    return Math.min(matchable, budget > PARTLY_IN_FOLDER ? this.length - 1 : this.folderPart);
+    return Math.min(matchable, budget > PARTLY_IN_FOLDER ? this.length - 1 : this.folderPartLength);
   }
 
-  /** A lower bound on the entry's cost, valid if that cost is below `budget`. */
+  /** A lower bound on the entry's cost. It may return NO_MATCH for an entry whose cost is at least `budget`. */
   lowerBound(table: PathTable, entry: number, parent: number, budget: number): number {
     const matchable = this.maxMatchedIn(parent, budget);
     const absent = ~(table.masks[entry] as number);
     let least = NO_MATCH;
     for (
       let matched = matchable;
-      matched >= this.folderPart && !((this.remaining[matched] as number) & absent);
+      matched >= this.folderPartLength && !((this.remaining[matched] as number) & absent);
       matched--
     ) {
       const rough = this.costInFolders(matched) + lowerBoundInName(table, entry, this.next[matched] as number);

@@ -2,8 +2,12 @@
 import type { PathTable } from './path-table.ts';
 import { parentOf } from './relative-paths.ts';
 
-/** The total length of the skipped folders. They go on a command line, which Windows limits to 32,767 characters. */
+/**
+ * The limit on the total length of the skipped folders' paths. They go on ripgrep's command line, which Windows limits
+ * to 32,767 characters.
+ */
 const MAX_LENGTH = 12_000;
+/** The characters that each skipped folder adds beyond its path: `--glob=!/`, quotes and a space. */
 const OPTION_OVERHEAD = 12;
 /** Characters that are special in a glob. */
 const SPECIAL = /[*?[\]{}\\\p{Cc}]|\s$/u;
@@ -16,7 +20,7 @@ export function unchangedFolders(table: PathTable, changed: ReadonlySet<string>)
   const ancestorsOfChanges = new Set<string>();
   for (let path of changed) for (; path !== ''; ancestorsOfChanges.add(path)) path = parentOf(path);
   const paths = table.folderPaths();
-  const files = table.filesBelow();
+  const files = table.fileCounts();
   const isEntered: boolean[] = [];
   const candidates: number[] = [];
   for (const [folder, path] of paths.entries()) {

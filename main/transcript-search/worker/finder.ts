@@ -5,8 +5,8 @@ import { parseQuery, type TextQuery } from '../../../app/text-match.ts';
 import { matchExpression, searchableTextOf } from '../tokens.ts';
 
 /**
- * The index ignores punctuation, so each candidate is checked against its text. This limits the checks for a query such
- * as `a§`.
+ * The most candidates that may fail the check against their text before the search gives up. The index ignores
+ * punctuation, so a query such as `a§` would otherwise check every event with a word that starts with `a`.
  */
 const MAX_MISSES = 2000;
 const CONTEXT_BEFORE_MATCH = 24;
