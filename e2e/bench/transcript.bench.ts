@@ -117,6 +117,8 @@ test('a session of 10,000 events', async ({ launch, disk, model }) => {
     await start.promise;
     return { text: reply.match(/[\s\S]{1,24}/g), pauseMs: 5 };
   });
+  // The seeded history has no model, and Banyan sends a history only to a provider that was chosen for it.
+  await app.call('models.choose', { sessionId: long.id, ...(await app.call('models.settings')).preferred });
   await say('Explain it all');
   await asked.promise;
   // Frames are timed inside the page, because a locator's polling would itself stall the page.
