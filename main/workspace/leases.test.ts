@@ -42,7 +42,7 @@ test('in any interleaving of spawns and commits, no process outlives its grant o
           if ([...alive].some(({ root }) => root !== record.members[0].path)) violations.push('outlived its grant');
         },
       };
-      const folders = { candidatePaths: (path) => [path], pin: (path) => later().then(() => member(path)) };
+      const folders = { candidatePaths: (path) => [path], pinFolder: (path) => later().then(() => member(path)) };
       const leases = new Leases(60_000);
       const commits = new Commits(store, leases, folders, () => undefined);
 
