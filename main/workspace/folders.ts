@@ -104,8 +104,8 @@ export class Folders {
   }
 
   /**
-   * Whether making a path readable needs confirmation. Single files and direct children of the home folder are where rc
-   * files, shell histories and tokens are kept.
+   * Whether to warn the user before a path becomes readable. Single files and direct children of the home folder are
+   * where rc files, shell histories and tokens are kept.
    */
   mayHoldCredentials(path: string): boolean {
     const isFile = statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;

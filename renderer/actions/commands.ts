@@ -14,7 +14,13 @@ import { showErrorToast } from '../ui/Toasts.tsx';
 import { copyDiagnostics, showLog } from './diagnostics.ts';
 import { exportSession } from './export-session.ts';
 import { setPreferences, stepZoom } from './preferences.ts';
-import { deleteSession, selectAdjacentSession, startSessionHere, toggleArchived, updateSession } from './sessions.ts';
+import {
+  deleteSession,
+  selectAdjacentSession,
+  startSessionInCurrentWorkspace,
+  toggleArchived,
+  updateSession,
+} from './sessions.ts';
 import { closeShownTerminal, focusTerminal, openTerminal, toggleDrawer, toggleMaximised } from './terminals.ts';
 import { exportWorkspaceFile, importWorkspaceFile } from './workspaces.ts';
 
@@ -48,7 +54,8 @@ const onWorkspaceOrSession =
     getSelected().session ? run : onWorkspace(run)();
 
 const RESOLVERS: Readonly<Record<CommandId, Resolver>> = {
-  newSession: () => (useAppState.getState().workspaces.length > 0 ? startSessionHere : 'command.needsWorkspace'),
+  newSession: () =>
+    useAppState.getState().workspaces.length > 0 ? startSessionInCurrentWorkspace : 'command.needsWorkspace',
   newWorkspace: always(openEditor),
   editWorkspace: onWorkspace(({ id }) => openEditor({ workspaceId: id })),
   importWorkspace: always(importWorkspaceFile),

@@ -43,14 +43,14 @@ export async function addPaths(list: ListName, paths: readonly string[]): Promis
 }
 
 /**
- * Opens the system's folder picker. It starts in the parent of `located`, the folder that Locate is looking for, or
+ * Opens the system's folder picker. It starts in the parent of `missingPath`, the folder that Locate is looking for, or
  * else in the parent of the primary.
  */
-export async function pickFolders(located?: string): Promise<string[]> {
-  const beside = located ?? useEditor.getState().draft?.members[0]?.path;
-  const title = located ? t('editor.locateTitle', { path: located }) : t('editor.addFolder');
-  const defaultPath = ancestorsOf(beside ?? '').at(-1);
-  return (await toastOnFailure(banyan.desktop.pickFolders({ multiple: !located, title, defaultPath }))) ?? [];
+export async function pickFolders(missingPath?: string): Promise<string[]> {
+  const sibling = missingPath ?? useEditor.getState().draft?.members[0]?.path;
+  const title = missingPath ? t('editor.locateTitle', { path: missingPath }) : t('editor.addFolder');
+  const defaultPath = ancestorsOf(sibling ?? '').at(-1);
+  return (await toastOnFailure(banyan.desktop.pickFolders({ multiple: !missingPath, title, defaultPath }))) ?? [];
 }
 
 /**

@@ -5,8 +5,9 @@ import { duplicateMessage, pickFolders } from './editor.ts';
 import { inspectFolders } from './inspect-paths.ts';
 
 /**
- * Runs Locate: asks the user where the folder at `from` is now, and points its row there. A row nested in that folder
- * moves too, if its old path is gone and it exists under the new one.
+ * Runs Locate: asks the user for the new location of the folder at `from`, and points the folder's row there. Nested
+ * rows move too: if `/old` moves to `/new`, the row `/old/lib` becomes `/new/lib`, provided that `/old/lib` is gone and
+ * `/new/lib` exists.
  */
 export async function locate(list: ListName, from: string): Promise<void> {
   const [picked] = await inspectFolders(await pickFolders(from));
@@ -24,7 +25,7 @@ export async function locate(list: ListName, from: string): Promise<void> {
     inspectFolders(inner),
     inspectFolders(inner.map((path) => rebased(path, from, picked.spelling))),
   ]);
-  const followers = inner.flatMap((path, index) => {
+  const nestedMoves = inner.flatMap((path, index) => {
     const [old, now] = [before[index], after[index]];
     const isGone = !old?.ok || !samePath(old.path, path);
     // A symlink at the new path is not accepted, because it leads to a folder that the user has not picked.
@@ -32,7 +33,7 @@ export async function locate(list: ListName, from: string): Promise<void> {
   });
   const stored = draft.base?.members ?? [];
   editRows(list, (rows) =>
-    [{ path: from, folder: picked }, ...followers].reduce(
+    [{ path: from, folder: picked }, ...nestedMoves].reduce(
       (moved, { path, folder }) =>
         relocateRow(moved, path, folder, list === 'members' && isListed(stored, path)) ?? moved,
       rows,

@@ -4,7 +4,7 @@ import type { CommandResult, ToolResult } from '../../app/events/results.ts';
 import type { Language, Translate } from '../../app/messages/index.ts';
 import type { Session } from '../../app/session.ts';
 import { plainLines } from '../state/transcript/output.ts';
-import { hasTitle, inputText, isOnFile, type Row, rowsOf } from '../state/transcript/rows.ts';
+import { hasTitle, inputText, isFileCall, type Row, rowsOf } from '../state/transcript/rows.ts';
 import { formatTime } from '../ui/format.ts';
 
 /** Markdown paragraphs. Entries that are empty or are not strings are omitted. */
@@ -26,8 +26,8 @@ function inlineCode(text: string): string {
   return ticks + padding + text.replace(/[\r\n]+/g, ' ') + padding + ticks;
 }
 
-const escaped = (text: string): string => text.replace(/[\\`*_[\]<>#&~]/g, '\\$&');
-const italic = (text: string): string => `*${escaped(text.trim().replace(/\s+/g, ' '))}*`;
+const escapeMarkdown = (text: string): string => text.replace(/[\\`*_[\]<>#&~]/g, '\\$&');
+const italic = (text: string): string => `*${escapeMarkdown(text.trim().replace(/\s+/g, ' '))}*`;
 
 function resultBlocks(result: CommandResult | ToolResult | undefined, showsOutput: boolean, t: Translate): Blocks {
   if (!result) return [italic(t('tool.running'))];
@@ -46,9 +46,9 @@ function toolBlocks(
   { event: { name, input, kind, title }, result }: Extract<Row, { kind: 'tool' }>,
   t: Translate,
 ): Blocks {
-  const ending = resultBlocks(result, !isOnFile(kind), t);
+  const ending = resultBlocks(result, !isFileCall(kind), t);
   if (!hasTitle(kind))
-    return [`**${escaped(t('tool.other', { name }))}**`, fenced(inputText(input), 'json'), ...ending];
+    return [`**${escapeMarkdown(t('tool.other', { name }))}**`, fenced(inputText(input), 'json'), ...ending];
   const verb = `**${t(`tool.${kind}.${result?.outcome === 'done' ? 'done' : 'asked'}`)}**`;
   return kind === 'execute' ? [verb, fenced(title, 'sh'), ...ending] : [`${verb} ${inlineCode(title)}`, ...ending];
 }
@@ -111,7 +111,7 @@ export function sessionMarkdown(
   t: Translate,
 ): string {
   const details = [
-    t('export.workspace', { name: escaped(workspace) }),
+    t('export.workspace', { name: escapeMarkdown(workspace) }),
     t('export.directory', { path: inlineCode(directory) }),
     t('export.started', { time: formatTime(createdAt, language) }),
   ];
@@ -121,6 +121,6 @@ export function sessionMarkdown(
     isAgentSpeaking = heading || (isAgentSpeaking && row.kind !== 'user' && row.kind !== 'command');
     return [heading && `## ${t('export.agent')}`, ...blocksOf(row, t)];
   });
-  const blocks = [`# ${escaped(title)}`, details.map((detail) => `- ${detail}`).join('\n'), ...body];
+  const blocks = [`# ${escapeMarkdown(title)}`, details.map((detail) => `- ${detail}`).join('\n'), ...body];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

@@ -26,7 +26,7 @@ export async function startSession(workspaceId: string, cwd?: string): Promise<v
 }
 
 /** Starts a session in the selected workspace or, if no workspace is selected, in the first one. */
-export async function startSessionHere(): Promise<void> {
+export async function startSessionInCurrentWorkspace(): Promise<void> {
   const workspace = getSelected().workspace ?? useAppState.getState().workspaces[0];
   if (workspace) await startSession(workspace.id);
 }
@@ -53,7 +53,9 @@ export async function updateSession(
   await toastOnFailure(banyan.sessions.update({ id, ...change }));
 }
 
-/** Stops everything that runs in a session, and archives it. The user would not see work in an archived session. */
+/**
+ * Stops everything that runs in a session, and archives it. Work left running in an archived session would go unseen.
+ */
 async function archive(session: Session): Promise<Result<void> | undefined> {
   const { id } = session;
   const wording = {
@@ -111,6 +113,8 @@ export async function selectAdjacentSession(step: 1 | -1): Promise<void> {
   const { workspace, session } = getSelected();
   const listIds = [...workspaces.map(({ id }) => id), null];
   const from = listIds.indexOf(workspace?.id ?? null);
+  // `distance` counts lists from the selected one. At 0, try the neighbour in the same list. After that, take the first
+  // or last session of the next list that has any.
   for (let distance = session ? 0 : 1; distance <= listIds.length; distance++) {
     const listId = listIds.at((from + distance * step) % listIds.length) ?? null;
     // After a list has loaded, the search starts over, because more key presses may have changed the selection.

@@ -30,15 +30,16 @@ export function removeWorkspace({ id, name }: Workspace): Promise<Result<void> |
 }
 
 /** Returns a workspace's index in the sidebar. */
-export function positionOf(id: string): number {
+export function workspaceIndex(id: string): number {
   return useAppState.getState().workspaces.findIndex((workspace) => workspace.id === id);
 }
 
+/** Moves a workspace to the index `to` in the sidebar. If main refuses, the old order is restored. */
 export async function moveWorkspace(id: string, to: number): Promise<void> {
   const before = useAppState.getState().workspaces;
   if (to < 0 || to >= before.length) return;
   // The new order is shown before main responds. Otherwise a dropped row would jump back for a frame.
-  const workspaces = arrayMove([...before], positionOf(id), to);
+  const workspaces = arrayMove([...before], workspaceIndex(id), to);
   useAppState.setState({ workspaces });
   const result = await banyan.workspaces.reorder({ ids: workspaces.map((workspace) => workspace.id) });
   if (result.ok) return;

@@ -117,7 +117,10 @@ function OpenDialog({ request }: { readonly request: UndoRequest }): ReactNode {
   const inGit = [...gitItems.keys()].filter((path) => !skipped.has(path));
   const listed = [...(report?.restored ?? []), ...inGit, ...skipped];
 
-  /** A change that may not be the turn's own starts unchecked, and is reverted only if the user checks it. */
+  /**
+   * Whether a path is checked, or undefined if it has no checkbox. A change that may not be the turn's own starts
+   * unchecked, and is reverted only if the user checks it.
+   */
   function isChecked(path: string): boolean | undefined {
     const isFixed = stage === 'done' || (skipped.has(path) && !isDoubt(report?.reasons[path]));
     return isFixed ? undefined : (chosen[path] ?? !skipped.has(path));

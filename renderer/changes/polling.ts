@@ -31,7 +31,9 @@ export function useChangeGroups(
   // biome-ignore lint/correctness/useExhaustiveDependencies: a Git commit makes any scan in progress stale
   useEffect(() => {
     const abortController = new AbortController();
+    // `outdated`: another scan was requested during this one, so the next scan starts sooner.
     let state: 'idle' | 'scanning' | 'outdated' = 'idle';
+    // The version of the last result. Main omits the groups if they still have this version.
     let known: string | undefined;
     let previousDurationMs = 0;
     let timer: number | undefined;

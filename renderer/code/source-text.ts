@@ -7,7 +7,7 @@ export function languageOf(fileName: string): string {
 }
 
 /** The minimum number of lines in a chunk before it is split at each kind of position. */
-const CUT_AFTER = { topLevel: 40, blankLine: 80, anywhere: 120 };
+const MIN_CHUNK_LINES = { topLevel: 40, blankLine: 80, anywhere: 120 };
 
 /**
  * Splits long code into chunks that are highlighted separately, so that only the last is redone while code streams in.
@@ -19,7 +19,7 @@ export function splitIntoChunks(code: string): string[] {
   let start = 0;
   for (const [index, line] of lines.entries()) {
     const afterBlank = /^\S/.test(line) ? 'topLevel' : 'blankLine';
-    if (index - start >= CUT_AFTER[lines[index - 1] === '' ? afterBlank : 'anywhere']) {
+    if (index - start >= MIN_CHUNK_LINES[lines[index - 1] === '' ? afterBlank : 'anywhere']) {
       chunks.push(lines.slice(start, index).join('\n'));
       start = index;
     }

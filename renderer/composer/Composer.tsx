@@ -2,7 +2,7 @@ import './composer.css';
 import { ArrowUp, Square } from 'lucide-react';
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import { unmaximiseDrawer } from '../actions/terminals.ts';
-import { stopLatest, useIsBusy } from '../actions/turns.ts';
+import { stopLatest, useIsTurnRunning } from '../actions/turns.ts';
 import { banyan, t } from '../bridge.ts';
 import { CoverageWarning } from '../changes/UndoCoverage.tsx';
 import { FilePicker } from '../file-search/FilePicker.tsx';
@@ -33,7 +33,7 @@ const LONG_DRAFT_LENGTH = 20_000;
 export function Composer(selected: Selected): ReactNode {
   const { session, workspace } = selected;
   const text = useDraft(selected);
-  const isBusy = useIsBusy(session?.id);
+  const isTurnRunning = useIsTurnRunning(session?.id);
   // The Running list is updated in batches, so the Stop button does not flash for a quick command.
   const callId = useLog(runningCommandId);
   const isCommandRunning = useAppState(({ running }) => running.some(({ id }) => id === callId));
@@ -85,7 +85,7 @@ export function Composer(selected: Selected): ReactNode {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (mentions.takeKey(event)) return;
+    if (mentions.handleKey(event)) return;
     const recalled = event.key === 'ArrowUp' && text === '' ? lastCommand() : undefined;
     if (recalled !== undefined) {
       event.preventDefault();
@@ -112,7 +112,7 @@ export function Composer(selected: Selected): ReactNode {
           {...mentions.inputProps}
           ref={input}
           aria-label={t('composer.label')}
-          placeholder={t(isBusy ? 'composer.placeholderBusy' : 'composer.placeholder')}
+          placeholder={t(isTurnRunning ? 'composer.placeholderBusy' : 'composer.placeholder')}
           data-command={isCommand}
           spellCheck={false}
           value={text}
@@ -127,7 +127,7 @@ export function Composer(selected: Selected): ReactNode {
           <span className="composer-hint faint clip">{isCommand && t('composer.keys')}</span>
           <ContextUsage />
           {/* Stop appears beside Send, not in its place, so that a double click on Send does not stop the new turn. */}
-          {(isBusy || isCommandRunning) && (
+          {(isTurnRunning || isCommandRunning) && (
             <IconButton
               icon={Square}
               label={t('common.stop')}
@@ -138,7 +138,7 @@ export function Composer(selected: Selected): ReactNode {
           )}
           <IconButton
             icon={ArrowUp}
-            label={t(isCommand ? 'composer.run' : isBusy ? 'composer.queue' : 'composer.send')}
+            label={t(isCommand ? 'composer.run' : isTurnRunning ? 'composer.queue' : 'composer.send')}
             className="composer-run"
             disabled={isEmpty}
             onClick={send}

@@ -3,7 +3,7 @@ import type { MouseEvent, ReactNode } from 'react';
 import { MODES, type Mode } from '../../app/session.ts';
 import { changeMode } from '../actions/sessions.ts';
 import { t } from '../bridge.ts';
-import { sayFailed } from '../state/composer-feedback.ts';
+import { setFailureFeedback } from '../state/composer-feedback.ts';
 import { getSelected, type Selected } from '../state/selection.ts';
 import { effectiveMode } from '../state/sessions.ts';
 import { Button } from '../ui/Button.tsx';
@@ -12,7 +12,7 @@ import { MODE_ICONS } from '../ui/mode-icons.ts';
 
 async function chooseMode(choice: Mode): Promise<void> {
   const result = await changeMode(choice);
-  if (result?.ok === false) sayFailed(getSelected().session?.id, result);
+  if (result?.ok === false) setFailureFeedback(getSelected().session?.id, result);
 }
 
 export function ModePicker({ workspace, session }: Selected): ReactNode {

@@ -54,8 +54,8 @@ export function Notices(selected: Selected): ReactNode {
   const feedback = useFeedback(session?.id);
   const isInTranscript = useEndsWithFailure(feedback?.message);
   const isResolved = useIsResolved(feedback, session);
-  const isLocated = feedback?.directory !== undefined && feedback.directory !== session?.directory;
-  if (!feedback || isResolved || isLocated) return effectiveMode(session) !== 'full-access' && <SandboxWarning />;
+  const wasRelocated = feedback?.directory !== undefined && feedback.directory !== session?.directory;
+  if (!feedback || isResolved || wasRelocated) return effectiveMode(session) !== 'full-access' && <SandboxWarning />;
   if (isInTranscript) return null;
   return (
     <Note

@@ -1,7 +1,7 @@
 import { CornerDownRight, Pencil, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { QueuedMessage } from '../../app/calls/turns.ts';
-import { useIsBusy } from '../actions/turns.ts';
+import { useIsTurnRunning } from '../actions/turns.ts';
 import { banyan, t } from '../bridge.ts';
 import { attachmentsOf } from '../state/mentions.ts';
 import { getSelected } from '../state/selection.ts';
@@ -15,7 +15,10 @@ interface ItemProps {
   readonly message: QueuedMessage;
 }
 
-/** Every keystroke is saved, so the change is kept however the edit ends. Escape or an empty box restores the original. */
+/**
+ * The box for editing a queued message. Every keystroke is saved, so the change is kept however the edit ends. Escape
+ * or an empty box restores the original text.
+ */
 function EditBox({ sessionId, message: { id, text }, onEnd }: ItemProps & { readonly onEnd: () => void }): ReactNode {
   const [original] = useState(text);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -87,13 +90,15 @@ function Item({ sessionId, message }: ItemProps): ReactNode {
 /** The session's queued messages, shown above the composer. */
 export function Queue({ sessionId }: { readonly sessionId: string }): ReactNode {
   const queue = useQueue(sessionId);
-  const isBusy = useIsBusy(sessionId);
+  const isTurnRunning = useIsTurnRunning(sessionId);
   if (queue.length === 0) return null;
   return (
     <section className="queue" aria-label={t('queue.label')}>
       <div className="queue-heading">
-        <span className="faint clip">{t(isBusy ? 'queue.waiting' : 'queue.paused', { count: queue.length })}</span>
-        {!isBusy && (
+        <span className="faint clip">
+          {t(isTurnRunning ? 'queue.waiting' : 'queue.paused', { count: queue.length })}
+        </span>
+        {!isTurnRunning && (
           <Button look="link" small onClick={() => toastOnFailure(banyan.queue.resume({ id: sessionId }))}>
             {t('queue.resume')}
           </Button>

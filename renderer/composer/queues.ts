@@ -1,7 +1,7 @@
 // The window's copy of the message queues. Main owns them (main/turns/queue.ts), and this copy follows its events.
 import { create } from 'zustand';
 import type { QueuedMessage } from '../../app/calls/turns.ts';
-import { isBusy, reportUnlogged } from '../actions/turns.ts';
+import { isTurnRunning, showFailureIfNotLogged } from '../actions/turns.ts';
 import { banyan } from '../bridge.ts';
 import { useAppState, workspaceOf } from '../state/app-state.ts';
 import { setFeedback } from '../state/composer-feedback.ts';
@@ -19,7 +19,9 @@ export function useQueue(sessionId: string): readonly QueuedMessage[] {
   return useQueues((queues) => queues[sessionId] ?? EMPTY);
 }
 
-/** Hands main the queues that version 0.1.0 persisted in the window. They are removed here only once main has them all. */
+/**
+ * Migrates the queues that version 0.1.0 persisted in the window. They are deleted here only once main has them all.
+ */
 async function importLegacyQueues(): Promise<void> {
   const { name, storage } = persistedAs<Record<string, Omit<QueuedMessage, 'files'>[]>>('queues');
   const queues = (await storage?.getItem(name))?.state;
@@ -41,9 +43,10 @@ async function importLegacyQueues(): Promise<void> {
 /** Loads the queues and keeps them up to date. Call this once the workspaces have loaded. */
 export async function mirrorQueues(): Promise<void> {
   banyan.on('queue.changed', ({ sessionId, messages }) => useQueues.setState({ [sessionId]: messages }));
-  banyan.on('queue.failed', ({ sessionId, failure }) => reportUnlogged(sessionId, failure));
+  banyan.on('queue.failed', ({ sessionId, failure }) => showFailureIfNotLogged(sessionId, failure));
   banyan.on('queue.sending', ({ sessionId, text, wasQueued }) => {
-    // The response to a direct send can overtake this event, and its error must not be cleared.
+    // Only a queued message clears the feedback. If a message was sent directly, its failure can arrive before this
+    // event, and must stay visible.
     if (wasQueued) setFeedback(sessionId, undefined);
     setPendingMessage(sessionId, text);
   });
@@ -51,7 +54,7 @@ export async function mirrorQueues(): Promise<void> {
   useAppState.subscribe(({ activity }, before) => {
     if (activity === before.activity) return;
     for (const sessionId of Object.keys(before.activity))
-      if (!isBusy(sessionId)) setPendingMessage(sessionId, undefined);
+      if (!isTurnRunning(sessionId)) setPendingMessage(sessionId, undefined);
   });
   const queues = await toastOnFailure(banyan.queue.list());
   // Events and responses arrive in either order, so a queue that an event has already set is kept.

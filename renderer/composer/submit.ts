@@ -3,10 +3,10 @@
 import { modelOf } from '../../app/models.ts';
 import { MAX_ATTACHMENTS, MAX_INPUT_LENGTH } from '../../app/session.ts';
 import { ensureSession } from '../actions/sessions.ts';
-import { isBusy, reportUnlogged } from '../actions/turns.ts';
+import { isTurnRunning, showFailureIfNotLogged } from '../actions/turns.ts';
 import { banyan, t } from '../bridge.ts';
 import { useAppState } from '../state/app-state.ts';
-import { type Feedback, sayFailed, setFeedback } from '../state/composer-feedback.ts';
+import { type Feedback, setFailureFeedback, setFeedback } from '../state/composer-feedback.ts';
 import { attachmentsOf } from '../state/mentions.ts';
 import type { Selected } from '../state/selection.ts';
 import { setAtEnd, setPendingMessage, useLog } from '../state/transcript/log.ts';
@@ -34,7 +34,7 @@ export async function submit(selected: Selected, draft: string): Promise<void> {
 export function runCommand(selected: Selected, draft: string, command: string): Promise<void> {
   return sendDraft(selected, draft, async (id) => {
     const result = await banyan.sessions.run({ id, command });
-    if (!result.ok) sayFailed(id, result);
+    if (!result.ok) setFailureFeedback(id, result);
     return result.ok;
   });
 }
@@ -60,17 +60,17 @@ async function sendDraft(selected: Selected, draft: string, send: (id: string) =
   setFeedback(selected.session?.id, undefined);
   const target = await ensureSession();
   setAtEnd(true);
-  if (!target.ok) sayFailed(selected.session?.id, target);
+  if (!target.ok) setFailureFeedback(selected.session?.id, target);
   else if (await send(target.value.id)) return;
   restoreDraft({ ...selected, session: target.ok ? target.value : selected.session }, draft);
 }
 
-/** Resolves to false if the message was neither queued nor logged. Main decides which of the two happens. */
+/** Sends a message, which main either queues or logs. Resolves to false if it failed before either happened. */
 async function sendMessage(id: string, text: string, files: string[]): Promise<boolean> {
   // In an idle session, the transcript shows the message without waiting for main's `queue.sending` event.
-  const isShownEarly = !isBusy(id) && useLog.getState().sending === undefined;
+  const isShownEarly = !isTurnRunning(id) && useLog.getState().sending === undefined;
   if (isShownEarly) setPendingMessage(id, text);
   const result = await banyan.queue.submit({ id, text, files });
   if (isShownEarly && useLog.getState().sending === text) setPendingMessage(id, undefined);
-  return result.ok || !reportUnlogged(id, result);
+  return result.ok || !showFailureIfNotLogged(id, result);
 }

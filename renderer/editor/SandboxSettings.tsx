@@ -81,7 +81,8 @@ export function SandboxSettings({ draft }: { readonly draft: Draft }): ReactNode
   const { base, network, extraPaths, readablePaths } = draft;
   const [isExpanded, setExpanded] = useState(false);
   const networkId = useId();
-  // The section expands by itself to show an error that blocks Save, or a readable path that a note has just added.
+  // The section expands automatically to show an error that blocks Save, or a readable path that was just added, for
+  // example by the button on a sandbox refusal.
   const needsAttention = useEditor(
     ({ error, rejections }) =>
       Boolean(rejections.extraPaths?.length) ||

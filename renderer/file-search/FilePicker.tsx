@@ -2,11 +2,11 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import { type FileHit, labelledName } from '../../app/search.ts';
 import { t } from '../bridge.ts';
 import { closeFilePicker, type FilePickerRequest, useFilePicker } from '../state/dialogs.ts';
-import { type FileReference, referenceIn } from '../state/file-reference.ts';
+import { type FileReference, parseFileReference } from '../state/file-reference.ts';
 import { rememberMention } from '../state/mentions.ts';
 import { SearchBox } from '../ui/Listbox.tsx';
 import { Modal } from '../ui/Modal.tsx';
-import { HitList, useHits } from './HitList.tsx';
+import { HitList, useFileSearch } from './HitList.tsx';
 import { Preview } from './Preview.tsx';
 
 interface PickerProps {
@@ -25,7 +25,7 @@ function isReferredTo(hit: FileHit, { path }: FileReference): boolean {
 function Picker({ workspaceId, onMention, reference }: PickerProps & FilePickerRequest): ReactNode {
   const [query, setQuery] = useState(reference?.path ?? '');
   const [previewed, setPreviewed] = useState<FileHit>();
-  const list = useHits(workspaceId, query);
+  const list = useFileSearch(workspaceId, query);
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => {
     if (!previewed) input.current?.focus();
@@ -71,7 +71,7 @@ function Picker({ workspaceId, onMention, reference }: PickerProps & FilePickerR
         <Preview
           workspaceId={workspaceId}
           hit={previewed}
-          line={reference && isReferredTo(previewed, reference) ? reference.line : referenceIn(query)?.line}
+          line={reference && isReferredTo(previewed, reference) ? reference.line : parseFileReference(query)?.line}
           onBack={back}
           onMention={() => mention(previewed)}
         />

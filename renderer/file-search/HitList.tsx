@@ -28,7 +28,7 @@ async function search(workspaceId: string, query: string): Promise<SearchRespons
 }
 
 /** Searches the workspace's files while `query` is defined, and again whenever the index changes. */
-export function useHits(workspaceId: string | undefined, query: string | undefined): Hits {
+export function useFileSearch(workspaceId: string | undefined, query: string | undefined): Hits {
   const [response, setResponse] = useState(NO_RESPONSE);
   const [isIndexing, setIsIndexing] = useState(true);
   const isOpen = query !== undefined;

@@ -3,14 +3,14 @@ import type { FileHit } from '../../app/search.ts';
 import { t } from '../bridge.ts';
 import { mentionBefore, mentionOf } from '../state/mention-text.ts';
 import { rememberMention } from '../state/mentions.ts';
-import { HitList, useHits } from './HitList.tsx';
+import { HitList, useFileSearch } from './HitList.tsx';
 
 interface MentionMenu {
   /** The menu. Render it inside a positioned element that wraps the text box. */
   readonly menu: ReactNode;
   readonly inputProps: ComponentProps<'textarea'>;
   /** Handles a key press, and returns whether the menu used it. */
-  takeKey(event: KeyboardEvent): boolean;
+  handleKey(event: KeyboardEvent): boolean;
 }
 
 /** The menu that suggests files while the caret is at the end of an `@word` in `input`. It needs a workspace. */
@@ -24,23 +24,24 @@ export function useMentionMenu(
   const [dismissedAt, setDismissedAt] = useState<number>();
   const found = workspaceId !== undefined && typed?.text === text ? mentionBefore(text, typed.caret) : undefined;
   const mention = found?.start === dismissedAt ? undefined : found;
-  const list = useHits(workspaceId, mention?.query);
+  const list = useFileSearch(workspaceId, mention?.query);
 
   /** Inserts a hit as a mention. With `entersFolder`, a folder becomes the start of the query instead. */
   function choose(hit: FileHit | undefined, entersFolder = false): void {
     const box = input.current;
     if (!hit || !mention || !box || workspaceId === undefined || box.value !== text) return;
     const isFinished = !(entersFolder && hit.isDirectory);
-    // A query has its spaces removed, because a space would end it and the fuzzy match does not need them.
+    // When going into a folder, spaces are removed from its name: a space would end the query, and the fuzzy match does
+    // not need them.
     const replacement = isFinished ? `${rememberMention(workspaceId, hit)} ` : mentionOf(hit).replace(/\s/g, '');
     const end = mention.start + 1 + mention.query.length;
     box.focus();
     box.setSelectionRange(mention.start, isFinished && text[end] === ' ' ? end + 1 : end);
-    // This is the only way to edit a text box that keeps its undo history.
+    // `execCommand` is the only way to edit a text box without clearing its undo history.
     document.execCommand('insertText', false, replacement);
   }
 
-  function takeKey(event: KeyboardEvent): boolean {
+  function handleKey(event: KeyboardEvent): boolean {
     if (!mention || event.shiftKey) return false;
     if (list.move(event)) return true;
     const mayHaveHit = list.active !== undefined || list.query !== mention.query || list.isIndexing;
@@ -53,7 +54,7 @@ export function useMentionMenu(
   }
 
   return {
-    takeKey,
+    handleKey,
     inputProps: {
       'aria-autocomplete': 'list',
       'aria-haspopup': 'listbox',

@@ -4,7 +4,7 @@ import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly';
 import remarkGfm from 'remark-gfm';
 import { t } from '../bridge.ts';
 import { CodeBlock } from '../code/CodeBlock.tsx';
-import { codeIn } from './blocks.ts';
+import { parseCodeOnlyBlock } from './blocks.ts';
 import { InlineCode, Link } from './Link.tsx';
 
 function Fenced({ node }: ExtraProps): ReactNode {
@@ -21,7 +21,8 @@ const CJK_PUNCTUATION = /[\u3000-\u3004\u3008-\u3020\uff01-\uff0f\uff1a-\uff20â€
 function Anchor({ node, href = '', children }: ComponentProps<'a'> & ExtraProps): ReactNode {
   const text = typeof children === 'string' ? children : '';
   const { start, end } = node?.position ?? {};
-  // A URL that the parser found in its post-processing step has no position.
+  // A bare URL's source is as long as its text, unlike `[text](url)`. Some bare URLs have no source position, because
+  // the parser finds them in a later pass.
   const isBare =
     /^(https?:\/\/|www\.)/i.test(text) && (!start || (end?.offset ?? 0) - (start.offset ?? 0) === text.length);
   const cut = isBare ? text.search(CJK_PUNCTUATION) : -1;
@@ -55,7 +56,7 @@ const COMPONENTS: Components = {
 };
 
 export const Block = memo(function Block({ text }: { readonly text: string }): ReactNode {
-  const code = codeIn(text);
+  const code = parseCodeOnlyBlock(text);
   if (code) return <CodeBlock {...code} />;
   return (
     <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>

@@ -1,7 +1,7 @@
 import { createContext, type ReactNode, type SyntheticEvent, use } from 'react';
 import { banyan } from '../bridge.ts';
 import { showFilePicker } from '../state/dialogs.ts';
-import { referenceIn } from '../state/file-reference.ts';
+import { parseFileReference } from '../state/file-reference.ts';
 import { toastOnFailure } from '../ui/Toasts.tsx';
 import { parseLinkTarget, textShowsTarget } from './link-target.ts';
 
@@ -46,7 +46,7 @@ export function Link({ href = '', children }: { readonly href?: string; readonly
   if (!target) {
     // The parser has percent-encoded `href`. Unlike `decodeURI`, this way of decoding does not throw on a stray `%`.
     const name = new URLSearchParams(`name=${href}`).get('name') ?? '';
-    const reference = referenceIn(name);
+    const reference = parseFileReference(name);
     if (!reference) return <span title={href}>{children}</span>;
     return (
       <Clickable title={name} open={() => showFilePicker(reference)}>
@@ -77,7 +77,7 @@ export function Link({ href = '', children }: { readonly href?: string; readonly
 /** Inline code. If it names a file, a click opens that file's preview. */
 export function InlineCode({ children }: { readonly children?: ReactNode }): ReactNode {
   const code = <code>{children}</code>;
-  const reference = !use(IsInLink) && referenceIn(String(children));
+  const reference = !use(IsInLink) && parseFileReference(String(children));
   return reference ? (
     <Clickable title={String(children)} open={() => showFilePicker(reference)}>
       {code}

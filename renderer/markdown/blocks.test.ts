@@ -4,7 +4,7 @@ import { renderToStaticMarkup } from 'react-dom/server';
 import ReactMarkdown from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { expect, test } from 'vitest';
-import { codeIn, splitIntoBlocks } from './blocks.ts';
+import { parseCodeOnlyBlock, splitIntoBlocks } from './blocks.ts';
 
 const html = (text) => renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins: [remarkGfm] }, text));
 
@@ -36,7 +36,7 @@ test.each([
   ['````\r\n```\r\nopen\r\n', { code: '```\nopen', language: '' }],
   ['```\na\n```\n  more', undefined],
   ['- ```\n  a', undefined],
-])('the code in %j', (block, code) => expect(codeIn(block)).toEqual(code));
+])('the code in %j', (block, code) => expect(parseCodeOnlyBlock(block)).toEqual(code));
 
 test('a paragraph, a list and code with a blank line are one block each', () => {
   expect(splitIntoBlocks('a\n\n- b\n\n- c\n\n```\nd\n\ne')).toEqual(['a\n\n', '- b\n\n- c\n\n', '```\nd\n\ne']);

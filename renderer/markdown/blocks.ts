@@ -59,7 +59,7 @@ export function splitIntoBlocks(text: string): string[] {
  * Returns the code of a block that is only a fenced code block. These are the longest blocks that a model writes, and
  * they need no parser.
  */
-export function codeIn(block: string): { readonly code: string; readonly language: string } | undefined {
+export function parseCodeOnlyBlock(block: string): { readonly code: string; readonly language: string } | undefined {
   const [first = '', ...lines] = block.replace(/\r?\n$/, '').split(/\r?\n/);
   const open = parseFence(first);
   if (open?.prefix !== '') return undefined;

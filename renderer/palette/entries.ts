@@ -37,7 +37,7 @@ async function goTo(selection: Partial<Selection>): Promise<void> {
   requestFocus('composer');
 }
 
-/** A command matches by its name in either language, so nobody has to switch input method to run one. */
+/** A command matches by its English or Chinese name, so the user need not switch input method to find it. */
 function commandEntries(query: TextQuery): Entry[] {
   const names: Readonly<Record<string, readonly string[]>> = catalogue;
   return [...COMMANDS]

@@ -22,7 +22,7 @@ export function kindName(kind: ProviderKind): string {
 }
 
 /** A warning that API keys are not persisted on this system. It renders nothing if they are. */
-export function KeysNote(): ReactNode {
+export function KeysNotSavedNote(): ReactNode {
   const keysPersist = useAppState((state) => state.models.keysPersist);
   return !keysPersist && <Note tone="warning">{t('provider.keysDoNotPersist')}</Note>;
 }
@@ -136,7 +136,7 @@ export function ProviderForm({ draft }: { readonly draft: ProviderDraft }): Reac
             <span className="faint">{t('provider.contextHint')}</span>
           </div>
         </div>
-        <KeysNote />
+        <KeysNotSavedNote />
       </div>
       <div className="provider-status" role="status">
         {isWorking && <Note tone="info">{t('provider.connecting')}</Note>}

@@ -7,7 +7,7 @@ import { Button, IconButton } from '../ui/Button.tsx';
 import { askToConfirm } from '../ui/Confirm.tsx';
 import { formatList } from '../ui/format.ts';
 import { toastOnFailure } from '../ui/Toasts.tsx';
-import { KeysNote, kindName } from './ProviderForm.tsx';
+import { KeysNotSavedNote, kindName } from './ProviderForm.tsx';
 import { beginProvider, mayBeLocal, setProviderDraft } from './provider-draft.ts';
 
 async function remove({ id, name }: Provider): Promise<void> {
@@ -78,7 +78,7 @@ export function Providers(): ReactNode {
           </Button>
         ))}
       </div>
-      <KeysNote />
+      <KeysNotSavedNote />
     </section>
   );
 }

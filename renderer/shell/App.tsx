@@ -10,7 +10,7 @@ import { Header } from '../header/Header.tsx';
 import { Palette } from '../palette/Palette.tsx';
 import { SandboxDialog } from '../sandbox/SandboxDialog.tsx';
 import { Settings } from '../settings/Settings.tsx';
-import { Rail, Sidebar } from '../sidebar/Sidebar.tsx';
+import { Sidebar, SidebarRail } from '../sidebar/Sidebar.tsx';
 import { checkSandbox } from '../state/app-state.ts';
 import { useShortcutsShown } from '../state/dialogs.ts';
 import { useIsDropTarget } from '../state/drop-target.ts';
@@ -89,7 +89,7 @@ export function App(): ReactNode {
   }, [showsAllWorkspaces]);
   return (
     <>
-      {isSidebarHidden ? <Rail /> : <Sidebar showsAllWorkspaces={showsAllWorkspaces} />}
+      {isSidebarHidden ? <SidebarRail /> : <Sidebar showsAllWorkspaces={showsAllWorkspaces} />}
       {showsSession && <SessionAndDialogs />}
     </>
   );

@@ -6,15 +6,15 @@ import { useEditor } from '../state/editor.ts';
 import { screenOf } from '../terminal/screens.ts';
 import { showErrorToast } from '../ui/Toasts.tsx';
 
-function idUnder({ target }: DragEvent, kind: 'workspace' | 'terminal'): string | undefined {
+function idUnderPointer({ target }: DragEvent, kind: 'workspace' | 'terminal'): string | undefined {
   return target instanceof Element ? target.closest<HTMLElement>(`[data-${kind}]`)?.dataset[kind] : undefined;
 }
 
 function targetOf(event: DragEvent): DropTarget {
   if (useEditor.getState().draft) return 'editor';
   if (event.target instanceof Element && event.target.closest('.composer')) return 'composer';
-  if (idUnder(event, 'terminal')) return 'terminal';
-  const id = idUnder(event, 'workspace');
+  if (idUnderPointer(event, 'terminal')) return 'terminal';
+  const id = idUnderPointer(event, 'workspace');
   return id ? `workspace:${id}` : 'window';
 }
 
@@ -36,8 +36,8 @@ function onDrop(event: DragEvent): void {
   });
   if (targetOf(event) === 'editor') void addPaths('members', paths);
   else if (targetOf(event) === 'composer') void attachPaths(paths);
-  else if (targetOf(event) === 'terminal') screenOf(idUnder(event, 'terminal'))?.typePaths(paths);
-  else void proposeFolders(paths, { workspaceId: idUnder(event, 'workspace') });
+  else if (targetOf(event) === 'terminal') screenOf(idUnderPointer(event, 'terminal'))?.typePaths(paths);
+  else void proposeFolders(paths, { workspaceId: idUnderPointer(event, 'workspace') });
 }
 
 /** Handles files that are dragged onto the window, and passes them to the part that they are dropped on. */

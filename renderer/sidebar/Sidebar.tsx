@@ -3,7 +3,7 @@ import { ChevronDown, PanelLeft, Plus, Search, Settings, SquarePen } from 'lucid
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { memberEntries } from '../actions/menus.ts';
-import { startSession, startSessionHere } from '../actions/sessions.ts';
+import { startSession, startSessionInCurrentWorkspace } from '../actions/sessions.ts';
 import { moveWorkspace } from '../actions/workspaces.ts';
 import { t } from '../bridge.ts';
 import { SandboxButton } from '../sandbox/SandboxButton.tsx';
@@ -25,7 +25,7 @@ function NewSession(): ReactNode {
   const { workspace } = useSelected();
   return (
     <div className="sidebar-top">
-      <button type="button" className="sidebar-button" onClick={startSessionHere}>
+      <button type="button" className="sidebar-button" onClick={startSessionInCurrentWorkspace}>
         <SquarePen />
         <span className="row-title clip">{t('session.new')}</span>
         <kbd aria-hidden>{shortcutOf('newSession')}</kbd>
@@ -99,7 +99,7 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
 }
 
 /** The narrow strip that replaces a hidden sidebar, with a button that shows the sidebar again. */
-export function Rail(): ReactNode {
+export function SidebarRail(): ReactNode {
   return (
     <div className="sidebar sidebar-rail">
       <IconButton
@@ -113,7 +113,7 @@ export function Rail(): ReactNode {
 }
 
 /**
- * How many workspaces are rendered in full without waiting to scroll into view. Even if each is collapsed to one row,
+ * How many workspaces are rendered in full without waiting to scroll into view. Even if each is folded to one row,
  * this many rows fill most windows.
  */
 const RENDERED_AT_ONCE = 30;

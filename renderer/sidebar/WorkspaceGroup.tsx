@@ -7,8 +7,8 @@ import {
   exportWorkspaceFile,
   importWorkspaceFile,
   moveWorkspace,
-  positionOf,
   removeWorkspace,
+  workspaceIndex,
 } from '../actions/workspaces.ts';
 import { t } from '../bridge.ts';
 import { useAppState } from '../state/app-state.ts';
@@ -25,7 +25,7 @@ import { SessionGroup } from './SessionGroup.tsx';
 
 function entriesFor(workspace: Workspace): MenuEntry[] {
   const { id } = workspace;
-  const position = positionOf(id);
+  const position = workspaceIndex(id);
   return [
     { label: t('session.newIn'), icon: SquarePen, entries: memberEntries(workspace, (cwd) => startSession(id, cwd)) },
     {
@@ -76,7 +76,7 @@ function WorkspaceGroup({ workspace, autoFocus }: WorkspaceGroupProps): ReactNod
 
   function onKeyDown(event: KeyboardEvent): void {
     const step = verticalStep(event);
-    if (event.altKey && step !== 0) void moveWorkspace(id, positionOf(id) + step);
+    if (event.altKey && step !== 0) void moveWorkspace(id, workspaceIndex(id) + step);
     if (event.key === SHORTCUTS.rename) openEditor({ workspaceId: id });
   }
 
@@ -122,8 +122,8 @@ export const LazyWorkspaceGroup = memo(function LazyWorkspaceGroup({
   const [revealedBy, setRevealedBy] = useState<'visibility' | 'focus' | undefined>(
     startsInView ? 'visibility' : undefined,
   );
-  const isSelectedUnseen = useSelection(({ workspaceId }) => !revealedBy && workspaceId === workspace.id);
-  if (isSelectedUnseen) setRevealedBy('visibility');
+  const isSelectedButNotRevealed = useSelection(({ workspaceId }) => !revealedBy && workspaceId === workspace.id);
+  if (isSelectedButNotRevealed) setRevealedBy('visibility');
   const watch = useCallback((element: HTMLElement | null) => {
     element?.addEventListener('contentvisibilityautostatechange', (event) => {
       if (!(event as ContentVisibilityAutoStateChangeEvent).skipped) setRevealedBy((before) => before ?? 'visibility');

@@ -2,14 +2,15 @@ import { create } from 'zustand';
 import type { Failed } from '../../app/failure.ts';
 import { useAppState } from './app-state.ts';
 
+/** A note above the composer that says why the user's last input was not sent. */
 export interface Feedback extends Pick<Failed, 'message' | 'path'> {
   readonly tone: 'info' | 'error';
   readonly code?: Failed['code'];
-  /** The session's directory at the time. Locate mends a failure by changing it. */
+  /** The session's directory when the failure happened. If Locate later changes the directory, the note is hidden. */
   readonly directory?: string;
 }
 
-/** By session id, or '' where there is no session. It waits there while another is selected. */
+/** The feedback by session id, or under '' if there is no session. It is kept while another session is selected. */
 const useBySession = create<Readonly<Record<string, Feedback | undefined>>>(() => ({}));
 
 export function useFeedback(sessionId: string | undefined): Feedback | undefined {
@@ -20,7 +21,7 @@ export function setFeedback(sessionId: string | undefined, feedback: Feedback | 
   useBySession.setState({ [sessionId ?? '']: feedback });
 }
 
-export function sayFailed(sessionId: string | undefined, failure: Failed): void {
+export function setFailureFeedback(sessionId: string | undefined, failure: Failed): void {
   const directory = useAppState.getState().sessions.byId.get(sessionId ?? '')?.directory;
   setFeedback(sessionId, { ...failure, tone: 'error', directory });
 }

@@ -43,17 +43,17 @@ export const useModelPickerShown = create(() => false);
 
 export const setModelPickerShown = (isOpen: boolean): void => useModelPickerShown.setState(isOpen, true);
 
-const REOPEN = 'reopen-settings';
+const REOPEN_SETTINGS_KEY = 'reopen-settings';
 
 export const useSettingsShown = create<boolean>(() => {
-  const isShown = sessionStorage.getItem(REOPEN) !== null;
-  sessionStorage.removeItem(REOPEN);
+  const isShown = sessionStorage.getItem(REOPEN_SETTINGS_KEY) !== null;
+  sessionStorage.removeItem(REOPEN_SETTINGS_KEY);
   return isShown;
 });
 
 /** Reloads the page, and opens Settings again afterwards. */
 export function reloadIntoSettings(): void {
-  sessionStorage.setItem(REOPEN, '');
+  sessionStorage.setItem(REOPEN_SETTINGS_KEY, '');
   location.reload();
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { referenceIn } from './file-reference.ts';
+import { parseFileReference } from './file-reference.ts';
 
 test.each([
   ['lib/view.js:16', { path: 'lib/view.js', line: 16 }],
@@ -10,4 +10,4 @@ test.each([
   ['https://example.com/a.js', undefined],
   ['cat lib/view.js', undefined],
   ['1/2.5', undefined],
-])('%s', (text, reference) => expect(referenceIn(text)).toEqual(reference));
+])('%s', (text, reference) => expect(parseFileReference(text)).toEqual(reference));

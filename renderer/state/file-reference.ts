@@ -10,7 +10,7 @@ const REFERENCE = /^(?:\.\/)?((?:[a-z]:)?[\p{L}\p{N}_./@-]{1,400}\.[a-z]\w{0,9})
 /**
  * Parses a file reference. A name without a slash needs a line number, since `res.json` is more often code than a file.
  */
-export function referenceIn(text: string): FileReference | undefined {
+export function parseFileReference(text: string): FileReference | undefined {
   const [, path, line] = REFERENCE.exec(text.replaceAll('\\', '/')) ?? [];
   return path && (line || path.includes('/')) ? { path, line: line ? Number(line) : undefined } : undefined;
 }

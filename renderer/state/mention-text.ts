@@ -7,7 +7,7 @@ import { type FileHit, labelledName } from '../../app/search.ts';
  * before the `@`.
  */
 const BEING_TYPED = /(?<![\w.%+/@＠-])[@＠](?:[^\s@＠，；！？]|(?<=\/)@)*$/;
-/** Matches following text that makes a mention only the prefix of a different path. */
+/** Matches text after a mention that extends it into another path, as `.bak` does after `@a/main.c`. */
 const PATH_CONTINUES = /^(?:[\w/-]|\.\w)/;
 const LOOK_BACK = 400;
 

@@ -119,7 +119,8 @@ export function toRequest({
       movedFrom,
       access,
       alias: alias?.trim() || null,
-      // Git data is writable only if the editor showed a switch for it, even if main finds some there now.
+      // Always sent explicitly. If the editor showed no Git switch but main now finds an outside Git directory, that
+      // directory must not become writable by default.
       gitData: { writable: gitData?.writable ?? false },
     })),
     extraPaths: extraPaths.map(({ path, spelling }) => ({ path, spelling })),

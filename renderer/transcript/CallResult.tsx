@@ -5,7 +5,7 @@ import { LocateButton } from '../actions/buttons.tsx';
 import { t } from '../bridge.ts';
 import { RefusalNote } from '../sandbox/RefusalNote.tsx';
 import { useLog } from '../state/transcript/log.ts';
-import { excerptOf, omittedCharactersIn, plainLines } from '../state/transcript/output.ts';
+import { countOmittedCharacters, excerptOf, plainLines } from '../state/transcript/output.ts';
 import { Button } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Note } from '../ui/Note.tsx';
@@ -27,7 +27,7 @@ export function Output(props: OutputProps): ReactNode {
   if (lines.length === 0) return null;
   const { head, omitted, tail } = excerptOf(lines);
   const text = lines.join('\n');
-  const omittedCharacters = omittedCharactersIn(text);
+  const omittedCharacters = countOmittedCharacters(text);
   return (
     <div className="output">
       <pre>{isExpanded ? text : head}</pre>

@@ -13,7 +13,7 @@ import { OutcomeBadge, Output, ResultNotes } from './CallResult.tsx';
 /** Only a command up to this length sticks to the top of the view. A longer one would cover its own output. */
 const SHORT_COMMAND = 120;
 
-const ONLY_CD = /^cd( [^;&|\n]*)?$/;
+const LONE_CD_COMMAND = /^cd( [^;&|\n]*)?$/;
 
 function StatusIcon({ result }: { readonly result?: CommandResult }): ReactNode {
   if (!result) return <LabelledIcon icon={LoaderCircle} label={t('activity.command')} className="sign-good spinning" />;
@@ -53,7 +53,9 @@ export const CommandRow = memo(function CommandRow({
           <strong>{t('transcript.sandboxFailed')}</strong> {result.message}
         </Note>
       )}
-      {result?.exitCode === 0 && ONLY_CD.test(command) && <Note tone="info">{t('transcript.cdForgotten')}</Note>}
+      {result?.exitCode === 0 && LONE_CD_COMMAND.test(command) && (
+        <Note tone="info">{t('transcript.cdForgotten')}</Note>
+      )}
       {result && <ResultNotes result={result} />}
     </article>
   );

@@ -5,7 +5,10 @@ import type { UnloadedRange } from '../state/transcript/rows.ts';
 /** A page loads when its placeholder comes this close to the view, so that scrolling never waits for it. */
 const PREFETCH_MARGIN = '800px';
 
-/** A placeholder for events that are not loaded. When it nears the view, it loads the page on the side being read. */
+/**
+ * A placeholder for a range of events that are not loaded. When it nears the view, it loads the range's first page if
+ * the user is scrolling down towards it, and otherwise its last page.
+ */
 export function PageLoader({ after, before }: UnloadedRange): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const mayLoad = useLog(({ loading, error }) => !loading && !error);

@@ -1,6 +1,6 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import type { TextQuery } from '../../app/text-match.ts';
-import { followIfAtEnd, type SearchHit } from '../state/transcript/log.ts';
+import { type SearchHit, updateIsAtEnd } from '../state/transcript/log.ts';
 import { holdScrollPosition } from '../state/transcript/scrolling.ts';
 
 const HIGHLIGHT = 'found';
@@ -45,7 +45,7 @@ export function SearchHitRow({
         box.scrollBy(0, (first ?? row).getBoundingClientRect().top - (view.top + view.height / 2));
         if (box === scroller) break;
       }
-      followIfAtEnd(scroller);
+      updateIsAtEnd(scroller);
     };
     mark();
     const observer = new MutationObserver(mark);

@@ -7,8 +7,8 @@ import type { Notice } from '../../app/events/notices.ts';
 import { banyan, t } from '../bridge.ts';
 import { TurnNotice } from '../changes/TurnNotice.tsx';
 import type { Selected } from '../state/selection.ts';
-import { followIfAtEnd, loadPage, type SearchHit, setAtEnd, useLog } from '../state/transcript/log.ts';
-import { type Row, rowsOf, unloadedBefore } from '../state/transcript/rows.ts';
+import { loadPage, type SearchHit, setAtEnd, updateIsAtEnd, useLog } from '../state/transcript/log.ts';
+import { type Row, rowsOf, unloadedRangeBefore } from '../state/transcript/rows.ts';
 import { holdScrollPosition, scrollToBookmark } from '../state/transcript/scrolling.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { formatList } from '../ui/format.ts';
@@ -66,7 +66,7 @@ function renderRow(row: Row): ReactNode {
 function renderLog(events: readonly LoggedEvent[], searchHit: SearchHit | undefined): ReactNode[] {
   const rows = new Map(rowsOf(events).map((row) => [row.event.seq, renderRow(row)]));
   const rendered = events.flatMap(({ seq }, index) => {
-    const unloaded = unloadedBefore(events, index);
+    const unloaded = unloadedRangeBefore(events, index);
     const row =
       seq === searchHit?.seq ? (
         <SearchHitRow key="found" searchHit={searchHit}>
@@ -138,7 +138,7 @@ export function Transcript({ workspace }: Selected): ReactNode {
         aria-label={t('transcript.label')}
         data-following={isAtEnd}
         onClickCapture={keepExpandingRowInPlace}
-        onScroll={({ currentTarget }) => followIfAtEnd(currentTarget)}
+        onScroll={({ currentTarget }) => updateIsAtEnd(currentTarget)}
       >
         <div className="transcript-rows">
           {error && (

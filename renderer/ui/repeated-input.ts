@@ -58,8 +58,9 @@ function ignoreHeldKeys(): void {
 
 /**
  * Stops the later clicks of a double click, and the repeats of a held key, ahead of every other handler. A button that
- * is meant to be clicked in quick succession, such as Next match, opts out with `data-repeatable`. Pointer events carry
- * no click count, so a handler that acts must listen to mouse events.
+ * is meant to be clicked in quick succession, such as Next match, opts out with `data-repeatable`. Only mouse events
+ * are filtered, because pointer events carry no click count. Actions must therefore use mouse events, not pointer
+ * events.
  */
 export function ignoreRepeatedInput(): void {
   ignoreRepeatedClicks();

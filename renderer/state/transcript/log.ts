@@ -15,8 +15,8 @@ type StreamedOutput = Readonly<Record<string, string>>;
 const isResponse = (callId: string): boolean => /:(text|reasoning)$/.test(callId);
 
 /**
- * Returns the streamed text or reasoning of the current response. It matches the call id by suffix, because in a long
- * turn the event with the turn's call id is on a page that is not loaded.
+ * Returns the streamed text or reasoning of the current response. Its key is the turn's call id plus `:text` or
+ * `:reasoning`. Only that suffix is matched, because in a long turn the event that has the call id is no longer loaded.
  */
 export function streamedResponse(live: StreamedOutput, part: ReplyBlock['type']): string {
   return Object.entries(live).find(([callId]) => callId.endsWith(`:${part}`))?.[1] ?? '';
@@ -32,10 +32,8 @@ function dropReplacedOutput(live: StreamedOutput, event: LoggedEvent): StreamedO
 }
 
 export const PAGE_SIZE = 100;
-/**
- * While the view follows the end, older events are dropped above this count, so that a long session renders quickly.
- */
-const MAX_FOLLOWED = 4 * PAGE_SIZE;
+/** While the view is at the end, older events are dropped above this count, so that a long session renders quickly. */
+const MAX_EVENTS_AT_END = 4 * PAGE_SIZE;
 /** How many recently viewed sessions keep some events cached, so that returning to one shows no empty frame. */
 const MAX_RECENT = 5;
 
@@ -84,8 +82,8 @@ const EMPTY: Log = {
 export const useLog = create<Log>(() => EMPTY);
 
 /**
- * Sets whether the view follows the end. Returning to the end drops any page before an unloaded range, because a call
- * on that page may be missing its result.
+ * Sets whether the view is at the end of the transcript. Returning to the end drops any pages that an unloaded range
+ * separates from the end, such as a search hit's page: the results of their calls may be in that range.
  */
 export function setAtEnd(isAtEnd: boolean): void {
   const log = useLog.getState();
@@ -94,7 +92,8 @@ export function setAtEnd(isAtEnd: boolean): void {
   useLog.setState({ isAtEnd, ...(events !== log.events && { events, searchHit: undefined }) });
 }
 
-export function followIfAtEnd(scroller: Element): void {
+export function updateIsAtEnd(scroller: Element): void {
+  // The transcript is a reversed column: `scrollTop` is 0 at the end, and negative above it.
   setAtEnd(scroller.scrollTop > -END_TOLERANCE_PX);
 }
 
@@ -140,18 +139,16 @@ const updates = createBatch<Events['sessions.logged' | 'sessions.output']>((batc
     }
   }
   const events = mergeEvents(log.events, arrived);
-  const trim = log.isAtEnd && !log.loading && events.length > MAX_FOLLOWED;
+  const trim = log.isAtEnd && !log.loading && events.length > MAX_EVENTS_AT_END;
   useLog.setState({
     live,
     sending,
     events,
-    ...(trim && { events: events.slice(-MAX_FOLLOWED / 2), searchHit: undefined }),
+    ...(trim && { events: events.slice(-MAX_EVENTS_AT_END / 2), searchHit: undefined }),
   });
 });
 
-/**
- * Loads the page that precedes the `seq` in `before`, or else the newest page. `extraState` is set in the same update.
- */
+/** Loads the page before the event whose `seq` is `before`, or else the newest page. `extraState` is set with it. */
 export async function loadPage(before?: number, extraState?: Partial<Log>): Promise<void> {
   const { sessionId } = useLog.getState();
   if (sessionId === null) return;
@@ -178,7 +175,7 @@ export function showSearchHit(searchHit: SearchHit): Promise<void> {
 }
 
 function toCacheEntry({ sessionId, events, isAtEnd }: Log): Partial<Log> {
-  const bookmark = isAtEnd || events.length > MAX_FOLLOWED ? undefined : readBookmark();
+  const bookmark = isAtEnd || events.length > MAX_EVENTS_AT_END ? undefined : readBookmark();
   return bookmark ? { sessionId, events, isAtEnd, bookmark } : { sessionId, events: events.slice(-PAGE_SIZE) };
 }
 

@@ -5,6 +5,7 @@ const ESCAPES = new RegExp(
     // Colours and cursor movement, including a sequence whose end has not arrived yet.
     String.raw`\x1b\[[0-?]*[ -/]*(?:[@-~]|$)`,
     String.raw`\x1b[ -/]*[0-~]?`,
+    // A character and the backspace that erases it.
     String.raw`[^\n\x08]\x08`,
     String.raw`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]`,
   ].join('|'),
@@ -46,6 +47,6 @@ export function excerptOf(lines: readonly string[]): Excerpt {
 }
 
 /** Returns how many characters main cut from the middle of an output that was too long, from main's marker line. */
-export function omittedCharactersIn(text: string): number {
+export function countOmittedCharacters(text: string): number {
   return Number(/^\[… (\d+) characters omitted …\]$/m.exec(text)?.[1] ?? 0);
 }

@@ -15,8 +15,8 @@ export type Row =
       readonly isWaiting: boolean;
     }
   /**
-   * An approval replaces its call's row, at the approval's own position, so an open question is always on a loaded
-   * page.
+   * An approval row replaces the row of the tool call that asked for it. It is placed at the approval event, not at the
+   * call, so that an unanswered request is always on the newest page, which is loaded.
    */
   | {
       readonly kind: 'approval';
@@ -24,7 +24,7 @@ export type Row =
       readonly answer?: EventOf<'approval-answer'>;
       readonly result?: EventOf<'tool-result'>;
     }
-  /** Only the latest turn can be retried or continued. */
+  /** `isLatest` marks the last turn, the only one that can be retried or continued. */
   | { readonly kind: 'turn-end'; readonly event: EventOf<'turn-end'>; readonly isLatest: boolean };
 
 type CallEvent = Extract<LoggedEvent, { callId: string }>;
@@ -100,7 +100,7 @@ export interface UnloadedRange {
   readonly before: number;
 }
 
-export function unloadedBefore(events: readonly LoggedEvent[], index: number): UnloadedRange | undefined {
+export function unloadedRangeBefore(events: readonly LoggedEvent[], index: number): UnloadedRange | undefined {
   const after = events[index - 1]?.seq ?? 0;
   const before = events[index]?.seq ?? 0;
   return before > after + 1 ? { after, before } : undefined;
@@ -108,7 +108,7 @@ export function unloadedBefore(events: readonly LoggedEvent[], index: number): U
 
 /** Returns the events after the last unloaded range, or the same array if there is no such range. */
 export function lastLoadedRange(events: readonly LoggedEvent[]): readonly LoggedEvent[] {
-  const start = events.findLastIndex((_, index) => unloadedBefore(events, index));
+  const start = events.findLastIndex((_, index) => unloadedRangeBefore(events, index));
   return start > 0 ? events.slice(start) : events;
 }
 
@@ -118,7 +118,8 @@ export type TitledKind = Exclude<CallSummary['kind'], 'request' | 'other'>;
 export const hasTitle = (kind: CallSummary['kind']): kind is TitledKind => kind !== 'request' && kind !== 'other';
 
 /** Whether the call's title is the path of a file. */
-export const isOnFile = (kind: CallSummary['kind']): boolean => kind === 'read' || kind === 'write' || kind === 'edit';
+export const isFileCall = (kind: CallSummary['kind']): boolean =>
+  kind === 'read' || kind === 'write' || kind === 'edit';
 
 /** A call's input for display. Input that was not valid JSON is logged as the text that the model sent. */
 export function inputText(input: unknown): string {

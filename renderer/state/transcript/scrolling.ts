@@ -31,8 +31,8 @@ let currentHold: AbortController | undefined;
 
 /**
  * Calls `scroll` now and whenever the transcript's height changes, because rows get their real heights and Markdown is
- * parsed after the first frame. It stops at the user's first input, at the next hold, or when the returned function is
- * called.
+ * parsed after the first frame. It stops at the user's first input, when `holdScrollPosition` is called again, or when
+ * the returned function is called.
  */
 export function holdScrollPosition(scroll: (scroller: Element) => void): () => void {
   currentHold?.abort();

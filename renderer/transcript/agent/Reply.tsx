@@ -15,8 +15,8 @@ function usePart(event: EventOf<'assistant'> | undefined, type: ReplyBlock['type
 }
 
 /**
- * A response from the model. Without `event`, it shows the streaming response, the only row that renders for each
- * token.
+ * A response from the model. Without `event`, it shows the response that is streaming in. That is the only row that
+ * renders again for each token.
  */
 export const Reply = memo(function Reply({ event }: { readonly event?: EventOf<'assistant'> }): ReactNode {
   const reasoning = usePart(event, 'reasoning').trim();

@@ -16,7 +16,7 @@ import type { CallSummary } from '../../../app/events/events.ts';
 import type { ToolResult } from '../../../app/events/results.ts';
 import { t } from '../../bridge.ts';
 import { DiffView, LineCounts } from '../../code/DiffView.tsx';
-import { type EventOf, hasTitle, inputText, isOnFile } from '../../state/transcript/rows.ts';
+import { type EventOf, hasTitle, inputText, isFileCall } from '../../state/transcript/rows.ts';
 import { formatDuration } from '../../ui/format.ts';
 import { OutcomeBadge, Output, OutputPreview, ResultNotes } from '../CallResult.tsx';
 import { MemberPath } from './MemberPath.tsx';
@@ -33,7 +33,7 @@ const ICONS: Readonly<Record<CallSummary['kind'], LucideIcon>> = {
   other: Wrench,
 };
 
-/** Such as "Edited src/main.c". */
+/** A tool call's one-line title, such as "Edited src/main.c". */
 function CallTitle({ event, result }: Pick<ToolRowProps, 'event' | 'result'>): ReactNode {
   const { kind, name, title, paths } = event;
   if (!hasTitle(kind)) return <span className="clip">{t(`tool.${kind}`, { name })}</span>;
@@ -43,7 +43,7 @@ function CallTitle({ event, result }: Pick<ToolRowProps, 'event' | 'result'>): R
   return (
     <>
       <span className="step-verb">{t(`tool.${kind}.${happened ? 'done' : 'asked'}`)}</span>{' '}
-      {isOnFile(kind) ? <MemberPath path={result?.file?.path ?? title} /> : <code className="clip">{title}</code>}
+      {isFileCall(kind) ? <MemberPath path={result?.file?.path ?? title} /> : <code className="clip">{title}</code>}
       {directory && (
         <>
           {' '}
@@ -90,7 +90,7 @@ export const ToolRow = memo(function ToolRow({ event, result, isWaiting }: ToolR
       preview={!result && <OutputPreview callId={callId} />}
       notes={result && <ResultNotes result={result} />}
     >
-      {!isOnFile(kind) && <pre className="step-input">{kind === 'execute' ? title : inputText(input)}</pre>}
+      {!isFileCall(kind) && <pre className="step-input">{kind === 'execute' ? title : inputText(input)}</pre>}
       {change ? (
         <ChangeDiff change={change} path={result.file?.path ?? title} />
       ) : (

@@ -1,7 +1,7 @@
 import { CircleStop, LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ChooseModelButton, SettingsButton } from '../../actions/buttons.tsx';
-import { retryTurn, useIsBusy } from '../../actions/turns.ts';
+import { retryTurn, useIsTurnRunning } from '../../actions/turns.ts';
 import { t } from '../../bridge.ts';
 import { useAppState } from '../../state/app-state.ts';
 import { setAtEnd, useLog } from '../../state/transcript/log.ts';
@@ -35,8 +35,8 @@ interface TurnEndRowProps {
 
 export function TurnEndRow({ event: { outcome, fault }, isLatest }: TurnEndRowProps): ReactNode {
   const sessionId = useLog((log) => log.sessionId);
-  const isBusy = useIsBusy(sessionId);
-  const isOpen = isLatest && !isBusy;
+  const isTurnRunning = useIsTurnRunning(sessionId);
+  const canRetry = isLatest && !isTurnRunning;
 
   function retry(): void {
     setAtEnd(true);
@@ -48,7 +48,7 @@ export function TurnEndRow({ event: { outcome, fault }, isLatest }: TurnEndRowPr
       <p className="turn-line">
         <CircleStop />
         {t(outcome === 'stopped' ? 'turn.stopped' : 'turn.interrupted')}
-        {isOpen && (
+        {canRetry && (
           <Button look="link" small onClick={retry}>
             {t('turn.continue')}
           </Button>
@@ -57,7 +57,7 @@ export function TurnEndRow({ event: { outcome, fault }, isLatest }: TurnEndRowPr
     );
   }
   // Retry is shown beside Open Settings, because the user needs it after fixing the settings.
-  const action = isOpen && (
+  const action = canRetry && (
     <>
       {fault?.remedy === 'settings' && <SettingsButton />}
       {fault?.remedy === 'model' && <ChooseModelButton />}
