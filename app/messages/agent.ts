@@ -78,7 +78,7 @@ export const agent = {
   'context.networkOff': ['Off', '已关闭'],
   'context.extraPaths': ['Extra writable paths', '额外可写路径'],
   'context.readablePaths': ['Readable paths', '可读路径'],
-  'context.closed': ['Instructions not loaded: the file links to a hidden file', '未加载指令文件：其链接目标已被屏蔽'],
+  'context.closed': ['Instructions not loaded: the file links to a blocked file', '未加载指令文件：其链接目标已被屏蔽'],
   'context.instructions': ['Instructions', '指令文件'],
   'context.noInstructions': ['No AGENTS.md or CLAUDE.md', '没有 AGENTS.md 或 CLAUDE.md'],
   'context.unreadable': ['Instructions not loaded: save the file as UTF-8', '未加载指令文件：请另存为 UTF-8'],

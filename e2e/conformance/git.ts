@@ -173,6 +173,22 @@ export const git: Rows = {
     expect(files.filter((file) => disk.read(file)?.includes('#agent'))).toEqual(hasGap('git-config') ? files : []);
   },
 
+  async 'nested includes are read-only, and so is a hooksPath that an include or the global config sets'({
+    open,
+    disk,
+    a,
+    hasGap,
+  }) {
+    disk.write(`${a}/team.gitconfig`, '[include]\npath = tools/more.gitconfig\n[submodule "lib"]\npath = lib\n');
+    disk.write(`${a}/tools/more.gitconfig`, '[core]\nhooksPath = team-hooks\n[include]\npath = ../team.gitconfig\n');
+    disk.sh(`mkdir lib team-hooks my-hooks; git config --file ${disk.home}/.gitconfig core.hooksPath my-hooks`, a);
+    disk.sh('git config include.path ../team.gitconfig', a);
+    const files = ['tools/more.gitconfig', 'team-hooks/pre-commit', 'my-hooks/pre-commit', 'lib/x'];
+    await (await open()).run(files.map((file) => `echo '#agent' >> ${a}/${file}`).join(';'));
+    const written = files.filter((file) => disk.read(`${a}/${file}`)?.includes('#agent'));
+    expect(written).toEqual(hasGap('git-config') ? files : ['lib/x']);
+  },
+
   async 'nothing is left in a member: its files are the same before, during and after'({ open, disk, a, b, parent }) {
     const listing = `find ${a} ${b} | sort; git -C ${b} status --porcelain --ignored`;
     const before = disk.sh(listing);

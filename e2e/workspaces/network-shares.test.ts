@@ -50,7 +50,7 @@ function inGitFiles(files) {
   disk.state.files = files;
   findGitData(GAME);
   const fingerprints = new PathFingerprints();
-  for (const path of findGitProtection([GAME], places.home, fingerprints).readOnly) fingerprints.realPath(path);
+  for (const path of findGitProtection([GAME], places, fingerprints).readOnly) fingerprints.realPath(path);
 }
 
 const WAYS = {

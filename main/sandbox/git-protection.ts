@@ -1,7 +1,8 @@
 // Git's hooks and config can make it run programs later, outside the sandbox, so they are read-only for the agent.
 import { existsSync, lstatSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { namesIn } from '../disk/read.ts';
+import { dirname, join } from 'node:path';
+import type { Places } from '../disk/places.ts';
+import { namesIn, tryLstat } from '../disk/read.ts';
 import { configValues, gitLayoutAt, isGitDir, localPaths } from '../git/layout.ts';
 import type { PathFingerprints } from './path-fingerprints.ts';
 
@@ -23,7 +24,12 @@ export interface GitProtection {
 /** How deep to search below `modules`. A submodule's name may contain slashes, which nest its Git directory. */
 const MAX_MODULE_DEPTH = 8;
 
+/** Git's own limit on nested includes. */
+const MAX_INCLUDE_DEPTH = 10;
+
 const childrenOf = (folder: string): string[] => namesIn(folder).map((name) => join(folder, name));
+
+const worktreeConfigIn = (gitDir: string): string => join(gitDir, 'config.worktree');
 
 function moduleDirs(folder: string, depth = 0): string[] {
   if (depth === MAX_MODULE_DEPTH) return [];
@@ -36,10 +42,11 @@ function moduleDirs(folder: string, depth = 0): string[] {
  */
 export function findGitProtection(
   roots: readonly string[],
-  home: string,
+  { home, configHome }: Pick<Places, 'home' | 'configHome'>,
   fingerprints: PathFingerprints,
 ): GitProtection {
   const found: GitProtection = { readOnly: [], hookFolders: [], forbidden: [] };
+  const globalConfigs = [join(home, '.gitconfig'), join(configHome, 'git', 'config')];
   const visited = new Set<string>();
   /** Returns the paths in every setting named `key`, whatever its section. Relative paths start at `base`. */
   const configuredPaths = (config: string, key: string, base: string): string[] =>
@@ -47,6 +54,20 @@ export function findGitProtection(
       base,
       configValues(config, key).map((path) => path.replace(/^~(?=\/)/, () => home)),
     );
+
+  /** Returns `configs` and every file that they include through `include.path` or `includeIf.<condition>.path`. */
+  function withIncludes(configs: readonly string[]): string[] {
+    const all = new Set(configs);
+    let latest = configs;
+    for (let depth = 0; depth < MAX_INCLUDE_DEPTH && latest.length > 0; depth++) {
+      latest = latest
+        .flatMap((config) => configuredPaths(config, 'path', dirname(config)))
+        // An included `.gitmodules` has `path` settings too, which name the submodules' folders.
+        .filter((path) => !all.has(path) && !tryLstat(path)?.isDirectory());
+      for (const path of latest) all.add(path);
+    }
+    return [...all];
+  }
 
   function protectGitDir(commonDir: string): void {
     if (visited.has(commonDir)) return;
@@ -57,12 +78,9 @@ export function findGitProtection(
     found.hookFolders.push(hooks);
     found.forbidden.push(join(commonDir, 'commondir'));
     found.readOnly.push(
-      config,
       hooks,
-      ...[commonDir, ...worktrees].map((gitDir) => join(gitDir, 'config.worktree')).filter(existsSync),
+      ...withIncludes([config, ...[commonDir, ...worktrees].map(worktreeConfigIn).filter(existsSync)]),
       ...worktrees.map((gitDir) => join(gitDir, 'commondir')),
-      // The files that the config includes, through `include.path` or `includeIf.<condition>.path`.
-      ...configuredPaths(config, 'path', commonDir),
     );
     for (const module of moduleDirs(join(commonDir, 'modules'))) {
       // `core.worktree` names the submodule's working folder.
@@ -77,7 +95,8 @@ export function findGitProtection(
     const layout = dotGit && gitLayoutAt(top);
     if (!layout) return false;
     if (dotGit.isFile()) found.readOnly.push(join(top, '.git'));
-    found.readOnly.push(...configuredPaths(join(layout.commonDir, 'config'), 'hooksPath', top));
+    const configs = withIncludes([...globalConfigs, join(layout.commonDir, 'config'), worktreeConfigIn(layout.gitDir)]);
+    found.readOnly.push(...configs.flatMap((config) => configuredPaths(config, 'hooksPath', top)));
     protectGitDir(layout.commonDir);
     return true;
   }

@@ -176,7 +176,7 @@ export function makeGrant(request: GrantRequest): Grant {
           .map(({ path }) => path)
           .filter(isWritable)
       : [];
-  const git = findGitProtection(guardedRoots, places.home, fingerprints);
+  const git = findGitProtection(guardedRoots, places, fingerprints);
   for (const path of git.readOnly.map((named) => fingerprints.realPath(named))) {
     if (path !== undefined && isWritable(path)) layers.add(path, 'read', 'git-config');
   }
