@@ -14,7 +14,7 @@ import { aclRunner, windowsAcl } from '../../main/sandbox/windows/acl.ts';
 import { AclLedger } from '../../main/sandbox/windows/acl-ledger.ts';
 import { commandLineOf } from '../../main/sandbox/windows/command-line.ts';
 import { runWithoutPipes } from '../../main/sandbox/windows/without-pipes.ts';
-import { programsAmong } from '../../main/terminal/programs.ts';
+import { findUserPrograms } from '../../main/terminal/programs.ts';
 import { overLoopback, overPipes } from '../../main/tools/host/channel.ts';
 import { Job } from '../../main/tools/host/job.ts';
 import { Disk } from '../support/disk.ts';
@@ -120,7 +120,7 @@ test('a terminal’s programs are named from its job, an orphan too', async () =
   const inner = commandLineOf([`Z:${disk.path('built/banyan-launch.exe')}`, '--', 'cmd.exe']);
   const child = spawn(launcher, ['--tree', name, '--', inner]);
   await once(child.stdout, 'data');
-  const programs = () => programsAmong(listWithLauncher(launcher, name), launcher, ['C:\\windows\\cmd.exe']);
+  const programs = () => findUserPrograms(listWithLauncher(launcher, name), launcher, ['C:\\windows\\cmd.exe']);
   expect(listWithLauncher(launcher, name).map(({ command }) => command)).toContain('cmd.exe');
   expect(programs()).toEqual([]);
   child.stdin.write('cmd /c start /b ping -n 600 127.0.0.1\r\n');
