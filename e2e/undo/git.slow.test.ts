@@ -279,6 +279,6 @@ test('thousands of loose objects are restored', async ({ start, disk }) => {
   const { turn, undo } = await start([game]);
   const before = gitState(disk, game);
   await turn('rm -rf .git xaaa* || true');
-  expect(await undo()).toMatchObject({ kept: [] });
+  expect((await undo()).reasons).toEqual({});
   expect(gitState(disk, game)).toBe(before);
 }, 120_000);
