@@ -18,7 +18,8 @@ for (const end of ['quit', 'kill']) {
     await app[end]();
 
     const again = await launch({ env: model.env });
-    const { events } = await again.call('sessions.log', { id });
+    // Undo logs what the turn changed once it has rescanned the folder, which may be before or after this call.
+    const events = (await again.call('sessions.log', { id })).events.filter(({ about }) => about !== 'turn-changed');
     expect(events.slice(-4).map(({ type }) => type)).toEqual(['tool-call', 'tool-result', 'tool-result', 'turn-end']);
     expect(events.at(-1).outcome).toBe('interrupted');
     expect(await again.call('sessions.retry', { id })).toEqual({ outcome: 'done' });

@@ -73,7 +73,7 @@ function blocksOf(row: Row, t: Translate): Blocks {
       const answer = row.answer ? (row.answer.isAllowed ? 'allowed' : 'denied') : 'unanswered';
       return [
         italic(t(`approval.${answer}`, { what: t(`approval.${request.kind}.what`) })),
-        request.kind === 'folder' && inlineCode(request.path),
+        'path' in request && inlineCode(request.path),
         ...(request.kind === 'command' ? [fenced(request.command, 'sh')] : []),
         ...(request.kind === 'command' && answer === 'allowed' ? resultBlocks(row.result, true, t) : []),
       ];
