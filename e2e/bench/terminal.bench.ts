@@ -34,7 +34,7 @@ for (const megabytes of [5, 50]) {
   test(`cat of ${megabytes} MB`, async ({ app, disk }) => {
     const file = disk.path('text');
     disk.sh(
-      `while cat ${import.meta.dirname}/../../{main,renderer,app/messages}/*/*.ts*; do :; done | head -c ${megabytes}000000 > ${file}`,
+      `while cat ${import.meta.dirname}/../../{main/*,renderer/*,app/messages}/*.ts*; do :; done | head -c ${megabytes}000000 > ${file}`,
     );
     const { id, size } = await shownTerminal(app, disk);
     const bare = await _electron.launch(baseline(disk, 'bare-terminal', { TERMINAL_SIZE: JSON.stringify(size) }));
