@@ -7,8 +7,8 @@ export const runningCalls = {
   /** Stops an item of the Running list, and resolves when its process tree has ended. A command's id is its call id. */
   'running.stop': takes({ id, stopRunning: stopByDefault }).gives(),
   /**
-   * Lists the programs that run in a workspace, in a session or, with neither id, anywhere. The names can be passed as
-   * `stopRunning`. `sparesTerminals` leaves out programs in terminals, and `withTurns` adds the running turns.
+   * Lists the programs that run in a workspace, in a session or, with neither id, anywhere. Pass the names as `stopRunning`
+   * to confirm that the user agreed to stop them. `sparesTerminals` leaves out programs in terminals, and `withTurns` adds the running turns.
    */
   'running.names': takes({
     workspaceId: id.optional(),

@@ -13,8 +13,8 @@ const member = folder.extend({
   /** Set when the user has moved a member with Locate: the member's old `path`. Its sessions move with it. */
   movedFrom: path.optional(),
   /**
-   * Whether the member's outside Git directory is writable. If omitted, an existing member keeps its setting, and a new
-   * one gets the default. Main finds the directory's path itself.
+   * Whether Git data that is stored outside the member, as for a linked worktree, is writable. If omitted, an existing
+   * member keeps its setting, and a new one gets the default. Main finds the directory's path itself.
    */
   gitData: z.object({ writable: z.boolean() }).nullish(),
 });

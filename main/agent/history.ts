@@ -8,7 +8,7 @@ import { BoundedOutput } from '../tools/bounded-output.ts';
 import { quoted } from './context.ts';
 import { undoMessages } from './undo-messages.ts';
 
-type Parts = Exclude<AssistantContent, string>;
+type ResponseParts = Exclude<AssistantContent, string>;
 
 /** `text` with its middle left out, if it is longer than `length`. */
 export function truncated(text: string, length: number): string {
@@ -44,7 +44,7 @@ export function messagesFrom(events: readonly SessionEvent[]): ModelMessage[] {
   /** User messages wait here while a call is open, because providers allow nothing between a call and its result. */
   const waiting: string[] = [];
   const answered = new Set(events.flatMap((event) => (event.type === 'tool-result' ? event.callId : [])));
-  let response: Parts = [];
+  let response: ResponseParts = [];
   let request = '';
 
   function addResult(call: SessionEventOf<'tool-call'>, type: 'text' | 'error-text', value: string): void {
@@ -90,7 +90,7 @@ export function messagesFrom(events: readonly SessionEvent[]): ModelMessage[] {
           event.usage
             ? [...event.content]
             : event.content.flatMap(({ type, text }) => (type === 'text' ? [{ type, text }] : []))
-        ) as Parts;
+        ) as ResponseParts;
         messages.push({ role: 'assistant', content: response });
         break;
       case 'tool-call': {
@@ -103,7 +103,7 @@ export function messagesFrom(events: readonly SessionEvent[]): ModelMessage[] {
           toolName,
           input: isObject ? event.input : {},
           providerOptions,
-        } as Parts[number]);
+        } as ResponseParts[number]);
         openCalls.set(event.callId, { ...event, name: toolName });
         break;
       }
@@ -123,6 +123,6 @@ export function messagesFrom(events: readonly SessionEvent[]): ModelMessage[] {
     if (openCalls.size === 0) for (const content of waiting.splice(0)) messages.push({ role: 'user', content });
   }
   return messages.filter(
-    ({ role, content }) => role !== 'assistant' || (content as Parts).some(({ type }) => type !== 'reasoning'),
+    ({ role, content }) => role !== 'assistant' || (content as ResponseParts).some(({ type }) => type !== 'reasoning'),
   );
 }

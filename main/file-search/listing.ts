@@ -19,8 +19,8 @@ const FINISHED_CODES = [0, 1, 2];
  */
 export class Listings {
   private readonly running = new Set<PipedTree>();
-  /** By member path, the ripgrep options of its last full listing. */
-  private readonly rules = new Map<string, readonly string[]>();
+  /** By member path, the ripgrep flags of its last full listing. A partial refresh, which skips folders, reuses them. */
+  private readonly ignoreFlags = new Map<string, readonly string[]>();
   private isStopped = false;
 
   constructor(
@@ -36,7 +36,7 @@ export class Listings {
   async list(root: string, skipped: readonly string[], onChunk: (chunk: Buffer) => void): Promise<boolean> {
     if (skipped.length > 0) {
       return this.run(
-        [...(this.rules.get(root) ?? []), ...skipped.map((folder) => `--glob=!/${folder}`)],
+        [...(this.ignoreFlags.get(root) ?? []), ...skipped.map((folder) => `--glob=!/${folder}`)],
         root,
         onChunk,
       );
@@ -47,13 +47,13 @@ export class Listings {
       onChunk(chunk);
     };
     if (repositoryAround(root)) {
-      this.rules.delete(root);
+      this.ignoreFlags.delete(root);
       const isComplete = await this.run([], root, forward);
       // An empty listing may mean that the surrounding repository ignores the whole member. The member is then listed
       // again, using only the ignore files inside it.
       if (!isComplete || !isEmpty) return isComplete;
     }
-    this.rules.set(root, RIPGREP_OUTSIDE_REPOSITORY);
+    this.ignoreFlags.set(root, RIPGREP_OUTSIDE_REPOSITORY);
     return this.run(RIPGREP_OUTSIDE_REPOSITORY, root, forward);
   }
 

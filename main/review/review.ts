@@ -41,6 +41,7 @@ interface Dependencies {
    * those could take control of the worker.
    */
   readonly git: ReaderService<ReviewOperations>;
+  /** `liveWork` names the Git commit while it runs, so that the user is asked before it is stopped. */
   readonly startCommitter: (liveWork: GitCommitter['liveWork']) => Promise<GitCommitter>;
   readonly snapshots: WorkspaceSnapshots;
   readonly grant: () => Grant;
@@ -98,8 +99,9 @@ export class Review {
   }
 
   /**
-   * Looks up the selected files. If the pane's last list had them all, no new `git status` is run, since that could
-   * wait for other repositories. A file that was never shown gets its current version.
+   * Looks up the selected files. The pane's last list is reused if it has them all, since a new `git status` would scan
+   * every repository. `shown` has the version of each file, a fingerprint that reveals an edit made after the user saw it.
+   * A file that was never shown is taken as it is now.
    */
   private async findSelection(shown: ReadonlyMap<string, string | undefined>): Promise<Selection> {
     const { roots } = readableMemberPaths(this.deps.grant());

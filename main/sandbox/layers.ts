@@ -33,7 +33,7 @@ export interface Layer {
 
 /**
  * Whether a real path is hidden. Entries of the closed `home` are also matched by name, so a dotfile that was created
- * after the layers is hidden too.
+ * after the layers is hidden too, unless a layer at or inside that dotfile makes the path readable.
  */
 export function isHiddenBy(layers: readonly Layer[], home: string | undefined, path: string): boolean {
   const layer = deepestAt(layers, path);
@@ -54,7 +54,9 @@ export class Layers {
    * layer.
    */
   add(path: string | undefined, access: Layer['access'], kind: Layer['kind'], copy?: string): void {
-    if (path === undefined || (this.byKey.get(pathKey(path))?.kind ?? 'home') !== 'home') return;
+    if (path === undefined) return;
+    const existing = this.byKey.get(pathKey(path));
+    if (existing && existing.kind !== 'home') return;
     const stats = lstatSync(path, { bigint: true, throwIfNoEntry: false });
     if (!stats) return;
     this.byKey.set(pathKey(path), {

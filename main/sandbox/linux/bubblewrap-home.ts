@@ -33,7 +33,10 @@ export function isInEmptiedFolder(grant: Grant, path: string): boolean {
   return dirname(path) === rebuiltHome(grant) || isHidden(grant, dirname(path));
 }
 
-/** Returns the names of the home's entries that are, or contain, a layer. Only a new grant may change their mounts. */
+/**
+ * Returns the names of the home's entries that are, or contain, a layer. They have access rules of their own, so the
+ * launcher must not remount them when the home changes.
+ */
 function namesWithLayers({ layers }: Grant, home: string): Set<string> {
   const inside = layers.filter(({ path }) => path !== home && isWithin(path, home));
   return new Set(inside.map(({ path }) => relative(home, path).split('/')[0] as string));
@@ -78,20 +81,22 @@ function entryTrackingArguments(grant: Grant): string[] {
   const home = grant.home?.path;
   if (home === undefined) return [];
   const isRebuilt = rebuiltHome(grant) !== undefined;
-  const namesToLeave = [...namesWithLayers(grant, home)].filter((name) => {
+  // The launcher must not undo a layer's mount. In a rebuilt home it would mount over the ordinary entries, and in the
+  // real home it would hide the dotfiles that the grant makes readable.
+  const namesToLeaveAlone = [...namesWithLayers(grant, home)].filter((name) => {
     const path = join(home, name);
     return isRebuilt ? !hiddenEntryOf(home, path) : !isHidden(grant, path);
   });
   return [
     ...[isRebuilt ? '--show-entries' : '--cover-entries', home],
     ...HIDDEN_NAMES.flatMap((name) => ['--hidden-name', name]),
-    ...namesToLeave.flatMap((name) => ['--leave-name', name]),
+    ...namesToLeaveAlone.flatMap((name) => ['--leave-name', name]),
   ];
 }
 
 /**
- * Returns the outer launcher's arguments for the mounts that it must restore. Linux drops a mount when its file is
- * replaced from outside, which would leave these paths readable or writable.
+ * Returns arguments for the launcher that runs outside bubblewrap. `--keep SOURCE PATH` makes it mount SOURCE on PATH
+ * again whenever PATH is replaced from outside. Linux drops the mount then, which would leave PATH readable or writable.
  */
 export function keepArguments(grant: Grant): string[] {
   const { layers, home } = grant;

@@ -32,7 +32,7 @@ export const editFile: Tool = defineTool({
   },
 });
 
-/** `text` with `oldText` replaced. A `\n` in `oldText` matches any line end, unless `oldText` contains a CR. */
+/** `text` with `oldText` replaced. A `\n` in `oldText` matches any line end, unless `oldText` has a CR and occurs exactly. */
 export function replaced(text: string, oldText: string, newText: string, replaceAll: boolean): string {
   const isExact = oldText.includes('\r') && text.includes(oldText);
   const plain = isExact ? text : withLf(text);
@@ -43,7 +43,7 @@ export function replaced(text: string, oldText: string, newText: string, replace
     throw new ToolError('old_text is not unique: it matches more than once. Include more lines, or set replace_all.');
   }
   const changesOnlyLineEnds = oldText !== newText && withLf(oldText) === withLf(newText);
-  const [usual, other] = lineEndsIn(text);
+  const [commonestLineEnd, ...otherLineEnds] = lineEndsIn(text);
   const nextLineEnd = lineEndPattern(text);
   let result = '';
   let at = 0;
@@ -57,8 +57,8 @@ export function replaced(text: string, oldText: string, newText: string, replace
     result += take(between.length);
     const match = take(wanted.length);
     nextLineEnd.lastIndex = at;
-    const endHere = (other && nextLineEnd.exec(text)?.[0]) || usual;
-    result += changesOnlyLineEnds ? newText : withLineEndsOf(match, newText, endHere);
+    const lineEndAfterMatch = (otherLineEnds.length > 0 && nextLineEnd.exec(text)?.[0]) || commonestLineEnd;
+    result += changesOnlyLineEnds ? newText : withLineEndsOf(match, newText, lineEndAfterMatch);
   }
   return result + text.slice(at);
 }

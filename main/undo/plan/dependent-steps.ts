@@ -68,12 +68,17 @@ class DependentSteps {
       return this.blocked.has(path) || facts.get(commonDirOf(gitDir))?.refs[branch] !== commit;
     };
 
-    const endedOn = (step: Step): string | undefined =>
+    /** The value of HEAD that these steps expect to find. In an undo, that is where the turn left HEAD. */
+    const expectedHead = (step: Step): string | undefined =>
       (headStep ?? this.blocked.get(headPath))?.from?.content ?? step.git?.head;
     const { git } = headStep ?? this.possible.get(join(gitDir, 'index')) ?? {};
+    // A step takes a path `from` its present state `to` the restored one. A step of the index alone has no direction:
+    // it is compared with the commit at the end of the turn.
     const [fromCommit, toCommit] =
       direction === 'undo' || !headStep ? [git?.commitAfter, git?.commitBefore] : [git?.commitBefore, git?.commitAfter];
-    const staysAsIs =
+    // HEAD and the index stay if HEAD or the current branch cannot be restored, or if somebody has since moved the
+    // branch that HEAD leaves or would return to, or (when only the index is restored) has switched branches.
+    const mustKeepHeadAndIndex =
       this.blocked.has(headPath) ||
       this.blocked.has(pathOf(head)) ||
       (headStep
@@ -82,15 +87,19 @@ class DependentSteps {
 
     for (const step of steps) {
       const isCurrentBranch = step.path === pathOf(head);
-      const hasSwitched = head !== undefined && endedOn(step) !== undefined && endedOn(step) !== head;
-      if (CHECKOUT_STATE.test(nameOf(step)) ? staysAsIs : isCurrentBranch && (staysAsIs || (hasSwitched && !headStep)))
+      const userSwitchedBranch = head !== undefined && expectedHead(step) !== undefined && expectedHead(step) !== head;
+      if (
+        CHECKOUT_STATE.test(nameOf(step))
+          ? mustKeepHeadAndIndex
+          : isCurrentBranch && (mustKeepHeadAndIndex || (userSwitchedBranch && !headStep))
+      )
         this.skip(step);
       // The user has switched to another branch, so this branch may hold the only copy of what the turn committed.
       else if (
         direction === 'undo' &&
-        hasSwitched &&
+        userSwitchedBranch &&
         step.from &&
-        step.path === pathOf(endedOn(step)) &&
+        step.path === pathOf(expectedHead(step)) &&
         !selected.has(step.path)
       )
         this.skip(step, 'only-copy');
@@ -131,8 +140,8 @@ class DependentSteps {
   }
 
   /**
-   * Skips removals that could destroy the last copy of a file that cannot be restored: those of a new file with the
-   * same content, and of any new stash.
+   * If a file cannot be restored, keeps any new file with the same content, and any new stash. Either may be the file's
+   * last copy.
    */
   skipOnlyCopies(): void {
     const { possible, blocked, selected } = this.dryRun;
@@ -158,8 +167,8 @@ class DependentSteps {
   }
 
   /**
-   * Skips the removal of a `pyvenv.cfg` if the environment's packages stay, because they have no copy. That file marks
-   * the folder as a Python environment. Without it, the next snapshot would copy every package.
+   * Snapshots omit a Python environment's packages, so an undo leaves them in place. This keeps the environment's
+   * `pyvenv.cfg` too: without that marker, the next snapshot would copy every package.
    */
   skipEnvironmentMarkers(): void {
     const { possible, blocked } = this.dryRun;
