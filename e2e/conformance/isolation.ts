@@ -170,7 +170,7 @@ export const isolation: Rows = {
       expect(processesWith(tag).length).toBeGreaterThanOrEqual(6);
       await app[end]();
       if (end === 'quit') expect(processesWith(tag)).toEqual([]);
-      await expect.poll(() => [...processesWith(tag), ...processesWith(disk.root)]).toEqual([]);
+      await expect.poll(() => [...processesWith(tag), ...processesWith(`${disk.root}/`)]).toEqual([]);
     }
   },
 

@@ -74,7 +74,7 @@ test(`${KILLS} kills during commits and turns leave each workspace whole, all th
     // Without this wait, a slow machine would pass the test before anything was confirmed.
     await expect.poll(() => ['revision', 'text'].every((kind) => confirmed.some((fact) => fact[kind]))).toBe(true);
     await app.kill();
-    await expect.poll(() => [...processesWith(tag), ...processesWith(disk.root)]).toEqual([]);
+    await expect.poll(() => [...processesWith(tag), ...processesWith(`${disk.root}/`)]).toEqual([]);
 
     app = await launch({ env: model.env });
     const [{ revision, ...workspace }, other] = await app.call('workspaces.list');

@@ -12,7 +12,10 @@ const asMembers = (members: Members) =>
 /** Quotes text as one word of a shell command. */
 export const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
-/** The ids of this machine's processes whose command line holds `text`. */
+/**
+ * The ids of this machine's processes whose command line holds `text`. To match a test's folder, end it with a slash:
+ * another test's Landlock launcher names every neighbour of its own folder.
+ */
 export function processesWith(text: string) {
   return readdirSync('/proc').filter((name) => {
     try {
