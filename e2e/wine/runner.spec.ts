@@ -177,8 +177,8 @@ test('without pipes, a program still gets its input and gives both outputs, and 
   const temp = disk.folder('temp');
   const argv = ['cmd', '/v:on', '/c', 'set /p LINE=& echo !LINE!& echo problem>&2& exit 7'];
   const options = { cwd: disk.root, env: process.env, timeout: 60_000, input: 'typed\r\n' };
-  const { fault, output, complaint } = await runWithoutPipes(launcher, temp, argv, options);
-  expect([fault, `${output}`, `${complaint}`, disk.sh('ls -A temp')]).toEqual([7, 'typed\r\n', 'problem\r\n', '']);
+  const { error, stdout, stderr } = await runWithoutPipes(launcher, temp, argv, options);
+  expect([error, `${stdout}`, `${stderr}`, disk.sh('ls -A temp')]).toEqual([7, 'typed\r\n', 'problem\r\n', '']);
 });
 
 test('the self-test rejects the ACL backend, because Wine confines nothing', async () => {
